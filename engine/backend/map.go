@@ -1,0 +1,90 @@
+package backend
+
+import "context"
+
+// MapSpec describes the rows and the size of a map. Every count is at least 1.
+type MapSpec struct {
+	Source        Source
+	Rows, Columns int
+	// ByteOffsets, one whole number a column, says that chunks hold Bytes.
+	ByteOffsets []float32
+	Units       int
+	// Groups is the number of groups (classes) that rows are summed by.
+	Groups int
+	// UnitGroups gives each unit a group, for scopes other than AllUnits.
+	UnitGroups []int32
+	// FixedPoint says how values are summed. A session that never calls
+	// Accumulate may leave it empty.
+	FixedPoint FixedPoint
+}
+
+// FixedPoint turns a value v of column j into Limbs integers, each summed on
+// its own. With s = Scales[j], a power of two, limb 0 is v·s rounded half to
+// even; each later limb is what the limbs before it left, times 2^Bits,
+// rounded alike. A limb is at most 2^Bits in size, and Bits at most 50.
+//
+// A sum reads back from its last limb to its first, in float64:
+// total = total·2^-Bits + float64(limb), and then total/s.
+type FixedPoint struct {
+	Scales      []float64
+	Limbs, Bits int
+}
+
+// Scope limits the units that a row may choose from. A row whose scope holds
+// no unit chooses from all of them.
+type Scope int
+
+// The scopes compare the row's group with MapSpec.UnitGroups.
+const (
+	AllUnits Scope = iota
+	OwnGroup
+	OtherGroups
+)
+
+// MapSession holds a map's rows, prototypes and sums on a device. Prototypes
+// are Units x Columns, finite, and must be set before any other step.
+//
+// The squared distance is defined to the bit. In float64, with no fused
+// operation, d = x[j] - w[j] and d·d is added to partial sum j mod 8, in order
+// of j; the result is ((s0+s4)+(s2+s6)) + ((s1+s5)+(s3+s7)). A row's winner is
+// the unit in scope of least distance, and the lowest such unit.
+type MapSession interface {
+	SetPrototypes(prototypes []float32) error
+	Prototypes(dst []float32) error
+	// Assign finds winners and leaves the sums alone.
+	Assign(ctx context.Context, search Search) error
+	// Accumulate finds every row's winner and makes the sums those of the rows
+	// by (group, winner). It returns how many rows have another winner than at
+	// the last call: all of them at the first. After an error the sums are
+	// undefined.
+	Accumulate(ctx context.Context, scope Scope) (moved int, err error)
+	// Sums returns a copy of what Accumulate left.
+	Sums() (Sums, error)
+	// Update moves the prototypes by the batch step of an operator.
+	Update(ctx context.Context, operator Operator) (Step, error)
+	Close() error
+}
+
+// Search says which rows to assign and where their results go. Each result
+// has one entry a row; those other than Winners are skipped when nil.
+type Search struct {
+	// Rows is a batch of row numbers, in any order; nil is every row.
+	Rows  []int
+	Scope Scope
+
+	Winners []int32
+	// RunnersUp receives the winner among the other units in scope, or -1.
+	RunnersUp []int32
+	// Distances receives the squared distance to the winner.
+	Distances []float64
+}
+
+// Sums holds the cells that have rows. A cell is group·Units + winner.
+type Sums struct {
+	// Cells is ascending.
+	Cells []int
+	// Counts holds the rows in each cell.
+	Counts []int64
+	// Totals is len(Cells) x Limbs x Columns.
+	Totals []int64
+}

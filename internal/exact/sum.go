@@ -1,0 +1,67 @@
+package exact
+
+import (
+	"math"
+	"math/big"
+)
+
+const (
+	digitBits = 32
+	digitMask = 1<<digitBits - 1
+	// A digit takes under 2^32 an addition, so it cannot overflow in 2^30.
+	carryEvery = 1 << 30
+)
+
+// Sum adds finite float64 values without rounding, so that the result does
+// not depend on their order. The zero value is an empty sum.
+type Sum struct {
+	// digits[i] counts units of 2^(32i - 1074).
+	digits [68]int64
+	count  int
+}
+
+// Add takes in one value.
+func (s *Sum) Add(value float64) {
+	raw := math.Float64bits(value)
+	exponent, mantissa := uint(raw>>52&0x7ff), raw&(1<<52-1)
+	if exponent > 0 {
+		exponent--
+		mantissa |= 1 << 52
+	}
+	digit, shift := exponent/digitBits, exponent%digitBits
+	sign := int64(raw)>>63 | 1
+	high := mantissa >> (digitBits - shift)
+	s.digits[digit] += sign * int64(mantissa<<shift&digitMask)
+	s.digits[digit+1] += sign * int64(high&digitMask)
+	s.digits[digit+2] += sign * int64(high>>digitBits)
+	if s.count++; s.count%carryEvery == 0 {
+		s.carry()
+	}
+}
+
+func (s *Sum) carry() {
+	for i := range len(s.digits) - 1 {
+		s.digits[i+1] += s.digits[i] >> digitBits
+		s.digits[i] &= digitMask
+	}
+}
+
+// Count returns how many values were added.
+func (s *Sum) Count() int { return s.count }
+
+// Total returns the float64 nearest the sum.
+func (s *Sum) Total() float64 { return s.over(1) }
+
+// Mean returns the float64 nearest the mean, or 0 for an empty sum.
+func (s *Sum) Mean() float64 { return s.over(max(1, s.count)) }
+
+func (s *Sum) over(divisor int) float64 {
+	var whole, digit big.Int
+	for i := len(s.digits) - 1; i >= 0; i-- {
+		whole.Lsh(&whole, digitBits).Add(&whole, digit.SetInt64(s.digits[i]))
+	}
+	total := new(big.Float).SetInt(&whole)
+	total.SetMantExp(total, -1074)
+	result, _ := new(big.Float).SetPrec(53).Quo(total, big.NewFloat(float64(divisor))).Float64()
+	return result
+}

@@ -1,0 +1,43 @@
+// Package parallel shares numbered tasks among goroutines.
+package parallel
+
+import (
+	"context"
+	"runtime"
+	"sync"
+	"sync/atomic"
+
+	"github.com/topolearn/topolearn/engine/backend"
+)
+
+// Blocks cuts 0..n into ranges of the given size and calls do for each, on up
+// to threads goroutines. worker, below threads, indexes scratch space that no
+// other running call uses. It stops early when the context ends.
+func Blocks(ctx context.Context, threads, n, size int, do func(worker, first, end int)) error {
+	var next atomic.Int64
+	work := func(worker int) {
+		for ctx.Err() == nil {
+			first := int(next.Add(int64(size))) - size
+			if first >= n {
+				return
+			}
+			do(worker, first, min(n, first+size))
+		}
+	}
+	var others sync.WaitGroup
+	for worker := 1; worker < threads && worker*size < n; worker++ {
+		others.Go(func() { work(worker) })
+	}
+	work(0)
+	others.Wait()
+	return ctx.Err()
+}
+
+// Threads returns how many goroutines the host's share of a model's work may
+// use: the backend's own number if it has one, and otherwise every core.
+func Threads(device backend.Backend) int {
+	if limited, ok := device.(interface{ Threads() int }); ok {
+		return limited.Threads()
+	}
+	return runtime.GOMAXPROCS(0)
+}
