@@ -39,15 +39,22 @@ func (s *Sum) Add(value float64) {
 	}
 }
 
+// Merge takes in every value of another sum.
+func (s *Sum) Merge(other *Sum) {
+	s.carry()
+	for i, digit := range other.digits {
+		s.digits[i] += digit
+	}
+	s.carry()
+	s.count += other.count
+}
+
 func (s *Sum) carry() {
 	for i := range len(s.digits) - 1 {
 		s.digits[i+1] += s.digits[i] >> digitBits
 		s.digits[i] &= digitMask
 	}
 }
-
-// Count returns how many values were added.
-func (s *Sum) Count() int { return s.count }
 
 // Total returns the float64 nearest the sum.
 func (s *Sum) Total() float64 { return s.over(1) }

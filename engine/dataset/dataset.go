@@ -1,0 +1,180 @@
+package dataset
+
+import (
+	"maps"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+)
+
+// LargestValue is the limit on a value's size: distances must stay finite.
+const LargestValue = 1e100
+
+// Description is all that a dataset has besides its values. Every field is
+// optional: columns without names are called x1, x2 and so on.
+type Description struct {
+	Schema
+	// Labels holds each row's class; an empty one marks an unlabelled row.
+	Labels []string
+	IDs    []string
+	// File names the source in errors.
+	File string
+	// Ignored names the source's columns that were left out.
+	Ignored []string
+}
+
+// Dataset is a table of rows. It never changes, so goroutines may share it.
+// Slices that its methods return must not be written to.
+type Dataset struct {
+	schema  Schema
+	file    string
+	ignored []string
+
+	rows    int
+	values  values
+	classes []string
+	labels  []int32
+	ids     []string
+	// positions is nil while row i is still row i of the source.
+	positions []int
+}
+
+// New makes a dataset of values, row after row. It keeps the slice.
+func New[T Number](values []T, columns int, description Description) (*Dataset, error) {
+	d := &Dataset{
+		schema: description.Schema, file: description.File, ignored: description.Ignored,
+		values: cells[T](values), ids: description.IDs,
+	}
+	switch {
+	case len(values) == 0:
+		return nil, d.Errorf(-1, "there are no rows: give at least one row of numbers")
+	case columns <= 0 || len(values)%columns != 0:
+		return nil, d.Errorf(-1, "%d values do not make whole rows of %d columns", len(values), columns)
+	case d.schema.Columns == nil:
+		d.schema.Columns, d.schema.Unnamed = madeUpColumns(columns), true
+	case len(d.schema.Columns) != columns:
+		return nil, d.Errorf(-1, "%d columns are named but rows have %d", len(d.schema.Columns), columns)
+	}
+	d.rows = len(values) / columns
+	if err := d.schema.Validate(); err != nil {
+		return nil, d.Errorf(-1, "%v", err)
+	}
+	if n := len(description.Labels); n > 0 && n != d.rows {
+		return nil, d.Errorf(-1, "there are %d rows but %d labels: give one label for each row", d.rows, n)
+	}
+	if n := len(d.ids); n > 0 && n != d.rows {
+		return nil, d.Errorf(-1, "there are %d rows but %d ids: give one id for each row", d.rows, n)
+	}
+	d.setLabels(description.Labels)
+	if err := d.checkValues(); err != nil {
+		return nil, err
+	}
+	return d, nil
+}
+
+// FromMatrix makes a dataset of a copy of a gonum matrix.
+func FromMatrix(m mat.Matrix, description Description) (*Dataset, error) {
+	rows, columns := m.Dims()
+	values := make([]float64, rows*columns)
+	for i := range rows {
+		mat.Row(values[i*columns:][:columns], i, m)
+	}
+	return New(values, columns, description)
+}
+
+func (d *Dataset) setLabels(labels []string) {
+	index := map[string]int32{}
+	for _, label := range labels {
+		index[label] = -1
+	}
+	d.classes = slices.DeleteFunc(slices.Sorted(maps.Keys(index)), func(name string) bool { return name == "" })
+	if len(d.classes) == 0 {
+		d.classes, d.labels = nil, nil
+		return
+	}
+	for class, name := range d.classes {
+		index[name] = int32(class)
+	}
+	d.labels = make([]int32, len(labels))
+	for i, label := range labels {
+		d.labels[i] = index[label]
+	}
+}
+
+func (d *Dataset) checkValues() error {
+	if d.Bytes() != nil {
+		return nil
+	}
+	mayLack := d.schema.Missing == MissingDrop || d.schema.Missing == MissingMean
+	var row []float64
+	for i := range d.rows {
+		row = d.Row(row, i)
+		for j, value := range row {
+			if math.Abs(value) <= LargestValue || mayLack && math.IsNaN(value) {
+				continue
+			}
+			err := d.Errorf(i, "%g is past the limit of ±%g: rescale the column or remove the row", value, LargestValue)
+			if math.IsNaN(value) {
+				err.Problem = "the value is NaN: fill it in, or choose the drop or mean rule for missing values"
+			}
+			err.Column, err.ColumnName = j+1, d.schema.Columns[j].Name
+			return err
+		}
+	}
+	return nil
+}
+
+// Len returns the number of rows.
+func (d *Dataset) Len() int { return d.rows }
+
+// Schema returns the columns and their roles.
+func (d *Dataset) Schema() Schema { return d.schema }
+
+// Ignored names the source's columns that were left out.
+func (d *Dataset) Ignored() []string { return d.ignored }
+
+// Row returns row i in original units, in dst if that has room.
+func (d *Dataset) Row(dst []float64, i int) []float64 {
+	width := len(d.schema.Columns)
+	dst = slices.Grow(dst[:0], width)[:width]
+	d.values.row(dst, i)
+	return dst
+}
+
+// Bytes returns all the values if they are held as bytes, and otherwise nil.
+func (d *Dataset) Bytes() []uint8 {
+	bytes, _ := d.values.(cells[uint8])
+	return bytes
+}
+
+// Classes returns the labels that occur, sorted; nil if no row has one.
+func (d *Dataset) Classes() []string { return d.classes }
+
+// Class returns row i's index in Classes, or -1 if it is unlabelled.
+func (d *Dataset) Class(i int) int {
+	if d.labels == nil {
+		return -1
+	}
+	return int(d.labels[i])
+}
+
+// Label returns row i's label, empty if it has none.
+func (d *Dataset) Label(i int) string {
+	if class := d.Class(i); class >= 0 {
+		return d.classes[class]
+	}
+	return ""
+}
+
+// IDs returns each row's id, or nil if the rows have none.
+func (d *Dataset) IDs() []string { return d.ids }
+
+// Position returns where row i stood in its source, counted from 0, before
+// any row was dropped or held out.
+func (d *Dataset) Position(i int) int {
+	if d.positions == nil {
+		return i
+	}
+	return d.positions[i]
+}

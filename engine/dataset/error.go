@@ -1,0 +1,53 @@
+package dataset
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Error is a fault in the data, with its place. Find it with errors.As.
+type Error struct {
+	// File is empty for data from Go values.
+	File string
+	// Line counts as an editor does, from 1; it is 0 where there are no lines.
+	Line int
+	// Row counts from 0, the header aside; it is -1 if no one row is at fault.
+	Row int
+	// Column counts from 1; it is 0 if no one column is at fault.
+	Column     int
+	ColumnName string
+	// Problem says what is wrong and how to mend it.
+	Problem string
+}
+
+func (e *Error) Error() string {
+	var place []string
+	if e.File != "" {
+		place = append(place, e.File)
+	}
+	if e.Line > 0 {
+		place = append(place, fmt.Sprintf("line %d", e.Line))
+	} else if e.Row >= 0 {
+		place = append(place, fmt.Sprintf("row %d", e.Row))
+	}
+	switch {
+	case e.Column > 0 && e.ColumnName != "":
+		place = append(place, fmt.Sprintf("column %d (%q)", e.Column, e.ColumnName))
+	case e.Column > 0:
+		place = append(place, fmt.Sprintf("column %d", e.Column))
+	case e.ColumnName != "":
+		place = append(place, fmt.Sprintf("column %q", e.ColumnName))
+	}
+	if place == nil {
+		return e.Problem
+	}
+	return strings.Join(place, ", ") + ": " + e.Problem
+}
+
+// Errorf returns an Error about row i of the dataset, or all of it if i is -1.
+func (d *Dataset) Errorf(i int, format string, args ...any) *Error {
+	if i >= 0 {
+		i = d.Position(i)
+	}
+	return &Error{File: d.file, Row: i, Problem: fmt.Sprintf(format, args...)}
+}

@@ -1,0 +1,45 @@
+// Package atomicfile writes a file whole or not at all.
+package atomicfile
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// Write puts what produce writes at path. If anything fails, a file that was
+// there stays as it was.
+func Write(path string, produce func(io.Writer) error) error {
+	buffered := func(file io.Writer) error {
+		w := bufio.NewWriter(file)
+		if err := produce(w); err != nil {
+			return err
+		}
+		return w.Flush()
+	}
+	err := write(path, buffered)
+	// The temporary file's name would only confuse.
+	if cause := new(*fs.PathError); errors.As(err, cause) {
+		return fmt.Errorf("cannot write %s: %w", path, (*cause).Err)
+	}
+	return err
+}
+
+func write(path string, produce func(io.Writer) error) error {
+	// Renaming would replace a device, a pipe or a link instead of writing to it.
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		file, err := os.OpenFile(path, os.O_WRONLY, 0)
+		if err != nil {
+			return err
+		}
+		return errors.Join(produce(file), file.Close())
+	}
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	return replace(path, produce)
+}

@@ -1,0 +1,150 @@
+// Package prepare learns and applies the steps that lead from a row in the
+// user's columns and units to the features of a model's scaled space.
+package prepare
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/topolearn/topolearn/engine/dataset"
+)
+
+// step is one stage of a pipeline. Its exported fields are its saved form.
+type step interface {
+	name() string
+	// features names the step's outputs, or reports that it cannot take the inputs.
+	features(inputs []string) ([]string, error)
+	apply(dst, src []float64)
+	// invert goes back from outputs to inputs, as nearly as it can.
+	invert(dst, src []float64)
+}
+
+// Pipeline is a fitted preparation. It never changes, so goroutines may share it.
+type Pipeline struct {
+	schema   dataset.Schema
+	settings dataset.Preparation
+	steps    []step
+	// widths[k] is the number of values that enter step k; the last, that leave.
+	widths   []int
+	features []string
+}
+
+// Options is what Fit needs besides the user's settings.
+type Options struct {
+	Seed    uint64
+	Threads int
+	// Notice, if set, is told what was chosen and what looks wrong.
+	Notice func(string)
+}
+
+func (o Options) noticef(format string, args ...any) {
+	if o.Notice != nil {
+		o.Notice(fmt.Sprintf(format, args...))
+	}
+}
+
+// Fit learns a pipeline from training rows, which come from Dataset.Usable.
+func Fit(ctx context.Context, data *dataset.Dataset, settings dataset.Preparation, options Options) (*Pipeline, error) {
+	p := newPipeline(data.Schema(), settings)
+	if err := p.fitScale(ctx, data, options); err != nil {
+		return nil, err
+	}
+	return p, nil
+}
+
+func newPipeline(schema dataset.Schema, settings dataset.Preparation) *Pipeline {
+	return &Pipeline{schema: schema, settings: settings, widths: []int{len(schema.Columns)}, features: schema.Names()}
+}
+
+func (p *Pipeline) add(s step) error {
+	features, err := s.features(p.features)
+	if err != nil {
+		return fmt.Errorf("preparation step %q: %w", s.name(), err)
+	}
+	p.steps, p.widths, p.features = append(p.steps, s), append(p.widths, len(features)), features
+	return nil
+}
+
+// Schema describes the input columns.
+func (p *Pipeline) Schema() dataset.Schema { return p.schema }
+
+// Settings returns the user's settings, with each automatic choice resolved.
+func (p *Pipeline) Settings() dataset.Preparation { return p.settings }
+
+// Features names the columns of the scaled space.
+func (p *Pipeline) Features() []string { return p.features }
+
+// Divisor reports whether all that the pipeline does is to divide by one
+// number, so that a model may work on the raw values and keep bytes exact.
+func (p *Pipeline) Divisor() (divisor float64, ok bool) {
+	if len(p.steps) == 0 {
+		return 1, true
+	}
+	if s, ok := p.steps[0].(*divide); ok && len(p.steps) == 1 {
+		return s.By, true
+	}
+	return 0, false
+}
+
+// Invert returns a point of the scaled space in the input columns and units.
+func (p *Pipeline) Invert(features []float64) []float64 {
+	row := slices.Clone(features)
+	for k, s := range slices.Backward(p.steps) {
+		inputs := make([]float64, p.widths[k])
+		s.invert(inputs, row)
+		row = inputs
+	}
+	return row
+}
+
+// Mapper applies a pipeline without allocating, for one goroutine. Its results
+// are valid until its next call.
+type Mapper struct {
+	pipeline *Pipeline
+	stages   [][]float64
+}
+
+// NewMapper returns a Mapper with its own scratch space.
+func (p *Pipeline) NewMapper() *Mapper {
+	m := &Mapper{pipeline: p}
+	for _, width := range p.widths {
+		m.stages = append(m.stages, make([]float64, width))
+	}
+	return m
+}
+
+// Row returns the features of row i of data that matches the schema. ok is
+// false if the row lacks a value that the pipeline does not fill in.
+func (m *Mapper) Row(data *dataset.Dataset, i int) (features []float64, ok bool) {
+	features = m.run(data.Row(m.stages[0], i))
+	return features, !slices.ContainsFunc(features, math.IsNaN)
+}
+
+// Apply returns the features of a row that a user's program gave.
+func (m *Mapper) Apply(row []float64) ([]float64, error) {
+	columns := m.pipeline.schema.Columns
+	if len(row) != len(columns) {
+		return nil, &dataset.Error{Row: -1, Problem: fmt.Sprintf("the row has %d values but the model takes %d", len(row), len(columns))}
+	}
+	fills := m.pipeline.schema.Missing == dataset.MissingMean
+	for j, value := range row {
+		if math.Abs(value) <= dataset.LargestValue || fills && math.IsNaN(value) {
+			continue
+		}
+		return nil, &dataset.Error{
+			Row: -1, Column: j + 1, ColumnName: columns[j].Name,
+			Problem: fmt.Sprintf("%g is not a number within ±%g", value, dataset.LargestValue),
+		}
+	}
+	return m.run(row), nil
+}
+
+func (m *Mapper) run(row []float64) []float64 {
+	for k, s := range m.pipeline.steps {
+		s.apply(m.stages[k+1], row)
+		row = m.stages[k+1]
+	}
+	return row
+}

@@ -1,0 +1,132 @@
+package prepare
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/topolearn/topolearn/engine/dataset"
+)
+
+// rescale maps a value to (value - Centre) / Spread, column by column.
+type rescale struct {
+	Centre []float64 `json:"centre"`
+	Spread []float64 `json:"spread"`
+}
+
+func (*rescale) name() string { return "rescale" }
+
+func (s *rescale) features(inputs []string) ([]string, error) {
+	if len(s.Centre) != len(inputs) || len(s.Spread) != len(inputs) || slices.Min(s.Spread) <= 0 {
+		return nil, errors.New("it needs a centre and a positive spread for each column")
+	}
+	return inputs, nil
+}
+
+func (s *rescale) apply(dst, src []float64) {
+	for j, value := range src {
+		dst[j] = (value - s.Centre[j]) / s.Spread[j]
+	}
+}
+
+func (s *rescale) invert(dst, src []float64) {
+	for j, value := range src {
+		dst[j] = float64(value*s.Spread[j]) + s.Centre[j]
+	}
+}
+
+// divide scales every column alike.
+type divide struct {
+	By float64 `json:"by"`
+}
+
+func (*divide) name() string { return "divide" }
+
+func (s *divide) features(inputs []string) ([]string, error) {
+	if s.By <= 0 {
+		return nil, errors.New("it needs a positive divisor")
+	}
+	return inputs, nil
+}
+
+func (s *divide) apply(dst, src []float64) {
+	for j, value := range src {
+		dst[j] = value / s.By
+	}
+}
+
+func (s *divide) invert(dst, src []float64) {
+	for j, value := range src {
+		dst[j] = float64(value * s.By)
+	}
+}
+
+func (p *Pipeline) fitScale(ctx context.Context, data *dataset.Dataset, options Options) error {
+	if p.settings.Scale == "" || p.settings.Scale == dataset.ScaleAuto {
+		p.settings.Scale = chooseScale(data, options)
+	}
+	switch p.settings.Scale {
+	case dataset.ScaleNone:
+		return nil
+	case dataset.ScalePixels:
+		return p.add(&divide{By: math.MaxUint8})
+	case dataset.ScaleStandard, dataset.ScaleMinMax:
+	default:
+		return fmt.Errorf("unknown scale %q: use auto, standard, minmax or none", p.settings.Scale)
+	}
+	columns, err := p.summarise(ctx, data, options.Threads)
+	if err != nil {
+		return err
+	}
+	var s rescale
+	for j, column := range columns {
+		centre, spread := column.mean, column.deviation
+		if p.settings.Scale == dataset.ScaleMinMax {
+			centre, spread = column.lowest, column.highest-column.lowest
+		}
+		if spread == 0 {
+			spread = 1
+		}
+		s.Centre, s.Spread = append(s.Centre, centre), append(s.Spread, spread)
+		if row, dominates := column.dominantRow(data.Len()); dominates {
+			options.noticef("warning: row %d alone makes nearly all the spread of column %q, so scaling flattens the other rows: check that value",
+				data.Position(row), p.features[j])
+		}
+	}
+	return p.add(&s)
+}
+
+func chooseScale(data *dataset.Dataset, options Options) dataset.Scale {
+	schema := data.Schema()
+	if schema.ImageShape == nil {
+		options.noticef("scale: standard")
+		width := len(schema.Columns)
+		if side := int(math.Sqrt(float64(width))); side >= 8 && side*side == width && holdsPixels(data) {
+			options.noticef("the columns look like pixels: if they are, --image-shape %dx%d keeps them on one scale", side, side)
+		}
+		return dataset.ScaleStandard
+	}
+	if holdsPixels(data) {
+		options.noticef("scale: pixels (divided by 255)")
+		return dataset.ScalePixels
+	}
+	options.noticef("scale: none (the rows are images)")
+	return dataset.ScaleNone
+}
+
+// holdsPixels reports whether every value is a whole number in 0..255.
+func holdsPixels(data *dataset.Dataset) bool {
+	if data.Bytes() != nil {
+		return true
+	}
+	var row []float64
+	for i := range data.Len() {
+		row = data.Row(row, i)
+		if slices.ContainsFunc(row, func(v float64) bool { return v < 0 || v > math.MaxUint8 || v > math.Floor(v) }) {
+			return false
+		}
+	}
+	return true
+}
