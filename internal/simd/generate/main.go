@@ -1,0 +1,121 @@
+// Command generate writes the AVX-512 and AVX2 kernels of package simd. Each
+// kernel is written once, against the instructions that the two sets share.
+package main
+
+import (
+	"fmt"
+
+	"github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+// instructionSet is what differs between the two sets of kernels.
+type instructionSet struct {
+	suffix string
+	// width is the size of a vector in bytes.
+	width int
+	// tileRows times three vectors of sums, three of weights and a broadcast
+	// value must fit the registers.
+	tileRows int
+}
+
+func main() {
+	for _, set := range []instructionSet{{"AVX512", 64, 8}, {"AVX2", 32, 4}} {
+		for vectors := 1; vectors <= 3; vectors++ {
+			set.score(vectors)
+		}
+		set.lowest()
+		set.below()
+		set.distance()
+		set.norm()
+		set.widen()
+		set.addFixed()
+		set.addScaled()
+	}
+	build.Generate()
+}
+
+func (s instructionSet) wide() bool { return s.width == 64 }
+
+func (s instructionSet) function(name, signature string) {
+	build.TEXT(name+s.suffix, build.NOSPLIT, signature)
+	build.Pragma("noescape")
+}
+
+func (s instructionSet) vector() reg.VecVirtual {
+	if s.wide() {
+		return build.ZMM()
+	}
+	return build.YMM()
+}
+
+func (s instructionSet) zero() reg.VecVirtual {
+	v := s.vector()
+	build.VXORPS(v, v, v)
+	return v
+}
+
+func base(slice string) reg.Register { return build.Load(build.Param(slice).Base(), build.GP64()) }
+
+func length(slice string) reg.Register { return build.Load(build.Param(slice).Len(), build.GP64()) }
+
+func address(parameter string) operand.Mem {
+	resolved, err := build.Param(parameter).Resolve()
+	if err != nil {
+		panic(err)
+	}
+	return resolved.Addr
+}
+
+func element(slice, index reg.Register, size uint8) operand.Mem {
+	return operand.Mem{Base: slice, Index: index, Scale: size}
+}
+
+var labels int
+
+func newLabel(name string) string {
+	labels++
+	return fmt.Sprintf("%s%d", name, labels)
+}
+
+// loop emits body for each whole step below n, and returns the index reached.
+func loop(n reg.Register, step int, body func(i reg.Register)) reg.Register {
+	i, end, top, test := build.GP64(), build.GP64(), newLabel("loop"), newLabel("test")
+	build.MOVQ(n, end)
+	build.ANDQ(operand.I32(int32(-step)), end)
+	build.XORQ(i, i)
+	build.JMP(operand.LabelRef(test))
+	build.Label(top)
+	body(i)
+	build.ADDQ(operand.U32(uint32(step)), i)
+	build.Label(test)
+	build.CMPQ(i, end)
+	build.JLT(operand.LabelRef(top))
+	return i
+}
+
+// fold combines the float32 lanes of v with op, into the lowest lane.
+func (s instructionSet) fold(v reg.VecVirtual, op func(...operand.Op)) reg.Register {
+	other := s.vector()
+	if s.wide() {
+		build.VEXTRACTF64X4(operand.U8(1), v, other.AsY())
+		op(other.AsY(), v.AsY(), v.AsY())
+	}
+	build.VEXTRACTF128(operand.U8(1), v.AsY(), other.AsX())
+	op(other.AsX(), v.AsX(), v.AsX())
+	for _, swap := range []operand.U8{0x4e, 0xb1} {
+		build.VPERMILPS(swap, v.AsX(), other.AsX())
+		op(other.AsX(), v.AsX(), v.AsX())
+	}
+	return v.AsX()
+}
+
+// finish returns, with the given result if there is one.
+func finish(result ...reg.Register) {
+	build.VZEROUPPER()
+	for i, r := range result {
+		build.Store(r, build.ReturnIndex(i))
+	}
+	build.RET()
+}

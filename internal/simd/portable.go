@@ -1,0 +1,77 @@
+package simd
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/blas"
+	"gonum.org/v1/gonum/blas/gonum"
+
+	"github.com/topolearn/topolearn/internal/exact"
+)
+
+// gonum starts goroutines of its own for a product of four or more 64x64
+// blocks. Staying under that leaves the number of threads to the caller.
+const (
+	serialRows  = 64
+	serialUnits = 3 * 64
+)
+
+func portable() *Kernels {
+	k := &Kernels{
+		Name: "portable", lanes: 4,
+		lowest: slices.Min[[]float32], below: belowPortable, distance: exact.Distance, norm: normPortable,
+		widen: widenPortable, addFixed: addFixedPortable, addScaled: addScaledPortable,
+	}
+	for range serialUnits / k.lanes {
+		k.scorers = append(k.scorers, scorePortable)
+	}
+	return k
+}
+
+func scorePortable(scores []float32, stride int, rows []float32, columns int, panel []float32) {
+	width, count := len(panel)/(columns+1), len(rows)/columns
+	for i := range count {
+		copy(scores[i*stride:], panel[:width])
+	}
+	for first := 0; first < count; first += serialRows {
+		gonum.Implementation{}.Sgemm(blas.NoTrans, blas.NoTrans, min(serialRows, count-first), width, columns,
+			1, rows[first*columns:], columns, panel[width:], width, 1, scores[first*stride:], stride)
+	}
+}
+
+func belowPortable(units []int32, scores []float32, threshold float32) (found int) {
+	for unit, score := range scores {
+		if score <= threshold {
+			units[found] = int32(unit)
+			found++
+		}
+	}
+	return found
+}
+
+func normPortable(row []float32) (total float32) {
+	for _, value := range row {
+		total += value * value
+	}
+	return total
+}
+
+func widenPortable(row []float32, bytes []uint8, offsets []float32) {
+	for j := range row {
+		row[j] = float32(bytes[j]) - offsets[j]
+	}
+}
+
+func addFixedPortable(sums []int64, row []float32, scales []float64, sign, rounder float64) {
+	for j, value := range row {
+		rounded := float64(float64(value)*scales[j]*sign) + rounder
+		sums[j] += int64(math.Float64bits(rounded) - math.Float64bits(rounder))
+	}
+}
+
+func addScaledPortable(totals []float64, weight float64, values []float64) {
+	for j := range totals {
+		totals[j] += float64(weight * values[j])
+	}
+}

@@ -1,0 +1,93 @@
+// Package simd holds the CPU's inner loops: AVX-512 and AVX2 assembly, and
+// portable twins. Distance, AddRow, AddScaled and Widen give the same bits in
+// every set. The float32 scores do not, and only ever pick candidates.
+package simd
+
+//go:generate go run -C generate . -out ../kernels_amd64.s -stubs ../kernels_amd64.go -pkg simd
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/topolearn/topolearn/engine/backend"
+	"github.com/topolearn/topolearn/internal/exact"
+)
+
+// Kernels is one set of inner loops.
+type Kernels struct {
+	Name string
+	// lanes is the float32 values in a vector. Kernels take whole vectors, and
+	// their portable twins finish the rest.
+	lanes int
+	// scorers[v-1] takes a panel v vectors wide.
+	scorers   []scorer
+	lowest    func(scores []float32) float32
+	below     func(units []int32, scores []float32, threshold float32) int
+	distance  func(x, w []float32) float64
+	norm      func(row []float32) float32
+	widen     func(row []float32, bytes []uint8, offsets []float32)
+	addFixed  func(sums []int64, row []float32, scales []float64, sign, rounder float64)
+	addScaled func(totals []float64, weight float64, values []float64)
+}
+
+var available = append(processorKernels(), portable())
+
+// Available returns the sets that this processor runs, the fastest first.
+func Available() []*Kernels { return available }
+
+// Best returns the fastest set.
+func Best() *Kernels { return available[0] }
+
+// Named returns a set by name; "" and "auto" are the fastest.
+func Named(name string) (*Kernels, error) {
+	var names []string
+	for _, k := range available {
+		if name == k.Name || name == "" || name == "auto" {
+			return k, nil
+		}
+		names = append(names, k.Name)
+	}
+	return nil, fmt.Errorf("this processor has no %q kernels: use auto, %s", name, strings.Join(names, ", "))
+}
+
+// Distance is exact.Distance.
+func (k *Kernels) Distance(x, w []float32) float64 { return k.distance(x, w[:len(x)]) }
+
+// Norm is a row's squared norm, summed in float32.
+func (k *Kernels) Norm(row []float32) float32 {
+	whole := len(row) &^ (k.lanes - 1)
+	total := normPortable(row[whole:])
+	if whole > 0 {
+		total += k.norm(row[:whole])
+	}
+	return total
+}
+
+// Widen sets row[j] to float32(bytes[j]) - offsets[j].
+func (k *Kernels) Widen(row []float32, bytes []uint8, offsets []float32) {
+	whole := len(row) &^ (k.lanes - 1)
+	k.widen(row[:whole], bytes[:whole], offsets[:whole])
+	widenPortable(row[whole:], bytes[whole:], offsets[whole:])
+}
+
+// AddRow is exact.AddRow.
+func (k *Kernels) AddRow(f backend.FixedPoint, sums []int64, row []float32, sign int64) {
+	if f.Limbs > 1 {
+		exact.AddRow(f, sums, row, sign)
+		return
+	}
+	whole := len(row) &^ (k.lanes/2 - 1)
+	if whole > 0 {
+		k.addFixed(sums[:whole], row[:whole], f.Scales[:whole], float64(sign), exact.Rounder)
+	}
+	addFixedPortable(sums[whole:], row[whole:], f.Scales[whole:], float64(sign), exact.Rounder)
+}
+
+// AddScaled adds weight·values to totals, rounding each product first.
+func (k *Kernels) AddScaled(totals []float64, weight float64, values []float64) {
+	whole := len(totals) &^ (k.lanes/2 - 1)
+	if whole > 0 {
+		k.addScaled(totals[:whole], weight, values[:whole])
+	}
+	addScaledPortable(totals[whole:], weight, values[whole:])
+}
