@@ -1,0 +1,28 @@
+// Every kernel, as the one module that nvcc compiles and the emulator runs.
+//
+// Two rules hold throughout:
+//  - Each argument is 8 bytes (a pointer, an int64_t or a double), because
+//    gorgonia.org/cu copies exactly that much.
+//  - No product is fused with a sum unless it says fmaf: nvcc runs with
+//    --fmad=false and the emulator's compiler with -ffp-contract=off.
+
+// Winners
+#include "bias_prototypes.cu"
+#include "find_candidates.cu"
+#include "choose_winners.cu"
+
+// Sums
+#include "count_cells.cu"
+#include "sum_rows.cu"
+
+// The neighbourhood update
+#include "read_sums.cu"
+#include "spread_axis.cu"
+#include "spread_stencil.cu"
+#include "add_group.cu"
+#include "move_prototypes.cu"
+
+// Simplicial map neural networks
+#include "sparse_product.cu"
+#include "softmax_gradient.cu"
+#include "step_weights.cu"
