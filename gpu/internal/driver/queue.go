@@ -1,0 +1,117 @@
+//go:build gpu && cgo
+
+package driver
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"unsafe"
+
+	"gorgonia.org/cu"
+)
+
+// BlockThreads is the size of every block: block_threads in the kernels.
+const BlockThreads = 256
+
+// mostBlocks is enough to fill any card, and far inside the limit on a grid.
+const mostBlocks = 4096
+
+// Blocks sizes the grid of a kernel that shares its work among however many
+// threads it gets, and could keep the given number busy.
+func Blocks(threads int) int {
+	return min(mostBlocks, (threads+BlockThreads-1)/BlockThreads)
+}
+
+// Queue runs one goroutine's copies and kernels in order, and owns the memory
+// of their buffers. After a failure it does nothing until Wait has reported it,
+// so a step is written as a plain sequence that ends in Wait.
+type Queue struct {
+	device *Device
+	err    error
+	owned  []*allocation
+	closed bool
+}
+
+// NewQueue returns an empty queue.
+func (d *Device) NewQueue() *Queue { return &Queue{device: d} }
+
+func (q *Queue) do(call func() error) {
+	if q.closed {
+		q.err = errors.New("the CUDA session is closed")
+	}
+	if q.err == nil {
+		q.err = q.device.do(call)
+	}
+}
+
+// Launch starts a kernel on a grid of blocks, if there are any. An argument is
+// an int or a bool (int64_t to the kernel), a float64, an Address or a *Buffer.
+func (q *Queue) Launch(kernel string, blocks int, arguments ...any) {
+	if blocks == 0 {
+		return
+	}
+	q.do(func() error {
+		// cu copies 8 bytes from behind each pointer.
+		words, pointers := make([]uint64, len(arguments)), make([]unsafe.Pointer, len(arguments))
+		for i, argument := range arguments {
+			var known bool
+			if words[i], known = word(argument); !known {
+				return fmt.Errorf("kernel %s cannot take a %T", kernel, argument)
+			}
+			pointers[i] = unsafe.Pointer(&words[i])
+		}
+		function, err := q.device.function(kernel)
+		if err == nil {
+			// The default stream orders kernels with the plain copies.
+			err = function.Launch(blocks, 1, 1, BlockThreads, 1, 1, 0, cu.Stream{}, pointers)
+		}
+		return explain("launching "+kernel, err)
+	})
+}
+
+func word(argument any) (bits uint64, known bool) {
+	switch value := argument.(type) {
+	case int:
+		return uint64(value), true
+	case bool:
+		if value {
+			return 1, true
+		}
+		return 0, true
+	case float64:
+		return math.Float64bits(value), true
+	case Address:
+		return uint64(value), true
+	case interface{ At(int) Address }:
+		return uint64(value.At(0)), true
+	}
+	return 0, false
+}
+
+// Wait returns once all work has ended, with its first failure since the last
+// Wait. A kernel's fault arrives only here or in a later copy.
+func (q *Queue) Wait() error {
+	q.do(synchronise)
+	err := q.err
+	q.err = nil
+	return err
+}
+
+func synchronise() error { return explain("running a kernel", cu.Synchronize()) }
+
+// Close frees every buffer that the queue filled. A second call does nothing.
+func (q *Queue) Close() error {
+	if q.closed {
+		return nil
+	}
+	q.closed = true
+	return q.device.do(func() error {
+		err := synchronise()
+		for _, memory := range q.owned {
+			err = cmp.Or(err, memory.free())
+		}
+		return err
+	})
+}
