@@ -1,0 +1,16 @@
+//go:build !gpu || !cgo
+
+package engine
+
+import (
+	"errors"
+
+	"github.com/topolearn/topolearn/cpu"
+	"github.com/topolearn/topolearn/engine/backend"
+)
+
+var errBuiltWithoutCUDA = errors.New("this program was built without CUDA: build it with `make build-cuda`")
+
+func listCards() ([]string, error) { return nil, errBuiltWithoutCUDA }
+
+func openCard(int, *cpu.Backend) (backend.Backend, error) { return nil, errBuiltWithoutCUDA }
