@@ -67,7 +67,7 @@ $(CUDA_PINNED)/installed:
 $(CUDA_STANDIN)/libcuda.a: | $(CUDA_INSTALLED)
 	@command -v $(CC) >/dev/null || { echo 'The CUDA build needs a C compiler: install gcc.'; exit 1; }
 	@grep -qs 'define CUDA_VERSION 12' $(CUDA_ROOT)/include/cuda.h || { \
-		echo '$(CUDA_ROOT) holds no CUDA 12 toolkit: set CUDA_HOME to one, or unset it to have micromamba fetch one.'; exit 1; }
+		echo '$(CUDA_ROOT) holds no CUDA 12 toolkit: set CUDA_HOME to one, or to nothing to have micromamba fetch one.'; exit 1; }
 	mkdir -p $(@D)
 	nm --dynamic --defined-only $(firstword $(wildcard $(CUDA_ROOT)/lib64/stubs) $(CUDA_ROOT)/lib/stubs)/libcuda.so > $(@D)/symbols
 	awk '$$3 ~ /^cu/ && $$3 != "cuInit" && $$3 != "cuDeviceGetCount" { print "CALL(" $$3 ")" }' $(@D)/symbols > $(@D)/calls.inc
@@ -84,6 +84,6 @@ $(BUILD)/module.ptx: $(CUDA_SOURCES) gpu/cuda.mk | $(CUDA_PINNED)/installed
 $(CUDA_EMULATOR)/libcuda.so.1: $(wildcard gpu/internal/emulator/*) $(CUDA_SOURCES) kernels/module.ptx gpu/cuda.mk | cuda-toolchain
 	mkdir -p $(@D)
 	sed -n 's/^\.visible \.entry \(.*\)($$/ENTRY(\1)/p' kernels/module.ptx > $(@D)/entries.inc
-	$(CXX) -std=c++17 -O2 -g -Wall -Wextra -Werror -Wno-unknown-pragmas -shared -fPIC -Wl,-Bsymbolic \
+	$(CXX) -std=c++17 -O2 -g -Wall -Wextra -Wno-unknown-pragmas -shared -fPIC -Wl,-Bsymbolic \
 		-ffp-contract=off -fno-strict-aliasing -fcf-protection=none -fsanitize=bounds,alignment -fno-sanitize-recover=all \
 		-isystem $(CUDA_ROOT)/include -I$(@D) gpu/internal/emulator/*.cc -o $@

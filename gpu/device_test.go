@@ -3,6 +3,7 @@
 package gpu_test
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 	"slices"
@@ -73,6 +74,14 @@ func emulatorLog(t *testing.T) func(prefix string) int {
 	}
 }
 
+// test is a *testing.T, or a *rapid.T, which cleans up after each draw.
+type test interface {
+	Helper()
+	Context() context.Context
+	Cleanup(func())
+	Fatal(...any)
+}
+
 // lineSpec describes a map of two units for rows of one column.
 func lineSpec(rows ...float32) backend.MapSpec {
 	return backend.MapSpec{
@@ -82,7 +91,7 @@ func lineSpec(rows ...float32) backend.MapSpec {
 	}
 }
 
-func openMap(t *testing.T, device backend.Backend, spec backend.MapSpec, prototypes ...float32) backend.MapSession {
+func openMap(t test, device backend.Backend, spec backend.MapSpec, prototypes ...float32) backend.MapSession {
 	t.Helper()
 	session, err := device.OpenMap(t.Context(), spec)
 	must(t, err)
@@ -91,7 +100,7 @@ func openMap(t *testing.T, device backend.Backend, spec backend.MapSpec, prototy
 	return session
 }
 
-func must(t *testing.T, err error) {
+func must(t test, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
@@ -117,7 +126,7 @@ func alternatingNetwork(rows int) backend.SimplicialSpec {
 	return spec
 }
 
-func openNetwork(t *testing.T, device backend.Backend, spec backend.SimplicialSpec, weights ...float64) backend.SimplicialSession {
+func openNetwork(t test, device backend.Backend, spec backend.SimplicialSpec, weights ...float64) backend.SimplicialSession {
 	t.Helper()
 	session, err := device.OpenSimplicial(t.Context(), spec)
 	must(t, err)

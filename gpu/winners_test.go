@@ -84,11 +84,11 @@ func TestWinnersAreTheCPUsAtAnyScale(t *testing.T) {
 		scope := rapid.SampledFrom([]backend.Scope{backend.AllUnits, backend.OwnGroup, backend.OtherGroups}).Draw(r, "scope")
 		var results []string
 		for _, device := range devices {
-			session := openMap(t, device, spec, prototypes...)
+			session := openMap(r, device, spec, prototypes...)
 			alone := backend.Search{Scope: scope, Winners: make([]int32, rows)}
 			full := backend.Search{Scope: scope, Winners: make([]int32, rows), RunnersUp: make([]int32, rows), Distances: make([]float64, rows)}
-			must(t, session.Assign(t.Context(), alone))
-			must(t, session.Assign(t.Context(), full))
+			must(r, session.Assign(r.Context(), alone))
+			must(r, session.Assign(r.Context(), full))
 			results = append(results, fmt.Sprint(alone, full))
 		}
 		if results[0] != results[1] {

@@ -155,7 +155,10 @@ CUresult cuMemAlloc(CUdeviceptr* address, size_t bytes) {
     void* mapping = mmap(nullptr, usable + 2 * page_bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (mapping == MAP_FAILED) return CUDA_ERROR_OUT_OF_MEMORY;
     char* first_page = static_cast<char*>(mapping) + page_bytes;
-    if (mprotect(first_page, usable, PROT_READ | PROT_WRITE) != 0) std::abort();
+    if (mprotect(first_page, usable, PROT_READ | PROT_WRITE) != 0) {
+      munmap(mapping, usable + 2 * page_bytes);
+      return CUDA_ERROR_OUT_OF_MEMORY;
+    }
     std::memset(first_page, 0xff, usable);
     *address = CUdeviceptr(first_page + usable - bytes);
     primary.allocations[*address] = bytes;

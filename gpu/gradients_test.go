@@ -1,0 +1,38 @@
+//go:build gpu && cgo
+
+package gpu_test
+
+import (
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/topolearn/topolearn/cpu"
+	"github.com/topolearn/topolearn/engine/backend"
+)
+
+// Equal bits show that the kernels' exp, log and order of sums are the CPU's.
+// A card is held only to the suite's bound, since it has its own ldexp.
+func TestEmulatedStepsHaveTheCPUsBits(t *testing.T) {
+	devices := []backend.Backend{cpu.Default(), openEmulator(t)}
+	rapid.Check(t, func(r *rapid.T) {
+		rows := rapid.IntRange(2, 40).Draw(r, "rows")
+		spec := alternatingNetwork(rows)
+		spec.Classes, spec.BatchStarts = 5, []int{0, rows / 3, rows}
+		spec.Coordinates.Values = rapid.SliceOfN(rapid.Float64Range(0, 1), rows, rows).Draw(r, "coordinates")
+		start := rapid.SliceOfN(rapid.Float64Range(-500, 500), 10, 10).Draw(r, "weights")
+		rate := rapid.Float64Range(0.01, 2).Draw(r, "rate")
+		var results [][]float64
+		for _, device := range devices {
+			session, weights := openNetwork(r, device, spec, start...), make([]float64, len(start))
+			loss, err := session.Step(r.Context(), []int{1, 0, 1}, rate)
+			must(r, err)
+			must(r, session.Weights(weights))
+			results = append(results, append(weights, loss))
+		}
+		if !slices.Equal(results[0], results[1]) {
+			r.Fatalf("weights and loss: the CPU gives %v, the card %v", results[0], results[1])
+		}
+	})
+}
