@@ -22,6 +22,9 @@ type Description struct {
 	File string
 	// Ignored names the source's columns that were left out.
 	Ignored []string
+	// Kept and Targets are columns that follow the rows and are not features.
+	Kept    []TextColumn
+	Targets []NumberColumn
 }
 
 // Dataset is a table of rows. It never changes, so goroutines may share it.
@@ -36,6 +39,8 @@ type Dataset struct {
 	classes []string
 	labels  []int32
 	ids     []string
+	kept    []TextColumn
+	targets []NumberColumn
 	// positions is nil while row i is still row i of the source.
 	positions []int
 }
@@ -44,7 +49,7 @@ type Dataset struct {
 func New[T Number](values []T, columns int, description Description) (*Dataset, error) {
 	d := &Dataset{
 		schema: description.Schema, file: description.File, ignored: description.Ignored,
-		values: cells[T](values), ids: description.IDs,
+		values: cells[T](values), ids: description.IDs, kept: description.Kept, targets: description.Targets,
 	}
 	switch {
 	case len(values) == 0:
@@ -60,11 +65,11 @@ func New[T Number](values []T, columns int, description Description) (*Dataset, 
 	if err := d.schema.Validate(); err != nil {
 		return nil, d.Errorf(-1, "%v", err)
 	}
-	if n := len(description.Labels); n > 0 && n != d.rows {
-		return nil, d.Errorf(-1, "there are %d rows but %d labels: give one label for each row", d.rows, n)
+	if err := d.checkLengths(description.Labels); err != nil {
+		return nil, err
 	}
-	if n := len(d.ids); n > 0 && n != d.rows {
-		return nil, d.Errorf(-1, "there are %d rows but %d ids: give one id for each row", d.rows, n)
+	if len(d.ids) == 0 {
+		d.ids = nil
 	}
 	d.setLabels(description.Labels)
 	if err := d.checkValues(); err != nil {

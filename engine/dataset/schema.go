@@ -12,6 +12,14 @@ type Column struct {
 	Categories []string `json:"categories,omitempty"`
 }
 
+// Category returns the text that a value stands for; empty if there is none.
+func (c Column) Category(value float64) string {
+	if value >= 0 && value < float64(len(c.Categories)) {
+		return c.Categories[int(value)]
+	}
+	return ""
+}
+
 // Missing says what becomes of a row that lacks a value, held as NaN.
 type Missing string
 
@@ -34,6 +42,11 @@ type Schema struct {
 	// ImageShape is height, width and perhaps channels, if rows are images.
 	ImageShape []int   `json:"image_shape,omitempty"`
 	Missing    Missing `json:"missing,omitempty"`
+	// SourceColumns names all the source's columns in order, if they are not
+	// just Columns, so that a later file of that width needs no header.
+	SourceColumns []string `json:"source_columns,omitempty"`
+	// ExactLabels keeps labels apart that differ only in case or outer spaces.
+	ExactLabels bool `json:"exact_labels,omitempty"`
 }
 
 // Names returns the names of the columns.

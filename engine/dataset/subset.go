@@ -14,7 +14,7 @@ func (d *Dataset) Subset(rows []int) (*Dataset, error) {
 		return nil, d.Errorf(-1, "no rows are left")
 	}
 	subset := *d
-	subset.rows, subset.positions, subset.ids = len(rows), make([]int, len(rows)), nil
+	subset.rows, subset.positions, subset.kept, subset.targets = len(rows), make([]int, len(rows)), nil, nil
 	var labels []string
 	for at, i := range rows {
 		if i < 0 || i >= d.rows {
@@ -24,9 +24,15 @@ func (d *Dataset) Subset(rows []int) (*Dataset, error) {
 		if d.labels != nil {
 			labels = append(labels, d.Label(i))
 		}
-		if d.ids != nil {
-			subset.ids = append(subset.ids, d.ids[i])
-		}
+	}
+	if d.ids != nil {
+		subset.ids = gather(d.ids, rows, 1)
+	}
+	for _, column := range d.kept {
+		subset.kept = append(subset.kept, TextColumn{column.Name, gather(column.Cells, rows, 1)})
+	}
+	for _, column := range d.targets {
+		subset.targets = append(subset.targets, NumberColumn{column.Name, gather(column.Values, rows, 1)})
 	}
 	subset.values = d.values.gather(rows, len(d.schema.Columns))
 	subset.setLabels(labels)

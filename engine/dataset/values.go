@@ -17,10 +17,12 @@ func (c cells[T]) row(dst []float64, i int) {
 	}
 }
 
-func (c cells[T]) gather(rows []int, width int) values {
-	gathered := make(cells[T], 0, len(rows)*width)
+func (c cells[T]) gather(rows []int, width int) values { return gather(c, rows, width) }
+
+func gather[S ~[]E, E any](all S, rows []int, width int) S {
+	gathered := make(S, 0, len(rows)*width)
 	for _, i := range rows {
-		gathered = append(gathered, c[i*width:][:width]...)
+		gathered = append(gathered, all[i*width:][:width]...)
 	}
 	return gathered
 }

@@ -1,0 +1,69 @@
+package read
+
+import (
+	"math"
+
+	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/internal/csvout"
+)
+
+// array is a source that holds only numbers.
+type array struct {
+	heading
+	values numbers
+	rows   int
+	// rowShape is the lengths of the axes within a row.
+	rowShape []int
+	// labels and ids are those that the format carries beside the numbers.
+	labels, ids []string
+}
+
+// columnText spells out a column.
+func (a *array) columnText(j int) []string {
+	texts := make([]string, a.rows)
+	for i := range texts {
+		texts[i] = csvout.Number(a.values.at(i*len(a.names) + j))
+	}
+	return texts
+}
+
+// fromArray takes the results of a function that reads an array.
+func (in *input) fromArray(a *array, err error) (*dataset.Dataset, error) {
+	if err != nil {
+		return nil, err
+	}
+	roles, err := in.assignRoles(a.heading)
+	if err != nil {
+		return nil, err
+	}
+	width, held := len(a.names), roles.numeric()
+	c := newContents(roles)
+	c.rows, c.labels, c.ids = a.rows, a.labels, a.ids
+	for _, j := range roles.textual() {
+		c.texts[j] = a.columnText(j)
+	}
+	c.values = a.values.pick(width, held)
+	if len(a.rowShape) >= 2 && len(roles.features) == width {
+		c.imageShape = a.rowShape
+	}
+	if _, bytes := c.values.(matrix[uint8]); !bytes {
+		for i := range a.rows {
+			for k := range held {
+				c.tallies[k].noteValue(c.values.at(i*len(held)+k), i)
+			}
+		}
+	}
+	return in.assemble(c)
+}
+
+// noteValue counts a cell of a source that has types of its own, and no lines.
+func (t *tally) noteValue(value float64, row int) {
+	switch {
+	case math.Abs(value) <= dataset.LargestValue:
+		t[number].count++
+	case math.IsNaN(value):
+		t.note(missing, place{row: row}, nil)
+	default:
+		t.note(tooLarge, place{row: row}, []byte(csvout.Number(value)))
+	}
+}

@@ -1,0 +1,16 @@
+// Package read makes a dataset of a file as people and their tools save it.
+//
+//	data, err := read.File("iris.csv", read.Options{Label: "class"})
+//
+// The format, and a table's separator, decimal mark and header, are found from
+// the file. Where that cannot be done safely, the error names the option that
+// settles it. Errors about the contents are of type [*dataset.Error]. They and
+// the notices name each option as the command line spells it: --skip-lines is
+// Options.SkipLines.
+//
+// To read rows for a trained model, give its schema. The file's columns may
+// then come in any order, among others:
+//
+//	schema := model.Schema()
+//	data, err := read.File("new.csv", read.Options{Like: &schema})
+package read

@@ -1,0 +1,31 @@
+package read
+
+import "encoding/binary"
+
+// idxTypes maps the third byte of an IDX file, the format of MNIST, to its type.
+var idxTypes = map[byte]string{0x08: "u1", 0x09: "i1", 0x0b: "i2", 0x0c: "i4", 0x0d: "f4", 0x0e: "f8"}
+
+func (in *input) isIDX() bool {
+	start, _ := in.Peek(3)
+	return in.startsWith("\x00\x00") && len(start) == 3 && idxTypes[start[2]] != ""
+}
+
+func (in *input) readIDX() (*array, error) {
+	var magic struct{ _, _, Type, Axes byte }
+	if err := binary.Read(in, binary.BigEndian, &magic); err != nil {
+		return nil, in.unreadable(err)
+	}
+	lengths := make([]uint32, magic.Axes)
+	if err := binary.Read(in, binary.BigEndian, lengths); err != nil {
+		return nil, in.unreadable(err)
+	}
+	shape := make([]int, len(lengths))
+	for axis, length := range lengths {
+		shape[axis] = int(length)
+	}
+	a, err := in.readBinary(shape, idxTypes[magic.Type], binary.BigEndian)
+	if err == nil && !in.exhausted() {
+		return nil, in.errorf(0, "the file holds more than the shape %v that it declares, or is damaged: save it again", shape)
+	}
+	return a, err
+}

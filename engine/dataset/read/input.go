@@ -1,0 +1,86 @@
+package read
+
+import (
+	"bufio"
+	"compress/gzip"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/topolearn/topolearn/engine/dataset"
+)
+
+// input is one file being read, with any gzip wrapper taken off.
+type input struct {
+	*bufio.Reader
+	name    string
+	options Options
+	// size is that of the file as stored, or 0 if unknown.
+	size    int64
+	gzipped bool
+}
+
+// withFile opens a path, or standard input for "-", for the length of a call.
+func withFile[T any](path string, use func(r io.Reader, name string) (T, error)) (result T, err error) {
+	if path == "-" {
+		return use(os.Stdin, "standard input")
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return result, err
+	}
+	defer func() { _ = file.Close() }()
+	return use(file, path)
+}
+
+func newInput(r io.Reader, name string, options Options) (*input, error) {
+	in := &input{Reader: bufio.NewReader(r), name: name, options: options}
+	if file, ok := r.(fs.File); ok {
+		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
+			in.size = info.Size()
+		}
+	}
+	if in.startsWith("\x1f\x8b") {
+		unpacked, err := gzip.NewReader(in.Reader)
+		if err != nil {
+			return nil, in.unreadable(err)
+		}
+		in.Reader, in.gzipped = bufio.NewReader(unpacked), true
+	}
+	return in, nil
+}
+
+func (in *input) startsWith(magic string) bool {
+	start, _ := in.Peek(len(magic))
+	return string(start) == magic
+}
+
+func (in *input) extension() string {
+	return filepath.Ext(strings.TrimSuffix(strings.ToLower(in.name), ".gz"))
+}
+
+func (in *input) noticef(format string, args ...any) {
+	if in.options.Notice != nil {
+		in.options.Notice(fmt.Sprintf(format, args...))
+	}
+}
+
+// errorf returns an error about a line, or the whole file if line is 0.
+func (in *input) errorf(line int, format string, args ...any) *dataset.Error {
+	return &dataset.Error{File: in.name, Line: line, Row: -1, Problem: fmt.Sprintf(format, args...)}
+}
+
+func (in *input) noRows() error {
+	return in.errorf(0, "there are no rows: give at least one row of numbers")
+}
+
+func (in *input) unreadable(cause error) error {
+	if errors.Is(cause, io.EOF) || errors.Is(cause, io.ErrUnexpectedEOF) {
+		return in.errorf(0, "the file is cut short: copy or save it again")
+	}
+	return in.errorf(0, "the file cannot be read (%v): copy or save it again", cause)
+}

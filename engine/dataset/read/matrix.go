@@ -1,0 +1,49 @@
+package read
+
+import (
+	"slices"
+
+	"github.com/topolearn/topolearn/engine/dataset"
+)
+
+// numbers is a row-major matrix in the type that its source had.
+type numbers interface {
+	at(cell int) float64
+	// pick keeps the given distinct columns, in that order. It works in place.
+	pick(width int, columns []int) numbers
+	widen() matrix[float64]
+	dataset(width int, description dataset.Description) (*dataset.Dataset, error)
+}
+
+type matrix[T dataset.Number] []T
+
+func (m matrix[T]) at(cell int) float64 { return float64(m[cell]) }
+
+func (m matrix[T]) pick(width int, columns []int) numbers {
+	if len(columns) == width && slices.IsSorted(columns) {
+		return m
+	}
+	picked, row := m[:0], make([]T, width)
+	for source := range slices.Chunk(m, width) {
+		copy(row, source)
+		for _, j := range columns {
+			picked = append(picked, row[j])
+		}
+	}
+	return picked
+}
+
+func (m matrix[T]) widen() matrix[float64] {
+	if wide, ok := any(m).(matrix[float64]); ok {
+		return wide
+	}
+	wide := make(matrix[float64], len(m))
+	for cell, value := range m {
+		wide[cell] = float64(value)
+	}
+	return wide
+}
+
+func (m matrix[T]) dataset(width int, description dataset.Description) (*dataset.Dataset, error) {
+	return dataset.New(m, width, description)
+}

@@ -1,0 +1,147 @@
+package read
+
+import (
+	"bytes"
+	"errors"
+	"math"
+	"regexp"
+	"strconv"
+
+	"github.com/topolearn/topolearn/engine/dataset"
+)
+
+// kind is what a cell of text turns out to hold.
+type kind int
+
+const (
+	number kind = iota
+	missing
+	word
+	// otherMark is a number only if the decimal mark is the other one.
+	otherMark
+	tooLarge
+	kinds
+)
+
+// notation is how a file writes its numbers.
+type notation struct {
+	comma bool
+	// certain says that the user gave the mark, so that 1,234 is not in doubt.
+	certain bool
+}
+
+var grouped = regexp.MustCompile(`^[-+]?[1-9]\d{0,2}((,\d{3})+|(,\d\d)+,\d{3}|( \d{3})+|('\d{3})+)(\.\d*)?$`)
+
+// parse returns NaN for all but a number.
+func (n notation) parse(cell []byte) (float64, kind) {
+	cell = bytes.TrimSpace(cell)
+	value, k := n.parsePlain(cell)
+	if k == word {
+		value, k = n.parseFormatted(cell)
+	}
+	if k != number {
+		return math.NaN(), k
+	}
+	return value, k
+}
+
+// parsePlain reads a number as programs write it.
+func (n notation) parsePlain(cell []byte) (float64, kind) {
+	var scratch [32]byte
+	text := append(scratch[:0], cell...)
+	digits := false
+	for i, c := range text {
+		switch {
+		case c-'0' <= 9:
+			digits = true
+		case c == '.' && !n.comma, c == ',' && n.comma:
+			text[i] = '.'
+		case c != '-' && c != '+' && c|0x20 != 'e':
+			return 0, spelledKind(cell)
+		}
+	}
+	if !digits {
+		return 0, spelledKind(cell)
+	}
+	value, err := strconv.ParseFloat(string(text), 64)
+	switch {
+	case err != nil && !errors.Is(err, strconv.ErrRange):
+		return 0, word
+	case math.Abs(value) > dataset.LargestValue:
+		return 0, tooLarge
+	}
+	return value, number
+}
+
+func spelledKind(cell []byte) kind {
+	switch string(cell) {
+	case "", "NA", "NaN", "nan", "NAN", "?", "#N/A", "N/A", "n/a", "<NA>", "NULL", "null":
+		return missing
+	case "inf", "-inf", "+inf", "Inf", "-Inf", "+Inf", "Infinity", "-Infinity":
+		return tooLarge
+	}
+	return word
+}
+
+func isMissing(text string) bool { return spelledKind([]byte(text)) == missing }
+
+// parseFormatted reads a number as people write it: with a typeset minus sign,
+// or with its thousands marked off.
+func (n notation) parseFormatted(cell []byte) (float64, kind) {
+	if len(cell) == 0 || cell[len(cell)-1]-'0' > 9 {
+		return 0, word
+	}
+	text := bytes.Map(func(r rune) rune {
+		switch {
+		case r == '−':
+			return '-'
+		case r == '\u00a0' || r == '\u202f':
+			return ' '
+		case r == '’':
+			return '\''
+		case r == ',' && n.comma:
+			return '.'
+		case r == '.' && n.comma:
+			return ','
+		}
+		return r
+	}, cell)
+	inDoubt := !n.certain && bytes.Count(text, []byte(",")) == 1 && !bytes.Contains(text, []byte("."))
+	if !inDoubt && grouped.Match(text) {
+		text = bytes.Join(bytes.FieldsFunc(text, func(r rune) bool { return r == ',' || r == ' ' || r == '\'' }), nil)
+	}
+	value, k := notation{}.parsePlain(text)
+	if _, swapped := (notation{comma: true}).parsePlain(text); k == word && swapped == number {
+		return 0, otherMark
+	}
+	return value, k
+}
+
+// isNumeric reports whether a cell is a number in either notation.
+func isNumeric(cell []byte) bool {
+	_, k := notation{}.parse(cell)
+	if k == word {
+		_, k = notation{comma: true}.parse(cell)
+	}
+	return k != word && k != missing
+}
+
+// findNotation takes the mark that more cells can only be read with.
+func findNotation(rows []row, decimal string) notation {
+	if decimal != "" {
+		return notation{comma: decimal == "comma", certain: true}
+	}
+	lead := 0
+	for _, r := range rows {
+		for _, cell := range r.cells {
+			_, point := notation{certain: true}.parse(cell)
+			_, comma := notation{comma: true, certain: true}.parse(cell)
+			if comma == number && point != number {
+				lead++
+			} else if point == number && comma != number {
+				lead--
+			}
+		}
+	}
+	return notation{comma: lead > 0}
+}

@@ -1,0 +1,92 @@
+package read
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/topolearn/topolearn/engine/dataset"
+)
+
+// Options says which columns to take and what they mean. The zero value takes
+// every column of numbers.
+//
+// A column is given by its exact name, else its name in another letter case,
+// else its position from 1, or "last"; "name:3" and "pos:3" say which is meant.
+// Lists also take ranges ("5..34") and patterns ("CD*").
+type Options struct {
+	// Label is the column of classes. An empty cell marks an unlabelled row.
+	Label string
+	// LabelsFile is a file with one label for each row.
+	LabelsFile string
+	// ExactLabels keeps labels apart that differ only in case or outer spaces.
+	ExactLabels bool
+	// ID is the column that names the rows.
+	ID string
+	// Columns lists the columns to use; Ignore, those not to.
+	Columns, Ignore []string
+	// Categorical lists columns whose cells name categories.
+	Categorical []string
+	// AnchorColumns lists the columns for Dataset.Targets.
+	AnchorColumns []string
+	// Keep lists the columns for Dataset.Kept, or is the one word "all".
+	Keep []string
+	// ImageShape is the height and width of the image that each row holds.
+	ImageShape []int
+	Missing    dataset.Missing
+
+	// Like is a model's schema, which gives the columns, their categories and
+	// the defaults of Label, ID, ExactLabels, ImageShape and Missing.
+	Like *dataset.Schema
+
+	// Separator is one character, "tab" or "space".
+	Separator string
+	// Decimal is "point" or "comma". The other mark may then group thousands.
+	Decimal string
+	// Header is "yes" or "no": whether the table's first row names its columns.
+	Header string
+	// SkipLines is the number of lines above the table.
+	SkipLines int
+	// Encoding names that of text which is not Unicode, such as "windows-1252".
+	Encoding string
+	// Sheet names a workbook's sheet, or an array of an .npz archive.
+	Sheet string
+
+	// Notice, if set, is told what was left out or assumed.
+	Notice func(string)
+}
+
+// Validate reports options that are wrong whatever the file holds.
+func (o Options) Validate() error {
+	switch {
+	case o.Label != "" && o.LabelsFile != "":
+		return fmt.Errorf("give --label or --labels, not both")
+	case !slices.Contains([]dataset.Missing{"", dataset.MissingRefuse, dataset.MissingDrop, dataset.MissingMean}, o.Missing):
+		return fmt.Errorf("--missing is %q: use refuse, drop or mean", o.Missing)
+	case !slices.Contains([]string{"", "point", "comma"}, o.Decimal):
+		return fmt.Errorf("--decimal is %q: use point or comma", o.Decimal)
+	case !slices.Contains([]string{"", "yes", "no"}, o.Header):
+		return fmt.Errorf("--header is %q: use yes or no", o.Header)
+	case o.SkipLines < 0:
+		return fmt.Errorf("--skip-lines is %d: give 0 or more", o.SkipLines)
+	}
+	if _, known := namedSeparator(o.Separator); !known && o.Separator != "" {
+		return fmt.Errorf("--separator is %q: give one character, tab or space", o.Separator)
+	}
+	_, err := textDecoder(o.Encoding)
+	return err
+}
+
+// withModelDefaults fills in what Like decides and the caller has not.
+func (o Options) withModelDefaults() Options {
+	if o.Like == nil {
+		return o
+	}
+	if o.Missing == "" {
+		o.Missing = o.Like.Missing
+	}
+	if o.ImageShape == nil {
+		o.ImageShape = o.Like.ImageShape
+	}
+	o.ExactLabels = o.ExactLabels || o.Like.ExactLabels
+	return o
+}

@@ -1,0 +1,166 @@
+package read
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+
+	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// record is a line of text, or several if a quoted cell spans them.
+type record struct {
+	line int
+	text []byte
+}
+
+// records cuts text into records, and passes over the blank ones.
+type records struct {
+	in      *input
+	scanner *bufio.Scanner
+	// line is where the scanner's next record starts.
+	line int
+	// ahead holds the records that were looked at and not yet taken.
+	ahead []record
+}
+
+// How much of a file's top is looked at to find its layout.
+const (
+	sampleRecords      = 1000
+	sampleBytes        = 64 << 10
+	leastSampleRecords = 20
+)
+
+var errOpenQuote = errors.New("a quotation mark is never closed: close it or remove it")
+
+func textDecoder(name string) (transform.Transformer, error) {
+	if name == "" {
+		return unicode.BOMOverride(transform.Nop), nil
+	}
+	encoding, err := htmlindex.Get(name)
+	if err != nil {
+		return nil, fmt.Errorf("--encoding is %q: give a name such as windows-1252, latin2 or shift_jis", name)
+	}
+	return unicode.BOMOverride(encoding.NewDecoder()), nil
+}
+
+// records starts reading text, with a sample of it in ahead.
+func (in *input) records() (*records, error) {
+	decoder, err := textDecoder(in.options.Encoding)
+	if err != nil {
+		return nil, err
+	}
+	r := &records{in: in, scanner: bufio.NewScanner(transform.NewReader(in, decoder)), line: 1}
+	r.scanner.Buffer(make([]byte, 64<<10), maxLineBytes)
+	r.scanner.Split(scanRecord)
+	for size := 0; len(r.ahead) < sampleRecords && (size < sampleBytes || len(r.ahead) < leastSampleRecords); {
+		next, ok := r.scan()
+		if !ok {
+			break
+		}
+		if bytes.IndexByte(next.text, 0) >= 0 {
+			return nil, in.errorf(0, "this is neither text nor a format that can be read: save it as CSV (UTF-8), .xlsx, Parquet or .npy")
+		}
+		r.ahead, size = append(r.ahead, record{next.line, bytes.Clone(next.text)}), size+len(next.text)
+	}
+	if err := r.err(); err != nil {
+		return nil, err
+	}
+	if r.ahead == nil {
+		return nil, in.noRows()
+	}
+	return r, nil
+}
+
+// next returns a record that is valid until the next call.
+func (r *records) next() (record, bool) {
+	if len(r.ahead) == 0 {
+		return r.scan()
+	}
+	first := r.ahead[0]
+	r.ahead = r.ahead[1:]
+	return first, true
+}
+
+func (r *records) scan() (record, bool) {
+	for r.scanner.Scan() {
+		next := record{r.line, r.scanner.Bytes()}
+		r.line += 1 + bytes.Count(next.text, []byte("\n"))
+		// Ctrl-Z ends the files of old DOS programs.
+		if next.line > r.in.options.SkipLines && len(bytes.TrimLeft(next.text, " \t\x1a")) > 0 {
+			return next, true
+		}
+	}
+	return record{}, false
+}
+
+func (r *records) err() error {
+	switch err := r.scanner.Err(); {
+	case err == nil:
+		return nil
+	case errors.Is(err, bufio.ErrTooLong):
+		return r.in.errorf(r.line, "the line is longer than the limit of %d MB: look for a quotation mark that is never closed", maxLineBytes>>20)
+	case errors.Is(err, errOpenQuote):
+		return r.in.errorf(r.line, "%v", err)
+	default:
+		return r.in.unreadable(err)
+	}
+}
+
+// scanRecord is a bufio.SplitFunc. A record ends at LF, CRLF or CR, outside quotes.
+func scanRecord(data []byte, atEOF bool) (advance int, token []byte, err error) {
+	end := lineEnd(data, 0)
+	for at := 0; len(data) > 0 && data[0] != '#'; {
+		quote := bytes.IndexByte(data[at:end], '"')
+		if quote < 0 {
+			break
+		}
+		before := bytes.TrimRight(data[:at+quote], " ")
+		at += quote + 1
+		if len(before) > 0 && bytes.IndexByte([]byte(",;\t|"), before[len(before)-1]) < 0 {
+			continue
+		}
+		length := closingQuote(data[at:])
+		if length < 0 && atEOF {
+			return 0, nil, errOpenQuote
+		} else if length < 0 {
+			return 0, nil, nil
+		}
+		if at += length + 1; at > end {
+			end = lineEnd(data, at)
+		}
+	}
+	switch {
+	case len(data) == 0 || end >= len(data)-1 && !atEOF:
+		return 0, nil, nil
+	case bytes.HasPrefix(data[end:], []byte("\r\n")):
+		return end + 2, data[:end], nil
+	}
+	return min(end+1, len(data)), data[:end], nil
+}
+
+func lineEnd(data []byte, from int) int {
+	end := len(data)
+	for _, ending := range []byte("\n\r") {
+		if at := bytes.IndexByte(data[from:end], ending); at >= 0 {
+			end = from + at
+		}
+	}
+	return end
+}
+
+// closingQuote finds the first quotation mark that is not doubled, or returns -1.
+func closingQuote(text []byte) int {
+	for at := 0; ; at += 2 {
+		next := bytes.IndexByte(text[at:], '"')
+		if next < 0 {
+			return -1
+		}
+		if at += next; at+1 == len(text) || text[at+1] != '"' {
+			return at
+		}
+	}
+}
