@@ -2,7 +2,6 @@ package dataset
 
 import (
 	"maps"
-	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
@@ -36,7 +35,6 @@ type Dataset struct {
 
 	rows    int
 	values  values
-	classes []string
 	labels  []int32
 	ids     []string
 	kept    []TextColumn
@@ -93,12 +91,12 @@ func (d *Dataset) setLabels(labels []string) {
 	for _, label := range labels {
 		index[label] = -1
 	}
-	d.classes = slices.DeleteFunc(slices.Sorted(maps.Keys(index)), func(name string) bool { return name == "" })
-	if len(d.classes) == 0 {
-		d.classes, d.labels = nil, nil
+	d.schema.Classes = slices.DeleteFunc(slices.Sorted(maps.Keys(index)), func(name string) bool { return name == "" })
+	if len(d.schema.Classes) == 0 {
+		d.schema.Classes, d.labels = nil, nil
 		return
 	}
-	for class, name := range d.classes {
+	for class, name := range d.schema.Classes {
 		index[name] = int32(class)
 	}
 	d.labels = make([]int32, len(labels))
@@ -108,22 +106,15 @@ func (d *Dataset) setLabels(labels []string) {
 }
 
 func (d *Dataset) checkValues() error {
-	if d.Bytes() != nil {
+	if d.Bytes() != nil && !slices.ContainsFunc(d.schema.Columns, func(c Column) bool { return c.Categories != nil }) {
 		return nil
 	}
 	mayLack := d.schema.Missing == MissingDrop || d.schema.Missing == MissingMean
 	var row []float64
 	for i := range d.rows {
 		row = d.Row(row, i)
-		for j, value := range row {
-			if math.Abs(value) <= LargestValue || mayLack && math.IsNaN(value) {
-				continue
-			}
-			err := d.Errorf(i, "%g is past the limit of ±%g: rescale the column or remove the row", value, LargestValue)
-			if math.IsNaN(value) {
-				err.Problem = "the value is NaN: fill it in, or choose the drop or mean rule for missing values"
-			}
-			err.Column, err.ColumnName = j+1, d.schema.Columns[j].Name
+		if err := d.schema.checkRow(row, mayLack); err != nil {
+			err.File, err.Row = d.file, d.Position(i)
 			return err
 		}
 	}
@@ -154,7 +145,7 @@ func (d *Dataset) Bytes() []uint8 {
 }
 
 // Classes returns the labels that occur, sorted; nil if no row has one.
-func (d *Dataset) Classes() []string { return d.classes }
+func (d *Dataset) Classes() []string { return d.schema.Classes }
 
 // Class returns row i's index in Classes, or -1 if it is unlabelled.
 func (d *Dataset) Class(i int) int {
@@ -167,7 +158,7 @@ func (d *Dataset) Class(i int) int {
 // Label returns row i's label, empty if it has none.
 func (d *Dataset) Label(i int) string {
 	if class := d.Class(i); class >= 0 {
-		return d.classes[class]
+		return d.schema.Classes[class]
 	}
 	return ""
 }

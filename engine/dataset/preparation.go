@@ -12,6 +12,9 @@ const (
 	ScaleStandard Scale = "standard"
 	// ScaleMinMax maps each column's range onto 0..1.
 	ScaleMinMax Scale = "minmax"
+	// ScaleRobust gives each column median 0 and interquartile range 1, or
+	// deviation 1 where its quartiles are equal.
+	ScaleRobust Scale = "robust"
 	ScaleNone   Scale = "none"
 	// ScalePixels divides by 255.
 	ScalePixels Scale = "pixels"
@@ -19,6 +22,37 @@ const (
 
 // Preparation says how a model turns input columns into the features that it
 // measures distances on. The zero value is a good default.
+//
+// The steps are: transforms, a feature for each category, the filling in of
+// missing values, scaling, weights. Columns are named as in package read.
 type Preparation struct {
-	Scale Scale `json:"scale"`
+	Scale      Scale       `json:"scale"`
+	Transforms []Transform `json:"transforms,omitempty"`
+	Weights    []Weight    `json:"weights,omitempty"`
+}
+
+// Function is a way to draw in a skewed column's long tail.
+type Function string
+
+// The functions of a Transform.
+const (
+	// Log1p is log(1 + value), for counts and amounts.
+	Log1p Function = "log1p"
+	// Asinh is asinh(value / cofactor), which also takes negative values.
+	Asinh Function = "asinh"
+)
+
+// Transform applies a function to some columns before they are scaled.
+type Transform struct {
+	Function Function `json:"function"`
+	// Cofactor is the size below which Asinh is nearly linear.
+	Cofactor float64  `json:"cofactor,omitempty"`
+	Columns  []string `json:"columns"`
+}
+
+// Weight multiplies columns after they are scaled, so that a weight of 2 makes
+// a difference in them count as twice the distance.
+type Weight struct {
+	Columns []string `json:"columns"`
+	Factor  float64  `json:"factor"`
 }

@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"fmt"
+	"math"
 	"slices"
 )
 
@@ -10,6 +11,8 @@ type Column struct {
 	Name string `json:"name"`
 	// Categories, if any, are the texts that the column's values index.
 	Categories []string `json:"categories,omitempty"`
+	// Logarithmic says that a model takes log1p of the values, so they must be above -1.
+	Logarithmic bool `json:"logarithmic,omitempty"`
 }
 
 // Category returns the text that a value stands for; empty if there is none.
@@ -45,6 +48,8 @@ type Schema struct {
 	// SourceColumns names all the source's columns in order, if they are not
 	// just Columns, so that a later file of that width needs no header.
 	SourceColumns []string `json:"source_columns,omitempty"`
+	// Classes are the labels that occur, sorted. A Dataset fills them in.
+	Classes []string `json:"classes,omitempty"`
 	// ExactLabels keeps labels apart that differ only in case or outer spaces.
 	ExactLabels bool `json:"exact_labels,omitempty"`
 }
@@ -66,6 +71,11 @@ func (s Schema) Validate() error {
 	if !slices.Contains([]Missing{"", MissingRefuse, MissingDrop, MissingMean}, s.Missing) {
 		return fmt.Errorf("unknown rule %q for missing values: use refuse, drop or mean", s.Missing)
 	}
+	for _, column := range s.Columns {
+		if column.Categories != nil && len(column.Categories) == 0 {
+			return fmt.Errorf("column %q has no categories: leave it out", column.Name)
+		}
+	}
 	if s.ImageShape == nil {
 		return nil
 	}
@@ -76,6 +86,40 @@ func (s Schema) Validate() error {
 	if len(s.ImageShape) < 2 || cells != float64(len(s.Columns)) {
 		return fmt.Errorf("image shape %v does not fit rows of %d columns: give a height and width whose product is that",
 			s.ImageShape, len(s.Columns))
+	}
+	return nil
+}
+
+// CheckRow reports a row that a model with this schema cannot answer for. A
+// category that the schema lacks is given as -1.
+func (s Schema) CheckRow(row []float64) error {
+	if len(row) != len(s.Columns) {
+		return &Error{Row: -1, Problem: fmt.Sprintf("the row has %d values but the model takes %d", len(row), len(s.Columns))}
+	}
+	if err := s.checkRow(row, s.Missing == MissingMean); err != nil {
+		return err
+	}
+	return nil
+}
+
+func (s Schema) checkRow(row []float64, mayLack bool) *Error {
+	for j, value := range row {
+		var problem string
+		switch column := &s.Columns[j]; {
+		case math.IsNaN(value) && mayLack:
+			continue
+		case math.IsNaN(value):
+			problem = "the value is NaN: fill it in, or choose the drop or mean rule for missing values"
+		case math.Abs(value) > LargestValue:
+			problem = fmt.Sprintf("%g is past the limit of ±%g: rescale the column or remove the row", value, LargestValue)
+		case column.Logarithmic && value <= -1:
+			problem = fmt.Sprintf("log1p needs values above -1, and this is %g: correct it, or transform the column with asinh", value)
+		case column.Categories != nil && (value != math.Floor(value) || value < -1 || value >= float64(len(column.Categories))):
+			problem = fmt.Sprintf("%g is not the index of a category: give 0 to %d, or -1 for none of them", value, len(column.Categories)-1)
+		default:
+			continue
+		}
+		return &Error{Row: -1, Column: j + 1, ColumnName: s.Columns[j].Name, Problem: problem}
 	}
 	return nil
 }

@@ -68,7 +68,7 @@ func (d *Dataset) Split(fraction float64, seed uint64) (train, holdout *Dataset,
 		return nil, nil, fmt.Errorf("cannot hold out %g of the rows: give a fraction between 0 and 1, such as 0.25", fraction)
 	}
 	// Unlabelled rows are stratum 0.
-	quota := make([]int, len(d.classes)+1)
+	quota := make([]int, len(d.schema.Classes)+1)
 	for i := range d.rows {
 		quota[d.Class(i)+1]++
 	}

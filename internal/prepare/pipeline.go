@@ -29,6 +29,7 @@ type Pipeline struct {
 	// widths[k] is the number of values that enter step k; the last, that leave.
 	widths   []int
 	features []string
+	sources  []int
 }
 
 // Options is what Fit needs besides the user's settings.
@@ -48,14 +49,35 @@ func (o Options) noticef(format string, args ...any) {
 // Fit learns a pipeline from training rows, which come from Dataset.Usable.
 func Fit(ctx context.Context, data *dataset.Dataset, settings dataset.Preparation, options Options) (*Pipeline, error) {
 	p := newPipeline(data.Schema(), settings)
-	if err := p.fitScale(ctx, data, options); err != nil {
+	if err := p.fitColumns(ctx, data, options); err != nil {
 		return nil, err
 	}
 	return p, nil
 }
 
+// fitColumns adds the steps that treat each input column on its own.
+func (p *Pipeline) fitColumns(ctx context.Context, data *dataset.Dataset, options Options) error {
+	if err := p.addTransforms(data); err != nil {
+		return err
+	}
+	if err := p.addOneHot(); err != nil {
+		return err
+	}
+	if err := p.fitFill(ctx, data, options); err != nil {
+		return err
+	}
+	if err := p.fitScale(ctx, data, options); err != nil {
+		return err
+	}
+	return p.addWeights()
+}
+
 func newPipeline(schema dataset.Schema, settings dataset.Preparation) *Pipeline {
-	return &Pipeline{schema: schema, settings: settings, widths: []int{len(schema.Columns)}, features: schema.Names()}
+	p := &Pipeline{schema: schema, settings: settings, widths: []int{len(schema.Columns)}, features: schema.Names()}
+	for j := range schema.Columns {
+		p.sources = append(p.sources, j)
+	}
+	return p
 }
 
 func (p *Pipeline) add(s step) error {
@@ -64,6 +86,13 @@ func (p *Pipeline) add(s step) error {
 		return fmt.Errorf("preparation step %q: %w", s.name(), err)
 	}
 	p.steps, p.widths, p.features = append(p.steps, s), append(p.widths, len(features)), features
+	switch s := s.(type) {
+	case *transform, *fill, *rescale, *divide, *weigh:
+	case *oneHot:
+		p.sources = s.spread(p.sources)
+	default:
+		p.sources = nil
+	}
 	return nil
 }
 
@@ -75,6 +104,9 @@ func (p *Pipeline) Settings() dataset.Preparation { return p.settings }
 
 // Features names the columns of the scaled space.
 func (p *Pipeline) Features() []string { return p.features }
+
+// Sources returns the input column of each feature, or nil if features mix columns.
+func (p *Pipeline) Sources() []int { return p.sources }
 
 // Divisor reports whether all that the pipeline does is to divide by one
 // number, so that a model may work on the raw values and keep bytes exact.
@@ -88,7 +120,8 @@ func (p *Pipeline) Divisor() (divisor float64, ok bool) {
 	return 0, false
 }
 
-// Invert returns a point of the scaled space in the input columns and units.
+// Invert returns a point of the scaled space in the input columns and units. A
+// categorical column gets the index of its largest feature, or -1 if none is positive.
 func (p *Pipeline) Invert(features []float64) []float64 {
 	row := slices.Clone(features)
 	for k, s := range slices.Backward(p.steps) {
@@ -124,19 +157,8 @@ func (m *Mapper) Row(data *dataset.Dataset, i int) (features []float64, ok bool)
 
 // Apply returns the features of a row that a user's program gave.
 func (m *Mapper) Apply(row []float64) ([]float64, error) {
-	columns := m.pipeline.schema.Columns
-	if len(row) != len(columns) {
-		return nil, &dataset.Error{Row: -1, Problem: fmt.Sprintf("the row has %d values but the model takes %d", len(row), len(columns))}
-	}
-	fills := m.pipeline.schema.Missing == dataset.MissingMean
-	for j, value := range row {
-		if math.Abs(value) <= dataset.LargestValue || fills && math.IsNaN(value) {
-			continue
-		}
-		return nil, &dataset.Error{
-			Row: -1, Column: j + 1, ColumnName: columns[j].Name,
-			Problem: fmt.Sprintf("%g is not a number within ±%g", value, dataset.LargestValue),
-		}
+	if err := m.pipeline.schema.CheckRow(row); err != nil {
+		return nil, err
 	}
 	return m.run(row), nil
 }

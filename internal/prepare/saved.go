@@ -8,7 +8,9 @@ import (
 )
 
 // emptySteps returns one of each step that a saved model may name.
-func emptySteps() []step { return []step{&rescale{}, &divide{}} }
+func emptySteps() []step {
+	return []step{&transform{}, &oneHot{}, &fill{}, &rescale{}, &divide{}, &weigh{}}
+}
 
 type savedPipeline struct {
 	Schema   dataset.Schema      `json:"schema"`

@@ -1,6 +1,7 @@
 package prepare
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -65,40 +66,51 @@ func (s *divide) invert(dst, src []float64) {
 
 func (p *Pipeline) fitScale(ctx context.Context, data *dataset.Dataset, options Options) error {
 	if p.settings.Scale == "" || p.settings.Scale == dataset.ScaleAuto {
-		p.settings.Scale = chooseScale(data, options)
+		p.settings.Scale = p.chooseScale(data, options)
 	}
 	switch p.settings.Scale {
 	case dataset.ScaleNone:
 		return nil
 	case dataset.ScalePixels:
 		return p.add(&divide{By: math.MaxUint8})
-	case dataset.ScaleStandard, dataset.ScaleMinMax:
-	default:
-		return fmt.Errorf("unknown scale %q: use auto, standard, minmax or none", p.settings.Scale)
+	case dataset.ScaleStandard, dataset.ScaleMinMax, dataset.ScaleRobust:
+		return p.fitRescale(ctx, data, options)
 	}
+	return fmt.Errorf("unknown scale %q: use auto, standard, minmax, robust or none", p.settings.Scale)
+}
+
+func (p *Pipeline) fitRescale(ctx context.Context, data *dataset.Dataset, options Options) error {
 	columns, err := p.summarise(ctx, data, options.Threads)
 	if err != nil {
 		return err
 	}
+	robust := p.settings.Scale == dataset.ScaleRobust
+	if robust {
+		if err := p.findQuartiles(ctx, data, columns); err != nil {
+			return err
+		}
+	}
 	var s rescale
-	for j, column := range columns {
+	for k, column := range columns {
 		centre, spread := column.mean, column.deviation
-		if p.settings.Scale == dataset.ScaleMinMax {
+		switch {
+		case p.schema.Columns[p.sources[k]].Categories != nil:
+			centre, spread = 0, 1
+		case robust:
+			centre, spread = column.median, cmp.Or(column.interquartile, column.deviation)
+		case p.settings.Scale == dataset.ScaleMinMax:
 			centre, spread = column.lowest, column.highest-column.lowest
 		}
-		if spread == 0 {
-			spread = 1
-		}
-		s.Centre, s.Spread = append(s.Centre, centre), append(s.Spread, spread)
-		if row, dominates := column.dominantRow(data.Len()); dominates {
-			options.noticef("warning: row %d alone makes nearly all the spread of column %q, so scaling flattens the other rows: check that value",
-				data.Position(row), p.features[j])
+		s.Centre, s.Spread = append(s.Centre, centre), append(s.Spread, cmp.Or(spread, 1))
+		if row, dominates := column.dominantRow(data.Len()); dominates && !robust && p.schema.Columns[p.sources[k]].Categories == nil {
+			options.noticef("warning: row %d alone makes nearly all the spread of column %q, so scaling flattens the other rows: check that value, or give --scale robust",
+				data.Position(row), p.features[k])
 		}
 	}
 	return p.add(&s)
 }
 
-func chooseScale(data *dataset.Dataset, options Options) dataset.Scale {
+func (p *Pipeline) chooseScale(data *dataset.Dataset, options Options) dataset.Scale {
 	schema := data.Schema()
 	if schema.ImageShape == nil {
 		options.noticef("scale: standard")
@@ -108,7 +120,7 @@ func chooseScale(data *dataset.Dataset, options Options) dataset.Scale {
 		}
 		return dataset.ScaleStandard
 	}
-	if holdsPixels(data) {
+	if len(p.settings.Transforms) == 0 && holdsPixels(data) {
 		options.noticef("scale: pixels (divided by 255)")
 		return dataset.ScalePixels
 	}

@@ -3,6 +3,7 @@ package prepare
 import (
 	"context"
 	"math"
+	"slices"
 
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/internal/exact"
@@ -16,6 +17,10 @@ type summary struct {
 	lowest, highest       float64
 	lowestRow, highestRow int
 	mean, deviation       float64
+	// graded says that some value lies between the lowest and the highest.
+	graded bool
+	// median and interquartile are set by findQuartiles.
+	median, interquartile float64
 }
 
 func (s *summary) include(value float64, row int) {
@@ -41,8 +46,7 @@ func (s *summary) dominantRow(rows int) (row int, dominates bool) {
 	reach, row := s.reach()
 	n := float64(rows)
 	share := reach / s.deviation * reach / s.deviation / (n - 1)
-	others := (s.highest - s.lowest) - reach*n/(n-1)
-	return row, rows >= 20 && share > 0.99 && others > 1e-15*reach
+	return row, rows >= 20 && share > 0.99 && s.graded
 }
 
 // summarise uses exact sums, so the threads and their order change nothing.
@@ -62,7 +66,7 @@ func (p *Pipeline) summarise(ctx context.Context, data *dataset.Dataset, threads
 	if err != nil {
 		return nil, err
 	}
-	columns, reaches := ranges[0], make([]float64, len(means))
+	columns, reaches := slices.Clone(ranges[0]), make([]float64, len(means))
 	for j := range columns {
 		for _, other := range ranges[1:] {
 			if part := other[j]; part.lowest <= part.highest {
@@ -76,14 +80,18 @@ func (p *Pipeline) summarise(ctx context.Context, data *dataset.Dataset, threads
 		_, exponent := math.Frexp(reach)
 		reaches[j] = math.Ldexp(1, exponent)
 	}
-	variances, err := p.columnMeans(ctx, data, threads, func(_, _ int, row []float64) {
+	variances, err := p.columnMeans(ctx, data, threads, func(worker, _ int, row []float64) {
 		for j, value := range row {
+			if value > columns[j].lowest && value < columns[j].highest {
+				ranges[worker][j].graded = true
+			}
 			deviation := (value - means[j]) / reaches[j]
 			row[j] = deviation * deviation
 		}
 	})
 	for j, variance := range variances {
 		columns[j].deviation = math.Sqrt(variance) * reaches[j]
+		columns[j].graded = slices.ContainsFunc(ranges, func(part []summary) bool { return part[j].graded })
 	}
 	return columns, err
 }

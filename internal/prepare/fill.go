@@ -1,0 +1,52 @@
+package prepare
+
+import (
+	"context"
+	"errors"
+	"math"
+
+	"github.com/topolearn/topolearn/engine/dataset"
+)
+
+// fill puts a feature's mean in place of a missing value. For a category's
+// feature, that is the category's share of the training rows.
+type fill struct {
+	Means []float64 `json:"means"`
+}
+
+func (*fill) name() string { return "fill" }
+
+func (s *fill) features(inputs []string) ([]string, error) {
+	if len(s.Means) != len(inputs) {
+		return nil, errors.New("it needs a mean for each column")
+	}
+	return inputs, nil
+}
+
+func (s *fill) apply(dst, src []float64) {
+	for j, value := range src {
+		if dst[j] = value; math.IsNaN(value) {
+			dst[j] = s.Means[j]
+		}
+	}
+}
+
+func (*fill) invert(dst, src []float64) { copy(dst, src) }
+
+func (p *Pipeline) fitFill(ctx context.Context, data *dataset.Dataset, options Options) error {
+	if p.schema.Missing != dataset.MissingMean {
+		return nil
+	}
+	columns, err := p.summarise(ctx, data, options.Threads)
+	if err != nil {
+		return err
+	}
+	var s fill
+	for k, column := range columns {
+		if column.lowest > column.highest {
+			return data.Errorf(-1, "column %q has no values to take the mean of: leave it out", p.schema.Columns[p.sources[k]].Name)
+		}
+		s.Means = append(s.Means, column.mean)
+	}
+	return p.add(&s)
+}

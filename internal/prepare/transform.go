@@ -1,0 +1,82 @@
+package prepare
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/internal/exact"
+)
+
+// transform applies a function to the columns at some positions.
+type transform struct {
+	Function dataset.Function `json:"function"`
+	Cofactor float64          `json:"cofactor,omitempty"`
+	Columns  []int            `json:"columns"`
+}
+
+func (*transform) name() string { return "transform" }
+
+func (s *transform) features(inputs []string) ([]string, error) {
+	switch {
+	case s.Function != dataset.Log1p && s.Function != dataset.Asinh:
+		return nil, fmt.Errorf("unknown function %q: use log1p or asinh", s.Function)
+	case s.Function == dataset.Asinh && !isFactor(s.Cofactor):
+		return nil, fmt.Errorf("the cofactor of asinh is %g: give a positive one, such as 5", s.Cofactor)
+	case slices.ContainsFunc(s.Columns, func(j int) bool { return j < 0 || j >= len(inputs) }):
+		return nil, errors.New("it names a column that is not there")
+	}
+	return inputs, nil
+}
+
+func (s *transform) apply(dst, src []float64) {
+	copy(dst, src)
+	for _, j := range s.Columns {
+		if s.Function == dataset.Log1p {
+			dst[j] = exact.Log1p(src[j])
+		} else {
+			dst[j] = exact.Asinh(src[j] / s.Cofactor)
+		}
+	}
+}
+
+func (s *transform) invert(dst, src []float64) {
+	copy(dst, src)
+	for _, j := range s.Columns {
+		if s.Function == dataset.Log1p {
+			dst[j] = math.Expm1(src[j])
+		} else {
+			dst[j] = math.Sinh(src[j]) * s.Cofactor
+		}
+	}
+}
+
+func (p *Pipeline) addTransforms(data *dataset.Dataset) error {
+	p.schema.Columns, p.settings.Transforms = slices.Clone(p.schema.Columns), slices.Clone(p.settings.Transforms)
+	for j := range p.schema.Columns {
+		p.schema.Columns[j].Logarithmic = false
+	}
+	transformed := map[int]bool{}
+	for k := range p.settings.Transforms {
+		setting := &p.settings.Transforms[k]
+		columns, err := p.resolve("--transform", &setting.Columns)
+		if err != nil {
+			return err
+		}
+		for _, j := range columns {
+			column := &p.schema.Columns[j]
+			if column.Categories != nil || transformed[j] {
+				return fmt.Errorf("--transform: column %q is categorical or already transformed: leave it out of the list", column.Name)
+			}
+			transformed[j], column.Logarithmic = true, setting.Function == dataset.Log1p
+		}
+		if err := p.add(&transform{setting.Function, setting.Cofactor, columns}); err != nil {
+			return err
+		}
+	}
+	// This finds any value that has no logarithm.
+	_, err := data.Match(p.schema)
+	return err
+}
