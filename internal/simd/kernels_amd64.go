@@ -33,6 +33,9 @@ func addFixedAVX512(sums []int64, row []float32, scales []float64, sign float64,
 func addScaledAVX512(totals []float64, weight float64, values []float64)
 
 //go:noescape
+func approachAVX512(w []float32, share float64, x []float32)
+
+//go:noescape
 func score1AVX2(scores []float32, stride int, rows []float32, columns int, panel []float32)
 
 //go:noescape
@@ -61,3 +64,6 @@ func addFixedAVX2(sums []int64, row []float32, scales []float64, sign float64, r
 
 //go:noescape
 func addScaledAVX2(totals []float64, weight float64, values []float64)
+
+//go:noescape
+func approachAVX2(w []float32, share float64, x []float32)

@@ -537,6 +537,34 @@ test14:
 	VZEROUPPER
 	RET
 
+// func approachAVX512(w []float32, share float64, x []float32)
+// Requires: AVX, AVX512F
+TEXT ·approachAVX512(SB), NOSPLIT, $0-56
+	MOVQ         w_base+0(FP), AX
+	MOVQ         x_base+32(FP), CX
+	VBROADCASTSD share+24(FP), Z0
+	MOVQ         w_len+8(FP), DX
+	MOVQ         DX, BX
+	ANDQ         $-8, BX
+	XORQ         DX, DX
+	JMP          test16
+
+loop15:
+	VCVTPS2PD (AX)(DX*4), Z1
+	VCVTPS2PD (CX)(DX*4), Z2
+	VSUBPD    Z1, Z2, Z2
+	VMULPD    Z0, Z2, Z2
+	VADDPD    Z2, Z1, Z1
+	VCVTPD2PS Z1, Y1
+	VMOVUPS   Y1, (AX)(DX*4)
+	ADDQ      $0x00000008, DX
+
+test16:
+	CMPQ DX, BX
+	JLT  loop15
+	VZEROUPPER
+	RET
+
 // func score1AVX2(scores []float32, stride int, rows []float32, columns int, panel []float32)
 // Requires: AVX, FMA3
 TEXT ·score1AVX2(SB), NOSPLIT, $0-88
@@ -735,15 +763,15 @@ TEXT ·lowestAVX2(SB), NOSPLIT, $0-28
 	MOVQ    CX, DX
 	ANDQ    $-8, DX
 	XORQ    CX, CX
-	JMP     test16
+	JMP     test18
 
-loop15:
+loop17:
 	VMINPS (AX)(CX*4), Y0, Y0
 	ADDQ   $0x00000008, CX
 
-test16:
+test18:
 	CMPQ         CX, DX
-	JLT          loop15
+	JLT          loop17
 	VEXTRACTF128 $0x01, Y0, X1
 	VMINPS       X1, X0, X0
 	VPERMILPS    $0x4e, X0, X1
@@ -765,9 +793,9 @@ TEXT ·belowAVX2(SB), NOSPLIT, $0-64
 	MOVQ         BX, SI
 	ANDQ         $-8, SI
 	XORQ         BX, BX
-	JMP          test18
+	JMP          test20
 
-loop17:
+loop19:
 	VCMPPS    $0x1d, (CX)(BX*4), Y0, Y1
 	VMOVMSKPS Y1, DI
 	TESTL     DI, DI
@@ -784,9 +812,9 @@ lane:
 next:
 	ADDQ $0x00000008, BX
 
-test18:
+test20:
 	CMPQ BX, SI
-	JLT  loop17
+	JLT  loop19
 	VZEROUPPER
 	MOVQ DX, ret+56(FP)
 	RET
@@ -802,9 +830,9 @@ TEXT ·distanceAVX2(SB), NOSPLIT, $0-56
 	MOVQ   DX, SI
 	ANDQ   $-8, SI
 	XORQ   BX, BX
-	JMP    test20
+	JMP    test22
 
-loop19:
+loop21:
 	VCVTPS2PD (AX)(BX*4), Y2
 	VCVTPS2PD (CX)(BX*4), Y3
 	VSUBPD    Y3, Y2, Y2
@@ -817,9 +845,9 @@ loop19:
 	VADDPD    Y2, Y1, Y1
 	ADDQ      $0x00000008, BX
 
-test20:
+test22:
 	CMPQ         BX, SI
-	JLT          loop19
+	JLT          loop21
 	LEAQ         tailMasks<>+32(SB), SI
 	SUBQ         BX, DX
 	JZ           fold
@@ -858,16 +886,16 @@ TEXT ·normAVX2(SB), NOSPLIT, $0-28
 	MOVQ   CX, DX
 	ANDQ   $-8, DX
 	XORQ   CX, CX
-	JMP    test22
+	JMP    test24
 
-loop21:
+loop23:
 	VMOVUPS     (AX)(CX*4), Y1
 	VFMADD231PS Y1, Y1, Y0
 	ADDQ        $0x00000008, CX
 
-test22:
+test24:
 	CMPQ         CX, DX
-	JLT          loop21
+	JLT          loop23
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPS       X1, X0, X0
 	VPERMILPS    $0x4e, X0, X1
@@ -888,18 +916,18 @@ TEXT ·widenAVX2(SB), NOSPLIT, $0-72
 	MOVQ BX, SI
 	ANDQ $-8, SI
 	XORQ BX, BX
-	JMP  test24
+	JMP  test26
 
-loop23:
+loop25:
 	VPMOVZXBD (CX)(BX*1), Y0
 	VCVTDQ2PS Y0, Y0
 	VSUBPS    (DX)(BX*4), Y0, Y0
 	VMOVUPS   Y0, (AX)(BX*4)
 	ADDQ      $0x00000008, BX
 
-test24:
+test26:
 	CMPQ BX, SI
-	JLT  loop23
+	JLT  loop25
 	VZEROUPPER
 	RET
 
@@ -915,9 +943,9 @@ TEXT ·addFixedAVX2(SB), NOSPLIT, $0-88
 	MOVQ         BX, SI
 	ANDQ         $-4, SI
 	XORQ         BX, BX
-	JMP          test26
+	JMP          test28
 
-loop25:
+loop27:
 	VCVTPS2PD (CX)(BX*4), Y2
 	VMULPD    (DX)(BX*8), Y2, Y2
 	VMULPD    Y0, Y2, Y2
@@ -927,9 +955,9 @@ loop25:
 	VMOVUPD   Y2, (AX)(BX*8)
 	ADDQ      $0x00000004, BX
 
-test26:
+test28:
 	CMPQ BX, SI
-	JLT  loop25
+	JLT  loop27
 	VZEROUPPER
 	RET
 
@@ -943,16 +971,44 @@ TEXT ·addScaledAVX2(SB), NOSPLIT, $0-56
 	MOVQ         DX, BX
 	ANDQ         $-4, BX
 	XORQ         DX, DX
-	JMP          test28
+	JMP          test30
 
-loop27:
+loop29:
 	VMULPD  (CX)(DX*8), Y0, Y1
 	VADDPD  (AX)(DX*8), Y1, Y1
 	VMOVUPD Y1, (AX)(DX*8)
 	ADDQ    $0x00000004, DX
 
-test28:
+test30:
 	CMPQ DX, BX
-	JLT  loop27
+	JLT  loop29
+	VZEROUPPER
+	RET
+
+// func approachAVX2(w []float32, share float64, x []float32)
+// Requires: AVX
+TEXT ·approachAVX2(SB), NOSPLIT, $0-56
+	MOVQ         w_base+0(FP), AX
+	MOVQ         x_base+32(FP), CX
+	VBROADCASTSD share+24(FP), Y0
+	MOVQ         w_len+8(FP), DX
+	MOVQ         DX, BX
+	ANDQ         $-4, BX
+	XORQ         DX, DX
+	JMP          test32
+
+loop31:
+	VCVTPS2PD  (AX)(DX*4), Y1
+	VCVTPS2PD  (CX)(DX*4), Y2
+	VSUBPD     Y1, Y2, Y2
+	VMULPD     Y0, Y2, Y2
+	VADDPD     Y2, Y1, Y1
+	VCVTPD2PSY Y1, X1
+	VMOVUPS    X1, (AX)(DX*4)
+	ADDQ       $0x00000004, DX
+
+test32:
+	CMPQ DX, BX
+	JLT  loop31
 	VZEROUPPER
 	RET

@@ -21,7 +21,7 @@ func portable() *Kernels {
 	k := &Kernels{
 		Name: "portable", lanes: 4,
 		lowest: slices.Min[[]float32], below: belowPortable, distance: exact.Distance, norm: normPortable,
-		widen: widenPortable, addFixed: addFixedPortable, addScaled: addScaledPortable,
+		widen: widenPortable, addFixed: addFixedPortable, addScaled: addScaledPortable, approach: approachPortable,
 	}
 	for range serialUnits / k.lanes {
 		k.scorers = append(k.scorers, scorePortable)
@@ -73,5 +73,11 @@ func addFixedPortable(sums []int64, row []float32, scales []float64, sign, round
 func addScaledPortable(totals []float64, weight float64, values []float64) {
 	for j := range totals {
 		totals[j] += float64(weight * values[j])
+	}
+}
+
+func approachPortable(w []float32, share float64, x []float32) {
+	for j, value := range w {
+		w[j] = float32(float64(value) + float64(share*(float64(x[j])-float64(value))))
 	}
 }

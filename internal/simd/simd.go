@@ -1,6 +1,6 @@
 // Package simd holds the CPU's inner loops: AVX-512 and AVX2 assembly, and
-// portable twins. Distance, AddRow, AddScaled and Widen give the same bits in
-// every set. The float32 scores do not, and only ever pick candidates.
+// portable twins. Every set gives the same bits, except in Norm and the
+// float32 scores, which only ever pick candidates.
 package simd
 
 //go:generate go run -C generate . -out ../kernels_amd64.s -stubs ../kernels_amd64.go -pkg simd
@@ -28,6 +28,7 @@ type Kernels struct {
 	widen     func(row []float32, bytes []uint8, offsets []float32)
 	addFixed  func(sums []int64, row []float32, scales []float64, sign, rounder float64)
 	addScaled func(totals []float64, weight float64, values []float64)
+	approach  func(w []float32, share float64, x []float32)
 }
 
 var available = append(processorKernels(), portable())
@@ -90,4 +91,13 @@ func (k *Kernels) AddScaled(totals []float64, weight float64, values []float64) 
 		k.addScaled(totals[:whole], weight, values[:whole])
 	}
 	addScaledPortable(totals[whole:], weight, values[whole:])
+}
+
+// Approach moves w by a share of the way to x, in float64.
+func (k *Kernels) Approach(w []float32, share float64, x []float32) {
+	whole := len(w) &^ (k.lanes/2 - 1)
+	if whole > 0 {
+		k.approach(w[:whole], share, x[:whole])
+	}
+	approachPortable(w[whole:], share, x[whole:])
 }

@@ -106,3 +106,24 @@ func (s instructionSet) addScaled() {
 	})
 	finish()
 }
+
+func (s instructionSet) approach() {
+	s.function("approach", "func(w []float32, share float64, x []float32)")
+	w, x, share := base("w"), base("x"), s.vector()
+	build.VBROADCASTSD(address("share"), share)
+	loop(length("w"), s.width/8, func(i reg.Register) {
+		value, move := s.vector(), s.vector()
+		build.VCVTPS2PD(element(w, i, 4), value)
+		build.VCVTPS2PD(element(x, i, 4), move)
+		build.VSUBPD(value, move, move)
+		build.VMULPD(share, move, move)
+		build.VADDPD(move, value, value)
+		narrowed, narrow := value.AsX(), build.VCVTPD2PSY
+		if s.wide() {
+			narrowed, narrow = value.AsY(), build.VCVTPD2PS
+		}
+		narrow(value, narrowed)
+		build.VMOVUPS(narrowed, element(w, i, 4))
+	})
+	finish()
+}

@@ -32,6 +32,7 @@ func main() {
 		set.widen()
 		set.addFixed()
 		set.addScaled()
+		set.approach()
 	}
 	build.Generate()
 }
