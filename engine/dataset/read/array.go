@@ -14,8 +14,13 @@ type array struct {
 	rows   int
 	// rowShape is the lengths of the axes within a row.
 	rowShape []int
-	// labels and ids are those that the format carries beside the numbers.
+	beside
+}
+
+// beside is what a format carries apart from its columns.
+type beside struct {
 	labels, ids []string
+	labelName   string
 }
 
 // columnText spells out a column.
@@ -38,7 +43,7 @@ func (in *input) fromArray(a *array, err error) (*dataset.Dataset, error) {
 	}
 	width, held := len(a.names), roles.numeric()
 	c := newContents(roles)
-	c.rows, c.labels, c.ids = a.rows, a.labels, a.ids
+	c.rows, c.beside = a.rows, a.beside
 	for _, j := range roles.textual() {
 		c.texts[j] = a.columnText(j)
 	}

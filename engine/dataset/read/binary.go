@@ -36,6 +36,8 @@ func (in *input) readBinary(shape []int, kind string, order binary.ByteOrder) (*
 		a.values, err = readValues(in, count, 2, func(b []byte) float32 { return float32(order.Uint16(b)) })
 	case "i2":
 		a.values, err = readValues(in, count, 2, func(b []byte) float32 { return float32(int16(order.Uint16(b))) })
+	case "f2":
+		a.values, err = readValues(in, count, 2, func(b []byte) float32 { return halfFloat(order.Uint16(b)) })
 	case "f4":
 		a.values, err = readValues(in, count, 4, func(b []byte) float32 { return math.Float32frombits(order.Uint32(b)) })
 	case "u4":
@@ -49,9 +51,19 @@ func (in *input) readBinary(shape []int, kind string, order binary.ByteOrder) (*
 	case "f8":
 		a.values, err = readValues(in, count, 8, func(b []byte) float64 { return math.Float64frombits(order.Uint64(b)) })
 	default:
-		return nil, in.errorf(0, "the array's type is %s: save it as whole or floating-point numbers", quote.List(kind))
+		return nil, in.errorf(0, "the array's type is %s: save it with astype(float), or labels with astype(str)", quote.List(kind))
 	}
 	return a, err
+}
+
+// halfFloat widens an IEEE 754 binary16.
+func halfFloat(bits uint16) float32 {
+	sign, rest := uint32(bits&0x8000)<<16, uint32(bits&0x7fff)<<13
+	if bits&0x7c00 == 0x7c00 {
+		return math.Float32frombits(sign | 0x7f800000 | rest)
+	}
+	// The exponents' biases differ by 112.
+	return math.Float32frombits(sign|rest) * 0x1p112
 }
 
 // readValues allocates once if the file is large enough to hold count values,

@@ -16,10 +16,9 @@ type contents struct {
 	values  numbers
 	tallies []tally
 	// texts has the cells of each of roles.textual.
-	texts map[int][]string
-	// labels, ids and imageShape are what the format gives beside its columns.
-	labels, ids []string
-	imageShape  []int
+	texts      map[int][]string
+	imageShape []int
+	beside
 }
 
 func newContents(r *roles) *contents {
@@ -131,7 +130,7 @@ func (in *input) describe(c *contents) dataset.Description {
 	if !slices.Equal(c.features, c.all()) {
 		d.SourceColumns = c.names
 	}
-	if c.label != none {
+	if d.LabelColumn = c.labelName; c.label != none {
 		d.LabelColumn = c.names[c.label]
 	}
 	if c.id != none {

@@ -180,10 +180,18 @@ func (in *input) headingOf(header *row, body []row) (heading, error) {
 	if hasRowNames(len(header.cells), body) {
 		cells = slices.Concat([][]byte{nil}, cells)
 	}
+	return in.declaredHeading(header.line, cells, len(cells))
+}
+
+// declaredHeading reads a line that should name so many columns.
+func (in *input) declaredHeading(line int, cells [][]byte, width int) (heading, error) {
+	if len(cells) != width {
+		return heading{}, in.errorf(line, "there are %d names for %d columns: give each column one", len(cells), width)
+	}
 	names := make([]string, len(cells))
 	for j, cell := range cells {
 		if !utf8.Valid(cell) {
-			return heading{}, in.notUnicode(header.line, j, cell)
+			return heading{}, in.notUnicode(line, j, cell)
 		}
 		names[j] = cellText(cell)
 	}

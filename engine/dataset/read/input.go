@@ -2,6 +2,7 @@ package read
 
 import (
 	"bufio"
+	"bytes"
 	"compress/gzip"
 	"errors"
 	"fmt"
@@ -22,6 +23,8 @@ type input struct {
 	// size is that of the file as stored, or 0 if unknown.
 	size    int64
 	gzipped bool
+	// stored is the file itself, if it can be read at any place.
+	stored io.ReaderAt
 }
 
 // withFile opens a path, or standard input for "-", for the length of a call.
@@ -37,11 +40,22 @@ func withFile[T any](path string, use func(r io.Reader, name string) (T, error))
 	return use(file, path)
 }
 
+func withInput[T any](path string, options Options, use func(*input) (T, error)) (T, error) {
+	return withFile(path, func(r io.Reader, name string) (result T, err error) {
+		in, err := newInput(r, name, options)
+		if err != nil {
+			return result, err
+		}
+		return use(in)
+	})
+}
+
 func newInput(r io.Reader, name string, options Options) (*input, error) {
 	in := &input{Reader: bufio.NewReader(r), name: name, options: options}
 	if file, ok := r.(fs.File); ok {
 		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
 			in.size = info.Size()
+			in.stored, _ = r.(io.ReaderAt)
 		}
 	}
 	if in.startsWith("\x1f\x8b") {
@@ -52,6 +66,18 @@ func newInput(r io.Reader, name string, options Options) (*input, error) {
 		in.Reader, in.gzipped = bufio.NewReader(unpacked), true
 	}
 	return in, nil
+}
+
+// whole is for the formats that keep their table of contents at the end.
+func (in *input) whole() (*io.SectionReader, error) {
+	if in.stored != nil && !in.gzipped {
+		return io.NewSectionReader(in.stored, 0, in.size), nil
+	}
+	all, err := io.ReadAll(in)
+	if err != nil {
+		return nil, in.unreadable(err)
+	}
+	return io.NewSectionReader(bytes.NewReader(all), 0, int64(len(all))), nil
 }
 
 func (in *input) startsWith(magic string) bool {
@@ -83,4 +109,11 @@ func (in *input) unreadable(cause error) error {
 		return in.errorf(0, "the file is cut short: copy or save it again")
 	}
 	return in.errorf(0, "the file cannot be read (%v): copy or save it again", cause)
+}
+
+// survive, when deferred, turns a library's panic over a damaged file into an error.
+func (in *input) survive(err *error) {
+	if cause := recover(); cause != nil {
+		*err = in.unreadable(fmt.Errorf("%v", cause))
+	}
 }

@@ -1,7 +1,6 @@
 package read
 
 import (
-	"io"
 	"slices"
 
 	"github.com/topolearn/topolearn/internal/quote"
@@ -16,11 +15,7 @@ func (in *input) labelsOf(c *contents, ids []string) ([]string, error) {
 	}
 	if path := in.options.LabelsFile; path != "" {
 		var err error
-		labels, err = withFile(path, func(r io.Reader, name string) ([]string, error) {
-			file, err := newInput(r, name, Options{Encoding: in.options.Encoding})
-			if err != nil {
-				return nil, err
-			}
+		labels, err = withInput(path, Options{Encoding: in.options.Encoding}, func(file *input) ([]string, error) {
 			return file.readLabels(c.rows, ids)
 		})
 		if err != nil {
@@ -58,66 +53,4 @@ func (in *input) tidyLabels(labels []string) []string {
 		in.noticef("rows labelled %s are taken as unlabelled; --exact-labels makes that a class", quote.List(marks...))
 	}
 	return labels
-}
-
-// readLabels reads a file that should hold a label for each of so many rows.
-func (in *input) readLabels(rows int, ids []string) ([]string, error) {
-	if !in.isIDX() {
-		return in.readLabelLines(rows, ids)
-	}
-	a, err := in.readIDX()
-	if err != nil {
-		return nil, err
-	}
-	return in.arrayLabels(a)
-}
-
-func (in *input) arrayLabels(a *array) ([]string, error) {
-	if len(a.names) != 1 {
-		return nil, in.errorf(0, "each row has %d values: give a file with one label for each row", len(a.names))
-	}
-	return a.columnText(0), nil
-}
-
-// readLabelLines reads a label a line, perhaps after a key, and perhaps under a header.
-func (in *input) readLabelLines(rows int, ids []string) ([]string, error) {
-	text, err := in.records()
-	if err != nil {
-		return nil, err
-	}
-	s := findSeparator(text.ahead)
-	var keys, labels []string
-	for r, ok := text.next(); ok; r, ok = text.next() {
-		if isComment(r.text) && labels == nil {
-			continue
-		}
-		cells := s.split(nil, r.text)
-		if filledWidth(cells) > 2 {
-			return nil, in.errorf(r.line, "the line has %d cells: give a label on each line, alone or after its row's id", len(cells))
-		}
-		keys, labels = append(keys, cellText(cells[0])), append(labels, cellText(cells[min(1, len(cells)-1)]))
-	}
-	if len(labels) == rows+1 {
-		keys, labels = keys[1:], labels[1:]
-	}
-	return inOrderOf(ids, keys, labels), text.err()
-}
-
-// inOrderOf puts keyed labels in the order of the rows, if the keys are their ids.
-func inOrderOf(ids, keys, labels []string) []string {
-	byKey := map[string]string{}
-	for i, key := range keys {
-		byKey[key] = labels[i]
-	}
-	if len(byKey) != len(labels) || len(ids) != len(labels) {
-		return labels
-	}
-	ordered := make([]string, len(ids))
-	for i, id := range ids {
-		var known bool
-		if ordered[i], known = byKey[id]; !known {
-			return labels
-		}
-	}
-	return ordered
 }

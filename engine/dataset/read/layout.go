@@ -3,8 +3,6 @@ package read
 import (
 	"bytes"
 	"slices"
-
-	"github.com/topolearn/topolearn/engine/dataset"
 )
 
 // layout is how a table of text is written.
@@ -12,20 +10,10 @@ type layout struct {
 	heading
 	separator separator
 	notation  notation
-	// optional is the number of cells that may be absent from a row's end.
-	optional int
-}
-
-func (in *input) readText() (*dataset.Dataset, error) {
-	text, err := in.records()
-	if err != nil {
-		return nil, err
-	}
-	l, err := in.findLayout(text)
-	if err != nil {
-		return nil, err
-	}
-	return in.readTable(text, l)
+	// declaredRows is the count that the file gives, if it gives one.
+	declaredRows int
+	// sompak says that any number of labels follow a row's numbers.
+	sompak bool
 }
 
 func isComment(text []byte) bool {

@@ -8,6 +8,10 @@ const (
 	maxCategories = 10_000
 	// maxCells bounds what a header may declare.
 	maxCells = 1 << 34
+	// maxSpreadCells bounds a sparse file or a sheet, whose empty cells cost
+	// memory but no room in the file.
+	maxSpreadCells   = 1 << 30
+	maxWorkbookBytes = 4 << 30
 )
 
 // checkShape returns the rows and columns of an array, whose first axis is its rows.

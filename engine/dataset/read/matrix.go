@@ -11,6 +11,7 @@ type numbers interface {
 	at(cell int) float64
 	// pick keeps the given distinct columns, in that order. It works in place.
 	pick(width int, columns []int) numbers
+	fromFortranOrder(shape []int) numbers
 	widen() matrix[float64]
 	dataset(width int, description dataset.Description) (*dataset.Dataset, error)
 }
@@ -31,6 +32,19 @@ func (m matrix[T]) pick(width int, columns []int) numbers {
 		}
 	}
 	return picked
+}
+
+// fromFortranOrder rearranges an array whose first axis ran fastest.
+func (m matrix[T]) fromFortranOrder(shape []int) numbers {
+	ordered := make(matrix[T], len(m))
+	for from, value := range m {
+		to := 0
+		for _, length := range shape {
+			to, from = to*length+from%length, from/length
+		}
+		ordered[to] = value
+	}
+	return ordered
 }
 
 func (m matrix[T]) widen() matrix[float64] {

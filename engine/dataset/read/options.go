@@ -48,8 +48,11 @@ type Options struct {
 	SkipLines int
 	// Encoding names that of text which is not Unicode, such as "windows-1252".
 	Encoding string
-	// Sheet names a workbook's sheet, or an array of an .npz archive.
+	// Sheet names a workbook's sheet.
 	Sheet string
+	// Array names the array of an .npz archive that holds the rows. Label may
+	// name another.
+	Array string
 
 	// Notice, if set, is told what was left out or assumed.
 	Notice func(string)

@@ -52,6 +52,9 @@ func (in *input) readTable(text *records, l layout) (*dataset.Dataset, error) {
 	if err != nil {
 		return nil, err
 	}
+	if l.declaredRows > 0 && c.rows != l.declaredRows {
+		return nil, in.errorf(0, "the header declares %d rows but there are %d: copy the file again, or correct the header", l.declaredRows, c.rows)
+	}
 	return in.assemble(c)
 }
 
@@ -120,16 +123,17 @@ func (t *table) parse(b *batch) error {
 		r := record{b.lines[at], b.text[start:end]}
 		start = end
 		cells = t.separator.split(cells[:0], r.text)
-		width, filled := len(t.names), filledWidth(cells)
-		ragged := filled > width || len(cells) < width-t.optional
-		if filled == 0 || isComment(r.text) && (ragged || isRemark(r.text)) {
+		width := len(t.names)
+		if t.sompak {
+			cells = sompakCells(cells, width)
+		}
+		filled := filledWidth(cells)
+		ragged := filled > width || len(cells) < width
+		if filled == 0 || isComment(r.text) && (ragged || t.separator == spaces || isRemark(r.text)) {
 			continue
 		}
 		if ragged {
 			return t.in.errorf(r.line, "the row has %d cells but the table has %d columns: correct it, and quote any text that holds the separator", len(cells), width)
-		}
-		for len(cells) < width {
-			cells = append(cells, nil)
 		}
 		if err := t.parseRow(b, r.line, cells); err != nil {
 			return err

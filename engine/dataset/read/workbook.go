@@ -1,0 +1,131 @@
+package read
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/csv"
+	"io"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/xuri/excelize/v2"
+
+	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/internal/quote"
+)
+
+// readWorkbook spells a sheet out as text, a line for each of its rows, so that
+// its title and header are found as any table's are.
+func (in *input) readWorkbook(whole io.Reader) (_ *dataset.Dataset, err error) {
+	defer in.survive(&err)
+	book, err := excelize.OpenReader(whole, excelize.Options{UnzipSizeLimit: maxWorkbookBytes, ShortDatePattern: "yyyy-mm-dd"})
+	if err != nil {
+		return nil, in.unreadable(err)
+	}
+	defer func() { _ = book.Close() }()
+	showNumbersPlainly(book)
+	sheet, rows, err := in.chooseSheet(book)
+	if err != nil {
+		return nil, err
+	}
+	if sheets := book.GetSheetList(); len(sheets) > 1 && in.options.Sheet == "" {
+		in.noticef("read sheet %s of %s; --sheet chooses another", quote.List(sheet), quote.List(sheets...))
+	}
+	text, err := in.spellOut(rows)
+	if err != nil {
+		return nil, err
+	}
+	table := &input{Reader: bufio.NewReader(text), name: in.name, options: in.options, size: int64(text.Len())}
+	table.options.Separator, table.options.Encoding = "tab", ""
+	return table.readText()
+}
+
+// chooseSheet reads the sheet that was asked for, or else the first that shows anything.
+func (in *input) chooseSheet(book *excelize.File) (sheet string, rows [][]string, err error) {
+	wanted := in.options.Sheet
+	for _, sheet := range book.GetSheetList() {
+		if visible, _ := book.GetSheetVisible(sheet); wanted == "" && !visible || wanted != "" && !strings.EqualFold(sheet, wanted) {
+			continue
+		}
+		if rows, err = sheetCells(book, sheet); err != nil {
+			return "", nil, in.unreadable(err)
+		}
+		if len(rows) > 0 || wanted != "" {
+			return sheet, rows, nil
+		}
+	}
+	if wanted == "" {
+		return "", nil, in.noRows()
+	}
+	return "", nil, in.errorf(0, "--sheet: there is no sheet %s: give one of %s", quote.List(wanted), quote.List(book.GetSheetList()...))
+}
+
+// sheetCells takes numbers as they are stored, since they are shown rounded,
+// and dates and truth values as they are shown, since they are stored as numbers.
+func sheetCells(book *excelize.File, sheet string) ([][]string, error) {
+	rows, err := book.GetRows(sheet)
+	if err != nil {
+		return nil, err
+	}
+	stored, err := book.GetRows(sheet, excelize.Options{RawCellValue: true})
+	if err != nil {
+		return nil, err
+	}
+	for i := range min(len(rows), len(stored)) {
+		for j := range min(len(rows[i]), len(stored[i])) {
+			if _, err := strconv.ParseFloat(rows[i][j], 64); err == nil {
+				rows[i][j] = stored[i][j]
+			}
+		}
+	}
+	return rows, nil
+}
+
+// formatLiterals are the parts of a number format that stand for themselves.
+var formatLiterals = regexp.MustCompile(`"[^"]*"|\[[^\]]*\]|[\\_*].`)
+
+// showNumbersPlainly takes currency signs, percentages and the like off the
+// styles, and leaves those of dates and times.
+func showNumbersPlainly(book *excelize.File) {
+	for index := 0; ; index++ {
+		style, err := book.GetStyle(index)
+		if err != nil {
+			return
+		}
+		// The numbers of the built-in formats are those of ECMA-376, 18.8.30.
+		id := style.NumFmt
+		date := id >= 14 && id <= 22 || id >= 27 && id <= 36 || id >= 45 && id <= 47 || id >= 50 && id <= 58
+		if style.CustomNumFmt != nil {
+			date = strings.ContainsAny(formatLiterals.ReplaceAllString(*style.CustomNumFmt, ""), "ymdhsYMDHS")
+		}
+		if !date {
+			book.Styles.CellXfs.Xf[index].NumFmtID = nil
+		}
+	}
+}
+
+func (in *input) spellOut(rows [][]string) (*bytes.Buffer, error) {
+	width := 0
+	for _, cells := range rows {
+		width = max(width, len(cells))
+	}
+	if len(rows)*width > maxSpreadCells {
+		return nil, in.errorf(0, "the sheet spans more than the limit of %d cells: delete any stray cell far from the table", maxSpreadCells)
+	}
+	var text bytes.Buffer
+	w, oneLine := csv.NewWriter(&text), strings.NewReplacer("\r\n", " ", "\n", " ", "\r", " ")
+	w.Comma = '\t'
+	line := make([]string, width)
+	for _, cells := range rows {
+		clear(line)
+		for j, cell := range cells {
+			line[j] = oneLine.Replace(cell)
+		}
+		if err := w.Write(line); err != nil {
+			return nil, err
+		}
+	}
+	w.Flush()
+	return &text, w.Error()
+}
