@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/topolearn/topolearn/internal/quote"
+	"github.com/topolearn/topolearn/internal/spelling"
 )
 
 // Names are the names of a table's columns, in order.
@@ -108,8 +109,8 @@ func (n Names) Called(wanted string) []int {
 	if exact := n.where(func(name string) bool { return name == wanted }); exact != nil {
 		return exact
 	}
-	wanted = strings.TrimSpace(wanted)
-	return n.where(func(name string) bool { return strings.EqualFold(name, wanted) })
+	key := spelling.Key(wanted)
+	return n.where(func(name string) bool { return spelling.Key(name) == key })
 }
 
 // matching finds the columns that fit a pattern, or else fit it in another case.

@@ -7,12 +7,15 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 )
 
-// Key is the same for texts that differ only in letter case or outer spaces,
-// and for a whole number however a program wrote it: 1, +1, 1.0 and 1.00e+00.
+// Key is the same for texts that differ only in letter case, outer spaces or the
+// encoding of accents, and for a whole number however a program wrote it:
+// 1, +1, 1.0 and 1.00e+00.
 func Key(text string) string {
-	text = strings.ToLower(strings.TrimSpace(text))
+	text = norm.NFC.String(strings.ToLower(strings.TrimSpace(text)))
 	if strings.ContainsAny(text, ".+") {
 		if value, err := strconv.ParseFloat(text, 64); err == nil && value == math.Floor(value) && math.Abs(value) < 1<<53 {
 			return strconv.FormatInt(int64(value), 10)

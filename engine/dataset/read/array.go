@@ -51,6 +51,9 @@ func (in *input) fromArray(a *array, err error) (*dataset.Dataset, error) {
 	if len(a.rowShape) >= 2 && len(roles.features) == width {
 		c.imageShape = a.rowShape
 	}
+	if like := in.options.Like; like != nil && c.imageShape != nil && like.ImageShape != nil && c.imageShape[0] != like.ImageShape[0] && len(c.imageShape) == len(like.ImageShape) {
+		return nil, in.errorf(0, "the images have the shape %v but the model's have %v: give it images of that height and width", c.imageShape, like.ImageShape)
+	}
 	if _, bytes := c.values.(matrix[uint8]); !bytes {
 		for i := range a.rows {
 			for k := range held {

@@ -1,7 +1,6 @@
 package read
 
 import (
-	"math"
 	"slices"
 
 	"github.com/topolearn/topolearn/engine/dataset"
@@ -56,7 +55,10 @@ func (in *input) assemble(c *contents) (*dataset.Dataset, error) {
 		d.Targets = append(d.Targets, target)
 	}
 	c.values = c.values.pick(width, features)
-	in.warnOfIDs(c, d.Schema)
+	if d.ImageShape == nil {
+		in.warnOfIDs(c)
+		in.warnOfTotals(c)
+	}
 	return c.values.dataset(len(features), d)
 }
 
@@ -141,39 +143,4 @@ func (in *input) describe(c *contents) dataset.Description {
 		d.Kept = append(d.Kept, dataset.TextColumn{Name: c.names[j], Cells: c.texts[j]})
 	}
 	return d
-}
-
-// warnOfIDs names the features whose values are whole numbers that never repeat.
-func (in *input) warnOfIDs(c *contents, schema dataset.Schema) {
-	// In fewer rows, measurements too may well all differ.
-	const leastRows = 20
-	if c.chosen || c.rows < leastRows || schema.ImageShape != nil {
-		return
-	}
-	var suspects []string
-	for k, j := range c.features {
-		if !c.categorical[j] && c.neverRepeats(k) {
-			suspects = append(suspects, c.names[j])
-		}
-	}
-	if suspects != nil {
-		in.noticef("warning: %s: whole numbers that never repeat may be an id; if so, give the column to --id or --ignore", quote.List(suspects...))
-	}
-}
-
-func (c *contents) neverRepeats(feature int) bool {
-	var seen []float64
-	for i := range c.rows {
-		value := c.values.at(i*len(c.features) + feature)
-		if value != math.Floor(value) {
-			return false
-		}
-		// Looking at each doubling finds an early repeat early.
-		if seen = append(seen, value); len(seen)&(len(seen)-1) == 0 || len(seen) == c.rows {
-			if slices.Sort(seen); len(slices.Compact(seen)) <= i {
-				return false
-			}
-		}
-	}
-	return true
 }

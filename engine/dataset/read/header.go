@@ -35,12 +35,14 @@ func (in *input) findHeader(title, rows []row, s separator) (header *row, body [
 }
 
 // headerInTitle looks at the line above a table that seems to have no header.
-// NumPy writes its header as a comment.
+// NumPy writes its header as a comment, and a name such as "% fat" looks like one.
 func (in *input) headerInTitle(above row, body []row, s separator) (*row, error) {
-	width := filledTableWidth(body)
-	if isComment(above.text) {
-		above.cells = s.split(nil, bytes.TrimLeft(above.text, "#%/ \t"))
-		if _, numbers := countCells(above.cells); filledWidth(above.cells) == width && numbers == 0 {
+	width := extentOf(body).end
+	if above.isComment() {
+		if above.text[0] != '%' || s == spaces {
+			above.cells = s.split(nil, bytes.TrimLeft(above.text, "#%/ \t"))
+		}
+		if _, numbers := above.count(); filledWidth(above.cells) == width && numbers == 0 {
 			return &above, nil
 		}
 		return nil, nil
@@ -57,7 +59,7 @@ func (in *input) headerInTitle(above row, body []row, s separator) (*row, error)
 
 // isHeader judges the first row against those below it.
 func (in *input) isHeader(first row, below []row) (bool, error) {
-	words, numbers := countCells(first.cells)
+	words, numbers := first.count()
 	if numbers == 0 && words > 0 && !recurs(first, below) || in.namesAColumn(first) {
 		return true, nil
 	}
@@ -123,7 +125,7 @@ func recurs(first row, below []row) bool {
 func oddWords(first row, below []row) (odd []string) {
 	const leastRepeats = 10
 	for j := range first.cells {
-		if words, _ := countCells(first.cells[j : j+1]); words == 0 {
+		if !isWord(first.cells[j]) {
 			continue
 		}
 		numbers, seen := 0, map[string]bool{}
@@ -174,9 +176,9 @@ func numbersColumns(first row, below []row) bool {
 // headingOf names the columns.
 func (in *input) headingOf(header *row, body []row) (heading, error) {
 	if header == nil {
-		return unnamedHeading(max(1, filledTableWidth(body))), nil
+		return unnamedHeading(max(1, extentOf(body).end)), nil
 	}
-	cells := header.cells[:max(filledWidth(header.cells), min(len(header.cells), filledTableWidth(body)))]
+	cells := header.cells[:max(filledWidth(header.cells), min(len(header.cells), extentOf(body).end))]
 	if hasRowNames(len(header.cells), body) {
 		cells = slices.Concat([][]byte{nil}, cells)
 	}
@@ -211,5 +213,5 @@ func hasRowNames(headerWidth int, body []row) bool {
 		}
 		seen[name], last = true, n
 	}
-	return len(body) > 1 && filledTableWidth(body) > headerWidth
+	return len(body) > 1 && extentOf(body).end > headerWidth
 }

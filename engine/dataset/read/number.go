@@ -34,6 +34,9 @@ var grouped = regexp.MustCompile(`^[-+]?[1-9]\d{0,2}((,\d{3})+|(,\d\d)+,\d{3}|( 
 
 // parse returns NaN for all but a number.
 func (n notation) parse(cell []byte) (float64, kind) {
+	if value, ok := n.parseShort(cell); ok {
+		return value, number
+	}
 	cell = bytes.TrimSpace(cell)
 	value, k := n.parsePlain(cell)
 	if k == word {
@@ -45,6 +48,37 @@ func (n notation) parse(cell []byte) (float64, kind) {
 	return value, k
 }
 
+func isDigit(c byte) bool { return c-'0' <= 9 }
+
+// parseShort is the quick way for most cells. Up to 15 digits, and their power
+// of ten, are exact in a float64, so the one division rounds correctly.
+func (n notation) parseShort(cell []byte) (value float64, ok bool) {
+	const exactDigits = 15
+	sign, mark := 1.0, byte('.')
+	if n.comma {
+		mark = ','
+	}
+	if len(cell) > 1 && cell[0] == '-' {
+		sign, cell = -1, cell[1:]
+	}
+	if len(cell) == 0 || len(cell) > exactDigits || !isDigit(cell[0]) {
+		return 0, false
+	}
+	var whole int64
+	places := -1
+	for i, c := range cell {
+		switch {
+		case isDigit(c):
+			whole = 10*whole + int64(c-'0')
+		case c == mark && places < 0:
+			places = len(cell) - 1 - i
+		default:
+			return 0, false
+		}
+	}
+	return sign * float64(whole) / math.Pow10(max(places, 0)), true
+}
+
 // parsePlain reads a number as programs write it.
 func (n notation) parsePlain(cell []byte) (float64, kind) {
 	var scratch [32]byte
@@ -52,7 +86,7 @@ func (n notation) parsePlain(cell []byte) (float64, kind) {
 	digits := false
 	for i, c := range text {
 		switch {
-		case c-'0' <= 9:
+		case isDigit(c):
 			digits = true
 		case c == '.' && !n.comma, c == ',' && n.comma:
 			text[i] = '.'
@@ -88,7 +122,7 @@ func isMissing(text string) bool { return spelledKind([]byte(text)) == missing }
 // parseFormatted reads a number as people write it: with a typeset minus sign,
 // or with its thousands marked off.
 func (n notation) parseFormatted(cell []byte) (float64, kind) {
-	if len(cell) == 0 || cell[len(cell)-1]-'0' > 9 {
+	if len(cell) == 0 || !isDigit(cell[len(cell)-1]) {
 		return 0, word
 	}
 	text := bytes.Map(func(r rune) rune {
@@ -124,6 +158,10 @@ func isNumeric(cell []byte) bool {
 		_, k = notation{comma: true}.parse(cell)
 	}
 	return k != word && k != missing
+}
+
+func isWord(cell []byte) bool {
+	return !isNumeric(cell) && spelledKind(bytes.TrimSpace(cell)) != missing
 }
 
 // findNotation takes the mark that more cells can only be read with.

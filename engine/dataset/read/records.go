@@ -5,6 +5,8 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io"
+	"slices"
 
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
@@ -47,13 +49,24 @@ func textDecoder(name string) (transform.Transformer, error) {
 	return unicode.BOMOverride(encoding.NewDecoder()), nil
 }
 
+// fullReader fills the scanner's buffer. The scanner goes over a record again
+// after each read, so short reads would make a long line take quadratic time.
+type fullReader struct{ io.Reader }
+
+func (r fullReader) Read(p []byte) (n int, err error) {
+	for got := 0; n < len(p) && err == nil; n += got {
+		got, err = r.Reader.Read(p[n:])
+	}
+	return n, err
+}
+
 // records starts reading text, with a sample of it in ahead.
 func (in *input) records() (*records, error) {
 	decoder, err := textDecoder(in.options.Encoding)
 	if err != nil {
 		return nil, err
 	}
-	r := &records{in: in, scanner: bufio.NewScanner(transform.NewReader(in, decoder)), line: 1}
+	r := &records{in: in, scanner: bufio.NewScanner(fullReader{transform.NewReader(in, decoder)}), line: 1}
 	r.scanner.Buffer(make([]byte, 64<<10), maxLineBytes)
 	r.scanner.Split(scanRecord)
 	for size := 0; len(r.ahead) < sampleRecords && (size < sampleBytes || len(r.ahead) < leastSampleRecords); {
@@ -62,7 +75,7 @@ func (in *input) records() (*records, error) {
 			break
 		}
 		if bytes.IndexByte(next.text, 0) >= 0 {
-			return nil, in.errorf(0, "this is neither text nor a format that can be read: save it as CSV (UTF-8), .xlsx, Parquet or .npy")
+			return nil, in.errorf(next.line, "a NUL byte shows that this is not text, nor is it a format that can be read: save it as CSV (UTF-8), .xlsx, Parquet or .npy")
 		}
 		r.ahead, size = append(r.ahead, record{next.line, bytes.Clone(next.text)}), size+len(next.text)
 	}
@@ -83,6 +96,11 @@ func (r *records) next() (record, bool) {
 	first := r.ahead[0]
 	r.ahead = r.ahead[1:]
 	return first, true
+}
+
+// dropAbove takes the records above a line off the sample.
+func (r *records) dropAbove(line int) {
+	r.ahead = slices.DeleteFunc(r.ahead, func(ahead record) bool { return ahead.line < line })
 }
 
 func (r *records) scan() (record, bool) {

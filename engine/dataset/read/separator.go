@@ -91,32 +91,16 @@ func (s separator) rows(sample []record) (rows []row) {
 	return rows
 }
 
+func isFilled(cell []byte) bool { return len(bytes.TrimSpace(cell)) > 0 }
+
 // filledWidth counts the cells up to the last that is not empty.
 func filledWidth(cells [][]byte) int {
 	width := len(cells)
-	for width > 0 && len(bytes.TrimSpace(cells[width-1])) == 0 {
+	for width > 0 && !isFilled(cells[width-1]) {
 		width--
 	}
 	return width
 }
-
-// usualWidth is the commonest number of cells; of equally common ones, the earliest.
-func usualWidth(rows []row) int {
-	counts, usual := map[int]int{}, 0
-	for _, r := range rows {
-		if !isComment(r.text) && (len(r.cells) > 1 || isNumeric(r.cells[0]) || !slices.ContainsFunc(rows[len(rows)-1:], row.isSplit)) {
-			counts[len(r.cells)]++
-		}
-	}
-	for _, r := range rows {
-		if counts[len(r.cells)] > counts[usual] {
-			usual = len(r.cells)
-		}
-	}
-	return usual
-}
-
-func (r row) isSplit() bool { return len(r.cells) > 1 }
 
 // findSeparator takes the first that cuts the rows evenly and frees most of the
 // digits that any of them frees as numbers. Commas come after tabs and
@@ -125,11 +109,16 @@ func findSeparator(sample []record) separator {
 	candidates := []separator{'\t', ';', ',', '|', spaces}
 	freed := make([]int, len(candidates))
 	for k, s := range candidates {
-		freed[k] = freedDigits(s.rows(sample))
+		digits, mostlyNumbers := freedDigits(s.rows(sample))
+		// Spaces are also found in prose, and so are a few numbers.
+		if s == spaces && !mostlyNumbers && (digits == 0 || slices.Max(freed[:k]) >= 0) {
+			digits = -1
+		}
+		freed[k] = digits
 	}
 	most := slices.Max(freed)
 	for k, s := range candidates {
-		if freed[k] > 0 && 3*freed[k] > 2*most || freed[k] == 0 && most == 0 && s != spaces {
+		if freed[k] >= 0 && (freed[k] == most || 3*freed[k] > 2*most) {
 			return s
 		}
 	}
@@ -138,22 +127,23 @@ func findSeparator(sample []record) separator {
 
 // freedDigits counts the digits of the cells that are numbers, in the rows of
 // the usual width. It is -1 if that width is 1.
-func freedDigits(rows []row) int {
-	width, digits := usualWidth(rows), 0
+func freedDigits(rows []row) (digits int, mostlyNumbers bool) {
+	width, cells, numbers := usualWidth(rows), 0, 0
 	if width < 2 {
-		return -1
+		return -1, false
 	}
 	for _, r := range rows {
 		for _, cell := range r.cells {
-			if len(r.cells) != width || !isNumeric(cell) {
+			if cells++; len(r.cells) != width || !isNumeric(cell) {
 				continue
 			}
+			numbers++
 			for _, c := range cell {
-				if c-'0' <= 9 {
+				if isDigit(c) {
 					digits++
 				}
 			}
 		}
 	}
-	return digits
+	return digits, 2*numbers >= cells
 }

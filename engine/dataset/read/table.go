@@ -1,7 +1,6 @@
 package read
 
 import (
-	"bytes"
 	"runtime"
 	"slices"
 	"strings"
@@ -133,7 +132,7 @@ func (t *table) parse(b *batch) error {
 			continue
 		}
 		if ragged {
-			return t.in.errorf(r.line, "the row has %d cells but the table has %d columns: correct it, and quote any text that holds the separator", len(cells), width)
+			return t.in.errorf(r.line, "the table has %d columns but this row has %d: correct it, and quote any text that holds the separator", width, len(cells))
 		}
 		if err := t.parseRow(b, r.line, cells); err != nil {
 			return err
@@ -141,10 +140,6 @@ func (t *table) parse(b *batch) error {
 	}
 	return nil
 }
-
-// isRemark tells a comment that happens to have the table's width from a row
-// whose first cell is something like "#12".
-func isRemark(text []byte) bool { return len(bytes.Trim(bytes.Fields(text)[0], "#%/")) == 0 }
 
 func (t *table) parseRow(b *batch, line int, cells [][]byte) error {
 	for k, j := range t.numeric {

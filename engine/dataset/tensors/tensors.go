@@ -39,6 +39,9 @@ func Dataset(t tensor.Tensor, description dataset.Description) (*dataset.Dataset
 func convert[From dataset.Number | int | int32 | int64, To dataset.Number](t tensor.Tensor, description dataset.Description) (*dataset.Dataset, error) {
 	shape, strides := t.Shape(), t.Strides()
 	backing, ok := t.Data().([]From)
+	if only, single := t.Data().(From); single {
+		return dataset.New([]To{To(only)}, 1, description)
+	}
 	if !ok {
 		return nil, fmt.Errorf("the tensor is a %T: give a dense one", t)
 	}

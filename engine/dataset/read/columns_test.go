@@ -1,0 +1,118 @@
+package read_test
+
+import (
+	"fmt"
+	"math"
+	"strings"
+	"testing"
+
+	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/engine/dataset/read"
+)
+
+const customers = `id,name,joined,age,spend,city,group
+17,"Ng, A",2024-01-31,30,1.5,Oslo,a
+12,"B ""5"" C",31.01.2024,40,2.5,Lima,b
+19,3M,1/31/2024,50,3.5,oslo ,
+`
+
+func TestTextAndDatesAreLeftOutWithANotice(t *testing.T) {
+	data := fromText(t, customers, read.Options{ID: "id", Label: "group"})
+	data.hasNames("age", "spend").hasLabels("a", "b", "").says(`"name", "joined", "city"`)
+	equal(t, "ignored", data.Ignored(), []string{"name", "joined", "city"})
+	equal(t, "ids", data.IDs(), []string{"17", "12", "19"})
+	fromText(t, "a,code\n"+strings.Repeat("1,7f\n", 30)+"2,1e5\n", read.Options{}).hasNames("a").says(`"code"`)
+	fromText(t, "a,b\n1,\n2,NA\n", read.Options{}).hasNames("a").says("empty", `"b"`)
+}
+
+func TestColumnsAreChosen(t *testing.T) {
+	fromText(t, customers, read.Options{Columns: []string{"SPEND", "4"}}).hasNames("spend", "age").
+		hasRows([]float64{1.5, 30}, []float64{2.5, 40}, []float64{3.5, 50})
+	fromText(t, customers, read.Options{Ignore: []string{"1..3", "sp*"}}).hasNames("age")
+	refused(t, customers, read.Options{Columns: []string{"age", "city"}}, `line 2, column 6 ("city")`, "--categorical")
+	refused(t, customers, read.Options{Label: "grop"}, "--label", `"grop"`, `"group"`)
+	refused(t, customers, read.Options{Ignore: []string{"*"}}, "no column is left")
+}
+
+func TestKeptAndAnchorColumnsAreNotFeatures(t *testing.T) {
+	data := fromText(t, customers, read.Options{Keep: []string{"name", "spend"}, AnchorColumns: []string{"age"}, ID: "id"}).hasNames("spend")
+	equal(t, "kept", data.Kept(), []dataset.TextColumn{
+		{Name: "name", Cells: []string{"Ng, A", `B "5" C`, "3M"}}, {Name: "spend", Cells: []string{"1.5", "2.5", "3.5"}},
+	})
+	equal(t, "targets", data.Targets(), []dataset.NumberColumn{{Name: "age", Values: []float64{30, 40, 50}}})
+	equal(t, "all", len(fromText(t, customers, read.Options{Keep: []string{"all"}}).Kept()), 7)
+
+	data = fromText(t, "t,a\n,1\n4,2\n", read.Options{AnchorColumns: []string{"t"}}).hasRows([]float64{1}, []float64{2})
+	equal(t, "an empty target", data.Targets()[0].Values, []float64{math.NaN(), 4})
+	refused(t, customers, read.Options{AnchorColumns: []string{"city"}}, `"Oslo" is not a number`)
+}
+
+func TestCategoriesBecomeIndices(t *testing.T) {
+	data := fromText(t, customers, read.Options{Columns: []string{"age"}, Categorical: []string{"city"}})
+	data.hasRows([]float64{30, 1}, []float64{40, 0}, []float64{50, 1}).says(`"Oslo", "oslo"`)
+	equal(t, "categories", data.Schema().Columns[1].Categories, []string{"Lima", "Oslo"})
+
+	later := fromText(t, "city,age\nBern,1\nOSLO,2\n", data.like()).hasRows([]float64{1, 2}, []float64{2, 1}).says("warning", `"Bern"`)
+	equal(t, "later categories", later.Schema().Columns[1].Categories, []string{"Lima", "Oslo", "Bern"})
+	refused(t, customers, read.Options{Categorical: []string{"group"}}, `line 4, column 7 ("group")`, "--missing")
+}
+
+func TestMissingValuesAreRefusedOrKeptInPlace(t *testing.T) {
+	for _, mark := range []string{"", "NA", "NaN", "?", "#N/A"} {
+		text := "a,b\n1,2\n" + mark + ",4\n3,6\n"
+		refused(t, text, read.Options{}, `line 3, column 1 ("a")`, "--missing drop")
+		for _, rule := range []dataset.Missing{dataset.MissingDrop, dataset.MissingMean} {
+			data := fromText(t, text, read.Options{Missing: rule})
+			fromText(t, text, data.like()).hasRows([]float64{1, 2}, []float64{math.NaN(), 4}, []float64{3, 6})
+		}
+	}
+}
+
+func TestLabelSpellingsAreOneClass(t *testing.T) {
+	const text = "a,class\n1,cat\n2,Cat\n3,cat \n4,cat\n5,NA\n"
+	fromText(t, text, read.Options{Label: "class"}).hasLabels("cat", "cat", "cat", "cat", "").says(`"Cat", "cat", "cat "`, `"NA"`, "--exact-labels")
+	exact := fromText(t, text, read.Options{Label: "class", ExactLabels: true})
+	fromText(t, text, exact.like()).hasLabels("cat", "Cat", "cat ", "cat", "NA")
+	fromText(t, "a,class\n1,1\n2,1.0\n3,01\n4,caf\u00e9\n5,cafe\u0301\n", read.Options{Label: "class"}).hasLabels("1", "1", "01", "cafe\u0301", "cafe\u0301")
+}
+
+func TestLabelsComeFromAFileOfTheirOwn(t *testing.T) {
+	const rows = "id,a\n7,1\n8,2\n9,3\n"
+	from := func(labels string) read.Options {
+		return read.Options{ID: "id", LabelsFile: save(t, t.TempDir(), "labels", labels)}
+	}
+	for labels, want := range map[string][]string{
+		"x\ny\nx\n":                                    {"x", "y", "x"},
+		"class\nx\ny\nx\n":                             {"x", "y", "x"},
+		"class\nx\n\ny\n":                              {"x", "", "y"},
+		",0\n0,1\n1,0\n2,0\n":                          {"1", "0", "0"},
+		"grade 1\ngrade 2\nstage 1\n":                  {"grade 1", "grade 2", "stage 1"},
+		"# \xe4\r\n% 3\r\n9\t1\t\n7\t2\n8\t3\n":        {"2", "3", "1"},
+		"\x00\x00\x08\x01\x00\x00\x00\x03\x05\x00\x04": {"5", "0", "4"},
+	} {
+		fromText(t, rows, from(labels)).hasLabels(want...)
+	}
+	refused(t, rows, from("x\ny\nx\ny\n"), "3 rows", "4 labels")
+	refused(t, rows, from("% 0\n"), "3 rows", "0 labels")
+	refused(t, rows, from("1,2,3\n4,5,6\n7,8,9\n"), "line 1", "a label on each line")
+}
+
+func TestSuspectColumnsAndRowsDrawAWarning(t *testing.T) {
+	text := "serial,size,weight\n"
+	for i := range 30 {
+		text += fmt.Sprintf("%d,%d,%d.5\n", 1000-7*i, i%29, i)
+	}
+	fromText(t, text, read.Options{}).says(`warning: "serial": whole numbers that never repeat`)
+	equal(t, "notices", fromText(t, text, read.Options{ID: "serial"}).notices, "")
+	fromText(t, "name,a,b\nw,1,2\nx,2,2\ny,3,2\nz,4,2\nTotal,10,8\n", read.Options{}).says("row of totals")
+}
+
+func TestWrongOptionsAreRefusedBeforeReading(t *testing.T) {
+	for flag, options := range map[string]read.Options{
+		"--labels": {Label: "a", LabelsFile: "b"}, "--missing": {Missing: "zero"}, "--decimal": {Decimal: "dot"},
+		"--header": {Header: "true"}, "--skip-lines": {SkipLines: -1}, "--separator": {Separator: "::"}, "--encoding": {Encoding: "martian"},
+	} {
+		_, err := read.From(nil, "in.csv", options)
+		contains(t, fmt.Sprint(err), flag)
+	}
+}
