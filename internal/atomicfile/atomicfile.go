@@ -14,16 +14,17 @@ import (
 // Write puts what produce writes at path. If anything fails, a file that was
 // there stays as it was.
 func Write(path string, produce func(io.Writer) error) error {
+	var produced error
 	buffered := func(file io.Writer) error {
 		w := bufio.NewWriter(file)
-		if err := produce(w); err != nil {
-			return err
+		if produced = produce(w); produced != nil {
+			return produced
 		}
 		return w.Flush()
 	}
 	err := write(path, buffered)
-	// The temporary file's name would only confuse.
-	if cause := new(*fs.PathError); errors.As(err, cause) {
+	// The temporary file's name would only confuse, but that of a file which produce reads is needed.
+	if cause := new(*fs.PathError); errors.As(err, cause) && (produced == nil || (*cause).Op == "write") {
 		return fmt.Errorf("cannot write %s: %w", path, (*cause).Err)
 	}
 	return err
