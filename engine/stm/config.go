@@ -1,0 +1,154 @@
+package stm
+
+import (
+	"github.com/topolearn/topolearn/engine/backend"
+	"github.com/topolearn/topolearn/engine/dataset"
+)
+
+// Kind is a member of the family of maps.
+type Kind string
+
+// The kinds differ only in their operator, the weight of a row on each unit.
+const (
+	// KMeans weighs the winner alone.
+	KMeans Kind = "kmeans"
+	// SOM weighs units by φ, their closeness on the grid to the winner.
+	SOM Kind = "som"
+	// STM weighs them by φ times ψ, their closeness to the row's anchor.
+	STM Kind = "stm"
+	// LVQ draws units of the row's class closer and pushes others away.
+	LVQ Kind = "lvq"
+)
+
+// Metric is the distance between rows.
+type Metric string
+
+// The metrics. Under Cosine, 1 - cos, rows and prototypes have length 1, and a
+// row of zeros counts as missing.
+const (
+	Euclidean Metric = "euclidean"
+	Cosine    Metric = "cosine"
+)
+
+// Kernel is the shape of the neighbourhood φ.
+type Kernel string
+
+// The kernels. A Bubble is 1 within the radius and 0 beyond it.
+const (
+	Gaussian Kernel = "gaussian"
+	Bubble   Kernel = "bubble"
+)
+
+// Mode says when prototypes move.
+type Mode string
+
+// The modes.
+const (
+	// Batch sets each prototype to its weighted mean of all rows, once an epoch.
+	Batch Mode = "batch"
+	// Online moves prototypes at a rate, after every BatchSize shuffled rows.
+	Online Mode = "online"
+)
+
+// Start says where prototypes begin.
+type Start string
+
+// The starts.
+const (
+	// StartRandom takes rows; of the unit's own class in an STM or LVQ.
+	StartRandom Start = "random"
+	// StartPCA spreads the grid along the rows' principal axes.
+	StartPCA            Start = "pca"
+	StartKMeansPlusPlus Start = "kmeans++"
+	// StartGiven takes Config.Prototypes.
+	StartGiven Start = "file"
+)
+
+// Rule is the operator of an LVQ.
+type Rule string
+
+// The rules.
+const (
+	// GLVQ moves the nearest right and wrong units, most near a class border.
+	GLVQ Rule = "glvq"
+	// LVQ1 moves the winner: closer if its class is right, else away.
+	LVQ1 Rule = "lvq1"
+)
+
+const (
+	// NoEpochs, as Config.Epochs, keeps the start unchanged.
+	NoEpochs = -1
+	// NoTolerance, as Config.Tolerance, runs until nothing changes.
+	NoTolerance = -1
+)
+
+// Config says what to train. Zero values are good defaults, and
+// [Model.Settings] returns what they became.
+type Config struct {
+	// Kind is STM for data with labels or targets, and otherwise SOM.
+	Kind Kind `json:"kind"`
+	// Grid, for a SOM or STM, has about 5·√rows units unless sized.
+	Grid Grid `json:"grid,omitzero"`
+	// Units is the size of a k-means or LVQ model.
+	Units       int                 `json:"units"`
+	Preparation dataset.Preparation `json:"preparation"`
+	Metric      Metric              `json:"metric"`
+
+	// Epochs is 300 at most for batch k-means, and 20 otherwise.
+	Epochs int `json:"epochs"`
+	// Mode is Batch, unless there is a BatchSize or a Rate, or the kind is LVQ.
+	Mode Mode `json:"mode"`
+	// BatchSize is the rows of an online step: 100 for LVQ, and otherwise 1.
+	BatchSize int       `json:"batch_size,omitempty"`
+	Rate      *Schedule `json:"rate,omitempty"`
+	Kernel    Kernel    `json:"kernel,omitempty"`
+	// Sigma is the neighbourhood's radius, in grid units.
+	Sigma *Schedule `json:"sigma,omitempty"`
+	// Tolerance ends training when the prototypes' squared moves in an epoch sum
+	// to at most this times the features' mean variance: 1e-4 for k-means. A
+	// changing radius or rate always runs its course.
+	Tolerance float64 `json:"tolerance"`
+
+	// Start is k-means++ for k-means, PCA for a SOM, and random otherwise.
+	Start Start `json:"start"`
+	// Prototypes is a start of your own: a row for each unit, in original units.
+	// Its labels, if any, are the classes of an LVQ's units.
+	Prototypes *dataset.Dataset `json:"-"`
+	// Restarts is the number of runs; the one of least inertia is kept.
+	Restarts int    `json:"restarts"`
+	Seed     uint64 `json:"seed"`
+
+	// Anchors pins each class of an STM to a point. Without it, like classes are
+	// laid out near each other. Data with targets has an anchor for each row.
+	Anchors map[string]Point `json:"anchors,omitempty"`
+	// AnchorSigma is the radius of ψ: a tenth of the distance between anchors.
+	AnchorSigma float64 `json:"anchor_sigma,omitempty"`
+	// WinnerInClass lets a training row win only in its own anchor's region.
+	WinnerInClass bool `json:"winner_in_class,omitempty"`
+	// Refine is a number of GLVQ epochs on a second copy of the prototypes,
+	// which then gives the labels. Everything else uses the first.
+	Refine int  `json:"refine,omitempty"`
+	Rule   Rule `json:"rule,omitempty"`
+	// Segments, if set, groups the units as [Model.Segment] does.
+	Segments int `json:"segments,omitempty"`
+
+	// Operator replaces the kind's own. Its updates run on the host.
+	Operator Operator `json:"-"`
+
+	// Backend is the CPU if nil. It and ChunkRows, which caps the rows that it
+	// is handed at a time, never change the model.
+	Backend   backend.Backend `json:"-"`
+	ChunkRows int             `json:"-"`
+	// Progress is called after each epoch.
+	Progress func(Progress) `json:"-"`
+	// Notice is told what was chosen automatically, and what looks wrong.
+	Notice func(string) `json:"-"`
+}
+
+// Progress reports an epoch.
+type Progress struct {
+	// Epoch counts from 1 in each run, up to Epochs at most.
+	Epoch, Epochs int
+	// Error is the quantization error on a fixed sample of the rows.
+	Error float64
+}

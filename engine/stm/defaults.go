@@ -1,0 +1,144 @@
+package stm
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+
+	"github.com/topolearn/topolearn/engine/dataset"
+)
+
+const (
+	lvqBatchSize = 100
+	// mostCells limits units x features and units x classes, the two tables
+	// whose size a setting can blow up.
+	mostCells = 1 << 28
+)
+
+// The rates at which each rule does well on images and tables alike.
+var (
+	mapRate    = Schedule{0.5, 0.01}
+	kMeansRate = Schedule{0.1, 0.001}
+	glvqRate   = Schedule{0.1, 0}
+	lvq1Rate   = Schedule{0.01, 0}
+)
+
+func (c Config) noticef(format string, args ...any) {
+	if c.Notice != nil {
+		c.Notice(fmt.Sprintf(format, args...))
+	}
+}
+
+// resolveKind fills in what must be known before the rows are prepared.
+func (c *Config) resolveKind(data *dataset.Dataset) error {
+	labelled, targeted := data.Classes() != nil, len(data.Targets()) > 0
+	if c.Kind == "" {
+		c.Kind = SOM
+		if labelled || targeted || c.Anchors != nil {
+			c.Kind = STM
+		}
+	}
+	c.Metric = cmp.Or(c.Metric, Euclidean)
+	if scale := c.Preparation.Scale; c.Metric == Cosine && (scale == "" || scale == dataset.ScaleAuto) {
+		c.Preparation.Scale = dataset.ScaleNone
+		c.noticef("scale: none (cosine distance)")
+	}
+	switch {
+	case c.Kind == STM && !labelled && !targeted:
+		return data.Errorf(-1, "an STM needs labels: name their column with --label or their file with --labels, or train a SOM")
+	case !labelled && (c.Kind == LVQ || c.Refine > 0):
+		return data.Errorf(-1, "LVQ and refining need labels: name their column with --label or their file with --labels")
+	case c.Kind == STM && targeted && (c.Anchors != nil || c.WinnerInClass):
+		return data.Errorf(-1, "with an anchor for each row, classes have no anchors or regions: drop --anchors and --winner class")
+	}
+	return c.Validate()
+}
+
+// resolveSize chooses the grid or the number of units.
+func (c *Config) resolveSize(rows, features, classes int) error {
+	switch {
+	case c.onGrid() && c.Grid.Rows == 0:
+		side := defaultSide(rows, classes)
+		if c.Grid.Hex && c.Grid.Torus {
+			side += side % 2
+		}
+		c.Grid.Rows, c.Grid.Columns = side, side
+		c.noticef("grid: %v, for %d rows", c.Grid, rows)
+	case c.onGrid() || c.Units > 0:
+	case c.Prototypes != nil:
+		c.Units = c.Prototypes.Len()
+	case c.Kind == LVQ:
+		c.Units = classes * max(1, min(10, int(math.Sqrt(float64(rows/classes))/2)))
+		c.noticef("units: %d, for %d classes", c.Units, classes)
+	default:
+		c.Units = cmp.Or(classes, min(8, rows))
+		c.noticef("units: %d", c.Units)
+	}
+	if c.onGrid() {
+		c.Units = c.Grid.Units()
+	}
+	if c.Units*max(features, classes) > mostCells {
+		return fmt.Errorf("%d units by %d features or %d classes are past the limit of %d values: use fewer units", c.Units, features, classes, mostCells)
+	}
+	if c.Segments > c.Units {
+		return fmt.Errorf("%d units cannot make %d segments: ask for fewer", c.Units, c.Segments)
+	}
+	return c.Validate()
+}
+
+// defaultSide gives about 5·√rows units, the SOM Toolbox's rule, up to 40x40,
+// and at least four for each class.
+func defaultSide(rows, classes int) int {
+	byRows := min(40, math.Round(math.Sqrt(5*math.Sqrt(float64(rows)))))
+	return int(max(byRows, math.Ceil(math.Sqrt(float64(4*classes)))))
+}
+
+// resolveTraining fills in the start and the steps.
+func (c *Config) resolveTraining() {
+	start, rate, batchSize := StartRandom, mapRate, 1
+	switch c.Kind {
+	case KMeans:
+		start, rate = StartKMeansPlusPlus, kMeansRate
+		c.Tolerance = cmp.Or(c.Tolerance, 1e-4)
+	case SOM:
+		start = StartPCA
+	case LVQ:
+		c.Rule, rate, batchSize = cmp.Or(c.Rule, GLVQ), glvqRate, lvqBatchSize
+		if c.Rule == LVQ1 {
+			rate = lvq1Rate
+		}
+	}
+	if c.Prototypes != nil {
+		start = StartGiven
+	}
+	c.Start, c.Restarts, c.Tolerance = cmp.Or(c.Start, start), max(1, c.Restarts), cmp.Or(c.Tolerance, NoTolerance)
+
+	if c.Kind == LVQ || c.BatchSize > 0 || c.Rate != nil {
+		c.Mode = Online
+	}
+	if c.Mode = cmp.Or(c.Mode, Batch); c.Mode == Online {
+		c.BatchSize, c.Rate = cmp.Or(c.BatchSize, batchSize), cmp.Or(c.Rate, &rate)
+	}
+	if c.Kind == KMeans && c.Mode == Batch {
+		c.Epochs = cmp.Or(c.Epochs, 300)
+	}
+	c.Epochs = cmp.Or(c.Epochs, 20)
+}
+
+// resolveNeighbourhood fills in the radii. spacing is the distance between an
+// STM's anchors.
+func (c *Config) resolveNeighbourhood(rows int, spacing float64) {
+	c.Kernel = cmp.Or(c.Kernel, Gaussian)
+	// With more units than rows, a narrow neighbourhood would leave gaps.
+	end := 0.5 * max(1, math.Sqrt(float64(c.Units)/float64(rows)))
+	start := 0.3 * c.Grid.longestSide()
+	if c.Kind == STM {
+		start = 0.5 * spacing
+	}
+	sigma := Schedule{max(start, end), end}
+	if c.Kernel == Bubble {
+		// A Gaussian's weight reaches to about twice its sigma.
+		sigma = Schedule{2 * sigma.Start, 2 * sigma.End}
+	}
+	c.Sigma = cmp.Or(c.Sigma, &sigma)
+}

@@ -1,0 +1,119 @@
+package stm
+
+import (
+	"math"
+	"slices"
+)
+
+// place is a point with a hexagonal grid's shift applied. Its first coordinate
+// still counts rows, so that squared distances between units are exact.
+type place [3]float64
+
+// hexRowHeightSquared is (√3/2)².
+const hexRowHeightSquared = 0.75
+
+// shift is how far right a row lies. It slants between rows, so that a path
+// across a hexagonal grid has no jumps.
+func (g Grid) shift(row float64) float64 {
+	if !g.Hex {
+		return 0
+	}
+	return float64(math.Abs(math.Remainder(row, 2)) / 2)
+}
+
+func (g Grid) place(p Point) (at place) {
+	copy(at[:], p)
+	at[1] += g.shift(at[0])
+	return at
+}
+
+func (g Grid) unitPlace(unit int) place {
+	cell := g.cell(unit)
+	at := place{float64(cell[0]), float64(cell[1]), float64(cell[2])}
+	if g.Hex && cell[0]%2 == 1 {
+		at[1] += 0.5
+	}
+	return at
+}
+
+func (g Grid) unitPlaces() []place {
+	places := make([]place, g.Units())
+	for unit := range places {
+		places[unit] = g.unitPlace(unit)
+	}
+	return places
+}
+
+// pointAt returns the point of the grid nearest a place.
+func (g Grid) pointAt(at place) Point {
+	p := Point(at[:g.dimensions()])
+	for axis := range p {
+		if axis == 1 {
+			p[1] -= g.shift(p[0])
+		}
+		if span := g.span(axis); g.Torus && span > 0 {
+			p[axis] -= float64(span * math.Floor(p[axis]/span))
+		}
+		p[axis] = max(0, min(p[axis], g.span(axis)))
+	}
+	return p
+}
+
+// offset is the shortest way from one place to another.
+func (g Grid) offset(from, to place) (way place) {
+	for axis, length := range g.shape() {
+		way[axis] = to[axis] - from[axis]
+		if period := float64(length); g.Torus {
+			way[axis] -= float64(period * math.Round(way[axis]/period))
+		}
+	}
+	return way
+}
+
+// squared is the squared distance between two places.
+func (g Grid) squared(a, b place) float64 {
+	way := g.offset(a, b)
+	down := float64(way[0] * way[0])
+	if g.Hex {
+		down = float64(down * hexRowHeightSquared)
+	}
+	return down + float64(way[1]*way[1]) + float64(way[2]*way[2])
+}
+
+// nearest returns the index of the first of the places nearest to at.
+func (g Grid) nearest(at place, places []place) (index int, squared float64) {
+	squared = math.Inf(1)
+	for i, other := range places {
+		if d := g.squared(at, other); d < squared {
+			index, squared = i, d
+		}
+	}
+	return index, squared
+}
+
+// touch reports whether two units share a side or, on a square lattice, a corner.
+func (g Grid) touch(a, b int) bool {
+	if g.Hex {
+		return g.Distance(a, b) <= 1
+	}
+	way := g.offset(g.unitPlace(a), g.unitPlace(b))
+	return max(math.Abs(way[0]), math.Abs(way[1]), math.Abs(way[2])) <= 1
+}
+
+// sides returns the units that share a side with a unit, ascending.
+func (g Grid) sides(unit int) []int {
+	var found []int
+	shape, cell := g.shape(), g.cell(unit)
+	for way := range 27 {
+		other := 0
+		for axis, step := range [3]int{way/9 - 1, way/3%3 - 1, way%3 - 1} {
+			other = other*shape[axis] + (cell[axis]+step+shape[axis])%shape[axis]
+		}
+		// A step that wrapped round a flat grid lands too far away.
+		if g.Distance(unit, other) == 1 {
+			found = append(found, other)
+		}
+	}
+	slices.Sort(found)
+	return slices.Compact(found)
+}

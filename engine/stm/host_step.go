@@ -1,0 +1,200 @@
+package stm
+
+import (
+	"context"
+	"errors"
+	"math"
+	"slices"
+
+	"github.com/topolearn/topolearn/engine/backend"
+	"github.com/topolearn/topolearn/internal/simd"
+)
+
+const (
+	// leastStages keeps a run of few online epochs annealing smoothly.
+	leastStages = 100
+	// leastShare is a move too small for float32 to show.
+	leastShare = 0x1p-40
+)
+
+var errDiverged = errors.New("training diverged: lower the rate, or check that the operator's weights are finite")
+
+// hostStep applies an operator row by row on the host: for online training, and
+// for operators that are not tables. Sums run in row order on one goroutine.
+type hostStep struct {
+	*training
+	current []float32
+	h       []float64
+	scratch []float32
+	// For each unit: Σh·x, Σh and Σ|h| over the batch, and Σ|h| over the epoch.
+	totals, weights, sizes, epochSizes []float64
+}
+
+func newHostStep(t *training) *hostStep {
+	s := &hostStep{
+		training: t, h: make([]float64, t.units), scratch: make([]float32, t.rows.columns),
+		weights: make([]float64, t.units), sizes: make([]float64, t.units),
+	}
+	if t.batchSize != 1 {
+		s.totals = make([]float64, t.units*t.rows.columns)
+	}
+	return s
+}
+
+func (s *hostStep) epoch(ctx context.Context, epoch int) (step backend.Step, err error) {
+	if s.current, err = s.prototypes(); err != nil {
+		return step, err
+	}
+	before := slices.Clone(s.current)
+	s.epochSizes = make([]float64, s.units)
+	order, size := countTo(s.rows.Rows), s.rows.Rows
+	if s.batchSize > 0 {
+		order, size = s.random.Fork(epoch).Sample(size, size), min(size, s.batchSize)
+	}
+	batches := (len(order) + size - 1) / size
+	stages := min(batches, (leastStages+s.epochs-1)/s.epochs)
+	for batch := range batches {
+		stage := epoch*stages + batch*stages/batches
+		sigma, rate := s.sigma.At(stage, s.epochs*stages), s.rate.At(stage, s.epochs*stages)
+		if rows := order[batch*size : min(len(order), (batch+1)*size)]; s.batchSize == 1 {
+			err = s.stepRow(ctx, rows[0], sigma, rate)
+		} else {
+			err = s.stepBatch(ctx, rows, sigma, rate)
+		}
+		if err != nil {
+			return step, err
+		}
+	}
+	if !finite(s.current) {
+		return step, errDiverged
+	}
+	return backend.Step{Weights: s.epochSizes, Shifts: s.shifts(before, s.current)}, s.session.SetPrototypes(s.current)
+}
+
+func (s *hostStep) weigh(i int, match Match) []float64 {
+	match.index, match.Row, match.Class = i, s.rows.data.Position(i), s.rows.data.Class(i)
+	clear(s.h)
+	s.operator.weigh(match, s.h)
+	return s.h
+}
+
+// stepRow is the online step for one row: w += rate·h·(x - w), but never past x.
+func (s *hostStep) stepRow(ctx context.Context, i int, sigma, rate float64) error {
+	row, match := s.rows.row(s.scratch, i), Match{Sigma: sigma}
+	match.Winner, match.distance = s.search(row, i, s.operator.scope)
+	if s.operator.needsRival {
+		match.rival, match.rivalDistance = s.search(row, i, backend.OtherGroups)
+	}
+	for unit, h := range s.weigh(i, match) {
+		s.epochSizes[unit] += math.Abs(h)
+		if share := rate * h / max(1, rate*math.Abs(h)); !(math.Abs(share) < leastShare) {
+			prototype := s.of(s.current, unit)
+			simd.Best().Approach(prototype, share, row)
+			s.keepOnSphere(prototype, row)
+		}
+	}
+	return ctx.Err()
+}
+
+// keepOnSphere restores length 1 under the cosine metric. A prototype that
+// landed on the origin takes the fallback.
+func (s *hostStep) keepOnSphere(prototype, fallback []float32) {
+	if s.rows.frame.cosine && !normalise(prototype) {
+		copy(prototype, fallback)
+	}
+}
+
+func (s *hostStep) search(row []float32, i int, scope backend.Scope) (int, float64) {
+	if scope != backend.AllUnits {
+		group, own := int32(s.rows.group(i)), scope == backend.OwnGroup
+		if unit, squared := nearestUnit(row, s.current, func(unit int) bool { return (s.unitClasses[unit] == group) == own }); unit >= 0 {
+			return unit, squared
+		}
+	}
+	return nearestUnit(row, s.current, nil)
+}
+
+// stepBatch finds the winners of some rows on the backend, then moves each
+// unit once.
+func (s *hostStep) stepBatch(ctx context.Context, rows []int, sigma, rate float64) error {
+	winners, rivals := newSearch(len(rows)), newSearch(len(rows))
+	winners.Rows, winners.Scope, rivals.Rows, rivals.Scope = rows, s.operator.scope, rows, backend.OtherGroups
+	if err := s.session.Assign(ctx, winners); err != nil {
+		return err
+	}
+	if s.operator.needsRival {
+		if err := s.session.Assign(ctx, rivals); err != nil {
+			return err
+		}
+	}
+	wide := make([]float64, s.rows.columns)
+	for at, i := range rows {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		for j, value := range s.rows.row(s.scratch, i) {
+			wide[j] = float64(value)
+		}
+		match := Match{
+			Sigma: sigma, Winner: int(winners.Winners[at]), distance: winners.Distances[at],
+			rival: int(rivals.Winners[at]), rivalDistance: rivals.Distances[at],
+		}
+		for unit, h := range s.weigh(i, match) {
+			if h != 0 {
+				simd.Best().AddScaled(s.totalOf(unit), h, wide)
+				s.weights[unit] += h
+				s.sizes[unit] += math.Abs(h)
+			}
+		}
+	}
+	for unit, size := range s.sizes {
+		if size != 0 && !s.move(unit, rate) {
+			return errDiverged
+		}
+	}
+	return s.session.SetPrototypes(s.current)
+}
+
+func (s *hostStep) totalOf(unit int) []float64 { return s.totals[unit*s.rows.columns:][:s.rows.columns] }
+
+// move applies and clears a unit's sums, and reports whether all is finite.
+func (s *hostStep) move(unit int, rate float64) bool {
+	prototype, totals, weight, size := s.of(s.current, unit), s.totalOf(unit), s.weights[unit], s.sizes[unit]
+	copy(s.scratch, prototype)
+	switch {
+	case s.batchSize > 0:
+		// The online step. Without the divisor a large batch would overshoot.
+		share := rate / max(1, rate*size)
+		for j, value := range prototype {
+			prototype[j] = float32(float64(value) + float64(share*(totals[j]-float64(weight*float64(value)))))
+		}
+	case weight >= backend.LeastWeight:
+		for j, total := range totals {
+			prototype[j] = float32(total / weight)
+		}
+	}
+	s.keepOnSphere(prototype, s.scratch)
+	clear(totals)
+	s.epochSizes[unit] += size
+	s.weights[unit], s.sizes[unit] = 0, 0
+	return size <= math.MaxFloat64 && finite(prototype)
+}
+
+func finite(values []float32) bool {
+	return !slices.ContainsFunc(values, func(v float32) bool { return !(v >= -math.MaxFloat32 && v <= math.MaxFloat32) })
+}
+
+// nearestUnit is the full search, over the units that admit lets in, or all if
+// it is nil. It returns -1 if there is none.
+func nearestUnit(row, prototypes []float32, admit func(unit int) bool) (winner int, squared float64) {
+	winner, kernels := -1, simd.Best()
+	for unit := range len(prototypes) / len(row) {
+		if admit != nil && !admit(unit) {
+			continue
+		}
+		if d := kernels.Distance(row, prototypes[unit*len(row):]); d < squared || winner < 0 {
+			winner, squared = unit, d
+		}
+	}
+	return winner, squared
+}

@@ -1,0 +1,180 @@
+package stm
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/internal/quantile"
+	"github.com/topolearn/topolearn/internal/simd"
+)
+
+// Model is a trained map. It holds no device and never changes, so goroutines
+// may share it.
+type Model struct {
+	description description
+	frame       *frame
+	// prototypes, and refined if there is such a copy, are in the frame's space.
+	prototypes, refined []float32
+
+	hits          []int64
+	meanDistances []float64
+	// labels and purities are nil without classes; regions, without their anchors.
+	labels, regions []int32
+	purities        []float64
+	quantiles       quantile.Table
+
+	checksum string
+	// rowReaders holds a *rowReader for each goroutine that predicts single rows.
+	rowReaders *sync.Pool
+}
+
+// Unit describes one unit by the training rows that it wins.
+type Unit struct {
+	// Point is nil without a grid. X and Y are where the unit is drawn: to the
+	// right and downwards, with layers side by side.
+	Point Point
+	X, Y  float64
+	Hits  int
+	// MeanDistance is NaN without hits.
+	MeanDistance float64
+	// Label is the majority of the unit's rows. Without rows it is the nearest
+	// anchor's or prototype's; in an LVQ it is the unit's own class.
+	Label string
+	// Purity is the share of the unit's labelled rows that bear Label, or NaN.
+	Purity  float64
+	Segment string
+}
+
+// Settings returns the model's Config, with every default resolved.
+func (m *Model) Settings() Config { return m.description.Settings.saved() }
+
+// saved returns a copy of the settings that shares nothing and holds no device.
+func (c Config) saved() Config {
+	c.Prototypes, c.Operator, c.Backend, c.ChunkRows, c.Progress, c.Notice = nil, nil, nil, 0, nil, nil
+	if c.Sigma != nil {
+		c.Sigma = new(*c.Sigma)
+	}
+	if c.Rate != nil {
+		c.Rate = new(*c.Rate)
+	}
+	c.Anchors = maps.Clone(c.Anchors)
+	for label, point := range c.Anchors {
+		c.Anchors[label] = slices.Clone(point)
+	}
+	return c
+}
+
+// Schema describes the columns that the model takes.
+func (m *Model) Schema() dataset.Schema { return m.frame.pipeline.Schema() }
+
+// Features names the columns of the scaled space.
+func (m *Model) Features() []string { return slices.Clone(m.frame.pipeline.Features()) }
+
+// AnchorColumns names the columns that gave each training row its anchor, if any.
+func (m *Model) AnchorColumns() (names []string) {
+	for _, axis := range m.description.Targets {
+		names = append(names, axis.Column)
+	}
+	return names
+}
+
+// Classes returns the training rows' labels, sorted; nil if they had none.
+func (m *Model) Classes() []string { return slices.Clone(m.description.Classes) }
+
+// History returns how training went.
+func (m *Model) History() History {
+	history := m.description.History
+	history.Errors = slices.Clone(history.Errors)
+	return history
+}
+
+// Checksum identifies the model: it is the one in its saved file.
+func (m *Model) Checksum() string { return m.checksum }
+
+// Prototypes returns each unit's prototype in the original columns and units.
+func (m *Model) Prototypes() [][]float64 { return m.eachPrototype(m.frame.original) }
+
+// ScaledPrototypes returns them in the scaled space, where winners are found.
+func (m *Model) ScaledPrototypes() [][]float64 { return m.eachPrototype(m.frame.scaled) }
+
+func (m *Model) eachPrototype(convert func([]float64) []float64) [][]float64 {
+	rows := make([][]float64, len(m.hits))
+	for unit := range rows {
+		rows[unit] = convert(widened(m.prototype(unit)))
+	}
+	return rows
+}
+
+func (m *Model) prototype(unit int) []float32 {
+	return m.prototypes[unit*m.frame.width():][:m.frame.width()]
+}
+
+// Units describes every unit, in order.
+func (m *Model) Units() []Unit {
+	units := make([]Unit, len(m.hits))
+	for index, hits := range m.hits {
+		unit := Unit{Hits: int(hits), MeanDistance: math.NaN(), Label: m.label(index), Purity: math.NaN(), Segment: m.segment(index)}
+		if hits > 0 {
+			unit.MeanDistance = m.meanDistances[index]
+		}
+		if hits > 0 && m.purities != nil {
+			unit.Purity = m.purities[index]
+		}
+		if g, ok := m.grid(); ok {
+			at := g.unitPlace(index)
+			unit.Point, unit.X, unit.Y = g.Point(index), at[1]+at[2]*float64(g.Columns+1), at[0]
+			if g.Hex {
+				unit.Y *= math.Sqrt(hexRowHeightSquared)
+			}
+		}
+		units[index] = unit
+	}
+	return units
+}
+
+// UMatrix returns each unit's mean distance to the units that share a side with it.
+func (m *Model) UMatrix() ([]float64, error) {
+	g, err := m.needGrid("a U-matrix")
+	if err != nil {
+		return nil, err
+	}
+	heights := make([]float64, len(m.hits))
+	for unit := range heights {
+		sides := g.sides(unit)
+		for _, other := range sides {
+			heights[unit] += m.frame.distance(simd.Best().Distance(m.prototype(unit), m.prototype(other)))
+		}
+		heights[unit] /= float64(max(1, len(sides)))
+	}
+	return heights, nil
+}
+
+func (m *Model) grid() (Grid, bool) {
+	return m.description.Settings.Grid, m.description.Settings.onGrid()
+}
+
+func (m *Model) needGrid(purpose string) (Grid, error) {
+	g, ok := m.grid()
+	if !ok {
+		return g, fmt.Errorf("%s needs a grid, which a %s model lacks: train a SOM or an STM", purpose, m.description.Settings.Kind)
+	}
+	return g, nil
+}
+
+func (m *Model) label(unit int) string {
+	if m.labels == nil {
+		return ""
+	}
+	return m.description.Classes[m.labels[unit]]
+}
+
+func (m *Model) segment(unit int) string {
+	if m.description.Segments == nil {
+		return ""
+	}
+	return m.description.Segments[unit]
+}

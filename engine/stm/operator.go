@@ -1,0 +1,121 @@
+package stm
+
+import (
+	"github.com/topolearn/topolearn/engine/backend"
+	"github.com/topolearn/topolearn/internal/exact"
+)
+
+// Operator is a winner-takes-all operator: it writes h, the weight of a row on
+// each unit, which arrives all zeros. A negative weight pushes a unit away.
+// It is called from one goroutine, in an order that the seed fixes.
+type Operator func(match Match, h []float64)
+
+// Match is a training row and its winner.
+type Match struct {
+	// Row is the row's Position in the dataset.
+	Row int
+	// Class indexes the dataset's classes, or is -1.
+	Class  int
+	Winner int
+	// Sigma is the neighbourhood's radius at this step; 0 without a grid.
+	Sigma float64
+
+	// index is the row's number among those that train.
+	index int
+	// rival is the nearest unit of another class. Distances are squared.
+	rival                   int
+	distance, rivalDistance float64
+}
+
+// operator is an Operator and what the loop must know to apply it.
+type operator struct {
+	weigh Operator
+	// tables is the same operator for a backend's batch step, if it has that form.
+	tables func(sigma float64) backend.Operator
+	// scope is where the winner is sought.
+	scope      backend.Scope
+	needsRival bool
+}
+
+// kMeansOperator is 1 at the winner.
+func kMeansOperator() operator {
+	return operator{
+		weigh:  func(m Match, h []float64) { h[m.Winner] = 1 },
+		tables: func(float64) backend.Operator { return backend.Operator{} },
+	}
+}
+
+// somOperator is φ.
+func somOperator(phi *neighbourhood) operator {
+	return operator{
+		weigh: func(m Match, h []float64) {
+			stencil := phi.at(m.Sigma)
+			for unit := range h {
+				h[unit] = stencil.Between(m.Winner, unit)
+			}
+		},
+		tables: phi.tables,
+	}
+}
+
+// byClass multiplies an operator by a weight for each (group, unit), the last
+// group being the unlabelled rows. With ψ as that weight, a SOM becomes an STM.
+func (o operator) byClass(psi []float64) operator {
+	weighted := o
+	weighted.weigh = func(m Match, h []float64) {
+		o.weigh(m, h)
+		groups := len(psi) / len(h)
+		for unit, weight := range psi[(m.Class+groups)%groups*len(h):][:len(h)] {
+			h[unit] *= weight
+		}
+	}
+	weighted.tables = func(sigma float64) backend.Operator {
+		tables := o.tables(sigma)
+		tables.GroupWeights = psi
+		return tables
+	}
+	return weighted
+}
+
+// byRow multiplies an operator by ψ round each row's own anchor.
+func (o operator) byRow(g Grid, anchors rowAnchors, sigma float64) operator {
+	units, unlabelled := g.unitPlaces(), unlabelledWeight(len(anchors.knownRows()), len(anchors))
+	return operator{weigh: func(m Match, h []float64) {
+		o.weigh(m, h)
+		for unit, weight := range h {
+			if !anchors.known(m.index) {
+				h[unit] *= unlabelled
+			} else if weight != 0 {
+				h[unit] *= gaussian(g.squared(units[unit], anchors[m.index]), sigma)
+			}
+		}
+	}}
+}
+
+// lvq1Operator is +1 at a winner of the row's class, and -1 at any other.
+func lvq1Operator(unitClasses []int32) operator {
+	return operator{weigh: func(m Match, h []float64) {
+		if int(unitClasses[m.Winner]) == m.Class {
+			h[m.Winner] = 1
+		} else if m.Class >= 0 {
+			h[m.Winner] = -1
+		}
+	}}
+}
+
+// glvqSharpness confines GLVQ to rows near a class border.
+const glvqSharpness = 30
+
+// glvqOperator descends a logistic loss of the margin (d⁺ - d⁻)/(d⁺ + d⁻), where
+// d⁺ and d⁻ are the squared distances to the nearest right and wrong units.
+func glvqOperator(unitClasses []int32) operator {
+	return operator{scope: backend.OwnGroup, needsRival: true, weigh: func(m Match, h []float64) {
+		total := m.distance + m.rivalDistance
+		if total == 0 || int(unitClasses[m.Winner]) != m.Class || int(unitClasses[m.rival]) == m.Class {
+			return
+		}
+		p := 1 / (1 + exact.Exp(glvqSharpness*(m.rivalDistance-m.distance)/total))
+		slope := 4 * p * (1 - p)
+		h[m.Winner], h[m.rival] = slope*m.rivalDistance/total, -slope*m.distance/total
+	}}
+}

@@ -1,0 +1,142 @@
+package stm
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"sync"
+
+	"github.com/topolearn/topolearn/internal/modelfile"
+	"github.com/topolearn/topolearn/internal/prepare"
+	"github.com/topolearn/topolearn/internal/quantile"
+)
+
+// description is the part of a model that is saved as JSON.
+type description struct {
+	Pipeline    *prepare.Pipeline `json:"preparation"`
+	Settings    Config            `json:"settings"`
+	OwnOperator bool              `json:"own_operator,omitempty"`
+	Gain        float64           `json:"gain"`
+	Classes     []string          `json:"classes,omitempty"`
+	Targets     []targetAxis      `json:"targets,omitempty"`
+	// Segments names each unit's segment.
+	Segments []string `json:"segments,omitempty"`
+	History  History  `json:"history"`
+}
+
+func (m *Model) encode() (file []byte, checksum string, err error) {
+	tensors := map[string]modelfile.Tensor{
+		"prototypes":     modelfile.Matrix(m.prototypes, m.frame.width()),
+		"centre":         modelfile.Vector(m.frame.centre),
+		"hits":           modelfile.Vector(m.hits),
+		"mean_distances": modelfile.Vector(m.meanDistances),
+		"quantiles":      modelfile.Vector(m.quantiles),
+	}
+	if m.labels != nil {
+		tensors["labels"], tensors["purities"] = modelfile.Vector(m.labels), modelfile.Vector(m.purities)
+	}
+	if m.refined != nil {
+		tensors["refined"] = modelfile.Matrix(m.refined, m.frame.width())
+	}
+	return modelfile.Encode(string(m.description.Settings.Kind), m.description, tensors)
+}
+
+// seal finishes a model that was just made or changed.
+func (m *Model) seal() (err error) {
+	m.rowReaders = new(sync.Pool)
+	_, m.checksum, err = m.encode()
+	return err
+}
+
+// WriteTo writes the model as a safetensors file.
+func (m *Model) WriteTo(w io.Writer) (int64, error) {
+	file, _, err := m.encode()
+	if err != nil {
+		return 0, err
+	}
+	n, err := w.Write(file)
+	return int64(n), err
+}
+
+// Save writes the model to a file, whole or not at all.
+func (m *Model) Save(path string) error { return modelfile.Save(path, m) }
+
+// Load opens a saved model.
+func Load(path string) (*Model, error) { return modelfile.Load(path, Read) }
+
+// Read reads what WriteTo wrote.
+func Read(r io.Reader) (*Model, error) {
+	file, err := modelfile.Decode(r)
+	if err != nil {
+		return nil, err
+	}
+	if !slices.Contains([]Kind{KMeans, SOM, STM, LVQ}, Kind(file.Kind)) {
+		return nil, fmt.Errorf("the model is of kind %q, and this needs a map (stm, som, kmeans or lvq)", file.Kind)
+	}
+	m := &Model{checksum: file.Checksum, rowReaders: new(sync.Pool)}
+	if err := file.Describe(&m.description); err != nil {
+		return nil, err
+	}
+	if err := m.description.validate(); err != nil {
+		return nil, err
+	}
+	if err := m.readTensors(file); err != nil {
+		return nil, err
+	}
+	if settings := m.description.Settings; settings.Anchors != nil {
+		if _, m.regions, err = anchorPlaces(settings.Grid, settings.Anchors, m.description.Classes); err != nil {
+			return nil, err
+		}
+	}
+	return m, nil
+}
+
+var errInconsistent = errors.New("the model's parts do not fit each other: train it again")
+
+func (d description) validate() error {
+	c := d.Settings
+	if c.Start == StartGiven {
+		c.Start = ""
+	}
+	if err := c.Validate(); err != nil {
+		return err
+	}
+	if d.Pipeline == nil || c.Kind == "" || c.Units == 0 || !(d.Gain > 0) ||
+		d.Segments != nil && len(d.Segments) != c.Units ||
+		d.Targets != nil && (!c.onGrid() || len(d.Targets) != len(c.Grid.longAxes())) ||
+		len(d.Classes) == 0 && (c.Anchors != nil || c.Refine > 0) {
+		return errInconsistent
+	}
+	return nil
+}
+
+func (m *Model) readTensors(file *modelfile.File) error {
+	d := m.description
+	m.frame = newFrame(d.Pipeline, d.Settings.Metric)
+	m.frame.gain = d.Gain
+	units, width := d.Settings.Units, m.frame.width()
+	err := cmp.Or(
+		readTensor(file, "prototypes", &m.prototypes, units*width),
+		readTensor(file, "centre", &m.frame.centre, width),
+		readTensor(file, "hits", &m.hits, units),
+		readTensor(file, "mean_distances", &m.meanDistances, units),
+		readTensor(file, "quantiles", (*[]float64)(&m.quantiles), quantile.Points),
+	)
+	if len(d.Classes) > 0 {
+		err = cmp.Or(err, readTensor(file, "labels", &m.labels, units), readTensor(file, "purities", &m.purities, units))
+	}
+	if d.Settings.Refine > 0 {
+		err = cmp.Or(err, readTensor(file, "refined", &m.refined, units*width))
+	}
+	if slices.ContainsFunc(m.labels, func(class int32) bool { return class < 0 || int(class) >= len(d.Classes) }) {
+		return errInconsistent
+	}
+	return err
+}
+
+func readTensor[T modelfile.Element](file *modelfile.File, name string, dst *[]T, count int) (err error) {
+	*dst, err = modelfile.Values[T](file, name, count)
+	return err
+}

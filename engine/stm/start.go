@@ -1,0 +1,133 @@
+package stm
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/topolearn/topolearn/internal/exact"
+	"github.com/topolearn/topolearn/internal/parallel"
+	"github.com/topolearn/topolearn/internal/simd"
+)
+
+// startRows is the most rows that a start searches through.
+const startRows = 65536
+
+// start returns the first prototypes of a run.
+func (f *fitting) start(ctx context.Context, random exact.Random) ([]float32, error) {
+	switch {
+	case f.Start == StartGiven:
+		return f.givenStart(ctx)
+	case f.Start == StartPCA:
+		return f.principalStart(), nil
+	case f.Start == StartKMeansPlusPlus && f.Kind == LVQ:
+		return f.classStart(func(class int, members []int, count int) ([]float32, error) {
+			return kMeansPlusPlus(ctx, f.Backend, f.rows.subset(members), count, random.Fork(class))
+		})
+	case f.Start == StartKMeansPlusPlus:
+		return kMeansPlusPlus(ctx, f.Backend, f.rows.table, f.Units, random)
+	case f.unitClasses != nil:
+		// Units of a class that all start alike can stay so, and never win.
+		return f.classStart(func(class int, members []int, count int) ([]float32, error) {
+			return f.rows.gather(draw(members, count, random.Fork(class))), nil
+		})
+	case f.rowAnchors != nil:
+		return f.rows.gather(f.rowsNearestUnits(random)), nil
+	}
+	return f.rows.gather(draw(countTo(f.rows.Rows), f.Units, random)), nil
+}
+
+// draw returns count of the rows, repeating them only once all are taken.
+func draw(rows []int, count int, random exact.Random) []int {
+	drawn, order := make([]int, count), random.Sample(len(rows), count)
+	for i := range drawn {
+		drawn[i] = rows[order[i%len(order)]]
+	}
+	return drawn
+}
+
+// classStart starts each class's units from that class's rows.
+func (f *fitting) classStart(choose func(class int, members []int, count int) ([]float32, error)) ([]float32, error) {
+	width := f.rows.columns
+	prototypes, units := make([]float32, f.Units*width), make([][]int, len(f.rows.data.Classes()))
+	for unit, class := range f.unitClasses {
+		units[class] = append(units[class], unit)
+	}
+	for class, members := range f.rows.members() {
+		chosen, err := choose(class, members, len(units[class]))
+		if err != nil {
+			return nil, err
+		}
+		for at, unit := range units[class] {
+			copy(prototypes[unit*width:][:width], chosen[at*width:])
+		}
+	}
+	return prototypes, nil
+}
+
+// rowsNearestUnits picks for each unit a row that is anchored near it.
+func (f *fitting) rowsNearestUnits(random exact.Random) []int {
+	known := f.rowAnchors.knownRows()
+	candidates := draw(known, min(len(known), 8*f.Units, layoutBudget/f.Units), random)
+	places, chosen := make([]place, len(candidates)), make([]int, f.Units)
+	for at, i := range candidates {
+		places[at] = f.rowAnchors[i]
+	}
+	for unit := range chosen {
+		at, _ := f.Grid.nearest(f.Grid.unitPlace(unit), places)
+		chosen[unit] = candidates[at]
+	}
+	return chosen
+}
+
+// principalStart lays the grid's longest side along the first principal axis,
+// one deviation each way, and so on; within the sample's range.
+func (f *fitting) principalStart() []float32 {
+	sample, long := f.rows.sampled(), f.Grid.longAxes()
+	mean, axes := principalAxes(sample, len(long))
+	lowest, highest := slices.Clone(sample[0]), slices.Clone(sample[0])
+	for _, row := range sample {
+		for j, value := range row {
+			lowest[j], highest[j] = min(lowest[j], value), max(highest[j], value)
+		}
+	}
+	var prototypes []float32
+	for unit := range f.Units {
+		point := slices.Clone(mean)
+		for index, axis := range long {
+			along := float64(2*f.Grid.cell(unit)[axis])/float64(f.Grid.shape()[axis]-1) - 1
+			simd.Best().AddScaled(point, along*axes[index].deviation, axes[index].direction)
+		}
+		for j, value := range point {
+			point[j] = max(lowest[j], min(value, highest[j]))
+		}
+		if f.rows.frame.cosine && !normalise(point) {
+			point = sample[unit%len(sample)]
+		}
+		for _, value := range point {
+			prototypes = append(prototypes, float32(value))
+		}
+	}
+	return prototypes
+}
+
+func (f *fitting) givenStart(ctx context.Context) ([]float32, error) {
+	given, err := f.Prototypes.Match(f.rows.frame.pipeline.Schema())
+	if err != nil {
+		return nil, fmt.Errorf("the start: %w", err)
+	}
+	if given.Len() != f.Units {
+		return nil, given.Errorf(-1, "the start has %d prototypes but the map has %d units: give one row for each unit, or change the map's size", given.Len(), f.Units)
+	}
+	rows, err := f.rows.frame.newTable(ctx, given, parallel.Threads(f.Backend))
+	if err != nil {
+		return nil, err
+	}
+	if rows.tooFar >= 0 {
+		return nil, given.Errorf(rows.tooFar, problemTooFar)
+	}
+	if unit := slices.Index(rows.skipped, true); unit >= 0 {
+		return nil, given.Errorf(unit, "a starting prototype needs every value and, for cosine distance, one that is not 0")
+	}
+	return rows.gather(countTo(f.Units)), nil
+}

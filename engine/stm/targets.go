@@ -1,0 +1,59 @@
+package stm
+
+import (
+	"math"
+	"slices"
+
+	"github.com/topolearn/topolearn/engine/dataset"
+)
+
+// targetAxis maps a column's range onto an axis of the grid, to give each row
+// an anchor of its own.
+type targetAxis struct {
+	Column  string  `json:"column"`
+	Lowest  float64 `json:"lowest"`
+	Highest float64 `json:"highest"`
+}
+
+func newTargetAxes(g Grid, data *dataset.Dataset) ([]targetAxis, error) {
+	if want := len(g.longAxes()); len(data.Targets()) != want {
+		return nil, data.Errorf(-1, "there are %d anchor columns but the %v grid has %d axes: give one column for each (--grid 20 is a line)",
+			len(data.Targets()), g, want)
+	}
+	var axes []targetAxis
+	for _, column := range data.Targets() {
+		known := slices.DeleteFunc(slices.Clone(column.Values), math.IsNaN)
+		if len(known) == 0 || slices.Min(known) == slices.Max(known) {
+			return nil, data.Errorf(-1, "anchor column %q does not vary, so it cannot order the map: choose another", column.Name)
+		}
+		axes = append(axes, targetAxis{column.Name, slices.Min(known), slices.Max(known)})
+	}
+	return axes, nil
+}
+
+// rowAnchors holds an anchor for each row. One that is not known is NaN.
+type rowAnchors []place
+
+// newRowAnchors returns nil if the data lacks one of the columns.
+func newRowAnchors(g Grid, axes []targetAxis, data *dataset.Dataset) rowAnchors {
+	anchors, gridAxes := make(rowAnchors, data.Len()), slices.Sorted(slices.Values(g.longAxes()))
+	for index, axis := range axes {
+		found := slices.IndexFunc(data.Targets(), func(c dataset.NumberColumn) bool { return c.Name == axis.Column })
+		if found < 0 {
+			return nil
+		}
+		for i, value := range data.Targets()[found].Values {
+			anchors[i][gridAxes[index]] = (value - axis.Lowest) * g.span(gridAxes[index]) / (axis.Highest - axis.Lowest)
+		}
+	}
+	for i, at := range anchors {
+		anchors[i] = g.place(at[:])
+	}
+	return anchors
+}
+
+func (a rowAnchors) known(i int) bool { return !math.IsNaN(a[i][0] + a[i][1] + a[i][2]) }
+
+func (a rowAnchors) knownRows() []int {
+	return slices.DeleteFunc(countTo(len(a)), func(i int) bool { return !a.known(i) })
+}

@@ -1,0 +1,93 @@
+package stm
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+)
+
+// Validate reports settings that are wrong whatever the data. Fit calls it.
+func (c Config) Validate() error {
+	return cmp.Or(
+		oneOf("kind", c.Kind, KMeans, SOM, STM, LVQ),
+		oneOf("metric", c.Metric, Euclidean, Cosine),
+		oneOf("mode", c.Mode, Batch, Online),
+		oneOf("kernel", c.Kernel, Gaussian, Bubble),
+		oneOf("start", c.Start, StartRandom, StartPCA, StartKMeansPlusPlus, StartGiven),
+		oneOf("rule", c.Rule, GLVQ, LVQ1),
+		c.validateNumbers(),
+		c.validateCombination(),
+		c.validateGrid(),
+	)
+}
+
+func oneOf[T ~string](setting string, value T, choices ...T) error {
+	if value == "" || slices.Contains(choices, value) {
+		return nil
+	}
+	return fmt.Errorf("unknown %s %q: use one of %v", setting, value, choices)
+}
+
+func (c Config) validateNumbers() error {
+	type number struct {
+		name  string
+		value float64
+	}
+	numbers := []number{
+		{"number of units", float64(c.Units)}, {"batch size", float64(c.BatchSize)}, {"number of restarts", float64(c.Restarts)},
+		{"number of refining epochs", float64(c.Refine)}, {"number of segments", float64(c.Segments)},
+		{"chunk size", float64(c.ChunkRows)}, {"anchors' sigma", c.AnchorSigma},
+	}
+	if c.Epochs != NoEpochs {
+		numbers = append(numbers, number{"number of epochs", float64(c.Epochs)})
+	}
+	if c.Tolerance != NoTolerance {
+		numbers = append(numbers, number{"tolerance", c.Tolerance})
+	}
+	if c.Sigma != nil {
+		numbers = append(numbers, number{"sigma", c.Sigma.Start}, number{"sigma", c.Sigma.End})
+	}
+	if c.Rate != nil {
+		numbers = append(numbers, number{"rate", c.Rate.Start}, number{"rate", c.Rate.End})
+	}
+	for _, n := range numbers {
+		if !(n.value >= 0 && n.value <= math.MaxInt32) {
+			return fmt.Errorf("the %s is %g: give a number from 0 to %d", n.name, n.value, math.MaxInt32)
+		}
+	}
+	if c.Units > MostUnits {
+		return fmt.Errorf("%d units are past the limit of %d", c.Units, MostUnits)
+	}
+	return nil
+}
+
+func (c Config) onGrid() bool { return c.Kind != KMeans && c.Kind != LVQ }
+
+func (c Config) validateCombination() error {
+	switch {
+	case !c.onGrid() && (c.Grid != Grid{} || c.Sigma != nil || c.Kernel != "" || c.Start == StartPCA):
+		return fmt.Errorf("%s has no grid, so no sigma, kernel or PCA start: give it a number of units, or train a SOM", c.Kind)
+	case c.onGrid() && c.Units != 0 && c.Units != c.Grid.Units():
+		return errors.New("a SOM or STM takes its number of units from its grid: size the grid instead")
+	case c.Kind != "" && c.Kind != STM && (c.Anchors != nil || c.AnchorSigma != 0 || c.WinnerInClass):
+		return fmt.Errorf("%s has no anchors: train an STM", c.Kind)
+	case c.Kind != LVQ && c.Rule != "":
+		return errors.New("only LVQ has a rule")
+	case c.Kind == LVQ && c.Mode == Batch:
+		return errors.New("LVQ has no batch step: use the online mode, with a large batch size if you like")
+	case c.Mode == Batch && (c.BatchSize != 0 || c.Rate != nil):
+		return errors.New("the batch mode has no rate or batch size: drop them, or use the online mode")
+	case c.Start == StartGiven && c.Prototypes == nil, c.Start != "" && c.Start != StartGiven && c.Prototypes != nil:
+		return errors.New("give either starting prototypes or another kind of start")
+	}
+	return nil
+}
+
+func (c Config) validateGrid() error {
+	if c.Grid.Rows == 0 && c.Grid.Columns == 0 && c.Grid.Layers == 0 {
+		return nil
+	}
+	return c.Grid.validate()
+}
