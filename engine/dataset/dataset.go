@@ -19,6 +19,8 @@ type Description struct {
 	IDs    []string
 	// File names the source in errors.
 	File string
+	// FirstRow is the position of the first row, if these are only part of the source's.
+	FirstRow int
 	// Ignored names the source's columns that were left out.
 	Ignored []string
 	// Kept and Targets are columns that follow the rows and are not features.
@@ -39,14 +41,17 @@ type Dataset struct {
 	ids     []string
 	kept    []TextColumn
 	targets []NumberColumn
-	// positions is nil while row i is still row i of the source.
+	// positions is nil while row i is still row first+i of the source.
+	first     int
 	positions []int
+	// files is nil unless the rows come from several.
+	files []string
 }
 
 // New makes a dataset of values, row after row. It keeps the slice.
 func New[T Number](values []T, columns int, description Description) (*Dataset, error) {
 	d := &Dataset{
-		schema: description.Schema, file: description.File, ignored: description.Ignored,
+		schema: description.Schema, file: description.File, first: description.FirstRow, ignored: description.Ignored,
 		values: cells[T](values), ids: description.IDs, kept: description.Kept, targets: description.Targets,
 	}
 	switch {
@@ -114,7 +119,10 @@ func (d *Dataset) checkValues() error {
 	for i := range d.rows {
 		row = d.Row(row, i)
 		if err := d.schema.checkRow(row, mayLack); err != nil {
-			err.File, err.Row = d.file, d.Position(i)
+			err.File, err.Row = d.File(i), d.Position(i)
+			if source := d.schema.SourceColumns; source != nil {
+				err.Column = slices.Index(source, err.ColumnName) + 1
+			}
 			return err
 		}
 	}
@@ -170,7 +178,15 @@ func (d *Dataset) IDs() []string { return d.ids }
 // any row was dropped or held out.
 func (d *Dataset) Position(i int) int {
 	if d.positions == nil {
-		return i
+		return d.first + i
 	}
 	return d.positions[i]
+}
+
+// File returns the name of the source that row i came from.
+func (d *Dataset) File(i int) string {
+	if d.files == nil {
+		return d.file
+	}
+	return d.files[i]
 }

@@ -46,8 +46,9 @@ func (e *Error) Error() string {
 
 // Errorf returns an Error about row i of the dataset, or all of it if i is -1.
 func (d *Dataset) Errorf(i int, format string, args ...any) *Error {
+	err := &Error{File: d.file, Row: -1, Problem: fmt.Sprintf(format, args...)}
 	if i >= 0 {
-		i = d.Position(i)
+		err.File, err.Row = d.File(i), d.Position(i)
 	}
-	return &Error{File: d.file, Row: i, Problem: fmt.Sprintf(format, args...)}
+	return err
 }

@@ -28,6 +28,9 @@ func (d *Dataset) Subset(rows []int) (*Dataset, error) {
 	if d.ids != nil {
 		subset.ids = gather(d.ids, rows, 1)
 	}
+	if d.files != nil {
+		subset.files = gather(d.files, rows, 1)
+	}
 	for _, column := range d.kept {
 		subset.kept = append(subset.kept, TextColumn{column.Name, gather(column.Cells, rows, 1)})
 	}

@@ -1,5 +1,7 @@
 package dataset
 
+import "slices"
+
 // Number is a type that a dataset can hold its values in.
 type Number interface{ uint8 | float32 | float64 }
 
@@ -7,6 +9,8 @@ type Number interface{ uint8 | float32 | float64 }
 type values interface {
 	row(dst []float64, i int)
 	gather(rows []int, width int) values
+	// join appends the others, or reports that one has another type.
+	join(others []*Dataset) (values, bool)
 }
 
 type cells[T Number] []T
@@ -18,6 +22,18 @@ func (c cells[T]) row(dst []float64, i int) {
 }
 
 func (c cells[T]) gather(rows []int, width int) values { return gather(c, rows, width) }
+
+func (c cells[T]) join(others []*Dataset) (values, bool) {
+	parts := []cells[T]{c}
+	for _, other := range others {
+		part, alike := other.values.(cells[T])
+		if !alike {
+			return nil, false
+		}
+		parts = append(parts, part)
+	}
+	return slices.Concat(parts...), true
+}
 
 func gather[S ~[]E, E any](all S, rows []int, width int) S {
 	gathered := make(S, 0, len(rows)*width)

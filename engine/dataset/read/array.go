@@ -11,7 +11,8 @@ import (
 type array struct {
 	heading
 	values numbers
-	rows   int
+	// These are the rows from first on, of total; 0 if they are all.
+	first, rows, total int
 	// rowShape is the lengths of the axes within a row.
 	rowShape []int
 	beside
@@ -32,18 +33,18 @@ func (a *array) columnText(j int) []string {
 	return texts
 }
 
-// fromArray takes the results of a function that reads an array.
-func (in *input) fromArray(a *array, err error) (*dataset.Dataset, error) {
+// deliverArray takes the results of a function that reads an array.
+func (in *input) deliverArray(a *array, err error) error {
 	if err != nil {
-		return nil, err
+		return err
 	}
-	roles, err := in.assignRoles(a.heading)
+	roles, err := in.rolesOf(a.heading)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	width, held := len(a.names), roles.numeric()
 	c := newContents(roles)
-	c.rows, c.beside = a.rows, a.beside
+	c.first, c.rows, c.total, c.beside = a.first, a.rows, max(a.total, a.rows), a.beside
 	for _, j := range roles.textual() {
 		c.texts[j] = a.columnText(j)
 	}
@@ -52,16 +53,10 @@ func (in *input) fromArray(a *array, err error) (*dataset.Dataset, error) {
 		c.imageShape = a.rowShape
 	}
 	if like := in.options.Like; like != nil && c.imageShape != nil && like.ImageShape != nil && c.imageShape[0] != like.ImageShape[0] && len(c.imageShape) == len(like.ImageShape) {
-		return nil, in.errorf(0, "the images have the shape %v but the model's have %v: give it images of that height and width", c.imageShape, like.ImageShape)
+		return in.errorf(0, "the images have the shape %v but the model's have %v: give it images of that height and width", c.imageShape, like.ImageShape)
 	}
-	if _, bytes := c.values.(matrix[uint8]); !bytes {
-		for i := range a.rows {
-			for k := range held {
-				c.tallies[k].noteValue(c.values.at(i*len(held)+k), i)
-			}
-		}
-	}
-	return in.assemble(c)
+	c.values.count(c.tallies)
+	return in.deliver(c)
 }
 
 // noteValue counts a cell of a source that has types of its own, and no lines.

@@ -4,13 +4,13 @@ import (
 	"slices"
 
 	"github.com/topolearn/topolearn/engine/dataset"
-	"github.com/topolearn/topolearn/internal/quote"
 )
 
 // contents is what every format is read into, on the way to a dataset.
 type contents struct {
-	*roles
-	rows int
+	roles
+	// These are the rows from first on, of a file that has total; 0 if not yet known.
+	first, rows, total int
 	// values and tallies have a column for each of roles.numeric.
 	values  numbers
 	tallies []tally
@@ -21,7 +21,7 @@ type contents struct {
 }
 
 func newContents(r *roles) *contents {
-	return &contents{roles: r, tallies: make([]tally, len(r.numeric())), texts: map[int][]string{}}
+	return &contents{roles: *r, tallies: make([]tally, len(r.numeric())), texts: map[int][]string{}}
 }
 
 // assemble checks the contents and makes the dataset.
@@ -55,45 +55,13 @@ func (in *input) assemble(c *contents) (*dataset.Dataset, error) {
 		d.Targets = append(d.Targets, target)
 	}
 	c.values = c.values.pick(width, features)
-	if d.ImageShape == nil {
+	if d.ImageShape == nil && in.pass.schema == nil {
 		in.warnOfIDs(c)
+	}
+	if d.ImageShape == nil && c.rows == c.total {
 		in.warnOfTotals(c)
 	}
 	return c.values.dataset(len(features), d)
-}
-
-// leaveOutText drops the features that hold text or nothing, unless they were asked for.
-func (in *input) leaveOutText(c *contents) error {
-	if c.chosen {
-		return nil
-	}
-	var held, features []int
-	var tallies []tally
-	var text, empty []string
-	for k, j := range c.numeric() {
-		switch feature := k < len(c.features); {
-		case feature && c.tallies[k].isEmpty(c.rows):
-			empty = append(empty, c.names[j])
-		case feature && !c.categorical[j] && c.tallies[k].holdsText():
-			text = append(text, c.names[j])
-		case feature:
-			features = append(features, j)
-			fallthrough
-		default:
-			held, tallies = append(held, k), append(tallies, c.tallies[k])
-		}
-	}
-	if features == nil {
-		return in.errorf(0, "there is no column of numbers among %s: check --separator, or name columns of text with --categorical", quote.List(c.names...))
-	}
-	if text != nil {
-		in.noticef("left out for holding text or dates: %s; --categorical trains on such a column", quote.List(text...))
-	}
-	if empty != nil {
-		in.noticef("left out for being empty: %s", quote.List(empty...))
-	}
-	c.values, c.features, c.tallies = c.values.pick(len(c.tallies), held), features, tallies
-	return nil
 }
 
 // checkCells reports the earliest cell that its column cannot take.
@@ -106,8 +74,8 @@ func (in *input) checkCells(c *contents) error {
 			seen = tally{missing: seen[missing]}
 		}
 		at, problem := seen.fault(mayLack || k >= len(c.features))
-		if problem != "" && (earliest == nil || at.row < earliest.Row) {
-			earliest = &dataset.Error{File: in.name, Line: at.line, Row: at.row, Column: j + 1, ColumnName: c.names[j], Problem: problem}
+		if problem != "" && (earliest == nil || c.first+at.row < earliest.Row) {
+			earliest = &dataset.Error{File: in.name, Line: at.line, Row: c.first + at.row, Column: j + 1, ColumnName: c.names[j], Problem: problem}
 		}
 	}
 	if earliest != nil {
@@ -118,7 +86,7 @@ func (in *input) checkCells(c *contents) error {
 
 func (in *input) describe(c *contents) dataset.Description {
 	o := in.options
-	d := dataset.Description{File: in.name, IDs: c.ids}
+	d := dataset.Description{File: in.name, FirstRow: c.first, IDs: c.ids}
 	d.Unnamed, d.Missing, d.ExactLabels, d.ImageShape = !c.named, o.Missing, o.ExactLabels, o.ImageShape
 	if d.ImageShape == nil && len(c.features) == len(c.names) {
 		d.ImageShape = c.imageShape

@@ -13,4 +13,7 @@
 //
 //	schema := model.Schema()
 //	data, err := read.File("new.csv", read.Options{Like: &schema})
+//
+// A [Source] takes several files as one data set, and reads data that is larger
+// than memory in parts.
 package read

@@ -71,3 +71,24 @@ func FuzzLabelsFile(f *testing.F) {
 		}
 	})
 }
+
+// FuzzParts checks that parts, unless they are refused, hold what the whole file does.
+func FuzzParts(f *testing.F) {
+	for _, seed := range []string{customers, countingText(9), counting(5, 2, true), smallIDX, smallLRN, smallSOMPAK} {
+		f.Add(seed, uint8(100))
+	}
+	folder := f.TempDir()
+	f.Fuzz(func(t *testing.T, contents string, size uint8) {
+		path, options := save(t, folder, "in", contents), read.Options{Missing: dataset.MissingMean}
+		s := source(t, options, path)
+		parts, err := gathered(s.Parts(int(size)))
+		if err != nil {
+			return
+		}
+		joined, err := dataset.Join(s.Schema(), parts...)
+		if err != nil {
+			t.Fatal(err)
+		}
+		equal(t, "contents", spelledOut(joined), spelledOut(fromPath(t, path, options).Dataset))
+	})
+}

@@ -28,7 +28,7 @@ func (in *input) findHeader(title, rows []row, s separator) (header *row, body [
 	if header == nil && err == nil && in.options.Header == "yes" {
 		header, rows = &rows[0], rows[1:]
 	}
-	if header == nil && err == nil && in.options.Like == nil {
+	if header == nil && err == nil && in.options.Like == nil && in.pass.roles == nil {
 		in.noticef("%s has no header, so its columns are called x1, x2 and so on; if line %d names them, give --header yes", in.name, rows[0].line)
 	}
 	return header, rows, err
@@ -39,7 +39,10 @@ func (in *input) findHeader(title, rows []row, s separator) (header *row, body [
 func (in *input) headerInTitle(above row, body []row, s separator) (*row, error) {
 	width := extentOf(body).end
 	if above.isComment() {
-		if above.text[0] != '%' || s == spaces {
+		// A column of row numbers may be called "#".
+		if s != spaces && string(cellAt(above, 0)) == "#" {
+			above.cells = slices.Concat([][]byte{nil}, above.cells[1:])
+		} else if above.text[0] != '%' || s == spaces {
 			above.cells = s.split(nil, bytes.TrimLeft(above.text, "#%/ \t"))
 		}
 		if _, numbers := above.count(); filledWidth(above.cells) == width && numbers == 0 {
@@ -87,6 +90,12 @@ func (in *input) namesAColumn(r row) bool {
 	cells := make(selector.Names, len(r.cells))
 	for j, cell := range r.cells {
 		cells[j] = cellText(cell)
+	}
+	if first := in.pass.roles; first != nil && first.named {
+		if slices.Equal(cells, first.names) {
+			return true
+		}
+		names = append(names, first.names[first.features[0]])
 	}
 	if o.Like != nil {
 		want := o.Like.Names()

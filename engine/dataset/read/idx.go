@@ -10,22 +10,18 @@ func (in *input) isIDX() bool {
 	return in.startsWith("\x00\x00") && len(start) == 3 && idxTypes[start[2]] != ""
 }
 
-func (in *input) readIDX() (*array, error) {
+func (in *input) readIDXHeader() (h arrayHeader, err error) {
 	var magic struct{ _, _, Type, Axes byte }
 	if err := binary.Read(in, binary.BigEndian, &magic); err != nil {
-		return nil, in.unreadable(err)
+		return h, in.unreadable(err)
 	}
 	lengths := make([]uint32, magic.Axes)
 	if err := binary.Read(in, binary.BigEndian, lengths); err != nil {
-		return nil, in.unreadable(err)
+		return h, in.unreadable(err)
 	}
-	shape := make([]int, len(lengths))
-	for axis, length := range lengths {
-		shape[axis] = int(length)
+	h = arrayHeader{kind: idxTypes[magic.Type], order: binary.BigEndian, length: binary.Size(magic) + binary.Size(lengths), endsFile: true}
+	for _, length := range lengths {
+		h.shape = append(h.shape, int(length))
 	}
-	a, err := in.readBinary(shape, idxTypes[magic.Type], binary.BigEndian)
-	if err == nil && !in.exhausted() {
-		return nil, in.errorf(0, "the file holds more than the shape %v that it declares, or is damaged: save it again", shape)
-	}
-	return a, err
+	return h, nil
 }

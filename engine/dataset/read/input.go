@@ -25,6 +25,9 @@ type input struct {
 	gzipped bool
 	// stored is the file itself, if it can be read at any place.
 	stored io.ReaderAt
+	// pass takes the rows, in parts of partBytes or, if that is 0, whole.
+	pass      *pass
+	partBytes int
 }
 
 // withFile opens a path, or standard input for "-", for the length of a call.
@@ -55,7 +58,7 @@ func newInput(r io.Reader, name string, options Options) (*input, error) {
 	if file, ok := r.(fs.File); ok {
 		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
 			in.size = info.Size()
-			in.stored, _ = r.(io.ReaderAt)
+			in.stored = fromItsStart(r)
 		}
 	}
 	if in.startsWith("\x1f\x8b") {
@@ -68,11 +71,29 @@ func newInput(r io.Reader, name string, options Options) (*input, error) {
 	return in, nil
 }
 
+// fromItsStart is nil for a file that someone has begun to read, as a shell's may be.
+func fromItsStart(r io.Reader) io.ReaderAt {
+	file, ok := r.(interface {
+		io.Seeker
+		io.ReaderAt
+	})
+	if !ok {
+		return nil
+	}
+	if at, err := file.Seek(0, io.SeekCurrent); err != nil || at != 0 {
+		return nil
+	}
+	return file
+}
+
+func (in *input) canSeek() bool { return in.stored != nil && !in.gzipped }
+
 // whole is for the formats that keep their table of contents at the end.
 func (in *input) whole() (*io.SectionReader, error) {
-	if in.stored != nil && !in.gzipped {
+	if in.canSeek() {
 		return io.NewSectionReader(in.stored, 0, in.size), nil
 	}
+	in.cannotStream("piped or gzipped Parquet")
 	all, err := io.ReadAll(in)
 	if err != nil {
 		return nil, in.unreadable(err)

@@ -3,22 +3,69 @@ package read
 import (
 	"slices"
 	"unicode/utf8"
+
+	"github.com/topolearn/topolearn/internal/quote"
 )
 
-// readLabels reads a file that should hold a label for each of so many rows.
-func (in *input) readLabels(rows int, ids []string) ([]string, error) {
-	switch {
-	case in.isIDX():
-		return in.arrayLabels(in.readIDX())
-	case in.startsWith(npyMagic):
-		return in.readNPYLabels()
+// labelsFile is a file that should hold a label for each row of the data.
+type labelsFile struct {
+	in *input
+	// stored is nil for a file of text, whose lines are all held.
+	stored *binaryArray
+	lines  labelLines
+	byKey  map[string]string
+}
+
+func (in *input) openLabels() (f *labelsFile, err error) {
+	f = &labelsFile{in: in}
+	if in.isBinaryArray() {
+		f.stored, err = in.openBinaryArray()
 	}
-	lines, err := in.readLabelLines()
-	if err != nil {
-		return nil, err
+	return f, err
+}
+
+// isText says that the labels can be placed only once the rows are counted.
+func (f *labelsFile) isText() bool { return f != nil && f.stored == nil }
+
+// checkCount takes the number of rows that the data has in all.
+func (f *labelsFile) checkCount(data *input, rows int) error {
+	labels := len(f.lines)
+	if f.stored != nil {
+		labels = f.stored.rows
 	}
-	if len(lines) == 0 {
-		return nil, nil
+	if labels != rows {
+		return data.errorf(0, "there are %d rows but %s has %d labels: give one label for each row", rows, f.in.name, labels)
+	}
+	return nil
+}
+
+func (f *labelsFile) labelsOf(data *input, c *contents, ids []string) ([]string, error) {
+	if f.isText() && f.lines == nil {
+		if c.rows < c.total {
+			data.noticef("labels in a file of text cannot be read in parts, so all of %s is held in memory", f.in.name)
+		}
+		if err := f.readLines(c.total); err != nil {
+			return nil, err
+		}
+	}
+	if c.total > 0 {
+		if err := f.checkCount(data, c.total); err != nil {
+			return nil, err
+		}
+	}
+	if f.isText() {
+		return f.inOrderOf(ids, f.lines[c.first:][:c.rows])
+	}
+	if c.first+c.rows > f.stored.rows {
+		return nil, data.errorf(0, "there are more rows than the %d labels of %s: give one label for each row", f.stored.rows, f.in.name)
+	}
+	return f.stored.labels(span{c.first, c.first + c.rows})
+}
+
+func (f *labelsFile) readLines(rows int) error {
+	lines, err := f.in.readLabelLines()
+	if err != nil || lines == nil {
+		return err
 	}
 	// An empty line is an unlabelled row, if the count then comes out right.
 	if span := lines[len(lines)-1].line - lines[0].line + 1; span == rows || span == rows+1 && lines.hasHeader() {
@@ -31,18 +78,32 @@ func (in *input) readLabels(rows int, ids []string) ([]string, error) {
 	if len(lines) == rows+1 && lines.hasHeader() {
 		lines = lines[1:]
 	}
-	return lines.inOrderOf(ids), nil
+	f.lines, f.byKey = lines, map[string]string{}
+	for _, l := range lines {
+		f.byKey[l.key] = l.label
+	}
+	if len(f.byKey) < len(lines) {
+		f.byKey = nil
+	}
+	return nil
 }
 
-// arrayLabels takes the results of a function that reads an array.
-func (in *input) arrayLabels(a *array, err error) ([]string, error) {
-	if err != nil {
-		return nil, err
+// inOrderOf returns the labels of the ids if those are the keys, and otherwise
+// those of the lines.
+func (f *labelsFile) inOrderOf(ids []string, lines labelLines) ([]string, error) {
+	known := func(id string) bool { _, ok := f.byKey[id]; return ok && id != "" }
+	labels, keyed := make([]string, len(lines)), slices.ContainsFunc(ids, known)
+	for i, l := range lines {
+		switch {
+		case !keyed:
+			labels[i] = l.label
+		case known(ids[i]):
+			labels[i] = f.byKey[ids[i]]
+		default:
+			return nil, f.in.errorf(0, "the labels go by id, but there is none for %s: add it, or correct the id", quote.List(ids[i]))
+		}
 	}
-	if len(a.names) != 1 {
-		return nil, in.errorf(0, "each row has %d values: give a file with one label for each row", len(a.names))
-	}
-	return a.columnText(0), nil
+	return labels, nil
 }
 
 type labelLine struct {
@@ -89,21 +150,4 @@ func (lines labelLines) hasHeader() bool {
 	first, last := lines[0], lines[len(lines)-1]
 	return isNumeric([]byte(last.key)) && !isNumeric([]byte(first.key)) ||
 		!isNumeric([]byte(first.label)) && !slices.ContainsFunc(lines[1:], func(l labelLine) bool { return l.label == first.label })
-}
-
-// inOrderOf returns the labels in the order of the ids if those are the keys,
-// and otherwise in the order of the file.
-func (lines labelLines) inOrderOf(ids []string) []string {
-	labels, byKey := make([]string, len(lines)), map[string]string{}
-	for i, l := range lines {
-		labels[i], byKey[l.key] = l.label, l.label
-	}
-	keyed := len(byKey) == len(lines) && len(ids) == len(lines) &&
-		!slices.ContainsFunc(ids, func(id string) bool { _, known := byKey[id]; return !known })
-	if keyed {
-		for i, id := range ids {
-			labels[i] = byKey[id]
-		}
-	}
-	return labels
 }

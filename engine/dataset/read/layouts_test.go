@@ -66,6 +66,7 @@ func savedWays() map[string]string {
 		"header as a comment":        "# " + flowers,
 		"pandas index":               withIndex(",", ","),
 		"pandas index, saved twice":  withIndex("Unnamed: 0,", ","),
+		"index called #":             withIndex("#\t", "\t"),
 		"R write.csv":                withIndex(`"",`, ","),
 		"R write.table":              withIndex("", " "),
 		"empty margin":               ",Flowers,,\n," + strings.TrimSuffix(replaced("\n", "\n,"), ","),

@@ -1,16 +1,18 @@
 package read
 
+import "github.com/topolearn/topolearn/engine/score"
+
 // The limits that docs/data.md states.
 const (
 	maxColumns    = 1 << 20
 	maxLineBytes  = 64 << 20
-	maxClasses    = 1 << 16
+	maxClasses    = score.MostClasses
 	maxCategories = 10_000
 	// maxCells bounds what a header may declare.
 	maxCells = 1 << 34
-	// maxSpreadCells bounds a sparse file or a sheet, whose empty cells cost
-	// memory but no room in the file.
-	maxSpreadCells   = 1 << 30
+	// The empty cells of a sparse file or a sheet cost memory but no room in the file.
+	maxSparseCells   = 1 << 30
+	maxSheetCells    = 1 << 26
 	maxWorkbookBytes = 4 << 30
 )
 

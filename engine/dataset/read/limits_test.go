@@ -72,7 +72,7 @@ func TestTextPastALimitIsRefused(t *testing.T) {
 	for i := range 70_000 {
 		fmt.Fprintf(&distinct, "1,%d\n", i)
 	}
-	refused(t, distinct.String(), read.Options{Label: "2"}, "limit of 65536 classes")
+	refused(t, distinct.String(), read.Options{Label: "2"}, "limit of 4096 classes")
 	refused(t, distinct.String(), read.Options{Categorical: []string{"2"}}, "limit is 10000")
 	refused(t, strings.Repeat("1,", 1<<20)+"1\n", read.Options{}, "limit is 1048576")
 	refused(t, "a,b\n"+strings.Repeat("1", 65<<20), read.Options{}, "line 2", "limit of 64 MB")

@@ -1,6 +1,7 @@
 package read
 
 import (
+	"math"
 	"slices"
 
 	"github.com/topolearn/topolearn/engine/dataset"
@@ -13,6 +14,8 @@ type numbers interface {
 	pick(width int, columns []int) numbers
 	fromFortranOrder(shape []int) numbers
 	widen() matrix[float64]
+	// count notes each column's values in its tally.
+	count(tallies []tally)
 	dataset(width int, description dataset.Description) (*dataset.Dataset, error)
 }
 
@@ -56,6 +59,23 @@ func (m matrix[T]) widen() matrix[float64] {
 		wide[cell] = float64(value)
 	}
 	return wide
+}
+
+func (m matrix[T]) count(tallies []tally) {
+	if _, bytes := any(m).(matrix[uint8]); bytes {
+		return
+	}
+	// Nearly all are numbers, so they are counted at once and the others taken off.
+	for k := range tallies {
+		tallies[k][number].count = len(m) / len(tallies)
+	}
+	for cell, value := range m {
+		if !(math.Abs(float64(value)) <= dataset.LargestValue) {
+			seen := &tallies[cell%len(tallies)]
+			seen[number].count--
+			seen.noteValue(float64(value), cell/len(tallies))
+		}
+	}
 }
 
 func (m matrix[T]) dataset(width int, description dataset.Description) (*dataset.Dataset, error) {

@@ -13,13 +13,18 @@ import (
 type npz map[string]*zip.File
 
 // withArray opens an array as an input of its own.
-func withArray[T any](in *input, member *zip.File, use func(*input) (T, error)) (result T, err error) {
+func withArray[T any](in *input, member *zip.File, use func(*binaryArray) (T, error)) (result T, err error) {
 	r, err := member.Open()
 	if err != nil {
 		return result, in.unreadable(err)
 	}
 	defer func() { _ = r.Close() }()
-	return use(&input{Reader: bufio.NewReader(r), name: in.name + ":" + member.Name, size: int64(member.UncompressedSize64)})
+	file := &input{Reader: bufio.NewReader(r), name: in.name + ":" + member.Name, size: int64(member.UncompressedSize64)}
+	stored, err := file.openBinaryArray()
+	if err != nil {
+		return result, err
+	}
+	return use(stored)
 }
 
 // readNPZ takes the rows from one array. Options.Label may name another.
@@ -28,7 +33,7 @@ func (in *input) readNPZ(arrays npz) (*array, error) {
 	if err != nil {
 		return nil, err
 	}
-	a, err := withArray(in, arrays[name], (*input).readNPY)
+	a, err := withArray(in, arrays[name], func(b *binaryArray) (*array, error) { return b.read(b.all(), unnamedHeading(b.columns)) })
 	if err != nil {
 		return nil, err
 	}
@@ -38,7 +43,9 @@ func (in *input) readNPZ(arrays npz) (*array, error) {
 	}
 	if member := arrays[label]; member != nil {
 		a.labelName, in.options.Label = label, ""
-		a.labels, err = withArray(in, member, (*input).readNPYLabels)
+		a.labels, err = withArray(in, member, func(b *binaryArray) ([]string, error) { return b.labels(b.all()) })
+	} else if first := in.pass.schema; first != nil && first.LabelColumn == label && label != "" && in.pass.roles.label == none {
+		return nil, in.errorf(0, "there is no array %s, as there is in %s: give every file its labels", quote.List(label), in.pass.firstFile)
 	} else if others := slices.DeleteFunc(slices.Sorted(maps.Keys(arrays)), func(other string) bool { return other == name }); len(others) > 0 {
 		in.noticef("read array %s and not %s; --label may name an array of labels", quote.List(name), quote.List(others...))
 	}
@@ -56,8 +63,8 @@ func (in *input) chooseArray(arrays npz) (string, error) {
 	}
 	var tables []string
 	for _, name := range names {
-		h, err := withArray(in, arrays[name], (*input).readNPYHeader)
-		if len(names) == 1 || err == nil && len(h.shape) > 1 && name != in.options.Label {
+		axes, err := withArray(in, arrays[name], func(b *binaryArray) (int, error) { return len(b.shape), nil })
+		if len(names) == 1 || err == nil && axes > 1 && name != in.options.Label {
 			tables = append(tables, name)
 		}
 	}

@@ -9,7 +9,6 @@ import (
 
 	"github.com/parquet-go/parquet-go"
 
-	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/internal/quote"
 )
 
@@ -17,12 +16,38 @@ const parquetRowsPerRead = 1024
 
 // parquetTable reads the columns that have a role, and no others.
 type parquetTable struct {
-	*contents
+	in      *input
+	roles   *roles
 	columns []*parquet.Column
-	values  matrix[float64]
+	// rows is the file's count, and size its bytes.
+	rows int
+	size int64
+	// groups are those not yet opened. readers have left rows of the open one.
+	groups  []parquet.RowGroup
+	readers []parquet.ColumnChunkValueReader
+	left    int
 }
 
-func (in *input) readParquet() (_ *dataset.Dataset, err error) {
+func (in *input) readParquet() error {
+	t, err := in.openParquet()
+	if err != nil {
+		return err
+	}
+	defer t.closeGroup()
+	size := in.partRows(len(t.roles.numeric()) + len(t.roles.textual()))
+	for first := 0; first < t.rows; first += size {
+		c, err := t.read(span{first, min(first+size, t.rows)})
+		if err != nil {
+			return err
+		}
+		if err := in.deliver(c); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (in *input) openParquet() (_ *parquetTable, err error) {
 	defer in.survive(&err)
 	whole, err := in.whole()
 	if err != nil {
@@ -32,7 +57,7 @@ func (in *input) readParquet() (_ *dataset.Dataset, err error) {
 	if err != nil {
 		return nil, in.unreadable(err)
 	}
-	var t parquetTable
+	t := &parquetTable{in: in, size: whole.Size(), groups: file.RowGroups()}
 	var names, nested []string
 	for _, column := range file.Root().Columns() {
 		if column.Leaf() && !column.Repeated() {
@@ -47,59 +72,74 @@ func (in *input) readParquet() (_ *dataset.Dataset, err error) {
 	if nested != nil {
 		in.noticef("left out for holding lists or records: %s", quote.List(nested...))
 	}
-	rows, _, err := in.checkShape([]int{int(file.NumRows()), len(names)})
-	if err != nil {
+	if t.rows, _, err = in.checkShape([]int{int(file.NumRows()), len(names)}); err != nil {
 		return nil, err
 	}
-	roles, err := in.assignRoles(namedHeading(names))
-	if err != nil {
-		return nil, err
+	unplaced := file.NumRows()
+	for _, group := range t.groups {
+		unplaced -= group.NumRows()
 	}
-	t.contents = newContents(roles)
-	t.values = make(matrix[float64], 0, min(int64(rows*len(t.tallies)), max(whole.Size(), trustedValues)))
-	for _, group := range file.RowGroups() {
-		if int(group.NumRows()) > rows-t.rows {
-			return nil, in.unreadable(errors.New("it holds more rows than it declares"))
-		}
-		if err := t.readGroup(group); err != nil {
-			return nil, in.unreadable(err)
-		}
+	if unplaced != 0 {
+		return nil, in.unreadable(errors.New("it does not hold the rows that it declares"))
 	}
-	t.contents.values = t.values
-	return in.assemble(t.contents)
+	t.roles, err = in.rolesOf(namedHeading(names))
+	return t, err
 }
 
-func (t *parquetTable) readGroup(group parquet.RowGroup) error {
-	numeric, textual := t.numeric(), t.textual()
-	var readers []parquet.ColumnChunkValueReader
-	defer func() {
-		for _, reader := range readers {
-			_ = reader.Close()
+// read takes the rows that come next.
+func (t *parquetTable) read(rows span) (_ *contents, err error) {
+	defer t.in.survive(&err)
+	c, wanted := newContents(t.roles), rows.end-rows.first
+	c.first, c.total = rows.first, t.rows
+	values := make(matrix[float64], 0, min(int64(wanted*len(c.tallies)), max(t.size, trustedValues)))
+	for c.rows < wanted {
+		for t.left <= 0 {
+			t.openGroup()
 		}
-	}()
-	for _, j := range slices.Concat(numeric, textual) {
-		readers = append(readers, parquet.NewColumnChunkValueReader(group.ColumnChunks()[t.columns[j].Index()]))
+		count := min(t.left, wanted-c.rows, parquetRowsPerRead)
+		values = append(values, make([]float64, count*len(c.tallies))...)
+		if err := t.readRows(c, values, count); err != nil {
+			return nil, t.in.unreadable(err)
+		}
+		c.rows, t.left = c.rows+count, t.left-count
 	}
-	for left := int(group.NumRows()); left > 0; left -= parquetRowsPerRead {
-		count := min(left, parquetRowsPerRead)
-		t.values = append(t.values, make([]float64, count*len(numeric))...)
-		for k, j := range numeric {
-			err := eachValue(readers[k], count, func(i int, v parquet.Value) {
-				t.values[(t.rows+i)*len(numeric)+k] = parquetNumber(v, t.columns[j].Type(), &t.tallies[k], t.rows+i)
-			})
-			if err != nil {
-				return err
-			}
+	c.values = values
+	return c, nil
+}
+
+func (t *parquetTable) openGroup() {
+	t.closeGroup()
+	group := t.groups[0]
+	t.groups, t.left = t.groups[1:], int(group.NumRows())
+	for _, j := range slices.Concat(t.roles.numeric(), t.roles.textual()) {
+		t.readers = append(t.readers, parquet.NewColumnChunkValueReader(group.ColumnChunks()[t.columns[j].Index()]))
+	}
+}
+
+func (t *parquetTable) closeGroup() {
+	for _, reader := range t.readers {
+		_ = reader.Close()
+	}
+	t.readers = nil
+}
+
+func (t *parquetTable) readRows(c *contents, values matrix[float64], count int) error {
+	numeric := c.numeric()
+	for k, j := range numeric {
+		err := eachValue(t.readers[k], count, func(i int, v parquet.Value) {
+			values[(c.rows+i)*len(numeric)+k] = parquetNumber(v, t.columns[j].Type(), &c.tallies[k], c.rows+i)
+		})
+		if err != nil {
+			return err
 		}
-		for k, j := range textual {
-			err := eachValue(readers[len(numeric)+k], count, func(_ int, v parquet.Value) {
-				t.texts[j] = append(t.texts[j], parquetText(v, t.columns[j].Type()))
-			})
-			if err != nil {
-				return err
-			}
+	}
+	for k, j := range c.textual() {
+		err := eachValue(t.readers[len(numeric)+k], count, func(_ int, v parquet.Value) {
+			c.texts[j] = append(c.texts[j], parquetText(v, t.columns[j].Type()))
+		})
+		if err != nil {
+			return err
 		}
-		t.rows += count
 	}
 	return nil
 }

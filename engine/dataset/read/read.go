@@ -2,55 +2,56 @@ package read
 
 import (
 	"io"
-	"os"
 
 	"github.com/topolearn/topolearn/engine/dataset"
 )
 
 // File reads the file or the folder of pictures at path, or standard input if
-// path is "-".
+// path is "-". A [Source] reads several, or one in parts.
 func File(path string, options Options) (*dataset.Dataset, error) {
-	if info, err := os.Stat(path); err != nil || !info.IsDir() {
-		return withFile(path, func(r io.Reader, name string) (*dataset.Dataset, error) { return From(r, name, options) })
-	}
-	if err := options.Validate(); err != nil {
-		return nil, err
-	}
-	in := &input{name: path, options: options.withModelDefaults()}
-	return in.fromArray(in.readFolder())
+	return readWhole(options, func(p *pass) error { return p.readPath(path) })
 }
 
 // From reads a file's contents, which tell its format. The name appears in errors.
 func From(r io.Reader, name string, options Options) (*dataset.Dataset, error) {
+	return readWhole(options, func(p *pass) error { return p.readContents(r, name) })
+}
+
+func readWhole(options Options, read func(*pass) error) (*dataset.Dataset, error) {
 	if err := options.Validate(); err != nil {
 		return nil, err
 	}
-	in, err := newInput(r, name, options.withModelDefaults())
-	if err != nil {
+	var whole *dataset.Dataset
+	p := newPass(options, 0, func(part *dataset.Dataset) bool { whole = part; return true })
+	if err := p.run(read); err != nil {
 		return nil, err
 	}
+	return whole, nil
+}
+
+// read hands the input's rows to its pass.
+func (in *input) read() error {
 	switch {
-	case in.isIDX():
-		return in.fromArray(in.readIDX())
-	case in.startsWith(npyMagic):
-		return in.fromArray(in.readNPY())
+	case in.isBinaryArray():
+		return in.readBinaryArray()
 	case in.startsWith("PK\x03\x04"):
 		return in.readArchive()
 	case in.startsWith("PAR1\x15"):
 		return in.readParquet()
 	case in.isPicture():
-		return in.fromArray(in.readPicture())
+		return in.deliverArray(in.readPicture())
 	}
 	return in.readText()
 }
 
-func (in *input) readText() (*dataset.Dataset, error) {
+func (in *input) readText() error {
 	text, err := in.records()
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if isSparse(text.ahead) {
-		return in.fromArray(in.readSparse(text))
+		in.cannotStream("a sparse file")
+		return in.deliverArray(in.readSparse(text))
 	}
 	var l layout
 	switch {
@@ -62,7 +63,7 @@ func (in *input) readText() (*dataset.Dataset, error) {
 		l, err = in.findLayout(text)
 	}
 	if err != nil {
-		return nil, err
+		return err
 	}
 	return in.readTable(text, l)
 }

@@ -54,8 +54,10 @@ func textDecoder(name string) (transform.Transformer, error) {
 type fullReader struct{ io.Reader }
 
 func (r fullReader) Read(p []byte) (n int, err error) {
-	for got := 0; n < len(p) && err == nil; n += got {
+	for n < len(p) && err == nil {
+		var got int
 		got, err = r.Reader.Read(p[n:])
+		n += got
 	}
 	return n, err
 }

@@ -111,9 +111,16 @@ func (in *input) densify(s *sparse) (*array, error) {
 		if width = len(names); s.highest-first >= width {
 			in.noticef("warning: %s has indices up to %d and the model's end at %d: the rest are left out", in.name, s.highest, first+width-1)
 		}
+	} else if earlier := in.pass.roles; earlier != nil {
+		if width, first = len(earlier.names), 1; earlier.names[0] == madeUpName(-1) {
+			first = 0
+		}
+		if s.lowest < first || s.highest-first >= width {
+			return nil, in.errorf(0, "the indices go beyond those of %s, %d to %d: give the widest file first, or join the files", in.pass.firstFile, first, first+width-1)
+		}
 	}
-	if s.rows*width > maxSpreadCells {
-		return nil, in.errorf(0, "%d rows of %d columns pass the limit of %d cells for a sparse file, whose zeros are held too: keep fewer columns", s.rows, width, maxSpreadCells)
+	if s.rows*width > maxSparseCells {
+		return nil, in.errorf(0, "%d rows of %d columns pass the limit of %d cells for a sparse file, whose zeros are held too: keep fewer columns", s.rows, width, maxSparseCells)
 	}
 	if s.entries == nil {
 		return nil, in.noRows()

@@ -7,7 +7,6 @@ import (
 	"sync"
 	"unicode/utf8"
 
-	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/internal/csvout"
 	"github.com/topolearn/topolearn/internal/quote"
 )
@@ -25,6 +24,11 @@ type table struct {
 	in               *input
 	roles            *roles
 	numeric, textual []int
+
+	// part and values are being filled. textBytes counts the part's cells of text.
+	part      *contents
+	values    matrix[float64]
+	textBytes int
 }
 
 // batch is some records and what they hold. Its buffers are used again, so that
@@ -41,57 +45,88 @@ type batch struct {
 	err     error
 }
 
-func (in *input) readTable(text *records, l layout) (*dataset.Dataset, error) {
-	roles, err := in.assignRoles(l.heading)
+func (in *input) readTable(text *records, l layout) error {
+	roles, err := in.rolesOf(l.heading)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	t := table{l, in, roles, roles.numeric(), roles.textual()}
-	c, err := t.readBody(text)
-	if err != nil {
-		return nil, err
+	if in.pass.labelsFile.isText() {
+		in.cannotStream("a table whose labels are in another file of text")
 	}
-	if l.declaredRows > 0 && c.rows != l.declaredRows {
-		return nil, in.errorf(0, "the header declares %d rows but there are %d: copy the file again, or correct the header", l.declaredRows, c.rows)
+	t := &table{layout: l, in: in, roles: roles, numeric: roles.numeric(), textual: roles.textual(), part: newContents(roles)}
+	if err := t.readBody(text); err != nil {
+		return err
 	}
-	return in.assemble(c)
+	t.part.total = t.part.first + t.part.rows
+	if l.declaredRows > 0 && t.part.total != l.declaredRows {
+		return in.errorf(0, "the header declares %d rows but there are %d: copy the file again, or correct the header", l.declaredRows, t.part.total)
+	}
+	return t.deliver()
 }
 
-func (t *table) readBody(text *records) (*contents, error) {
-	c := newContents(t.roles)
-	var values matrix[float64]
-	ring := make([]batch, min(runtime.GOMAXPROCS(0)+1, maxBatches))
+// readBody delivers all the parts but the last.
+func (t *table) readBody(text *records) error {
+	ring, size := make([]batch, min(runtime.GOMAXPROCS(0)+1, maxBatches)), batchBytes
+	if t.in.partBytes > 0 {
+		// Two bytes of text may be eight of a value, and a part should be several batches.
+		size = max(1, min(size, t.in.partBytes/16))
+	}
 	for turn, idle := 0, 0; idle < len(ring); turn++ {
 		b := &ring[turn%len(ring)]
 		if b.parsing.Wait(); b.err != nil {
-			return nil, b.err
+			return b.err
 		}
-		if len(b.ends) > 0 {
-			if values == nil {
-				values = make(matrix[float64], 0, t.expectedValues(b))
+		if len(b.ends) > 0 && b.rows > 0 {
+			if err := t.makeRoom(b); err != nil {
+				return err
 			}
-			values = append(values, b.values...)
-			t.join(c, b)
+			t.join(b)
 		}
-		if b.fill(text); len(b.ends) > 0 {
+		if b.fill(text, size); len(b.ends) > 0 {
 			b.parsing.Go(func() { b.err = t.parse(b) })
 		} else {
 			idle++
 		}
 	}
-	c.values = values
-	return c, text.err()
+	return text.err()
 }
 
-// expectedValues judges the matrix by the first batch. Room to spare costs no
-// memory until it is written to, whereas growing would hold two copies.
-func (t *table) expectedValues(first *batch) int {
-	const spare = 1.5
-	return int(spare * float64(t.in.size) / float64(len(first.text)) * float64(len(first.values)))
+// makeRoom delivers the part if the batch would overfill it, and judges a new
+// one's size by the batch. Room to spare costs no memory until it is written
+// to, whereas growing would hold two copies.
+func (t *table) makeRoom(b *batch) error {
+	const spare, stringHeaderCells = 1.5, 2
+	columns := len(t.numeric) + stringHeaderCells*len(t.textual)
+	if t.part.rows > 0 && t.in.partBytes > 0 && (t.part.rows+b.rows > t.in.partRows(columns) || t.textBytes > t.in.partBytes) {
+		if err := t.deliver(); err != nil {
+			return err
+		}
+	}
+	if t.values == nil {
+		rows := spare * float64(t.in.size) / float64(len(b.text)) * float64(b.rows)
+		if t.in.partBytes > 0 && t.in.size > 0 {
+			rows = min(rows, float64(t.in.partRows(columns)))
+		}
+		t.values = make(matrix[float64], 0, int(rows)*len(t.numeric))
+	}
+	return nil
 }
 
-func (t *table) join(c *contents, b *batch) {
+func (t *table) deliver() error {
+	full := t.part
+	full.values = t.values
+	t.part, t.values, t.textBytes = newContents(t.roles), nil, 0
+	t.part.first = full.first + full.rows
+	return t.in.deliver(full)
+}
+
+func (t *table) join(b *batch) {
+	c := t.part
+	t.values = append(t.values, b.values...)
 	for k, j := range t.textual {
+		for _, cell := range b.texts[k] {
+			t.textBytes += len(cell)
+		}
 		c.texts[j] = append(c.texts[j], b.texts[k]...)
 	}
 	for k := range b.tallies {
@@ -100,9 +135,9 @@ func (t *table) join(c *contents, b *batch) {
 	c.rows += b.rows
 }
 
-func (b *batch) fill(text *records) {
+func (b *batch) fill(text *records, size int) {
 	b.text, b.ends, b.lines = b.text[:0], b.ends[:0], b.lines[:0]
-	for len(b.text) < batchBytes {
+	for len(b.text) < size {
 		next, ok := text.next()
 		if !ok {
 			return

@@ -11,34 +11,40 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
-	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/internal/quote"
 )
 
+const datePattern = "yyyy-mm-dd"
+
 // readWorkbook spells a sheet out as text, a line for each of its rows, so that
 // its title and header are found as any table's are.
-func (in *input) readWorkbook(whole io.Reader) (_ *dataset.Dataset, err error) {
+func (in *input) readWorkbook(whole io.Reader) error {
+	rows, err := in.readSheet(whole)
+	if err != nil {
+		return err
+	}
+	text, err := spellOut(rows)
+	if err != nil {
+		return err
+	}
+	table := &input{Reader: bufio.NewReader(text), name: in.name, options: in.options, size: int64(text.Len()), pass: in.pass}
+	table.options.Separator, table.options.Encoding = "tab", ""
+	return table.readText()
+}
+
+func (in *input) readSheet(whole io.Reader) (_ [][]string, err error) {
 	defer in.survive(&err)
-	book, err := excelize.OpenReader(whole, excelize.Options{UnzipSizeLimit: maxWorkbookBytes, ShortDatePattern: "yyyy-mm-dd"})
+	book, err := excelize.OpenReader(whole, excelize.Options{UnzipSizeLimit: maxWorkbookBytes, ShortDatePattern: datePattern})
 	if err != nil {
 		return nil, in.unreadable(err)
 	}
 	defer func() { _ = book.Close() }()
 	showNumbersPlainly(book)
 	sheet, rows, err := in.chooseSheet(book)
-	if err != nil {
-		return nil, err
-	}
-	if sheets := book.GetSheetList(); len(sheets) > 1 && in.options.Sheet == "" {
+	if sheets := book.GetSheetList(); err == nil && len(sheets) > 1 && in.options.Sheet == "" {
 		in.noticef("read sheet %s of %s; --sheet chooses another", quote.List(sheet), quote.List(sheets...))
 	}
-	text, err := in.spellOut(rows)
-	if err != nil {
-		return nil, err
-	}
-	table := &input{Reader: bufio.NewReader(text), name: in.name, options: in.options, size: int64(text.Len())}
-	table.options.Separator, table.options.Encoding = "tab", ""
-	return table.readText()
+	return rows, err
 }
 
 // chooseSheet reads the sheet that was asked for, or else the first that shows anything.
@@ -48,8 +54,8 @@ func (in *input) chooseSheet(book *excelize.File) (sheet string, rows [][]string
 		if visible, _ := book.GetSheetVisible(sheet); wanted == "" && !visible || wanted != "" && !strings.EqualFold(sheet, wanted) {
 			continue
 		}
-		if rows, err = sheetCells(book, sheet); err != nil {
-			return "", nil, in.unreadable(err)
+		if rows, err = in.sheetCells(book, sheet); err != nil {
+			return "", nil, err
 		}
 		if len(rows) > 0 || wanted != "" {
 			return sheet, rows, nil
@@ -63,21 +69,51 @@ func (in *input) chooseSheet(book *excelize.File) (sheet string, rows [][]string
 
 // sheetCells takes numbers as they are stored, since they are shown rounded,
 // and dates and truth values as they are shown, since they are stored as numbers.
-func sheetCells(book *excelize.File, sheet string) ([][]string, error) {
-	rows, err := book.GetRows(sheet)
+func (in *input) sheetCells(book *excelize.File, sheet string) ([][]string, error) {
+	rows, err := in.sheetRows(book, sheet, excelize.Options{ShortDatePattern: datePattern})
 	if err != nil {
 		return nil, err
 	}
-	stored, err := book.GetRows(sheet, excelize.Options{RawCellValue: true})
+	stored, err := in.sheetRows(book, sheet, excelize.Options{RawCellValue: true})
 	if err != nil {
 		return nil, err
+	}
+	mark := "."
+	if in.options.Decimal == "comma" {
+		// That is the mark of numbers typed as text, and the stored ones must agree.
+		mark = ","
 	}
 	for i := range min(len(rows), len(stored)) {
 		for j := range min(len(rows[i]), len(stored[i])) {
 			if _, err := strconv.ParseFloat(rows[i][j], 64); err == nil {
-				rows[i][j] = stored[i][j]
+				rows[i][j] = strings.Replace(stored[i][j], ".", mark, 1)
 			}
 		}
+	}
+	return rows, nil
+}
+
+// sheetRows is excelize's GetRows, but stops as soon as the sheet passes the limit.
+func (in *input) sheetRows(book *excelize.File, sheet string, options excelize.Options) (rows [][]string, err error) {
+	cursor, err := book.Rows(sheet)
+	if err != nil {
+		return nil, in.unreadable(err)
+	}
+	defer func() { _ = cursor.Close() }()
+	for line, width := 1, 0; cursor.Next(); line++ {
+		cells, err := cursor.Columns(options)
+		if err != nil {
+			return nil, in.unreadable(err)
+		}
+		if width = max(width, len(cells)); line > excelize.TotalRows || len(cells) > 0 && line*width > maxSheetCells {
+			return nil, in.errorf(line, "the sheet spans more than the limit of %d cells: delete any stray cell far from the table, or save it as CSV", maxSheetCells)
+		}
+		if len(cells) > 0 {
+			rows = append(append(rows, make([][]string, line-1-len(rows))...), cells)
+		}
+	}
+	if err := cursor.Error(); err != nil {
+		return nil, in.unreadable(err)
 	}
 	return rows, nil
 }
@@ -105,13 +141,10 @@ func showNumbersPlainly(book *excelize.File) {
 	}
 }
 
-func (in *input) spellOut(rows [][]string) (*bytes.Buffer, error) {
+func spellOut(rows [][]string) (*bytes.Buffer, error) {
 	width := 0
 	for _, cells := range rows {
 		width = max(width, len(cells))
-	}
-	if len(rows)*width > maxSpreadCells {
-		return nil, in.errorf(0, "the sheet spans more than the limit of %d cells: delete any stray cell far from the table", maxSpreadCells)
 	}
 	var text bytes.Buffer
 	w, oneLine := csv.NewWriter(&text), strings.NewReplacer("\r\n", " ", "\n", " ", "\r", " ")

@@ -50,7 +50,7 @@ func TestThreeAxesOfBytesAreImages(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got := fmt.Sprint(data.Bytes(), data.Schema().ImageShape); got != "[1 2 3 4] [1 2]" {
+	if got := fmt.Sprintf("%d %d", data.Bytes(), data.Schema().ImageShape); got != "[1 2 3 4] [1 2]" {
 		t.Errorf("got %s", got)
 	}
 }

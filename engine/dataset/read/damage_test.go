@@ -1,0 +1,61 @@
+package read_test
+
+import (
+	"archive/zip"
+	"errors"
+	"io"
+	"strings"
+	"testing"
+
+	"github.com/xuri/excelize/v2"
+
+	"github.com/topolearn/topolearn/engine/dataset/read"
+)
+
+func TestAnArchiveWithAnAlteredValueIsRefused(t *testing.T) {
+	var file strings.Builder
+	w := zip.NewWriter(&file)
+	member, err := w.CreateHeader(&zip.FileHeader{Name: "x.npy", Method: zip.Store})
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, err = io.WriteString(member, npyDeclaring("1,"))
+	if err = errors.Join(err, w.Close()); err != nil {
+		t.Fatal(err)
+	}
+	fromText(t, file.String(), read.Options{})
+	refused(t, strings.Replace(file.String(), "12345678", "02345678", 1), read.Options{}, "checksum")
+}
+
+func TestLabelsThatGoByIDMustCoverEveryRow(t *testing.T) {
+	labels := save(t, t.TempDir(), "labels", "q,b\nx,c\np,a\n")
+	refused(t, "id,size\np,1\nq,2\nr,3\n", read.Options{ID: "id", LabelsFile: labels}, `none for "r"`)
+}
+
+func workbook(t *testing.T, cells map[string]any) string {
+	t.Helper()
+	book := excelize.NewFile()
+	var file strings.Builder
+	for cell, value := range cells {
+		if err := book.SetCellValue("Sheet1", cell, value); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if err := errors.Join(book.Write(&file), book.Close()); err != nil {
+		t.Fatal(err)
+	}
+	return file.String()
+}
+
+func TestADecimalCommaLeavesASheetsStoredNumbersAlone(t *testing.T) {
+	file := workbook(t, map[string]any{"A1": "stored", "B1": "typed", "A2": 1.234, "B2": "5,5"})
+	fromText(t, file, read.Options{Decimal: "comma"}).hasRows([]float64{1.234, 5.5})
+}
+
+func TestAStrayCellFarFromTheTableIsRefused(t *testing.T) {
+	refused(t, workbook(t, map[string]any{"A1": 1, "XFD1": 2, "A5000": 3}), read.Options{}, "line 5000", "limit")
+}
+
+func TestFullWidthLettersAreAnotherSpelling(t *testing.T) {
+	fromText(t, "x,class\n1,ab\n2,ａｂ\n3,ab\n", read.Options{Label: "class"}).hasLabels("ab", "ab", "ab").says("--exact-labels")
+}

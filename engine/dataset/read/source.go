@@ -1,0 +1,159 @@
+package read
+
+import (
+	"errors"
+	"fmt"
+	"iter"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/topolearn/topolearn/engine/dataset"
+)
+
+// Source is one or more files that count as one data set. The first settles
+// the columns and their roles; the others must have those columns, in any
+// order. A Source holds no file open, and serves one goroutine at a time.
+type Source struct {
+	paths   []string
+	options Options
+	schema  dataset.Schema
+}
+
+// NewSource takes paths as [File] does, and patterns such as "day-*.csv", whose
+// files come in the order of their names.
+func NewSource(paths []string, options Options) (*Source, error) {
+	if err := options.Validate(); err != nil {
+		return nil, err
+	}
+	s := &Source{options: options}
+	for _, path := range paths {
+		matches := []string{path}
+		if _, err := os.Stat(path); err != nil && strings.ContainsAny(path, "*?[") {
+			if matches, _ = filepath.Glob(path); matches == nil {
+				return nil, fmt.Errorf("no file matches %q: check the pattern", path)
+			}
+		} else if err != nil && path != "-" {
+			return nil, err
+		}
+		s.paths = append(s.paths, matches...)
+	}
+	switch {
+	case s.paths == nil:
+		return nil, errors.New("there is no data: give a file")
+	case len(s.paths) > 1 && options.LabelsFile != "":
+		return nil, errors.New("--labels suits one file of data: with several, put the labels in a column and give --label")
+	}
+	return s, nil
+}
+
+// Files returns the paths, with each pattern expanded.
+func (s *Source) Files() []string { return slices.Clone(s.paths) }
+
+// All reads every row into one dataset.
+func (s *Source) All() (*dataset.Dataset, error) {
+	var parts []*dataset.Dataset
+	for part, err := range s.Parts(0) {
+		if err != nil {
+			return nil, err
+		}
+		parts = append(parts, part)
+	}
+	if len(parts) == 1 {
+		return parts[0], nil
+	}
+	return dataset.Join(s.schema, parts...)
+}
+
+// Parts reads the rows in order, in datasets of about so many bytes, counting
+// eight for a value; 0 gives one for each file. No part spans two files. Tables of
+// text, Parquet, .npy and IDX need no more memory however long they are; a file of
+// another format comes as one part, after a notice. An error ends the sequence.
+//
+// Without Options.Like, the first part settles which columns hold numbers, and a
+// category keeps its index in all later parts.
+func (s *Source) Parts(bytes int) iter.Seq2[*dataset.Dataset, error] {
+	return s.parts(bytes, func(p *pass) error {
+		for _, path := range s.paths {
+			if err := p.readPath(path); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// Len returns the number of rows, if every file is .npy or IDX and so declares
+// them at its top.
+func (s *Source) Len() (rows int, ok bool) {
+	for _, path := range s.paths {
+		count := declaredRows(path)
+		if count == 0 {
+			return 0, false
+		}
+		rows += count
+	}
+	return rows, true
+}
+
+// Range is Parts for the rows from first up to end, counted through all the
+// files. It needs a source that knows its Len, and reads no other row unless
+// gzip makes it. No column is left out for being empty, so all ranges agree.
+func (s *Source) Range(first, end, bytes int) iter.Seq2[*dataset.Dataset, error] {
+	return s.parts(bytes, func(p *pass) error {
+		rows, ok := s.Len()
+		if !ok {
+			return errors.New("only .npy and IDX files can be read by range: read all the parts, and keep those that you need")
+		}
+		if first < 0 || first > end || end > rows {
+			return fmt.Errorf("there are no rows from %d up to %d: the data has %d", first, end, rows)
+		}
+		above := 0
+		for _, path := range s.paths {
+			count := declaredRows(path)
+			p.only = &span{max(first-above, 0), min(end-above, count)}
+			if above += count; p.only.first >= p.only.end {
+				continue
+			}
+			if err := p.readPath(path); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// Schema describes the rows that the last call of All, Parts or Range read to
+// its end, with all their classes and categories in the order and spelling that
+// reading them whole gives. [dataset.Dataset.Match] brings a part to it.
+func (s *Source) Schema() dataset.Schema { return s.schema }
+
+func (s *Source) parts(bytes int, read func(*pass) error) iter.Seq2[*dataset.Dataset, error] {
+	return func(yield func(*dataset.Dataset, error) bool) {
+		p := newPass(s.options, max(bytes, 0), func(part *dataset.Dataset) bool { return yield(part, nil) })
+		if err := p.run(read); err == nil {
+			s.schema = p.wholeSchema()
+		} else if !errors.Is(err, errStopped) {
+			yield(nil, err)
+		}
+	}
+}
+
+// declaredRows is 0 for a file that does not say, and for a pipe, which a look would use up.
+func declaredRows(path string) int {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || path == "-" {
+		return 0
+	}
+	rows, _ := withInput(path, Options{}, func(in *input) (int, error) {
+		if !in.isBinaryArray() {
+			return 0, nil
+		}
+		stored, err := in.openBinaryArray()
+		if err != nil {
+			return 0, err
+		}
+		return stored.rows, nil
+	})
+	return rows
+}
