@@ -24,11 +24,14 @@ const (
 // measures distances on. The zero value is a good default.
 //
 // The steps are: transforms, a feature for each category, the filling in of
-// missing values, scaling, weights. Columns are named as in package read.
+// missing values, scaling, weights, principal components. Columns are named as
+// in package read.
 type Preparation struct {
 	Scale      Scale       `json:"scale"`
 	Transforms []Transform `json:"transforms,omitempty"`
 	Weights    []Weight    `json:"weights,omitempty"`
+	// Components, if set, keeps only that many principal components.
+	Components int `json:"components,omitempty"`
 }
 
 // Function is a way to draw in a skewed column's long tail.

@@ -52,6 +52,9 @@ func Fit(ctx context.Context, data *dataset.Dataset, settings dataset.Preparatio
 	if err := p.fitColumns(ctx, data, options); err != nil {
 		return nil, err
 	}
+	if err := p.fitProjection(ctx, data, options); err != nil {
+		return nil, err
+	}
 	return p, nil
 }
 

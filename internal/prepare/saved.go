@@ -9,7 +9,7 @@ import (
 
 // emptySteps returns one of each step that a saved model may name.
 func emptySteps() []step {
-	return []step{&transform{}, &oneHot{}, &fill{}, &rescale{}, &divide{}, &weigh{}}
+	return []step{&transform{}, &oneHot{}, &fill{}, &rescale{}, &divide{}, &weigh{}, &project{}}
 }
 
 type savedPipeline struct {

@@ -1,0 +1,7 @@
+//go:build !amd64
+
+package simd
+
+func (k *Kernels) combineVectors(totals, weights, matrix []float64, stride int) (done int) {
+	return k.combineByRows(totals, weights, matrix, stride)
+}
