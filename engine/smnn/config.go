@@ -1,0 +1,118 @@
+package smnn
+
+import (
+	"github.com/topolearn/topolearn/engine/backend"
+	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/engine/stm"
+)
+
+// Method is the rule that gives a row its coordinates.
+type Method string
+
+// The methods.
+const (
+	// Local takes the blend of vertices that best trades closeness to the row
+	// against the vertices' own distance from it. They make a Delaunay face.
+	Local Method = "local"
+	// Paper takes barycentric coordinates inside the support's hull. Outside, it
+	// takes those in the simplex of a hull facet and a point on a sphere.
+	Paper Method = "paper"
+	// Fixed is the untrained network of the paper's section 2.4: a polytope round
+	// the data has corners of the class Unknown, and the output is ξ·P itself.
+	Fixed Method = "fixed"
+)
+
+// Unknown is the class that the Fixed method gives to the space round the data.
+const Unknown = "unknown"
+
+// NoEpochs, as Config.Epochs, keeps the starting weights.
+const NoEpochs = -1
+
+// Config says what to train. Zero values are good defaults, and
+// [Model.Settings] returns what they became.
+type Config struct {
+	Method      Method              `json:"method"`
+	Preparation dataset.Preparation `json:"preparation"`
+	Support     Support             `json:"support"`
+	// Locality, for Local, is the price λ of a far vertex: a large one tends to
+	// the nearest row alone, and 0 gives Delaunay coordinates inside the hull.
+	Locality *float64 `json:"locality,omitempty"`
+	// Radius, for Paper and Fixed, is that of the sphere round the data, in scaled
+	// space: 1.5 times the farthest row's distance from the centre.
+	Radius float64 `json:"radius,omitempty"`
+
+	// Epochs is 20 for Local and 50 for Paper.
+	Epochs int `json:"epochs"`
+	// Rate is the size of a step: 0.1 throughout.
+	Rate *stm.Schedule `json:"rate,omitempty"`
+	// BatchSize is the rows of a step: a sixteenth of them for Local, and 1 for
+	// Paper, which is its Algorithm 2. Steps of one row stay on the CPU.
+	BatchSize int    `json:"batch_size,omitempty"`
+	Seed      uint64 `json:"seed"`
+
+	// Backend is the CPU if nil.
+	Backend backend.Backend `json:"-"`
+	// Progress is called while rows get their coordinates, and after each epoch.
+	Progress func(Progress) `json:"-"`
+	// Notice is told what was chosen automatically, and what looks wrong.
+	Notice func(string) `json:"-"`
+}
+
+// Progress reports on training.
+type Progress struct {
+	// Located counts the distinct rows that have their coordinates, out of Rows.
+	Located, Rows int
+	// Epoch counts from 1 up to Epochs. It is 0 until every row is located.
+	Epoch, Epochs int
+	// Error is the epoch's mean cross-entropy.
+	Error float64
+}
+
+// SupportRule is a way to choose the vertices.
+type SupportRule string
+
+// The rules. Whichever is taken, every labelled row trains the weights.
+const (
+	// SupportAuto is SupportAll while that is affordable, and else SupportMedoids.
+	SupportAuto SupportRule = "auto"
+	SupportAll  SupportRule = "all"
+	// SupportMedoids takes, in each class, the rows nearest its k-means centres.
+	SupportMedoids SupportRule = "medoids"
+	// SupportNet takes rows at least Epsilon apart, that leave none farther off.
+	SupportNet    SupportRule = "net"
+	SupportRandom SupportRule = "random"
+	// SupportBoundary takes the rows with a Delaunay neighbour of another class,
+	// as in the paper's Lemma 3. It needs the whole triangulation.
+	SupportBoundary SupportRule = "boundary"
+	// SupportGiven takes Support.Rows, and SupportMap the units of Support.Map.
+	SupportGiven SupportRule = "file"
+	SupportMap   SupportRule = "map"
+)
+
+// Support says which points become the vertices.
+type Support struct {
+	// Rule may be left out if Rows or Map is set, and is otherwise SupportAuto.
+	Rule SupportRule `json:"rule"`
+	// Count, or else Share of the distinct rows, sizes a support of medoids or
+	// random rows. The default is a share of 0.1.
+	Count int     `json:"count,omitempty"`
+	Share float64 `json:"share,omitempty"`
+	// Epsilon is the spacing of a net, in scaled space.
+	Epsilon float64 `json:"epsilon,omitempty"`
+	// Rows are labelled points of your own, in original units.
+	Rows *dataset.Dataset `json:"-"`
+	// Map was trained with labels, on the same columns.
+	Map *stm.Model `json:"-"`
+}
+
+// saved returns a copy of the settings that shares no number and holds no device.
+func (c Config) saved() Config {
+	c.Support.Rows, c.Support.Map, c.Backend, c.Progress, c.Notice = nil, nil, nil, nil, nil
+	if c.Locality != nil {
+		c.Locality = new(*c.Locality)
+	}
+	if c.Rate != nil {
+		c.Rate = new(*c.Rate)
+	}
+	return c
+}

@@ -1,0 +1,83 @@
+package smnn
+
+import (
+	"context"
+	"iter"
+	"slices"
+
+	"github.com/topolearn/topolearn/engine/backend"
+	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/engine/smnn/internal/cloud"
+	"github.com/topolearn/topolearn/engine/smnn/internal/vector"
+	"github.com/topolearn/topolearn/internal/parallel"
+)
+
+// Explanation says why a row got its answer. It is the whole computation, not
+// an estimate of it: the vertices' contributions add up to the logits.
+type Explanation struct {
+	Prediction
+	Logits []float64
+	// Vertices is in order of coordinate, the largest first.
+	Vertices []Share
+	// Unusual warns that the residual is over twice that of 99% of the training
+	// rows, so that the vertices say little about the row.
+	Unusual bool
+}
+
+// Share is one vertex's part in an answer.
+type Share struct {
+	Vertex
+	Coordinate float64
+	// Contribution holds Coordinate times the vertex's weight, for each class.
+	Contribution []float64
+	// Like and Unlike name up to three columns each: those in which the vertex
+	// is closest to the row, and farthest from it, in scaled units.
+	Like, Unlike []string
+}
+
+// Explain answers for one row as PredictRow does, and says why.
+func (m *Model) Explain(row []float64) (Explanation, error) {
+	reader := m.rowReader()
+	defer m.rowReaders.Put(reader)
+	face, residual, err := reader.locate(row)
+	if err != nil {
+		return Explanation{}, err
+	}
+	return m.explanation(row, face, residual), nil
+}
+
+// ExplainAll yields each row's index and explanation, faster than Explain would.
+// The device, which may be nil, only limits the threads.
+func (m *Model) ExplainAll(ctx context.Context, data *dataset.Dataset, device backend.Backend) (iter.Seq2[int, Explanation], error) {
+	p, err := m.place(ctx, data, parallel.Threads(device))
+	if err != nil {
+		return nil, err
+	}
+	return func(yield func(int, Explanation) bool) {
+		for i, skipped := range p.skipped {
+			explanation := Explanation{Prediction: Prediction{Skipped: true}}
+			if !skipped {
+				explanation = m.explanation(p.data.Row(nil, i), p.face(i), p.residuals[i])
+			}
+			if !yield(i, explanation) {
+				return
+			}
+		}
+	}, nil
+}
+
+func (m *Model) explanation(row []float64, face cloud.Face, residual float64) Explanation {
+	e := Explanation{Logits: m.logits(face), Unusual: residual > 2*m.quantiles[len(m.quantiles)*99/100]}
+	e.Prediction = m.prediction(slices.Clone(e.Logits), residual)
+	compare := m.columns().with(row)
+	for k, t := range face.Vertices {
+		share := Share{Vertex: m.vertex(int(t)), Coordinate: face.Values[k]}
+		share.Contribution = slices.Clone(share.Weights)
+		vector.Scale(share.Contribution, share.Coordinate)
+		if !m.vertices.isCorner(int(t)) {
+			share.Like, share.Unlike = compare(share.Values)
+		}
+		e.Vertices = append(e.Vertices, share)
+	}
+	return e
+}

@@ -1,0 +1,201 @@
+package smnn
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/engine/score"
+	"github.com/topolearn/topolearn/engine/smnn/internal/walk"
+	"github.com/topolearn/topolearn/internal/parallel"
+	"github.com/topolearn/topolearn/internal/prepare"
+	"github.com/topolearn/topolearn/internal/quantile"
+	"github.com/topolearn/topolearn/internal/simd"
+)
+
+const (
+	defaultLocality = 0.1
+	// mostWeights is the limit on vertices times classes: 2 GiB of them.
+	mostWeights = 1 << 28
+)
+
+// Fit trains a network on the labelled rows. The same rows and settings give
+// the same model, byte for byte, on any CPU and any number of threads.
+func Fit(ctx context.Context, data *dataset.Dataset, config Config) (*Model, error) {
+	f, err := newFitting(ctx, data, config)
+	if err != nil {
+		return nil, err
+	}
+	m, err := f.newModel(ctx)
+	if err != nil {
+		return nil, err
+	}
+	own := f.rows.placesIn(f.support)
+	leftOut, err := m.geometry().locate(ctx, search{rows: f.rows.points, skips: own, threads: f.threads, progress: f.reportLocated})
+	if err != nil {
+		return nil, err
+	}
+	switch f.Method {
+	case Local:
+		err = f.trainLocal(ctx, m, leftOut)
+	case Paper:
+		err = f.train(ctx, m, withOwnVertices(leftOut, own))
+	}
+	if err != nil {
+		return nil, err
+	}
+	m.description.Settings = f.saved()
+	if err := f.measure(ctx, m, leftOut); err != nil {
+		return nil, err
+	}
+	return m, nil
+}
+
+// fitting is a Config on its way to being resolved, with its rows.
+type fitting struct {
+	Config
+	threads  int
+	kernels  *simd.Kernels
+	pipeline *prepare.Pipeline
+	// rows is the training rows, and support the points that become vertices.
+	rows, support *pointSet
+}
+
+func newFitting(ctx context.Context, data *dataset.Dataset, c Config) (*fitting, error) {
+	if err := c.Validate(); err != nil {
+		return nil, err
+	}
+	f := &fitting{Config: c, kernels: simd.Best()}
+	f.Method, f.Backend = cmp.Or(c.Method, Local), orCPU(c.Backend)
+	f.threads = parallel.Threads(f.Backend)
+	if limited, ok := f.Backend.(interface{ Kernels() string }); ok {
+		if kernels, err := simd.Named(limited.Kernels()); err == nil {
+			f.kernels = kernels
+		}
+	}
+	data, err := f.labelledRows(data)
+	if err != nil {
+		return nil, err
+	}
+	if len(data.Classes()) < 2 {
+		return nil, data.Errorf(-1, "every row has the label %q: a classifier needs two classes or more", data.Classes()[0])
+	}
+	if f.Method == Fixed && slices.Contains(data.Classes(), Unknown) {
+		return nil, data.Errorf(-1, "the fixed method keeps the label %q for the space round the data: rename that class", Unknown)
+	}
+	return f, f.prepare(ctx, data, f.Notice)
+}
+
+func (f *fitting) prepare(ctx context.Context, data *dataset.Dataset, notice func(string)) (err error) {
+	if f.pipeline, err = prepare.Fit(ctx, data, f.Preparation, prepare.Options{Seed: f.Seed, Threads: f.threads, Notice: notice}); err != nil {
+		return err
+	}
+	f.Preparation = f.pipeline.Settings()
+	f.rows, err = newPointSet(ctx, f.pipeline, data, f.threads)
+	return err
+}
+
+func (f *fitting) noticef(format string, args ...any) {
+	if f.Notice != nil {
+		f.Notice(fmt.Sprintf(format, args...))
+	}
+}
+
+func (f *fitting) reportLocated(done int) {
+	if f.Progress != nil {
+		f.Progress(Progress{Located: done, Rows: f.rows.size()})
+	}
+}
+
+// labelledRows returns the usable rows that have a label; there is at least one.
+func (f *fitting) labelledRows(data *dataset.Dataset) (*dataset.Dataset, error) {
+	data, err := data.Usable()
+	if err != nil {
+		return nil, err
+	}
+	labelled := slices.DeleteFunc(upTo(data.Len()), func(i int) bool { return data.Class(i) < 0 })
+	if len(labelled) == 0 {
+		return nil, data.Errorf(-1, "an SMNN needs labelled rows: name the column of classes with --label")
+	}
+	if err := score.CheckClasses(data); err != nil || len(labelled) == data.Len() {
+		return data, err
+	}
+	f.noticef("left out %d rows that have no label", data.Len()-len(labelled))
+	return data.Subset(labelled)
+}
+
+// newModel chooses the support, and returns its network with one-hot weights.
+func (f *fitting) newModel(ctx context.Context) (m *Model, err error) {
+	if f.support, err = f.chooseSupport(ctx); err != nil {
+		return nil, err
+	}
+	f.noticeClashes()
+	d := description{Pipeline: f.pipeline, Classes: f.rows.data.Classes(), Training: Scores{Rows: f.rows.data.Len()}}
+	if f.Method == Fixed {
+		d.Classes, f.Epochs = append(slices.Clone(d.Classes), Unknown), NoEpochs
+	}
+	if size := f.support.size(); size*len(d.Classes) > mostWeights {
+		return nil, f.rows.data.Errorf(-1, "%d vertices with %d classes are past the limit of %d weights: use a smaller support, such as medoids:%d",
+			size, len(d.Classes), mostWeights, mostWeights/len(d.Classes))
+	}
+	if f.Method == Local {
+		f.Locality = cmp.Or(f.Locality, new(defaultLocality))
+	} else if d.Centre, err = f.chooseSphere(); err != nil {
+		return nil, err
+	}
+	d.Settings = f.saved()
+	m = &Model{description: d}
+	if m.vertices, m.weights = newVertices(f.support, d.Classes); f.Method == Fixed {
+		m.addPolytope()
+	}
+	m.start(f.kernels)
+	return m, nil
+}
+
+func (f *fitting) noticeClashes() {
+	clashes, first := 0, f.rows.data.Len()
+	for p, members := range f.rows.members {
+		if f.rows.mixed(p) {
+			clashes, first = clashes+1, min(first, slices.Min(members))
+		}
+	}
+	if clashes > 0 {
+		f.noticef("warning: equal rows have different labels at %d points, first at row %d: such a vertex starts at the mean of its labels",
+			clashes, f.rows.data.Position(first))
+	}
+}
+
+// chooseSphere resolves the radius, and returns the centre.
+func (f *fitting) chooseSphere() ([]float64, error) {
+	centre := f.rows.centroid()
+	if f.Method == Paper && !walk.New(f.support.points, f.support.keys, f.kernels).Surrounds(centre) {
+		centre = f.support.points.Mean()
+	}
+	reach := max(f.rows.reach(centre), f.support.reach(centre))
+	if f.Radius == 0 {
+		f.Radius = min(cmp.Or(1.5*reach, 1), largestFeature)
+	} else if f.Radius <= reach {
+		return nil, f.rows.data.Errorf(-1, "a sphere of radius %g does not surround the rows, which reach %.4g from their centre in scaled space: give a larger one", f.Radius, reach)
+	}
+	return centre, nil
+}
+
+// measure scores the training rows by their points' coordinates, and keeps the
+// spread of their residuals.
+func (f *fitting) measure(ctx context.Context, m *Model, leftOut *located) error {
+	pointOf, residuals := make([]int, f.rows.data.Len()), make([]float64, f.rows.data.Len())
+	for p, members := range f.rows.members {
+		for _, i := range members {
+			pointOf[i], residuals[i] = p, leftOut.residuals[p]
+		}
+	}
+	m.quantiles = quantile.New(residuals)
+	predictions, err := m.predictLocated(ctx, f.Backend, leftOut)
+	if err != nil {
+		return err
+	}
+	m.description.Training, err = m.score(f.rows.data, func(i int) *Prediction { return &predictions[pointOf[i]] })
+	return err
+}

@@ -1,0 +1,165 @@
+package smnn
+
+import (
+	"context"
+	"sync"
+	"sync/atomic"
+
+	"github.com/topolearn/topolearn/engine/backend"
+	"github.com/topolearn/topolearn/engine/smnn/internal/cloud"
+	"github.com/topolearn/topolearn/engine/smnn/internal/locality"
+	"github.com/topolearn/topolearn/engine/smnn/internal/vector"
+	"github.com/topolearn/topolearn/engine/smnn/internal/walk"
+	"github.com/topolearn/topolearn/internal/parallel"
+)
+
+// A locator is a method's rule for coordinates, on one goroutine. It sets
+// faces[i] to those of row i, leaving the vertex skips[i] out unless that is -1.
+type locator interface {
+	Locate(faces []cloud.Face, rows vector.Rows, skips []int32)
+}
+
+// geometry gives rows their coordinates on a support. Goroutines may share it.
+type geometry struct {
+	points  vector.Rows
+	finders sync.Pool
+}
+
+func newGeometry(points vector.Rows, newLocator func() locator) *geometry {
+	g := &geometry{points: points}
+	g.finders.New = func() any {
+		return &finder{locator: newLocator(), points: points, miss: make([]float64, points.Width), edge: make([]float64, points.Width)}
+	}
+	return g
+}
+
+// localGeometry takes the cloud of the points.
+func localGeometry(points vector.Rows, c *cloud.Cloud, lambda float64) *geometry {
+	return newGeometry(points, func() locator { return locality.NewSolver(c, lambda) })
+}
+
+// walkGeometry takes the complex of the points.
+func walkGeometry(points vector.Rows, c *walk.Complex) *geometry {
+	return newGeometry(points, func() locator { return c.NewWalker() })
+}
+
+// finder is a locator with room for its results, which last until its next call.
+type finder struct {
+	locator    locator
+	points     vector.Rows
+	faces      []cloud.Face
+	noSkips    []int32
+	miss, edge []float64
+}
+
+// find returns each row's face, largest coordinate first. skips may be nil.
+func (f *finder) find(rows vector.Rows, skips []int32) []cloud.Face {
+	for len(f.faces) < rows.Len() {
+		f.faces, f.noSkips = append(f.faces, cloud.Face{}), append(f.noSkips, -1)
+	}
+	if skips == nil {
+		skips = f.noSkips
+	}
+	faces := f.faces[:rows.Len()]
+	f.locator.Locate(faces, rows, skips)
+	for _, face := range faces {
+		face.Sort()
+	}
+	return faces
+}
+
+// residual is the distance from a row to the point that its face blends to.
+func (f *finder) residual(face cloud.Face, row []float64) float64 {
+	clear(f.miss)
+	total, size := vector.Sum(face.Values), 0.0
+	for k, vertex := range face.Vertices {
+		vector.Subtract(f.edge, f.points.At(int(vertex)), row)
+		vector.AddScaled(f.miss, face.Values[k]/total, f.edge)
+		size = max(size, vector.Largest(f.edge))
+	}
+	// Inside a simplex all that is left is rounding, which must not rank rows.
+	if residual := vector.Norm(f.miss); residual > 1e-10*size {
+		return residual
+	}
+	return 0
+}
+
+// located is the coordinates and residuals of some rows.
+type located struct {
+	backend.Coordinates
+	residuals []float64
+}
+
+func (l *located) face(i int) cloud.Face {
+	first, end := l.Starts[i], l.Starts[i+1]
+	return cloud.Face{Vertices: l.Vertices[first:end], Values: l.Values[first:end]}
+}
+
+func (l *located) add(face cloud.Face, residual float64) {
+	l.Vertices, l.Values = append(l.Vertices, face.Vertices...), append(l.Values, face.Values...)
+	l.Starts, l.residuals = append(l.Starts, len(l.Values)), append(l.residuals, residual)
+}
+
+func newLocated(rows, entries int) *located {
+	return &located{
+		backend.Coordinates{Starts: make([]int, 1, rows+1), Vertices: make([]int32, 0, entries), Values: make([]float64, 0, entries)},
+		make([]float64, 0, rows),
+	}
+}
+
+// gather returns a copy of the given rows.
+func (l *located) gather(rows []int) *located {
+	entries := 0
+	for _, i := range rows {
+		entries += l.Starts[i+1] - l.Starts[i]
+	}
+	gathered := newLocated(len(rows), entries)
+	for _, i := range rows {
+		gathered.add(l.face(i), l.residuals[i])
+	}
+	return gathered
+}
+
+// search is some rows to locate.
+type search struct {
+	rows vector.Rows
+	// skips, if set, holds a vertex to leave out for each row, or -1.
+	skips   []int32
+	threads int
+	// progress, if set, is told the rows done so far, on the caller's goroutine.
+	progress func(done int)
+}
+
+func (g *geometry) locate(ctx context.Context, s search) (*located, error) {
+	count := s.rows.Len()
+	size := max(32, min(count/(4*s.threads), 512))
+	parts := make([]*located, (count+size-1)/size)
+	var done, entries atomic.Int64
+	err := parallel.Blocks(ctx, s.threads, count, size, func(worker, first, end int) {
+		f := g.finders.Get().(*finder)
+		defer g.finders.Put(f)
+		var skips []int32
+		if s.skips != nil {
+			skips = s.skips[first:end]
+		}
+		part := newLocated(end-first, (end-first)*min(s.rows.Width+1, 12))
+		for k, face := range f.find(s.rows.Slice(first, end), skips) {
+			part.add(face, f.residual(face, s.rows.At(first+k)))
+		}
+		parts[first/size] = part
+		entries.Add(int64(len(part.Values)))
+		if sofar := done.Add(int64(end - first)); worker == 0 && s.progress != nil {
+			s.progress(int(sofar))
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	all := newLocated(count, int(entries.Load()))
+	for _, part := range parts {
+		for i, residual := range part.residuals {
+			all.add(part.face(i), residual)
+		}
+	}
+	return all, nil
+}

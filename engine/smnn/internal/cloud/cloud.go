@@ -1,0 +1,113 @@
+// Package cloud holds a support's points in a frame where arithmetic is safe,
+// breaks their ties, and finds the points nearest a place.
+//
+// Ties are broken by lifting: each point's squared distance from anywhere is
+// raised by a tiny amount of its own. Points on one sphere then have a single
+// Delaunay triangulation, which every way of finding a simplex agrees on.
+package cloud
+
+import (
+	"math"
+	"slices"
+
+	"github.com/topolearn/topolearn/engine/smnn/internal/vector"
+	"github.com/topolearn/topolearn/internal/simd"
+)
+
+// farthest is how far away a place may be, in units of the cloud's extent.
+// Beyond it only the direction matters, and rounding would hide that.
+const farthest = 0x1p20
+
+// Face is a point's coordinates on a few of a cloud's points.
+type Face struct {
+	Vertices []int32
+	Values   []float64
+}
+
+// Reset empties the face and keeps its room.
+func (f *Face) Reset() { f.Vertices, f.Values = f.Vertices[:0], f.Values[:0] }
+
+// Add appends a vertex.
+func (f *Face) Add(vertex int32, value float64) {
+	f.Vertices, f.Values = append(f.Vertices, vertex), append(f.Values, value)
+}
+
+// Sort puts the largest coordinate first, and of equal ones the lowest vertex.
+func (f Face) Sort() {
+	for k := 1; k < len(f.Values); k++ {
+		for at := k; at > 0 && (ranked{-f.Values[at], f.Vertices[at]}).before(ranked{-f.Values[at-1], f.Vertices[at-1]}); at-- {
+			f.Values[at], f.Values[at-1] = f.Values[at-1], f.Values[at]
+			f.Vertices[at], f.Vertices[at-1] = f.Vertices[at-1], f.Vertices[at]
+		}
+	}
+}
+
+// Cloud never changes, so goroutines may share it.
+type Cloud struct {
+	// Points are centred, and scaled by a power of two to lie within ±1.
+	Points vector.Rows
+	// Lifts holds what each point adds to a squared distance.
+	Lifts   []float64
+	Kernels *simd.Kernels
+
+	origin   []float64
+	exponent int
+	tree     *tree
+	// panels is nil where the tree is the faster search.
+	panels *panels
+}
+
+// New makes a cloud of one or more points. keys holds a hash for each, which
+// sets its lift: at most tieBreak, itself at most 1e-7, times the squared
+// distance to a close neighbour, so that no point is lifted out of sight.
+func New(points vector.Rows, keys []uint64, tieBreak float64, kernels *simd.Kernels) *Cloud {
+	c := &Cloud{Points: vector.NewRows(points.Len(), points.Width), Kernels: kernels, origin: roughMedian(points)}
+	for i := range points.Len() {
+		vector.Subtract(c.Points.At(i), points.At(i), c.origin)
+	}
+	_, c.exponent = math.Frexp(vector.Largest(c.Points.Values))
+	c.exponent = max(c.exponent, -1000)
+	vector.Scale(c.Points.Values, c.Scale())
+	c.tree = newTree(c.Points)
+	c.Lifts = c.tree.spacings(c.Points)
+	for i, key := range keys {
+		c.Lifts[i] *= tieBreak * float64(key<<32>>32) * 0x1p-32
+	}
+	if !TreeIsFaster(points.Len(), points.Width) {
+		c.panels = newPanels(c.Points, kernels)
+	}
+	return c
+}
+
+// roughMedian is a centre that outliers do not move, and whose values are the
+// data's own, so that whole numbers stay whole.
+func roughMedian(points vector.Rows) []float64 {
+	median, sample := make([]float64, points.Width), make([]float64, min(points.Len(), 101))
+	for j := range median {
+		for k := range sample {
+			sample[k] = points.At(k * points.Len() / len(sample))[j]
+		}
+		slices.Sort(sample)
+		median[j] = sample[len(sample)/2]
+	}
+	return median
+}
+
+// Scale is a length in the cloud's frame over the same length outside it.
+func (c *Cloud) Scale() float64 { return math.Ldexp(1, -c.exponent) }
+
+// Place brings a point into the cloud's frame.
+func (c *Cloud) Place(dst, point []float64) {
+	vector.Subtract(dst, point, c.origin)
+	scale := c.Scale()
+	if largest := vector.Largest(dst); largest*scale > farthest {
+		scale = farthest / largest
+	}
+	vector.Scale(dst, scale)
+}
+
+// Order lists the points so that those close in the list are close in space.
+func (c *Cloud) Order() []int32 { return c.tree.order }
+
+// Near returns a point close to a place, though seldom the closest.
+func (c *Cloud) Near(place []float64) int32 { return c.tree.near(c.Points, place) }

@@ -1,0 +1,163 @@
+package cloud
+
+import (
+	"math"
+	"slices"
+
+	"github.com/topolearn/topolearn/engine/smnn/internal/vector"
+)
+
+const leafSize = 12
+
+// TreeIsFaster compares the tree with a scan of every point on vector kernels.
+// Both find the same points.
+func TreeIsFaster(points, width int) bool { return width < 12 && points > 600<<width }
+
+// tree is a k-d tree with no pointers: node n has the children 2n+1 and 2n+2,
+// which take the first and second half of its range of order.
+type tree struct {
+	order  []int32
+	splits []split
+	// boxes holds each node's lowest corner and then its highest.
+	boxes vector.Rows
+}
+
+type split struct {
+	axis  int
+	value float64
+}
+
+func newTree(points vector.Rows) *tree {
+	nodes := 1
+	for size := points.Len(); size > leafSize; size = (size + 1) / 2 {
+		nodes = 2*nodes + 1
+	}
+	t := &tree{order: make([]int32, points.Len()), splits: make([]split, nodes/2), boxes: vector.NewRows(nodes, 2*points.Width)}
+	for i := range t.order {
+		t.order[i] = int32(i)
+	}
+	t.build(points, 0, t.order, make([]ranked, points.Len()))
+	return t
+}
+
+func (t *tree) box(node int) (low, high []float64) {
+	box := t.boxes.At(node)
+	return box[:len(box)/2], box[len(box)/2:]
+}
+
+func (t *tree) build(points vector.Rows, node int, members []int32, scratch []ranked) {
+	low, high := t.box(node)
+	copy(low, points.At(int(members[0])))
+	copy(high, low)
+	for _, i := range members {
+		for j, value := range points.At(int(i)) {
+			if value < low[j] {
+				low[j] = value
+			}
+			if value > high[j] {
+				high[j] = value
+			}
+		}
+	}
+	if len(members) <= leafSize {
+		slices.Sort(members)
+		return
+	}
+	axis, half := 0, len(members)/2
+	for j := range low {
+		if high[j]-low[j] > high[axis]-low[axis] {
+			axis = j
+		}
+	}
+	for at, i := range members {
+		scratch[at] = ranked{points.At(int(i))[axis], i}
+	}
+	partition(scratch[:len(members)], half)
+	for at := range members {
+		members[at] = scratch[at].point
+	}
+	t.splits[node] = split{axis, scratch[half].key}
+	t.build(points, 2*node+1, members[:half], scratch)
+	t.build(points, 2*node+2, members[half:], scratch)
+}
+
+// spacings returns each point's squared distance to the nearest other in its
+// leaf, or to the origin if that is less: the float32 scan relies on that cap.
+func (t *tree) spacings(points vector.Rows) []float64 {
+	spacings := make([]float64, points.Len())
+	var visit func(members []int32)
+	visit = func(members []int32) {
+		if len(members) > leafSize {
+			visit(members[:len(members)/2])
+			visit(members[len(members)/2:])
+			return
+		}
+		for at, i := range members {
+			point := points.At(int(i))
+			spacings[i] = vector.Dot(point, point)
+			for _, other := range members[:at] {
+				distance := vector.SquaredDistance(point, points.At(int(other)))
+				spacings[i], spacings[other] = min(spacings[i], distance), min(spacings[other], distance)
+			}
+		}
+	}
+	visit(t.order)
+	return spacings
+}
+
+// halves returns a node's children, with the one on a place's side first.
+func (t *tree) halves(node int, members []int32, value float64) (near, far int, nearMembers, farMembers []int32) {
+	half := len(members) / 2
+	if value < t.splits[node].value {
+		return 2*node + 1, 2*node + 2, members[:half], members[half:]
+	}
+	return 2*node + 2, 2*node + 1, members[half:], members[:half]
+}
+
+func (t *tree) near(points vector.Rows, place []float64) (nearest int32) {
+	node, members := 0, t.order
+	for len(members) > leafSize {
+		node, _, members, _ = t.halves(node, members, place[t.splits[node].axis])
+	}
+	least := math.Inf(1)
+	for _, i := range members {
+		if distance := vector.SquaredDistance(place, points.At(int(i))); distance < least {
+			nearest, least = i, distance
+		}
+	}
+	return nearest
+}
+
+// search offers the query every point of a node that could be among its best.
+func (t *tree) search(c *Cloud, q *Query, node int, members []int32) {
+	if t.leastPower(q, node) > q.bar {
+		return
+	}
+	if len(members) <= leafSize {
+		for _, i := range members {
+			q.offer(c, i)
+		}
+		return
+	}
+	axis := t.splits[node].axis
+	near, far, nearMembers, farMembers := t.halves(node, members, q.From[axis]+q.Offset[axis])
+	t.search(c, q, near, nearMembers)
+	t.search(c, q, far, farMembers)
+}
+
+// leastPower is no more than the power of any point in a node, rounding included.
+func (t *tree) leastPower(q *Query, node int) float64 {
+	low, high := t.box(node)
+	total, size := 0.0, 0.0
+	for j, offset := range q.Offset {
+		y := offset
+		if edge := low[j] - q.From[j]; y < edge {
+			y = edge
+		} else if edge := high[j] - q.From[j]; y > edge {
+			y = edge
+		}
+		term := y * (y - 2*offset)
+		total, size = total+term, size+math.Abs(term)
+	}
+	return total - size*0x1p-44
+}

@@ -1,0 +1,192 @@
+package locality
+
+import (
+	"math"
+	"slices"
+
+	"github.com/topolearn/topolearn/engine/smnn/internal/cloud"
+	"github.com/topolearn/topolearn/engine/smnn/internal/vector"
+)
+
+const (
+	// flat is the squared sine under which a vertex lies in the others' span.
+	flat = 1e-13
+	// margin is how far inside the sphere, relative to the face, a point must be to enter.
+	margin = 1e-13
+)
+
+// face is the active set of Wolfe's method for the nearest point of a polytope
+// (1976), extended by a linear cost. Its vertices are affinely independent.
+type face struct {
+	locality float64
+	// size is a typical squared edge. Added to every product of edges it makes
+	// the Gram matrix definite, and where Σl = 1 it changes no answer.
+	size float64
+
+	vertices []int32
+	values   []float64
+	// edges holds u - x for each vertex, and costs the lifted |u - x|².
+	edges vector.Rows
+	costs []float64
+	// gram and its Cholesky factor are lower triangles, row after row.
+	gram, factor []float64
+	// direction, ones and halves are scratch.
+	direction, ones, halves []float64
+}
+
+func triangleRow(triangle []float64, k int) []float64 { return triangle[k*(k+1)/2:][:k+1] }
+
+func resized(values []float64, length int) []float64 {
+	return slices.Grow(values, max(0, length-len(values)))[:length]
+}
+
+func (f *face) reset() {
+	f.vertices, f.values, f.costs = f.vertices[:0], f.values[:0], f.costs[:0]
+	f.edges.Values, f.gram = f.edges.Values[:0], f.gram[:0]
+}
+
+// enter adds a point and moves to the best coordinates, dropping each vertex
+// whose coordinate reaches 0 on the way. It reports whether the point stayed.
+func (f *face) enter(c *cloud.Cloud, point int32, x []float64) bool {
+	last := len(f.vertices)
+	f.edges.Values = resized(f.edges.Values, (last+1)*len(x))
+	edge := f.edges.At(last)
+	vector.Subtract(edge, c.Points.At(int(point)), x)
+	f.vertices, f.values = append(f.vertices, point), append(f.values, 0)
+	f.costs = append(f.costs, vector.Dot(edge, edge)+c.Lifts[point])
+	for k := range last + 1 {
+		f.gram = append(f.gram, vector.Dot(edge, f.edges.At(k))+f.size)
+	}
+	for changed := last; ; {
+		independent := f.factorFrom(changed)
+		if len(f.vertices) == 1 {
+			f.values[0] = 1
+			break
+		}
+		step := 1.0
+		if independent {
+			f.aim(f.locality)
+		} else {
+			f.aimAlongDependence()
+			step = math.Inf(1)
+		}
+		changed = -1
+		for k, change := range f.direction {
+			if change < 0 && f.values[k] < step*-change {
+				changed, step = k, f.values[k]/-change
+			}
+		}
+		if !(step*vector.Sum(f.direction) < 1) {
+			// Only rounding can ask for an endless step, or one that breaks Σl = 1.
+			changed, step = len(f.vertices)-1, 0
+		}
+		vector.AddScaled(f.values, step, f.direction)
+		if changed < 0 {
+			break
+		}
+		f.drop(changed)
+	}
+	return f.vertices[len(f.vertices)-1] == point
+}
+
+// factorFrom renews the factor's rows from the given one on, and reports
+// whether the last vertex stands clear of the others.
+func (f *face) factorFrom(first int) (independent bool) {
+	f.factor, independent = resized(f.factor, len(f.gram)), true
+	for k := first; k < len(f.vertices); k++ {
+		row, products := triangleRow(f.factor, k), triangleRow(f.gram, k)
+		copy(row, products)
+		f.forward(row[:k])
+		rest, floor := products[k]-vector.Dot(row[:k], row[:k]), flat*products[k]
+		row[k], independent = math.Sqrt(max(rest, floor)), rest > floor && k <= f.edges.Width
+	}
+	return independent
+}
+
+// forward solves factor·x = b in place, on as many leading rows as b has.
+func (f *face) forward(b []float64) {
+	for k := range b {
+		row, rest := triangleRow(f.factor, k), b[k]
+		for j, solved := range b[:k] {
+			rest -= float64(row[j] * solved)
+		}
+		b[k] = rest / row[k]
+	}
+}
+
+// backward does the same with the factor's transpose.
+func (f *face) backward(b []float64) {
+	for k := len(b) - 1; k >= 0; k-- {
+		row := triangleRow(f.factor, k)
+		b[k] /= row[k]
+		vector.AddScaled(b[:k], -b[k], row)
+	}
+}
+
+// aim points direction at the minimum over the face's whole affine hull, which
+// solves gram·l = μ - λ·costs/2 with the μ that makes Σl = 1.
+func (f *face) aim(locality float64) {
+	count := len(f.vertices)
+	f.ones, f.halves, f.direction = resized(f.ones, count), resized(f.halves, count), resized(f.direction, count)
+	for k, cost := range f.costs {
+		f.ones[k], f.halves[k] = 1, locality/2*(cost-f.costs[0])
+	}
+	f.forward(f.ones)
+	f.forward(f.halves)
+	mu := (1 + vector.Dot(f.ones, f.halves)) / vector.Dot(f.ones, f.ones)
+	for k := range f.direction {
+		f.direction[k] = float64(mu*f.ones[k]) - f.halves[k]
+	}
+	f.backward(f.direction)
+	vector.Subtract(f.direction, f.direction, f.values)
+}
+
+// aimAlongDependence trades the other vertices for the last without moving the
+// point that they blend to: the pivot of the simplex method.
+func (f *face) aimAlongDependence() {
+	last := len(f.vertices) - 1
+	f.direction = append(f.direction[:0], triangleRow(f.factor, last)...)
+	f.backward(f.direction[:last])
+	vector.Scale(f.direction, -1)
+	f.direction[last] = 1
+}
+
+func (f *face) drop(gone int) {
+	kept := gone * (gone + 1) / 2
+	for k := gone + 1; k < len(f.vertices); k++ {
+		row := triangleRow(f.gram, k)
+		kept += copy(f.gram[kept:], row[:gone])
+		kept += copy(f.gram[kept:], row[gone+1:])
+	}
+	f.gram = f.gram[:kept]
+	f.vertices, f.values = slices.Delete(f.vertices, gone, gone+1), slices.Delete(f.values, gone, gone+1)
+	f.costs = slices.Delete(f.costs, gone, gone+1)
+	f.edges.Values = slices.Delete(f.edges.Values, gone*f.edges.Width, (gone+1)*f.edges.Width)
+}
+
+// sphere sets offset to z - x, where z is the centre of a sphere through the
+// vertices. It returns the power that a point needs to lower the objective.
+func (f *face) sphere(offset []float64) (level float64) {
+	clear(offset)
+	for k, value := range f.values {
+		vector.AddScaled(offset, -value/f.locality, f.edges.At(k))
+	}
+	level = math.Inf(1)
+	for k, cost := range f.costs {
+		level = min(level, cost-float64(2*vector.Dot(offset, f.edges.At(k))))
+	}
+	return level - float64(margin*(f.size+math.Abs(level)))
+}
+
+// settle moves to the minimum at another locality. A coordinate that this
+// takes below 0 was all but 0 already, unless the face is too thin to trust.
+func (f *face) settle(locality float64) {
+	if f.aim(locality); vector.Largest(f.direction) < 1e-3 {
+		vector.AddScaled(f.values, 1, f.direction)
+	}
+	for k, value := range f.values {
+		if value < 1e-12 {
+			f.values[k] = 0
+		}
+	}
+}

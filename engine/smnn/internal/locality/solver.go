@@ -1,0 +1,144 @@
+// Package locality finds the coordinates l ≥ 0, Σl = 1, that minimise
+//
+//	|x - Σ l·u|² + λ·Σ l·|u - x|²
+//
+// over a cloud's points u (Mueller, Murphy and Tasissa, arXiv 2405.00837).
+//
+// With p = Σ l·u, the slope along a point is λ times its squared distance from
+// the place z = x + (x - p)/λ, plus a constant. So the answer's vertices are
+// the points nearest z: they lie on an empty sphere, and make a Delaunay face.
+// The solver works on a few candidates, asks the cloud for any points nearer z
+// than its vertices, and goes on until there are none.
+package locality
+
+import (
+	"math"
+	"slices"
+
+	"github.com/topolearn/topolearn/engine/smnn/internal/cloud"
+	"github.com/topolearn/topolearn/engine/smnn/internal/vector"
+)
+
+// TieBreak is the lift that a cloud needs for this package's arithmetic.
+const TieBreak = 1e-7
+
+// least is the smallest λ that float64 can follow. Below it the solver finds
+// the face at this λ, and the coordinates on that face at the true one.
+const least = 1e-7
+
+// Solver finds coordinates on one goroutine, and allocates nothing once warm.
+type Solver struct {
+	cloud    *cloud.Cloud
+	searcher *cloud.Searcher
+	locality float64
+	// Several rows are in hand at once, so that they share each pass over the cloud.
+	idle, busy []*problem
+	queries    []*cloud.Query
+}
+
+// NewSolver returns a Solver for a locality λ ≥ 0.
+func NewSolver(c *cloud.Cloud, locality float64) *Solver {
+	return &Solver{cloud: c, searcher: c.NewSearcher(), locality: locality}
+}
+
+// Locate sets faces[i] to the coordinates of row i, leaving the point skips[i]
+// out unless that is -1. A face is empty only if no point is left.
+func (s *Solver) Locate(faces []cloud.Face, rows vector.Rows, skips []int32) {
+	for next := 0; next < len(faces) || len(s.busy) > 0; {
+		for ; next < len(faces) && len(s.busy) < s.searcher.Batch(); next++ {
+			p := s.take()
+			p.begin(&faces[next], rows.At(next), skips[next])
+			s.busy = append(s.busy, p)
+		}
+		s.queries = s.queries[:0]
+		for _, p := range s.busy {
+			s.queries = append(s.queries, &p.query)
+		}
+		s.searcher.Search(s.queries)
+		s.busy = slices.DeleteFunc(s.busy, func(p *problem) bool {
+			if p.improve() {
+				return false
+			}
+			p.finish(s.locality)
+			s.idle = append(s.idle, p)
+			return true
+		})
+	}
+}
+
+func (s *Solver) take() *problem {
+	if last := len(s.idle) - 1; last >= 0 {
+		p := s.idle[last]
+		s.idle = s.idle[:last]
+		return p
+	}
+	width := s.cloud.Points.Width
+	most := min(8+2*width, 40)
+	return &problem{
+		cloud: s.cloud, candidates: newCandidates(3*most, width),
+		query: cloud.Query{From: make([]float64, width), Offset: make([]float64, width), Most: most},
+		face:  face{locality: max(s.locality, least), edges: vector.Rows{Width: width}},
+	}
+}
+
+// problem is one row on its way to an answer. It is feasible at every step.
+type problem struct {
+	cloud      *cloud.Cloud
+	result     *cloud.Face
+	query      cloud.Query
+	candidates candidates
+	face       face
+	// stepsLeft ends a descent that rounding keeps from settling.
+	stepsLeft int
+}
+
+func (p *problem) begin(result *cloud.Face, row []float64, skip int32) {
+	p.result, p.stepsLeft = result, 200+50*len(row)
+	p.cloud.Place(p.query.From, row)
+	clear(p.query.Offset)
+	p.query.Level, p.query.Skip = math.Inf(1), skip
+	p.candidates.reset()
+	p.face.reset()
+}
+
+// improve takes in the points that the search found, and descends as far as
+// the candidates allow. It reports whether the face changed.
+func (p *problem) improve() (changed bool) {
+	q := &p.query
+	if q.Found() == 0 {
+		return false
+	}
+	for k := range q.Found() {
+		point, _ := q.Point(k)
+		p.candidates.add(p.cloud, point, q.From)
+	}
+	if len(p.face.vertices) == 0 {
+		_, p.face.size = q.Point(q.Found() / 2)
+	}
+	entering, _ := q.Point(0)
+	for ; p.stepsLeft > 0; p.stepsLeft-- {
+		if slices.Contains(p.face.vertices, entering) || !p.face.enter(p.cloud, entering, q.From) {
+			break
+		}
+		changed = true
+		q.Level = p.face.sphere(q.Offset)
+		var power float64
+		if entering, power = p.candidates.nearest(p.cloud.Kernels, q.Offset); !(power <= q.Level) {
+			break
+		}
+	}
+	return changed
+}
+
+func (p *problem) finish(locality float64) {
+	if locality < least && len(p.face.vertices) > 1 {
+		p.face.settle(locality)
+	}
+	p.result.Reset()
+	total := vector.Sum(p.face.values)
+	for k, vertex := range p.face.vertices {
+		if value := p.face.values[k]; value > 0 {
+			p.result.Add(vertex, value/total)
+		}
+	}
+}

@@ -1,0 +1,144 @@
+package walk
+
+import (
+	"math"
+
+	"github.com/topolearn/topolearn/engine/smnn/internal/vector"
+)
+
+const (
+	// missing marks a corner that a partial simplex lacks. An axis stands in for
+	// it, and must end with the coordinate 0.
+	missing = -1
+	// negligible is the size of coordinate that counts as 0.
+	negligible = 1e-12
+)
+
+// simplex is the basis of the simplex method.
+type simplex struct {
+	points   vector.Rows
+	vertices []int32
+	// planes is the inverse of the basis: row k gives corner k's barycentric
+	// coordinate as an affine function, a slope and then a constant, of u - base.
+	planes vector.Rows
+	base   []float64
+	// edge holds u - base and then 1; column and held are scratch.
+	edge, column []float64
+	held         []int32
+}
+
+func newSimplex(points vector.Rows) simplex {
+	corners := points.Width + 1
+	return simplex{
+		points: points, vertices: make([]int32, corners), planes: vector.NewRows(corners, corners),
+		edge: make([]float64, corners), column: make([]float64, corners),
+	}
+}
+
+// begin makes the simplex of one vertex, with axes of the given length.
+func (s *simplex) begin(vertex int32, length float64) {
+	last := s.points.Width
+	clear(s.planes.Values)
+	for k := range last {
+		s.vertices[k], s.planes.At(k)[k] = missing, 1/length
+	}
+	s.vertices[last], s.planes.At(last)[last], s.base = vertex, 1, s.points.At(int(vertex))
+}
+
+// load makes the simplex of the given vertices afresh, by Gauss-Jordan
+// elimination. It fails if they are flat.
+func (s *simplex) load(vertices []int32) bool {
+	s.held = s.held[:0]
+	for _, vertex := range vertices {
+		if vertex != missing {
+			s.held = append(s.held, vertex)
+		}
+	}
+	length := math.Sqrt(vector.SquaredDistance(s.points.At(int(s.held[0])), s.points.At(int(s.held[len(s.held)-1]))))
+	s.begin(s.held[0], max(length, 0x1p-500))
+	for _, vertex := range s.held[1:] {
+		s.coordinates(s.column, s.points.At(int(vertex)))
+		corner, largest := -1, negligible
+		for k, value := range s.column {
+			if s.vertices[k] == missing && math.Abs(value) > largest {
+				corner, largest = k, math.Abs(value)
+			}
+		}
+		if corner < 0 {
+			return false
+		}
+		s.pivot(corner, vertex)
+	}
+	return true
+}
+
+func (s *simplex) aimAt(point []float64) {
+	vector.Subtract(s.edge[:len(point)], point, s.base)
+	s.edge[len(point)] = 1
+}
+
+// coordinates writes a point's barycentric coordinates.
+func (s *simplex) coordinates(dst, point []float64) {
+	s.aimAt(point)
+	for k := range dst {
+		dst[k] = vector.Dot(s.planes.At(k), s.edge)
+	}
+}
+
+// replace puts a vertex in a corner. It fails if that flattens the simplex.
+func (s *simplex) replace(corner int, vertex int32) bool {
+	s.coordinates(s.column, s.points.At(int(vertex)))
+	if !(math.Abs(s.column[corner]) > negligible) {
+		return false
+	}
+	s.pivot(corner, vertex)
+	return true
+}
+
+// pivot takes a vertex whose coordinates are in column.
+func (s *simplex) pivot(corner int, vertex int32) {
+	plane := s.planes.At(corner)
+	vector.Scale(plane, 1/s.column[corner])
+	for k, value := range s.column {
+		if k != corner {
+			vector.AddScaled(s.planes.At(k), -value, plane)
+		}
+	}
+	s.vertices[corner] = vertex
+}
+
+// exit returns the corner whose opposite facet a point with the given
+// coordinates is farthest beyond, or -1 if the simplex holds the point.
+func (s *simplex) exit(coordinates []float64) int {
+	corner, farthest := -1, 0.0
+	for k, value := range coordinates {
+		if value > negligible && s.vertices[k] == missing {
+			// An axis has no sense of its own: turn it away from the point.
+			vector.Scale(s.planes.At(k), -1)
+			value, coordinates[k] = -value, -value
+		}
+		if value < -negligible {
+			slope := s.planes.At(k)[:s.points.Width]
+			if distance := value * value / vector.Dot(slope, slope); distance > farthest {
+				corner, farthest = k, distance
+			}
+		}
+	}
+	return corner
+}
+
+// blendsTo reports whether coordinates give back their point. Many pivots, or
+// a thin simplex, can wear the planes down until they do not.
+func (s *simplex) blendsTo(point, coordinates []float64) bool {
+	miss, size := s.column[:len(point)], 0.0
+	clear(miss)
+	for k, vertex := range s.vertices {
+		if vertex != missing {
+			edge := s.edge[:len(point)]
+			vector.Subtract(edge, s.points.At(int(vertex)), point)
+			vector.AddScaled(miss, coordinates[k], edge)
+			size = max(size, vector.Largest(edge))
+		}
+	}
+	return math.Abs(vector.Sum(coordinates)-1) <= 1e-10 && vector.Largest(miss) <= 1e-11*size+0x1p-50
+}

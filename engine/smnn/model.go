@@ -1,0 +1,169 @@
+package smnn
+
+import (
+	"context"
+	"iter"
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/engine/smnn/internal/cloud"
+	"github.com/topolearn/topolearn/engine/smnn/internal/locality"
+	"github.com/topolearn/topolearn/engine/smnn/internal/walk"
+	"github.com/topolearn/topolearn/internal/quantile"
+	"github.com/topolearn/topolearn/internal/simd"
+)
+
+// Model is a trained network. It holds no device and never changes, so
+// goroutines may share it.
+type Model struct {
+	description description
+	vertices    vertices
+	// weights is P, vertices x classes.
+	weights   []float64
+	quantiles quantile.Table
+
+	// These are worked out when first needed.
+	geometry func() *geometry
+	columns  func() *comparer
+	rowOrder func() []int
+	checksum func() string
+	// rowReaders holds a *rowReader for each goroutine that predicts single rows.
+	rowReaders sync.Pool
+}
+
+// start readies a model whose description and vertices are set.
+func (m *Model) start(kernels *simd.Kernels) {
+	m.geometry = sync.OnceValue(func() *geometry { return m.newGeometry(kernels) })
+	m.columns = sync.OnceValue(m.newComparer)
+	m.rowOrder = sync.OnceValue(m.vertices.inRowOrder)
+	m.checksum = sync.OnceValue(func() string {
+		// Only a number that is not finite could fail, and a model has none.
+		_, checksum, _ := m.encode()
+		return checksum
+	})
+}
+
+func (m *Model) newGeometry(kernels *simd.Kernels) *geometry {
+	settings, v := m.description.Settings, &m.vertices
+	if settings.Method == Local {
+		return localGeometry(v.points, cloud.New(v.points, v.keys, locality.TieBreak, kernels), *settings.Locality)
+	}
+	c := walk.New(v.points, v.keys, kernels)
+	if settings.Method == Paper {
+		c.SetSphere(m.description.Centre, settings.Radius)
+	}
+	// The choice rests on the model alone, so that a row's answer has the same
+	// bits however many rows come with it.
+	c.KeepIfItRepays(m.description.Training.Rows)
+	return walkGeometry(v.points, c)
+}
+
+// Settings returns the model's Config, with every default resolved.
+func (m *Model) Settings() Config { return m.description.Settings.saved() }
+
+// Schema describes the columns that the model takes.
+func (m *Model) Schema() dataset.Schema { return m.description.Pipeline.Schema() }
+
+// Features names the columns of the scaled space.
+func (m *Model) Features() []string { return slices.Clone(m.description.Pipeline.Features()) }
+
+// Classes returns the training rows' labels, sorted, and then Unknown under the
+// Fixed method. Probabilities, logits and weights are in this order.
+func (m *Model) Classes() []string { return slices.Clone(m.description.Classes) }
+
+// History is how training went.
+type History struct {
+	// Errors holds each epoch's mean cross-entropy.
+	Errors []float64 `json:"errors"`
+}
+
+// History returns how training went.
+func (m *Model) History() History { return History{slices.Clone(m.description.History.Errors)} }
+
+// TrainingScores scores the training rows, each with its own vertex left out.
+// The weights have seen them, so held-out rows may score lower. What the result
+// points to must not be written to.
+func (m *Model) TrainingScores() Scores { return m.description.Training }
+
+// Checksum identifies the model: it is the one in its saved file.
+func (m *Model) Checksum() string { return m.checksum() }
+
+// Vertex is a point of the support.
+type Vertex struct {
+	// Row is its place in the training data or the support's own rows, or its unit
+	// in a map. Of equal rows it is the first with the commonest label. A corner of
+	// the Fixed method's polytope has -1.
+	Row int
+	// ID is empty if the rows had none.
+	ID, Label string
+	// Values is in the columns and units of the model's Schema, with NaN for a
+	// missing value. Scaled is the same point in the model's Features.
+	Values, Scaled []float64
+	// Weights holds what it adds to each class's logit at a coordinate of 1.
+	Weights []float64
+}
+
+// Vertices returns the size of the support.
+func (m *Model) Vertices() int { return m.vertices.size() }
+
+// Vertex returns a vertex by its index, from 0 up to Vertices, in order of Row.
+func (m *Model) Vertex(index int) Vertex { return m.vertex(m.rowOrder()[index]) }
+
+func (m *Model) vertex(t int) Vertex {
+	v, classes := &m.vertices, m.description.Classes
+	vertex := Vertex{
+		Row: -1, Label: classes[v.labels[t]], Scaled: slices.Clone(v.points.At(t)),
+		Weights: slices.Clone(m.weights[t*len(classes):][:len(classes)]),
+	}
+	if v.isCorner(t) {
+		vertex.Values = m.description.Pipeline.Invert(vertex.Scaled)
+		return vertex
+	}
+	vertex.Row, vertex.Values = int(v.rows[t]), v.values(t)
+	if v.ids != nil {
+		vertex.ID = v.ids[t]
+	}
+	return vertex
+}
+
+// Simplices triangulates the support in scaled space, and yields each simplex as
+// ascending indices for [Model.Vertex]. A flat support has simplices of its own
+// dimension. A triangulation that would not fit in 1 GiB is refused.
+func (m *Model) Simplices(ctx context.Context) (iter.Seq[[]int], error) {
+	triangulation, err := walk.New(m.vertices.points, m.vertices.keys, simd.Best()).Triangulate(ctx)
+	if err != nil {
+		return nil, err
+	}
+	indices := make([]int, m.Vertices())
+	for index, t := range m.rowOrder() {
+		indices[t] = index
+	}
+	return func(yield func([]int) bool) {
+		for corners := range triangulation.Simplices() {
+			simplex := make([]int, len(corners))
+			for k, t := range corners {
+				simplex[k] = indices[t]
+			}
+			if slices.Sort(simplex); !yield(simplex) {
+				return
+			}
+		}
+	}, nil
+}
+
+// addPolytope surrounds the Fixed method's sphere with a cross-polytope, whose
+// 2d corners bear the last class.
+func (m *Model) addPolytope() {
+	v, centre, classes := &m.vertices, m.description.Centre, len(m.description.Classes)
+	arm := m.description.Settings.Radius * math.Sqrt(float64(len(centre)))
+	v.points.Values, v.keys = slices.Clone(v.points.Values), slices.Clone(v.keys)
+	for k := range 2 * len(centre) {
+		corner := slices.Clone(centre)
+		corner[k/2] += float64(float64(k%2*2-1) * arm)
+		v.points.Values, v.keys = append(v.points.Values, corner...), append(v.keys, hashValues([]float64{float64(k)}))
+		v.labels, m.weights = append(v.labels, int32(classes-1)), append(m.weights, make([]float64, classes)...)
+		m.weights[len(m.weights)-1] = 1
+	}
+}

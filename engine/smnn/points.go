@@ -1,0 +1,180 @@
+package smnn
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/engine/smnn/internal/vector"
+	"github.com/topolearn/topolearn/internal/exact"
+	"github.com/topolearn/topolearn/internal/parallel"
+	"github.com/topolearn/topolearn/internal/prepare"
+)
+
+const (
+	// largestFeature keeps squared distances finite. Scaling can take a new row
+	// past it, and then only the row's direction matters.
+	largestFeature = 1e140
+	rowsPerTask    = 1024
+)
+
+func copyFeatures(dst, features []float64) {
+	for j, value := range features {
+		// Adding 0 turns -0 into 0, so that equal rows have equal bits.
+		dst[j] = max(-largestFeature, min(value, largestFeature)) + 0
+	}
+}
+
+// prepareRows returns the features of every row. A row that lacks a value is
+// marked as skipped, and left as zeros.
+func prepareRows(ctx context.Context, pipeline *prepare.Pipeline, data *dataset.Dataset, threads int) (features vector.Rows, skipped []bool, err error) {
+	features, skipped = vector.NewRows(data.Len(), len(pipeline.Features())), make([]bool, data.Len())
+	err = parallel.Blocks(ctx, threads, data.Len(), rowsPerTask, func(_, first, end int) {
+		mapper := pipeline.NewMapper()
+		for i := first; i < end; i++ {
+			row, ok := mapper.Row(data, i)
+			if skipped[i] = !ok; ok {
+				copyFeatures(features.At(i), row)
+			}
+		}
+	})
+	return features, skipped, err
+}
+
+func hashValues(values []float64) (hash uint64) {
+	for j, value := range values {
+		if math.IsNaN(value) {
+			value = math.MaxFloat64
+		}
+		hash += exact.Random(math.Float64bits(value + 0)).Hash(j)
+	}
+	return hash
+}
+
+// pointSet is the distinct points of some labelled rows, in order of key. That
+// order is as good as random and owes nothing to the rows' own, so neither does
+// anything computed in it.
+type pointSet struct {
+	data   *dataset.Dataset
+	points vector.Rows
+	// keys holds a hash of each point's unscaled values.
+	keys []uint64
+	// members holds each point's rows, in order of class.
+	members [][]int
+}
+
+// newPointSet takes rows that all have a label and lack no value.
+func newPointSet(ctx context.Context, pipeline *prepare.Pipeline, data *dataset.Dataset, threads int) (*pointSet, error) {
+	features, _, err := prepareRows(ctx, pipeline, data, threads)
+	if err != nil {
+		return nil, err
+	}
+	rows, keys := make([]int, data.Len()), make([]uint64, data.Len())
+	err = parallel.Blocks(ctx, threads, data.Len(), rowsPerTask, func(_, first, end int) {
+		var values []float64
+		for i := first; i < end; i++ {
+			values = data.Row(values, i)
+			rows[i], keys[i] = i, hashValues(values)
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	compare := func(a, b int) int { return slices.Compare(features.At(a), features.At(b)) }
+	slices.SortFunc(rows, func(a, b int) int {
+		if order := compare(a, b); order != 0 {
+			return order
+		}
+		return cmp.Or(data.Class(a)-data.Class(b), cmp.Compare(keys[a], keys[b]), a-b)
+	})
+	s := &pointSet{data: data}
+	for first, end := 0, 1; first < len(rows); end++ {
+		if end == len(rows) || compare(rows[first], rows[end]) != 0 {
+			s.members, first = append(s.members, rows[first:end]), end
+		}
+	}
+	slices.SortFunc(s.members, func(a, b []int) int {
+		if order := cmp.Compare(keys[a[0]], keys[b[0]]); order != 0 {
+			return order
+		}
+		return compare(a[0], b[0])
+	})
+	s.points, s.keys = vector.NewRows(len(s.members), features.Width), make([]uint64, len(s.members))
+	for p, members := range s.members {
+		copy(s.points.At(p), features.At(members[0]))
+		s.keys[p] = keys[members[0]]
+	}
+	return s, nil
+}
+
+func (s *pointSet) size() int { return len(s.keys) }
+
+// subset returns the given points, which are in ascending order.
+func (s *pointSet) subset(chosen []int) *pointSet {
+	part := &pointSet{data: s.data, points: s.points.Gather(chosen)}
+	for _, p := range chosen {
+		part.keys, part.members = append(part.keys, s.keys[p]), append(part.members, s.members[p])
+	}
+	return part
+}
+
+// mixed reports whether a point's rows differ in class.
+func (s *pointSet) mixed(p int) bool {
+	members := s.members[p]
+	return s.data.Class(members[0]) != s.data.Class(members[len(members)-1])
+}
+
+// spokesman returns the first row of a point's commonest class.
+func (s *pointSet) spokesman(p int) int {
+	members, best, first := s.members[p], s.members[p][:1], 0
+	for at, i := range members {
+		if s.data.Class(i) != s.data.Class(members[first]) {
+			first = at
+		}
+		if at+1-first > len(best) {
+			best = members[first : at+1]
+		}
+	}
+	return slices.Min(best)
+}
+
+func (s *pointSet) class(p int) int { return s.data.Class(s.spokesman(p)) }
+
+// centroid is that of the rows, so a repeated point counts for each.
+func (s *pointSet) centroid() []float64 {
+	centroid, rows := make([]float64, s.points.Width), 0
+	for p, members := range s.members {
+		vector.AddScaled(centroid, float64(len(members)), s.points.At(p))
+		rows += len(members)
+	}
+	for j := range centroid {
+		centroid[j] /= float64(rows)
+	}
+	return centroid
+}
+
+// reach returns the distance from a centre to the farthest point.
+func (s *pointSet) reach(centre []float64) (reach float64) {
+	edge := make([]float64, len(centre))
+	for p := range s.size() {
+		vector.Subtract(edge, s.points.At(p), centre)
+		reach = max(reach, vector.Norm(edge))
+	}
+	return reach
+}
+
+// placesIn returns the index in another set of each point, or -1 if it lacks it.
+func (s *pointSet) placesIn(other *pointSet) []int32 {
+	places := make([]int32, s.size())
+	for p, key := range s.keys {
+		places[p] = -1
+		for at, _ := slices.BinarySearch(other.keys, key); at < other.size() && other.keys[at] == key; at++ {
+			if slices.Equal(s.points.At(p), other.points.At(at)) {
+				places[p] = int32(at)
+			}
+		}
+	}
+	return places
+}

@@ -1,0 +1,142 @@
+package smnn
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/topolearn/topolearn/engine/smnn/internal/vector"
+	"github.com/topolearn/topolearn/internal/modelfile"
+	"github.com/topolearn/topolearn/internal/prepare"
+	"github.com/topolearn/topolearn/internal/quantile"
+	"github.com/topolearn/topolearn/internal/simd"
+)
+
+const kind = "smnn"
+
+// description is the part of a model that is saved as JSON.
+type description struct {
+	Pipeline *prepare.Pipeline `json:"preparation"`
+	Settings Config            `json:"settings"`
+	Classes  []string          `json:"classes"`
+	// Centre is that of the sphere, in scaled space.
+	Centre   []float64 `json:"centre,omitempty"`
+	IDs      []string  `json:"ids,omitempty"`
+	History  History   `json:"history"`
+	Training Scores    `json:"training"`
+}
+
+func (m *Model) encode() (file []byte, checksum string, err error) {
+	v, d := &m.vertices, m.description
+	d.IDs = v.ids
+	tensors := map[string]modelfile.Tensor{
+		"points":    modelfile.Matrix(v.points.Values, v.points.Width),
+		"weights":   modelfile.Matrix(m.weights, len(d.Classes)),
+		"keys":      modelfile.Vector(converted[int64](v.keys)),
+		"labels":    modelfile.Vector(v.labels),
+		"rows":      modelfile.Vector(v.rows),
+		"quantiles": modelfile.Vector(m.quantiles),
+	}
+	if v.bytes != nil {
+		tensors["byte_values"] = modelfile.Matrix(v.bytes, v.width())
+	} else {
+		tensors["values"] = modelfile.Matrix(v.floats, v.width())
+	}
+	return modelfile.Encode(kind, d, tensors)
+}
+
+func converted[To, From int64 | uint64](from []From) []To {
+	to := make([]To, len(from))
+	for i, value := range from {
+		to[i] = To(value)
+	}
+	return to
+}
+
+// WriteTo writes the model, with its support's rows, as a safetensors file.
+func (m *Model) WriteTo(w io.Writer) (int64, error) {
+	file, _, err := m.encode()
+	if err != nil {
+		return 0, err
+	}
+	n, err := w.Write(file)
+	return int64(n), err
+}
+
+// Save writes the model to a file, whole or not at all.
+func (m *Model) Save(path string) error { return modelfile.Save(path, m) }
+
+// Load opens a saved model.
+func Load(path string) (*Model, error) { return modelfile.Load(path, Read) }
+
+// Read reads what WriteTo wrote.
+func Read(r io.Reader) (*Model, error) {
+	file, err := modelfile.Decode(r)
+	if err != nil {
+		return nil, err
+	}
+	if file.Kind != kind {
+		return nil, fmt.Errorf("the model is of kind %q, and this needs an SMNN", file.Kind)
+	}
+	m := new(Model)
+	if err := file.Describe(&m.description); err != nil {
+		return nil, err
+	}
+	if err := m.description.validate(); err != nil {
+		return nil, err
+	}
+	if err := m.readTensors(file); err != nil {
+		return nil, err
+	}
+	m.start(simd.Best())
+	checksum := file.Checksum
+	m.checksum = func() string { return checksum }
+	return m, nil
+}
+
+var errInconsistent = errors.New("the model's parts do not fit each other: train it again")
+
+func (d description) validate() error {
+	c := d.Settings
+	if err := c.validateSaved(); err != nil {
+		return err
+	}
+	if d.Pipeline == nil || len(d.Classes) == 0 || c.Method == "" || c.Method == Local && c.Locality == nil ||
+		c.Method != Local && (len(d.Centre) != len(d.Pipeline.Features()) || c.Radius == 0) {
+		return errInconsistent
+	}
+	return nil
+}
+
+func (m *Model) readTensors(file *modelfile.File) error {
+	v, d := &m.vertices, m.description
+	var keys []int64
+	if err := cmp.Or(readTensor(file, "keys", &keys, -1), readTensor(file, "rows", &v.rows, -1)); err != nil {
+		return err
+	}
+	v.keys, v.ids, v.points.Width = converted[uint64](keys), d.IDs, len(d.Pipeline.Features())
+	err := cmp.Or(
+		readTensor(file, "points", &v.points.Values, v.size()*v.points.Width),
+		readTensor(file, "weights", &m.weights, v.size()*len(d.Classes)),
+		readTensor(file, "labels", &v.labels, v.size()),
+		readTensor(file, "quantiles", (*[]float64)(&m.quantiles), quantile.Points),
+	)
+	if cells := len(v.rows) * len(m.Schema().Columns); file.Has("byte_values") {
+		err = cmp.Or(err, readTensor(file, "byte_values", &v.bytes, cells))
+	} else {
+		err = cmp.Or(err, readTensor(file, "values", &v.floats, cells))
+	}
+	if len(v.rows) == 0 || len(v.rows) > v.size() || v.ids != nil && len(v.ids) != len(v.rows) ||
+		vector.Largest(v.points.Values) > 1e6*largestFeature ||
+		slices.ContainsFunc(v.labels, func(class int32) bool { return class < 0 || int(class) >= len(d.Classes) }) {
+		return errInconsistent
+	}
+	return err
+}
+
+func readTensor[T modelfile.Element](file *modelfile.File, name string, dst *[]T, count int) (err error) {
+	*dst, err = modelfile.Values[T](file, name, count)
+	return err
+}

@@ -1,0 +1,104 @@
+package smnn
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+)
+
+// Validate reports settings that are wrong whatever the data. Fit calls it.
+func (c Config) Validate() error {
+	return cmp.Or(c.validateSaved(), c.Support.validateSource())
+}
+
+// validateSaved checks the settings that a model's file holds.
+func (c Config) validateSaved() error {
+	return cmp.Or(
+		oneOf("method", c.Method, Local, Paper, Fixed),
+		oneOf("support", c.Support.Rule, SupportAuto, SupportAll, SupportMedoids, SupportNet, SupportRandom, SupportBoundary, SupportGiven, SupportMap),
+		c.validateNumbers(),
+		c.validateCombination(),
+		c.Support.validateSize(),
+	)
+}
+
+func oneOf[T ~string](setting string, value T, choices ...T) error {
+	if value == "" || slices.Contains(choices, value) {
+		return nil
+	}
+	return fmt.Errorf("unknown %s %q: use one of %v", setting, value, choices)
+}
+
+func within(setting string, value, most float64) error {
+	if value >= 0 && value <= most {
+		return nil
+	}
+	return fmt.Errorf("the %s is %g: give a number from 0 to %.10g", setting, value, most)
+}
+
+func (c Config) validateNumbers() error {
+	err := cmp.Or(
+		within("radius", c.Radius, largestFeature),
+		within("batch size", float64(c.BatchSize), math.MaxInt32),
+		within("support's size", float64(c.Support.Count), math.MaxInt32),
+		within("support's share of the rows", c.Support.Share, 1),
+		within("net's spacing", c.Support.Epsilon, largestFeature),
+	)
+	if c.Epochs != NoEpochs {
+		err = cmp.Or(err, within("number of epochs", float64(c.Epochs), math.MaxInt32))
+	}
+	if c.Locality != nil {
+		err = cmp.Or(err, within("locality", *c.Locality, 1e6))
+	}
+	if c.Rate != nil {
+		err = cmp.Or(err, within("rate", c.Rate.Start, 1e6), within("rate", c.Rate.End, 1e6))
+	}
+	return err
+}
+
+func (c Config) validateCombination() error {
+	local := c.Method == "" || c.Method == Local
+	switch {
+	case !local && c.Locality != nil:
+		return fmt.Errorf("the %s method has no locality: drop it, or use the local method", c.Method)
+	case local && c.Radius != 0:
+		return errors.New("the local method has no sphere, so no radius: drop it, or use the paper method")
+	case c.Method == Fixed && (c.Epochs > 0 || c.Rate != nil || c.BatchSize != 0):
+		return errors.New("the fixed method is not trained: drop the epochs, rate and batch size, or use another method")
+	}
+	return nil
+}
+
+func (s Support) validateSize() error {
+	sized := s.Rule == SupportMedoids || s.Rule == SupportRandom
+	switch {
+	case s.Count != 0 && s.Share != 0:
+		return errors.New("give the support either a count or a share of the rows")
+	case !sized && (s.Count != 0 || s.Share != 0):
+		return errors.New("only a support of medoids or random rows takes a size")
+	case (s.Rule == SupportNet) != (s.Epsilon > 0):
+		return errors.New("a net, and no other support, needs a spacing above 0, such as net:0.5")
+	}
+	return nil
+}
+
+func (s Support) validateSource() error {
+	if rule := s.rule(); (rule == SupportGiven) != (s.Rows != nil) || (rule == SupportMap) != (s.Map != nil) {
+		return errors.New("give the support just one of a rule, rows of your own and a map")
+	}
+	return nil
+}
+
+func (s Support) rule() SupportRule {
+	switch {
+	case s.Rule != "":
+		return s.Rule
+	case s.Rows != nil:
+		return SupportGiven
+	case s.Map != nil:
+		return SupportMap
+	}
+	return SupportAuto
+}

@@ -1,0 +1,125 @@
+package smnn
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/topolearn/topolearn/engine/smnn/internal/vector"
+)
+
+// absent stands for a missing value in a vertex's row: a file holds no NaN.
+const absent = math.MaxFloat64
+
+// vertices is a model's support, in order of key, and then any corners of the
+// Fixed method's polytope.
+type vertices struct {
+	points vector.Rows
+	keys   []uint64
+	labels []int32
+	// rows holds each one's place in its source; the corners have none.
+	rows []int64
+	// ids is nil if the source had none.
+	ids []string
+	// The rows' own values are in bytes if they all fit, and otherwise in floats.
+	bytes  []uint8
+	floats []float64
+}
+
+// newVertices also returns their mean one-hot labels, vertices x classes. Each
+// label of the support is among the classes.
+func newVertices(support *pointSet, classes []string) (v vertices, oneHot []float64) {
+	data := support.data
+	var classOf []int
+	for _, name := range data.Classes() {
+		classOf = append(classOf, slices.Index(classes, name))
+	}
+	v.points, v.keys, oneHot = support.points, support.keys, make([]float64, support.size()*len(classes))
+	spokesmen := make([]int, support.size())
+	for t, members := range support.members {
+		weights := oneHot[t*len(classes):][:len(classes)]
+		for _, i := range members {
+			weights[classOf[data.Class(i)]]++
+		}
+		for class := range weights {
+			weights[class] /= float64(len(members))
+		}
+		i := support.spokesman(t)
+		spokesmen[t], v.rows, v.labels = i, append(v.rows, int64(data.Position(i))), append(v.labels, int32(classOf[data.Class(i)]))
+		if data.IDs() != nil {
+			v.ids = append(v.ids, data.IDs()[i])
+		}
+	}
+	if !v.keepAsBytes(support, spokesmen) {
+		v.keepAsFloats(support, spokesmen)
+	}
+	return v, oneHot
+}
+
+func (v *vertices) keepAsBytes(support *pointSet, rows []int) bool {
+	width := len(support.data.Schema().Columns)
+	bytes := make([]uint8, 0, len(rows)*width)
+	var row []float64
+	for _, i := range rows {
+		if all := support.data.Bytes(); all != nil {
+			bytes = append(bytes, all[i*width:][:width]...)
+			continue
+		}
+		row = support.data.Row(row, i)
+		for _, value := range row {
+			if !(value >= 0 && value <= math.MaxUint8) || value != math.Floor(value) {
+				return false
+			}
+			bytes = append(bytes, uint8(value))
+		}
+	}
+	v.bytes = bytes
+	return true
+}
+
+func (v *vertices) keepAsFloats(support *pointSet, rows []int) {
+	var row []float64
+	for _, i := range rows {
+		row = support.data.Row(row, i)
+		v.floats = append(v.floats, row...)
+	}
+	for at, value := range v.floats {
+		if math.IsNaN(value) {
+			v.floats[at] = absent
+		}
+	}
+}
+
+func (v *vertices) size() int { return len(v.keys) }
+
+func (v *vertices) isCorner(t int) bool { return t >= len(v.rows) }
+
+func (v *vertices) width() int { return (len(v.bytes) + len(v.floats)) / len(v.rows) }
+
+// values returns the row of a vertex that is no corner, in original units.
+func (v *vertices) values(t int) []float64 {
+	values := make([]float64, v.width())
+	for j := range values {
+		if at := t*len(values) + j; v.bytes != nil {
+			values[j] = float64(v.bytes[at])
+		} else if values[j] = v.floats[at]; values[j] == absent {
+			values[j] = math.NaN()
+		}
+	}
+	return values
+}
+
+// inRowOrder lists the vertices as their rows came, and then the corners.
+func (v *vertices) inRowOrder() []int {
+	order := upTo(v.size())
+	slices.SortStableFunc(order[:len(v.rows)], func(a, b int) int { return cmp.Compare(v.rows[a], v.rows[b]) })
+	return order
+}
+
+func upTo(n int) []int {
+	numbers := make([]int, n)
+	for i := range numbers {
+		numbers[i] = i
+	}
+	return numbers
+}
