@@ -63,7 +63,7 @@ func (in *input) esomLayout(text *records) (layout, error) {
 		return layout{}, err
 	}
 	l := layout{heading: unnamedHeading(width), separator: spaces, declaredRows: rows}
-	l.notation = findNotation(spaces.rows(text.ahead), in.options.Decimal)
+	l.notation = findNotation(spaces.rows(text.ahead), spaces, in.options.Decimal)
 	if types != nil && len(header) > 3 {
 		// Names may hold spaces if tabs separate them.
 		cells := separator('\t').split(nil, header[3].text)

@@ -179,8 +179,12 @@ func numbersColumns(first row, below []row) bool {
 	const tooLongForChance = 8
 	fromZero := counted[0] == 0 && counted[1] == 1
 	indexed := len(cellAt(first, 0)) == 0 && string(cellAt(below[0], 0)) == "0"
-	return fromZero && (indexed || len(counted) >= tooLongForChance) || 2*unlike > len(counted) && (fromZero || len(counted) > 2)
+	underLast, _ := notation{}.parse(cellAt(below[0], len(first.cells)-1))
+	years := isYear(float64(counted[0])) && isYear(float64(counted[len(counted)-1])) && !isYear(underLast)
+	return years || fromZero && (indexed || len(counted) >= tooLongForChance) || 2*unlike > len(counted) && (fromZero || len(counted) > 2)
 }
+
+func isYear(value float64) bool { return value >= 1900 && value <= 2100 }
 
 // headingOf names the columns.
 func (in *input) headingOf(header *row, body []row) (heading, error) {

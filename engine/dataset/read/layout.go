@@ -38,7 +38,7 @@ func (in *input) findLayout(text *records) (layout, error) {
 		in.noticef("passed over the title above line %d of %s", rows[0].line, in.name)
 	}
 	text.dropAbove(body[0].line)
-	l.notation = findNotation(body, in.options.Decimal)
+	l.notation = findNotation(body, l.separator, in.options.Decimal)
 	l.heading, err = in.headingOf(header, body)
 	return l, err
 }

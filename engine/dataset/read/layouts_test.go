@@ -92,6 +92,8 @@ func TestHeadersAreToldFromRows(t *testing.T) {
 	fromText(t, "A title\n"+body, label).hasFlowers().says("title")
 	fromText(t, "0,1,2\n"+body, read.Options{Label: "last"}).hasFlowers().hasNames("0", "1").says("--header no")
 	fromText(t, "410,530,class\n"+body, read.Options{Label: "class"}).hasFlowers().hasNames("410", "530")
+	fromText(t, "land,2019,2020\nA,5,7\nB,4,4\n", read.Options{}).hasNames("2019", "2020").says("--header no")
+	fromText(t, "2019,2020\n2001,2005\n", read.Options{}).hasNames("x1", "x2")
 	fromText(t, "% fat,age\n1,2\n3,4\n", read.Options{}).hasNames("% fat", "age")
 	fromText(t, "1,2,3\n4,5,6\n", read.Options{}).hasRows([]float64{1, 2, 3}, []float64{4, 5, 6})
 	fromText(t, "1,2\n4,5\n", read.Options{Header: "yes"}).hasRows([]float64{4, 5})
@@ -116,9 +118,20 @@ func TestAmbiguousTablesNameTheFlagThatSettlesThem(t *testing.T) {
 	fromText(t, grouped, read.Options{Decimal: "comma"}).hasRows([]float64{1.234, 5}, []float64{2.5, 6})
 	refused(t, "a;b\n1,5;1.234\n2,5;2.500\n", read.Options{}, "line 2", `"1.234"`, "--decimal")
 
+	refused(t, "a;b\n1.234;5\n12;6\n", read.Options{}, "line 2", `"1.234"`, "--decimal")
+	fromText(t, "a;b\n1.234;0.5\n", read.Options{}).hasRows([]float64{1.234, 0.5})
+
 	const latin = "\xb5m,b\n1,2\n"
 	refused(t, latin, read.Options{}, "line 1, column 1", "--encoding")
 	fromText(t, latin, read.Options{Encoding: "windows-1252"}).hasNames("µm", "b")
+}
+
+func TestNoRowIsTakenForACommentInSilence(t *testing.T) {
+	label := read.Options{Label: "tag"}
+	fromText(t, "tag\tx\nok\t1\n%\t2\n#\t3\n", label).hasLabels("ok", "%", "#")
+	fromText(t, "tag x\nok 1\n#b 2\n", label).hasLabels("ok").says("line 3", "comment", "quotes")
+	fromText(t, "tag x\nok 1\n\"#b\" 2\n", label).hasLabels("ok", "#b")
+	fromText(t, "tag,x\nok,1\n# 2,2\n", label).hasLabels("ok").says("line 3")
 }
 
 func TestThousandsAreReadWhereTheyCannotBeDecimals(t *testing.T) {

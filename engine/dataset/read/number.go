@@ -109,7 +109,7 @@ func (n notation) parsePlain(cell []byte) (float64, kind) {
 
 func spelledKind(cell []byte) kind {
 	switch string(cell) {
-	case "", "NA", "NaN", "nan", "NAN", "?", "#N/A", "N/A", "n/a", "<NA>", "NULL", "null":
+	case "", "NA", "NaN", "nan", "-nan", "NAN", "?", "#N/A", "N/A", "n/a", "<NA>", "NULL", "null":
 		return missing
 	case "inf", "-inf", "+inf", "Inf", "-Inf", "+Inf", "Infinity", "-Infinity":
 		return tooLarge
@@ -165,11 +165,11 @@ func isWord(cell []byte) bool {
 }
 
 // findNotation takes the mark that more cells can only be read with.
-func findNotation(rows []row, decimal string) notation {
+func findNotation(rows []row, s separator, decimal string) notation {
 	if decimal != "" {
 		return notation{comma: decimal == "comma", certain: true}
 	}
-	lead := 0
+	lead, doubtfulPoints, commas := 0, false, false
 	for _, r := range rows {
 		for _, cell := range r.cells {
 			_, point := notation{certain: true}.parse(cell)
@@ -178,8 +178,11 @@ func findNotation(rows []row, decimal string) notation {
 				lead++
 			} else if point == number && comma != number {
 				lead--
+			} else if point == number {
+				doubtfulPoints, commas = doubtfulPoints || bytes.ContainsRune(cell, '.'), commas || bytes.ContainsRune(cell, ',')
 			}
 		}
 	}
-	return notation{comma: lead > 0}
+	// Semicolons go with points between thousands, so 1.234 alone must be asked about.
+	return notation{comma: lead > 0 || lead == 0 && s == ';' && doubtfulPoints && !commas}
 }

@@ -24,7 +24,7 @@ func (in *input) sompakLayout(text *records) (l layout, err error) {
 	width := leadingCounts(opening.text)[0]
 	text.dropAbove(opening.line + 1)
 	l = layout{heading: unnamedHeading(width + 1), separator: spaces, sompak: true}
-	l.notation = findNotation(spaces.rows(text.ahead), in.options.Decimal)
+	l.notation = findNotation(spaces.rows(text.ahead), spaces, in.options.Decimal)
 	for _, r := range text.ahead {
 		if names, ok := bytes.CutPrefix(r.text, []byte("#n ")); ok {
 			if l.heading, err = in.declaredHeading(r.line, spaces.split(nil, names), width); err != nil {

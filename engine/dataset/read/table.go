@@ -1,6 +1,7 @@
 package read
 
 import (
+	"bytes"
 	"runtime"
 	"slices"
 	"strings"
@@ -42,7 +43,9 @@ type batch struct {
 	values  []float64
 	texts   [][]string
 	tallies []tally
-	err     error
+	// commentedRow is the line of a comment that could pass for a row, if there is one.
+	commentedRow int
+	err          error
 }
 
 func (in *input) readTable(text *records, l layout) error {
@@ -75,6 +78,9 @@ func (t *table) readBody(text *records) error {
 		b := &ring[turn%len(ring)]
 		if b.parsing.Wait(); b.err != nil {
 			return b.err
+		}
+		if b.commentedRow > 0 && t.in.pass.isFirst("comments in "+t.in.name) {
+			t.in.noticef("passed over line %d of %s, and any like it, as a comment; if it is a row, put its first cell in quotes", b.commentedRow, t.in.name)
 		}
 		if len(b.ends) > 0 && b.rows > 0 {
 			if err := t.makeRoom(b); err != nil {
@@ -148,7 +154,7 @@ func (b *batch) fill(text *records, size int) {
 }
 
 func (t *table) parse(b *batch) error {
-	b.rows, b.values, b.texts = 0, b.values[:0], make([][]string, len(t.textual))
+	b.rows, b.commentedRow, b.values, b.texts = 0, 0, b.values[:0], make([][]string, len(t.textual))
 	b.tallies = slices.Grow(b.tallies[:0], len(t.numeric))[:len(t.numeric)]
 	clear(b.tallies)
 	var cells [][]byte
@@ -163,7 +169,13 @@ func (t *table) parse(b *batch) error {
 		}
 		filled := filledWidth(cells)
 		ragged := filled > width || len(cells) < width
-		if filled == 0 || isComment(r.text) && (ragged || t.separator == spaces || isRemark(r.text)) {
+		if filled == 0 {
+			continue
+		}
+		if isComment(r.text) && (ragged || t.separator == spaces || isRemark(cells[0]) && len(bytes.Fields(cells[0])) > 1) {
+			if !ragged && b.commentedRow == 0 && slices.ContainsFunc(cells[1:], isNumeric) {
+				b.commentedRow = r.line
+			}
 			continue
 		}
 		if ragged {
