@@ -162,6 +162,9 @@ func eachValue(reader parquet.ValueReader, count int, visit func(i int, v parque
 
 func parquetNumber(v parquet.Value, of parquet.Type, seen *tally, row int) float64 {
 	value, ok := parquetFloat(v)
+	if (v.Kind() == parquet.Int32 || v.Kind() == parquet.Int64) && isSignedInteger(of) {
+		value, ok = float64(storedInteger(v)), true
+	}
 	if ok {
 		seen.noteValue(value, row)
 		return value

@@ -25,6 +25,24 @@ func parquetFloat(v parquet.Value) (value float64, ok bool) {
 	return 0, false
 }
 
+// storedInteger keeps the sign of a 32-bit value, which Value.Int64 loses.
+func storedInteger(v parquet.Value) int64 {
+	if v.Kind() == parquet.Int32 {
+		return int64(v.Int32())
+	}
+	return v.Int64()
+}
+
+// isSignedInteger tells plain whole numbers from the dates and decimals stored as such.
+func isSignedInteger(of parquet.Type) bool {
+	annotation := of.LogicalType()
+	if annotation == nil {
+		return true
+	}
+	integer, ok := annotation.Value.(*format.IntType)
+	return ok && integer.IsSigned
+}
+
 // parquetText spells a value as a table of text would have it. Dates, which
 // are stored as whole numbers, must not pass for numbers.
 func parquetText(v parquet.Value, of parquet.Type) string {
@@ -76,7 +94,7 @@ func instant(v parquet.Value, unit format.TimeUnit) time.Time {
 // unscaled is a decimal's digits, stored as an integer or as big-endian two's complement.
 func unscaled(v parquet.Value) *big.Int {
 	if v.Kind() == parquet.Int32 || v.Kind() == parquet.Int64 {
-		return big.NewInt(v.Int64())
+		return big.NewInt(storedInteger(v))
 	}
 	stored := v.ByteArray()
 	digits := new(big.Int).SetBytes(stored)

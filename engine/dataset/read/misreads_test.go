@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/parquet-go/parquet-go"
 	"github.com/xuri/excelize/v2"
 
 	"github.com/topolearn/topolearn/engine/dataset/read"
@@ -54,6 +55,18 @@ func TestADecimalCommaLeavesASheetsStoredNumbersAlone(t *testing.T) {
 
 func TestAStrayCellFarFromTheTableIsRefused(t *testing.T) {
 	refused(t, workbook(t, map[string]any{"A1": 1, "XFD1": 2, "A5000": 3}), read.Options{}, "line 5000", "limit")
+}
+
+func TestParquetsNarrowNumbersKeepTheirSign(t *testing.T) {
+	type row struct {
+		Whole int32
+		Money int32 `parquet:"money,decimal(2:9)"`
+	}
+	var file strings.Builder
+	if err := parquet.Write(&file, []row{{-5, -1234}}); err != nil {
+		t.Fatal(err)
+	}
+	fromText(t, file.String(), read.Options{}).hasRows([]float64{-5, -12.34})
 }
 
 func TestFullWidthLettersAreAnotherSpelling(t *testing.T) {
