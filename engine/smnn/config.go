@@ -25,7 +25,7 @@ const (
 // Unknown is the class that the Fixed method gives to the space round the data.
 const Unknown = "unknown"
 
-// NoEpochs, as Config.Epochs, keeps the starting weights.
+// NoEpochs is the Config.Epochs that keeps the starting weights.
 const NoEpochs = -1
 
 // Config says what to train. Zero values are good defaults, and

@@ -50,7 +50,8 @@ func hashValues(values []float64) (hash uint64) {
 		}
 		hash += exact.Random(math.Float64bits(value + 0)).Hash(j)
 	}
-	return hash
+	// The bare sum would be the same over both diagonals of a square, and break no tie.
+	return exact.Random(hash).Hash(0)
 }
 
 // pointSet is the distinct points of some labelled rows, in order of key. That

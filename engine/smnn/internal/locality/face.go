@@ -178,11 +178,18 @@ func (f *face) sphere(offset []float64) (level float64) {
 	return level - float64(margin*(f.size+math.Abs(level)))
 }
 
-// settle moves to the minimum at another locality. A coordinate that this
-// takes below 0 was all but 0 already, unless the face is too thin to trust.
+// settle moves towards the minimum at another locality, as far as the face goes.
 func (f *face) settle(locality float64) {
-	if f.aim(locality); vector.Largest(f.direction) < 1e-3 {
-		vector.AddScaled(f.values, 1, f.direction)
+	f.aim(locality)
+	step := 1.0
+	for k, change := range f.direction {
+		if change < 0 {
+			step = min(step, f.values[k]/-change)
+		}
+	}
+	// A long way means that the face is too thin to trust.
+	if vector.Largest(f.direction) < 1 {
+		vector.AddScaled(f.values, step, f.direction)
 	}
 	for k, value := range f.values {
 		if value < 1e-12 {

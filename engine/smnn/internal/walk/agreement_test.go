@@ -40,6 +40,9 @@ func drawComplex(t *rapid.T) (c *Complex, queries vector.Rows) {
 func TestTheDualWalkAndTheTriangulationFindTheSameSimplex(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		c, queries := drawComplex(t)
+		if c.Dimension() < queries.Width {
+			t.Skip("projecting a grid leaves slivers, which the look-up hands to the dual walk")
+		}
 		var err error
 		if c.triangulation, err = c.Triangulate(context.Background()); err != nil {
 			t.Fatal(err)

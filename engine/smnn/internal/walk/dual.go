@@ -130,7 +130,7 @@ func (g *dualGuide) across(corner int) int32 {
 	}
 	first, step := -1, math.Inf(1)
 	for at, height := range g.heights {
-		if height < -clearance && g.slacks[at] < step*-height {
+		if height < -clearance && g.slacks[at] < step*-height && !slices.Contains(g.simplex.vertices, g.candidates[at]) {
 			first, step = at, g.slacks[at]/-height
 		}
 	}

@@ -12,6 +12,9 @@ const (
 	missing = -1
 	// negligible is the size of coordinate that counts as 0.
 	negligible = 1e-12
+	// thin is the coordinate, of a neighbour, that marks a simplex as so thin that
+	// its planes' rounding would spoil the next simplex's.
+	thin = 1e3
 )
 
 // simplex is the basis of the simplex method.
@@ -72,6 +75,20 @@ func (s *simplex) load(vertices []int32) bool {
 	return true
 }
 
+// renew undoes the wear of pivots. It may move vertices to other corners.
+func (s *simplex) renew() bool {
+	base := s.base
+	if !s.load(s.vertices) {
+		return false
+	}
+	s.coordinates(s.column, base)
+	for k, constant := range s.column {
+		s.planes.At(k)[len(base)] = constant
+	}
+	s.base = base
+	return true
+}
+
 func (s *simplex) aimAt(point []float64) {
 	vector.Subtract(s.edge[:len(point)], point, s.base)
 	s.edge[len(point)] = 1
@@ -91,8 +108,9 @@ func (s *simplex) replace(corner int, vertex int32) bool {
 	if !(math.Abs(s.column[corner]) > negligible) {
 		return false
 	}
+	worn := vector.Largest(s.column) > thin
 	s.pivot(corner, vertex)
-	return true
+	return !worn || s.renew()
 }
 
 // pivot takes a vertex whose coordinates are in column.
@@ -109,8 +127,10 @@ func (s *simplex) pivot(corner int, vertex int32) {
 
 // exit returns the corner whose opposite facet a point with the given
 // coordinates is farthest beyond, or -1 if the simplex holds the point.
-func (s *simplex) exit(coordinates []float64) int {
-	corner, farthest := -1, 0.0
+func (s *simplex) exit(point, coordinates []float64) int {
+	// A point within its own rounding of a facet is on it, however thin the simplex.
+	rounding := 0x1p-50 * (vector.Largest(point) + vector.Largest(s.base))
+	corner, farthest := -1, rounding*rounding
 	for k, value := range coordinates {
 		if value > negligible && s.vertices[k] == missing {
 			// An axis has no sense of its own: turn it away from the point.
@@ -127,18 +147,29 @@ func (s *simplex) exit(coordinates []float64) int {
 	return corner
 }
 
-// blendsTo reports whether coordinates give back their point. Many pivots, or
-// a thin simplex, can wear the planes down until they do not.
-func (s *simplex) blendsTo(point, coordinates []float64) bool {
-	miss, size := s.column[:len(point)], 0.0
-	clear(miss)
-	for k, vertex := range s.vertices {
-		if vertex != missing {
-			edge := s.edge[:len(point)]
-			vector.Subtract(edge, s.points.At(int(vertex)), point)
-			vector.AddScaled(miss, coordinates[k], edge)
-			size = max(size, vector.Largest(edge))
+// polish corrects coordinates until they give back their point, and reports
+// whether they do. Many pivots can wear the planes down until they cannot.
+func (s *simplex) polish(point, coordinates []float64) bool {
+	for range 3 {
+		miss, edge, size := s.column[:len(point)], s.edge[:len(point)], 0.0
+		clear(miss)
+		for k, vertex := range s.vertices {
+			if vertex != missing {
+				vector.Subtract(edge, s.points.At(int(vertex)), point)
+				vector.AddScaled(miss, coordinates[k], edge)
+				size = max(size, vector.Largest(edge))
+			}
+		}
+		excess := vector.Sum(coordinates) - 1
+		if math.Abs(excess) <= 1e-10 && vector.Largest(miss) <= 1e-11*size+0x1p-50 {
+			return true
+		}
+		s.aimAt(point)
+		vector.Scale(s.edge, excess)
+		vector.AddScaled(edge, 1, miss)
+		for k := range coordinates {
+			coordinates[k] -= vector.Dot(s.planes.At(k), s.edge)
 		}
 	}
-	return math.Abs(vector.Sum(coordinates)-1) <= 1e-10 && vector.Largest(miss) <= 1e-11*size+0x1p-50
+	return false
 }

@@ -42,7 +42,10 @@ type Walker struct {
 	target, values []float64
 	reach          float64
 	// barrier is the plane that the target last slid onto, as in simplex.planes.
-	barrier            []float64
+	barrier []float64
+	// passed marks the simplex's facets that the target has slid onto. Only
+	// rounding can put it beyond them again.
+	passed             []bool
 	projected, scratch []float64
 }
 
@@ -52,7 +55,7 @@ func (c *Complex) NewWalker() *Walker {
 	w := &Walker{
 		Complex: c, simplex: newSimplex(c.cloud.Points), nearest: locality.NewSolver(c.cloud, 0),
 		row: make([]float64, width), ray: make([]float64, width), target: make([]float64, width),
-		values: make([]float64, width+1), barrier: make([]float64, width+1),
+		values: make([]float64, width+1), barrier: make([]float64, width+1), passed: make([]bool, width+1),
 		projected: make([]float64, width), scratch: make([]float64, len(c.span.origin)),
 	}
 	w.dual = newDualGuide(c.cloud, &w.simplex)
@@ -86,23 +89,31 @@ func (w *Walker) walk(g guide) outcome {
 	vector.Subtract(w.ray, w.row, w.centre)
 	copy(w.target, w.row)
 	w.reach = 1
+	clear(w.passed)
 	for range 500 + 50*len(w.row) {
 		s.coordinates(w.values, w.target)
-		corner := s.exit(w.values)
+		for corner, passed := range w.passed {
+			if passed {
+				w.values[corner] = max(0, w.values[corner])
+			}
+		}
+		corner := s.exit(w.target, w.values)
 		if corner < 0 {
-			if s.blendsTo(w.target, w.values) {
+			if s.polish(w.target, w.values) {
 				return arrived
 			}
-			if fresh || !s.load(s.vertices) {
+			if fresh || !s.renew() {
 				return lost
 			}
 			fresh = true
+			clear(w.passed)
 			continue
 		}
 		if vertex := g.across(corner); vertex != delaunay.Infinity {
 			if fresh = false; !s.replace(corner, vertex) {
 				return lost
 			}
+			clear(w.passed)
 		} else if !w.slide(corner) {
 			return missed
 		}
@@ -113,15 +124,16 @@ func (w *Walker) walk(g guide) outcome {
 // slide moves the target towards the centre, onto the plane of a facet.
 func (w *Walker) slide(corner int) bool {
 	copy(w.barrier, w.simplex.planes.At(corner))
+	w.passed[corner] = true
 	w.simplex.aimAt(w.centre)
 	depth := vector.Dot(w.barrier, w.simplex.edge)
 	if !(depth > clearance) {
 		return false
 	}
-	share := depth / (depth - w.values[corner])
-	w.reach *= share
+	back := w.values[corner] / (depth - w.values[corner])
+	w.reach += float64(back * w.reach)
 	for j, centre := range w.centre {
-		w.target[j] += float64((share - 1) * (w.target[j] - centre))
+		w.target[j] += float64(back * (w.target[j] - centre))
 	}
 	return true
 }
