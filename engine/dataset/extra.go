@@ -4,6 +4,8 @@ package dataset
 type TextColumn struct {
 	Name  string
 	Cells []string
+	// Values holds the cells as numbers, NaN for a missing one; nil if any is a word.
+	Values []float64
 }
 
 // NumberColumn is a column of numbers that is not a feature. NaN stands for an
@@ -29,7 +31,7 @@ func (d *Dataset) checkLengths(labels []string) error {
 	}
 	const uneven = "there are %d rows but column %q has %d cells: give one for each row"
 	for _, column := range d.kept {
-		if len(column.Cells) != d.rows {
+		if len(column.Cells) != d.rows || column.Values != nil && len(column.Values) != d.rows {
 			return d.Errorf(-1, uneven, d.rows, column.Name, len(column.Cells))
 		}
 	}

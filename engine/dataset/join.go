@@ -40,7 +40,10 @@ func Join(schema Schema, parts ...*Dataset) (*Dataset, error) {
 			}
 		}
 		for k, column := range part.kept {
-			joined.kept[k].Cells = append(joined.kept[k].Cells, column.Cells...)
+			all := &joined.kept[k]
+			if all.Cells, all.Values = append(all.Cells, column.Cells...), append(all.Values, column.Values...); len(all.Values) < len(all.Cells) {
+				all.Values = nil
+			}
 		}
 		for k, column := range part.targets {
 			joined.targets[k].Values = append(joined.targets[k].Values, column.Values...)

@@ -32,7 +32,10 @@ func (d *Dataset) Subset(rows []int) (*Dataset, error) {
 		subset.files = gather(d.files, rows, 1)
 	}
 	for _, column := range d.kept {
-		subset.kept = append(subset.kept, TextColumn{column.Name, gather(column.Cells, rows, 1)})
+		if column.Cells = gather(column.Cells, rows, 1); column.Values != nil {
+			column.Values = gather(column.Values, rows, 1)
+		}
+		subset.kept = append(subset.kept, column)
 	}
 	for _, column := range d.targets {
 		subset.targets = append(subset.targets, NumberColumn{column.Name, gather(column.Values, rows, 1)})

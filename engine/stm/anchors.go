@@ -2,12 +2,16 @@ package stm
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"math"
 	"slices"
 	"strings"
 )
+
+// ErrAnchor marks a fault in Config.Anchors.
+var ErrAnchor = errors.New("anchor")
 
 // regionsOf returns the class of each unit's nearest anchor, and the first
 // class that is left with no unit, or -1.
@@ -26,18 +30,18 @@ func anchorPlaces(g Grid, anchors map[string]Point, classes []string) (places []
 	for _, class := range classes {
 		given, ok := anchors[class]
 		if !ok {
-			return nil, nil, fmt.Errorf("class %q has no anchor: give every class a point", class)
+			return nil, nil, fmt.Errorf("class %q has no %w: give every class a point", class, ErrAnchor)
 		}
 		point, err := g.complete(given)
 		if err != nil {
-			return nil, nil, fmt.Errorf("the anchor of class %q: %w", class, err)
+			return nil, nil, fmt.Errorf("the %w of class %q: %w", ErrAnchor, class, err)
 		}
 		places = append(places, g.place(point))
 	}
 	regions, homeless := regionsOf(g, places)
 	if homeless >= 0 {
-		return nil, nil, fmt.Errorf("class %q has no room: no unit is nearest to its anchor %v. Move the anchors apart, or spread them on a %v grid",
-			classes[homeless], anchors[classes[homeless]], Grid{Rows: 2 * g.Rows, Columns: 2 * g.Columns, Layers: g.Layers})
+		return nil, nil, fmt.Errorf("class %q has no room: no unit is nearest to its %w %v. Move the anchors apart, or spread them on a %v grid",
+			classes[homeless], ErrAnchor, anchors[classes[homeless]], Grid{Rows: 2 * g.Rows, Columns: 2 * g.Columns, Layers: g.Layers})
 	}
 	return places, regions, nil
 }

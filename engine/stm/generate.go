@@ -12,7 +12,9 @@ const DefaultSmoothing = 0.4
 
 // Generate returns the data that a point of the grid stands for, in the
 // original columns and units.
-func (m *Model) Generate(at Point) ([]float64, error) { return m.GenerateSmoothed(at, DefaultSmoothing) }
+func (m *Model) Generate(at Point) ([]float64, error) {
+	return m.GenerateSmoothed(at, DefaultSmoothing)
+}
 
 // GenerateSmoothed is Generate with another radius, in grid units, for the
 // blend; 0 takes the nearest prototype. It is the paper's Algorithm 3, with the

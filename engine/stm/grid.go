@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 )
 
 // MostUnits is the limit on the units of a map.
@@ -27,6 +28,11 @@ type Grid struct {
 // Point is a place on a grid, between units too: row, column and, on a grid
 // with layers, layer. On a grid of one row the column alone will do.
 type Point []float64
+
+// String returns the point as the command line takes it, such as "2.5,7".
+func (p Point) String() string {
+	return strings.ReplaceAll(strings.Trim(fmt.Sprint([]float64(p)), "[]"), " ", ",")
+}
 
 // Rect returns a square lattice. A line is Rect(1, n).
 func Rect(rows, columns int) Grid { return Grid{Rows: rows, Columns: columns} }

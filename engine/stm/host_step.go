@@ -155,7 +155,9 @@ func (s *hostStep) stepBatch(ctx context.Context, rows []int, sigma, rate float6
 	return s.session.SetPrototypes(s.current)
 }
 
-func (s *hostStep) totalOf(unit int) []float64 { return s.totals[unit*s.rows.columns:][:s.rows.columns] }
+func (s *hostStep) totalOf(unit int) []float64 {
+	return s.totals[unit*s.rows.columns:][:s.rows.columns]
+}
 
 // move applies and clears a unit's sums, and reports whether all is finite.
 func (s *hostStep) move(unit int, rate float64) bool {

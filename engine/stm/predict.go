@@ -66,13 +66,16 @@ func (m *Model) Predict(ctx context.Context, data *dataset.Dataset, device backe
 	}
 	predictions := make([]Prediction, data.Len())
 	for i := range predictions {
-		if p.skipped[i] {
-			predictions[i].Skipped = true
-		} else {
-			predictions[i] = m.prediction(int(p.Winners[i]), int(p.labelling[i]), p.Distances[i])
-		}
+		predictions[i] = m.placed(p, i)
 	}
 	return predictions, nil
+}
+
+func (m *Model) placed(p *placement, i int) Prediction {
+	if p.skipped[i] {
+		return Prediction{Skipped: true}
+	}
+	return m.prediction(int(p.Winners[i]), int(p.labelling[i]), p.Distances[i])
 }
 
 // placement is the winners of a dataset's rows.
@@ -80,6 +83,7 @@ type placement struct {
 	backend.Search
 	// data is matched to the model's columns.
 	data    *dataset.Dataset
+	rows    *table
 	skipped []bool
 	// labelling holds the unit that gives each row its label.
 	labelling []int32
@@ -101,7 +105,7 @@ func (m *Model) place(ctx context.Context, data *dataset.Dataset, device backend
 	if err := m.checkSkipped(data, rows.skipped); err != nil {
 		return nil, err
 	}
-	p := &placement{Search: newSearch(rows.Rows), data: data, skipped: rows.skipped}
+	p := &placement{Search: newSearch(rows.Rows), data: data, rows: rows, skipped: rows.skipped}
 	if runnersUp {
 		p.RunnersUp = make([]int32, rows.Rows)
 	}

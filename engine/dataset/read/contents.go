@@ -16,6 +16,7 @@ type contents struct {
 	tallies []tally
 	// texts has the cells of each of roles.textual.
 	texts      map[int][]string
+	notation   notation
 	imageShape []int
 	beside
 }
@@ -103,12 +104,13 @@ func (in *input) describe(c *contents) dataset.Description {
 	if d.LabelColumn = c.labelName; c.label != none {
 		d.LabelColumn = c.names[c.label]
 	}
+	d.TargetColumns = c.namesOf(c.anchors)
 	if c.id != none {
 		d.IDColumn, d.IDs = c.names[c.id], c.texts[c.id]
 	}
 	d.Ignored = c.namesOf(slices.DeleteFunc(c.all(), setOf(append(c.numeric(), c.label, c.id)...).has))
 	for _, j := range c.keep {
-		d.Kept = append(d.Kept, dataset.TextColumn{Name: c.names[j], Cells: c.texts[j]})
+		d.Kept = append(d.Kept, dataset.TextColumn{Name: c.names[j], Cells: c.texts[j], Values: c.notation.parseAll(c.texts[j])})
 	}
 	return d
 }

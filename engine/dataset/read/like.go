@@ -18,6 +18,12 @@ func (in *input) followModel(r *roles) error {
 	}
 	remembered(&r.label, like.LabelColumn)
 	remembered(&r.id, like.IDColumn)
+	for _, name := range like.TargetColumns {
+		target := none
+		if remembered(&target, name); target != none && !slices.Contains(r.anchors, target) {
+			r.anchors = append(r.anchors, target)
+		}
+	}
 
 	var err error
 	if r.named && (!like.Unnamed || names.Called(like.Columns[0].Name) != nil) {

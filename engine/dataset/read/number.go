@@ -48,6 +48,18 @@ func (n notation) parse(cell []byte) (float64, kind) {
 	return value, k
 }
 
+// parseAll returns nil unless every cell is a number or missing.
+func (n notation) parseAll(cells []string) (values []float64) {
+	for _, cell := range cells {
+		value, k := n.parse([]byte(cell))
+		if k != number && k != missing {
+			return nil
+		}
+		values = append(values, value)
+	}
+	return values
+}
+
 func isDigit(c byte) bool { return c-'0' <= 9 }
 
 // parseShort is the quick way for most cells. Up to 15 digits, and their power

@@ -120,7 +120,8 @@ func (t *table) makeRoom(b *batch) error {
 
 func (t *table) deliver() error {
 	full := t.part
-	full.values = t.values
+	full.values, full.notation = t.values, t.notation
+
 	t.part, t.values, t.textBytes = newContents(t.roles), nil, 0
 	t.part.first = full.first + full.rows
 	return t.in.deliver(full)

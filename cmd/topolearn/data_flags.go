@@ -1,0 +1,99 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/engine/dataset/read"
+)
+
+// dataFlags says how to read DATA.
+type dataFlags struct{ read.Options }
+
+// register adds the flags of every command that reads data.
+func (f *dataFlags) register(flags *pflag.FlagSet) {
+	flags.StringVar(&f.Label, "label", "", "the `column` of classes: its name, its position from 1, or last")
+	flags.StringVar(&f.LabelsFile, "labels", "", "a `file` with a label for each row")
+	flags.BoolVar(&f.ExactLabels, "exact-labels", false, "keep labels apart that differ only in letter case or outer spaces")
+	flags.StringVar(&f.ID, "id", "", "the `column` that names the rows")
+	flags.StringSliceVar(&f.Columns, "columns", nil, "use only these `columns`: names, positions, ranges (5..34) or patterns (CD*)")
+	flags.StringSliceVar(&f.Ignore, "ignore", nil, "leave out these `columns`")
+	flags.StringVar((*string)(&f.Missing), "missing", "", "the `rule` for a missing value: refuse (the default), drop or mean")
+	flags.Func("image-shape", "each row is an image of this `HxW` or HxWxCHANNELS", func(text string) (err error) {
+		f.ImageShape, err = parseSizes(text)
+		return err
+	})
+	flags.StringVar(&f.Separator, "separator", "", "the `character` between cells, or tab or space (default: found from the file)")
+	flags.StringVar(&f.Decimal, "decimal", "", "the decimal `mark`: point or comma (default: found from the file)")
+	flags.StringVar(&f.Header, "header", "", "`yes` or no: whether the first row names the columns (default: found from the file)")
+	flags.IntVar(&f.SkipLines, "skip-lines", 0, "lines above the table")
+	flags.StringVar(&f.Encoding, "encoding", "", "the `encoding` of text that is not Unicode, such as windows-1252")
+	flags.StringVar(&f.Sheet, "sheet", "", "the workbook's `sheet`")
+	flags.StringVar(&f.Array, "array", "", "the `name` of the array in an .npz archive")
+}
+
+// open names the files of DATA. like is a model's schema, or nil for training.
+func (f *dataFlags) open(a *app, paths []string, like *dataset.Schema) (*read.Source, error) {
+	options := f.Options
+	options.Like, options.Notice = like, a.notice
+	if err := options.Validate(); err != nil {
+		return nil, wrongCall{err}
+	}
+	return read.NewSource(paths, options)
+}
+
+// readFor reads all of DATA as a model takes it.
+func (f *dataFlags) readFor(a *app, paths []string, schema dataset.Schema) (*dataset.Dataset, error) {
+	source, err := f.open(a, paths, &schema)
+	if err != nil {
+		return nil, err
+	}
+	return source.All()
+}
+
+// registerPreparation adds the flags that only training has.
+func (f *dataFlags) registerPreparation(flags *pflag.FlagSet, p *dataset.Preparation) {
+	flags.StringSliceVar(&f.Categorical, "categorical", nil, "`columns` whose cells name categories")
+	flags.Func("scale", "`how` to bring columns to one size: auto (pixels over 255, else standard), standard, minmax, robust (for outliers) or none",
+		func(text string) error {
+			p.Scale = dataset.Scale(text)
+			if !slices.Contains([]dataset.Scale{dataset.ScaleAuto, dataset.ScaleStandard, dataset.ScaleMinMax, dataset.ScaleRobust, dataset.ScaleNone, dataset.ScalePixels}, p.Scale) {
+				return fmt.Errorf("use auto, standard, minmax, robust or none")
+			}
+			return nil
+		})
+	flags.Func("transform", "draw in long tails: `log1p:COLUMNS` or asinh:COFACTOR:COLUMNS; may be repeated", func(text string) error {
+		transform, err := parseTransform(text)
+		p.Transforms = append(p.Transforms, transform)
+		return err
+	})
+	flags.Func("column-weights", "make scaled columns count more or less, as `a=2,b=0.5`", func(text string) error {
+		for _, entry := range strings.Split(text, ",") {
+			at := strings.LastIndex(entry, "=")
+			factor, err := strconv.ParseFloat(entry[at+1:], 64)
+			if at < 0 || err != nil {
+				return fmt.Errorf("write each weight as COLUMN=NUMBER")
+			}
+			p.Weights = append(p.Weights, dataset.Weight{Columns: []string{entry[:at]}, Factor: factor})
+		}
+		return nil
+	})
+}
+
+func parseTransform(text string) (t dataset.Transform, err error) {
+	function, columns, _ := strings.Cut(text, ":")
+	if t.Function = dataset.Function(function); t.Function == dataset.Asinh {
+		var cofactor string
+		cofactor, columns, _ = strings.Cut(columns, ":")
+		t.Cofactor, err = strconv.ParseFloat(cofactor, 64)
+	}
+	if t.Columns = strings.Split(columns, ","); err != nil || columns == "" || t.Function != dataset.Asinh && t.Function != dataset.Log1p {
+		return t, fmt.Errorf("write log1p:COLUMNS or asinh:COFACTOR:COLUMNS")
+	}
+	return t, nil
+}

@@ -1,0 +1,122 @@
+package main
+
+import (
+	"context"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/topolearn/topolearn/engine/backend"
+	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/engine/stm"
+	"github.com/topolearn/topolearn/internal/demodata"
+)
+
+const demoHoldout = 0.25
+
+// demoModel is one model that the demo trains.
+type demoModel struct {
+	name string
+	data func() (*dataset.Dataset, error)
+	fit  func(ctx context.Context, data *dataset.Dataset, device backend.Backend) (model, error)
+}
+
+var demoModels = []demoModel{
+	{"digits-stm", demodata.Digits, demoMap(stm.Rect(10, 10))},
+	{"iris-stm", demodata.Iris, demoMap(stm.Rect(6, 6))},
+}
+
+func demoMap(grid stm.Grid) func(context.Context, *dataset.Dataset, backend.Backend) (model, error) {
+	return func(ctx context.Context, data *dataset.Dataset, device backend.Backend) (model, error) {
+		m, err := stm.Fit(ctx, data, stm.Config{Grid: grid, Backend: device})
+		return mapModel{m}, err
+	}
+}
+
+// demo writes files into one folder.
+type demo struct {
+	*app
+	folder string
+	Scores map[string]any `json:"holdout"`
+	Files  []string       `json:"files"`
+}
+
+func (a *app) demoCommand() *cobra.Command {
+	d := &demo{app: a, Scores: map[string]any{}}
+	command := &cobra.Command{
+		Use: "demo", Short: "Train and score both kinds of model on built-in data", Args: arguments(),
+		RunE: func(command *cobra.Command, _ []string) error { return d.run(command.Context()) },
+	}
+	command.Flags().StringVarP(&d.folder, "output", "o", "topolearn-demo", "the `folder` for the data, models and pictures")
+	return command
+}
+
+func (d *demo) run(ctx context.Context) error {
+	if err := os.MkdirAll(d.folder, 0o777); err != nil {
+		return err
+	}
+	if err := d.writeBytes("iris.csv", demodata.IrisCSV); err != nil {
+		return err
+	}
+	if err := d.writeBytes("digits.csv.gz", demodata.DigitsCSV); err != nil {
+		return err
+	}
+	var names []string
+	var scores []any
+	for _, m := range demoModels {
+		if err := d.train(ctx, m); err != nil {
+			return err
+		}
+		names, scores = append(names, m.name), append(scores, d.Scores[m.name])
+	}
+	return d.print(d, func(p *page) {
+		p.line("Scores on the quarter of the rows that was held out:")
+		p.line()
+		describeScores(p, names, scores...)
+		p.line()
+		p.line("Wrote:")
+		for _, file := range d.Files {
+			p.line("", file)
+		}
+		p.line()
+		p.line(demodata.Credit)
+	})
+}
+
+func (d *demo) train(ctx context.Context, plan demoModel) error {
+	device, err := d.device()
+	if err != nil {
+		return err
+	}
+	all, err := plan.data()
+	if err != nil {
+		return err
+	}
+	data, held, err := all.Split(demoHoldout, 0)
+	if err != nil {
+		return err
+	}
+	m, err := plan.fit(ctx, data, device)
+	if err != nil {
+		return err
+	}
+	if d.Scores[plan.name], err = m.evaluate(ctx, held, device); err != nil {
+		return err
+	}
+	return m.Save(d.path(plan.name + ".topo"))
+}
+
+// path names a file in the folder, and notes it as written.
+func (d *demo) path(name string) string {
+	d.Files = append(d.Files, filepath.Join(d.folder, name))
+	return d.Files[len(d.Files)-1]
+}
+
+func (d *demo) writeBytes(name string, contents []byte) error {
+	return d.output(d.path(name), func(w io.Writer) error {
+		_, err := w.Write(contents)
+		return err
+	})
+}

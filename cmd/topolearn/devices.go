@@ -1,0 +1,25 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/topolearn/topolearn/engine"
+)
+
+func (a *app) devicesCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "devices", Short: "List what can compute here, and why not", Args: arguments(),
+		RunE: func(*cobra.Command, []string) error {
+			devices := engine.Devices()
+			return a.print(map[string]any{"devices": devices}, func(p *page) {
+				for _, d := range devices {
+					if d.Usable {
+						p.line(d.Name, "usable", d.Description)
+					} else {
+						p.line(d.Name, "not usable", d.Description+": "+d.Reason)
+					}
+				}
+			})
+		},
+	}
+}

@@ -1,0 +1,40 @@
+package main
+
+import "github.com/spf13/cobra"
+
+func (a *app) evalCommand() *cobra.Command {
+	var flags dataFlags
+	command := &cobra.Command{
+		Use: "eval MODEL DATA...", Short: "Score a model on some rows", Args: arguments("MODEL", "DATA..."),
+		RunE: func(command *cobra.Command, args []string) error {
+			m, err := loadModel(args[0])
+			if err != nil {
+				return err
+			}
+			device, err := a.device()
+			if err != nil {
+				return err
+			}
+			data, err := flags.readFor(a, args[1:], m.Schema())
+			if err != nil {
+				return err
+			}
+			scores, err := m.evaluate(command.Context(), data, device)
+			if err != nil {
+				return err
+			}
+			if m.Classes() != nil && data.Classes() == nil {
+				a.notice("the rows have no labels, so there is no accuracy: give them with --label or --labels")
+			}
+			return a.print(scores, func(p *page) {
+				describeScores(p, []string{"score"}, scores)
+				if s := sheetOf(scores); s.Classes != nil {
+					p.line()
+					describeClasses(p, s.Classification)
+				}
+			})
+		},
+	}
+	flags.register(command.Flags())
+	return command
+}

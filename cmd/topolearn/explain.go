@@ -1,0 +1,151 @@
+package main
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/engine/dataset/read"
+)
+
+type explaining struct {
+	*app
+	data dataFlags
+	row  int
+	id   string
+	all  bool
+}
+
+func (a *app) explainCommand() *cobra.Command {
+	e := &explaining{app: a}
+	command := &cobra.Command{
+		Use: "explain MODEL DATA --row N | --row-id VALUE | --all", Short: "Say why a row got its answer", Args: arguments("MODEL", "DATA"),
+		RunE: func(command *cobra.Command, args []string) error { return e.run(command.Context(), args) },
+	}
+	flags := command.Flags()
+	flags.IntVar(&e.row, "row", 0, "the row's `number`, from 0, the header aside")
+	flags.StringVar(&e.id, "row-id", "", "the row's `value` in the id column")
+	flags.BoolVar(&e.all, "all", false, "explain every row")
+	e.data.register(flags)
+	command.MarkFlagsOneRequired("row", "row-id", "all")
+	command.MarkFlagsMutuallyExclusive("row", "row-id", "all")
+	return command
+}
+
+func (e *explaining) run(ctx context.Context, args []string) error {
+	if e.row < 0 {
+		return wrongCallf("--row is %d: rows count from 0", e.row)
+	}
+	m, err := loadModel(args[0])
+	if err != nil {
+		return err
+	}
+	source, err := e.data.open(e.app, args[1:], new(m.Schema()))
+	if err != nil {
+		return err
+	}
+	if !e.all {
+		row, err := e.find(source)
+		if err != nil {
+			return err
+		}
+		return e.explain(ctx, m, row)
+	}
+	for part, err := range source.Parts(partBytes) {
+		if err == nil {
+			err = e.explain(ctx, m, part)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// find returns the one row that the flags name.
+func (e *explaining) find(source *read.Source) (found *dataset.Dataset, err error) {
+	var last *dataset.Dataset
+	for last, err = range source.Parts(partBytes) {
+		if err != nil {
+			return nil, err
+		}
+		if e.id != "" && last.IDs() == nil {
+			return nil, last.Errorf(-1, "the rows have no ids: name their column with --id, or use --row")
+		}
+		for i := range last.Len() {
+			switch {
+			case e.id == "" && last.Position(i) == e.row:
+				return last.Subset([]int{i})
+			case e.id == "" || last.IDs()[i] != e.id:
+			case found != nil:
+				return nil, last.Errorf(-1, "rows %d and %d both have the id %q: choose one with --row", found.Position(0), last.Position(i), e.id)
+			default:
+				if found, err = last.Subset([]int{i}); err != nil {
+					return nil, err
+				}
+			}
+		}
+	}
+	switch {
+	case found != nil:
+		return found, nil
+	case e.id != "":
+		return nil, last.Errorf(-1, "no row has the id %q: check its spelling", e.id)
+	}
+	return nil, last.Errorf(-1, "there is no row %d: rows count from 0 to %d", e.row, last.Position(last.Len()-1))
+}
+
+func (e *explaining) explain(ctx context.Context, m model, data *dataset.Dataset) error {
+	device, err := e.device()
+	if err != nil {
+		return err
+	}
+	explanations, err := m.explain(ctx, data, device)
+	if err != nil {
+		return err
+	}
+	for one := range explanations {
+		if _, skipped := one.(skippedRow); skipped && !e.all {
+			return data.Errorf(0, "the row lacks a value, so it has no answer to explain: fill it in")
+		}
+		err := e.print(one, func(p *page) {
+			if one.describe(p); e.all {
+				p.line()
+			}
+		})
+		if err := cmp.Or(err, ctx.Err()); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// explainedRow opens every explanation.
+type explainedRow struct {
+	Row   int    `json:"row"`
+	ID    string `json:"id,omitempty"`
+	Model string `json:"model"`
+}
+
+func newExplainedRow(m model, data *dataset.Dataset, i int) explainedRow {
+	r := explainedRow{Row: data.Position(i), Model: m.Checksum()}
+	if data.IDs() != nil {
+		r.ID = data.IDs()[i]
+	}
+	return r
+}
+
+// name is how a row is spoken of in text.
+func (r explainedRow) name() string {
+	if r.ID == "" {
+		return "Row " + rounded(float64(r.Row))
+	}
+	return "Row " + rounded(float64(r.Row)) + " (" + r.ID + ")"
+}
+
+// skippedRow stands for a row that was dropped for a missing value.
+type skippedRow struct{ explainedRow }
+
+func (r skippedRow) describe(p *page) { p.linef("%s lacks a value, so it has no answer.", r.name()) }

@@ -1,0 +1,60 @@
+package main
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/topolearn/topolearn/engine/dataset"
+)
+
+type modelInfo struct {
+	summary
+	Checksum string         `json:"checksum"`
+	Features []string       `json:"features"`
+	Classes  []string       `json:"classes"`
+	Data     dataset.Schema `json:"data"`
+}
+
+func (a *app) infoCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "info MODEL", Short: "Show a model's checksum and every resolved setting", Args: arguments("MODEL"),
+		RunE: func(_ *cobra.Command, args []string) error {
+			m, err := loadModel(args[0])
+			if err != nil {
+				return err
+			}
+			info := modelInfo{m.summary(), m.Checksum(), m.Features(), append([]string{}, m.Classes()...), m.Schema()}
+			return a.print(info, info.describe)
+		},
+	}
+}
+
+func (info modelInfo) describe(p *page) {
+	p.line("kind", info.Kind)
+	p.line("checksum", info.Checksum)
+	p.line("holds training rows", info.HoldsRows)
+	p.line("epochs run", info.Epochs)
+	p.line("converged", info.Converged)
+	for _, field := range [][2]string{
+		{"columns", abridged(info.Data.Names())}, {"classes", abridged(info.Classes)},
+		{"label column", info.Data.LabelColumn}, {"id column", info.Data.IDColumn}, {"missing values", string(info.Data.Missing)},
+	} {
+		if field[1] != "" {
+			p.line(field[0], field[1])
+		}
+	}
+	// A model's settings were read from JSON, so they go back to it.
+	var settings map[string]json.RawMessage
+	text, _ := json.Marshal(info.Settings)
+	_ = json.Unmarshal(text, &settings)
+	plain := strings.NewReplacer(`":`, " ", `,"`, ", ", `"`, "", "{", "", "}", "")
+	for _, name := range slices.Sorted(maps.Keys(settings)) {
+		if name != "kind" {
+			p.line(strings.ReplaceAll(name, "_", " "), plain.Replace(string(settings[name])))
+		}
+	}
+}

@@ -1,0 +1,91 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"iter"
+
+	"github.com/topolearn/topolearn/engine/backend"
+	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/engine/stm"
+)
+
+type mapExplanation struct {
+	explainedRow
+	Unit       int           `json:"unit"`
+	RunnerUp   int           `json:"runner_up"`
+	Distance   float64       `json:"distance"`
+	Percentile float64       `json:"percentile"`
+	Label      string        `json:"label,omitempty"`
+	Segment    string        `json:"segment,omitempty"`
+	Columns    []columnShare `json:"columns"`
+
+	units []stm.Unit
+}
+
+type columnShare struct {
+	Name      string  `json:"name"`
+	Value     any     `json:"value"`
+	Prototype any     `json:"prototype"`
+	Share     float64 `json:"share"`
+}
+
+func (m mapModel) explain(ctx context.Context, data *dataset.Dataset, device backend.Backend) (iter.Seq[explanation], error) {
+	all, err := m.ExplainAll(ctx, data, device)
+	units := m.Units()
+	return func(yield func(explanation) bool) {
+		for i, e := range all {
+			if !yield(newMapExplanation(newExplainedRow(m, data, i), e, units)) {
+				return
+			}
+		}
+	}, err
+}
+
+func newMapExplanation(row explainedRow, e stm.Explanation, units []stm.Unit) explanation {
+	if e.Skipped {
+		return skippedRow{row}
+	}
+	shown := mapExplanation{
+		explainedRow: row, Unit: e.Unit, RunnerUp: e.RunnerUp, Distance: e.Distance, Percentile: e.Percentile,
+		Label: e.Label, Segment: e.Segment, units: units,
+	}
+	for _, c := range e.Columns {
+		shown.Columns = append(shown.Columns, columnShare{c.Column.Name, jsonValue(c.Column, c.Value), jsonValue(c.Column, c.Prototype), c.Share})
+	}
+	return shown
+}
+
+func (e mapExplanation) describe(p *page) {
+	const shownColumns = 10
+	p.linef("%s goes to %s.", e.name(), e.unitName(e.Unit, e.Label))
+	p.linef("Its distance, %s, is greater than that of %s of the training rows.", rounded(e.Distance), percent(e.Percentile/100))
+	if e.RunnerUp >= 0 {
+		p.linef("The next nearest is %s.", e.unitName(e.RunnerUp, e.units[e.RunnerUp].Label))
+	}
+	p.line()
+	p.line("column", "value", "prototype", "share of the distance")
+	for _, c := range e.Columns[:min(len(e.Columns), shownColumns)] {
+		if c.Value == nil {
+			c.Value = "missing"
+		}
+		p.line(c.Name, c.Value, c.Prototype, percent(c.Share))
+	}
+	if more := len(e.Columns) - shownColumns; more > 0 {
+		p.linef("and %d more; --json lists them all", more)
+	}
+}
+
+func (e mapExplanation) unitName(index int, label string) string {
+	unit, name := e.units[index], fmt.Sprintf("unit %d", index)
+	if unit.Point != nil {
+		name += " at " + unit.Point.String()
+	}
+	if label != "" {
+		name += ", label " + label
+	}
+	if unit.Segment != "" {
+		name += ", segment " + unit.Segment
+	}
+	return name
+}

@@ -1,0 +1,60 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"math"
+	"strconv"
+	"strings"
+	"text/tabwriter"
+	"unicode"
+)
+
+// page is text for people, with cells aligned in columns.
+type page struct{ w *tabwriter.Writer }
+
+func newPage(w io.Writer) *page { return &page{tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)} }
+
+// line writes cells. Numbers are rounded, and users' text cannot steer the terminal.
+func (p *page) line(cells ...any) {
+	texts := make([]string, len(cells))
+	for i, cell := range cells {
+		if number, ok := cell.(float64); ok {
+			cell = rounded(number)
+		}
+		texts[i] = strings.Map(func(r rune) rune {
+			if unicode.IsControl(r) {
+				return ' '
+			}
+			return r
+		}, fmt.Sprint(cell))
+	}
+	// The tabwriter keeps its error for flush.
+	_, _ = fmt.Fprintln(p.w, strings.Join(texts, "\t"))
+}
+
+func (p *page) linef(format string, args ...any) { p.line(fmt.Sprintf(format, args...)) }
+
+func (p *page) flush() error { return p.w.Flush() }
+
+// rounded keeps four digits, and all of those before the point.
+func rounded(value float64) string {
+	switch size := math.Abs(value); {
+	case math.IsNaN(value):
+		return "-"
+	case size >= 1000 && size < 1e15:
+		return strconv.FormatFloat(value, 'f', 0, 64)
+	}
+	return strconv.FormatFloat(value, 'g', 4, 64)
+}
+
+func percent(share float64) string { return fmt.Sprintf("%.1f%%", 100*share) }
+
+// abridged joins names, leaving out the middle of a long list.
+func abridged(names []string) string {
+	const most = 12
+	if len(names) > most {
+		return fmt.Sprintf("%s ... %s", strings.Join(names[:most-1], ", "), names[len(names)-1])
+	}
+	return strings.Join(names, ", ")
+}

@@ -1,0 +1,126 @@
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/topolearn/topolearn/engine"
+	"github.com/topolearn/topolearn/engine/backend"
+)
+
+// app is what all commands share: the global flags, the device and the streams.
+type app struct {
+	out io.Writer
+	log *os.File
+
+	json          bool
+	deviceName    string
+	deviceOptions engine.Options
+
+	// started tells a command's own errors from those in parsing its call.
+	started bool
+	opened  backend.Backend
+	bar     *progressBar
+}
+
+func (a *app) rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "topolearn",
+		Short: "Topological maps and simplicial map neural networks",
+		Long: "Topological maps (k-means, SOM, LVQ, STM) and simplicial map neural networks (SMNN).\n" +
+			"Start with 'topolearn demo', then 'topolearn train --help'.",
+		SilenceErrors: true, SilenceUsage: true,
+		PersistentPreRunE: func(command *cobra.Command, _ []string) error {
+			err := errors.Join(command.ValidateRequiredFlags(), command.ValidateFlagGroups())
+			a.started = err == nil
+			return err
+		},
+	}
+	flags := root.PersistentFlags()
+	flags.BoolVar(&a.json, "json", false, "print JSON: one object, or one a line for each row")
+	flags.StringVar(&a.deviceName, "device", "auto", "`where` to compute: auto, cpu, cuda, cuda:N or cuda:0,1")
+	flags.IntVar(&a.deviceOptions.CPU.Threads, "threads", 0, "CPU threads (default: one for each core)")
+	flags.StringVar(&a.deviceOptions.CPU.Kernels, "kernels", "auto", "CPU `kernels`, as 'devices' names them, or portable; they change only the time")
+	root.AddCommand(
+		a.demoCommand(),
+		a.trainCommand(),
+		a.predictCommand(),
+		a.evalCommand(),
+		a.explainCommand(),
+		a.generateCommand(),
+		a.segmentCommand(),
+		a.profileCommand(),
+		a.exportCommand(),
+		a.infoCommand(),
+		a.devicesCommand(),
+		a.versionCommand(),
+	)
+	return root
+}
+
+// arguments checks a call against the names in capitals that open a command's
+// Use. The last may repeat if it ends in "...".
+func arguments(names ...string) cobra.PositionalArgs {
+	return func(command *cobra.Command, args []string) error {
+		switch repeats := len(names) > 0 && strings.HasSuffix(names[len(names)-1], "..."); {
+		case len(args) < len(names):
+			return fmt.Errorf("%s is missing: the call is '%s'", strings.TrimSuffix(names[len(args)], "..."), command.UseLine())
+		case len(args) > len(names) && !repeats:
+			return fmt.Errorf("%q is one argument too many: the call is '%s'", args[len(names)], command.UseLine())
+		}
+		return nil
+	}
+}
+
+// device opens the chosen device on first use.
+func (a *app) device() (backend.Backend, error) {
+	if a.opened != nil {
+		return a.opened, nil
+	}
+	if a.deviceOptions.CPU.Threads < 0 {
+		return nil, wrongCallf("--threads is %d: give 1 or more", a.deviceOptions.CPU.Threads)
+	}
+	device, err := engine.Open(a.deviceName, a.deviceOptions)
+	if errors.Is(err, engine.ErrDeviceName) {
+		return nil, wrongCall{err}
+	} else if err != nil {
+		return nil, err
+	}
+	if a.opened = device; a.deviceName == "auto" {
+		a.noticef("device: %s", device.Name())
+	}
+	return device, nil
+}
+
+func (a *app) close() error {
+	a.bar.clear()
+	if a.opened == nil {
+		return nil
+	}
+	return a.opened.Close()
+}
+
+func (a *app) notice(text string) {
+	a.bar.clear()
+	// There is nowhere left to report a failure to report.
+	_, _ = fmt.Fprintln(a.log, text)
+}
+
+func (a *app) noticef(format string, args ...any) { a.notice(fmt.Sprintf(format, args...)) }
+
+// print writes a result: as JSON if that was asked for, else as text describes it.
+func (a *app) print(result any, text func(*page)) error {
+	a.bar.clear()
+	if a.json {
+		return json.NewEncoder(a.out).Encode(result)
+	}
+	p := newPage(a.out)
+	text(p)
+	return p.flush()
+}

@@ -1,0 +1,93 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/topolearn/topolearn/engine/stm"
+)
+
+func (a *app) segmentCommand() *cobra.Command {
+	var path, from string
+	var count int
+	var connected bool
+	command := &cobra.Command{
+		Use: "segment MODEL --segments K | --from FILE -o MODEL", Short: "Group a map's units, without retraining", Args: arguments("MODEL"),
+		RunE: func(command *cobra.Command, args []string) error {
+			if path == "" {
+				return wrongCallf("name the model file to write with -o; it may be the same one")
+			}
+			m, err := loadMap(args[0])
+			if err != nil {
+				return err
+			}
+			if from != "" {
+				m, err = segmentsFromFile(m, from)
+			} else {
+				m, err = m.Segment(command.Context(), count, connected)
+			}
+			if err != nil {
+				return err
+			}
+			if err := m.Save(path); err != nil {
+				return err
+			}
+			return a.printSegments(m)
+		},
+	}
+	flags := command.Flags()
+	flags.StringVarP(&path, "output", "o", "", "the model `file` to write")
+	countFlag(flags, &count, "segments", "the `number` of segments, found by Ward's method")
+	flags.BoolVar(&connected, "connected", false, "keep each segment in one piece on the grid")
+	flags.StringVar(&from, "from", "", "a CSV `file` of unit,segment; a segment may be a name")
+	command.MarkFlagsOneRequired("segments", "from")
+	command.MarkFlagsMutuallyExclusive("segments", "from")
+	command.MarkFlagsMutuallyExclusive("connected", "from")
+	return command
+}
+
+func segmentsFromFile(m *stm.Model, path string) (*stm.Model, error) {
+	file, columns, err := readCells(path, "unit", "segment")
+	if err != nil {
+		return nil, err
+	}
+	names := make([]string, m.Settings().Units)
+	for i, cell := range columns[0] {
+		unit, err := strconv.Atoi(strings.TrimSpace(cell))
+		if err != nil || unit < 0 || unit >= len(names) {
+			return nil, file.Errorf(i, "%q is not a unit: they count from 0 to %d", cell, len(names)-1)
+		}
+		if names[unit] != "" {
+			return nil, file.Errorf(i, "unit %d has a second segment: give each unit one", unit)
+		}
+		names[unit] = strings.TrimSpace(columns[1][i])
+	}
+	if m, err = m.WithSegments(names); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return m, nil
+}
+
+func (a *app) printSegments(m *stm.Model) error {
+	type segment struct {
+		Segment string `json:"segment"`
+		Units   int    `json:"units"`
+		Rows    int    `json:"rows"`
+	}
+	names := m.Segments()
+	segments := make([]segment, len(names))
+	for _, unit := range m.Units() {
+		s := &segments[slices.Index(names, unit.Segment)]
+		s.Segment, s.Units, s.Rows = unit.Segment, s.Units+1, s.Rows+unit.Hits
+	}
+	return a.print(map[string]any{"model": m.Checksum(), "segments": segments}, func(p *page) {
+		p.line("segment", "units", "training rows")
+		for _, s := range segments {
+			p.line(s.Segment, s.Units, s.Rows)
+		}
+	})
+}

@@ -1,0 +1,66 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"io"
+
+	"github.com/topolearn/topolearn/engine/backend"
+	"github.com/topolearn/topolearn/engine/dataset/read"
+	"github.com/topolearn/topolearn/internal/somoclu"
+)
+
+// somocluGrid takes a map without a grid as one row of units.
+func somocluGrid(m model) (mapModel, somoclu.Grid, error) {
+	asMap, ok := m.(mapModel)
+	if !ok || asMap.Settings().Grid.Layers > 1 {
+		return asMap, somoclu.Grid{}, errors.New("only a map of one or two dimensions can be written in Somoclu's formats: name a .csv file")
+	}
+	settings := asMap.Settings()
+	rows := max(1, settings.Grid.Rows)
+	return asMap, somoclu.Grid{Rows: rows, Columns: settings.Units / rows}, nil
+}
+
+// writeSomocluPart writes prototypes as .wts, or the U-matrix as .umx.
+func writeSomocluPart(w io.Writer, m model, part string, scaled bool) error {
+	asMap, grid, err := somocluGrid(m)
+	switch {
+	case err != nil:
+		return err
+	case part == "prototypes" && scaled:
+		return grid.Weights(w, asMap.ScaledPrototypes())
+	case part == "prototypes":
+		return grid.Weights(w, asMap.Prototypes())
+	}
+	heights, err := asMap.UMatrix()
+	if err != nil {
+		return err
+	}
+	return grid.UMatrix(w, heights)
+}
+
+// writeBestMatches writes a .bm file, which opens with the count of its rows.
+func writeBestMatches(ctx context.Context, w io.Writer, m model, source *read.Source, device backend.Backend) error {
+	asMap, grid, err := somocluGrid(m)
+	if err != nil {
+		return err
+	}
+	var winners []somoclu.Winner
+	row := 0
+	for part, err := range source.Parts(partBytes) {
+		if err != nil {
+			return err
+		}
+		predictions, err := asMap.Predict(ctx, part, device)
+		if err != nil {
+			return err
+		}
+		for _, p := range predictions {
+			if !p.Skipped {
+				winners = append(winners, somoclu.Winner{Row: row, Unit: p.Unit})
+			}
+			row++
+		}
+	}
+	return grid.BestMatches(w, winners)
+}

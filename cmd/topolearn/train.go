@@ -1,0 +1,188 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/topolearn/topolearn/engine/backend"
+	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/engine/stm"
+)
+
+func (a *app) trainCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "train KIND DATA -o MODEL",
+		Short: "Fit a model and save it as one file",
+		Long: "Fit a model and save it as one file.\n\n" +
+			"DATA is a table (text, xlsx, Parquet), an array (.npy, .npz, IDX), a folder of pictures, or - for\n" +
+			"standard input. Several files or a pattern count as one data set.",
+		DisableFlagsInUseLine: true,
+		FParseErrWhitelist:    cobra.FParseErrWhitelist{UnknownFlags: true},
+		RunE: func(*cobra.Command, []string) error {
+			return wrongCallf("say what to train first: stm, som, kmeans, lvq or smnn")
+		},
+	}
+	command.AddCommand(
+		a.trainMapCommand(stm.STM),
+		a.trainMapCommand(stm.SOM),
+		a.trainMapCommand(stm.KMeans),
+		a.trainMapCommand(stm.LVQ),
+	)
+	return command
+}
+
+// trainer is one kind's part of the train command.
+type trainer interface {
+	// validate checks the settings before any file is read.
+	validate() error
+	// readInputs reads the files that settings name, for data of that schema.
+	readInputs(schema dataset.Schema) error
+	fit(ctx context.Context, data *dataset.Dataset, device backend.Backend) (model, error)
+}
+
+// training is the part that all kinds share.
+type training struct {
+	*app
+	trainer
+	data    dataFlags
+	output  string
+	holdout float64
+	seed    *uint64
+}
+
+// newTrainCommand makes a kind's command, to which it adds its own flags.
+func (t *training) newTrainCommand(kind string, preparation *dataset.Preparation) *cobra.Command {
+	command := &cobra.Command{
+		Use: kind + " DATA... -o MODEL", Args: arguments("DATA..."),
+		RunE: func(command *cobra.Command, paths []string) error { return t.run(command.Context(), paths) },
+	}
+	flags := command.Flags()
+	flags.SortFlags = false
+	flags.StringVarP(&t.output, "output", "o", "", "the model `file` to write")
+	t.data.register(flags)
+	t.data.registerPreparation(flags, preparation)
+	flags.Float64Var(&t.holdout, "holdout", 0, "the `fraction` of each class to keep out of training and score on, such as 0.25")
+	flags.Uint64Var(t.seed, "seed", 0, "another `number` gives another start, order and holdout")
+	return command
+}
+
+// trainResult is what train --json prints.
+type trainResult struct {
+	Kind        string   `json:"kind"`
+	Rows        int      `json:"rows"`
+	Columns     int      `json:"columns"`
+	Features    []string `json:"features"`
+	Ignored     []string `json:"ignored"`
+	Epochs      int      `json:"epochs"`
+	Converged   bool     `json:"converged"`
+	Device      string   `json:"device"`
+	LoadSeconds float64  `json:"load_seconds"`
+	FitSeconds  float64  `json:"fit_seconds"`
+	Train       any      `json:"train"`
+	Holdout     any      `json:"holdout,omitempty"`
+	Model       string   `json:"model"`
+}
+
+func (t *training) run(ctx context.Context, paths []string) error {
+	if !(t.holdout >= 0 && t.holdout < 1) {
+		return wrongCallf("--holdout is %g: give a fraction under 1, such as 0.25", t.holdout)
+	}
+	if err := t.validate(); err != nil {
+		return wrongCall{err}
+	}
+	if t.output == "" {
+		return wrongCallf("name the model file to write with -o")
+	}
+	if err := checkOutput(t.output, append(paths, t.data.LabelsFile)...); err != nil {
+		return err
+	}
+	device, err := t.device()
+	if err != nil {
+		return err
+	}
+	began := time.Now()
+	data, held, err := t.load(paths)
+	if err != nil {
+		return err
+	}
+	loaded := time.Now()
+	m, err := t.fit(ctx, data, device)
+	if err != nil {
+		return err
+	}
+	fitted, about := time.Now(), m.summary()
+	result := trainResult{
+		Kind: about.Kind, Columns: len(m.Features()), Features: m.Features(), Ignored: append([]string{}, data.Ignored()...),
+		Epochs: about.Epochs, Converged: about.Converged, Device: device.Name(), Model: m.Checksum(),
+		LoadSeconds: loaded.Sub(began).Seconds(), FitSeconds: fitted.Sub(loaded).Seconds(),
+	}
+	if result.Train, err = m.trainingScores(ctx, data, device); err != nil {
+		return err
+	}
+	if held != nil {
+		if result.Holdout, err = m.evaluate(ctx, held, device); err != nil {
+			return fmt.Errorf("scoring the held-out rows: %w", err)
+		}
+	}
+	if err := m.Save(t.output); err != nil {
+		return err
+	}
+	result.Rows = sheetOf(result.Train).Rows
+	return t.print(result, func(p *page) { t.describe(p, result) })
+}
+
+func (t *training) load(paths []string) (data, held *dataset.Dataset, err error) {
+	source, err := t.data.open(t.app, paths, nil)
+	if err != nil {
+		return nil, nil, err
+	}
+	if data, err = source.All(); err != nil {
+		return nil, nil, err
+	}
+	t.noticef("columns: %s", abridged(data.Schema().Names()))
+	if t.holdout > 0 {
+		if data, held, err = data.Split(t.holdout, *t.seed); err != nil {
+			return nil, nil, err
+		}
+	}
+	return data, held, t.readInputs(data.Schema())
+}
+
+func (t *training) describe(p *page, r trainResult) {
+	p.linef("Trained %s on %d rows of %d features: %d epochs in %s s on %s. Saved as %s.",
+		r.Kind, r.Rows, r.Columns, r.Epochs, rounded(r.FitSeconds), r.Device, t.output)
+	p.line()
+	if r.Holdout == nil {
+		describeScores(p, []string{"train"}, r.Train)
+	} else {
+		describeScores(p, []string{"train", "holdout"}, r.Train, r.Holdout)
+	}
+}
+
+// checkOutput refuses, before any long work, a file that could not be written
+// or that would replace an input.
+func checkOutput(path string, inputs ...string) error {
+	if folder, err := os.Stat(filepath.Dir(path)); err != nil || !folder.IsDir() {
+		return fmt.Errorf("cannot write %s: there is no folder %s", path, filepath.Dir(path))
+	}
+	existing, err := os.Stat(path)
+	switch {
+	case err != nil:
+		return nil
+	case existing.IsDir():
+		return errors.New("cannot write " + path + ": it is a folder")
+	case existing.Mode().IsRegular() && slices.ContainsFunc(inputs, func(input string) bool {
+		other, err := os.Stat(input)
+		return err == nil && os.SameFile(existing, other)
+	}):
+		return wrongCallf("%s is both an input and the output: give -o another name", path)
+	}
+	return nil
+}

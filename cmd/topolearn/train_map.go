@@ -1,0 +1,178 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/topolearn/topolearn/engine/backend"
+	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/engine/dataset/read"
+	"github.com/topolearn/topolearn/engine/stm"
+)
+
+var mapHelp = map[stm.Kind]struct{ short, long, example string }{
+	stm.STM: {
+		"A supervised topological map: a SOM with each class pinned to a place",
+		"Give each class about ten units to start with; a larger grid fits closer and classifies better.\n" +
+			"For the best labels add --refine 5. Rows with an empty label train as in a SOM.",
+		"iris.csv --label class --grid 6x6 --holdout 0.25 -o iris.topo",
+	},
+	stm.SOM: {
+		"A self-organising map: like rows land near each other on a grid",
+		"A larger grid lowers the quantization error; a larger last sigma lowers the topographic error.\n" +
+			"Labels, if given, only name the units.",
+		"customers.xlsx --id customer --lattice hex --segments 5 -o customers.topo",
+	},
+	stm.KMeans: {
+		"k-means: prototypes with no grid",
+		"Use --restarts where rows are few, since a run can settle on a poor answer.",
+		"letter.csv --label class --units 26 -o letter.topo",
+	},
+	stm.LVQ: {
+		"Learning vector quantisation: labelled prototypes, trained to classify",
+		"Units are shared evenly among the classes; more units follow a winding border better.",
+		"letter.csv --label class --units 260 --holdout 0.25 -o letter.topo",
+	},
+}
+
+// mapTrainer holds the flags of train stm, som, kmeans and lvq.
+type mapTrainer struct {
+	*app
+	config                 stm.Config
+	startFile, anchorsFile string
+}
+
+func (a *app) trainMapCommand(kind stm.Kind) *cobra.Command {
+	m := &mapTrainer{app: a, config: stm.Config{Kind: kind, Notice: a.notice}}
+	t := &training{app: a, trainer: m, seed: &m.config.Seed}
+	command, help := t.newTrainCommand(string(kind), &m.config.Preparation), mapHelp[kind]
+	command.Short, command.Long = help.short, help.short+".\n\n"+help.long
+	command.Example = fmt.Sprintf("  topolearn train %s %s", kind, help.example)
+	flags := command.Flags()
+	if kind == stm.KMeans || kind == stm.LVQ {
+		countFlag(flags, &m.config.Units, "units", "the `number` of prototypes (default: from the classes, or 8)")
+	} else {
+		m.registerGrid(flags)
+	}
+	m.registerTraining(flags)
+	switch kind {
+	case stm.STM:
+		flags.StringVar(&m.anchorsFile, "anchors", "", "a CSV `file` of label,row,col (default: like classes are laid out near each other)")
+		flags.StringSliceVar(&t.data.AnchorColumns, "anchor-columns", nil, "`columns`, one for each axis, that give every row a point of its own")
+		flags.Float64Var(&m.config.AnchorSigma, "anchor-sigma", 0, "how far an anchor pulls, in grid units; smaller keeps classes apart (default: a tenth of their spacing)")
+		switchFlag(flags, &m.config.WinnerInClass, "winner", "all", "class", "`where` a training row may win: all (the default), or class for purer regions")
+	case stm.LVQ:
+		flags.StringVar((*string)(&m.config.Rule), "rule", "", "`glvq` (the default, and the more accurate) or lvq1")
+	}
+	return command
+}
+
+func (m *mapTrainer) registerGrid(flags *pflag.FlagSet) {
+	c := &m.config
+	flags.Func("grid", "the `size`: 10x10, 20 for a line, or 5x5x5 (default: about 5·√rows units)", func(text string) error {
+		sizes, err := parseSizes(text)
+		if len(sizes) == 1 {
+			sizes = []int{1, sizes[0]}
+		}
+		if err != nil || len(sizes) > 3 {
+			return errors.New("give one to three sizes of 1 or more, such as 10x10")
+		}
+		if c.Grid.Rows, c.Grid.Columns = sizes[0], sizes[1]; len(sizes) == 3 && sizes[2] > 1 {
+			c.Grid.Layers = sizes[2]
+		}
+		return nil
+	})
+	switchFlag(flags, &c.Grid.Hex, "lattice", "square", "hex", "`square` (the default, and the faster) or hex")
+	flags.BoolVar(&c.Grid.Torus, "torus", false, "join opposite edges, for data that goes round, such as angles")
+	flags.StringVar((*string)(&c.Kernel), "kernel", "", "the neighbourhood's `shape`: gaussian (the default) or bubble")
+	scheduleFlag(flags, &c.Sigma, "sigma", "the neighbourhood's radius in grid units, `START:END`; a larger END is smoother, and 0 fits closest")
+}
+
+func (m *mapTrainer) registerTraining(flags *pflag.FlagSet) {
+	c := &m.config
+	epochsFlag(flags, &c.Epochs, stm.NoEpochs, "whole `passes` over the rows; 0 saves the start (default 20; at most 300 for batch k-means)")
+	flags.StringVar((*string)(&c.Metric), "metric", "", "`euclidean` (the default), or cosine where only direction matters")
+	flags.StringVar((*string)(&c.Mode), "mode", "", "`batch` (the default, and far faster) or online")
+	countFlag(flags, &c.BatchSize, "batch-size", "`rows` in an online step (default 1; 100 for LVQ)")
+	scheduleFlag(flags, &c.Rate, "rate", "the online step's rate, `START:END`, or one number for a constant")
+	flags.Func("init", "the `start`: auto, pca, random, kmeans++, or a file with a prototype a row", func(text string) error {
+		switch start := stm.Start(text); start {
+		case "auto":
+		case stm.StartPCA, stm.StartRandom, stm.StartKMeansPlusPlus:
+			c.Start = start
+		default:
+			if _, err := os.Stat(text); err != nil {
+				return errors.New("there is no such file: give auto, pca, random, kmeans++ or a file")
+			}
+			m.startFile = text
+		}
+		return nil
+	})
+	countFlag(flags, &c.Restarts, "restarts", "train this `many` times and keep the least inertia (default 1)")
+	flags.Func("tol", "stop when squared moves sum to this `share` of the variance; 0 runs until nothing changes (default 1e-4 for k-means)",
+		func(text string) (err error) {
+			if c.Tolerance, err = strconv.ParseFloat(text, 64); err != nil || c.Tolerance < 0 {
+				return errors.New("give a number, 0 or more")
+			}
+			if c.Tolerance == 0 {
+				c.Tolerance = stm.NoTolerance
+			}
+			return nil
+		})
+	flags.IntVar(&c.Refine, "refine", 0, "GLVQ `epochs` on a second copy of the prototypes, which then gives the labels; 5 is plenty")
+	countFlag(flags, &c.Segments, "segments", "group the units into this `many` segments")
+	flags.IntVar(&c.ChunkRows, "chunk-rows", 0, "the most `rows` handed to the device at a time; it changes only the time")
+}
+
+func (m *mapTrainer) validate() error { return m.config.Validate() }
+
+func (m *mapTrainer) readInputs(schema dataset.Schema) (err error) {
+	if m.startFile != "" {
+		if m.config.Prototypes, err = read.File(m.startFile, read.Options{Like: &schema}); err != nil {
+			return err
+		}
+	}
+	if m.anchorsFile != "" {
+		m.config.Anchors, err = readAnchors(m.anchorsFile)
+	}
+	return err
+}
+
+func (m *mapTrainer) fit(ctx context.Context, data *dataset.Dataset, device backend.Backend) (model, error) {
+	m.config.Backend = device
+	m.config.Progress = func(p stm.Progress) { m.showEpoch(p.Epoch, p.Epochs, data.Len(), p.Error) }
+	fitted, err := stm.Fit(ctx, data, m.config)
+	if m.anchorsFile != "" && errors.Is(err, stm.ErrAnchor) {
+		err = fmt.Errorf("%s: %w", m.anchorsFile, err)
+	}
+	return mapModel{fitted}, err
+}
+
+func readAnchors(path string) (map[string]stm.Point, error) {
+	file, columns, err := readCells(path, "label", "row", "col", "layer?")
+	if err != nil {
+		return nil, err
+	}
+	anchors := map[string]stm.Point{}
+	for i, label := range columns[0] {
+		if slices.Index(columns[0], label) < i {
+			return nil, file.Errorf(i, "class %q has a second anchor: give each class one", label)
+		}
+		for _, column := range columns[1:] {
+			value, err := strconv.ParseFloat(strings.Replace(strings.TrimSpace(column[i]), ",", ".", 1), 64)
+			if err != nil {
+				return nil, file.Errorf(i, "%q is not a place on the grid: write each anchor as label,row,col", column[i])
+			}
+			anchors[label] = append(anchors[label], value)
+		}
+	}
+	return anchors, nil
+}
