@@ -1,5 +1,5 @@
 BUILD ?= .build
-TOOLS ?= $(BUILD)/tools
+TOOLS ?= $(HOME)/.cache/topolearn
 
 .PHONY: help build test
 
