@@ -15,7 +15,8 @@ type cellSums struct {
 	// cells[group·units + winner] is nil until a row falls in it, and then holds
 	// the totals followed by the count.
 	cells [][]int64
-	// winners holds where each row is summed: -1 before the first pass.
+	// winners holds where each row is summed: -1 before the first pass. It is
+	// nil if the session keeps nothing for each row, and sums afresh each time.
 	winners []int32
 	stripes [256]struct {
 		sync.Mutex
@@ -25,10 +26,17 @@ type cellSums struct {
 }
 
 func (s *mapSession) Accumulate(ctx context.Context, scope backend.Scope) (moved int, err error) {
-	if s.sums == nil {
-		s.sums = &cellSums{cells: make([][]int64, s.Groups*s.Units), winners: slices.Repeat([]int32{-1}, s.Rows)}
+	if s.sums == nil || s.sums.winners == nil {
+		s.clearSums()
+		if s.HostMemory == 0 {
+			s.sums.winners = slices.Repeat([]int32{-1}, s.Rows)
+		}
 	}
 	err = s.scan(ctx, nil, scope, func(i int, row *scoredRow) {
+		if s.sums.winners == nil {
+			s.addRow(row, row.takeWinner(), 1)
+			return
+		}
 		winner, previous := row.takeWinner(), s.sums.winners[i]
 		if winner == previous {
 			return
@@ -44,6 +52,31 @@ func (s *mapSession) Accumulate(ctx context.Context, scope backend.Scope) (moved
 		s.sums.stripes[i].arrivals = 0
 	}
 	return moved, err
+}
+
+// clearSums empties the cells, keeping their memory, and forgets the winners.
+func (s *mapSession) clearSums() {
+	if s.sums == nil {
+		s.sums = &cellSums{cells: make([][]int64, s.Groups*s.Units)}
+	}
+	s.sums.winners = nil
+	for _, cell := range s.sums.cells {
+		clear(cell)
+	}
+}
+
+// SetSums implements backend.SumSetter.
+func (s *mapSession) SetSums(sums backend.Sums) error {
+	s.clearSums()
+	width := s.FixedPoint.Limbs * s.Columns
+	for at, index := range sums.Cells {
+		if s.sums.cells[index] == nil {
+			s.sums.cells[index] = make([]int64, width+1)
+		}
+		copy(s.sums.cells[index], sums.Totals[at*width:][:width])
+		s.sums.cells[index][width] = sums.Counts[at]
+	}
+	return nil
 }
 
 func (s *mapSession) addRow(row *scoredRow, winner int32, sign int64) {

@@ -16,6 +16,10 @@ type MapSpec struct {
 	// FixedPoint says how values are summed. A session that never calls
 	// Accumulate may leave it empty.
 	FixedPoint FixedPoint
+	// HostMemory, unless 0, is the bytes of the host's memory that the session
+	// may keep beyond what grows with the map alone. The rows may then be too
+	// many to keep anything for each, and Source may read each chunk from a file.
+	HostMemory int64
 }
 
 // FixedPoint turns a value v of column j into Limbs integers, each summed on
@@ -55,14 +59,20 @@ type MapSession interface {
 	Assign(ctx context.Context, search Search) error
 	// Accumulate finds every row's winner and makes the sums those of the rows
 	// by (group, winner). It returns how many rows have another winner than at
-	// the last call: all of them at the first. After an error the sums are
-	// undefined.
+	// the last call: all of them at the first, or if HostMemory left no room to
+	// remember. After an error the sums are undefined.
 	Accumulate(ctx context.Context, scope Scope) (moved int, err error)
 	// Sums returns a copy of what Accumulate left.
 	Sums() (Sums, error)
 	// Update moves the prototypes by the batch step of an operator.
 	Update(ctx context.Context, operator Operator) (Step, error)
 	Close() error
+}
+
+// SumSetter is a MapSession that can Update from sums made elsewhere, such as
+// those of several machines. They stand until the next Accumulate.
+type SumSetter interface {
+	SetSums(sums Sums) error
 }
 
 // Search says which rows to assign and where their results go. Each result

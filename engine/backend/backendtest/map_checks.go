@@ -1,6 +1,7 @@
 package backendtest
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"testing"
@@ -91,6 +92,33 @@ func checkEpochs(t *testing.T, device backend.Backend, c mapCase) {
 		same(t, what+"shifts", step.Shifts, wantStep.Shifts)
 		checkWeightedMeans(t, c, operator, winners, got)
 		prototypes, previous = got, winners
+	}
+}
+
+// checkLittleMemory sums twice with no room for the rows' winners. A session
+// that takes sums must update from them, and then go back to its own.
+func checkLittleMemory(t *testing.T, device backend.Backend, c mapCase) {
+	spec := c.spec()
+	spec.HostMemory = 1
+	session, err := device.OpenMap(t.Context(), spec)
+	must(t, err)
+	defer func() { must(t, session.Close()) }()
+	for _, scope := range scopes[:2] {
+		must(t, session.SetPrototypes(c.prototypes))
+		_, err := session.Accumulate(t.Context(), scope)
+		must(t, err)
+		sums, err := session.Sums()
+		must(t, err)
+		same(t, "totals", sums.Totals, c.sums(spec.FixedPoint, c.assign(c.prototypes, c.everyRow(), scope).Winners).Totals)
+
+		if setter, ok := session.(backend.SumSetter); ok {
+			given, got := c.sums(spec.FixedPoint, make([]int32, c.rows)), make([]float32, len(c.prototypes))
+			must(t, setter.SetSums(given))
+			_, err = session.Update(t.Context(), backend.Operator{})
+			must(t, errors.Join(err, session.Prototypes(got)))
+			want, _ := c.update(spec.FixedPoint, given, backend.Operator{}, c.prototypes)
+			same(t, "prototypes from given sums", got, want)
+		}
 	}
 }
 

@@ -20,6 +20,7 @@ func Run(t *testing.T, device backend.Backend) {
 		t.Run("map/"+c.name, func(t *testing.T) {
 			t.Run("assign", func(t *testing.T) { checkAssign(t, device, c) })
 			t.Run("epochs", func(t *testing.T) { checkEpochs(t, device, c) })
+			t.Run("little memory", func(t *testing.T) { checkLittleMemory(t, device, c) })
 		})
 	}
 	t.Run("map/failing source", func(t *testing.T) { checkFailingSource(t, device) })
