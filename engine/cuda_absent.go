@@ -5,7 +5,6 @@ package engine
 import (
 	"errors"
 
-	"github.com/topolearn/topolearn/cpu"
 	"github.com/topolearn/topolearn/engine/backend"
 )
 
@@ -13,4 +12,6 @@ var errBuiltWithoutCUDA = errors.New("this program was built without CUDA: build
 
 func listCards() ([]string, error) { return nil, errBuiltWithoutCUDA }
 
-func openCard(int, *cpu.Backend) (backend.Backend, error) { return nil, errBuiltWithoutCUDA }
+func openCards([]int, int, func(string)) (backend.Backend, error) { return nil, errBuiltWithoutCUDA }
+
+const builtWithCUDA = false

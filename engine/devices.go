@@ -21,6 +21,8 @@ var cardNumbers = regexp.MustCompile(`^cuda:\d{1,9}(,\d{1,9})*$`)
 type Options struct {
 	// CPU configures the CPU. Beside a card, its threads do the host's share.
 	CPU cpu.Options
+	// Notice hears which card "auto" took, and warnings from a card. It may be nil.
+	Notice func(string)
 }
 
 // Open returns the device with the given name, for the caller to close.
@@ -28,31 +30,36 @@ type Options struct {
 //	"cpu"         the CPU
 //	"cuda"        the first usable NVIDIA card
 //	"cuda:N"      card N, counted from 0
-//	"auto" or ""  the first usable card, and otherwise the CPU
+//	"cuda:N,M"    those cards, which share a map's rows
+//	"auto" or ""  the first usable card for large work, and otherwise the CPU
 //
+// The Name of "auto" is "cpu" until it has used a card, so ask after training.
 // The error for a card that cannot be used says why, and how to mend it.
 func Open(name string, options Options) (backend.Backend, error) {
 	host, err := cpu.New(options.CPU)
 	if err != nil {
 		return nil, err
 	}
+	if options.Notice == nil {
+		options.Notice = func(string) {}
+	}
 	var device backend.Backend
-	switch {
-	case name == "cpu":
+	switch auto := name == "auto" || name == ""; {
+	case name == "cpu" || auto && !builtWithCUDA:
 		return host, nil
-	case name == "auto" || name == "":
-		if device, err = openFirstCard(host); err != nil {
-			return host, nil
-		}
+	case auto:
+		return &automatic{Backend: host, notice: options.Notice}, nil
 	case name == "cuda":
-		device, err = openFirstCard(host)
+		device, err = openFirstCard(host.Threads(), options.Notice)
 	case !cardNumbers.MatchString(name):
-		return nil, fmt.Errorf("%w %q: give auto, cpu, cuda or cuda:N", ErrDeviceName, name)
-	case strings.Contains(name, ","):
-		err = errors.New("training on several cards is not supported yet: name one, such as cuda:0")
+		return nil, fmt.Errorf("%w %q: give auto, cpu, cuda, cuda:N or cuda:N,M", ErrDeviceName, name)
 	default:
-		number, _ := strconv.Atoi(strings.TrimPrefix(name, "cuda:")) // the pattern admits only digits
-		device, err = openCard(number, host)
+		var numbers []int
+		for digits := range strings.SplitSeq(strings.TrimPrefix(name, "cuda:"), ",") {
+			number, _ := strconv.Atoi(digits) // the pattern admits only digits
+			numbers = append(numbers, number)
+		}
+		device, err = openCards(numbers, host.Threads(), options.Notice)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot use %s: %w", name, err)
@@ -60,10 +67,10 @@ func Open(name string, options Options) (backend.Backend, error) {
 	return device, nil
 }
 
-func openFirstCard(host *cpu.Backend) (backend.Backend, error) {
+func openFirstCard(threads int, notice func(string)) (backend.Backend, error) {
 	cards, failure := listCards()
 	for number := range cards {
-		device, err := openCard(number, host)
+		device, err := openCards([]int{number}, threads, notice)
 		if err == nil {
 			return device, nil
 		}
@@ -96,7 +103,7 @@ func Devices() []Device {
 		return append(devices, Device{Name: "cuda", Description: "NVIDIA cards", Reason: err.Error()})
 	}
 	for number, description := range cards {
-		card, err := openCard(number, host)
+		card, err := openCards([]int{number}, host.Threads(), func(warning string) { description += "; " + warning })
 		if err == nil {
 			err = card.Close()
 		}

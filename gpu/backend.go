@@ -5,15 +5,42 @@ package gpu
 import (
 	"errors"
 	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
 
 	"github.com/topolearn/topolearn/gpu/internal/driver"
 	"github.com/topolearn/topolearn/kernels"
 )
 
-// Backend is an open card. It implements backend.Backend.
+// Options configures a Backend. The zero value is a good default.
+type Options struct {
+	// Cards holds the numbers of the cards that share a map's rows, counted from
+	// 0; nil is card 0. A network trains on the first.
+	Cards []int
+	// Search is one of Searches, to be used for maps of every shape; "" chooses
+	// by the shape. It changes the time that a map takes, never its bytes.
+	Search string
+	// Notice receives warnings, one at a time: of a kernel that failed its
+	// self-check, and of rows that do not fit on a card. It may be nil.
+	Notice func(string)
+}
+
+// Backend is one or more open cards. It implements backend.Backend.
 type Backend struct {
+	cards []*card
+}
+
+type card struct {
 	number int
 	device *driver.Device
+	// tiles holds the tile of each form whose screen passed its self-check.
+	tiles map[form]tile
+	// alwaysScreens says to use tensor cores even on narrow data and small maps.
+	alwaysScreens bool
+	launchRows    int
+	notice        func(string)
 }
 
 // Cards describes each installed card, in order of number. If there is none to
@@ -28,20 +55,56 @@ func Cards() ([]string, error) {
 	return descriptions, err
 }
 
-// Open starts the card with the given number, counted from 0.
-func Open(number int) (*Backend, error) {
-	device, err := driver.Open(number, kernels.PTX)
-	if err != nil {
-		return nil, err
+// Open starts the cards, and has each solve a small known problem on its tensor
+// cores. A kernel that gets it wrong is replaced by the plain one.
+func Open(options Options) (*Backend, error) {
+	if options.Search != "" && !slices.Contains(Searches(), options.Search) {
+		return nil, fmt.Errorf("unknown search %q: give one of %s", options.Search, strings.Join(Searches(), ", "))
 	}
-	return &Backend{number: number, device: device}, nil
+	if len(options.Cards) == 0 {
+		options.Cards = []int{0}
+	}
+	var noticing sync.Mutex
+	notice := func(text string) {
+		noticing.Lock()
+		defer noticing.Unlock()
+		if options.Notice != nil {
+			options.Notice(text)
+		}
+	}
+	b := &Backend{}
+	for i, number := range options.Cards {
+		if slices.Contains(options.Cards[:i], number) {
+			return nil, errors.Join(fmt.Errorf("card %d is named twice", number), b.Close())
+		}
+		device, err := driver.Open(number, kernels.Module)
+		if err != nil {
+			return nil, errors.Join(err, b.Close())
+		}
+		c := &card{number: number, device: device, launchRows: launchRows, notice: notice}
+		b.cards = append(b.cards, c)
+		if err := c.chooseScreens(options.Search); err != nil {
+			// Closing a card that has faulted would only repeat the fault.
+			_ = b.Close()
+			return nil, err
+		}
+	}
+	return b, nil
 }
 
-// Name returns "cuda:N".
-func (b *Backend) Name() string { return fmt.Sprintf("cuda:%d", b.number) }
+// Name returns "cuda:N", or "cuda:N,M" for several cards.
+func (b *Backend) Name() string {
+	var numbers []string
+	for _, c := range b.cards {
+		numbers = append(numbers, strconv.Itoa(c.number))
+	}
+	return "cuda:" + strings.Join(numbers, ",")
+}
 
-// Close frees the card. Close its sessions first.
-func (b *Backend) Close() error { return b.device.Close() }
-
-// abandon frees a session that failed to open.
-func abandon(queue *driver.Queue, err error) error { return errors.Join(err, queue.Close()) }
+// Close frees the cards. Close their sessions first.
+func (b *Backend) Close() (err error) {
+	for _, c := range b.cards {
+		err = errors.Join(err, c.device.Close())
+	}
+	return err
+}

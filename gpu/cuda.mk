@@ -26,35 +26,37 @@ CUDA_ENV := CGO_ENABLED=1 CGO_CFLAGS="-O2 -I$(CUDA_ROOT)/include -Wno-deprecated
 	CGO_LDFLAGS="-L$(CUDA_STANDIN) -ldl -lpthread"
 
 CUDA_SOURCES := $(wildcard kernels/*.cu kernels/*.cuh)
-CUDA_CARDS := sm_75 sm_80 sm_86 sm_89 sm_90 sm_100 sm_120
-# Extra arguments for `go test`, and extra build tags.
+CUDA_BUILD := $(BUILD)/kernels
+# Machine code ships for the first cards (sm_80's also runs on 8.6 and 8.9). The
+# others compile the PTX themselves, so it is assembled for them as a check.
+CUDA_SHIPPED := 75 80 90
+CUDA_CARDS := $(CUDA_SHIPPED) 100 120
+# Extra arguments for `go test`.
 GPU_TEST_FLAGS ?=
-GPU_TEST_TAGS ?=
-CUDA_TEST = $(CUDA_ENV) TOPOLEARN_REQUIRE_GPU=1 go test -count=1 -tags 'gpu $(GPU_TEST_TAGS)' ./gpu/... ./engine $(GPU_TEST_FLAGS)
+CUDA_TEST = $(CUDA_ENV) TOPOLEARN_REQUIRE_GPU=1 go test -count=1 ./gpu/... ./engine $(GPU_TEST_FLAGS)
 
-.PHONY: build-cuda cuda-toolchain kernels check-kernels test-gpu test-card
+.PHONY: build-cuda cuda-toolchain kernels check-kernels test-gpu test-gpu-release test-card
 
 build-cuda: cuda-toolchain ## Build bin/topolearn with CUDA support
 	$(CUDA_ENV) go build -tags gpu -o bin/topolearn ./cmd/topolearn
 
 cuda-toolchain: $(CUDA_STANDIN)/libcuda.a
 
-kernels: $(BUILD)/module.ptx ## Recompile the CUDA kernels
-	cp $< kernels/module.ptx
+kernels: $(CUDA_BUILD)/module.fatbin ## Recompile the CUDA kernels
+	cp $< kernels/module.fatbin
 
-check-kernels: $(BUILD)/module.ptx ## Check that the compiled kernels are current and do not spill
-	@cmp -s $< kernels/module.ptx || { echo 'kernels/module.ptx is out of date: run make kernels'; exit 1; }
-	@! grep -nE '(fma|mad)[.a-z]*\.f64|(add|sub|mul)\.f64' $< || { echo 'these float64 operations are fused, or may be'; exit 1; }
-	@for card in $(CUDA_CARDS); do \
-		$(CUDA_PINNED)/bin/ptxas -arch=$$card --warning-as-error --warn-on-spills --warn-on-local-memory-usage $< -o /dev/null || exit 1; \
-	done
-	@echo 'The kernels are current, and assemble without spills for $(CUDA_CARDS).'
+check-kernels: $(CUDA_BUILD)/module.fatbin $(CUDA_CARDS:%=$(CUDA_BUILD)/sm_%.cubin) ## Check the compiled kernels, and list what they use
+	@cmp -s $< kernels/module.fatbin || { echo 'kernels/module.fatbin is out of date: run make kernels'; exit 1; }
+	@cd $(CUDA_BUILD) && awk -f $(CURDIR)/gpu/check_kernels.awk compute_75.ptx compute_80.ptx $(CUDA_CARDS:%=sm_%.log)
 
 test-gpu: cuda-toolchain $(CUDA_EMULATOR)/libcuda.so.1 ## Run the GPU tests on the emulator
-	LD_LIBRARY_PATH=$(CUDA_EMULATOR) $(CUDA_TEST)
+	LD_LIBRARY_PATH=$(CUDA_EMULATOR) $(CUDA_TEST) -tags gpu -short
+
+test-gpu-release: cuda-toolchain $(CUDA_EMULATOR)/libcuda.so.1 ## The same, with the slow cases
+	LD_LIBRARY_PATH=$(CUDA_EMULATOR) $(CUDA_TEST) -tags gpu,release -timeout 30m
 
 test-card: cuda-toolchain ## Run the GPU tests on a real card
-	$(CUDA_TEST)
+	$(CUDA_TEST) -tags gpu,release
 
 $(CUDA_PINNED)/installed:
 	@command -v micromamba >/dev/null || { \
@@ -74,16 +76,24 @@ $(CUDA_STANDIN)/libcuda.a: | $(CUDA_INSTALLED)
 	$(CC) -O2 -Wall -fPIC -I$(@D) -c gpu/internal/standin/libcuda.c -o $(@D)/libcuda.o
 	$(AR) rcs $@ $(@D)/libcuda.o
 
-# A driver refuses PTX newer than itself. The kernels use nothing after PTX 7.0
-# (CUDA 11.0), so they are labelled so, and ptxas holds them to the label.
-$(BUILD)/module.ptx: $(CUDA_SOURCES) gpu/cuda.mk | $(CUDA_PINNED)/installed
-	mkdir -p $(@D)
-	$(CUDA_PINNED)/bin/nvcc -ptx -arch=compute_75 -std=c++17 -O3 --fmad=false --Werror all-warnings kernels/module.cu -o $@.newest
-	sed 's/^\.version .*/.version 7.0/' $@.newest > $@
+# A driver refuses PTX newer than itself. The kernels use nothing after PTX 7.0,
+# so they are labelled so, and ptxas holds them to the label.
+$(CUDA_BUILD)/compute_75.ptx $(CUDA_BUILD)/compute_80.ptx: $(CUDA_BUILD)/%.ptx: $(CUDA_SOURCES) gpu/cuda.mk | $(CUDA_PINNED)/installed
+	@mkdir -p $(@D)
+	$(CUDA_PINNED)/bin/nvcc -ptx -arch=$* -std=c++17 -O3 --fmad=false --Werror all-warnings kernels/module.cu -o $@.newest
+	@sed 's/^\.version .*/.version 7.0/' $@.newest > $@
 
-$(CUDA_EMULATOR)/libcuda.so.1: $(wildcard gpu/internal/emulator/*) $(CUDA_SOURCES) kernels/module.ptx gpu/cuda.mk | cuda-toolchain
-	mkdir -p $(@D)
-	sed -n 's/^\.visible \.entry \(.*\)($$/ENTRY(\1)/p' kernels/module.ptx > $(@D)/entries.inc
-	$(CXX) -std=c++17 -O2 -g -Wall -Wextra -Wno-unknown-pragmas -shared -fPIC -Wl,-Bsymbolic \
+$(CUDA_BUILD)/sm_%.cubin: $(CUDA_BUILD)/compute_75.ptx $(CUDA_BUILD)/compute_80.ptx
+	cd $(@D) && $(CUDA_PINNED)/bin/ptxas -arch=sm_$* --verbose --warning-as-error --warn-on-spills --warn-on-local-memory-usage \
+		compute_$(if $(filter 75,$*),75,80).ptx -o $(@F) 2> sm_$*.log || { grep -v '^ptxas info' sm_$*.log; exit 1; }
+
+$(CUDA_BUILD)/module.fatbin: $(CUDA_SHIPPED:%=$(CUDA_BUILD)/sm_%.cubin)
+	cd $(@D) && $(CUDA_PINNED)/bin/fatbinary --create=$(@F) -64 --compress-all --image3=kind=ptx,sm=80,file=compute_80.ptx \
+		$(foreach card,$(CUDA_SHIPPED),--image3=kind=elf,sm=$(card),file=sm_$(card).cubin)
+
+$(CUDA_EMULATOR)/libcuda.so.1: $(wildcard gpu/internal/emulator/*) $(CUDA_SOURCES) gpu/cuda.mk | cuda-toolchain
+	@mkdir -p $(@D)
+	$(CXX) -E -P -x c++ kernels/module.cu | tr '\n' ' ' | grep -oE '__launch_bounds__\([^)]*\) +\w+' | sed 's/.* \(.*\)/ENTRY(\1)/' > $(@D)/entries.inc
+	$(CXX) -std=c++17 -O2 -g1 -Wall -Wextra -Wno-unknown-pragmas -shared -fPIC -Wl,-Bsymbolic \
 		-ffp-contract=off -fno-strict-aliasing -fcf-protection=none -fsanitize=bounds,alignment -fno-sanitize-recover=all \
 		-isystem $(CUDA_ROOT)/include -I$(@D) gpu/internal/emulator/*.cc -o $@

@@ -7,15 +7,13 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/topolearn/topolearn/engine/backend"
-	"github.com/topolearn/topolearn/engine/backend/backendtest"
 	"github.com/topolearn/topolearn/gpu"
 )
-
-func TestConformance(t *testing.T) { backendtest.Run(t, openCard(t)) }
 
 func TestClosedDevicesAndSessionsGiveErrors(t *testing.T) {
 	card := openCard(t)
@@ -34,43 +32,97 @@ func TestClosingOneBackendLeavesAnotherOnTheCardWorking(t *testing.T) {
 	must(t, wantWinners(t, session, nil, 0, 1))
 }
 
-// openCard skips the test if there is no card, unless one is required.
-func openCard(t *testing.T) *gpu.Backend {
+// needCard skips the test if there is no card, unless one is required.
+func needCard(t *testing.T) []string {
 	t.Helper()
-	card, err := gpu.Open(0)
+	cards, err := gpu.Cards()
 	if err != nil && os.Getenv("TOPOLEARN_REQUIRE_GPU") != "1" {
 		t.Skip(err)
 	}
+	must(t, err)
+	return cards
+}
+
+func isEmulated(t *testing.T) bool { return strings.HasPrefix(needCard(t)[0], "Emulated card") }
+
+// needEmulator is for tests that need the emulator's settings or its log.
+func needEmulator(t *testing.T) {
+	t.Helper()
+	if !isEmulated(t) {
+		t.Skip("needs the emulator: run make test-gpu")
+	}
+}
+
+// openWith fails the test if a self-check does, unless the options take notices.
+func openWith(t *testing.T, options gpu.Options) *gpu.Backend {
+	t.Helper()
+	needCard(t)
+	if options.Notice == nil {
+		options.Notice = func(text string) {
+			if strings.Contains(text, "self-check") {
+				t.Error(text)
+			}
+		}
+	}
+	card, err := gpu.Open(options)
 	must(t, err)
 	t.Cleanup(func() { must(t, card.Close()) })
 	return card
 }
 
-func isEmulated() bool {
-	cards, _ := gpu.Cards()
-	return len(cards) > 0 && strings.HasPrefix(cards[0], "Emulated card")
+func openCard(t *testing.T) *gpu.Backend {
+	t.Helper()
+	return openWith(t, gpu.Options{})
 }
 
-// openEmulator is for tests that need the emulator's settings or its log.
 func openEmulator(t *testing.T) *gpu.Backend {
 	t.Helper()
-	card := openCard(t)
-	if !isEmulated() {
-		t.Skip("needs the emulator: run make test-gpu")
-	}
-	return card
+	needEmulator(t)
+	return openCard(t)
 }
 
-// emulatorLog starts a log, and returns a function that counts the lines in it
-// with a prefix, such as "free" or "launch sum_rows".
-func emulatorLog(t *testing.T) func(prefix string) int {
-	path := filepath.Join(t.TempDir(), "emulator.log")
-	must(t, os.WriteFile(path, []byte("\n"), 0o600))
-	t.Setenv("TOPOLEARN_EMULATOR_LOG", path)
-	return func(prefix string) int {
-		log, err := os.ReadFile(path)
-		must(t, err)
-		return strings.Count(string(log), "\n"+prefix)
+// driverLog has a line for each of the emulator's events, such as "free 64" or
+// "launch move_rows".
+type driverLog struct {
+	t    *testing.T
+	path string
+}
+
+func emulatorLog(t *testing.T) driverLog {
+	log := driverLog{t, filepath.Join(t.TempDir(), "emulator.log")}
+	must(t, os.WriteFile(log.path, nil, 0o600))
+	t.Setenv("TOPOLEARN_EMULATOR_LOG", log.path)
+	return log
+}
+
+// after returns the rest of each line that has a prefix.
+func (l driverLog) after(prefix string) (rests []string) {
+	text, err := os.ReadFile(l.path)
+	must(l.t, err)
+	for line := range strings.Lines(string(text)) {
+		if rest, found := strings.CutPrefix(line, prefix); found {
+			rests = append(rests, strings.TrimSpace(rest))
+		}
+	}
+	return rests
+}
+
+func (l driverLog) count(prefix string) int { return len(l.after(prefix)) }
+
+// total adds up the bytes of an event.
+func (l driverLog) total(event string) (total int) {
+	for _, rest := range l.after(event) {
+		bytes, err := strconv.Atoi(rest)
+		must(l.t, err)
+		total += bytes
+	}
+	return total
+}
+
+func (l driverLog) wantNoLeak() {
+	l.t.Helper()
+	if taken, freed := l.total("allocate"), l.total("free"); taken != freed || l.count("retain") != l.count("release") {
+		l.t.Fatalf("%d bytes and %d contexts taken, but %d and %d given back", taken, l.count("retain"), freed, l.count("release"))
 	}
 }
 

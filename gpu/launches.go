@@ -3,23 +3,43 @@
 package gpu
 
 import (
-	"cmp"
-	"context"
+	"errors"
 
 	"github.com/topolearn/topolearn/gpu/internal/driver"
 )
 
 // launchRows caps the rows of one launch. That bounds scratch memory, and the
 // time for which a step ignores its context and holds up a display.
-const launchRows = 1 << 16
+const launchRows = 1 << 18
 
-// inLaunches queues work for the rows, launchRows at a time, and waits for each
-// part. It stops at a failure, or when the context ends.
-func inLaunches(ctx context.Context, q *driver.Queue, rows int, launch func(first, end int)) error {
-	for first := 0; ; first += launchRows {
-		if err := cmp.Or(q.Wait(), ctx.Err()); err != nil || first >= rows {
+// teamThreads is the threads that share a row or a unit in the kernels.
+const teamThreads = 8
+
+func teamBlocks(teams int) int { return driver.Blocks(teams * teamThreads) }
+
+func ceilDiv(n, size int) int { return (n + size - 1) / size }
+
+func roundUp(n, size int) int { return ceilDiv(n, size) * size }
+
+// withRoom repeats a step for as long as it runs out of memory and shrink can
+// make more room. The step must be safe to repeat after a refused allocation.
+func withRoom(shrink func() bool, step func() error) error {
+	for {
+		if err := step(); !errors.Is(err, driver.ErrOutOfMemory) || !shrink() {
 			return err
 		}
-		launch(first, min(rows, first+launchRows))
 	}
+}
+
+// abandon frees a session that failed to open.
+func abandon(session interface{ Close() error }, err error) error {
+	return errors.Join(err, session.Close())
+}
+
+// part cuts a slice that may have been left out.
+func part[T any](values []T, first, end int) []T {
+	if values == nil {
+		return nil
+	}
+	return values[first:end]
 }

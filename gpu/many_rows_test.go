@@ -10,8 +10,8 @@ import (
 	"github.com/topolearn/topolearn/engine/backend"
 )
 
-// More rows than one launch takes.
-const manyRows = 1<<16 + 77
+// More rows than one launch takes, and than a grid has teams.
+const manyRows = 1<<18 + 77
 
 // ramp returns rows whose every value is the row's number.
 func ramp(rows, columns int) []float32 {
@@ -30,9 +30,8 @@ func rampSpec(rows, columns, units int) backend.MapSpec {
 	}
 }
 
-// With 17 columns a launch also has more values than a grid has threads.
 func TestMapsSpanSeveralLaunches(t *testing.T) {
-	const columns, last = 17, manyRows - 1
+	const columns, last = 2, manyRows - 1
 	// The last 10 rows are nearer to the second prototype.
 	prototypes := slices.Concat(slices.Repeat([]float32{last - 19}, columns), slices.Repeat([]float32{last}, columns))
 	session := openMap(t, openCard(t), rampSpec(manyRows, columns, 2), prototypes...)

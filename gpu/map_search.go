@@ -14,92 +14,109 @@ import (
 
 // Shapes that the kernels fix.
 const (
-	tileRows    = 64
-	unitLanes   = 16
-	teamThreads = 8
+	plainTileRows = 64
+	unitLanes     = 16
 )
 
-// searchBuffers hold one launch's rows at a time.
 type searchBuffers struct {
-	biases      driver.Buffer[float32]
-	largestNorm driver.Buffer[float64]
-	groupScopes driver.Buffer[int32]
+	biases       driver.Buffer[float32]
+	largestNorm  driver.Buffer[float64]
+	groupScopes  driver.Buffer[int32]
+	crowdedCount driver.Buffer[int64]
 
-	batch                          driver.Buffer[int]
-	candidates, winners, runnersUp driver.Buffer[int32]
-	distances                      driver.Buffer[float64]
+	// These hold one launch's rows at a time.
+	batch                                   driver.Buffer[int]
+	candidates, crowded, winners, runnersUp driver.Buffer[int32]
+	distances                               driver.Buffer[float64]
 }
 
-func (s *mapSession) Assign(ctx context.Context, search backend.Search) error {
-	rows := s.spec.Rows
+// free gives back what grows with a launch.
+func (b *searchBuffers) free(q *driver.Queue) {
+	b.batch.Free(q)
+	b.candidates.Free(q)
+	b.crowded.Free(q)
+	b.winners.Free(q)
+	b.runnersUp.Free(q)
+	b.distances.Free(q)
+}
+
+func checkSearch(search backend.Search, allRows int) error {
+	rows := allRows
 	if search.Rows != nil {
 		rows = len(search.Rows)
 	}
-	if err := cmp.Or(
-		checkIndices("row", search.Rows, s.spec.Rows),
+	return cmp.Or(
+		checkIndices("row", search.Rows, allRows),
 		checkLength("Winners", len(search.Winners), rows),
 		checkOptional("RunnersUp", search.RunnersUp, rows),
 		checkOptional("Distances", search.Distances, rows),
-	); err != nil {
+	)
+}
+
+func (s *mapSession) Assign(ctx context.Context, search backend.Search) error {
+	if err := checkSearch(search, s.rows); err != nil {
 		return err
 	}
-	return s.findWinners(ctx, search, rows, func(first, end int) {
-		s.search.winners.Read(s.queue, search.Winners[first:end])
-		s.search.runnersUp.Read(s.queue, part(search.RunnersUp, first, end))
-		s.search.distances.Read(s.queue, part(search.Distances, first, end))
+	return s.findWinners(ctx, search, func(l launch) {
+		s.search.winners.Read(s.queue, search.Winners[l.first:l.end])
+		s.search.runnersUp.Read(s.queue, part(search.RunnersUp, l.first, l.end))
+		s.search.distances.Read(s.queue, part(search.Distances, l.first, l.end))
 	})
 }
 
-// part cuts a slice that may have been left out.
-func part[T any](values []T, first, end int) []T {
-	if values == nil {
-		return nil
-	}
-	return values[first:end]
-}
-
-// findWinners searches a launch of rows at a time, and calls use while the
-// results of rows first to end are in s.search.
-func (s *mapSession) findWinners(ctx context.Context, search backend.Search, rows int, use func(first, end int)) error {
+// findWinners calls use while a launch's results are in s.search. If memory runs
+// out it starts again, so use may meet a row twice.
+func (s *mapSession) findWinners(ctx context.Context, search backend.Search, use func(launch)) error {
 	if !s.hasPrototypes {
 		return errNoPrototypes
 	}
 	if search.Scope < backend.AllUnits || search.Scope > backend.OtherGroups {
 		return fmt.Errorf("gpu: unknown scope %d", search.Scope)
 	}
-	q, b := s.queue, &s.search
-	units, columns, bound := s.spec.Units, s.spec.Columns, exact.NewBound(s.spec.Columns)
-	b.groupScopes.Set(q, s.groupScopes(search.Scope))
-	b.biases.Resize(q, units)
-	b.largestNorm.Fill(q, 1, 0)
-	q.Launch("bias_prototypes", driver.Blocks(units*teamThreads),
-		&s.prototypes, units, columns, bound.Slack, &b.biases, &b.largestNorm)
-
-	return inLaunches(ctx, q, rows, func(first, end int) {
-		count := end - first
-		// An empty buffer is a null pointer, which tells a kernel to do without it.
-		b.batch.Set(q, part(search.Rows, first, end))
-		b.runnersUp.Resize(q, len(part(search.RunnersUp, first, end)))
-		b.distances.Resize(q, len(part(search.Distances, first, end)))
-		b.candidates.Resize(q, count*unitLanes)
-		b.winners.Resize(q, count)
-		problem := func(more ...any) []any {
-			return append([]any{
-				s.cells(), &s.offsets, columns, &b.batch, first, count,
-				&s.prototypes, units, &s.rowGroups, &s.unitGroups, &b.groupScopes,
-			}, more...)
+	q, b, bound := s.queue, &s.search, exact.NewBound(s.spec.Columns)
+	return withRoom(s.shrink, func() error {
+		b.groupScopes.Set(q, s.groupScopes(search.Scope))
+		b.biases.Resize(q, s.spec.Units)
+		b.largestNorm.Fill(q, 1, 0)
+		q.Launch("bias_prototypes", teamBlocks(s.spec.Units),
+			&s.prototypes, s.spec.Units, s.spec.Columns, bound.Slack, &b.biases, &b.largestNorm)
+		if s.screen != nil {
+			s.screen.packPrototypes()
 		}
-		q.Launch("find_candidates", (count+tileRows-1)/tileRows,
-			problem(&b.biases, &b.largestNorm, bound.Slack, bound.Floor, search.RunnersUp != nil, &b.candidates)...)
-		q.Launch("choose_winners", driver.Blocks(count*teamThreads),
-			problem(&b.candidates, &b.winners, &b.runnersUp, &b.distances)...)
-		use(first, end)
+		return s.eachLaunch(ctx, search.Rows, rowWork{func(l launch) { s.launchSearch(l, search, bound) }, use})
 	})
 }
 
+// launchSearch narrows the candidates on tensor cores, then in float32 for the
+// rows that are left, and lets the reference distance choose.
+func (s *mapSession) launchSearch(l launch, search backend.Search, bound exact.Bound) {
+	q, b, wantRunnersUp := s.queue, &s.search, search.RunnersUp != nil
+	// An empty buffer is a null pointer, which tells a kernel to do without it.
+	b.batch.Set(q, l.batch)
+	b.runnersUp.Resize(q, len(part(search.RunnersUp, l.first, l.end)))
+	b.distances.Resize(q, len(part(search.Distances, l.first, l.end)))
+	b.candidates.Resize(q, l.rows()*unitLanes)
+	b.winners.Resize(q, l.rows())
+	if s.screen != nil {
+		s.screen.run(l, wantRunnersUp)
+	}
+	problem := func(more ...any) []any {
+		return append([]any{
+			&l.block.cells, &s.offsets, s.spec.Columns, &b.batch, l.at, l.rows(),
+			&s.prototypes, s.spec.Units, &l.block.groups, &s.unitGroups, &b.groupScopes,
+		}, more...)
+	}
+	q.Launch("find_candidates", ceilDiv(l.rows(), plainTileRows),
+		problem(&b.biases, &b.largestNorm, bound.Slack, bound.Floor, wantRunnersUp, &b.candidates, &b.crowded, &b.crowdedCount)...)
+	q.Launch("choose_winners", teamBlocks(l.rows()), problem(&b.candidates, &b.winners, &b.runnersUp, &b.distances)...)
+}
+
 // groupScopes returns the scope of each group of rows: all units where the one
-// asked for would hold none.
+// asked for would hold none. It is nil if every row may choose from all.
 func (s *mapSession) groupScopes(scope backend.Scope) []int32 {
+	if scope == backend.AllUnits {
+		return nil
+	}
 	members := map[int32]int{}
 	for _, group := range s.spec.UnitGroups {
 		members[group]++

@@ -15,26 +15,37 @@ import (
 
 var errNoPrototypes = errors.New("gpu: the prototypes have not been set")
 
+// mapSession is one card's share of a map: some rows, numbered from 0 here, and
+// all of the prototypes.
 type mapSession struct {
-	spec  backend.MapSpec
+	card  *card
 	queue *driver.Queue
+	spec  backend.MapSpec
 
-	// The rows are floats, or else bytes and offsets.
-	floats, offsets       driver.Buffer[float32]
-	bytes                 driver.Buffer[uint8]
-	rowGroups, unitGroups driver.Buffer[int32]
+	source         *sharedSource
+	firstRow, rows int
+	// Resident rows are all in the first block.
+	blocks     [2]rowBlock
+	streamed   bool
+	launchRows int
+	// offsets is empty for rows of floats.
+	offsets    driver.Buffer[float32]
+	unitGroups driver.Buffer[int32]
 
 	prototypes    driver.Buffer[float32]
 	hasPrototypes bool
 
+	// screen is nil if the search does without tensor cores.
+	screen *screen
 	search searchBuffers
-	sums   cellSums
+	sums   rowSums
 	update updateBuffers
 }
 
-// OpenMap implements backend.Backend. It copies every row to the card.
+// OpenMap implements backend.Backend. Each card keeps a copy of its share of the
+// rows if that fits, and otherwise reads them from their source on every pass.
 func (b *Backend) OpenMap(ctx context.Context, spec backend.MapSpec) (backend.MapSession, error) {
-	if min(spec.Rows, spec.Columns, spec.Units, spec.Groups) < 1 || spec.Units > math.MaxInt32 {
+	if min(spec.Rows, spec.Columns, spec.Units, spec.Groups) < 1 || spec.Units > math.MaxInt32/spec.Groups {
 		return nil, fmt.Errorf("gpu: cannot make a map of %d units for %d rows of %d columns in %d groups",
 			spec.Units, spec.Rows, spec.Columns, spec.Groups)
 	}
@@ -44,73 +55,46 @@ func (b *Backend) OpenMap(ctx context.Context, spec backend.MapSpec) (backend.Ma
 	); err != nil {
 		return nil, err
 	}
-	s := &mapSession{spec: spec, queue: b.device.NewQueue()}
-	if err := s.loadRows(ctx); err != nil {
-		return nil, abandon(s.queue, err)
+	source, cards := &sharedSource{spec: spec}, b.cards[:min(len(b.cards), spec.Rows)]
+	m := &sharedMap{}
+	for i, c := range cards {
+		m.shares = append(m.shares, c.newMapSession(source, spec.Rows*i/len(cards), spec.Rows*(i+1)/len(cards)))
 	}
-	return s, nil
+	if err := m.each(func(_ int, s *mapSession) error { return s.open(ctx) }); err != nil {
+		return nil, abandon(m, err)
+	}
+	if len(cards) == 1 {
+		return m.shares[0], nil
+	}
+	return m, nil
 }
 
-func (s *mapSession) holdsBytes() bool { return s.spec.ByteOffsets != nil }
-
-// cells is the first argument of a kernel that reads rows.
-func (s *mapSession) cells() driver.Address {
-	if s.holdsBytes() {
-		return s.bytes.At(0)
-	}
-	return s.floats.At(0)
-}
-
-func (s *mapSession) loadRows(ctx context.Context) error {
-	q, rows, columns := s.queue, s.spec.Rows, s.spec.Columns
-	if s.holdsBytes() {
-		s.bytes.Resize(q, rows*columns)
-	} else {
-		s.floats.Resize(q, rows*columns)
-	}
-	s.offsets.Set(q, s.spec.ByteOffsets)
-	s.unitGroups.Set(q, s.spec.UnitGroups)
-	s.rowGroups.Fill(q, rows, 0)
-	for first := 0; ; {
-		if err := cmp.Or(q.Wait(), ctx.Err()); err != nil || first == rows {
-			return err
-		}
-		chunk, err := s.spec.Source.Chunk(first)
-		if err != nil {
-			return err
-		}
-		if err := s.checkChunk(first, chunk); err != nil {
-			return err
-		}
-		if s.holdsBytes() {
-			s.bytes.Write(q, first*columns, chunk.Bytes)
-		} else {
-			s.floats.Write(q, first*columns, chunk.Floats)
-		}
-		s.rowGroups.Write(q, first, chunk.Groups)
-		first += chunk.Rows
+func (c *card) newMapSession(source *sharedSource, first, end int) *mapSession {
+	return &mapSession{
+		card: c, queue: c.device.NewQueue(), spec: source.spec,
+		source: source, firstRow: first, rows: end - first, launchRows: c.launchRows,
 	}
 }
 
-func (s *mapSession) checkChunk(first int, chunk backend.Chunk) error {
-	if chunk.Rows < 1 || first+chunk.Rows > s.spec.Rows {
-		return fmt.Errorf("gpu: the source gave %d rows from row %d of %d", chunk.Rows, first, s.spec.Rows)
+func (s *mapSession) open(ctx context.Context) (err error) {
+	if s.screen, err = s.newScreen(); err != nil {
+		return err
 	}
-	values := len(chunk.Floats)
-	if s.holdsBytes() {
-		values = len(chunk.Bytes)
-	}
-	return cmp.Or(
-		checkLength("a chunk", values, chunk.Rows*s.spec.Columns),
-		checkIndices("group", chunk.Groups, s.spec.Groups),
-	)
+	return withRoom(s.shrink, func() error { return s.load(ctx) })
+}
+
+func (s *mapSession) load(ctx context.Context) error {
+	s.offsets.Set(s.queue, s.spec.ByteOffsets)
+	s.unitGroups.Set(s.queue, s.spec.UnitGroups)
+	s.prototypes.Resize(s.queue, s.spec.Units*s.spec.Columns)
+	return s.loadRows(ctx)
 }
 
 func (s *mapSession) SetPrototypes(prototypes []float32) error {
 	if err := checkLength("prototypes", len(prototypes), s.spec.Units*s.spec.Columns); err != nil {
 		return err
 	}
-	s.prototypes.Set(s.queue, prototypes)
+	s.prototypes.Write(s.queue, 0, prototypes)
 	err := s.queue.Wait()
 	s.hasPrototypes = err == nil
 	return err

@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"math"
-	"slices"
 
 	"github.com/topolearn/topolearn/engine/backend"
 	"github.com/topolearn/topolearn/gpu/internal/driver"
@@ -14,92 +13,118 @@ import (
 
 var errNoSums = errors.New("gpu: there are no sums before a successful Accumulate")
 
-// cellSums are the sums of the rows by (group, winner). Counts and slots cover
-// every cell; the totals, which are as wide as a row, only the cells with rows.
-type cellSums struct {
-	scales driver.Buffer[float64]
-	// winners holds each row's winner at the last Accumulate, or -1.
-	winners driver.Buffer[int32]
+// minusOne is the byte that fills an integer with -1.
+const minusOne = 0xff
 
-	moved, counts, totals driver.Buffer[int64]
-	// slots gives a cell's place in totals, if it has rows.
-	slots driver.Buffer[int]
-
-	// The cells with rows, and their counts: nil until the sums are complete.
-	cells      []int
-	cellCounts []int64
+// cellTable holds sums by (group, winner). Counts and slots cover every cell; the
+// totals, which are as wide as a row, only the cells that have had rows.
+type cellTable struct {
+	counts, totals driver.Buffer[int64]
+	// slots gives a cell's place in totals, or -1.
+	slots driver.Buffer[int32]
 }
+
+// rowSums are the sums of a session's own rows. They are integers, so an epoch
+// need only move the rows whose winner changed.
+type rowSums struct {
+	cellTable
+	complete bool
+	scales   driver.Buffer[float64]
+	// winners holds where each row is summed, or -1.
+	winners           driver.Buffer[int32]
+	slotsTaken, moved driver.Buffer[int64]
+}
+
+func (s *mapSession) cells() int { return s.spec.Groups * s.spec.Units }
+
+func (s *mapSession) cellWidth() int { return s.spec.FixedPoint.Limbs * s.spec.Columns }
 
 func (s *mapSession) Accumulate(ctx context.Context, scope backend.Scope) (int, error) {
 	q, sums, fixed := s.queue, &s.sums, s.spec.FixedPoint
 	if len(fixed.Scales) != s.spec.Columns || fixed.Limbs < 1 {
 		return 0, errors.New("gpu: Accumulate needs a FixedPoint with a scale for each column")
 	}
-	afresh := sums.cells == nil
-	sums.cells, sums.cellCounts = nil, nil
-	moved, counts, err := s.countCells(ctx, scope, afresh)
+	afresh := !sums.complete
+	sums.complete = false
+	err := withRoom(s.shrink, func() error {
+		if afresh {
+			s.clearSums()
+		}
+		sums.moved.Fill(q, 1, 0)
+		return q.Wait()
+	})
 	if err != nil {
 		return 0, err
 	}
+	if err := s.findWinners(ctx, backend.Search{Scope: scope}, s.moveRows); err != nil {
+		return 0, err
+	}
+	var moved [1]int64
+	sums.moved.Read(q, moved[:])
+	err = q.Wait()
+	sums.complete = err == nil
+	return int(moved[0]), err
+}
 
-	var cells []int
-	slots := make([]int, len(counts))
-	for cell, count := range counts {
-		if count > 0 {
-			slots[cell] = len(cells)
-			cells = append(cells, cell)
+func (s *mapSession) clearSums() {
+	q, sums := s.queue, &s.sums
+	sums.scales.Set(q, s.spec.FixedPoint.Scales)
+	sums.winners.Fill(q, s.rows, minusOne)
+	sums.counts.Fill(q, s.cells(), 0)
+	sums.slots.Fill(q, s.cells(), minusOne)
+	sums.slotsTaken.Fill(q, 1, 0)
+	sums.totals.Free(q)
+}
+
+// moveRows takes a launch's rows to their new winners. It allocates before it
+// changes a sum, and a row that has moved stays put, so it may be repeated.
+func (s *mapSession) moveRows(l launch) {
+	q, sums, fixed := s.queue, &s.sums, s.spec.FixedPoint
+	winners, groups := &s.search.winners, l.block.groups.At(l.at)
+	q.Launch("claim_cells", driver.Blocks(l.rows()), winners, groups, l.rows(), s.spec.Units, &sums.slots, &sums.slotsTaken)
+	if room := sums.totals.Len() / s.cellWidth(); room < s.cells() {
+		var taken [1]int64
+		sums.slotsTaken.Read(q, taken[:])
+		if needed := int(taken[0]); needed > room {
+			sums.totals.Grow(q, min(s.cells(), needed+needed/2)*s.cellWidth())
 		}
 	}
-	sums.slots.Set(q, slots)
-	sums.scales.Set(q, fixed.Scales)
-	sums.totals.Fill(q, len(cells)*fixed.Limbs*s.spec.Columns, 0)
-	err = inLaunches(ctx, q, s.spec.Rows, func(first, end int) {
-		q.Launch("sum_rows", driver.Blocks((end-first)*s.spec.Columns),
-			s.cells(), &s.offsets, s.spec.Columns, first, end-first, &s.rowGroups, &sums.winners, s.spec.Units,
-			&sums.slots, &sums.scales, fixed.Limbs, math.Ldexp(1, fixed.Bits), &sums.totals)
-	})
-	if err != nil {
-		return 0, err
-	}
-	sums.cells = cells
-	sums.cellCounts = slices.DeleteFunc(counts, func(count int64) bool { return count == 0 })
-	return moved, nil
+	q.Launch("move_rows", teamBlocks(l.rows()),
+		l.block.cells.At(l.at*s.rowBytes()), &s.offsets, s.spec.Columns, l.rows(), groups, sums.winners.At(l.first), winners,
+		s.spec.Units, &sums.slots, &sums.scales, fixed.Limbs, math.Ldexp(1, fixed.Bits), &sums.counts, &sums.totals, &sums.moved)
+	sums.winners.CopyFrom(q, l.first, winners)
 }
 
-// countCells finds every row's winner, and counts the rows in every cell.
-func (s *mapSession) countCells(ctx context.Context, scope backend.Scope, afresh bool) (moved int, counts []int64, err error) {
-	q, sums := s.queue, &s.sums
-	counts = make([]int64, s.spec.Groups*s.spec.Units)
-	if afresh {
-		sums.winners.Fill(q, s.spec.Rows, 0xff)
+func (s *mapSession) Sums() (sums backend.Sums, err error) {
+	if !s.sums.complete {
+		return sums, errNoSums
 	}
-	sums.counts.Fill(q, len(counts), 0)
-	sums.moved.Fill(q, 1, 0)
-	if err := q.Wait(); err != nil {
-		return 0, nil, err
+	counts, slots, totals := make([]int64, s.cells()), make([]int32, s.cells()), make([]int64, s.sums.totals.Len())
+	s.sums.counts.Read(s.queue, counts)
+	s.sums.slots.Read(s.queue, slots)
+	s.sums.totals.Read(s.queue, totals)
+	if err := s.queue.Wait(); err != nil {
+		return sums, err
 	}
-	err = s.findWinners(ctx, backend.Search{Scope: scope}, s.spec.Rows, func(first, end int) {
-		q.Launch("count_cells", driver.Blocks(end-first),
-			&s.search.winners, first, end-first, &s.rowGroups, s.spec.Units, &sums.winners, &sums.counts, &sums.moved)
-	})
-	if err != nil {
-		return 0, nil, err
+	for cell, count := range counts {
+		if count > 0 {
+			sums.Cells, sums.Counts = append(sums.Cells, cell), append(sums.Counts, count)
+			sums.Totals = append(sums.Totals, totals[int(slots[cell])*s.cellWidth():][:s.cellWidth()]...)
+		}
 	}
-	var changes [1]int64
-	sums.moved.Read(q, changes[:])
-	sums.counts.Read(q, counts)
-	return int(changes[0]), counts, q.Wait()
+	return sums, nil
 }
 
-func (s *mapSession) Sums() (backend.Sums, error) {
-	if s.sums.cells == nil {
-		return backend.Sums{}, errNoSums
+// setTable fills a table with sums from the host.
+func (s *mapSession) setTable(table *cellTable, sums backend.Sums) error {
+	counts, slots := make([]int64, s.cells()), make([]int32, s.cells())
+	for slot, cell := range sums.Cells {
+		counts[cell], slots[cell] = sums.Counts[slot], int32(slot)
 	}
-	sums := backend.Sums{
-		Cells:  slices.Clone(s.sums.cells),
-		Counts: slices.Clone(s.sums.cellCounts),
-		Totals: make([]int64, len(s.sums.cells)*s.spec.FixedPoint.Limbs*s.spec.Columns),
-	}
-	s.sums.totals.Read(s.queue, sums.Totals)
-	return sums, s.queue.Wait()
+	return withRoom(s.shrink, func() error {
+		table.counts.Set(s.queue, counts)
+		table.slots.Set(s.queue, slots)
+		table.totals.Set(s.queue, sums.Totals)
+		return s.queue.Wait()
+	})
 }

@@ -26,12 +26,22 @@ type updateBuffers struct {
 }
 
 func (s *mapSession) Update(ctx context.Context, operator backend.Operator) (backend.Step, error) {
-	if s.sums.cells == nil {
+	if !s.sums.complete {
 		return backend.Step{}, errNoSums
 	}
+	return s.updateFrom(ctx, &s.sums.cellTable, operator)
+}
+
+func (s *mapSession) updateFrom(ctx context.Context, table *cellTable, operator backend.Operator) (backend.Step, error) {
 	if err := s.checkOperator(operator); err != nil {
 		return backend.Step{}, err
 	}
+	step := backend.Step{Weights: make([]float64, s.spec.Units), Shifts: make([]float64, s.spec.Units)}
+	return step, withRoom(s.shrink, func() error { return s.tryUpdate(ctx, table, operator, step) })
+}
+
+// tryUpdate moves the prototypes last, after every allocation.
+func (s *mapSession) tryUpdate(ctx context.Context, table *cellTable, operator backend.Operator, step backend.Step) error {
 	q, b, units, columns := s.queue, &s.update, s.spec.Units, s.spec.Columns
 	if operator.Stencil != nil {
 		b.neighbourhood.Set(q, operator.Stencil.Weights)
@@ -42,36 +52,30 @@ func (s *mapSession) Update(ctx context.Context, operator backend.Operator) (bac
 	b.groupWeights.Set(q, operator.GroupWeights)
 	b.totals.Fill(q, units*(columns+1), 0)
 
-	// A group with no rows would add only zeros.
-	added := -1
-	for _, cell := range s.sums.cells {
-		if group := cell / units; group > added {
-			s.addGroup(operator, group)
-			added = group
-			if err := cmp.Or(q.Wait(), ctx.Err()); err != nil {
-				return backend.Step{}, err
-			}
+	for group := range s.spec.Groups {
+		if err := ctx.Err(); err != nil {
+			return cmp.Or(err, q.Wait())
 		}
+		s.addGroup(table, operator, group)
 	}
 
-	step := backend.Step{Weights: make([]float64, units), Shifts: make([]float64, units)}
 	b.weights.Resize(q, units)
 	b.shifts.Resize(q, units)
-	q.Launch("move_prototypes", driver.Blocks(units*teamThreads),
+	q.Launch("move_prototypes", teamBlocks(units),
 		&b.totals, units, columns, backend.LeastWeight, &s.prototypes, &b.weights, &b.shifts)
 	b.weights.Read(q, step.Weights)
 	b.shifts.Read(q, step.Shifts)
-	return step, q.Wait()
+	return q.Wait()
 }
 
 // addGroup reads a group's sums back, spreads them and adds them to the totals.
-func (s *mapSession) addGroup(operator backend.Operator, group int) {
+func (s *mapSession) addGroup(table *cellTable, operator backend.Operator, group int) {
 	q, b, fixed := s.queue, &s.update, s.spec.FixedPoint
 	units, width := s.spec.Units, s.spec.Columns+1
-	blocks, counts := driver.Blocks(units*width), s.sums.counts.At(group*units)
+	blocks, counts := driver.Blocks(units*width), table.counts.At(group*units)
 	sheet, spare := &b.sheets[0], &b.sheets[1]
 	sheet.Resize(q, units*width)
-	q.Launch("read_sums", blocks, &s.sums.totals, counts, s.sums.slots.At(group*units), units, s.spec.Columns,
+	q.Launch("read_sums", blocks, &table.totals, counts, table.slots.At(group*units), units, s.spec.Columns,
 		&s.sums.scales, fixed.Limbs, math.Ldexp(1, -fixed.Bits), sheet)
 
 	if stencil := operator.Stencil; stencil != nil {

@@ -10,20 +10,26 @@ import (
 )
 
 func TestUnusableCardsGiveTheirReason(t *testing.T) {
-	openEmulator(t)
-	_, err := gpu.Open(1)
-	wantError(t, err, "there is no card 1")
+	needEmulator(t)
+	refuse := func(options gpu.Options, reason string) {
+		t.Helper()
+		log := emulatorLog(t)
+		_, err := gpu.Open(options)
+		wantError(t, err, reason)
+		log.wantNoLeak()
+	}
+	refuse(gpu.Options{Cards: []int{0, 1}}, "there is no card 1")
+	refuse(gpu.Options{Cards: []int{0, 0}}, "card 0 is named twice")
+	refuse(gpu.Options{Search: "fast"}, "give one of plain, 128x128")
 
-	t.Setenv("TOPOLEARN_EMULATOR_VERSION", "11000")
+	t.Setenv("TOPOLEARN_EMULATOR_VERSION", "12000")
 	must(t, openCard(t).Close())
-
+	t.Setenv("TOPOLEARN_EMULATOR_MEMORY", "30000")
+	refuse(gpu.Options{}, "the card is out of memory")
 	t.Setenv("TOPOLEARN_EMULATOR_CAPABILITY", "70")
-	_, err = gpu.Open(0)
-	wantError(t, err, "compute capability 7.0: use a card of 7.5")
-
-	t.Setenv("TOPOLEARN_EMULATOR_VERSION", "10020")
-	_, err = gpu.Open(0)
-	wantError(t, err, "too old (CUDA 10.2): install NVIDIA driver 450")
+	refuse(gpu.Options{}, "compute capability 7.0: use a card of 7.5")
+	t.Setenv("TOPOLEARN_EMULATOR_VERSION", "11080")
+	refuse(gpu.Options{}, "too old (CUDA 11.8): install NVIDIA driver 525")
 }
 
 func TestBadMapCallsNeverReachAKernel(t *testing.T) {

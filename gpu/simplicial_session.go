@@ -6,7 +6,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
+	"fmt"
 
 	"github.com/topolearn/topolearn/engine/backend"
 	"github.com/topolearn/topolearn/gpu/internal/driver"
@@ -15,56 +15,80 @@ import (
 
 var errNoWeights = errors.New("gpu: the weights have not been set")
 
-// sparseBuffers are a sparse matrix, whose line i has the entries starts[i] up
-// to starts[i+1].
-type sparseBuffers struct {
-	starts  driver.Buffer[int]
-	indices driver.Buffer[int32]
-	values  driver.Buffer[float64]
-}
-
-func (b *sparseBuffers) set(q *driver.Queue, starts []int, indices []int32, values []float64) {
-	b.starts.Set(q, starts)
-	b.indices.Set(q, indices)
-	b.values.Set(q, values)
-}
+// lossParts is how many partial sums of an epoch's loss reach the host.
+const lossParts = 2048
 
 type simplicialSession struct {
+	card                    *card
 	queue                   *driver.Queue
 	rows, vertices, classes int
 	// Where each batch starts among the rows, and among the groups of byVertex.
-	batchRows, batchGroups []int
+	batchRows, batchGroups   []int
+	largestBatch, launchRows int
 
-	byRow, byVertex       sparseBuffers
-	labels, groupVertices driver.Buffer[int32]
-	groupMasses           driver.Buffer[float64]
+	byRow, byVertex       sparseArrays
+	labels, groupVertices array[int32]
+	groupMasses           array[float64]
+	streamed              bool
 
 	weights    driver.Buffer[float64]
 	hasWeights bool
 
-	// In a step, logits holds a batch's logits and then their gradients.
-	logits, losses driver.Buffer[float64]
+	// In a step, logits holds a batch's gradients s - y.
+	logits, losses, lossSums driver.Buffer[float64]
 }
 
-// OpenSimplicial implements backend.Backend. It copies the coordinates to the card.
+// OpenSimplicial implements backend.Backend. The first card keeps a copy of the
+// coordinates if they fit, and otherwise takes a batch of the spec's at a time.
 func (b *Backend) OpenSimplicial(ctx context.Context, spec backend.SimplicialSpec) (backend.SimplicialSession, error) {
 	if err := cmp.Or(ctx.Err(), checkSimplicialSpec(spec)); err != nil {
 		return nil, err
 	}
-	q, xi, transposed := b.device.NewQueue(), spec.Coordinates, sparse.Transpose(spec)
+	c, xi, t := b.cards[0], spec.Coordinates, sparse.Transpose(spec)
 	s := &simplicialSession{
-		queue: q, rows: xi.Rows(), vertices: spec.Vertices, classes: spec.Classes,
-		batchRows: slices.Clone(spec.BatchStarts), batchGroups: transposed.BatchStarts,
+		card: c, queue: c.device.NewQueue(), rows: xi.Rows(), vertices: spec.Vertices, classes: spec.Classes,
+		batchRows: spec.BatchStarts, batchGroups: t.BatchStarts, largestBatch: t.LargestBatch, launchRows: c.launchRows,
 	}
-	s.byRow.set(q, xi.Starts, xi.Vertices, xi.Values)
-	s.byVertex.set(q, transposed.Starts, transposed.Rows, transposed.Values)
-	s.labels.Set(q, spec.Labels)
-	s.groupVertices.Set(q, transposed.Vertices)
-	s.groupMasses.Set(q, transposed.Masses)
-	if err := q.Wait(); err != nil {
-		return nil, abandon(q, err)
+	s.byRow.starts.host, s.byRow.indices.host, s.byRow.values.host = xi.Starts, xi.Vertices, xi.Values
+	s.byVertex.starts.host, s.byVertex.indices.host, s.byVertex.values.host = t.Starts, t.Rows, t.Values
+	s.labels.host, s.groupVertices.host, s.groupMasses.host = spec.Labels, t.Vertices, t.Masses
+	err := withRoom(s.shrink, func() error {
+		s.weights.Resize(s.queue, s.vertices*s.classes)
+		if !s.streamed {
+			for _, a := range s.arrays() {
+				a.load(s.queue)
+			}
+		}
+		return s.queue.Wait()
+	})
+	if err != nil {
+		return nil, abandon(s, err)
 	}
 	return s, nil
+}
+
+func (s *simplicialSession) arrays() []placeable {
+	return []placeable{
+		&s.byRow.starts, &s.byRow.indices, &s.byRow.values, &s.labels,
+		&s.byVertex.starts, &s.byVertex.indices, &s.byVertex.values, &s.groupVertices, &s.groupMasses,
+	}
+}
+
+// shrink makes room: it takes the coordinates off the card, and halves the rows
+// that Predict takes at a time. A batch has to fit whole.
+func (s *simplicialSession) shrink() bool {
+	if s.streamed && s.launchRows == 1 {
+		return false
+	}
+	for _, a := range s.arrays() {
+		a.unload(s.queue)
+	}
+	s.logits.Free(s.queue)
+	if !s.streamed {
+		s.card.notice(fmt.Sprintf("the coordinates do not fit on cuda:%d, so it takes a batch at a time", s.card.number))
+	}
+	s.streamed, s.launchRows = true, max(1, min(s.rows, s.launchRows)/2)
+	return true
 }
 
 func checkSimplicialSpec(spec backend.SimplicialSpec) error {
@@ -91,7 +115,7 @@ func (s *simplicialSession) SetWeights(weights []float64) error {
 	if err := checkLength("weights", len(weights), s.vertices*s.classes); err != nil {
 		return err
 	}
-	s.weights.Set(s.queue, weights)
+	s.weights.Write(s.queue, 0, weights)
 	err := s.queue.Wait()
 	s.hasWeights = err == nil
 	return err
@@ -116,52 +140,59 @@ func (s *simplicialSession) Predict(ctx context.Context, logits []float64) error
 	if err := cmp.Or(s.checkReady(), checkLength("logits", len(logits), s.rows*s.classes)); err != nil {
 		return err
 	}
-	return inLaunches(ctx, s.queue, s.rows, func(first, end int) {
-		s.multiply(first, end)
-		s.logits.Read(s.queue, logits[first*s.classes:end*s.classes])
+	q := s.queue
+	return withRoom(s.shrink, func() error {
+		for first := 0; first < s.rows && !q.Failed() && ctx.Err() == nil; first += s.launchRows {
+			end := min(s.rows, first+s.launchRows)
+			dst := logits[first*s.classes : end*s.classes]
+			s.logits.Resize(q, len(dst))
+			q.Launch("sparse_product", driver.Blocks(len(dst)), append(s.byRow.lines(q, first, end), &s.weights, s.classes, &s.logits)...)
+			s.logits.Read(q, dst)
+		}
+		return cmp.Or(q.Wait(), ctx.Err())
 	})
 }
 
-// multiply leaves the logits of rows first to end in s.logits.
-func (s *simplicialSession) multiply(first, end int) {
-	cells := (end - first) * s.classes
-	s.logits.Resize(s.queue, cells)
-	s.queue.Launch("sparse_product", driver.Blocks(cells),
-		s.byRow.starts.At(first), end-first, &s.byRow.indices, &s.byRow.values, &s.weights, s.classes, &s.logits)
-}
-
-func (s *simplicialSession) Step(ctx context.Context, batches []int, rate float64) (float64, error) {
+// Step queues two kernels a batch, and waits only for the loss.
+func (s *simplicialSession) Step(ctx context.Context, batches []int, rate float64) (loss float64, err error) {
 	if err := cmp.Or(s.checkReady(), checkIndices("batch", batches, len(s.batchGroups)-1)); err != nil {
 		return 0, err
 	}
-	q, total := s.queue, 0.0
-	var losses []float64
-	for _, batch := range batches {
-		if err := ctx.Err(); err != nil {
-			return 0, err
-		}
-		first, end := s.batchRows[batch], s.batchRows[batch+1]
-		s.multiply(first, end)
-		s.losses.Resize(q, end-first)
-		q.Launch("softmax_gradient", driver.Blocks(end-first),
-			&s.logits, end-first, s.classes, s.labels.At(first), &s.losses)
-
-		firstGroup := s.batchGroups[batch]
-		groups := s.batchGroups[batch+1] - firstGroup
-		q.Launch("step_weights", driver.Blocks(groups*s.classes),
-			s.groupVertices.At(firstGroup), s.groupMasses.At(firstGroup), s.byVertex.starts.At(firstGroup), groups,
-			&s.byVertex.indices, &s.byVertex.values, &s.logits, s.classes, rate, &s.weights)
-
-		losses = slices.Grow(losses[:0], end-first)[:end-first]
-		s.losses.Read(q, losses)
-		if err := q.Wait(); err != nil {
-			return 0, err
-		}
-		for _, loss := range losses {
-			total += loss
-		}
+	q, sums := s.queue, make([]float64, min(lossParts, s.largestBatch))
+	err = withRoom(s.shrink, func() error {
+		s.losses.Fill(q, s.largestBatch, 0)
+		s.lossSums.Resize(q, len(sums))
+		return q.Wait()
+	})
+	if err != nil {
+		return 0, err
 	}
-	return total, nil
+	err = withRoom(s.shrink, func() error {
+		for len(batches) > 0 && !q.Failed() && ctx.Err() == nil {
+			if s.stepBatch(batches[0], rate); !q.Failed() {
+				batches = batches[1:]
+			}
+		}
+		q.Launch("fold_losses", driver.Blocks(len(sums)), &s.losses, s.largestBatch, len(sums), &s.lossSums)
+		s.lossSums.Read(q, sums)
+		return cmp.Or(q.Wait(), ctx.Err())
+	})
+	for _, sum := range sums {
+		loss += sum
+	}
+	return loss, err
+}
+
+// stepBatch allocates before it launches, so a refused batch may be repeated.
+func (s *simplicialSession) stepBatch(batch int, rate float64) {
+	q, first, end := s.queue, s.batchRows[batch], s.batchRows[batch+1]
+	firstGroup, endGroup := s.batchGroups[batch], s.batchGroups[batch+1]
+	s.logits.Resize(q, s.largestBatch*s.classes)
+	forward := append(s.byRow.lines(q, first, end), &s.weights, s.classes, s.labels.part(q, first, end), &s.logits, &s.losses)
+	descend := append(s.byVertex.lines(q, firstGroup, endGroup),
+		s.groupVertices.part(q, firstGroup, endGroup), s.groupMasses.part(q, firstGroup, endGroup), &s.logits, s.classes, rate, &s.weights)
+	q.Launch("row_gradients", teamBlocks(end-first), forward...)
+	q.Launch("step_weights", driver.Blocks((endGroup-firstGroup)*s.classes), descend...)
 }
 
 func (s *simplicialSession) Close() error { return s.queue.Close() }

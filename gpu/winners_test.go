@@ -14,6 +14,7 @@ import (
 
 	"github.com/topolearn/topolearn/cpu"
 	"github.com/topolearn/topolearn/engine/backend"
+	"github.com/topolearn/topolearn/gpu"
 )
 
 func wantWinners(t *testing.T, session backend.MapSession, rows []int, want ...int32) error {
@@ -64,7 +65,7 @@ func TestCancellationDecidesNoWinner(t *testing.T) {
 // Values are a few float32 steps around a centre of any size, or far from it,
 // so that the float32 scores tie, cancel, underflow and overflow.
 func TestWinnersAreTheCPUsAtAnyScale(t *testing.T) {
-	devices := []backend.Backend{cpu.Default(), openCard(t)}
+	devices := []backend.Backend{cpu.Default(), openWith(t, gpu.Options{Search: "plain"}), openWith(t, gpu.Options{Search: "64x128"})}
 	rapid.Check(t, func(r *rapid.T) {
 		rows, columns := rapid.IntRange(1, 5).Draw(r, "rows"), rapid.IntRange(1, 20).Draw(r, "columns")
 		units := rapid.IntRange(1, 70).Draw(r, "units")
@@ -91,8 +92,8 @@ func TestWinnersAreTheCPUsAtAnyScale(t *testing.T) {
 			must(r, session.Assign(r.Context(), full))
 			results = append(results, fmt.Sprint(alone, full))
 		}
-		if results[0] != results[1] {
-			r.Fatalf("the CPU gives %s, the card %s", results[0], results[1])
+		if results[0] != results[1] || results[0] != results[2] {
+			r.Fatalf("the CPU gives %s, the plain search %s, the screen %s", results[0], results[1], results[2])
 		}
 	})
 }

@@ -12,9 +12,7 @@ KERNEL bias_prototypes(const float* prototypes, int64_t units, int64_t columns, 
     double norm = team_distance(columns, [&](int64_t j) { return double(prototype[j]); });
     if (team_member() == 0) {
       biases[unit] = Bound{slack, 0}.bias(norm);
-      // Numbers that are not negative have the order of their bits.
-      atomicMax(reinterpret_cast<unsigned long long*>(largest_norm),
-                static_cast<unsigned long long>(__double_as_longlong(norm)));
+      atomic_raise(largest_norm, norm);
     }
   }
 }

@@ -1,6 +1,7 @@
 // Scores every unit for every row as bias - 2·x·w in float32, and keeps only
 // those that rounding leaves in the running (search.cuh). A block takes 64 rows
 // and walks over the units 64 at a time; a thread holds 4 rows x 4 units.
+// Given a list of the places that screening found crowded, it takes only those.
 //
 // Floor: reads each row and prototype once and writes 64 bytes a row;
 // 2·rows·units·columns float32 operations.
@@ -10,21 +11,10 @@
 
 namespace candidates {
 
-constexpr int tile = 64;  // tileRows in package gpu
+constexpr int tile = 64;  // plainTileRows in package gpu
 constexpr int depth = unit_lanes;
 constexpr int share = tile / unit_lanes;
 static_assert(unit_lanes * unit_lanes == block_threads, "a block is a square of threads");
-
-// The two lowest scores seen, and the unit of the first.
-struct Lowest {
-  float first = INFINITY, second = INFINITY;
-  int32_t unit = no_unit;
-
-  __device__ void take(float score, int32_t from) {
-    second = lesser(second, greater(first, score));
-    if (score < first) first = score, unit = from;
-  }
-};
 
 // The lowest score of a row over all its lanes, or the second lowest.
 __device__ inline float lowest_of_row(Lowest lane, bool want_second) {
@@ -49,14 +39,18 @@ KERNEL find_candidates(const void* cells, const float* offsets, int64_t columns,
                        int64_t count, const float* prototypes, int64_t units, const int32_t* row_groups,
                        const int32_t* unit_groups, const int32_t* group_scopes, const float* biases,
                        const double* largest_norm, double slack, double floor, int64_t want_runners_up,
-                       int32_t* lane_candidates) {
+                       int32_t* lane_candidates, const int32_t* crowded, const int64_t* crowded_count) {
   using namespace candidates;
   // The extra column spreads a warp's stores over the banks.
   __shared__ float x_tile[depth][tile + 1], w_tile[depth][tile + 1];
 
+  if (crowded) count = *crowded_count;
+  if (int64_t(blockIdx.x) * tile >= count) return;
+  const auto place_of = [&](int64_t turn) { return crowded ? crowded[turn] : turn; };
+
   const Rows rows{cells, offsets, columns};
   const int lane = threadIdx.x % unit_lanes, line = threadIdx.x / unit_lanes;
-  const int64_t first_place = int64_t(blockIdx.x) * tile + line;
+  const int64_t first_turn = int64_t(blockIdx.x) * tile + line;
 
   // Past the edge a thread repeats the last row or unit, and drops the result.
   int64_t row[share];
@@ -65,7 +59,7 @@ KERNEL find_candidates(const void* cells, const float* offsets, int64_t columns,
   float norm[share] = {};
 #pragma unroll
   for (int r = 0; r < share; r++) {
-    row[r] = Selection{batch, first}.row(lesser(first_place + r * unit_lanes, count - 1));
+    row[r] = Selection{batch, first}.row(place_of(lesser(first_turn + r * unit_lanes, count - 1)));
     scope[r] = scope_of(row[r], row_groups, group_scopes);
   }
 
@@ -116,7 +110,7 @@ KERNEL find_candidates(const void* cells, const float* offsets, int64_t columns,
     const float threshold = bound.threshold(score, row_norm, *largest_norm);
     int32_t candidate = lowest[r].first <= threshold ? lowest[r].unit : no_unit;
     if (lowest[r].second <= threshold || !bound.holds(row_norm, *largest_norm)) candidate = whole_lane;
-    const int64_t place = first_place + r * unit_lanes;
-    if (place < count) lane_candidates[place * unit_lanes + lane] = candidate;
+    const int64_t turn = first_turn + r * unit_lanes;
+    if (turn < count) lane_candidates[place_of(turn) * unit_lanes + lane] = candidate;
   }
 }

@@ -6,7 +6,8 @@ package kernels
 
 import _ "embed" // for go:embed
 
-// PTX holds every kernel, for the driver to compile for its own card.
+// Module is a fat binary of every kernel: machine code for compute capability
+// 7.5 to 9.0, and PTX that the driver compiles for a newer card.
 //
-//go:embed module.ptx
-var PTX string
+//go:embed module.fatbin
+var Module string

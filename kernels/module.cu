@@ -7,13 +7,16 @@
 //    --fmad=false and the emulator's compiler with -ffp-contract=off.
 
 // Winners
+#include "pack_rows.cu"
+#include "pack_prototypes.cu"
+#include "screen_units.cu"
 #include "bias_prototypes.cu"
 #include "find_candidates.cu"
 #include "choose_winners.cu"
 
 // Sums
-#include "count_cells.cu"
-#include "sum_rows.cu"
+#include "claim_cells.cu"
+#include "move_rows.cu"
 
 // The neighbourhood update
 #include "read_sums.cu"
@@ -24,5 +27,6 @@
 
 // Simplicial map neural networks
 #include "sparse_product.cu"
-#include "softmax_gradient.cu"
+#include "row_gradients.cu"
 #include "step_weights.cu"
+#include "fold_losses.cu"

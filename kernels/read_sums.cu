@@ -6,7 +6,7 @@
 // the sheet; 2·limbs + 1 float64 operations for each such column.
 #include "threads.cuh"
 
-KERNEL read_sums(const int64_t* totals, const int64_t* counts, const int64_t* slots, int64_t units, int64_t columns,
+KERNEL read_sums(const int64_t* totals, const int64_t* counts, const int32_t* slots, int64_t units, int64_t columns,
                  const double* scales, int64_t limbs, double limb_step, double* sheet) {
   FOR_EACH(i, units * (columns + 1)) {
     const int64_t unit = i / (columns + 1), column = i % (columns + 1);

@@ -5,17 +5,15 @@
 //
 // Floor: reads 12 + 8·classes bytes an entry, and reads and writes 8·classes a
 // vertex; 2·classes float64 operations an entry.
-#include "threads.cuh"
+#include "sparse.cuh"
 
-KERNEL step_weights(const int32_t* vertices, const double* masses, const int64_t* starts, int64_t count,
-                    const int32_t* rows, const double* values, const double* row_gradients, int64_t classes,
+KERNEL step_weights(const int64_t* starts, const int32_t* rows, const double* values, int64_t count,
+                    const int32_t* vertices, const double* masses, const double* gradients, int64_t classes,
                     double rate, double* weights) {
+  const Sparse by_vertex{starts, rows, values};
   FOR_EACH(i, count * classes) {
     const int64_t group = i / classes, c = i % classes;
-    double gradient = 0;
-    for (int64_t entry = starts[group]; entry < starts[group + 1]; entry++) {
-      gradient += values[entry] * row_gradients[rows[entry] * classes + c];
-    }
-    weights[vertices[group] * classes + c] -= rate / greater(1.0, rate * masses[group] / 2) * gradient;
+    const double step = rate / greater(1.0, rate * masses[group] / 2);
+    weights[vertices[group] * classes + c] -= step * by_vertex.times(group, gradients + c, classes);
   }
 }

@@ -86,6 +86,7 @@ func (a *app) device() (backend.Backend, error) {
 	if a.deviceOptions.CPU.Threads < 0 {
 		return nil, wrongCallf("--threads is %d: give 1 or more", a.deviceOptions.CPU.Threads)
 	}
+	a.deviceOptions.Notice = a.notice
 	device, err := engine.Open(a.deviceName, a.deviceOptions)
 	if errors.Is(err, engine.ErrDeviceName) {
 		return nil, wrongCall{err}

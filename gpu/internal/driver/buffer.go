@@ -3,9 +3,7 @@
 package driver
 
 import (
-	"errors"
 	"fmt"
-	"slices"
 	"unsafe"
 
 	"gorgonia.org/cu"
@@ -14,54 +12,28 @@ import (
 // Address is a place in device memory. Zero is a null pointer.
 type Address uint64
 
+// Element is a type that has the same layout in Go and in a kernel.
+type Element interface {
+	uint8 | int32 | int64 | int | float32 | float64 | [3]int32 | [2]float64
+}
+
 // Buffer is an array in device memory, used with one Queue, which frees it.
 // The zero value is empty. A Buffer must not be copied.
-type Buffer[T uint8 | int32 | int64 | int | float32 | float64 | [3]int32] struct {
+type Buffer[T Element] struct {
 	memory allocation
 	length int
 }
 
-type allocation struct {
-	start cu.DevicePtr
-	bytes int64
-}
-
-func (a *allocation) free() error {
-	if a.bytes == 0 {
-		return nil
-	}
-	start := a.start
-	*a = allocation{}
-	return explain("freeing device memory", cu.MemFree(start))
-}
-
-func (a *allocation) replace(bytes int64) error {
-	// A kernel may still be using the old memory, and freeing need not wait.
-	if err := synchronise(); err != nil {
-		return err
-	}
-	if err := a.free(); err != nil {
-		return err
-	}
-	start, err := cu.MemAlloc(bytes)
-	if errors.Is(err, cu.OutOfMemory) {
-		if free, total, err := cu.MemInfo(); err == nil {
-			return fmt.Errorf("the card is out of memory (%.1f MB more needed, %.1f of %.1f MB free): use fewer rows, a smaller model or the cpu device",
-				float64(bytes)/1e6, float64(free)/1e6, float64(total)/1e6)
-		}
-	}
-	if err == nil {
-		*a = allocation{start, bytes}
-	}
-	return explain("allocating device memory", err)
-}
+// Len returns the number of elements.
+func (b *Buffer[T]) Len() int { return b.length }
 
 func (b *Buffer[T]) bytes(elements int) int64 {
 	var element T
 	return int64(elements) * int64(unsafe.Sizeof(element))
 }
 
-// At returns the address of an element, or null if the buffer is empty.
+// At returns the address of an element, or null if the buffer is empty. The
+// index may be negative, for a kernel that adds it back.
 func (b *Buffer[T]) At(index int) Address {
 	if b.length == 0 {
 		return 0
@@ -73,15 +45,35 @@ func (b *Buffer[T]) At(index int) Address {
 // that is large enough.
 func (b *Buffer[T]) Resize(q *Queue, length int) {
 	b.length = 0
-	if bytes := b.bytes(length); bytes > b.memory.bytes {
-		if !slices.Contains(q.owned, &b.memory) {
-			q.owned = append(q.owned, &b.memory)
-		}
-		q.do(func() error { return b.memory.replace(bytes) })
-	}
+	q.reserve(&b.memory, b.bytes(length))
 	if q.err == nil {
 		b.length = length
 	}
+}
+
+// Grow lengthens the buffer with zeros. After a failure it is as it was.
+func (b *Buffer[T]) Grow(q *Queue, length int) {
+	var grown Buffer[T]
+	grown.Fill(q, length, 0)
+	grown.CopyFrom(q, 0, b)
+	if q.err == nil {
+		q.own(&b.memory)
+		*b, grown = grown, *b
+	}
+	grown.Free(q)
+}
+
+// Free empties the buffer and gives its memory back.
+func (b *Buffer[T]) Free(q *Queue) {
+	b.length = 0
+	q.release(&b.memory)
+}
+
+// CopyFrom copies all of another buffer in, from element first on.
+func (b *Buffer[T]) CopyFrom(q *Queue, first int, from *Buffer[T]) {
+	b.access(q, first, from.length, func(start cu.DevicePtr, bytes int64) error {
+		return cu.MemcpyDtoD(start, from.memory.start, bytes)
+	})
 }
 
 // Fill resizes the buffer and sets its every byte to one value.

@@ -12,11 +12,12 @@ import (
 	"gorgonia.org/cu"
 )
 
-// What the compiled kernels need: gpu/cuda.mk writes PTX 7.0 for sm_75.
+// What the compiled kernels need: a CUDA 12 compiler's code runs on any CUDA 12
+// driver, and gpu/cuda.mk starts at sm_75.
 const (
-	oldestVersion    = 11000
+	oldestVersion    = 12000
 	oldestCapability = 75
-	installDriver    = "install NVIDIA driver 450 (CUDA 11.0) or newer"
+	installDriver    = "install NVIDIA driver 525 (CUDA 12.0) or newer"
 )
 
 // Results that cu has no name for.
@@ -91,7 +92,7 @@ func checkUsable(number int) error {
 }
 
 var mends = map[error]string{
-	stubLibrary:             "no NVIDIA driver (libcuda.so.1) was found: " + installDriver + ", and start a container with --gpus all",
+	stubLibrary:             "no NVIDIA driver (libcuda.so.1) was found: " + installDriver + " (in a container, pass --gpus all)",
 	cu.NoDevice:             "the NVIDIA driver shows no card: check nvidia-smi and CUDA_VISIBLE_DEVICES",
 	cu.SystemDriverMismatch: "the NVIDIA driver's library and kernel module differ in version: restart the machine, or reinstall the driver",
 	deviceUnavailable:       "the card is reserved by another program or closed to computing: check its compute mode with nvidia-smi",

@@ -18,13 +18,15 @@ type Device struct {
 	closed chan struct{}
 
 	// Only the device's own goroutine touches these.
-	card      cu.Device
-	module    cu.Module
+	card   cu.Device
+	module cu.Module
+	// uploads carries copies that overlap the kernels on the default stream.
+	uploads   cu.Stream
 	functions map[string]cu.Function
 }
 
-// Open starts the card with the given number and has it compile the kernels.
-func Open(number int, ptx string) (*Device, error) {
+// Open starts the card with the given number and loads the kernels.
+func Open(number int, module string) (*Device, error) {
 	if err := checkUsable(number); err != nil {
 		return nil, err
 	}
@@ -33,7 +35,7 @@ func Open(number int, ptx string) (*Device, error) {
 	go func() {
 		// Never unlocked, so the thread ends with the goroutine.
 		runtime.LockOSThread()
-		err := d.start(number, ptx)
+		err := d.start(number, module)
 		started <- err
 		if err == nil {
 			d.serve()
@@ -47,7 +49,7 @@ func Open(number int, ptx string) (*Device, error) {
 
 // start uses the card's primary context, which other CUDA libraries in the
 // process share, and which the driver frees after its last user.
-func (d *Device) start(number int, ptx string) (err error) {
+func (d *Device) start(number int, module string) (err error) {
 	if d.card, err = cu.GetDevice(number); err != nil {
 		return explain("finding the card", err)
 	}
@@ -56,7 +58,10 @@ func (d *Device) start(number int, ptx string) (err error) {
 		return explain("starting the card", err)
 	}
 	if err = cu.SetCurrentContext(primary); err == nil {
-		d.module, err = cu.LoadData(ptx)
+		d.module, err = cu.LoadData(module)
+	}
+	if err == nil {
+		d.uploads, err = cu.MakeStream(cu.NonBlocking)
 	}
 	if err != nil {
 		return errors.Join(explain("loading the kernels", err), d.release())
@@ -109,7 +114,7 @@ func (d *Device) function(name string) (cu.Function, error) {
 func (d *Device) Close() error {
 	err := d.do(func() error {
 		close(d.closed)
-		return errors.Join(explain("unloading the kernels", d.module.Unload()), d.release())
+		return errors.Join(explain("unloading the kernels", errors.Join(d.uploads.Destroy(), d.module.Unload())), d.release())
 	})
 	if errors.Is(err, errClosed) {
 		return nil

@@ -90,11 +90,16 @@ func word(argument any) (bits uint64, known bool) {
 	return 0, false
 }
 
+// Failed reports a failure that the next Wait will return, without waiting.
+func (q *Queue) Failed() bool { return q.err != nil }
+
 // Wait returns once all work has ended, with its first failure since the last
 // Wait. A kernel's fault arrives only here or in a later copy.
 func (q *Queue) Wait() error {
+	earlier := q.err
+	q.err = nil
 	q.do(synchronise)
-	err := q.err
+	err := cmp.Or(earlier, q.err)
 	q.err = nil
 	return err
 }

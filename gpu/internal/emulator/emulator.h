@@ -15,6 +15,25 @@ Kernel find_kernel(const std::string& name);
 // Runs every block. Returns null, or the rule of CUDA that the kernel broke.
 const char* run_grid(Kernel kernel, void** arguments, unsigned blocks, unsigned block_threads);
 
+// Faults that a test can plant in a kernel, with TOPOLEARN_EMULATOR_FAULT.
+enum class Fault {
+  none,
+  barrier,   // __syncthreads does nothing
+  wait,      // cp.async.wait_group leaves one more group pending
+  fragment,  // mma takes the rows of A in the wrong order
+  rounding,  // mma keeps only float16's precision in its sums
+};
+
+// How the running kernel is treated.
+struct Launch {
+  int capability;
+  Fault fault;
+};
+extern Launch launch;
+
+// Forgets the asynchronous copies that a thread of an earlier block left.
+void drop_copies(unsigned thread);
+
 // Reads a number from the environment.
 inline long long setting(const char* name, long long otherwise) {
   const char* value = std::getenv(name);

@@ -24,7 +24,7 @@ void call(void (*kernel)(Parameters...), void** arguments) {
 }  // namespace
 
 Kernel find_kernel(const std::string& name) {
-  // entries.inc, made by gpu/cuda.mk, has a line for each kernel in the PTX.
+  // entries.inc, made by gpu/cuda.mk, has a line for each kernel.
 #define ENTRY(kernel) {#kernel, [](void** arguments) { call(kernel, arguments); }},
   static const std::map<std::string, Kernel> kernels = {
 #include "entries.inc"

@@ -36,15 +36,16 @@ namespace {
 constexpr unsigned warp_size = 32, most_threads = 1024;
 constexpr size_t stack_bytes = 64 << 10, page_bytes = 4096, saved_registers = 6;
 
-enum class State { ready, at_barrier, at_shuffle, returned };
+enum class State { ready, at_barrier, at_collective, returned };
 
 struct Thread {
   char* stack = nullptr;
   void* stack_pointer;
   State state;
   int barrier_line;
-  unsigned mask, source_lane;
-  uint64_t offered, received;
+  unsigned mask;
+  Collective operation;
+  void* operands;
 };
 
 Thread threads[most_threads];
@@ -77,21 +78,21 @@ void reset(unsigned index) {
   top[-2] = reinterpret_cast<void*>(thread_main);
   thread.stack_pointer = top - 2 - saved_registers;
   thread.state = State::ready;
+  drop_copies(index);
 }
 
-// Completes the shuffle that a lane waits at, if all the lanes it names have come.
-bool complete_shuffle(Thread* warp, unsigned lane) {
-  const unsigned mask = warp[lane].mask;
-  if (!(mask >> lane & 1)) return false;
-  for (unsigned rest = mask; rest; rest &= rest - 1) {
+// Runs the operation that a lane waits at, if all the lanes it names have come.
+bool complete_collective(Thread* warp, unsigned lane) {
+  const Thread& self = warp[lane];
+  if (!(self.mask >> lane & 1)) return false;
+  void* operands[warp_size] = {};
+  for (unsigned rest = self.mask; rest; rest &= rest - 1) {
     const Thread& other = warp[__builtin_ctz(rest)];
-    if (other.state != State::at_shuffle || other.mask != mask || !(mask >> other.source_lane & 1)) return false;
+    if (other.state != State::at_collective || other.mask != self.mask || other.operation != self.operation) return false;
+    operands[__builtin_ctz(rest)] = other.operands;
   }
-  for (unsigned rest = mask; rest; rest &= rest - 1) {
-    Thread& other = warp[__builtin_ctz(rest)];
-    other.received = warp[other.source_lane].offered;
-    other.state = State::ready;
-  }
+  if (!self.operation(operands)) return false;
+  for (unsigned rest = self.mask; rest; rest &= rest - 1) warp[__builtin_ctz(rest)].state = State::ready;
   return true;
 }
 
@@ -106,12 +107,12 @@ const char* run_warp(unsigned first, std::minstd_rand& random) {
     }
     bool waiting = false, released = false;
     for (unsigned lane = 0; lane < warp_size; lane++) {
-      if (warp[lane].state != State::at_shuffle) continue;
+      if (warp[lane].state != State::at_collective) continue;
       waiting = true;
-      released |= complete_shuffle(warp, lane);
+      released |= complete_collective(warp, lane);
     }
     if (!waiting) return nullptr;
-    if (!released) return "a shuffle's mask does not match the lanes that take part";
+    if (!released) return "a warp's operation lacks a lane that it needs";
   }
 }
 
@@ -137,18 +138,20 @@ const char* run_block(std::minstd_rand& random) {
 
 }  // namespace
 
+Launch launch;
+
 void barrier(int source_line) {
+  if (launch.fault == Fault::barrier) return;
   threads[threadIdx.x].barrier_line = source_line;
   pause_as(State::at_barrier);
 }
 
-uint64_t exchange(unsigned mask, uint64_t value, unsigned source_lane) {
+void together(unsigned mask, Collective operation, void* operands) {
   Thread& self = threads[threadIdx.x];
   self.mask = mask;
-  self.source_lane = source_lane;
-  self.offered = value;
-  pause_as(State::at_shuffle);
-  return self.received;
+  self.operation = operation;
+  self.operands = operands;
+  pause_as(State::at_collective);
 }
 
 const char* run_grid(Kernel kernel, void** arguments, unsigned blocks, unsigned block_threads) {

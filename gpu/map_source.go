@@ -1,0 +1,72 @@
+//go:build gpu && cgo
+
+package gpu
+
+import (
+	"cmp"
+	"fmt"
+	"sync"
+	"unsafe"
+
+	"github.com/topolearn/topolearn/engine/backend"
+)
+
+// sharedSource lets several cards read a map's rows, one card at a time.
+type sharedSource struct {
+	spec  backend.MapSpec
+	mutex sync.Mutex
+}
+
+// read passes rows first to end to use, in chunks that are valid during the
+// call. at counts from first.
+func (s *sharedSource) read(first, end int, use func(at int, chunk backend.Chunk)) error {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	for next := first; next < end; {
+		chunk, err := s.spec.Source.Chunk(next)
+		if err != nil {
+			return err
+		}
+		if chunk, err = s.clip(chunk, next, end); err != nil {
+			return err
+		}
+		use(next-first, chunk)
+		next += chunk.Rows
+	}
+	return nil
+}
+
+// clip checks a chunk that starts at row first, and cuts it off at row end.
+func (s *sharedSource) clip(chunk backend.Chunk, first, end int) (backend.Chunk, error) {
+	if chunk.Rows < 1 || first+chunk.Rows > s.spec.Rows {
+		return chunk, fmt.Errorf("gpu: the source gave %d rows from row %d of %d", chunk.Rows, first, s.spec.Rows)
+	}
+	if s.spec.ByteOffsets == nil {
+		chunk.Bytes = nil
+	} else {
+		chunk.Floats = nil
+	}
+	if len(chunk.Groups) == 0 {
+		chunk.Groups = nil
+	}
+	if err := cmp.Or(
+		checkLength("a chunk", len(chunk.Floats)+len(chunk.Bytes), chunk.Rows*s.spec.Columns),
+		checkOptional("Groups", chunk.Groups, chunk.Rows),
+	); err != nil {
+		return chunk, err
+	}
+	rows := min(chunk.Rows, end-first)
+	chunk = backend.Chunk{
+		Rows: rows, Groups: part(chunk.Groups, 0, rows),
+		Floats: part(chunk.Floats, 0, rows*s.spec.Columns), Bytes: part(chunk.Bytes, 0, rows*s.spec.Columns),
+	}
+	return chunk, checkIndices("group", chunk.Groups, s.spec.Groups)
+}
+
+// cellBytes returns a chunk's values as a card holds them.
+func cellBytes(chunk backend.Chunk) []byte {
+	if chunk.Bytes != nil {
+		return chunk.Bytes
+	}
+	return unsafe.Slice((*byte)(unsafe.Pointer(&chunk.Floats[0])), 4*len(chunk.Floats))
+}
