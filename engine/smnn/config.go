@@ -31,11 +31,14 @@ const NoEpochs = -1
 // Config says what to train. Zero values are good defaults, and
 // [Model.Settings] returns what they became.
 type Config struct {
-	Method      Method              `json:"method"`
+	Method Method `json:"method"`
+	// Preparation, under Local, gains a learnt weight for each column if it would
+	// only standardise, and names no scale.
 	Preparation dataset.Preparation `json:"preparation"`
 	Support     Support             `json:"support"`
 	// Locality, for Local, is the price λ of a far vertex: a large one tends to
 	// the nearest row alone, and 0 gives Delaunay coordinates inside the hull.
+	// It is whichever of 0.03, 0.1 and 0.3 best predicts rows that are left out.
 	Locality *float64 `json:"locality,omitempty"`
 	// Radius, for Paper and Fixed, is that of the sphere round the data, in scaled
 	// space: 1.5 times the farthest row's distance from the centre.

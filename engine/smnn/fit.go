@@ -15,11 +15,8 @@ import (
 	"github.com/topolearn/topolearn/internal/simd"
 )
 
-const (
-	defaultLocality = 0.1
-	// mostWeights is the limit on vertices times classes: 2 GiB of them.
-	mostWeights = 1 << 28
-)
+// mostWeights is the limit on vertices times classes: 2 GiB of them.
+const mostWeights = 1 << 28
 
 // Fit trains a network on the labelled rows. The same rows and settings give
 // the same model, byte for byte, on any CPU and any number of threads.
@@ -33,6 +30,11 @@ func Fit(ctx context.Context, data *dataset.Dataset, config Config) (*Model, err
 		return nil, err
 	}
 	own := f.rows.placesIn(f.support)
+	if f.Method == Local && f.Locality == nil {
+		if err := f.chooseLocality(ctx, m, own); err != nil {
+			return nil, err
+		}
+	}
 	leftOut, err := m.geometry().locate(ctx, search{rows: f.rows.points, skips: own, threads: f.threads, progress: f.reportLocated})
 	if err != nil {
 		return nil, err
@@ -85,7 +87,13 @@ func newFitting(ctx context.Context, data *dataset.Dataset, c Config) (*fitting,
 	if f.Method == Fixed && slices.Contains(data.Classes(), Unknown) {
 		return nil, data.Errorf(-1, "the fixed method keeps the label %q for the space round the data: rename that class", Unknown)
 	}
-	return f, f.prepare(ctx, data, f.Notice)
+	if err := f.prepare(ctx, data, f.Notice); err != nil {
+		return nil, err
+	}
+	if f.learnsColumnWeights(c.Preparation) {
+		return f, f.weighColumns(ctx)
+	}
+	return f, nil
 }
 
 func (f *fitting) prepare(ctx context.Context, data *dataset.Dataset, notice func(string)) (err error) {
@@ -140,10 +148,10 @@ func (f *fitting) newModel(ctx context.Context) (m *Model, err error) {
 		return nil, f.rows.data.Errorf(-1, "%d vertices with %d classes are past the limit of %d weights: use a smaller support, such as medoids:%d",
 			size, len(d.Classes), mostWeights, mostWeights/len(d.Classes))
 	}
-	if f.Method == Local {
-		f.Locality = cmp.Or(f.Locality, new(defaultLocality))
-	} else if d.Centre, err = f.chooseSphere(); err != nil {
-		return nil, err
+	if f.Method != Local {
+		if d.Centre, err = f.chooseSphere(); err != nil {
+			return nil, err
+		}
 	}
 	d.Settings = f.saved()
 	m = &Model{description: d}

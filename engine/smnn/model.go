@@ -25,6 +25,7 @@ type Model struct {
 	quantiles quantile.Table
 
 	// These are worked out when first needed.
+	cloud    func() *cloud.Cloud
 	geometry func() *geometry
 	columns  func() *comparer
 	rowOrder func() []int
@@ -35,6 +36,7 @@ type Model struct {
 
 // start readies a model whose description and vertices are set.
 func (m *Model) start(kernels *simd.Kernels) {
+	m.cloud = sync.OnceValue(func() *cloud.Cloud { return cloud.New(m.vertices.points, m.vertices.keys, locality.TieBreak, kernels) })
 	m.geometry = sync.OnceValue(func() *geometry { return m.newGeometry(kernels) })
 	m.columns = sync.OnceValue(m.newComparer)
 	m.rowOrder = sync.OnceValue(m.vertices.inRowOrder)
@@ -48,7 +50,7 @@ func (m *Model) start(kernels *simd.Kernels) {
 func (m *Model) newGeometry(kernels *simd.Kernels) *geometry {
 	settings, v := m.description.Settings, &m.vertices
 	if settings.Method == Local {
-		return localGeometry(v.points, cloud.New(v.points, v.keys, locality.TieBreak, kernels), *settings.Locality)
+		return localGeometry(v.points, m.cloud(), *settings.Locality)
 	}
 	c := walk.New(v.points, v.keys, kernels)
 	if settings.Method == Paper {

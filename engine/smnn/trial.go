@@ -54,23 +54,21 @@ func (t *trial) loss(p int, factor float64) (loss, slope float64) {
 	return exact.Log(total) - float64(factor*t.own[p]), weighted/total - t.own[p]
 }
 
-// bestFactor bisects the summed loss, which is convex. It also returns each point's.
-func (t *trial) bestFactor() (factor float64, losses []float64) {
+// bestFactor bisects the summed loss, which is convex.
+func (t *trial) bestFactor() (factor, loss float64) {
 	low, high := float64(leastFactor), float64(mostFactor)
-	losses = make([]float64, len(t.own))
 	for range 8 {
-		factor = (low + high) / 2
-		total := 0.0
-		for p := range losses {
-			var slope float64
-			losses[p], slope = t.loss(p, factor)
-			total += slope
+		slope := 0.0
+		factor, loss = (low+high)/2, 0
+		for p := range t.own {
+			ownLoss, ownSlope := t.loss(p, factor)
+			loss, slope = loss+ownLoss, slope+ownSlope
 		}
-		if total > 0 {
+		if slope > 0 {
 			high = factor
 		} else {
 			low = factor
 		}
 	}
-	return factor, losses
+	return factor, loss
 }

@@ -1,0 +1,50 @@
+package smnn_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"os"
+	"strings"
+	"testing"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/topolearn/topolearn/engine/smnn"
+	"github.com/topolearn/topolearn/engine/stm"
+)
+
+// The files in testdata are of format 1, and are never written again.
+func TestSavedModelsKeepTheirAnswers(t *testing.T) {
+	var saved map[string][]struct {
+		Row []float64
+		smnn.Prediction
+	}
+	if err := json.Unmarshal(must(os.ReadFile("testdata/predictions.json")), &saved); err != nil || len(saved) != 4 {
+		t.Fatal(len(saved), err)
+	}
+	for name, answers := range saved {
+		m := must(smnn.Load("testdata/" + name))
+		for _, want := range answers {
+			got := must(m.PredictRow(want.Row))
+			if got.Label != want.Label || !floats.EqualApprox(got.Probabilities, want.Probabilities, 1e-9) ||
+				!near(got.Residual, want.Residual, 1e-9) || !near(got.Percentile, want.Percentile, 1e-6) {
+				t.Errorf("%s: got %+v, want %+v", name, got, want)
+			}
+		}
+	}
+}
+
+func TestOtherFilesAreRefused(t *testing.T) {
+	file := fileOf(must(smnn.Fit(t.Context(), blobs(1, 30, 2), smnn.Config{})))
+	_, err := smnn.Read(bytes.NewReader(file[:len(file)-9]))
+	wantError(t, err, "cut short or altered")
+	file[len(file)/2]++
+	_, err = smnn.Read(bytes.NewReader(file))
+	wantError(t, err, "cut short or altered")
+	_, err = smnn.Read(strings.NewReader("x,y,class\n1,2,a\n"))
+	wantError(t, err, "not a topolearn model")
+	var other bytes.Buffer
+	must(must(stm.Fit(t.Context(), blobs(1, 30, 2), stm.Config{})).WriteTo(&other))
+	_, err = smnn.Read(&other)
+	wantError(t, err, "needs an SMNN")
+}
