@@ -83,6 +83,7 @@ func (f *dataFlags) registerPreparation(flags *pflag.FlagSet, p *dataset.Prepara
 		}
 		return nil
 	})
+	countFlag(flags, &p.Components, "pca", "keep only this `many` principal components of the scaled columns; 50 suits images")
 }
 
 func parseTransform(text string) (t dataset.Transform, err error) {

@@ -26,6 +26,8 @@ type demoModel struct {
 var demoModels = []demoModel{
 	{"digits-stm", demodata.Digits, demoMap(stm.Rect(10, 10))},
 	{"iris-stm", demodata.Iris, demoMap(stm.Rect(6, 6))},
+	{"digits-smnn", demodata.Digits, demoSMNN},
+	{"iris-smnn", demodata.Iris, demoSMNN},
 }
 
 func demoMap(grid stm.Grid) func(context.Context, *dataset.Dataset, backend.Backend) (model, error) {

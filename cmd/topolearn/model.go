@@ -9,6 +9,7 @@ import (
 
 	"github.com/topolearn/topolearn/engine/backend"
 	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/engine/smnn"
 	"github.com/topolearn/topolearn/engine/stm"
 	"github.com/topolearn/topolearn/internal/modelfile"
 )
@@ -66,7 +67,11 @@ func loadModel(path string) (model, error) {
 	})
 }
 
-func readModel(_ string, r io.Reader) (model, error) {
+func readModel(kind string, r io.Reader) (model, error) {
+	if kind == "smnn" {
+		m, err := smnn.Read(r)
+		return smnnModel{m}, err
+	}
 	m, err := stm.Read(r)
 	return mapModel{m}, err
 }

@@ -34,6 +34,7 @@ func (a *app) trainCommand() *cobra.Command {
 		a.trainMapCommand(stm.SOM),
 		a.trainMapCommand(stm.KMeans),
 		a.trainMapCommand(stm.LVQ),
+		a.trainSMNNCommand(),
 	)
 	return command
 }

@@ -27,7 +27,8 @@ const formatName = "topolearn"
 // The checksum is the SHA-256 of the file with this in its place.
 var blankChecksum = strings.Repeat("0", 2*sha256.Size)
 
-var errNotModel = errors.New("this is not a topolearn model: give the file that train wrote with -o")
+// ErrNotModel is what Decode says of any other kind of file.
+var ErrNotModel = errors.New("this is not a topolearn model: give the file that train wrote with -o")
 
 // File is a decoded model file whose checksum holds.
 type File struct {
@@ -81,7 +82,7 @@ func Decode(r io.Reader) (*File, error) {
 		return nil, err
 	}
 	if !bytes.HasSuffix(whole.Bytes(), []byte("\x00\x00\x00\x00{")) {
-		return nil, errNotModel
+		return nil, ErrNotModel
 	}
 	if _, err := whole.ReadFrom(r); err != nil {
 		return nil, err
@@ -94,7 +95,7 @@ func Decode(r io.Reader) (*File, error) {
 	}
 	metadata := header.Metadata()
 	if metadata["format"] != formatName {
-		return nil, errNotModel
+		return nil, ErrNotModel
 	}
 	version, err := strconv.Atoi(metadata["version"])
 	if err == nil && version > Version {

@@ -1,0 +1,132 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/topolearn/topolearn/engine/backend"
+	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/engine/dataset/read"
+	"github.com/topolearn/topolearn/engine/smnn"
+	"github.com/topolearn/topolearn/internal/modelfile"
+)
+
+const smnnShort = "A simplicial map neural network: a classifier that names the training rows behind each answer"
+
+// smnnTrainer holds the flags of train smnn.
+type smnnTrainer struct {
+	*app
+	config      smnn.Config
+	supportFile string
+}
+
+func (a *app) trainSMNNCommand() *cobra.Command {
+	s := &smnnTrainer{app: a, config: smnn.Config{Notice: a.notice}}
+	c := &s.config
+	command := (&training{app: a, trainer: s, seed: &c.Seed}).newTrainCommand("smnn", &c.Preparation)
+	command.Short = smnnShort
+	command.Long = smnnShort + ".\n\n" +
+		"The defaults suit most tables. Add --pca 50 for images, and --support medoids:10% for a smaller, faster model.\n" +
+		"Unless --scale or --column-weights is given, each column's weight is learnt from the labels."
+	command.Example = "  topolearn train smnn iris.csv --label class --holdout 0.25 -o iris.topo"
+	flags := command.Flags()
+	flags.StringVar((*string)(&c.Method), "method", "", "`local` (the default, and the most accurate), paper (as published) or fixed (untrained, with the label unknown)")
+	flags.Func("support", "the `rows` that become vertices: auto, all, medoids:N, random:N (N is a count or 10%), net:SPACING, boundary, a file of labelled rows or a saved map", s.setSupport)
+	flags.Func("locality", "the `price` of a far vertex: a larger one takes fewer, and 0 gives Delaunay coordinates (default: 0.03, 0.1 or 0.3, by leaving rows out)",
+		func(text string) error {
+			locality, err := strconv.ParseFloat(text, 64)
+			if c.Locality = &locality; err != nil {
+				return errors.New("give a number, 0 or more")
+			}
+			return nil
+		})
+	flags.Func("radius", "the `size` of the paper's sphere in scaled space; a larger one fades confidence more slowly (default: 1.5 times the farthest row)",
+		func(text string) (err error) {
+			if c.Radius, err = strconv.ParseFloat(text, 64); err != nil || c.Radius <= 0 {
+				return errors.New("give a number above 0")
+			}
+			return nil
+		})
+	epochsFlag(flags, &c.Epochs, smnn.NoEpochs, "whole `passes` over the rows; more help noisy labels and small supports, and 0 saves the start (default 20; 50 for paper)")
+	scheduleFlag(flags, &c.Rate, "rate", "the size of a step, `START:END`, or one number for a constant (default 0.1)")
+	countFlag(flags, &c.BatchSize, "batch-size", "`rows` in a step (default: a sixteenth of them; 1 for paper)")
+	return command
+}
+
+func (s *smnnTrainer) setSupport(text string) (err error) {
+	rule, size, sized := strings.Cut(text, ":")
+	support := &s.config.Support
+	*support, s.supportFile = smnn.Support{Rule: smnn.SupportRule(rule)}, ""
+	switch support.Rule {
+	case smnn.SupportAuto, smnn.SupportAll, smnn.SupportBoundary:
+		if sized {
+			return fmt.Errorf("%s takes no size", rule)
+		}
+	case smnn.SupportNet:
+		if support.Epsilon, err = strconv.ParseFloat(size, 64); err != nil {
+			return errors.New("give the net's spacing in scaled space, such as net:0.5")
+		}
+	case smnn.SupportMedoids, smnn.SupportRandom:
+		if percentage, isShare := strings.CutSuffix(size, "%"); isShare {
+			support.Share, err = strconv.ParseFloat(percentage, 64)
+			support.Share /= 100
+		} else if sized {
+			support.Count, err = strconv.Atoi(size)
+		}
+		if err != nil || sized && support.Count < 1 && !(support.Share > 0 && support.Share <= 1) {
+			return fmt.Errorf("give a count or a share of the rows, such as %s:500 or %[1]s:10%%", rule)
+		}
+	default:
+		if _, err := os.Stat(text); err != nil {
+			return errors.New("there is no such file: give auto, all, medoids:N, random:N, net:SPACING, boundary or a file")
+		}
+		*support, s.supportFile = smnn.Support{}, text
+	}
+	return nil
+}
+
+func (s *smnnTrainer) validate() error { return s.config.Validate() }
+
+func (s *smnnTrainer) readInputs(schema dataset.Schema) (err error) {
+	if s.supportFile == "" {
+		return nil
+	}
+	support := &s.config.Support
+	if file, err := os.Stat(s.supportFile); err == nil && !file.IsDir() {
+		if support.Map, err = loadMap(s.supportFile); !errors.Is(err, modelfile.ErrNotModel) {
+			return err
+		}
+	}
+	if support.Rows, err = read.File(s.supportFile, read.Options{Like: &schema}); err != nil || support.Rows.Classes() != nil {
+		return err
+	}
+	// This is the column's name in what export support writes.
+	support.Rows, err = read.File(s.supportFile, read.Options{Like: &schema, Label: "label"})
+	return err
+}
+
+func (s *smnnTrainer) fit(ctx context.Context, data *dataset.Dataset, device backend.Backend) (model, error) {
+	s.config.Backend = device
+	s.config.Progress = func(p smnn.Progress) {
+		if p.Epoch > 0 {
+			s.showEpoch(p.Epoch, p.Epochs, data.Len(), p.Error)
+			return
+		}
+		s.showProgress(p.Located, p.Rows, func(speed float64) string { return fmt.Sprintf("finding simplices, %.0f rows/s", speed) })
+	}
+	fitted, err := smnn.Fit(ctx, data, s.config)
+	if err != nil {
+		return nil, err
+	}
+	m := smnnModel{fitted}
+	if m.summary().HoldsRows {
+		s.noticef("the model file holds training rows as its %d vertices: share it only as you would the data", m.Vertices())
+	}
+	return m, nil
+}
