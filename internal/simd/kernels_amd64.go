@@ -6,10 +6,25 @@ package simd
 func score1AVX512(scores []float32, stride int, rows []float32, columns int, panel []float32)
 
 //go:noescape
+func scoreSketch1AVX512(scores []float32, stride int, rows []int16, columns int, panel []int32)
+
+//go:noescape
 func score2AVX512(scores []float32, stride int, rows []float32, columns int, panel []float32)
 
 //go:noescape
+func scoreSketch2AVX512(scores []float32, stride int, rows []int16, columns int, panel []int32)
+
+//go:noescape
 func score3AVX512(scores []float32, stride int, rows []float32, columns int, panel []float32)
+
+//go:noescape
+func scoreSketch3AVX512(scores []float32, stride int, rows []int16, columns int, panel []int32)
+
+//go:noescape
+func quantiseAVX512(sketch []int16, row []float32, scale float32) int32
+
+//go:noescape
+func roughDistanceAVX512(x []float32, w []float32) float32
 
 //go:noescape
 func lowestAVX512(scores []float32) float32
@@ -39,10 +54,25 @@ func approachAVX512(w []float32, share float64, x []float32)
 func score1AVX2(scores []float32, stride int, rows []float32, columns int, panel []float32)
 
 //go:noescape
+func scoreSketch1AVX2(scores []float32, stride int, rows []int16, columns int, panel []int32)
+
+//go:noescape
 func score2AVX2(scores []float32, stride int, rows []float32, columns int, panel []float32)
 
 //go:noescape
+func scoreSketch2AVX2(scores []float32, stride int, rows []int16, columns int, panel []int32)
+
+//go:noescape
 func score3AVX2(scores []float32, stride int, rows []float32, columns int, panel []float32)
+
+//go:noescape
+func scoreSketch3AVX2(scores []float32, stride int, rows []int16, columns int, panel []int32)
+
+//go:noescape
+func quantiseAVX2(sketch []int16, row []float32, scale float32) int32
+
+//go:noescape
+func roughDistanceAVX2(x []float32, w []float32) float32
 
 //go:noescape
 func lowestAVX2(scores []float32) float32

@@ -75,6 +75,87 @@ column:
 	VZEROUPPER
 	RET
 
+// func scoreSketch1AVX512(scores []float32, stride int, rows []int16, columns int, panel []int32)
+// Requires: AVX, AVX512F, AVX512VNNI
+TEXT ·scoreSketch1AVX512(SB), NOSPLIT, $0-88
+	MOVQ scores_base+0(FP), AX
+	MOVQ rows_base+32(FP), CX
+	MOVQ rows_len+40(FP), DX
+	LEAQ (CX)(DX*2), DX
+	MOVQ stride+24(FP), BX
+	MOVQ columns+56(FP), SI
+	SHLQ $0x02, BX
+	SHLQ $0x02, SI
+	LEAQ (SI)(SI*2), DI
+
+tile:
+	MOVQ    panel_base+64(FP), R8
+	VMOVUPS (R8), Z0
+	MOVQ    CX, R9
+	LEAQ    (CX)(SI*4), CX
+	VMOVUPS (R8), Z1
+	VMOVUPS (R8), Z2
+	VMOVUPS (R8), Z3
+	VMOVUPS (R8), Z4
+	MOVQ    CX, R10
+	LEAQ    (CX)(SI*4), CX
+	VMOVUPS (R8), Z5
+	VMOVUPS (R8), Z6
+	VMOVUPS (R8), Z7
+	MOVQ    columns+56(FP), R11
+
+column:
+	ADDQ         $0x00000040, R8
+	VMOVUPS      (R8), Z8
+	VBROADCASTSS (R9), Z9
+	VPDPWSSD     Z8, Z9, Z0
+	VBROADCASTSS (R9)(SI*1), Z9
+	VPDPWSSD     Z8, Z9, Z1
+	VBROADCASTSS (R9)(SI*2), Z9
+	VPDPWSSD     Z8, Z9, Z2
+	VBROADCASTSS (R9)(DI*1), Z9
+	VPDPWSSD     Z8, Z9, Z3
+	VBROADCASTSS (R10), Z9
+	VPDPWSSD     Z8, Z9, Z4
+	VBROADCASTSS (R10)(SI*1), Z9
+	VPDPWSSD     Z8, Z9, Z5
+	VBROADCASTSS (R10)(SI*2), Z9
+	VPDPWSSD     Z8, Z9, Z6
+	VBROADCASTSS (R10)(DI*1), Z9
+	VPDPWSSD     Z8, Z9, Z7
+	ADDQ         $0x04, R9
+	ADDQ         $0x04, R10
+	DECQ         R11
+	JNZ          column
+	VCVTDQ2PS    Z0, Z0
+	VMOVUPS      Z0, (AX)
+	ADDQ         BX, AX
+	VCVTDQ2PS    Z1, Z1
+	VMOVUPS      Z1, (AX)
+	ADDQ         BX, AX
+	VCVTDQ2PS    Z2, Z2
+	VMOVUPS      Z2, (AX)
+	ADDQ         BX, AX
+	VCVTDQ2PS    Z3, Z3
+	VMOVUPS      Z3, (AX)
+	ADDQ         BX, AX
+	VCVTDQ2PS    Z4, Z4
+	VMOVUPS      Z4, (AX)
+	ADDQ         BX, AX
+	VCVTDQ2PS    Z5, Z5
+	VMOVUPS      Z5, (AX)
+	ADDQ         BX, AX
+	VCVTDQ2PS    Z6, Z6
+	VMOVUPS      Z6, (AX)
+	ADDQ         BX, AX
+	VCVTDQ2PS    Z7, Z7
+	VMOVUPS      Z7, (AX)
+	ADDQ         BX, AX
+	CMPQ         CX, DX
+	JCS          tile
+	VZEROUPPER
+	RET
+
 // func score2AVX512(scores []float32, stride int, rows []float32, columns int, panel []float32)
 // Requires: AVX, AVX512F
 TEXT ·score2AVX512(SB), NOSPLIT, $0-88
@@ -166,6 +247,120 @@ column:
 	VMOVUPS      Z13, 64(AX)
 	ADDQ         BX, AX
 	VMOVUPS      Z14, (AX)
+	VMOVUPS      Z15, 64(AX)
+	ADDQ         BX, AX
+	CMPQ         CX, DX
+	JCS          tile
+	VZEROUPPER
+	RET
+
+// func scoreSketch2AVX512(scores []float32, stride int, rows []int16, columns int, panel []int32)
+// Requires: AVX, AVX512F, AVX512VNNI
+TEXT ·scoreSketch2AVX512(SB), NOSPLIT, $0-88
+	MOVQ scores_base+0(FP), AX
+	MOVQ rows_base+32(FP), CX
+	MOVQ rows_len+40(FP), DX
+	LEAQ (CX)(DX*2), DX
+	MOVQ stride+24(FP), BX
+	MOVQ columns+56(FP), SI
+	SHLQ $0x02, BX
+	SHLQ $0x02, SI
+	LEAQ (SI)(SI*2), DI
+
+tile:
+	MOVQ    panel_base+64(FP), R8
+	VMOVUPS (R8), Z0
+	VMOVUPS 64(R8), Z1
+	MOVQ    CX, R9
+	LEAQ    (CX)(SI*4), CX
+	VMOVUPS (R8), Z2
+	VMOVUPS 64(R8), Z3
+	VMOVUPS (R8), Z4
+	VMOVUPS 64(R8), Z5
+	VMOVUPS (R8), Z6
+	VMOVUPS 64(R8), Z7
+	VMOVUPS (R8), Z8
+	VMOVUPS 64(R8), Z9
+	MOVQ    CX, R10
+	LEAQ    (CX)(SI*4), CX
+	VMOVUPS (R8), Z10
+	VMOVUPS 64(R8), Z11
+	VMOVUPS (R8), Z12
+	VMOVUPS 64(R8), Z13
+	VMOVUPS (R8), Z14
+	VMOVUPS 64(R8), Z15
+	MOVQ    columns+56(FP), R11
+
+column:
+	ADDQ         $0x00000080, R8
+	VMOVUPS      (R8), Z16
+	VMOVUPS      64(R8), Z17
+	VBROADCASTSS (R9), Z18
+	VPDPWSSD     Z16, Z18, Z0
+	VPDPWSSD     Z17, Z18, Z1
+	VBROADCASTSS (R9)(SI*1), Z18
+	VPDPWSSD     Z16, Z18, Z2
+	VPDPWSSD     Z17, Z18, Z3
+	VBROADCASTSS (R9)(SI*2), Z18
+	VPDPWSSD     Z16, Z18, Z4
+	VPDPWSSD     Z17, Z18, Z5
+	VBROADCASTSS (R9)(DI*1), Z18
+	VPDPWSSD     Z16, Z18, Z6
+	VPDPWSSD     Z17, Z18, Z7
+	VBROADCASTSS (R10), Z18
+	VPDPWSSD     Z16, Z18, Z8
+	VPDPWSSD     Z17, Z18, Z9
+	VBROADCASTSS (R10)(SI*1), Z18
+	VPDPWSSD     Z16, Z18, Z10
+	VPDPWSSD     Z17, Z18, Z11
+	VBROADCASTSS (R10)(SI*2), Z18
+	VPDPWSSD     Z16, Z18, Z12
+	VPDPWSSD     Z17, Z18, Z13
+	VBROADCASTSS (R10)(DI*1), Z18
+	VPDPWSSD     Z16, Z18, Z14
+	VPDPWSSD     Z17, Z18, Z15
+	ADDQ         $0x04, R9
+	ADDQ         $0x04, R10
+	DECQ         R11
+	JNZ          column
+	VCVTDQ2PS    Z0, Z0
+	VMOVUPS      Z0, (AX)
+	VCVTDQ2PS    Z1, Z1
+	VMOVUPS      Z1, 64(AX)
+	ADDQ         BX, AX
+	VCVTDQ2PS    Z2, Z2
+	VMOVUPS      Z2, (AX)
+	VCVTDQ2PS    Z3, Z3
+	VMOVUPS      Z3, 64(AX)
+	ADDQ         BX, AX
+	VCVTDQ2PS    Z4, Z4
+	VMOVUPS      Z4, (AX)
+	VCVTDQ2PS    Z5, Z5
+	VMOVUPS      Z5, 64(AX)
+	ADDQ         BX, AX
+	VCVTDQ2PS    Z6, Z6
+	VMOVUPS      Z6, (AX)
+	VCVTDQ2PS    Z7, Z7
+	VMOVUPS      Z7, 64(AX)
+	ADDQ         BX, AX
+	VCVTDQ2PS    Z8, Z8
+	VMOVUPS      Z8, (AX)
+	VCVTDQ2PS    Z9, Z9
+	VMOVUPS      Z9, 64(AX)
+	ADDQ         BX, AX
+	VCVTDQ2PS    Z10, Z10
+	VMOVUPS      Z10, (AX)
+	VCVTDQ2PS    Z11, Z11
+	VMOVUPS      Z11, 64(AX)
+	ADDQ         BX, AX
+	VCVTDQ2PS    Z12, Z12
+	VMOVUPS      Z12, (AX)
+	VCVTDQ2PS    Z13, Z13
+	VMOVUPS      Z13, 64(AX)
+	ADDQ         BX, AX
+	VCVTDQ2PS    Z14, Z14
+	VMOVUPS      Z14, (AX)
+	VCVTDQ2PS    Z15, Z15
 	VMOVUPS      Z15, 64(AX)
 	ADDQ         BX, AX
 	CMPQ         CX, DX
@@ -296,24 +491,286 @@ column:
 	VZEROUPPER
 	RET
 
+// func scoreSketch3AVX512(scores []float32, stride int, rows []int16, columns int, panel []int32)
+// Requires: AVX, AVX512F, AVX512VNNI
+TEXT ·scoreSketch3AVX512(SB), NOSPLIT, $0-88
+	MOVQ scores_base+0(FP), AX
+	MOVQ rows_base+32(FP), CX
+	MOVQ rows_len+40(FP), DX
+	LEAQ (CX)(DX*2), DX
+	MOVQ stride+24(FP), BX
+	MOVQ columns+56(FP), SI
+	SHLQ $0x02, BX
+	SHLQ $0x02, SI
+	LEAQ (SI)(SI*2), DI
+
+tile:
+	MOVQ    panel_base+64(FP), R8
+	VMOVUPS (R8), Z0
+	VMOVUPS 64(R8), Z1
+	VMOVUPS 128(R8), Z2
+	MOVQ    CX, R9
+	LEAQ    (CX)(SI*4), CX
+	VMOVUPS (R8), Z3
+	VMOVUPS 64(R8), Z4
+	VMOVUPS 128(R8), Z5
+	VMOVUPS (R8), Z6
+	VMOVUPS 64(R8), Z7
+	VMOVUPS 128(R8), Z8
+	VMOVUPS (R8), Z9
+	VMOVUPS 64(R8), Z10
+	VMOVUPS 128(R8), Z11
+	VMOVUPS (R8), Z12
+	VMOVUPS 64(R8), Z13
+	VMOVUPS 128(R8), Z14
+	MOVQ    CX, R10
+	LEAQ    (CX)(SI*4), CX
+	VMOVUPS (R8), Z15
+	VMOVUPS 64(R8), Z16
+	VMOVUPS 128(R8), Z17
+	VMOVUPS (R8), Z18
+	VMOVUPS 64(R8), Z19
+	VMOVUPS 128(R8), Z20
+	VMOVUPS (R8), Z21
+	VMOVUPS 64(R8), Z22
+	VMOVUPS 128(R8), Z23
+	MOVQ    columns+56(FP), R11
+
+column:
+	ADDQ         $0x000000c0, R8
+	VMOVUPS      (R8), Z24
+	VMOVUPS      64(R8), Z25
+	VMOVUPS      128(R8), Z26
+	VBROADCASTSS (R9), Z27
+	VPDPWSSD     Z24, Z27, Z0
+	VPDPWSSD     Z25, Z27, Z1
+	VPDPWSSD     Z26, Z27, Z2
+	VBROADCASTSS (R9)(SI*1), Z27
+	VPDPWSSD     Z24, Z27, Z3
+	VPDPWSSD     Z25, Z27, Z4
+	VPDPWSSD     Z26, Z27, Z5
+	VBROADCASTSS (R9)(SI*2), Z27
+	VPDPWSSD     Z24, Z27, Z6
+	VPDPWSSD     Z25, Z27, Z7
+	VPDPWSSD     Z26, Z27, Z8
+	VBROADCASTSS (R9)(DI*1), Z27
+	VPDPWSSD     Z24, Z27, Z9
+	VPDPWSSD     Z25, Z27, Z10
+	VPDPWSSD     Z26, Z27, Z11
+	VBROADCASTSS (R10), Z27
+	VPDPWSSD     Z24, Z27, Z12
+	VPDPWSSD     Z25, Z27, Z13
+	VPDPWSSD     Z26, Z27, Z14
+	VBROADCASTSS (R10)(SI*1), Z27
+	VPDPWSSD     Z24, Z27, Z15
+	VPDPWSSD     Z25, Z27, Z16
+	VPDPWSSD     Z26, Z27, Z17
+	VBROADCASTSS (R10)(SI*2), Z27
+	VPDPWSSD     Z24, Z27, Z18
+	VPDPWSSD     Z25, Z27, Z19
+	VPDPWSSD     Z26, Z27, Z20
+	VBROADCASTSS (R10)(DI*1), Z27
+	VPDPWSSD     Z24, Z27, Z21
+	VPDPWSSD     Z25, Z27, Z22
+	VPDPWSSD     Z26, Z27, Z23
+	ADDQ         $0x04, R9
+	ADDQ         $0x04, R10
+	DECQ         R11
+	JNZ          column
+	VCVTDQ2PS    Z0, Z0
+	VMOVUPS      Z0, (AX)
+	VCVTDQ2PS    Z1, Z1
+	VMOVUPS      Z1, 64(AX)
+	VCVTDQ2PS    Z2, Z2
+	VMOVUPS      Z2, 128(AX)
+	ADDQ         BX, AX
+	VCVTDQ2PS    Z3, Z3
+	VMOVUPS      Z3, (AX)
+	VCVTDQ2PS    Z4, Z4
+	VMOVUPS      Z4, 64(AX)
+	VCVTDQ2PS    Z5, Z5
+	VMOVUPS      Z5, 128(AX)
+	ADDQ         BX, AX
+	VCVTDQ2PS    Z6, Z6
+	VMOVUPS      Z6, (AX)
+	VCVTDQ2PS    Z7, Z7
+	VMOVUPS      Z7, 64(AX)
+	VCVTDQ2PS    Z8, Z8
+	VMOVUPS      Z8, 128(AX)
+	ADDQ         BX, AX
+	VCVTDQ2PS    Z9, Z9
+	VMOVUPS      Z9, (AX)
+	VCVTDQ2PS    Z10, Z10
+	VMOVUPS      Z10, 64(AX)
+	VCVTDQ2PS    Z11, Z11
+	VMOVUPS      Z11, 128(AX)
+	ADDQ         BX, AX
+	VCVTDQ2PS    Z12, Z12
+	VMOVUPS      Z12, (AX)
+	VCVTDQ2PS    Z13, Z13
+	VMOVUPS      Z13, 64(AX)
+	VCVTDQ2PS    Z14, Z14
+	VMOVUPS      Z14, 128(AX)
+	ADDQ         BX, AX
+	VCVTDQ2PS    Z15, Z15
+	VMOVUPS      Z15, (AX)
+	VCVTDQ2PS    Z16, Z16
+	VMOVUPS      Z16, 64(AX)
+	VCVTDQ2PS    Z17, Z17
+	VMOVUPS      Z17, 128(AX)
+	ADDQ         BX, AX
+	VCVTDQ2PS    Z18, Z18
+	VMOVUPS      Z18, (AX)
+	VCVTDQ2PS    Z19, Z19
+	VMOVUPS      Z19, 64(AX)
+	VCVTDQ2PS    Z20, Z20
+	VMOVUPS      Z20, 128(AX)
+	ADDQ         BX, AX
+	VCVTDQ2PS    Z21, Z21
+	VMOVUPS      Z21, (AX)
+	VCVTDQ2PS    Z22, Z22
+	VMOVUPS      Z22, 64(AX)
+	VCVTDQ2PS    Z23, Z23
+	VMOVUPS      Z23, 128(AX)
+	ADDQ         BX, AX
+	CMPQ         CX, DX
+	JCS          tile
+	VZEROUPPER
+	RET
+
+// func quantiseAVX512(sketch []int16, row []float32, scale float32) int32
+// Requires: AVX, AVX2, AVX512DQ, AVX512F
+TEXT ·quantiseAVX512(SB), NOSPLIT, $0-60
+	MOVQ         sketch_base+0(FP), AX
+	MOVQ         row_base+24(FP), CX
+	VXORPS       Z1, Z1, Z1
+	VBROADCASTSS scale+48(FP), Z0
+	MOVQ         row_len+32(FP), DX
+	XORQ         BX, BX
+	ANDQ         $-16, DX
+	JMP          test2
+
+loop1:
+	VMULPS    (CX)(BX*4), Z0, Z2
+	VCVTPS2DQ Z2, Z2
+	VPMOVSDW  Z2, (AX)(BX*2)
+	VPMULLD   Z2, Z2, Z2
+	VPADDD    Z2, Z1, Z1
+	ADDQ      $0x00000010, BX
+
+test2:
+	CMPQ          BX, DX
+	JLT           loop1
+	VEXTRACTF64X4 $0x01, Z1, Y0
+	VPADDD        Y0, Y1, Y1
+	VEXTRACTF128  $0x01, Y1, X0
+	VPADDD        X0, X1, X1
+	VPERMILPS     $0x4e, X1, X0
+	VPADDD        X0, X1, X1
+	VPERMILPS     $0xb1, X1, X0
+	VPADDD        X0, X1, X1
+	VMOVD         X1, AX
+	VZEROUPPER
+	MOVL          AX, ret+56(FP)
+	RET
+
+// func roughDistanceAVX512(x []float32, w []float32) float32
+// Requires: AVX, AVX512DQ, AVX512F, SSE
+TEXT ·roughDistanceAVX512(SB), NOSPLIT, $0-52
+	MOVQ   x_base+0(FP), AX
+	MOVQ   w_base+24(FP), CX
+	MOVQ   x_len+8(FP), DX
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	XORQ   BX, BX
+	MOVQ   DX, SI
+	ANDQ   $-64, SI
+	JMP    test4
+
+loop3:
+	VMOVUPS     (AX)(BX*4), Z4
+	VSUBPS      (CX)(BX*4), Z4, Z4
+	VFMADD231PS Z4, Z4, Z0
+	VMOVUPS     64(AX)(BX*4), Z4
+	VSUBPS      64(CX)(BX*4), Z4, Z4
+	VFMADD231PS Z4, Z4, Z1
+	VMOVUPS     128(AX)(BX*4), Z4
+	VSUBPS      128(CX)(BX*4), Z4, Z4
+	VFMADD231PS Z4, Z4, Z2
+	VMOVUPS     192(AX)(BX*4), Z4
+	VSUBPS      192(CX)(BX*4), Z4, Z4
+	VFMADD231PS Z4, Z4, Z3
+	ADDQ        $0x00000040, BX
+
+test4:
+	CMPQ BX, SI
+	JLT  loop3
+	ANDQ $-16, DX
+	JMP  test6
+
+loop5:
+	VMOVUPS     (AX)(BX*4), Z4
+	VSUBPS      (CX)(BX*4), Z4, Z4
+	VFMADD231PS Z4, Z4, Z0
+	ADDQ        $0x00000010, BX
+
+test6:
+	CMPQ          BX, DX
+	JLT           loop5
+	VADDPS        Z1, Z0, Z0
+	VADDPS        Z3, Z2, Z2
+	VADDPS        Z2, Z0, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPS        Y1, Y0, Y0
+	VEXTRACTF128  $0x01, Y0, X1
+	VADDPS        X1, X0, X0
+	VPERMILPS     $0x4e, X0, X1
+	VADDPS        X1, X0, X0
+	VPERMILPS     $0xb1, X0, X1
+	VADDPS        X1, X0, X0
+	VZEROUPPER
+	MOVSS         X0, ret+48(FP)
+	RET
+
 // func lowestAVX512(scores []float32) float32
 // Requires: AVX, AVX512F, SSE
 TEXT ·lowestAVX512(SB), NOSPLIT, $0-28
 	MOVQ    scores_base+0(FP), AX
 	VMOVUPS (AX), Z0
+	VMOVUPS (AX), Z1
+	VMOVUPS (AX), Z2
+	VMOVUPS (AX), Z3
 	MOVQ    scores_len+8(FP), CX
-	MOVQ    CX, DX
-	ANDQ    $-16, DX
-	XORQ    CX, CX
-	JMP     test2
+	XORQ    DX, DX
+	MOVQ    CX, BX
+	ANDQ    $-64, BX
+	JMP     test8
 
-loop1:
-	VMINPS (AX)(CX*4), Z0, Z0
-	ADDQ   $0x00000010, CX
+loop7:
+	VMINPS (AX)(DX*4), Z0, Z0
+	VMINPS 64(AX)(DX*4), Z1, Z1
+	VMINPS 128(AX)(DX*4), Z2, Z2
+	VMINPS 192(AX)(DX*4), Z3, Z3
+	ADDQ   $0x00000040, DX
 
-test2:
-	CMPQ          CX, DX
-	JLT           loop1
+test8:
+	CMPQ DX, BX
+	JLT  loop7
+	ANDQ $-16, CX
+	JMP  test10
+
+loop9:
+	VMINPS (AX)(DX*4), Z0, Z0
+	ADDQ   $0x00000010, DX
+
+test10:
+	CMPQ          DX, CX
+	JLT           loop9
+	VMINPS        Z1, Z0, Z0
+	VMINPS        Z3, Z2, Z2
+	VMINPS        Z2, Z0, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VMINPS        Y1, Y0, Y0
 	VEXTRACTF128  $0x01, Y0, X1
@@ -334,31 +791,58 @@ TEXT ·belowAVX512(SB), NOSPLIT, $0-64
 	VBROADCASTSS threshold+48(FP), Z0
 	XORQ         DX, DX
 	MOVQ         scores_len+32(FP), BX
-	MOVQ         BX, SI
-	ANDQ         $-16, SI
-	XORQ         BX, BX
-	JMP          test4
+	XORQ         SI, SI
+	MOVQ         BX, DI
+	ANDQ         $-64, DI
+	JMP          test12
 
-loop3:
-	VCMPPS $0x1d, (CX)(BX*4), Z0, K1
+loop11:
+	VCMPPS $0x1d, (CX)(SI*4), Z0, K1
+	KMOVW  K1, R8
+	VCMPPS $0x1d, 64(CX)(SI*4), Z0, K1
+	KMOVW  K1, R9
+	SHLQ   $0x10, R9
+	ORQ    R9, R8
+	VCMPPS $0x1d, 128(CX)(SI*4), Z0, K1
+	KMOVW  K1, R9
+	SHLQ   $0x20, R9
+	ORQ    R9, R8
+	VCMPPS $0x1d, 192(CX)(SI*4), Z0, K1
+	KMOVW  K1, R9
+	SHLQ   $0x30, R9
+	ORQ    R9, R8
+
+lane13:
+	TZCNTQ R8, R9
+	LEAQ   (R9)(SI*1), R9
+	MOVL   R9, (AX)(DX*4)
+	SBBQ   $-1, DX
+	BLSRQ  R8, R8
+	JNZ    lane13
+	ADDQ   $0x00000040, SI
+
+test12:
+	CMPQ SI, DI
+	JLT  loop11
+	ANDQ $-16, BX
+	JMP  test15
+
+loop14:
+	VCMPPS $0x1d, (CX)(SI*4), Z0, K1
 	KMOVW  K1, DI
-	TESTL  DI, DI
-	JZ     next
 
-lane:
-	TZCNTL DI, R8
-	ADDQ   BX, R8
+lane16:
+	TZCNTQ DI, R8
+	LEAQ   (R8)(SI*1), R8
 	MOVL   R8, (AX)(DX*4)
-	INCQ   DX
-	BLSRL  DI, DI
-	JNZ    lane
+	SBBQ   $-1, DX
+	BLSRQ  DI, DI
+	JNZ    lane16
+	ADDQ   $0x00000010, SI
 
-next:
-	ADDQ $0x00000010, BX
-
-test4:
-	CMPQ BX, SI
-	JLT  loop3
+test15:
+	CMPQ SI, BX
+	JLT  loop14
 	VZEROUPPER
 	MOVQ DX, ret+56(FP)
 	RET
@@ -388,12 +872,12 @@ TEXT ·distanceAVX512(SB), NOSPLIT, $0-56
 	MOVQ   w_base+24(FP), CX
 	MOVQ   x_len+8(FP), DX
 	VXORPS Z0, Z0, Z0
+	XORQ   BX, BX
 	MOVQ   DX, SI
 	ANDQ   $-8, SI
-	XORQ   BX, BX
-	JMP    test6
+	JMP    test18
 
-loop5:
+loop17:
 	VCVTPS2PD (AX)(BX*4), Z1
 	VCVTPS2PD (CX)(BX*4), Z2
 	VSUBPD    Z2, Z1, Z1
@@ -401,9 +885,9 @@ loop5:
 	VADDPD    Z1, Z0, Z0
 	ADDQ      $0x00000008, BX
 
-test6:
+test18:
 	CMPQ       BX, SI
-	JLT        loop5
+	JLT        loop17
 	LEAQ       tailMasks<>+32(SB), SI
 	SUBQ       BX, DX
 	JZ         fold
@@ -431,21 +915,44 @@ fold:
 // Requires: AVX, AVX512DQ, AVX512F, SSE
 TEXT ·normAVX512(SB), NOSPLIT, $0-28
 	MOVQ   row_base+0(FP), AX
-	VXORPS Z0, Z0, Z0
 	MOVQ   row_len+8(FP), CX
-	MOVQ   CX, DX
-	ANDQ   $-16, DX
-	XORQ   CX, CX
-	JMP    test8
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	XORQ   DX, DX
+	MOVQ   CX, BX
+	ANDQ   $-64, BX
+	JMP    test20
 
-loop7:
-	VMOVUPS     (AX)(CX*4), Z1
-	VFMADD231PS Z1, Z1, Z0
-	ADDQ        $0x00000010, CX
+loop19:
+	VMOVUPS     (AX)(DX*4), Z4
+	VFMADD231PS Z4, Z4, Z0
+	VMOVUPS     64(AX)(DX*4), Z4
+	VFMADD231PS Z4, Z4, Z1
+	VMOVUPS     128(AX)(DX*4), Z4
+	VFMADD231PS Z4, Z4, Z2
+	VMOVUPS     192(AX)(DX*4), Z4
+	VFMADD231PS Z4, Z4, Z3
+	ADDQ        $0x00000040, DX
 
-test8:
-	CMPQ          CX, DX
-	JLT           loop7
+test20:
+	CMPQ DX, BX
+	JLT  loop19
+	ANDQ $-16, CX
+	JMP  test22
+
+loop21:
+	VMOVUPS     (AX)(DX*4), Z4
+	VFMADD231PS Z4, Z4, Z0
+	ADDQ        $0x00000010, DX
+
+test22:
+	CMPQ          DX, CX
+	JLT           loop21
+	VADDPS        Z1, Z0, Z0
+	VADDPS        Z3, Z2, Z2
+	VADDPS        Z2, Z0, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPS        Y1, Y0, Y0
 	VEXTRACTF128  $0x01, Y0, X1
@@ -465,21 +972,20 @@ TEXT ·widenAVX512(SB), NOSPLIT, $0-72
 	MOVQ bytes_base+24(FP), CX
 	MOVQ offsets_base+48(FP), DX
 	MOVQ row_len+8(FP), BX
-	MOVQ BX, SI
-	ANDQ $-16, SI
-	XORQ BX, BX
-	JMP  test10
+	XORQ SI, SI
+	ANDQ $-16, BX
+	JMP  test24
 
-loop9:
-	VPMOVZXBD (CX)(BX*1), Z0
+loop23:
+	VPMOVZXBD (CX)(SI*1), Z0
 	VCVTDQ2PS Z0, Z0
-	VSUBPS    (DX)(BX*4), Z0, Z0
-	VMOVUPS   Z0, (AX)(BX*4)
-	ADDQ      $0x00000010, BX
+	VSUBPS    (DX)(SI*4), Z0, Z0
+	VMOVUPS   Z0, (AX)(SI*4)
+	ADDQ      $0x00000010, SI
 
-test10:
-	CMPQ BX, SI
-	JLT  loop9
+test24:
+	CMPQ SI, BX
+	JLT  loop23
 	VZEROUPPER
 	RET
 
@@ -492,24 +998,23 @@ TEXT ·addFixedAVX512(SB), NOSPLIT, $0-88
 	VBROADCASTSD sign+72(FP), Z0
 	VBROADCASTSD rounder+80(FP), Z1
 	MOVQ         row_len+32(FP), BX
-	MOVQ         BX, SI
-	ANDQ         $-8, SI
-	XORQ         BX, BX
-	JMP          test12
+	XORQ         SI, SI
+	ANDQ         $-8, BX
+	JMP          test26
 
-loop11:
-	VCVTPS2PD (CX)(BX*4), Z2
-	VMULPD    (DX)(BX*8), Z2, Z2
+loop25:
+	VCVTPS2PD (CX)(SI*4), Z2
+	VMULPD    (DX)(SI*8), Z2, Z2
 	VMULPD    Z0, Z2, Z2
 	VADDPD    Z1, Z2, Z2
 	VPSUBQ    Z1, Z2, Z2
-	VPADDQ    (AX)(BX*8), Z2, Z2
-	VMOVUPD   Z2, (AX)(BX*8)
-	ADDQ      $0x00000008, BX
+	VPADDQ    (AX)(SI*8), Z2, Z2
+	VMOVUPD   Z2, (AX)(SI*8)
+	ADDQ      $0x00000008, SI
 
-test12:
-	CMPQ BX, SI
-	JLT  loop11
+test26:
+	CMPQ SI, BX
+	JLT  loop25
 	VZEROUPPER
 	RET
 
@@ -520,20 +1025,19 @@ TEXT ·addScaledAVX512(SB), NOSPLIT, $0-56
 	MOVQ         values_base+32(FP), CX
 	VBROADCASTSD weight+24(FP), Z0
 	MOVQ         totals_len+8(FP), DX
-	MOVQ         DX, BX
-	ANDQ         $-8, BX
-	XORQ         DX, DX
-	JMP          test14
+	XORQ         BX, BX
+	ANDQ         $-8, DX
+	JMP          test28
 
-loop13:
-	VMULPD  (CX)(DX*8), Z0, Z1
-	VADDPD  (AX)(DX*8), Z1, Z1
-	VMOVUPD Z1, (AX)(DX*8)
-	ADDQ    $0x00000008, DX
+loop27:
+	VMULPD  (CX)(BX*8), Z0, Z1
+	VADDPD  (AX)(BX*8), Z1, Z1
+	VMOVUPD Z1, (AX)(BX*8)
+	ADDQ    $0x00000008, BX
 
-test14:
-	CMPQ DX, BX
-	JLT  loop13
+test28:
+	CMPQ BX, DX
+	JLT  loop27
 	VZEROUPPER
 	RET
 
@@ -544,24 +1048,23 @@ TEXT ·approachAVX512(SB), NOSPLIT, $0-56
 	MOVQ         x_base+32(FP), CX
 	VBROADCASTSD share+24(FP), Z0
 	MOVQ         w_len+8(FP), DX
-	MOVQ         DX, BX
-	ANDQ         $-8, BX
-	XORQ         DX, DX
-	JMP          test16
+	XORQ         BX, BX
+	ANDQ         $-8, DX
+	JMP          test30
 
-loop15:
-	VCVTPS2PD (AX)(DX*4), Z1
-	VCVTPS2PD (CX)(DX*4), Z2
+loop29:
+	VCVTPS2PD (AX)(BX*4), Z1
+	VCVTPS2PD (CX)(BX*4), Z2
 	VSUBPD    Z1, Z2, Z2
 	VMULPD    Z0, Z2, Z2
 	VADDPD    Z2, Z1, Z1
 	VCVTPD2PS Z1, Y1
-	VMOVUPS   Y1, (AX)(DX*4)
-	ADDQ      $0x00000008, DX
+	VMOVUPS   Y1, (AX)(BX*4)
+	ADDQ      $0x00000008, BX
 
-test16:
-	CMPQ DX, BX
-	JLT  loop15
+test30:
+	CMPQ BX, DX
+	JLT  loop29
 	VZEROUPPER
 	RET
 
@@ -608,6 +1111,64 @@ column:
 	ADDQ         BX, AX
 	VMOVUPS      Y2, (AX)
 	ADDQ         BX, AX
+	VMOVUPS      Y3, (AX)
+	ADDQ         BX, AX
+	CMPQ         CX, DX
+	JCS          tile
+	VZEROUPPER
+	RET
+
+// func scoreSketch1AVX2(scores []float32, stride int, rows []int16, columns int, panel []int32)
+// Requires: AVX, AVX2
+TEXT ·scoreSketch1AVX2(SB), NOSPLIT, $0-88
+	MOVQ scores_base+0(FP), AX
+	MOVQ rows_base+32(FP), CX
+	MOVQ rows_len+40(FP), DX
+	LEAQ (CX)(DX*2), DX
+	MOVQ stride+24(FP), BX
+	MOVQ columns+56(FP), SI
+	SHLQ $0x02, BX
+	SHLQ $0x02, SI
+	LEAQ (SI)(SI*2), DI
+
+tile:
+	MOVQ    panel_base+64(FP), R8
+	VMOVUPS (R8), Y0
+	MOVQ    CX, R9
+	LEAQ    (CX)(SI*4), CX
+	VMOVUPS (R8), Y1
+	VMOVUPS (R8), Y2
+	VMOVUPS (R8), Y3
+	MOVQ    columns+56(FP), R10
+
+column:
+	ADDQ         $0x00000020, R8
+	VMOVUPS      (R8), Y4
+	VBROADCASTSS (R9), Y5
+	VPMADDWD     Y4, Y5, Y5
+	VPADDD       Y5, Y0, Y0
+	VBROADCASTSS (R9)(SI*1), Y5
+	VPMADDWD     Y4, Y5, Y5
+	VPADDD       Y5, Y1, Y1
+	VBROADCASTSS (R9)(SI*2), Y5
+	VPMADDWD     Y4, Y5, Y5
+	VPADDD       Y5, Y2, Y2
+	VBROADCASTSS (R9)(DI*1), Y5
+	VPMADDWD     Y4, Y5, Y4
+	VPADDD       Y4, Y3, Y3
+	ADDQ         $0x04, R9
+	DECQ         R10
+	JNZ          column
+	VCVTDQ2PS    Y0, Y0
+	VMOVUPS      Y0, (AX)
+	ADDQ         BX, AX
+	VCVTDQ2PS    Y1, Y1
+	VMOVUPS      Y1, (AX)
+	ADDQ         BX, AX
+	VCVTDQ2PS    Y2, Y2
+	VMOVUPS      Y2, (AX)
+	ADDQ         BX, AX
+	VCVTDQ2PS    Y3, Y3
 	VMOVUPS      Y3, (AX)
 	ADDQ         BX, AX
 	CMPQ         CX, DX
@@ -671,6 +1232,85 @@ column:
 	VMOVUPS      Y5, 32(AX)
 	ADDQ         BX, AX
 	VMOVUPS      Y6, (AX)
+	VMOVUPS      Y7, 32(AX)
+	ADDQ         BX, AX
+	CMPQ         CX, DX
+	JCS          tile
+	VZEROUPPER
+	RET
+
+// func scoreSketch2AVX2(scores []float32, stride int, rows []int16, columns int, panel []int32)
+// Requires: AVX, AVX2
+TEXT ·scoreSketch2AVX2(SB), NOSPLIT, $0-88
+	MOVQ scores_base+0(FP), AX
+	MOVQ rows_base+32(FP), CX
+	MOVQ rows_len+40(FP), DX
+	LEAQ (CX)(DX*2), DX
+	MOVQ stride+24(FP), BX
+	MOVQ columns+56(FP), SI
+	SHLQ $0x02, BX
+	SHLQ $0x02, SI
+	LEAQ (SI)(SI*2), DI
+
+tile:
+	MOVQ    panel_base+64(FP), R8
+	VMOVUPS (R8), Y0
+	VMOVUPS 32(R8), Y1
+	MOVQ    CX, R9
+	LEAQ    (CX)(SI*4), CX
+	VMOVUPS (R8), Y2
+	VMOVUPS 32(R8), Y3
+	VMOVUPS (R8), Y4
+	VMOVUPS 32(R8), Y5
+	VMOVUPS (R8), Y6
+	VMOVUPS 32(R8), Y7
+	MOVQ    columns+56(FP), R10
+
+column:
+	ADDQ         $0x00000040, R8
+	VMOVUPS      (R8), Y8
+	VMOVUPS      32(R8), Y9
+	VBROADCASTSS (R9), Y10
+	VPMADDWD     Y8, Y10, Y11
+	VPADDD       Y11, Y0, Y0
+	VPMADDWD     Y9, Y10, Y10
+	VPADDD       Y10, Y1, Y1
+	VBROADCASTSS (R9)(SI*1), Y10
+	VPMADDWD     Y8, Y10, Y11
+	VPADDD       Y11, Y2, Y2
+	VPMADDWD     Y9, Y10, Y10
+	VPADDD       Y10, Y3, Y3
+	VBROADCASTSS (R9)(SI*2), Y10
+	VPMADDWD     Y8, Y10, Y11
+	VPADDD       Y11, Y4, Y4
+	VPMADDWD     Y9, Y10, Y10
+	VPADDD       Y10, Y5, Y5
+	VBROADCASTSS (R9)(DI*1), Y10
+	VPMADDWD     Y8, Y10, Y8
+	VPADDD       Y8, Y6, Y6
+	VPMADDWD     Y9, Y10, Y8
+	VPADDD       Y8, Y7, Y7
+	ADDQ         $0x04, R9
+	DECQ         R10
+	JNZ          column
+	VCVTDQ2PS    Y0, Y0
+	VMOVUPS      Y0, (AX)
+	VCVTDQ2PS    Y1, Y1
+	VMOVUPS      Y1, 32(AX)
+	ADDQ         BX, AX
+	VCVTDQ2PS    Y2, Y2
+	VMOVUPS      Y2, (AX)
+	VCVTDQ2PS    Y3, Y3
+	VMOVUPS      Y3, 32(AX)
+	ADDQ         BX, AX
+	VCVTDQ2PS    Y4, Y4
+	VMOVUPS      Y4, (AX)
+	VCVTDQ2PS    Y5, Y5
+	VMOVUPS      Y5, 32(AX)
+	ADDQ         BX, AX
+	VCVTDQ2PS    Y6, Y6
+	VMOVUPS      Y6, (AX)
+	VCVTDQ2PS    Y7, Y7
 	VMOVUPS      Y7, 32(AX)
 	ADDQ         BX, AX
 	CMPQ         CX, DX
@@ -754,24 +1394,236 @@ column:
 	VZEROUPPER
 	RET
 
+// func scoreSketch3AVX2(scores []float32, stride int, rows []int16, columns int, panel []int32)
+// Requires: AVX, AVX2
+TEXT ·scoreSketch3AVX2(SB), NOSPLIT, $0-88
+	MOVQ scores_base+0(FP), AX
+	MOVQ rows_base+32(FP), CX
+	MOVQ rows_len+40(FP), DX
+	LEAQ (CX)(DX*2), DX
+	MOVQ stride+24(FP), BX
+	MOVQ columns+56(FP), SI
+	SHLQ $0x02, BX
+	SHLQ $0x02, SI
+	LEAQ (SI)(SI*2), DI
+
+tile:
+	MOVQ    panel_base+64(FP), R8
+	VMOVUPS (R8), Y0
+	VMOVUPS 32(R8), Y1
+	VMOVUPS 64(R8), Y2
+	MOVQ    CX, R9
+	LEAQ    (CX)(SI*4), CX
+	VMOVUPS (R8), Y3
+	VMOVUPS 32(R8), Y4
+	VMOVUPS 64(R8), Y5
+	VMOVUPS (R8), Y6
+	VMOVUPS 32(R8), Y7
+	VMOVUPS 64(R8), Y8
+	VMOVUPS (R8), Y9
+	VMOVUPS 32(R8), Y10
+	VMOVUPS 64(R8), Y11
+	MOVQ    columns+56(FP), R10
+
+column:
+	ADDQ         $0x00000060, R8
+	VMOVUPS      (R8), Y12
+	VMOVUPS      32(R8), Y13
+	VBROADCASTSS (R9), Y14
+	VPMADDWD     Y12, Y14, Y15
+	VPADDD       Y15, Y0, Y0
+	VPMADDWD     Y13, Y14, Y15
+	VPADDD       Y15, Y1, Y1
+	VPMADDWD     64(R8), Y14, Y14
+	VPADDD       Y14, Y2, Y2
+	VBROADCASTSS (R9)(SI*1), Y14
+	VPMADDWD     Y12, Y14, Y15
+	VPADDD       Y15, Y3, Y3
+	VPMADDWD     Y13, Y14, Y15
+	VPADDD       Y15, Y4, Y4
+	VPMADDWD     64(R8), Y14, Y14
+	VPADDD       Y14, Y5, Y5
+	VBROADCASTSS (R9)(SI*2), Y14
+	VPMADDWD     Y12, Y14, Y15
+	VPADDD       Y15, Y6, Y6
+	VPMADDWD     Y13, Y14, Y15
+	VPADDD       Y15, Y7, Y7
+	VPMADDWD     64(R8), Y14, Y14
+	VPADDD       Y14, Y8, Y8
+	VBROADCASTSS (R9)(DI*1), Y14
+	VPMADDWD     Y12, Y14, Y12
+	VPADDD       Y12, Y9, Y9
+	VPMADDWD     Y13, Y14, Y12
+	VPADDD       Y12, Y10, Y10
+	VPMADDWD     64(R8), Y14, Y12
+	VPADDD       Y12, Y11, Y11
+	ADDQ         $0x04, R9
+	DECQ         R10
+	JNZ          column
+	VCVTDQ2PS    Y0, Y0
+	VMOVUPS      Y0, (AX)
+	VCVTDQ2PS    Y1, Y1
+	VMOVUPS      Y1, 32(AX)
+	VCVTDQ2PS    Y2, Y2
+	VMOVUPS      Y2, 64(AX)
+	ADDQ         BX, AX
+	VCVTDQ2PS    Y3, Y3
+	VMOVUPS      Y3, (AX)
+	VCVTDQ2PS    Y4, Y4
+	VMOVUPS      Y4, 32(AX)
+	VCVTDQ2PS    Y5, Y5
+	VMOVUPS      Y5, 64(AX)
+	ADDQ         BX, AX
+	VCVTDQ2PS    Y6, Y6
+	VMOVUPS      Y6, (AX)
+	VCVTDQ2PS    Y7, Y7
+	VMOVUPS      Y7, 32(AX)
+	VCVTDQ2PS    Y8, Y8
+	VMOVUPS      Y8, 64(AX)
+	ADDQ         BX, AX
+	VCVTDQ2PS    Y9, Y9
+	VMOVUPS      Y9, (AX)
+	VCVTDQ2PS    Y10, Y10
+	VMOVUPS      Y10, 32(AX)
+	VCVTDQ2PS    Y11, Y11
+	VMOVUPS      Y11, 64(AX)
+	ADDQ         BX, AX
+	CMPQ         CX, DX
+	JCS          tile
+	VZEROUPPER
+	RET
+
+// func quantiseAVX2(sketch []int16, row []float32, scale float32) int32
+// Requires: AVX, AVX2
+TEXT ·quantiseAVX2(SB), NOSPLIT, $0-60
+	MOVQ         sketch_base+0(FP), AX
+	MOVQ         row_base+24(FP), CX
+	VXORPS       Y1, Y1, Y1
+	VBROADCASTSS scale+48(FP), Y0
+	MOVQ         row_len+32(FP), DX
+	XORQ         BX, BX
+	ANDQ         $-8, DX
+	JMP          test32
+
+loop31:
+	VMULPS       (CX)(BX*4), Y0, Y2
+	VCVTPS2DQ    Y2, Y2
+	VEXTRACTI128 $0x01, Y2, X3
+	VPACKSSDW    X3, X2, X3
+	VMOVDQU      X3, (AX)(BX*2)
+	VPMULLD      Y2, Y2, Y2
+	VPADDD       Y2, Y1, Y1
+	ADDQ         $0x00000008, BX
+
+test32:
+	CMPQ         BX, DX
+	JLT          loop31
+	VEXTRACTF128 $0x01, Y1, X0
+	VPADDD       X0, X1, X1
+	VPERMILPS    $0x4e, X1, X0
+	VPADDD       X0, X1, X1
+	VPERMILPS    $0xb1, X1, X0
+	VPADDD       X0, X1, X1
+	VMOVD        X1, AX
+	VZEROUPPER
+	MOVL         AX, ret+56(FP)
+	RET
+
+// func roughDistanceAVX2(x []float32, w []float32) float32
+// Requires: AVX, FMA3, SSE
+TEXT ·roughDistanceAVX2(SB), NOSPLIT, $0-52
+	MOVQ   x_base+0(FP), AX
+	MOVQ   w_base+24(FP), CX
+	MOVQ   x_len+8(FP), DX
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	XORQ   BX, BX
+	MOVQ   DX, SI
+	ANDQ   $-32, SI
+	JMP    test34
+
+loop33:
+	VMOVUPS     (AX)(BX*4), Y4
+	VSUBPS      (CX)(BX*4), Y4, Y4
+	VFMADD231PS Y4, Y4, Y0
+	VMOVUPS     32(AX)(BX*4), Y4
+	VSUBPS      32(CX)(BX*4), Y4, Y4
+	VFMADD231PS Y4, Y4, Y1
+	VMOVUPS     64(AX)(BX*4), Y4
+	VSUBPS      64(CX)(BX*4), Y4, Y4
+	VFMADD231PS Y4, Y4, Y2
+	VMOVUPS     96(AX)(BX*4), Y4
+	VSUBPS      96(CX)(BX*4), Y4, Y4
+	VFMADD231PS Y4, Y4, Y3
+	ADDQ        $0x00000020, BX
+
+test34:
+	CMPQ BX, SI
+	JLT  loop33
+	ANDQ $-8, DX
+	JMP  test36
+
+loop35:
+	VMOVUPS     (AX)(BX*4), Y4
+	VSUBPS      (CX)(BX*4), Y4, Y4
+	VFMADD231PS Y4, Y4, Y0
+	ADDQ        $0x00000008, BX
+
+test36:
+	CMPQ         BX, DX
+	JLT          loop35
+	VADDPS       Y1, Y0, Y0
+	VADDPS       Y3, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPS       X1, X0, X0
+	VPERMILPS    $0x4e, X0, X1
+	VADDPS       X1, X0, X0
+	VPERMILPS    $0xb1, X0, X1
+	VADDPS       X1, X0, X0
+	VZEROUPPER
+	MOVSS        X0, ret+48(FP)
+	RET
+
 // func lowestAVX2(scores []float32) float32
 // Requires: AVX, SSE
 TEXT ·lowestAVX2(SB), NOSPLIT, $0-28
 	MOVQ    scores_base+0(FP), AX
 	VMOVUPS (AX), Y0
+	VMOVUPS (AX), Y1
+	VMOVUPS (AX), Y2
+	VMOVUPS (AX), Y3
 	MOVQ    scores_len+8(FP), CX
-	MOVQ    CX, DX
-	ANDQ    $-8, DX
-	XORQ    CX, CX
-	JMP     test18
+	XORQ    DX, DX
+	MOVQ    CX, BX
+	ANDQ    $-32, BX
+	JMP     test38
 
-loop17:
-	VMINPS (AX)(CX*4), Y0, Y0
-	ADDQ   $0x00000008, CX
+loop37:
+	VMINPS (AX)(DX*4), Y0, Y0
+	VMINPS 32(AX)(DX*4), Y1, Y1
+	VMINPS 64(AX)(DX*4), Y2, Y2
+	VMINPS 96(AX)(DX*4), Y3, Y3
+	ADDQ   $0x00000020, DX
 
-test18:
-	CMPQ         CX, DX
-	JLT          loop17
+test38:
+	CMPQ DX, BX
+	JLT  loop37
+	ANDQ $-8, CX
+	JMP  test40
+
+loop39:
+	VMINPS (AX)(DX*4), Y0, Y0
+	ADDQ   $0x00000008, DX
+
+test40:
+	CMPQ         DX, CX
+	JLT          loop39
+	VMINPS       Y1, Y0, Y0
+	VMINPS       Y3, Y2, Y2
+	VMINPS       Y2, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VMINPS       X1, X0, X0
 	VPERMILPS    $0x4e, X0, X1
@@ -790,31 +1642,58 @@ TEXT ·belowAVX2(SB), NOSPLIT, $0-64
 	VBROADCASTSS threshold+48(FP), Y0
 	XORQ         DX, DX
 	MOVQ         scores_len+32(FP), BX
-	MOVQ         BX, SI
-	ANDQ         $-8, SI
-	XORQ         BX, BX
-	JMP          test20
+	XORQ         SI, SI
+	MOVQ         BX, DI
+	ANDQ         $-32, DI
+	JMP          test42
 
-loop19:
-	VCMPPS    $0x1d, (CX)(BX*4), Y0, Y1
+loop41:
+	VCMPPS    $0x1d, (CX)(SI*4), Y0, Y1
+	VMOVMSKPS Y1, R8
+	VCMPPS    $0x1d, 32(CX)(SI*4), Y0, Y1
+	VMOVMSKPS Y1, R9
+	SHLQ      $0x08, R9
+	ORQ       R9, R8
+	VCMPPS    $0x1d, 64(CX)(SI*4), Y0, Y1
+	VMOVMSKPS Y1, R9
+	SHLQ      $0x10, R9
+	ORQ       R9, R8
+	VCMPPS    $0x1d, 96(CX)(SI*4), Y0, Y1
+	VMOVMSKPS Y1, R9
+	SHLQ      $0x18, R9
+	ORQ       R9, R8
+
+lane43:
+	TZCNTQ R8, R9
+	LEAQ   (R9)(SI*1), R9
+	MOVL   R9, (AX)(DX*4)
+	SBBQ   $-1, DX
+	BLSRQ  R8, R8
+	JNZ    lane43
+	ADDQ   $0x00000020, SI
+
+test42:
+	CMPQ SI, DI
+	JLT  loop41
+	ANDQ $-8, BX
+	JMP  test45
+
+loop44:
+	VCMPPS    $0x1d, (CX)(SI*4), Y0, Y1
 	VMOVMSKPS Y1, DI
-	TESTL     DI, DI
-	JZ        next
 
-lane:
-	TZCNTL DI, R8
-	ADDQ   BX, R8
+lane46:
+	TZCNTQ DI, R8
+	LEAQ   (R8)(SI*1), R8
 	MOVL   R8, (AX)(DX*4)
-	INCQ   DX
-	BLSRL  DI, DI
-	JNZ    lane
+	SBBQ   $-1, DX
+	BLSRQ  DI, DI
+	JNZ    lane46
+	ADDQ   $0x00000008, SI
 
-next:
-	ADDQ $0x00000008, BX
-
-test20:
-	CMPQ BX, SI
-	JLT  loop19
+test45:
+	CMPQ SI, BX
+	JLT  loop44
 	VZEROUPPER
 	MOVQ DX, ret+56(FP)
 	RET
@@ -827,12 +1706,12 @@ TEXT ·distanceAVX2(SB), NOSPLIT, $0-56
 	MOVQ   x_len+8(FP), DX
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
+	XORQ   BX, BX
 	MOVQ   DX, SI
 	ANDQ   $-8, SI
-	XORQ   BX, BX
-	JMP    test22
+	JMP    test48
 
-loop21:
+loop47:
 	VCVTPS2PD (AX)(BX*4), Y2
 	VCVTPS2PD (CX)(BX*4), Y3
 	VSUBPD    Y3, Y2, Y2
@@ -845,9 +1724,9 @@ loop21:
 	VADDPD    Y2, Y1, Y1
 	ADDQ      $0x00000008, BX
 
-test22:
+test48:
 	CMPQ         BX, SI
-	JLT          loop21
+	JLT          loop47
 	LEAQ         tailMasks<>+32(SB), SI
 	SUBQ         BX, DX
 	JZ           fold
@@ -881,21 +1760,44 @@ fold:
 // Requires: AVX, FMA3, SSE
 TEXT ·normAVX2(SB), NOSPLIT, $0-28
 	MOVQ   row_base+0(FP), AX
-	VXORPS Y0, Y0, Y0
 	MOVQ   row_len+8(FP), CX
-	MOVQ   CX, DX
-	ANDQ   $-8, DX
-	XORQ   CX, CX
-	JMP    test24
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	XORQ   DX, DX
+	MOVQ   CX, BX
+	ANDQ   $-32, BX
+	JMP    test50
 
-loop23:
-	VMOVUPS     (AX)(CX*4), Y1
-	VFMADD231PS Y1, Y1, Y0
-	ADDQ        $0x00000008, CX
+loop49:
+	VMOVUPS     (AX)(DX*4), Y4
+	VFMADD231PS Y4, Y4, Y0
+	VMOVUPS     32(AX)(DX*4), Y4
+	VFMADD231PS Y4, Y4, Y1
+	VMOVUPS     64(AX)(DX*4), Y4
+	VFMADD231PS Y4, Y4, Y2
+	VMOVUPS     96(AX)(DX*4), Y4
+	VFMADD231PS Y4, Y4, Y3
+	ADDQ        $0x00000020, DX
 
-test24:
-	CMPQ         CX, DX
-	JLT          loop23
+test50:
+	CMPQ DX, BX
+	JLT  loop49
+	ANDQ $-8, CX
+	JMP  test52
+
+loop51:
+	VMOVUPS     (AX)(DX*4), Y4
+	VFMADD231PS Y4, Y4, Y0
+	ADDQ        $0x00000008, DX
+
+test52:
+	CMPQ         DX, CX
+	JLT          loop51
+	VADDPS       Y1, Y0, Y0
+	VADDPS       Y3, Y2, Y2
+	VADDPS       Y2, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPS       X1, X0, X0
 	VPERMILPS    $0x4e, X0, X1
@@ -913,21 +1815,20 @@ TEXT ·widenAVX2(SB), NOSPLIT, $0-72
 	MOVQ bytes_base+24(FP), CX
 	MOVQ offsets_base+48(FP), DX
 	MOVQ row_len+8(FP), BX
-	MOVQ BX, SI
-	ANDQ $-8, SI
-	XORQ BX, BX
-	JMP  test26
+	XORQ SI, SI
+	ANDQ $-8, BX
+	JMP  test54
 
-loop25:
-	VPMOVZXBD (CX)(BX*1), Y0
+loop53:
+	VPMOVZXBD (CX)(SI*1), Y0
 	VCVTDQ2PS Y0, Y0
-	VSUBPS    (DX)(BX*4), Y0, Y0
-	VMOVUPS   Y0, (AX)(BX*4)
-	ADDQ      $0x00000008, BX
+	VSUBPS    (DX)(SI*4), Y0, Y0
+	VMOVUPS   Y0, (AX)(SI*4)
+	ADDQ      $0x00000008, SI
 
-test26:
-	CMPQ BX, SI
-	JLT  loop25
+test54:
+	CMPQ SI, BX
+	JLT  loop53
 	VZEROUPPER
 	RET
 
@@ -940,24 +1841,23 @@ TEXT ·addFixedAVX2(SB), NOSPLIT, $0-88
 	VBROADCASTSD sign+72(FP), Y0
 	VBROADCASTSD rounder+80(FP), Y1
 	MOVQ         row_len+32(FP), BX
-	MOVQ         BX, SI
-	ANDQ         $-4, SI
-	XORQ         BX, BX
-	JMP          test28
+	XORQ         SI, SI
+	ANDQ         $-4, BX
+	JMP          test56
 
-loop27:
-	VCVTPS2PD (CX)(BX*4), Y2
-	VMULPD    (DX)(BX*8), Y2, Y2
+loop55:
+	VCVTPS2PD (CX)(SI*4), Y2
+	VMULPD    (DX)(SI*8), Y2, Y2
 	VMULPD    Y0, Y2, Y2
 	VADDPD    Y1, Y2, Y2
 	VPSUBQ    Y1, Y2, Y2
-	VPADDQ    (AX)(BX*8), Y2, Y2
-	VMOVUPD   Y2, (AX)(BX*8)
-	ADDQ      $0x00000004, BX
+	VPADDQ    (AX)(SI*8), Y2, Y2
+	VMOVUPD   Y2, (AX)(SI*8)
+	ADDQ      $0x00000004, SI
 
-test28:
-	CMPQ BX, SI
-	JLT  loop27
+test56:
+	CMPQ SI, BX
+	JLT  loop55
 	VZEROUPPER
 	RET
 
@@ -968,20 +1868,19 @@ TEXT ·addScaledAVX2(SB), NOSPLIT, $0-56
 	MOVQ         values_base+32(FP), CX
 	VBROADCASTSD weight+24(FP), Y0
 	MOVQ         totals_len+8(FP), DX
-	MOVQ         DX, BX
-	ANDQ         $-4, BX
-	XORQ         DX, DX
-	JMP          test30
+	XORQ         BX, BX
+	ANDQ         $-4, DX
+	JMP          test58
 
-loop29:
-	VMULPD  (CX)(DX*8), Y0, Y1
-	VADDPD  (AX)(DX*8), Y1, Y1
-	VMOVUPD Y1, (AX)(DX*8)
-	ADDQ    $0x00000004, DX
+loop57:
+	VMULPD  (CX)(BX*8), Y0, Y1
+	VADDPD  (AX)(BX*8), Y1, Y1
+	VMOVUPD Y1, (AX)(BX*8)
+	ADDQ    $0x00000004, BX
 
-test30:
-	CMPQ DX, BX
-	JLT  loop29
+test58:
+	CMPQ BX, DX
+	JLT  loop57
 	VZEROUPPER
 	RET
 
@@ -992,23 +1891,22 @@ TEXT ·approachAVX2(SB), NOSPLIT, $0-56
 	MOVQ         x_base+32(FP), CX
 	VBROADCASTSD share+24(FP), Y0
 	MOVQ         w_len+8(FP), DX
-	MOVQ         DX, BX
-	ANDQ         $-4, BX
-	XORQ         DX, DX
-	JMP          test32
+	XORQ         BX, BX
+	ANDQ         $-4, DX
+	JMP          test60
 
-loop31:
-	VCVTPS2PD  (AX)(DX*4), Y1
-	VCVTPS2PD  (CX)(DX*4), Y2
+loop59:
+	VCVTPS2PD  (AX)(BX*4), Y1
+	VCVTPS2PD  (CX)(BX*4), Y2
 	VSUBPD     Y1, Y2, Y2
 	VMULPD     Y0, Y2, Y2
 	VADDPD     Y2, Y1, Y1
 	VCVTPD2PSY Y1, X1
-	VMOVUPS    X1, (AX)(DX*4)
-	ADDQ       $0x00000004, DX
+	VMOVUPS    X1, (AX)(BX*4)
+	ADDQ       $0x00000004, BX
 
-test32:
-	CMPQ DX, BX
-	JLT  loop31
+test60:
+	CMPQ BX, DX
+	JLT  loop59
 	VZEROUPPER
 	RET

@@ -22,6 +22,7 @@ func portable() *Kernels {
 		Name: "portable", lanes: 4,
 		lowest: slices.Min[[]float32], below: belowPortable, distance: exact.Distance, norm: normPortable,
 		widen: widenPortable, addFixed: addFixedPortable, addScaled: addScaledPortable, approach: approachPortable,
+		sketchScorers: []sketchScorer{scoreSketchPortable}, sketchLanes: 4, quantise: quantisePortable, roughDistance: roughDistancePortable,
 	}
 	for range serialUnits / k.lanes {
 		k.scorers = append(k.scorers, scorePortable)
@@ -38,6 +39,36 @@ func scorePortable(scores []float32, stride int, rows []float32, columns int, pa
 		gonum.Implementation{}.Sgemm(blas.NoTrans, blas.NoTrans, min(serialRows, count-first), width, columns,
 			1, rows[first*columns:], columns, panel[width:], width, 1, scores[first*stride:], stride)
 	}
+}
+
+// scoreSketchPortable takes a panel of four units.
+func scoreSketchPortable(scores []float32, stride int, rows []int16, pairs int, panel []int32) {
+	for i := range len(rows) / (2 * pairs) {
+		row, s0, s1, s2, s3 := rows[2*pairs*i:][:2*pairs], panel[0], panel[1], panel[2], panel[3]
+		for j := range pairs {
+			low, high, w := int32(row[2*j]), int32(row[2*j+1]), (*[4]int32)(panel[4*(j+1):])
+			s0 += low*int32(int16(w[0])) + high*(w[0]>>16)
+			s1 += low*int32(int16(w[1])) + high*(w[1]>>16)
+			s2 += low*int32(int16(w[2])) + high*(w[2]>>16)
+			s3 += low*int32(int16(w[3])) + high*(w[3]>>16)
+		}
+		*(*[4]float32)(scores[i*stride:]) = [4]float32{float32(s0), float32(s1), float32(s2), float32(s3)}
+	}
+}
+
+func quantisePortable(sketch []int16, row []float32, scale float32) (total int32) {
+	for j, value := range row {
+		whole := int32(math.RoundToEven(float64(value * scale)))
+		sketch[j], total = int16(whole), total+whole*whole
+	}
+	return total
+}
+
+func roughDistancePortable(x, w []float32) (total float32) {
+	for j, value := range x {
+		total += (value - w[j]) * (value - w[j])
+	}
+	return total
 }
 
 func belowPortable(units []int32, scores []float32, threshold float32) (found int) {

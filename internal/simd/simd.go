@@ -1,6 +1,6 @@
 // Package simd holds the CPU's inner loops: AVX-512 and AVX2 assembly, and
-// portable twins. Every set gives the same bits, except in Norm and the
-// float32 scores, which only ever pick candidates.
+// portable twins. Every set gives the same bits, except in Norm, the rough
+// distance and the float32 scores, which only ever pick candidates.
 package simd
 
 //go:generate go run -C generate . -out ../kernels_amd64.s -stubs ../kernels_amd64.go -pkg simd
@@ -20,15 +20,20 @@ type Kernels struct {
 	// their portable twins finish the rest.
 	lanes int
 	// scorers[v-1] takes a panel v vectors wide.
-	scorers   []scorer
-	lowest    func(scores []float32) float32
-	below     func(units []int32, scores []float32, threshold float32) int
-	distance  func(x, w []float32) float64
-	norm      func(row []float32) float32
-	widen     func(row []float32, bytes []uint8, offsets []float32)
-	addFixed  func(sums []int64, row []float32, scales []float64, sign, rounder float64)
-	addScaled func(totals []float64, weight float64, values []float64)
-	approach  func(w []float32, share float64, x []float32)
+	scorers []scorer
+	// sketchScorers are scorers for sketches, in vectors of sketchLanes.
+	sketchScorers []sketchScorer
+	sketchLanes   int
+	quantise      func(sketch []int16, row []float32, scale float32) int32
+	roughDistance func(x, w []float32) float32
+	lowest        func(scores []float32) float32
+	below         func(units []int32, scores []float32, threshold float32) int
+	distance      func(x, w []float32) float64
+	norm          func(row []float32) float32
+	widen         func(row []float32, bytes []uint8, offsets []float32)
+	addFixed      func(sums []int64, row []float32, scales []float64, sign, rounder float64)
+	addScaled     func(totals []float64, weight float64, values []float64)
+	approach      func(w []float32, share float64, x []float32)
 }
 
 var available = append(processorKernels(), portable())
@@ -62,6 +67,13 @@ func (k *Kernels) Norm(row []float32) float32 {
 		total += k.norm(row[:whole])
 	}
 	return total
+}
+
+// Quantise rounds row·scale to the nearest whole numbers, and returns the sum
+// of their squares, which must be under 2^30.
+func (k *Kernels) Quantise(sketch []int16, row []float32, scale float32) int32 {
+	whole := len(row) &^ (k.lanes - 1)
+	return k.quantise(sketch[:whole], row[:whole], scale) + quantisePortable(sketch[whole:], row[whole:], scale)
 }
 
 // Widen sets row[j] to float32(bytes[j]) - offsets[j].

@@ -24,7 +24,10 @@ func main() {
 	for _, set := range []instructionSet{{"AVX512", 64, 8}, {"AVX2", 32, 4}} {
 		for vectors := 1; vectors <= 3; vectors++ {
 			set.score(vectors)
+			set.scoreSketch(vectors)
 		}
+		set.quantise()
+		set.roughDistance()
 		set.lowest()
 		set.below()
 		set.distance()
@@ -82,10 +85,22 @@ func newLabel(name string) string {
 
 // loop emits body for each whole step below n, and returns the index reached.
 func loop(n reg.Register, step int, body func(i reg.Register)) reg.Register {
-	i, end, top, test := build.GP64(), build.GP64(), newLabel("loop"), newLabel("test")
+	i := build.GP64()
+	build.XORQ(i, i)
+	return loopOn(i, n, step, body)
+}
+
+// unrolled emits body for four vectors at a time below n, and then for one.
+func (s instructionSet) unrolled(n reg.Register, body func(i reg.Register, vectors int)) {
+	lanes := s.width / 4
+	done := loop(n, 4*lanes, func(i reg.Register) { body(i, 4) })
+	loopOn(done, n, lanes, func(i reg.Register) { body(i, 1) })
+}
+
+func loopOn(i, n reg.Register, step int, body func(i reg.Register)) reg.Register {
+	end, top, test := build.GP64(), newLabel("loop"), newLabel("test")
 	build.MOVQ(n, end)
 	build.ANDQ(operand.I32(int32(-step)), end)
-	build.XORQ(i, i)
 	build.JMP(operand.LabelRef(test))
 	build.Label(top)
 	body(i)
@@ -110,6 +125,14 @@ func (s instructionSet) fold(v reg.VecVirtual, op func(...operand.Op)) reg.Regis
 		op(other.AsX(), v.AsX(), v.AsX())
 	}
 	return v.AsX()
+}
+
+// foldAll combines four vectors and then their lanes.
+func (s instructionSet) foldAll(v [4]reg.VecVirtual, op func(...operand.Op)) reg.Register {
+	op(v[1], v[0], v[0])
+	op(v[3], v[2], v[2])
+	op(v[2], v[0], v[0])
+	return s.fold(v[0], op)
 }
 
 // finish returns, with the given result if there is one.

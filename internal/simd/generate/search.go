@@ -8,12 +8,47 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// score multiplies tiles of rows by one panel. Units lie across the lanes and
-// the rows' values are broadcast, so rows need no transposing.
+// arithmetic is what a product of rows and a panel does with its cells of four bytes.
+type arithmetic struct {
+	// rowElement is the size in bytes of an element of the slice of rows.
+	rowElement uint8
+	// heldWeights is the most vectors of weights that the registers have room for.
+	heldWeights int
+	multiplyAdd func(weights operand.Op, value, sum reg.VecVirtual)
+	toScore     func(sum reg.VecVirtual)
+}
+
 func (s instructionSet) score(vectors int) {
 	s.function(fmt.Sprintf("score%d", vectors), "func(scores []float32, stride int, rows []float32, columns int, panel []float32)")
+	s.product(vectors, arithmetic{
+		rowElement: 4, heldWeights: 3, toScore: func(reg.VecVirtual) {},
+		multiplyAdd: func(weights operand.Op, value, sum reg.VecVirtual) { build.VFMADD231PS(weights, value, sum) },
+	})
+}
+
+// scoreSketch takes each pair of int16 columns as a cell. Its wide form needs VNNI.
+func (s instructionSet) scoreSketch(vectors int) {
+	s.function(fmt.Sprintf("scoreSketch%d", vectors), "func(scores []float32, stride int, rows []int16, columns int, panel []int32)")
+	pairs := arithmetic{
+		rowElement: 2, heldWeights: 3, toScore: func(sum reg.VecVirtual) { build.VCVTDQ2PS(sum, sum) },
+		multiplyAdd: func(weights operand.Op, value, sum reg.VecVirtual) { build.VPDPWSSD(weights, value, sum) },
+	}
+	if !s.wide() {
+		pairs.heldWeights = 2
+		pairs.multiplyAdd = func(weights operand.Op, value, sum reg.VecVirtual) {
+			products := s.vector()
+			build.VPMADDWD(weights, value, products)
+			build.VPADDD(products, sum, sum)
+		}
+	}
+	s.product(vectors, pairs)
+}
+
+// product multiplies tiles of rows by one panel. Units lie across the lanes and
+// the rows' cells are broadcast, so rows need no transposing.
+func (s instructionSet) product(vectors int, a arithmetic) {
 	out, row, end := base("scores"), base("rows"), length("rows")
-	build.LEAQ(element(row, end, 4), end)
+	build.LEAQ(element(row, end, a.rowElement), end)
 	outStep, rowStep, rowStep3 := build.Load(build.Param("stride"), build.GP64()), build.Load(build.Param("columns"), build.GP64()), build.GP64()
 	build.SHLQ(operand.U8(2), outStep)
 	build.SHLQ(operand.U8(2), rowStep)
@@ -39,17 +74,19 @@ func (s instructionSet) score(vectors int) {
 
 	build.Label("column")
 	build.ADDQ(operand.U32(uint32(vectors*s.width)), panel.Base)
-	weights := make([]reg.VecVirtual, vectors)
+	weights := make([]operand.Op, vectors)
 	for v := range weights {
-		weights[v] = s.vector()
-		build.VMOVUPS(panel.Offset(v*s.width), weights[v])
+		if weights[v] = panel.Offset(v * s.width); v < a.heldWeights {
+			weights[v] = s.vector()
+			build.VMOVUPS(panel.Offset(v*s.width), weights[v])
+		}
 	}
 	for r := range sums {
 		quad, value := quads[r/4], s.vector()
 		cells := []operand.Mem{{Base: quad}, element(quad, rowStep, 1), element(quad, rowStep, 2), element(quad, rowStep3, 1)}
 		build.VBROADCASTSS(cells[r%4], value)
 		for v := range weights {
-			build.VFMADD231PS(weights[v], value, sums[r][v])
+			a.multiplyAdd(weights[v], value, sums[r][v])
 		}
 	}
 	for _, quad := range quads {
@@ -60,6 +97,7 @@ func (s instructionSet) score(vectors int) {
 
 	for r := range sums {
 		for v := range vectors {
+			a.toScore(sums[r][v])
 			build.VMOVUPS(sums[r][v], operand.Mem{Base: out, Disp: v * s.width})
 		}
 		build.ADDQ(outStep, out)
@@ -71,54 +109,115 @@ func (s instructionSet) score(vectors int) {
 
 func (s instructionSet) lowest() {
 	s.function("lowest", "func(scores []float32) float32")
-	scores, least := base("scores"), s.vector()
-	build.VMOVUPS(operand.Mem{Base: scores}, least)
-	loop(length("scores"), s.width/4, func(i reg.Register) {
-		build.VMINPS(element(scores, i, 4), least, least)
+	scores := base("scores")
+	var least [4]reg.VecVirtual
+	for v := range least {
+		least[v] = s.vector()
+		build.VMOVUPS(operand.Mem{Base: scores}, least[v])
+	}
+	s.unrolled(length("scores"), func(i reg.Register, vectors int) {
+		for v := range vectors {
+			build.VMINPS(element(scores, i, 4).Offset(v*s.width), least[v], least[v])
+		}
 	})
-	finish(s.fold(least, build.VMINPS))
+	finish(s.foldAll(least, build.VMINPS))
 }
 
+// below always writes a first unit for each run of vectors, and counts it only
+// if there is one: a branch on that could not be predicted.
 func (s instructionSet) below() {
-	const greaterOrEqual = operand.U8(0x1d)
 	s.function("below", "func(units []int32, scores []float32, threshold float32) int")
 	units, scores, threshold, found := base("units"), base("scores"), s.vector(), build.GP64()
 	build.VBROADCASTSS(address("threshold"), threshold)
 	build.XORQ(found, found)
-	loop(length("scores"), s.width/4, func(i reg.Register) {
-		lanes, unit := build.GP64(), build.GP64()
-		if s.wide() {
-			mask := build.K()
-			build.VCMPPS(greaterOrEqual, element(scores, i, 4), threshold, mask)
-			build.KMOVW(mask, lanes.As32())
-		} else {
-			mask := s.vector()
-			build.VCMPPS(greaterOrEqual, element(scores, i, 4), threshold, mask)
-			build.VMOVMSKPS(mask, lanes.As32())
+	s.unrolled(length("scores"), func(i reg.Register, vectors int) {
+		lanes := s.atMost(element(scores, i, 4), threshold)
+		for v := 1; v < vectors; v++ {
+			more := s.atMost(element(scores, i, 4).Offset(v*s.width), threshold)
+			build.SHLQ(operand.U8(v*s.width/4), more)
+			build.ORQ(more, lanes)
 		}
-		build.TESTL(lanes.As32(), lanes.As32())
-		build.JZ(operand.LabelRef("next"))
-		build.Label("lane")
-		build.TZCNTL(lanes.As32(), unit.As32())
-		build.ADDQ(i, unit)
+		unit, top := build.GP64(), newLabel("lane")
+		build.Label(top)
+		build.TZCNTQ(lanes, unit)
+		build.LEAQ(element(unit, i, 1), unit)
 		build.MOVL(unit.As32(), element(units, found, 4))
-		build.INCQ(found)
-		build.BLSRL(lanes.As32(), lanes.As32())
-		build.JNZ(operand.LabelRef("lane"))
-		build.Label("next")
+		// TZCNT set the carry if there was no lane.
+		build.SBBQ(operand.I8(-1), found)
+		build.BLSRQ(lanes, lanes)
+		build.JNZ(operand.LabelRef(top))
 	})
 	finish(found)
 }
 
+// atMost returns a bit for each lane of scores that does not exceed the threshold.
+func (s instructionSet) atMost(scores operand.Mem, threshold reg.VecVirtual) reg.GPVirtual {
+	const greaterOrEqual = operand.U8(0x1d)
+	lanes := build.GP64()
+	if s.wide() {
+		mask := build.K()
+		build.VCMPPS(greaterOrEqual, scores, threshold, mask)
+		build.KMOVW(mask, lanes.As32())
+	} else {
+		mask := s.vector()
+		build.VCMPPS(greaterOrEqual, scores, threshold, mask)
+		build.VMOVMSKPS(mask, lanes.As32())
+	}
+	return lanes
+}
+
+// sumSquares returns the sum of the squares of what load gives for each vector below n.
+func (s instructionSet) sumSquares(n reg.Register, load func(i reg.Register, offset int, value reg.VecVirtual)) {
+	totals := [4]reg.VecVirtual{s.zero(), s.zero(), s.zero(), s.zero()}
+	s.unrolled(n, func(i reg.Register, vectors int) {
+		for v := range vectors {
+			value := s.vector()
+			load(i, v*s.width, value)
+			build.VFMADD231PS(value, value, totals[v])
+		}
+	})
+	finish(s.foldAll(totals, build.VADDPS))
+}
+
 func (s instructionSet) norm() {
 	s.function("norm", "func(row []float32) float32")
-	row, total := base("row"), s.zero()
+	row := base("row")
+	s.sumSquares(length("row"), func(i reg.Register, offset int, value reg.VecVirtual) {
+		build.VMOVUPS(element(row, i, 4).Offset(offset), value)
+	})
+}
+
+func (s instructionSet) roughDistance() {
+	s.function("roughDistance", "func(x, w []float32) float32")
+	x, w := base("x"), base("w")
+	s.sumSquares(length("x"), func(i reg.Register, offset int, value reg.VecVirtual) {
+		build.VMOVUPS(element(x, i, 4).Offset(offset), value)
+		build.VSUBPS(element(w, i, 4).Offset(offset), value, value)
+	})
+}
+
+func (s instructionSet) quantise() {
+	s.function("quantise", "func(sketch []int16, row []float32, scale float32) int32")
+	sketch, row, scale, total := base("sketch"), base("row"), s.vector(), s.zero()
+	build.VBROADCASTSS(address("scale"), scale)
 	loop(length("row"), s.width/4, func(i reg.Register) {
 		value := s.vector()
-		build.VMOVUPS(element(row, i, 4), value)
-		build.VFMADD231PS(value, value, total)
+		build.VMULPS(element(row, i, 4), scale, value)
+		build.VCVTPS2DQ(value, value)
+		if s.wide() {
+			build.VPMOVSDW(value, element(sketch, i, 2))
+		} else {
+			half := s.vector().AsX()
+			build.VEXTRACTI128(operand.U8(1), value, half)
+			build.VPACKSSDW(half, value.AsX(), half)
+			build.VMOVDQU(half, element(sketch, i, 2))
+		}
+		build.VPMULLD(value, value, value)
+		build.VPADDD(value, total, total)
 	})
-	finish(s.fold(total, build.VADDPS))
+	sum := build.GP32()
+	build.VMOVD(s.fold(total, build.VPADDD), sum)
+	finish(sum)
 }
 
 func (s instructionSet) widen() {
