@@ -186,11 +186,12 @@ func findNotation(rows []row, s separator, decimal string) notation {
 		for _, cell := range r.cells {
 			_, point := notation{certain: true}.parse(cell)
 			_, comma := notation{comma: true, certain: true}.parse(cell)
-			if comma == number && point != number {
+			switch {
+			case comma == number && point != number:
 				lead++
-			} else if point == number && comma != number {
+			case point == number && comma != number:
 				lead--
-			} else if point == number {
+			case point == number:
 				doubtfulPoints, commas = doubtfulPoints || bytes.ContainsRune(cell, '.'), commas || bytes.ContainsRune(cell, ',')
 			}
 		}
