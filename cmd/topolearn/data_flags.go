@@ -1,6 +1,7 @@
 package main
 
 import (
+	"encoding/csv"
 	"fmt"
 	"slices"
 	"strconv"
@@ -73,7 +74,11 @@ func (f *dataFlags) registerPreparation(flags *pflag.FlagSet, p *dataset.Prepara
 		return err
 	})
 	flags.Func("column-weights", "make scaled columns count more or less, as `a=2,b=0.5`", func(text string) error {
-		for _, entry := range strings.Split(text, ",") {
+		entries, err := parseList(text)
+		if err != nil {
+			return err
+		}
+		for _, entry := range entries {
 			at := strings.LastIndex(entry, "=")
 			factor, err := strconv.ParseFloat(entry[at+1:], 64)
 			if at < 0 || err != nil {
@@ -93,8 +98,12 @@ func parseTransform(text string) (t dataset.Transform, err error) {
 		cofactor, columns, _ = strings.Cut(columns, ":")
 		t.Cofactor, err = strconv.ParseFloat(cofactor, 64)
 	}
-	if t.Columns = strings.Split(columns, ","); err != nil || columns == "" || t.Function != dataset.Asinh && t.Function != dataset.Log1p {
+	if err != nil || columns == "" || t.Function != dataset.Asinh && t.Function != dataset.Log1p {
 		return t, fmt.Errorf("write log1p:COLUMNS or asinh:COFACTOR:COLUMNS")
 	}
-	return t, nil
+	t.Columns, err = parseList(columns)
+	return t, err
 }
+
+// parseList splits at commas as the other lists of columns do: a name in quotes may hold one.
+func parseList(text string) ([]string, error) { return csv.NewReader(strings.NewReader(text)).Read() }
