@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 	"io"
+	"slices"
 
 	"github.com/topolearn/topolearn/engine/backend"
+	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/dataset/read"
 	"github.com/topolearn/topolearn/internal/somoclu"
 )
@@ -29,6 +31,8 @@ func writeSomocluPart(w io.Writer, m model, part string, scaled bool) error {
 		return err
 	case part == "prototypes" && scaled:
 		return grid.Weights(w, asMap.ScaledPrototypes())
+	case part == "prototypes" && slices.ContainsFunc(m.Schema().Columns, func(c dataset.Column) bool { return c.Categories != nil }):
+		return errors.New("a .wts file cannot hold categories: name a .csv file, or give --scaled")
 	case part == "prototypes":
 		return grid.Weights(w, asMap.Prototypes())
 	}

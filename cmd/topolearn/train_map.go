@@ -136,7 +136,7 @@ func (m *mapTrainer) validate() error { return m.config.Validate() }
 
 func (m *mapTrainer) readInputs(schema dataset.Schema) (err error) {
 	if m.startFile != "" {
-		if m.config.Prototypes, err = read.File(m.startFile, read.Options{Like: &schema}); err != nil {
+		if m.config.Prototypes, err = read.File(m.startFile, read.Options{Like: &schema, Notice: m.notice}); err != nil {
 			return err
 		}
 	}
