@@ -10,6 +10,7 @@ import (
 
 	"github.com/topolearn/topolearn/engine/backend"
 	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/engine/figure"
 	"github.com/topolearn/topolearn/engine/stm"
 	"github.com/topolearn/topolearn/internal/demodata"
 )
@@ -21,13 +22,15 @@ type demoModel struct {
 	name string
 	data func() (*dataset.Dataset, error)
 	fit  func(ctx context.Context, data *dataset.Dataset, device backend.Backend) (model, error)
+	// picture is the kind that shows the model best.
+	picture figure.Kind
 }
 
 var demoModels = []demoModel{
-	{"digits-stm", demodata.Digits, demoMap(stm.Rect(10, 10))},
-	{"iris-stm", demodata.Iris, demoMap(stm.Rect(6, 6))},
-	{"digits-smnn", demodata.Digits, demoSMNN},
-	{"iris-smnn", demodata.Iris, demoSMNN},
+	{"digits-stm", demodata.Digits, demoMap(stm.Rect(10, 10)), figure.Prototypes},
+	{"iris-stm", demodata.Iris, demoMap(stm.Rect(6, 6)), figure.Components},
+	{"digits-smnn", demodata.Digits, demoSMNN, figure.Confusion},
+	{"iris-smnn", demodata.Iris, demoSMNN, figure.Decision},
 }
 
 func demoMap(grid stm.Grid) func(context.Context, *dataset.Dataset, backend.Backend) (model, error) {
@@ -107,7 +110,14 @@ func (d *demo) train(ctx context.Context, plan demoModel) error {
 	if d.Scores[plan.name], err = m.evaluate(ctx, held, device); err != nil {
 		return err
 	}
-	return m.Save(d.path(plan.name + ".topo"))
+	if err := m.Save(d.path(plan.name + ".topo")); err != nil {
+		return err
+	}
+	picture, err := figure.Plot(ctx, drawable(m), figure.Options{Kind: plan.picture, Data: held, Backend: device})
+	if err != nil {
+		return err
+	}
+	return picture.Save(d.path(plan.name + "-" + string(plan.picture) + ".png"))
 }
 
 // path names a file in the folder, and notes it as written.

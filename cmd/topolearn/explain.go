@@ -16,6 +16,7 @@ type explaining struct {
 	row  int
 	id   string
 	all  bool
+	path string
 }
 
 func (a *app) explainCommand() *cobra.Command {
@@ -28,15 +29,22 @@ func (a *app) explainCommand() *cobra.Command {
 	flags.IntVar(&e.row, "row", 0, "the row's `number`, from 0, the header aside")
 	flags.StringVar(&e.id, "row-id", "", "the row's `value` in the id column")
 	flags.BoolVar(&e.all, "all", false, "explain every row")
+	flags.StringVarP(&e.path, "output", "o", "", "also draw the explanation in this `file`: .png, .svg or .pdf")
 	e.data.register(flags)
 	command.MarkFlagsOneRequired("row", "row-id", "all")
 	command.MarkFlagsMutuallyExclusive("row", "row-id", "all")
+	command.MarkFlagsMutuallyExclusive("output", "all")
 	return command
 }
 
 func (e *explaining) run(ctx context.Context, args []string) error {
 	if e.row < 0 {
 		return wrongCallf("--row is %d: rows count from 0", e.row)
+	}
+	if e.path != "" {
+		if err := checkPicture(e.path, args...); err != nil {
+			return err
+		}
 	}
 	m, err := loadModel(args[0])
 	if err != nil {
@@ -48,6 +56,9 @@ func (e *explaining) run(ctx context.Context, args []string) error {
 	}
 	if !e.all {
 		row, err := e.find(source)
+		if err == nil && e.path != "" {
+			err = drawExplanation(ctx, m, row, e.path)
+		}
 		if err != nil {
 			return err
 		}

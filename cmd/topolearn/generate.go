@@ -2,9 +2,11 @@ package main
 
 import (
 	"errors"
+	"io"
 
 	"github.com/spf13/cobra"
 
+	"github.com/topolearn/topolearn/engine/figure"
 	"github.com/topolearn/topolearn/engine/stm"
 )
 
@@ -26,7 +28,7 @@ func (a *app) generateCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:     "generate MODEL --at r,c ... | --samples N | --from r,c --to r,c",
 		Short:   "Make new data from points of a map's grid",
-		Example: "  topolearn generate digits.topo --from 0,0 --to 9,9 --steps 20 -o morph.csv",
+		Example: "  topolearn generate digits.topo --from 0,0 --to 9,9 --steps 20 -o morph.gif",
 		Args:    cobra.MinimumNArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
 			// "--at 1,2 3,4" leaves all but its first point among the arguments.
@@ -41,7 +43,7 @@ func (a *app) generateCommand() *cobra.Command {
 		},
 	}
 	flags := command.Flags()
-	flags.StringVarP(&g.path, "output", "o", "", "the `file` to write: .csv or .npy (default: standard output)")
+	flags.StringVarP(&g.path, "output", "o", "", "the `file` to write: .csv, .npy or, for images, a sheet (.png, .svg, .pdf) or a .gif (default: standard output)")
 	flags.Func("at", "a `point`, as row,col, between units too; may be repeated", func(text string) error {
 		point, err := parsePoint(text)
 		g.at = append(g.at, point)
@@ -73,6 +75,16 @@ func (g *generating) run(modelPath string) error {
 	points, err := g.points(m)
 	if err != nil {
 		return err
+	}
+	if extension(g.path) == ".gif" {
+		return g.output(g.path, func(w io.Writer) error { return figure.Animate(w, m, points, g.smoothing) })
+	}
+	if _, err := figure.FormatOf(g.path); err == nil {
+		sheet, err := figure.Sheet(m, points, g.smoothing)
+		if err != nil {
+			return err
+		}
+		return sheet.Save(g.path)
 	}
 	rows := make([][]float64, len(points))
 	for i, point := range points {

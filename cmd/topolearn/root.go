@@ -57,6 +57,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.segmentCommand(),
 		a.profileCommand(),
 		a.exportCommand(),
+		a.plotCommand(),
 		a.infoCommand(),
 		a.devicesCommand(),
 		a.versionCommand(),

@@ -1,0 +1,60 @@
+package main
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/engine/figure"
+)
+
+// modelThenData checks a call of MODEL [DATA...].
+func modelThenData(command *cobra.Command, args []string) error {
+	return arguments("MODEL...")(command, args)
+}
+
+// checkPicture refuses, before any work, a path that cannot take a picture.
+func checkPicture(path string, inputs ...string) error {
+	if path == "" {
+		return wrongCallf("name the picture to write with -o")
+	}
+	if _, err := figure.FormatOf(path); err != nil {
+		return wrongCall{err}
+	}
+	return checkOutput(path, inputs...)
+}
+
+// readToShow loads MODEL, and DATA if the call has any. With others, the
+// columns that a map was not trained on come too.
+func (f *dataFlags) readToShow(a *app, args []string, others bool) (figure.Model, *dataset.Dataset, error) {
+	m, err := loadModel(args[0])
+	if err != nil {
+		return nil, nil, err
+	}
+	if len(args) == 1 {
+		return drawable(m), nil, nil
+	}
+	if others {
+		f.Keep = []string{"all"}
+	}
+	data, err := f.readFor(a, args[1:], m.Schema())
+	return drawable(m), data, err
+}
+
+// drawExplanation is explain's -o.
+func drawExplanation(ctx context.Context, m model, row *dataset.Dataset, path string) error {
+	picture, err := figure.Explanation(ctx, drawable(m), row, 0)
+	if err != nil {
+		return err
+	}
+	return picture.Save(path)
+}
+
+// drawable returns the engine's own model.
+func drawable(m model) figure.Model {
+	if network, ok := m.(smnnModel); ok {
+		return network.Model
+	}
+	return m.(mapModel).Model
+}

@@ -1,0 +1,107 @@
+package figure
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/topolearn/topolearn/engine/score"
+	"github.com/topolearn/topolearn/engine/smnn"
+	"github.com/topolearn/topolearn/engine/stm"
+)
+
+// mostConfused is the most classes that a confusion picture shows.
+const mostConfused = 60
+
+func mapConfusion(ctx context.Context, model *stm.Model, options Options) (*Picture, error) {
+	switch {
+	case model.Classes() == nil:
+		return nil, errors.New("the map was trained without labels, so it predicts no class: train it with --label")
+	case options.Data == nil:
+		return nil, errors.New("a map's confusion picture needs labelled rows: give the data too")
+	}
+	scores, err := model.Evaluate(ctx, options.Data, options.Backend)
+	if err != nil {
+		return nil, err
+	}
+	return confusionPicture(mapName(model), "rows of "+sourceName(options.Data), scores.Classification)
+}
+
+const leftOutRows = "training rows, each with its own vertex left out"
+
+func networkConfusion(ctx context.Context, model *smnn.Model, options Options) (*Picture, error) {
+	if options.Data == nil {
+		return confusionPicture("SMNN", leftOutRows, model.TrainingScores().Classification)
+	}
+	scores, err := model.Evaluate(ctx, options.Data, options.Backend)
+	if err != nil {
+		return nil, err
+	}
+	return confusionPicture("SMNN", "rows of "+sourceName(options.Data), scores.Classification)
+}
+
+func confusionPicture(name, rowsName string, c *score.Classification) (*Picture, error) {
+	if c == nil {
+		return nil, errors.New("the rows have no labels to compare with: give them with --label or --labels")
+	}
+	shown, right, total := worstClasses(c)
+	caption := fmt.Sprintf("Right for %s of %s %s (%s).", count(right), count(total), rowsName, percent(c.Accuracy))
+	if len(shown) < len(c.Classes) {
+		caption += fmt.Sprintf(" These are the %d of %s classes with the most mistakes.", len(shown), count(len(c.Classes)))
+	}
+	names, largest := make([]string, len(shown)), 0
+	for k, class := range shown {
+		names[k], largest = plainText.fit(c.Classes[class], keyWidth), max(largest, slices.Max(c.Confusion[class]))
+	}
+	cell := math.Ceil(max(18, tickText.width(strconv.Itoa(largest))+6, min(90, 440/float64(len(shown)))))
+	side, widest := cell*float64(len(shown)), plainText.width(names...)
+	left, top, heading := widest+28, 40.0, plainText.centred()
+	if widest > cell-4 {
+		top, heading = left, plainText.turned()
+	}
+	table := block{left + side, top + side, func(p pen) {
+		p.text("Predicted class", point{left + side/2, 7}, headingText.centred())
+		p.text("True class", point{7, top + side/2}, headingText.centred().turned())
+		p = p.moved(left, top)
+		p.fill(blank, rectangle(0, 0, side, side))
+		for row, class := range shown {
+			middle := cell * (float64(row) + 0.5)
+			p.text(names[row], point{-6, middle}, plainText.ending())
+			p.text(names[row], point{middle, -9}, heading)
+			for column, other := range shown {
+				p.moved(cell*float64(column), cell*float64(row)).confusionCell(cell, c.Confusion[class][other], c.PerClass[c.Classes[class]].Rows)
+			}
+		}
+		for k := range shown {
+			at := cell * float64(k)
+			p.stroke(white, 1, polygon{{at, 0}, {at, side}}, polygon{{0, at}, {side, at}})
+		}
+	}}
+	key := stack(10, paragraph("% of the true class", headingText, 60), colourBar(span{0, 100}, min(side, keyHeight), 1))
+	return newPicture("Confusion of the "+name, caption, beside(keyGap, table, key)), nil
+}
+
+func (p pen) confusionCell(side float64, rows, inClass int) {
+	if rows == 0 {
+		return
+	}
+	colour, style := ramp(float64(rows)/float64(inClass)), tickText.centred()
+	style.colour = inkOn(colour)
+	p.fill(colour, rectangle(0, 0, side, side))
+	p.text(strconv.Itoa(rows), point{side / 2, side / 2}, style)
+}
+
+// worstClasses returns the classes to show, in order, and counts the answers.
+func worstClasses(c *score.Classification) (shown []int, right, total int) {
+	mistakes := make([]int, len(c.Classes))
+	for class, name := range c.Classes {
+		rows := c.PerClass[name].Rows
+		shown, mistakes[class] = append(shown, class), rows-c.Confusion[class][class]
+		right, total = right+c.Confusion[class][class], total+rows
+	}
+	slices.SortStableFunc(shown, func(a, b int) int { return mistakes[b] - mistakes[a] })
+	return slices.Sorted(slices.Values(shown[:min(len(shown), mostConfused)])), right, total
+}

@@ -1,0 +1,104 @@
+package figure
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"image/color"
+	"math"
+
+	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/engine/stm"
+)
+
+// explainOnMap returns no picture for a row that lacks a value.
+func explainOnMap(ctx context.Context, model *stm.Model, row *dataset.Dataset) (*Picture, error) {
+	all, err := model.ExplainAll(ctx, row, nil)
+	if err != nil {
+		return nil, err
+	}
+	var e stm.Explanation
+	for _, only := range all {
+		e = only
+	}
+	s, err := newSurvey(ctx, model, nil, nil)
+	if err != nil || e.Skipped {
+		return nil, err
+	}
+	evidence := sharesChart(e.Columns)
+	if values := row.Row(nil, 0); model.Schema().ImageShape != nil {
+		evidence = s.comparedImages(values, e)
+	}
+	title := fmt.Sprintf("Why %s goes to %s", rowName(row), s.unitName(e.Unit))
+	caption := fmt.Sprintf("Its distance, %s, is greater than that of %s of the training rows.", number(e.Distance), percent(e.Percentile/100))
+	if e.Label != "" {
+		caption = "The map's answer is " + e.Label + "." + ownLabel(row) + " " + caption
+	}
+	return newPicture(title, caption, stack(20, evidence, s.locator(e))), nil
+}
+
+func (s *survey) unitName(unit int) string {
+	if !s.board.onGrid() {
+		return fmt.Sprintf("unit %d", unit)
+	}
+	return fmt.Sprintf("unit %d at %v", unit, s.units[unit].Point)
+}
+
+// locator is a small map with the winner and the runner-up marked.
+func (s *survey) locator(e stm.Explanation) block {
+	v, ground := s.board.fitted(240, 0), cmp.Or(s.segments(), s.labels())
+	winner := func(p pen, at point) { p.anchor(at, 6, ink) }
+	runnerUp := func(p pen, at point) { p.anchor(at, 4, white) }
+	marks, key := []entry{{"winner", func(p pen) { winner(p, point{}) }}}, block{}
+	if e.RunnerUp >= 0 {
+		marks = append(marks, entry{"next nearest: " + s.unitName(e.RunnerUp), func(p pen) { runnerUp(p, point{}) }})
+	}
+	if ground != nil {
+		key = legend(ground.Name, ground.entries(unshaded)...)
+	}
+	return beside(keyGap, v.numbered(func(p pen) {
+		v.paint(p, func(unit int) (color.RGBA, float64) { return ground.colour(unit), 1 })
+		v.separate(p)
+		v.borders(p, ground)
+		if e.RunnerUp >= 0 {
+			runnerUp(p, v.centre(e.RunnerUp))
+		}
+		winner(p, v.centre(e.Unit))
+	}), stack(16, legend("", marks...), key))
+}
+
+func (s *survey) comparedImages(row []float64, e stm.Explanation) block {
+	const side = 128
+	images, gaps := newImaging(s.model.Schema(), append(s.prototypes, row)...), make([]float64, len(row))
+	for j, value := range row {
+		gaps[j] = images.low + math.Abs(value-s.prototypes[e.Unit][j])
+	}
+	tiles := []block{images.tile(row, side, "the row"), images.tile(s.prototypes[e.Unit], side, "the winner's prototype"), images.tile(gaps, side, "where they differ")}
+	if e.RunnerUp >= 0 {
+		tiles = append(tiles, images.tile(s.prototypes[e.RunnerUp], side, "the next nearest"))
+	}
+	return tiled(12, len(tiles), tiles)
+}
+
+// sharesChart is a table of the columns that make up most of the distance, with a bar for each.
+func sharesChart(shares []stm.ColumnShare) block {
+	const most, longest, gap = 12, 200, 3
+	columns := [][]block{}
+	for _, heading := range []string{"Column", "Value", "Prototype", "Share of the squared distance"} {
+		columns = append(columns, []block{line(heading, headingText, keyWidth)})
+	}
+	for _, c := range shares[:min(len(shares), most)] {
+		length := longest * c.Share / max(shares[0].Share, math.SmallestNonzeroFloat64)
+		bar := block{length, 15, func(p pen) { p.fill(categoryColour(0), rectangle(0, 2, length, 11)) }}
+		for k, text := range []string{cmp.Or(c.Column.Name, " "), valueText(c.Column, c.Value), valueText(c.Column, c.Prototype)} {
+			columns[k] = append(columns[k], line(text, plainText, keyWidth))
+		}
+		columns[3] = append(columns[3], beside(5, bar, line(percent(c.Share), noteText, keyWidth)))
+	}
+	more := ""
+	if len(shares) > most {
+		more = "and " + counted(len(shares)-most, "more column")
+	}
+	table := beside(20, stack(gap, columns[0]...), stack(gap, columns[1]...), stack(gap, columns[2]...), stack(gap, columns[3]...))
+	return stack(gap, table, line(more, noteText, keyWidth))
+}

@@ -1,0 +1,147 @@
+package figure
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/engine/smnn"
+)
+
+const (
+	// A chart has bars for so many classes and vertices. The other vertices share one group.
+	mostClassBars, mostVertexGroups = 4, 8
+	groupWidth, groupGap            = 76, 10
+)
+
+// barGroup is a contribution to each class, and what is shown under its bars.
+type barGroup struct {
+	heights []float64
+	image   []float64
+	lines   []string
+}
+
+// explainByVertices returns no picture for a row that lacks a value.
+func explainByVertices(ctx context.Context, model *smnn.Model, row *dataset.Dataset) (*Picture, error) {
+	all, err := model.ExplainAll(ctx, row, nil)
+	if err != nil {
+		return nil, err
+	}
+	var e smnn.Explanation
+	for _, only := range all {
+		e = only
+	}
+	if e.Skipped {
+		return nil, nil
+	}
+	classes, shown := model.Classes(), likeliest(e.Probabilities, mostClassBars)
+	caption := "Each vertex of the support adds its share of the row, times its weight for a class, to that class's total. The highest total wins." + ownLabel(row)
+	if len(shown) < len(classes) {
+		caption += fmt.Sprintf(" These are the likeliest %d of %s classes.", len(shown), count(len(classes)))
+	}
+	if e.Unusual {
+		caption += " The row is far from the training rows, so the vertices say little about it."
+	}
+	var entries []entry
+	for _, class := range shown {
+		entries = append(entries, swatch(classes[class]+": "+percent(e.Probabilities[class]), categoryColour(class)))
+	}
+	groups := barGroups(e, model.Settings().Support.Rule, row.Row(nil, 0))
+	var pictures [][]float64
+	for _, group := range groups {
+		pictures = append(pictures, group.image)
+	}
+	body := contributions(groups, shown, newImaging(model.Schema(), pictures...))
+	return newPicture(fmt.Sprintf("Why the answer for %s is %s", rowName(row), e.Label), caption, beside(keyGap, body, legend("Probability", entries...))), nil
+}
+
+// likeliest returns the classes of the highest probabilities, the highest first.
+func likeliest(probabilities []float64, most int) []int {
+	order := make([]int, len(probabilities))
+	for class := range order {
+		order[class] = class
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(probabilities[b], probabilities[a]) })
+	return order[:min(most, len(order))]
+}
+
+func vertexName(vertex smnn.Vertex, rule smnn.SupportRule) string {
+	switch {
+	case vertex.Row < 0:
+		return "outer corner"
+	case rule == smnn.SupportMap:
+		return fmt.Sprintf("unit %d", vertex.Row)
+	case rule == smnn.SupportGiven:
+		return fmt.Sprintf("point %d", vertex.Row)
+	}
+	return fmt.Sprintf("row %d", vertex.Row)
+}
+
+// barGroups returns the row's totals, and then the vertices that they add up from.
+func barGroups(e smnn.Explanation, rule smnn.SupportRule, row []float64) []barGroup {
+	groups, vertices := []barGroup{{e.Logits, row, []string{"this row", "the totals"}}}, e.Vertices
+	if len(vertices) > mostVertexGroups+1 {
+		vertices = vertices[:mostVertexGroups]
+	}
+	for _, v := range vertices {
+		groups = append(groups, barGroup{v.Contribution, v.Values, []string{vertexName(v.Vertex, rule), v.ID, v.Label, "share " + percent(v.Coordinate)}})
+	}
+	if rest := e.Vertices[len(vertices):]; len(rest) > 0 {
+		sum, share := make([]float64, len(e.Logits)), 0.0
+		for _, v := range rest {
+			floats.Add(sum, v.Contribution)
+			share += v.Coordinate
+		}
+		groups = append(groups, barGroup{sum, nil, []string{counted(len(rest), "other"), "share " + percent(share)}})
+	}
+	return groups
+}
+
+func contributions(groups []barGroup, classes []int, images *imaging) block {
+	var heights []float64
+	for _, group := range groups {
+		for _, class := range classes {
+			heights = append(heights, group.heights[class])
+		}
+	}
+	const pitch = groupWidth + groupGap
+	c := chart{axis{length: pitch * float64(len(groups))}, axis{"Contribution to the class", spanOf(heights).withZero().widened(0.06), 240, 0}}
+	bars := c.block(func(p pen) {
+		width, zero := min(22, groupWidth/float64(len(classes))), c.place(0, 0).y
+		for k, height := range heights {
+			group, bar := k/len(classes), k%len(classes)
+			x := pitch*(float64(group)+0.5) + width*(float64(bar)-float64(len(classes))/2)
+			p.fill(categoryColour(classes[bar]), rectangle(x, zero, width-1.5, c.place(0, height).y-zero))
+		}
+		p.stroke(slate, 0.7, polygon{{0, zero}, {c.x.length, zero}}, polygon{{pitch, 0}, {pitch, c.y.length}})
+	})
+	feet := []block{{c.left() - groupGap/2, 0, func(pen) {}}}
+	for _, group := range groups {
+		feet = append(feet, group.foot(images))
+	}
+	return stack(6, bars, beside(groupGap, feet...))
+}
+
+func (g barGroup) foot(images *imaging) block {
+	var parts []block
+	if images != nil && g.image != nil {
+		parts = append(parts, images.tile(g.image, groupWidth))
+	}
+	for k, text := range g.lines {
+		style := tickText
+		if k == 0 {
+			style = headingText
+		}
+		parts = append(parts, line(text, style, groupWidth+groupGap/2))
+	}
+	for k, part := range parts {
+		if part.draw != nil {
+			parts[k] = block{groupWidth, part.height, func(p pen) { part.draw(p.moved((groupWidth-part.width)/2, 0)) }}
+		}
+	}
+	return stack(0, parts...)
+}

@@ -1,0 +1,76 @@
+package figure
+
+import (
+	"image"
+	"math"
+
+	"golang.org/x/image/draw"
+
+	"github.com/topolearn/topolearn/engine/dataset"
+)
+
+// imaging shows rows as images, from black at the low end of its span to white at the high.
+type imaging struct {
+	width, height, channels int
+	span
+}
+
+// newImaging takes its span from some rows. It is nil unless rows are images.
+func newImaging(schema dataset.Schema, rows ...[]float64) *imaging {
+	shape := schema.ImageShape
+	if shape == nil {
+		return nil
+	}
+	m := &imaging{shape[1], shape[0], len(schema.Columns) / (shape[0] * shape[1]), spanOf(rows...).withZero()}
+	if m.low == m.high {
+		m.high = 1
+	}
+	return m
+}
+
+// coloured says that the first three channels are red, green and blue. Otherwise the first is grey.
+func (m *imaging) coloured() bool { return m.channels >= 3 }
+
+func (m *imaging) shade(value float64) uint8 {
+	if math.IsNaN(value) {
+		return 0
+	}
+	return uint8(math.Round(255 * m.share(value)))
+}
+
+func (m *imaging) image(row []float64) *image.RGBA {
+	picture := image.NewRGBA(image.Rect(0, 0, m.width, m.height))
+	for pixel := range m.width * m.height {
+		for channel := range 3 {
+			at := pixel * m.channels
+			if m.coloured() {
+				at += channel
+			}
+			picture.Pix[4*pixel+channel] = m.shade(row[at])
+		}
+		picture.Pix[4*pixel+3] = 255
+	}
+	return picture
+}
+
+// size returns the largest size within a square that keeps an image's proportions.
+func (m *imaging) size(side float64) (width, height float64) {
+	longer := float64(max(m.width, m.height))
+	return side * float64(m.width) / longer, side * float64(m.height) / longer
+}
+
+// tile is a row's image within a square, above some lines of text.
+func (m *imaging) tile(row []float64, side float64, captions ...string) block {
+	width, height := m.size(side)
+	parts := []block{{width, height + 3, func(p pen) { p.image(m.image(row), 0, 0, width, height) }}}
+	for _, caption := range captions {
+		parts = append(parts, line(caption, tickText, side))
+	}
+	return stack(0, parts...)
+}
+
+func enlarged(picture *image.RGBA, factor int) *image.RGBA {
+	larger := image.NewRGBA(image.Rectangle{Max: picture.Rect.Size().Mul(factor)})
+	draw.NearestNeighbor.Scale(larger, larger.Rect, picture, picture.Rect, draw.Src, nil)
+	return larger
+}

@@ -1,0 +1,49 @@
+package figure
+
+import (
+	xfont "golang.org/x/image/font"
+	"golang.org/x/image/font/sfnt"
+	"golang.org/x/image/math/fixed"
+	"gonum.org/v1/plot/font"
+	"gonum.org/v1/plot/vg"
+)
+
+// outlinedText draws letters as shapes. The PDF canvas's own text garbles
+// every letter outside ASCII.
+type outlinedText struct{ vg.Canvas }
+
+func (c outlinedText) FillString(face font.Face, start vg.Point, text string) {
+	var buffer sfnt.Buffer
+	var path vg.Path
+	em := fixed.I(int(face.Face.UnitsPerEm()))
+	scale := face.Font.Size / vg.Length(em)
+	place := func(at fixed.Point26_6) vg.Point {
+		return start.Add(vg.Point{X: vg.Length(at.X), Y: -vg.Length(at.Y)}.Scale(scale))
+	}
+	for _, letter := range text {
+		// The font is embedded and whole, so reading it cannot fail.
+		glyph, _ := face.Face.GlyphIndex(&buffer, letter)
+		segments, _ := face.Face.LoadGlyph(&buffer, glyph, em, nil)
+		var last vg.Point
+		for _, segment := range segments {
+			end := place(segment.Args[0])
+			switch segment.Op {
+			case sfnt.SegmentOpMoveTo:
+				path.Move(end)
+			case sfnt.SegmentOpQuadTo:
+				// PDF has only cubic curves.
+				pull := end.Scale(2.0 / 3)
+				end = place(segment.Args[1])
+				path.CubeTo(last.Scale(1.0/3).Add(pull), end.Scale(1.0/3).Add(pull), end)
+			default:
+				path.Line(end)
+			}
+			last = end
+		}
+		advance, _ := face.Face.GlyphAdvance(&buffer, glyph, em, xfont.HintingNone)
+		start.X += vg.Length(advance) * scale
+	}
+	if path != nil {
+		c.Fill(path)
+	}
+}

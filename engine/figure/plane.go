@@ -1,0 +1,89 @@
+package figure
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/engine/smnn"
+	"github.com/topolearn/topolearn/internal/eigen"
+	"github.com/topolearn/topolearn/internal/parallel"
+	"github.com/topolearn/topolearn/internal/prepare"
+)
+
+// plane leads from a network's scaled space to the two axes of a picture.
+type plane struct {
+	xTitle, yTitle string
+	place          func(scaled []float64) point
+	// row leads back to the data's columns. It is nil for a projection.
+	row func(at point) []float64
+	// caption says what the picture leaves out.
+	caption string
+}
+
+// line says that the space has one dimension, so that the upright axis means nothing.
+func (p plane) line() bool { return p.yTitle == "" }
+
+func newPlane(ctx context.Context, pipeline *prepare.Pipeline, vertices []smnn.Vertex, options Options) (plane, error) {
+	features, schema, settings := pipeline.Features(), pipeline.Schema(), pipeline.Settings()
+	if len(features) > 2 || slices.ContainsFunc(schema.Columns, func(c dataset.Column) bool { return c.Categories != nil }) {
+		return projection(ctx, vertices, parallel.Threads(options.Backend))
+	}
+	toAxes, fromAxes, titles := slices.Clone[[]float64], slices.Clone[[]float64], append(slices.Clone(features), "")
+	if settings.Transforms == nil && settings.Components == 0 {
+		toAxes = pipeline.Invert
+	} else {
+		fromAxes = pipeline.Invert
+		for k := range features {
+			titles[k] += " (scaled)"
+		}
+	}
+	return plane{
+		xTitle: titles[0], yTitle: titles[1],
+		place: func(scaled []float64) point { at := append(toAxes(scaled), 0); return point{at[0], at[1]} },
+		row:   func(at point) []float64 { return fromAxes([]float64{at.x, at.y}[:len(features)]) },
+	}, nil
+}
+
+// projection is the plane of the vertices' first two principal components.
+func projection(ctx context.Context, vertices []smnn.Vertex, threads int) (plane, error) {
+	// The products of more features than this would take gigabytes: the plane then uses evenly spaced ones.
+	const mostFeatures = 2048
+	width := len(vertices[0].Scaled)
+	stride := (width + mostFeatures - 1) / mostFeatures
+	mean := make([]float64, width)
+	for _, vertex := range vertices {
+		floats.AddScaled(mean, 1/float64(len(vertices)), vertex.Scaled)
+	}
+	centred := func(scaled []float64) (values []float64) {
+		for j := 0; j < width; j += stride {
+			values = append(values, scaled[j]-mean[j])
+		}
+		// A lone feature gets a second, so that there are two axes.
+		return append(values, make([]float64, max(0, 2-len(values)))...)
+	}
+	var rows []float64
+	for _, vertex := range vertices {
+		rows = append(rows, centred(vertex.Scaled)...)
+	}
+	products := eigen.NewProducts(len(rows)/len(vertices), threads)
+	if err := products.Add(ctx, rows); err != nil {
+		return plane{}, err
+	}
+	axes, share, err := products.Leading(ctx, 2)
+	caption := fmt.Sprintf("A projection from %s onto the plane that keeps most of the support's variance (%s). "+
+		"Classes that overlap here may lie apart, so no regions are drawn.", counted(width, "dimension"), percent(share))
+	if stride > 1 {
+		caption += fmt.Sprintf(" It uses one dimension in %d.", stride)
+	}
+	return plane{
+		xTitle: "First principal component", yTitle: "Second principal component", caption: caption,
+		place: func(scaled []float64) point {
+			values := centred(scaled)
+			return point{floats.Dot(values, axes[0]), floats.Dot(values, axes[1])}
+		},
+	}, err
+}
