@@ -21,6 +21,9 @@ func (a *app) segmentCommand() *cobra.Command {
 			if path == "" {
 				return wrongCallf("name the model file to write with -o; it may be the same one")
 			}
+			if err := checkOutput(path, from); err != nil {
+				return err
+			}
 			m, err := loadMap(args[0])
 			if err != nil {
 				return err

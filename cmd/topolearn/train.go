@@ -7,9 +7,11 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/topolearn/topolearn/engine/backend"
 	"github.com/topolearn/topolearn/engine/dataset"
@@ -36,7 +38,26 @@ func (a *app) trainCommand() *cobra.Command {
 		a.trainMapCommand(stm.LVQ),
 		a.trainSMNNCommand(),
 	)
+	command.SetFlagErrorFunc(nameKindsWithFlag)
 	return command
+}
+
+// nameKindsWithFlag says which kinds take a flag that this one lacks.
+func nameKindsWithFlag(command *cobra.Command, err error) error {
+	var unknown *pflag.NotExistError
+	if !errors.As(err, &unknown) {
+		return err
+	}
+	var kinds []string
+	for _, other := range command.Parent().Commands() {
+		if other.Flags().Lookup(unknown.GetSpecifiedName()) != nil {
+			kinds = append(kinds, other.Name())
+		}
+	}
+	if kinds == nil {
+		return err
+	}
+	return fmt.Errorf("%s has no --%s: drop it, or train %s", command.Name(), unknown.GetSpecifiedName(), strings.Join(kinds, " or "))
 }
 
 // trainer is one kind's part of the train command.

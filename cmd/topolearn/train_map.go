@@ -56,6 +56,7 @@ func (a *app) trainMapCommand(kind stm.Kind) *cobra.Command {
 	command, help := t.newTrainCommand(string(kind), &m.config.Preparation), mapHelp[kind]
 	command.Short, command.Long = help.short, help.short+".\n\n"+help.long
 	command.Example = fmt.Sprintf("  topolearn train %s %s", kind, help.example)
+	command.PreRunE = func(*cobra.Command, []string) error { return checkOutput(t.output, m.startFile, m.anchorsFile) }
 	flags := command.Flags()
 	if kind == stm.KMeans || kind == stm.LVQ {
 		countFlag(flags, &m.config.Units, "units", "the `number` of prototypes (default: from the classes, or 8)")
@@ -67,7 +68,13 @@ func (a *app) trainMapCommand(kind stm.Kind) *cobra.Command {
 	case stm.STM:
 		flags.StringVar(&m.anchorsFile, "anchors", "", "a CSV `file` of label,row,col (default: like classes are laid out near each other)")
 		flags.StringSliceVar(&t.data.AnchorColumns, "anchor-columns", nil, "`columns`, one for each axis, that give every row a point of its own")
-		flags.Float64Var(&m.config.AnchorSigma, "anchor-sigma", 0, "how far an anchor pulls, in grid units; smaller keeps classes apart (default: a tenth of their spacing)")
+		flags.Func("anchor-sigma", "the `radius` of an anchor's pull, in grid units; smaller keeps classes apart (default: a tenth of their spacing)",
+			func(text string) (err error) {
+				if m.config.AnchorSigma, err = strconv.ParseFloat(text, 64); err != nil || m.config.AnchorSigma <= 0 {
+					return errors.New("give a number above 0")
+				}
+				return nil
+			})
 		switchFlag(flags, &m.config.WinnerInClass, "winner", "all", "class", "`where` a training row may win: all (the default), or class for purer regions")
 	case stm.LVQ:
 		flags.StringVar((*string)(&m.config.Rule), "rule", "", "`glvq` (the default, and the more accurate) or lvq1")
@@ -117,7 +124,7 @@ func (m *mapTrainer) registerTraining(flags *pflag.FlagSet) {
 		return nil
 	})
 	countFlag(flags, &c.Restarts, "restarts", "train this `many` times and keep the least inertia (default 1)")
-	flags.Func("tol", "stop when squared moves sum to this `share` of the variance; 0 runs until nothing changes (default 1e-4 for k-means)",
+	flags.Func("tol", "stop when squared moves sum to this `share` of the variance, unless sigma or the rate changes; 0 runs until nothing moves (default 1e-4 for k-means)",
 		func(text string) (err error) {
 			if c.Tolerance, err = strconv.ParseFloat(text, 64); err != nil || c.Tolerance < 0 {
 				return errors.New("give a number, 0 or more")

@@ -74,6 +74,11 @@ func New[T Number](values []T, columns int, description Description) (*Dataset, 
 	if len(d.ids) == 0 {
 		d.ids = nil
 	}
+	if d.schema.TargetColumns == nil {
+		for _, column := range d.targets {
+			d.schema.TargetColumns = append(d.schema.TargetColumns, column.Name)
+		}
+	}
 	d.setLabels(description.Labels)
 	if err := d.checkValues(); err != nil {
 		return nil, err

@@ -109,7 +109,7 @@ type Config struct {
 	// changing radius or rate always runs its course.
 	Tolerance float64 `json:"tolerance"`
 
-	// Start is k-means++ for k-means, PCA for a SOM, and random otherwise.
+	// Start is k-means++ for k-means, PCA for a SOM of one run, and random otherwise.
 	Start Start `json:"start"`
 	// Prototypes is a start of your own: a row for each unit, in original units.
 	// Its labels, if any, are the classes of an LVQ's units.

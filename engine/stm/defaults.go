@@ -55,7 +55,7 @@ func (c *Config) resolveKind(data *dataset.Dataset) error {
 }
 
 // resolveSize chooses the grid or the number of units.
-func (c *Config) resolveSize(rows, features, classes int) error {
+func (c *Config) resolveSize(rows, features, classes, anchorColumns int) error {
 	switch {
 	case c.onGrid() && c.Grid.Rows == 0:
 		side := defaultSide(rows, classes)
@@ -63,6 +63,12 @@ func (c *Config) resolveSize(rows, features, classes int) error {
 			side += side % 2
 		}
 		c.Grid.Rows, c.Grid.Columns = side, side
+		// Anchor columns need an axis each.
+		if c.Kind == STM && anchorColumns == 1 {
+			c.Grid.Rows, c.Grid.Columns = 1, 2*side
+		} else if edge := 2 + side/4; c.Kind == STM && anchorColumns == 3 {
+			c.Grid.Rows, c.Grid.Columns, c.Grid.Layers = edge, edge, edge
+		}
 		c.noticef("grid: %v, for %d rows", c.Grid, rows)
 	case c.onGrid() || c.Units > 0:
 	case c.Prototypes != nil:
@@ -101,7 +107,9 @@ func (c *Config) resolveTraining() {
 		start, rate = StartKMeansPlusPlus, kMeansRate
 		c.Tolerance = cmp.Or(c.Tolerance, 1e-4)
 	case SOM:
-		start = StartPCA
+		if c.Restarts <= 1 {
+			start = StartPCA
+		}
 	case LVQ:
 		c.Rule, rate, batchSize = cmp.Or(c.Rule, GLVQ), glvqRate, lvqBatchSize
 		if c.Rule == LVQ1 {
@@ -123,6 +131,20 @@ func (c *Config) resolveTraining() {
 		c.Epochs = cmp.Or(c.Epochs, 300)
 	}
 	c.Epochs = cmp.Or(c.Epochs, 20)
+	if c.Restarts > 1 && c.Mode == Batch && (c.Start == StartPCA || c.Start == StartGiven) {
+		c.Restarts = 1
+		c.noticef("warning: every batch run from this start is the same, so there is only one: restart from random rows instead")
+	}
+}
+
+// dropIdleTolerance warns of a tolerance that was asked for and cannot act.
+func (c *Config) dropIdleTolerance(asked bool) {
+	if cmp.Or(c.Sigma, &Schedule{}).constant() && cmp.Or(c.Rate, &Schedule{}).constant() {
+		return
+	}
+	if c.Tolerance = NoTolerance; asked {
+		c.noticef("warning: the tolerance has no effect, since a changing sigma or rate runs its course: give each one number to stop early")
+	}
 }
 
 // resolveNeighbourhood fills in the radii. spacing is the distance between an

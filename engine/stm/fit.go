@@ -71,7 +71,7 @@ func newFitting(ctx context.Context, data *dataset.Dataset, c Config) (*fitting,
 		return nil, err
 	}
 	f.Preparation = f.rows.frame.pipeline.Settings()
-	if err := f.resolveSize(f.rows.Rows, f.rows.columns, len(f.rows.data.Classes())); err != nil {
+	if err := f.resolveSize(f.rows.Rows, f.rows.columns, len(f.rows.data.Classes()), len(data.Targets())); err != nil {
 		return nil, err
 	}
 	f.resolveTraining()
@@ -87,10 +87,14 @@ func newFitting(ctx context.Context, data *dataset.Dataset, c Config) (*fitting,
 	default:
 		err = f.setUpClassAnchors(ctx)
 	}
+	if err != nil {
+		return nil, err
+	}
 	if f.Operator != nil {
 		f.operator = operator{weigh: f.Operator}
 	}
-	return f, err
+	f.dropIdleTolerance(c.Tolerance > 0)
+	return f, nil
 }
 
 func (f *fitting) checkDistinctRows() error {

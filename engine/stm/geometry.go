@@ -60,24 +60,28 @@ func (g Grid) pointAt(at place) Point {
 }
 
 // offset is the shortest way from one place to another.
-func (g Grid) offset(from, to place) (way place) {
-	for axis, length := range g.shape() {
-		way[axis] = to[axis] - from[axis]
-		if period := float64(length); g.Torus {
-			way[axis] -= float64(period * math.Round(way[axis]/period))
-		}
+func (g Grid) offset(from, to place) place {
+	down, right, deep := g.wrap(to[0]-from[0], to[1]-from[1], to[2]-from[2])
+	return place{down, right, deep}
+}
+
+func (g Grid) wrap(down, right, deep float64) (float64, float64, float64) {
+	if !g.Torus {
+		return down, right, deep
 	}
-	return way
+	shorter := func(way float64, length int) float64 {
+		return way - float64(float64(length)*math.Round(way/float64(length)))
+	}
+	return shorter(down, g.Rows), shorter(right, g.Columns), shorter(deep, max(1, g.Layers))
 }
 
 // squared is the squared distance between two places.
 func (g Grid) squared(a, b place) float64 {
-	way := g.offset(a, b)
-	down := float64(way[0] * way[0])
-	if g.Hex {
+	down, right, deep := g.wrap(b[0]-a[0], b[1]-a[1], b[2]-a[2])
+	if down = float64(down * down); g.Hex {
 		down = float64(down * hexRowHeightSquared)
 	}
-	return down + float64(way[1]*way[1]) + float64(way[2]*way[2])
+	return down + float64(right*right) + float64(deep*deep)
 }
 
 // nearest returns the index of the first of the places nearest to at.

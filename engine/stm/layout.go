@@ -59,10 +59,13 @@ func evenlySpaced(index, count, length int) float64 {
 // evenOut runs Lloyd's algorithm over the area of the grid.
 func evenOut(g Grid, anchors []place) {
 	area := finerPlaces(g, max(4096, 16*len(anchors)))
-	for range min(100, layoutBudget/(len(area)*len(anchors))) {
+	owners := slices.Repeat([]int{-1}, len(area))
+	for rounds, settled := min(100, layoutBudget/(len(area)*len(anchors))), false; rounds > 0 && !settled; rounds-- {
 		pulls, counts := make([]place, len(anchors)), make([]float64, len(anchors))
-		for _, at := range area {
+		settled = true
+		for i, at := range area {
 			class, _ := g.nearest(at, anchors)
+			settled, owners[i] = settled && class == owners[i], class
 			for axis, way := range g.offset(anchors[class], at) {
 				pulls[class][axis] += way
 			}

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/internal/prepare"
 	"github.com/topolearn/topolearn/internal/quantile"
 	"github.com/topolearn/topolearn/internal/simd"
 )
@@ -61,26 +62,18 @@ func (c Config) saved() Config {
 	if c.Rate != nil {
 		c.Rate = new(*c.Rate)
 	}
-	c.Anchors = maps.Clone(c.Anchors)
+	c.Preparation, c.Anchors = prepare.CloneSettings(c.Preparation), maps.Clone(c.Anchors)
 	for label, point := range c.Anchors {
 		c.Anchors[label] = slices.Clone(point)
 	}
 	return c
 }
 
-// Schema describes the columns that the model takes.
+// Schema describes the columns that the model takes. Its slices must not be written to.
 func (m *Model) Schema() dataset.Schema { return m.frame.pipeline.Schema() }
 
 // Features names the columns of the scaled space.
 func (m *Model) Features() []string { return slices.Clone(m.frame.pipeline.Features()) }
-
-// AnchorColumns names the columns that gave each training row its anchor, if any.
-func (m *Model) AnchorColumns() (names []string) {
-	for _, axis := range m.description.Targets {
-		names = append(names, axis.Column)
-	}
-	return names
-}
 
 // Classes returns the training rows' labels, sorted; nil if they had none.
 func (m *Model) Classes() []string { return slices.Clone(m.description.Classes) }

@@ -19,8 +19,9 @@ type description struct {
 	Settings    Config            `json:"settings"`
 	OwnOperator bool              `json:"own_operator,omitempty"`
 	Gain        float64           `json:"gain"`
-	Classes     []string          `json:"classes,omitempty"`
-	Targets     []targetAxis      `json:"targets,omitempty"`
+	// Classes lacks any of the schema's whose rows all had no cosine distance.
+	Classes []string     `json:"classes,omitempty"`
+	Targets []targetAxis `json:"targets,omitempty"`
 	// Segments names each unit's segment.
 	Segments []string `json:"segments,omitempty"`
 	History  History  `json:"history"`

@@ -88,18 +88,14 @@ func (c *clustering) join(kept, absorbed int) {
 	}
 	c.live = slices.DeleteFunc(c.live, func(i int) bool { return i == absorbed })
 	a.neighbours = append(a.neighbours, b.neighbours...)
-	for _, i := range append(b.neighbours, kept) {
-		list := c.clusters[i].neighbours
-		for at, other := range list {
-			if other == absorbed {
-				list[at] = kept
-			}
-		}
+	for _, i := range b.neighbours {
+		list := append(c.clusters[i].neighbours, kept)
 		slices.Sort(list)
-		c.clusters[i].neighbours = slices.Compact(list)
+		c.clusters[i].neighbours = slices.DeleteFunc(slices.Compact(list), func(other int) bool { return other == absorbed || other == i })
 	}
+	c.findPartner(kept)
 	for _, i := range c.candidates(kept) {
-		if partner := c.clusters[i].partner; i == kept || partner == kept || partner == absorbed {
+		if partner := c.clusters[i].partner; partner == kept || partner == absorbed {
 			c.findPartner(i)
 		} else {
 			c.offer(i, kept)

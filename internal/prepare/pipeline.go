@@ -48,7 +48,7 @@ func (o Options) noticef(format string, args ...any) {
 
 // Fit learns a pipeline from training rows, which come from Dataset.Usable.
 func Fit(ctx context.Context, data *dataset.Dataset, settings dataset.Preparation, options Options) (*Pipeline, error) {
-	p := newPipeline(data.Schema(), settings)
+	p := newPipeline(data.Schema(), CloneSettings(settings))
 	if err := p.fitColumns(ctx, data, options); err != nil {
 		return nil, err
 	}
@@ -101,6 +101,18 @@ func (p *Pipeline) add(s step) error {
 
 // Schema describes the input columns.
 func (p *Pipeline) Schema() dataset.Schema { return p.schema }
+
+// CloneSettings returns a copy that shares no slice.
+func CloneSettings(s dataset.Preparation) dataset.Preparation {
+	s.Transforms, s.Weights = slices.Clone(s.Transforms), slices.Clone(s.Weights)
+	for i, transform := range s.Transforms {
+		s.Transforms[i].Columns = slices.Clone(transform.Columns)
+	}
+	for i, weight := range s.Weights {
+		s.Weights[i].Columns = slices.Clone(weight.Columns)
+	}
+	return s
+}
 
 // Settings returns the user's settings, with each automatic choice resolved.
 func (p *Pipeline) Settings() dataset.Preparation { return p.settings }
