@@ -13,3 +13,4 @@ test: ## Run the tests; needs only Go
 	go test ./...
 
 include gpu/cuda.mk
+include bench/bench.mk

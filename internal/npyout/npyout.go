@@ -16,9 +16,9 @@ const (
 	valuesPerWrite = 1 << 13
 )
 
-// Write writes values, last axis fastest, as a float64 array of that shape.
+// Write writes values, last axis fastest, as an array of their type and that shape.
 // The npyio library is not used because it takes a shape only from a Go type.
-func Write(w io.Writer, values []float64, shape ...int) error {
+func Write[T float32 | float64](w io.Writer, values []T, shape ...int) error {
 	count, axes := 1, ""
 	for _, length := range shape {
 		count, axes = count*length, fmt.Sprintf("%s%d, ", axes, length)
@@ -26,7 +26,7 @@ func Write(w io.Writer, values []float64, shape ...int) error {
 	if count != len(values) {
 		return fmt.Errorf("%d values do not fill an array of shape %v", len(values), shape)
 	}
-	header := fmt.Sprintf("{'descr': '<f8', 'fortran_order': False, 'shape': (%s), }", axes)
+	header := fmt.Sprintf("{'descr': '<f%d', 'fortran_order': False, 'shape': (%s), }", binary.Size(T(0)), axes)
 	header += strings.Repeat(" ", alignment-1-(len(magic)+2+len(header))%alignment) + "\n"
 	opening := binary.LittleEndian.AppendUint16([]byte(magic), uint16(len(header)))
 	if _, err := w.Write(append(opening, header...)); err != nil {

@@ -1,0 +1,30 @@
+# The comparison with other programs, included by the root Makefile. See docs/benchmarks.md.
+
+TOOLS ?= $(HOME)/.cache/topolearn
+BUILD ?= .build
+TOPOLEARN_DATA ?= ../shared/data
+
+# faiss cannot load a later MKL.
+PEER_PACKAGES := python=3.12 scikit-learn=1.9 faiss-cpu 'mkl<2026' minisom=2.3.6 scipy 'libblas=*=*openblas'
+PEERS := $(abspath $(TOOLS))/peers-$(firstword $(shell echo $(PEER_PACKAGES) | cksum))
+
+# Name a Python that has the peers, and none is installed.
+BENCH_PYTHON ?=
+# Arguments for bench/compare, such as -only skin,noise.
+BENCH_FLAGS ?=
+
+.PHONY: bench kohonen
+
+bench: build kohonen $(if $(BENCH_PYTHON),,$(PEERS)/installed) ## Time topolearn beside its peers, and rewrite docs/benchmarks.md
+	go run ./bench/compare -python $(or $(BENCH_PYTHON),$(PEERS)/bin/python) -data $(TOPOLEARN_DATA) \
+		-results $(BUILD)/bench.json -docs docs $(BENCH_FLAGS)
+
+kohonen:
+	@Rscript -e 'library(kohonen)' 2>/dev/null || apt-get install --yes --no-install-recommends r-cran-kohonen || { \
+		echo "Install R's kohonen package: on Debian, sudo apt-get install r-cran-kohonen."; exit 1; }
+
+$(PEERS)/installed:
+	@command -v micromamba >/dev/null || { \
+		echo 'Install micromamba (https://mamba.readthedocs.io), which fetches the peers, or set BENCH_PYTHON.'; exit 1; }
+	micromamba create --quiet --yes --prefix $(PEERS) --override-channels --channel conda-forge $(PEER_PACKAGES)
+	touch $@
