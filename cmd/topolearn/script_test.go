@@ -26,7 +26,7 @@ func TestScripts(t *testing.T) {
 				os.WriteFile(filepath.Join(env.WorkDir, "iris.csv"), demodata.IrisCSV, 0o666),
 				os.WriteFile(filepath.Join(env.WorkDir, "digits.csv.gz"), demodata.DigitsCSV, 0o666))
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"fails": fails, "between": between},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"fails": fails, "between": between, "damage": damage},
 	})
 }
 
@@ -62,4 +62,11 @@ func between(ts *testscript.TestScript, _ bool, args []string) {
 	if number, ok := value.(float64); !ok || !(number >= low && number <= high) {
 		ts.Fatalf("%s is %v, want %g to %g", args[1], value, low, high)
 	}
+}
+
+// damage is "damage FILE CUT ALTERED": it writes one copy without the last byte, and one with that byte changed.
+func damage(ts *testscript.TestScript, _ bool, args []string) {
+	file := []byte(ts.ReadFile(args[0]))
+	file[len(file)-1] ^= 1
+	ts.Check(errors.Join(os.WriteFile(ts.MkAbs(args[1]), file[:len(file)-1], 0o666), os.WriteFile(ts.MkAbs(args[2]), file, 0o666)))
 }

@@ -1,0 +1,51 @@
+package parallel_test
+
+import (
+	"context"
+	"errors"
+	"runtime"
+	"slices"
+	"sync/atomic"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/topolearn/topolearn/cpu"
+	"github.com/topolearn/topolearn/internal/parallel"
+)
+
+func TestEachIndexIsDoneOnceAndNoWorkerIsShared(t *testing.T) {
+	rapid.Check(t, func(r *rapid.T) {
+		threads, n, size := rapid.IntRange(1, 5).Draw(r, "threads"), rapid.IntRange(0, 100).Draw(r, "n"), rapid.IntRange(1, 30).Draw(r, "size")
+		visits, busy := make([]int, n), make([]atomic.Bool, threads)
+		err := parallel.Blocks(t.Context(), threads, n, size, func(worker, first, end int) {
+			if busy[worker].Swap(true) || end-first > size {
+				r.Errorf("worker %d is shared, or %d..%d is too long", worker, first, end)
+			}
+			for i := first; i < end; i++ {
+				visits[i]++
+			}
+			runtime.Gosched()
+			busy[worker].Store(false)
+		})
+		if err != nil || !slices.Equal(visits, slices.Repeat([]int{1}, n)) {
+			r.Fatalf("got visits %v and error %v", visits, err)
+		}
+	})
+}
+
+func TestCancellingStopsNewBlocks(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	var done atomic.Int32
+	err := parallel.Blocks(ctx, 3, 1000, 1, func(_, _, _ int) { cancel(); done.Add(1) })
+	if !errors.Is(err, context.Canceled) || done.Load() > 3 {
+		t.Errorf("got %v after %d blocks", err, done.Load())
+	}
+}
+
+func TestTheHostKeepsToTheBackendsThreads(t *testing.T) {
+	device, err := cpu.New(cpu.Options{Threads: 37})
+	if err != nil || parallel.Threads(device) != 37 || parallel.Threads(nil) != runtime.GOMAXPROCS(0) {
+		t.Errorf("got %d and %d threads, and error %v", parallel.Threads(device), parallel.Threads(nil), err)
+	}
+}
