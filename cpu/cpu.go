@@ -27,8 +27,9 @@ type Options struct {
 
 // Backend implements backend.Backend on goroutines.
 type Backend struct {
-	threads int
-	kernels *simd.Kernels
+	threads      int
+	kernels      *simd.Kernels
+	forcedSearch searchKind
 }
 
 // New returns a backend, or says why this machine cannot meet the options.

@@ -19,30 +19,30 @@ type mapSession struct {
 	kernels *simd.Kernels
 
 	prototypes []float32
-	panels     *simd.Panels
-	// packed is false while the panels lag behind the prototypes.
-	packed       bool
-	unitsInGroup []int
-	// searchers and blurrers are each worker's scratch space, made on first use.
-	searchers []*searcher
-	blurrers  []*blurrer
-	gathered  backend.Chunk
-	sums      *cellSums
+	// version counts the changes to the prototypes.
+	version    int
+	groupUnits [][]int32
+	searches   searches
+	// blocks and blurrers are each worker's scratch space, made on first use.
+	blocks   []*block
+	blurrers []*blurrer
+	gathered backend.Chunk
+	sums     *cellSums
 }
 
 // OpenMap implements backend.Backend. The session reads the rows from their
-// source on every pass and keeps no copy.
+// source on every pass.
 func (b *Backend) OpenMap(_ context.Context, spec backend.MapSpec) (backend.MapSession, error) {
 	s := &mapSession{
-		MapSpec: spec, threads: b.threads, kernels: b.kernels,
-		prototypes:   make([]float32, spec.Units*spec.Columns),
-		panels:       b.kernels.NewPanels(spec.Units, spec.Columns),
-		unitsInGroup: make([]int, spec.Groups),
-		searchers:    make([]*searcher, b.threads),
-		blurrers:     make([]*blurrer, b.threads),
+		MapSpec: spec, threads: b.threads, kernels: b.kernels, version: 1,
+		prototypes: make([]float32, spec.Units*spec.Columns),
+		groupUnits: make([][]int32, spec.Groups),
+		searches:   searches{forced: b.forcedSearch},
+		blocks:     make([]*block, b.threads),
+		blurrers:   make([]*blurrer, b.threads),
 	}
-	for _, group := range spec.UnitGroups {
-		s.unitsInGroup[group]++
+	for unit, group := range spec.UnitGroups {
+		s.groupUnits[group] = append(s.groupUnits[group], int32(unit))
 	}
 	return s, nil
 }
@@ -52,7 +52,7 @@ func (s *mapSession) SetPrototypes(prototypes []float32) error {
 		return fmt.Errorf("got %d values for %d x %d prototypes", len(prototypes), s.Units, s.Columns)
 	}
 	copy(s.prototypes, prototypes)
-	s.packed = false
+	s.version++
 	return nil
 }
 
@@ -66,44 +66,47 @@ func (s *mapSession) prototype(unit int) []float32 { return s.prototypes[unit*s.
 func (s *mapSession) Close() error { return nil }
 
 func (s *mapSession) Assign(ctx context.Context, search backend.Search) error {
-	return s.scan(ctx, search.Rows, search.Scope, func(at int, row *scoredRow) {
-		winner := row.takeWinner()
-		search.Winners[at] = winner
-		if search.Distances != nil {
-			search.Distances[at] = s.kernels.Distance(row.values, s.prototype(int(winner)))
+	p := pass{batch: search.Rows, scope: search.Scope, runnersUp: search.RunnersUp != nil}
+	return s.scan(ctx, p, func(b *block) {
+		if copy(search.Winners[b.at:], b.winners); p.runnersUp {
+			copy(search.RunnersUp[b.at:], b.runnersUp)
 		}
-		if search.RunnersUp != nil {
-			search.RunnersUp[at] = row.takeWinner()
+		for i := 0; search.Distances != nil && i < len(b.winners); i++ {
+			search.Distances[b.at+i] = s.kernels.Distance(b.row(i), s.prototype(int(b.winners[i])))
 		}
 	})
 }
 
-// scan scores the rows of a batch, or all rows, and hands each to visit while
-// it is still in the cache. at is the row's place in the batch.
-func (s *mapSession) scan(ctx context.Context, batch []int, scope backend.Scope, visit func(at int, row *scoredRow)) error {
-	if !s.packed {
-		s.panels.Pack(s.prototypes)
-		s.packed = true
-	}
+// pass is one search through a batch of rows, or through all of them.
+type pass struct {
+	batch     []int
+	scope     backend.Scope
+	runnersUp bool
+	// keeps lets a search keep something for each row, as more passes will follow.
+	keeps bool
+}
+
+// scan finds the winners block by block, and hands each to visit while it is
+// still in the cache.
+func (s *mapSession) scan(ctx context.Context, p pass, visit func(*block)) error {
 	total, next := s.Rows, s.Source.Chunk
-	if batch != nil {
-		total = len(batch)
-		next = func(first int) (backend.Chunk, error) { return s.gather(batch[first:min(total, first+gatherRows)]) }
+	if p.batch != nil {
+		total = len(p.batch)
+		next = func(first int) (backend.Chunk, error) { return s.gather(p.batch[first:min(total, first+gatherRows)]) }
 	}
+	var chosen search
 	for done := 0; done < total; {
 		chunk, err := next(done)
+		if err == nil && chosen == nil {
+			chosen, err = s.choose(ctx, p, chunk, total)
+		}
 		if err != nil {
 			return err
 		}
-		err = parallel.Blocks(ctx, s.threads, chunk.Rows, s.blockRows(), func(worker, first, end int) {
-			if s.searchers[worker] == nil {
-				s.searchers[worker] = s.newSearcher()
-			}
-			searcher := s.searchers[worker]
-			searcher.score(chunk, first, end)
-			for i := first; i < end; i++ {
-				visit(done+i, searcher.row(chunk, i, i-first, scope))
-			}
+		err = parallel.Blocks(ctx, s.threads, chunk.Rows, chosen.blockRows(), func(worker, first, end int) {
+			b := s.block(worker, p, chunk, first, end, done+first)
+			chosen.find(b)
+			visit(b)
 		})
 		if err != nil {
 			return err

@@ -1,131 +1,155 @@
 package cpu
 
 import (
-	"math"
+	"context"
 
 	"github.com/topolearn/topolearn/engine/backend"
-	"github.com/topolearn/topolearn/internal/simd"
+	"github.com/topolearn/topolearn/internal/sketch"
 )
 
-// blockValues is the rows and scores, in float32 values, that a worker holds
-// at a time: with a panel of prototypes they fit a second-level cache.
-const blockValues = 96 << 10
-
-// excluded is the score of a unit that a row may not choose.
-var excluded = float32(math.Inf(1))
-
-func (s *mapSession) blockRows() int {
-	tiles := blockValues / (s.Columns + s.panels.Stride) / simd.TileRows
-	return max(1, min(tiles, 32)) * simd.TileRows
+// search finds the winners of a block. All searches find the same ones.
+type search interface {
+	blockRows() int
+	find(b *block)
 }
 
-// searcher scores a block of rows in float32. The scores only narrow the
-// candidates; where more than one is left, the reference distance decides.
-type searcher struct {
-	session      *mapSession
-	block        []float32
-	copied       []float32
-	scores       []float32
-	current      scoredRow
-	scoresUseful bool
+// searchKind lets tests force a search, whatever the data.
+type searchKind int
+
+const (
+	cheapestSearch searchKind = iota
+	byProduct
+	byWholeSketch
+	byProjectedSketch
+	byCells
+)
+
+// searches holds those that a session has needed so far.
+type searches struct {
+	forced  searchKind
+	product *productSearch
+	// whole is nil after sampling if the rows cannot be sketched.
+	sampled          bool
+	whole, projected *sketchSearch
+	// probe is a few rows on which a sketch's cost is tried.
+	probe backend.Chunk
 }
 
-func (s *mapSession) newSearcher() *searcher {
-	return &searcher{
-		session: s,
-		copied:  make([]float32, s.blockRows()*s.Columns),
-		scores:  make([]float32, s.blockRows()*s.panels.Stride),
-		current: scoredRow{session: s},
+const (
+	sampleRows = 1024
+	probeRows  = 64
+	// leastSketchedRows is where a search has saved what it cost to pack and probe.
+	leastSketchedRows = 8 * probeRows
+	// expectedPasses share the cost of what is kept.
+	expectedPasses = 10
+)
+
+// Costs are in the time of a float32 multiply-add of the product search.
+const (
+	// fixedDistanceCost and distanceCostPerColumn are for one distance in full.
+	fixedDistanceCost, distanceCostPerColumn = 600, 3
+	// quantiseCost is for one column of one row.
+	quantiseCost = 6
+	// axesCost, for each column, is that of finding the axes.
+	axesCost = 16 * sampleRows * sketch.Width
+)
+
+// choose prepares the search that should be the quickest for a pass of so many
+// rows, which start with the given chunk.
+func (s *mapSession) choose(ctx context.Context, p pass, chunk backend.Chunk, rows int) (search, error) {
+	if s.Units == 1 {
+		return onlyUnit{}, nil
 	}
-}
-
-func (w *searcher) score(chunk backend.Chunk, first, end int) {
-	s, count := w.session, end-first
-	// Rows past the end of a last tile are stale, and their scores unread.
-	w.block = w.copied[:(count+simd.TileRows-1)/simd.TileRows*simd.TileRows*s.Columns]
-	switch {
-	case s.ByteOffsets != nil:
-		for i := range count {
-			s.kernels.Widen(w.block[i*s.Columns:][:s.Columns], chunk.Bytes[(first+i)*s.Columns:][:s.Columns], s.ByteOffsets)
+	var best search
+	least := s.Units * s.Columns
+	for _, kind := range []searchKind{byProjectedSketch, byWholeSketch} {
+		cost, forced := s.sketchCost(kind, p, rows), s.searches.forced == kind
+		if !forced && (s.searches.forced != cheapestSearch || rows < leastSketchedRows || cost+s.distanceCost() >= least) {
+			continue
 		}
-	case count%simd.TileRows == 0:
-		w.block = chunk.Floats[first*s.Columns : end*s.Columns]
-	default:
-		copy(w.block, chunk.Floats[first*s.Columns:end*s.Columns])
-	}
-	if w.scoresUseful = s.Units > 1; w.scoresUseful {
-		s.panels.Score(w.scores, w.block)
-	}
-}
-
-// row returns row i of the chunk, which is the given row of the scored block.
-func (w *searcher) row(chunk backend.Chunk, i, inBlock int, scope backend.Scope) *scoredRow {
-	s, r := w.session, &w.current
-	r.values = w.block[inBlock*s.Columns:][:s.Columns]
-	r.scores = w.scores[inBlock*s.panels.Stride:][:s.panels.Stride]
-	r.group = groupOf(chunk, i)
-	if r.bounded = w.scoresUseful; r.bounded {
-		r.norm = float64(s.kernels.Norm(r.values))
-		r.bounded = s.panels.Bound.Holds(r.norm, s.panels.LargestNorm)
-	}
-	if !r.bounded {
-		// Equal scores make every unit a candidate.
-		clear(r.scores[:s.Units])
-		for padding := s.Units; padding < len(r.scores); padding++ {
-			r.scores[padding] = excluded
+		k := s.sketchSearch(kind, chunk)
+		if k == nil {
+			continue
 		}
-	}
-	if scope != backend.AllUnits {
-		r.restrict(scope)
-	}
-	return r
-}
-
-// scoredRow is one row with its score for each unit.
-type scoredRow struct {
-	session *mapSession
-	values  []float32
-	scores  []float32
-	group   int32
-	norm    float64
-	// bounded is false if the row needs the full search.
-	bounded    bool
-	candidates []int32
-}
-
-func (r *scoredRow) restrict(scope backend.Scope) {
-	s, own := r.session, scope == backend.OwnGroup
-	if inGroup := s.unitsInGroup[r.group]; own && inGroup == 0 || !own && inGroup == s.Units {
-		return
-	}
-	for unit, group := range s.UnitGroups {
-		if (group == r.group) != own {
-			r.scores[unit] = excluded
+		if err := k.prepare(ctx); err != nil {
+			return nil, err
+		}
+		probe := s.block(0, pass{batch: []int{}, scope: p.scope, runnersUp: p.runnersUp}, s.searches.probe, 0, s.searches.probe.Rows, 0)
+		k.find(probe)
+		if cost += probe.measured * s.distanceCost() / len(probe.winners); cost < least || forced {
+			best, least = k, cost
 		}
 	}
+	if k, ok := best.(*sketchSearch); ok {
+		if p.keeps {
+			k.keep()
+		}
+		return k, nil
+	}
+	if s.searches.product == nil {
+		s.searches.product = newProductSearch(s)
+	}
+	s.searches.product.prepare()
+	return s.searches.product, nil
 }
 
-// takeWinner returns the nearest unit and strikes it out, so that a second
-// call gives the runner-up. It returns -1 when no unit is left.
-func (r *scoredRow) takeWinner() int32 {
-	s := r.session
-	threshold := s.panels.Lowest(r.scores)
-	if threshold == excluded {
-		return -1
-	}
-	if r.bounded {
-		threshold = s.panels.Bound.Threshold(threshold, r.norm, s.panels.LargestNorm)
-	}
-	r.candidates = s.panels.Below(r.candidates, r.scores, threshold)
-	winner := r.candidates[0]
-	if len(r.candidates) > 1 {
-		least := math.Inf(1)
-		for _, unit := range r.candidates {
-			if distance := s.kernels.Distance(r.values, s.prototype(int(unit))); distance < least {
-				winner, least = unit, distance
-			}
+func (s *mapSession) distanceCost() int { return fixedDistanceCost + distanceCostPerColumn*s.Columns }
+
+// sketchCost is for one row, before any distance is measured in full.
+func (s *mapSession) sketchCost(kind searchKind, p pass, rows int) int {
+	width, making := s.Columns, quantiseCost*s.Columns
+	if kind == byProjectedSketch {
+		width, making = sketch.Width, making+s.Columns*sketch.Width/2
+		if s.searches.projected == nil {
+			making += axesCost * s.Columns / rows
 		}
 	}
-	r.scores[winner] = excluded
-	return winner
+	if width <= mostKeptWidth && (p.keeps || s.sums != nil && s.HostMemory == 0) {
+		making /= expectedPasses
+	}
+	return making + s.Units*width/2
+}
+
+// sketchSearch returns nil for rows that cannot have such a sketch.
+func (s *mapSession) sketchSearch(kind searchKind, chunk backend.Chunk) *sketchSearch {
+	all := &s.searches
+	if !all.sampled {
+		all.sampled, all.probe = true, s.spaced(chunk, probeRows)
+		if maker := sketch.New(s.kernels, s.floatsOf(s.spaced(chunk, sampleRows/4)), s.Columns); maker != nil {
+			all.whole = newSketchSearch(s, maker)
+		}
+	}
+	if kind == byWholeSketch || all.whole == nil {
+		return all.whole
+	}
+	if all.projected == nil && s.Columns > sketch.Width {
+		all.projected = newSketchSearch(s, all.whole.maker.Projected(s.floatsOf(s.spaced(chunk, sampleRows))))
+	}
+	return all.projected
+}
+
+// spaced copies evenly spaced rows of a chunk, in whole tiles.
+func (s *mapSession) spaced(chunk backend.Chunk, most int) backend.Chunk {
+	sample := backend.Chunk{Rows: min(most, wholeTiles(chunk.Rows))}
+	for at := range sample.Rows {
+		i := at * chunk.Rows / sample.Rows
+		if s.ByteOffsets != nil {
+			sample.Bytes = append(sample.Bytes, chunk.Bytes[i*s.Columns:][:s.Columns]...)
+		} else {
+			sample.Floats = append(sample.Floats, chunk.Floats[i*s.Columns:][:s.Columns]...)
+		}
+		sample.Groups = append(sample.Groups, groupOf(chunk, i))
+	}
+	return sample
+}
+
+func (s *mapSession) floatsOf(chunk backend.Chunk) []float32 {
+	if s.ByteOffsets == nil {
+		return chunk.Floats
+	}
+	floats := make([]float32, chunk.Rows*s.Columns)
+	for i := range chunk.Rows {
+		s.readRow(floats[i*s.Columns:], chunk, i)
+	}
+	return floats
 }

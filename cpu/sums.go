@@ -32,20 +32,21 @@ func (s *mapSession) Accumulate(ctx context.Context, scope backend.Scope) (moved
 			s.sums.winners = slices.Repeat([]int32{-1}, s.Rows)
 		}
 	}
-	err = s.scan(ctx, nil, scope, func(i int, row *scoredRow) {
-		if s.sums.winners == nil {
-			s.addRow(row, row.takeWinner(), 1)
-			return
+	err = s.scan(ctx, pass{scope: scope, keeps: s.sums.winners != nil}, func(b *block) {
+		for i, winner := range b.winners {
+			previous := int32(-1)
+			if s.sums.winners != nil {
+				previous, s.sums.winners[b.at+i] = s.sums.winners[b.at+i], winner
+			}
+			if winner == previous {
+				continue
+			}
+			row, group := b.row(i), b.group(i)
+			if previous >= 0 {
+				s.addRow(row, group, previous, -1)
+			}
+			s.addRow(row, group, winner, 1)
 		}
-		winner, previous := row.takeWinner(), s.sums.winners[i]
-		if winner == previous {
-			return
-		}
-		if previous >= 0 {
-			s.addRow(row, previous, -1)
-		}
-		s.addRow(row, winner, 1)
-		s.sums.winners[i] = winner
 	})
 	for i := range s.sums.stripes {
 		moved += s.sums.stripes[i].arrivals
@@ -79,8 +80,8 @@ func (s *mapSession) SetSums(sums backend.Sums) error {
 	return nil
 }
 
-func (s *mapSession) addRow(row *scoredRow, winner int32, sign int64) {
-	index := int(row.group)*s.Units + int(winner)
+func (s *mapSession) addRow(row []float32, group, winner int32, sign int64) {
+	index := int(group)*s.Units + int(winner)
 	stripe, width := &s.sums.stripes[index%len(s.sums.stripes)], s.FixedPoint.Limbs*s.Columns
 	stripe.Lock()
 	defer stripe.Unlock()
@@ -88,7 +89,7 @@ func (s *mapSession) addRow(row *scoredRow, winner int32, sign int64) {
 		s.sums.cells[index] = make([]int64, width+1)
 	}
 	cell := s.sums.cells[index]
-	s.kernels.AddRow(s.FixedPoint, cell[:width], row.values, sign)
+	s.kernels.AddRow(s.FixedPoint, cell[:width], row, sign)
 	cell[width] += sign
 	if sign > 0 {
 		stripe.arrivals++

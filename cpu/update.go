@@ -16,7 +16,7 @@ const stripWidth = 64
 func (s *mapSession) Update(ctx context.Context, operator backend.Operator) (backend.Step, error) {
 	before := slices.Clone(s.prototypes)
 	step := backend.Step{Weights: make([]float64, s.Units), Shifts: make([]float64, s.Units)}
-	s.packed = false
+	s.version++
 	err := parallel.Blocks(ctx, s.threads, s.Columns, stripWidth-1, func(worker, first, end int) {
 		if s.blurrers[worker] == nil {
 			s.blurrers[worker] = s.newBlurrer()
@@ -67,6 +67,8 @@ func (p *plane) touch(unit int) []float64 {
 type blurrer struct {
 	session          *mapSession
 	from, to, totals plane
+	weights          []float64
+	sources          []int
 }
 
 func (s *mapSession) newBlurrer() *blurrer {
@@ -123,38 +125,72 @@ func (b *blurrer) readSums(group, first, end int) {
 func (b *blurrer) spreadByAxes(axes [][]float64, groupWeights []float64) {
 	stride := 1
 	for axis, weights := range slices.Backward(axes) {
-		reach := len(weights) - 1
+		length, reach := len(weights), len(weights)-1
 		for reach > 0 && weights[reach] == 0 {
 			reach--
 		}
-		clear(b.to.live)
-		for to := range b.to.live {
-			if axis == 0 && groupWeights != nil && groupWeights[to] == 0 {
-				continue
-			}
-			place := to / stride % len(weights)
-			for offset := -min(reach, place); offset <= min(reach, len(weights)-1-place); offset++ {
-				b.carry(to+offset*stride, to, weights[max(offset, -offset)])
-			}
+		// Both ways, so that any window of sources has its weights side by side.
+		b.weights = append(b.weights[:0], weights[:reach+1]...)
+		slices.Reverse(b.weights)
+		b.weights = append(b.weights, weights[1:reach+1]...)
+		var wanted []float64
+		if axis == 0 {
+			wanted = groupWeights
 		}
-		b.from, b.to, stride = b.to, b.from, stride*len(weights)
+		clear(b.to.live)
+		for line := range len(b.to.live) / length {
+			b.spreadLine(line/stride*stride*length+line%stride, stride, length, wanted)
+		}
+		b.from, b.to, stride = b.to, b.from, stride*length
 	}
+}
+
+// spreadLine blurs the units that lie stride apart from start.
+func (b *blurrer) spreadLine(start, stride, length int, wanted []float64) {
+	first, last := b.from.fillBetweenLive(start, stride, length)
+	reach := len(b.weights) / 2
+	for place := max(0, first-reach); first <= last && place < min(length, last+reach+1); place++ {
+		if to := start + place*stride; wanted == nil || wanted[to] != 0 {
+			low, high := max(first, place-reach), min(last, place+reach)
+			b.session.kernels.Combine(b.to.touch(to), b.weights[reach+low-place:reach+high-place+1],
+				b.from.values[(start+low*stride)*b.from.width:], stride*b.from.width)
+		}
+	}
+}
+
+// fillBetweenLive returns a line's first and last live places, and makes those
+// between them live zeros. If there are none, last is under first.
+func (p *plane) fillBetweenLive(start, stride, length int) (first, last int) {
+	for first < length && !p.live[start+first*stride] {
+		first++
+	}
+	for last = length - 1; last > first && !p.live[start+last*stride]; {
+		last--
+	}
+	for place := first + 1; place < last; place++ {
+		p.touch(start + place*stride)
+	}
+	return first, last
 }
 
 func (b *blurrer) spreadByStencil(stencil *backend.Stencil, groupWeights []float64) {
+	// The live units move up side by side.
+	b.sources = b.sources[:0]
+	for unit, live := range b.from.live {
+		if live {
+			copy(b.from.at(len(b.sources)), b.from.at(unit))
+			b.sources = append(b.sources, unit)
+		}
+	}
+	b.weights = resized(b.weights, len(b.sources))
 	clear(b.to.live)
-	for from, live := range b.from.live {
-		for to := 0; live && to < len(b.to.live); to++ {
-			if groupWeights == nil || groupWeights[to] != 0 {
-				b.carry(from, to, stencil.Between(from, to))
+	for to := 0; len(b.sources) > 0 && to < len(b.to.live); to++ {
+		if groupWeights == nil || groupWeights[to] != 0 {
+			for at, from := range b.sources {
+				b.weights[at] = stencil.Between(from, to)
 			}
+			b.session.kernels.Combine(b.to.touch(to), b.weights, b.from.values, b.from.width)
 		}
 	}
 	b.from, b.to = b.to, b.from
-}
-
-func (b *blurrer) carry(from, to int, weight float64) {
-	if weight != 0 && b.from.live[from] {
-		b.session.kernels.AddScaled(b.to.touch(to), weight, b.from.at(from))
-	}
 }

@@ -1,0 +1,95 @@
+package cpu
+
+import (
+	"math"
+	"slices"
+
+	"github.com/topolearn/topolearn/engine/backend"
+	"github.com/topolearn/topolearn/internal/simd"
+)
+
+// blockValues is the rows and scores, in values of four bytes, that a worker
+// holds at a time: with a panel of prototypes they fit a second-level cache.
+const blockValues = 64 << 10
+
+// excluded is the score of a unit that a row may not choose.
+var excluded = float32(math.Inf(1))
+
+// block is some consecutive rows, their winners, and a worker's scratch space.
+type block struct {
+	pass
+	session *mapSession
+	worker  int
+	chunk   backend.Chunk
+	// first is the block's first row in the chunk, and at its place in the pass.
+	first, at          int
+	winners, runnersUp []int32
+	// measured counts the distances that a search had to work out in full.
+	measured int
+
+	widened, scores []float32
+	candidates      []int32
+}
+
+func (s *mapSession) block(worker int, p pass, chunk backend.Chunk, first, end, at int) *block {
+	if s.blocks[worker] == nil {
+		s.blocks[worker] = &block{session: s, worker: worker, widened: make([]float32, s.Columns)}
+	}
+	b := s.blocks[worker]
+	b.pass, b.chunk, b.first, b.at, b.measured = p, chunk, first, at, 0
+	b.winners, b.runnersUp = resized(b.winners, end-first), resized(b.runnersUp, end-first)
+	return b
+}
+
+func resized[T any](values []T, length int) []T { return slices.Grow(values[:0], length)[:length] }
+
+func wholeTiles(rows int) int { return (rows + simd.TileRows - 1) / simd.TileRows * simd.TileRows }
+
+// rowsThatFit is the size of a block whose rows each take so many values.
+func rowsThatFit(values int) int {
+	return max(1, min(blockValues/values/simd.TileRows, 32)) * simd.TileRows
+}
+
+// row returns the block's row i, which is valid until the next call.
+func (b *block) row(i int) []float32 { return b.session.readRow(b.widened, b.chunk, b.first+i) }
+
+func (b *block) group(i int) int32 { return groupOf(b.chunk, b.first+i) }
+
+// readRow returns a chunk's row, in scratch if it is held as bytes.
+func (s *mapSession) readRow(scratch []float32, chunk backend.Chunk, i int) []float32 {
+	if s.ByteOffsets == nil {
+		return chunk.Floats[i*s.Columns:][:s.Columns]
+	}
+	s.kernels.Widen(scratch[:s.Columns], chunk.Bytes[i*s.Columns:][:s.Columns], s.ByteOffsets)
+	return scratch[:s.Columns]
+}
+
+// decide fills in row i's results from its scores. nearest returns the best of
+// the units that are not excluded, or -1.
+func (b *block) decide(i int, scores []float32, nearest func() int) {
+	if b.scope != backend.AllUnits {
+		b.restrict(scores, b.group(i))
+	}
+	winner := nearest()
+	if b.winners[i] = int32(winner); b.pass.runnersUp {
+		scores[winner] = excluded
+		b.runnersUp[i] = int32(nearest())
+	}
+}
+
+func (b *block) restrict(scores []float32, group int32) {
+	s := b.session
+	switch own := s.groupUnits[group]; {
+	case len(own) == 0 || len(own) == s.Units:
+	case b.scope == backend.OtherGroups:
+		for _, unit := range own {
+			scores[unit] = excluded
+		}
+	default:
+		for unit, other := range s.UnitGroups {
+			if other != group {
+				scores[unit] = excluded
+			}
+		}
+	}
+}

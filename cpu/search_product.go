@@ -1,0 +1,88 @@
+package cpu
+
+import "github.com/topolearn/topolearn/internal/simd"
+
+// productSearch scores every unit with a float32 matrix product. It suits any
+// data, and its error bound seldom leaves more than one candidate.
+type productSearch struct {
+	session *mapSession
+	panels  *simd.Panels
+	packed  int
+	// copies holds each worker's rows, where they cannot be read in place.
+	copies [][]float32
+}
+
+func newProductSearch(s *mapSession) *productSearch {
+	return &productSearch{session: s, panels: s.kernels.NewPanels(s.Units, s.Columns), copies: make([][]float32, s.threads)}
+}
+
+func (p *productSearch) prepare() {
+	if p.packed != p.session.version {
+		p.panels.Pack(p.session.prototypes)
+		p.packed = p.session.version
+	}
+}
+
+func (p *productSearch) blockRows() int { return rowsThatFit(p.session.Columns + p.panels.Stride) }
+
+func (p *productSearch) find(b *block) {
+	s, rows, stride := p.session, p.rows(b), p.panels.Stride
+	b.scores = resized(b.scores, len(rows)/s.Columns*stride)
+	p.panels.Score(b.scores, rows)
+	for i := range b.winners {
+		row, scores := rows[i*s.Columns:][:s.Columns], b.scores[i*stride:][:stride]
+		norm := float64(s.kernels.Norm(row))
+		bounded := p.panels.Bound.Holds(norm, p.panels.LargestNorm)
+		if !bounded {
+			// Equal scores make every unit a candidate.
+			clear(scores[:s.Units])
+			for padding := s.Units; padding < stride; padding++ {
+				scores[padding] = excluded
+			}
+		}
+		b.decide(i, scores, func() int {
+			threshold := p.panels.Lowest(scores)
+			if threshold == excluded {
+				return -1
+			}
+			if bounded {
+				threshold = p.panels.Bound.Threshold(threshold, norm, p.panels.LargestNorm)
+			}
+			if b.candidates = p.panels.Below(b.candidates, scores, threshold); len(b.candidates) == 1 {
+				return int(b.candidates[0])
+			}
+			contest := s.kernels.NewContest(row, s.prototypes)
+			for _, unit := range b.candidates {
+				contest.Enter(int(unit))
+			}
+			return contest.Winner
+		})
+	}
+}
+
+// rows returns the block as whole tiles. Rows past its end are stale, and their scores unread.
+func (p *productSearch) rows(b *block) []float32 {
+	s, count := p.session, len(b.winners)
+	if s.ByteOffsets == nil && count%simd.TileRows == 0 {
+		return b.chunk.Floats[b.first*s.Columns:][:count*s.Columns]
+	}
+	rows := resized(p.copies[b.worker], wholeTiles(count)*s.Columns)
+	for i := range count {
+		if row := s.readRow(rows[i*s.Columns:], b.chunk, b.first+i); s.ByteOffsets == nil {
+			copy(rows[i*s.Columns:], row)
+		}
+	}
+	p.copies[b.worker] = rows
+	return rows
+}
+
+// onlyUnit is the search of a map that has one unit.
+type onlyUnit struct{}
+
+func (onlyUnit) blockRows() int { return 256 }
+
+func (onlyUnit) find(b *block) {
+	for i := range b.winners {
+		b.winners[i], b.runnersUp[i] = 0, -1
+	}
+}
