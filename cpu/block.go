@@ -31,11 +31,15 @@ type block struct {
 	candidates      []int32
 }
 
-func (s *mapSession) block(worker int, p pass, chunk backend.Chunk, first, end, at int) *block {
+func (s *mapSession) workerBlock(worker int) *block {
 	if s.blocks[worker] == nil {
 		s.blocks[worker] = &block{session: s, worker: worker, widened: make([]float32, s.Columns)}
 	}
-	b := s.blocks[worker]
+	return s.blocks[worker]
+}
+
+func (s *mapSession) block(worker int, p pass, chunk backend.Chunk, first, end, at int) *block {
+	b := s.workerBlock(worker)
 	b.pass, b.chunk, b.first, b.at, b.measured = p, chunk, first, at, 0
 	b.winners, b.runnersUp = resized(b.winners, end-first), resized(b.runnersUp, end-first)
 	return b
@@ -54,6 +58,14 @@ func rowsThatFit(values int) int {
 func (b *block) row(i int) []float32 { return b.session.readRow(b.widened, b.chunk, b.first+i) }
 
 func (b *block) group(i int) int32 { return groupOf(b.chunk, b.first+i) }
+
+// previous returns where row i is summed, or -1 if that is not known.
+func (b *block) previous(i int) int32 {
+	if !b.keeps {
+		return -1
+	}
+	return b.session.sums.winners[b.at+i]
+}
 
 // readRow returns a chunk's row, in scratch if it is held as bytes.
 func (s *mapSession) readRow(scratch []float32, chunk backend.Chunk, i int) []float32 {

@@ -10,8 +10,14 @@ import (
 	"github.com/topolearn/topolearn/internal/simd"
 )
 
-// gatherRows caps the rows of a batch that are copied side by side at a time.
-const gatherRows = 4096
+const (
+	// gatherRows caps the rows of a batch that are copied side by side at a time.
+	gatherRows = 4096
+	// mostChunkRows caps the rows whose moves wait to be applied.
+	mostChunkRows = 1 << 17
+	// leastSharedValues is the work that is worth waking another goroutine for.
+	leastSharedValues = 1 << 16
+)
 
 type mapSession struct {
 	backend.MapSpec
@@ -74,7 +80,7 @@ func (s *mapSession) Assign(ctx context.Context, search backend.Search) error {
 		for i := 0; search.Distances != nil && i < len(b.winners); i++ {
 			search.Distances[b.at+i] = s.kernels.Distance(b.row(i), s.prototype(int(b.winners[i])))
 		}
-	})
+	}, func(backend.Chunk) error { return nil })
 }
 
 // pass is one search through a batch of rows, or through all of them.
@@ -87,28 +93,32 @@ type pass struct {
 }
 
 // scan finds the winners block by block, and hands each to visit while it is
-// still in the cache.
-func (s *mapSession) scan(ctx context.Context, p pass, visit func(*block)) error {
+// still in the cache. It calls finish at the end of each chunk.
+func (s *mapSession) scan(ctx context.Context, p pass, visit func(*block), finish func(backend.Chunk) error) error {
 	total, next := s.Rows, s.Source.Chunk
 	if p.batch != nil {
 		total = len(p.batch)
 		next = func(first int) (backend.Chunk, error) { return s.gather(p.batch[first:min(total, first+gatherRows)]) }
 	}
-	var chosen search
+	chosen, err := s.choose(ctx, p, total)
+	if err != nil {
+		return err
+	}
 	for done := 0; done < total; {
 		chunk, err := next(done)
-		if err == nil && chosen == nil {
-			chosen, err = s.choose(ctx, p, chunk, total)
-		}
 		if err != nil {
 			return err
 		}
+		chunk.Rows = min(chunk.Rows, mostChunkRows)
 		err = parallel.Blocks(ctx, s.threads, chunk.Rows, chosen.blockRows(), func(worker, first, end int) {
 			b := s.block(worker, p, chunk, first, end, done+first)
 			chosen.find(b)
 			visit(b)
 		})
 		if err != nil {
+			return err
+		}
+		if err := finish(chunk); err != nil {
 			return err
 		}
 		done += chunk.Rows

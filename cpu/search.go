@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/topolearn/topolearn/engine/backend"
+	"github.com/topolearn/topolearn/internal/boxes"
 	"github.com/topolearn/topolearn/internal/sketch"
 )
 
@@ -21,13 +22,15 @@ const (
 	byProduct
 	byWholeSketch
 	byProjectedSketch
-	byCells
+	byBoxes
 )
 
 // searches holds those that a session has needed so far.
 type searches struct {
-	forced  searchKind
-	product *productSearch
+	forced     searchKind
+	product    *productSearch
+	triedBoxes bool
+	boxes      *boxSearch
 	// whole is nil after sampling if the rows cannot be sketched.
 	sampled          bool
 	whole, projected *sketchSearch
@@ -40,6 +43,8 @@ const (
 	probeRows  = 64
 	// leastSketchedRows is where a search has saved what it cost to pack and probe.
 	leastSketchedRows = 8 * probeRows
+	// Below these sizes a pass is too short to pay for boxes.
+	leastBoxedUnits, leastBoxedRows = 16, 8192
 	// expectedPasses share the cost of what is kept.
 	expectedPasses = 10
 )
@@ -48,28 +53,65 @@ const (
 const (
 	// fixedDistanceCost and distanceCostPerColumn are for one distance in full.
 	fixedDistanceCost, distanceCostPerColumn = 600, 3
+	// boxCandidateCost is for a unit that a box lists, and selectionCost for picking among scores.
+	boxCandidateCost, selectionCost = 250, 8
 	// quantiseCost is for one column of one row.
 	quantiseCost = 6
 	// axesCost, for each column, is that of finding the axes.
 	axesCost = 16 * sampleRows * sketch.Width
 )
 
-// choose prepares the search that should be the quickest for a pass of so many
-// rows, which start with the given chunk.
-func (s *mapSession) choose(ctx context.Context, p pass, chunk backend.Chunk, rows int) (search, error) {
+// choose prepares the search that should be the quickest for a pass of so many rows.
+func (s *mapSession) choose(ctx context.Context, p pass, rows int) (search, error) {
 	if s.Units == 1 {
 		return onlyUnit{}, nil
 	}
-	var best search
+	if boxed, err := s.chooseBoxes(ctx, p); boxed != nil || err != nil {
+		return boxed, err
+	}
+	if sketched, err := s.chooseSketch(ctx, p, rows); sketched != nil || err != nil {
+		return sketched, err
+	}
+	if s.searches.product == nil {
+		s.searches.product = newProductSearch(s)
+	}
+	s.searches.product.prepare()
+	return s.searches.product, nil
+}
+
+// chooseBoxes returns nil if the box search cannot do the pass, or has proved slow.
+func (s *mapSession) chooseBoxes(ctx context.Context, p pass) (_ *boxSearch, err error) {
+	all := &s.searches
+	worthTrying := all.forced == cheapestSearch && s.Units >= leastBoxedUnits && s.Rows >= leastBoxedRows
+	if !all.triedBoxes && p.keeps && s.Columns <= boxes.MostColumns && (worthTrying || all.forced == byBoxes) {
+		all.triedBoxes = true
+		if all.boxes, err = newBoxSearch(ctx, s); err != nil {
+			return nil, err
+		}
+	}
+	if all.boxes == nil || p.batch != nil || p.scope != backend.AllUnits || p.runnersUp {
+		return nil, nil
+	}
+	if err := all.boxes.prepare(ctx); err != nil {
+		return nil, err
+	}
+	if worthTrying && all.boxes.tree.MeanCandidates()*boxCandidateCost > float64(fixedDistanceCost+s.Units*(s.Columns+selectionCost)) {
+		all.boxes = nil
+	}
+	return all.boxes, nil
+}
+
+// chooseSketch returns nil unless a sketch should beat the product search.
+func (s *mapSession) chooseSketch(ctx context.Context, p pass, rows int) (best *sketchSearch, err error) {
 	least := s.Units * s.Columns
 	for _, kind := range []searchKind{byProjectedSketch, byWholeSketch} {
 		cost, forced := s.sketchCost(kind, p, rows), s.searches.forced == kind
 		if !forced && (s.searches.forced != cheapestSearch || rows < leastSketchedRows || cost+s.distanceCost() >= least) {
 			continue
 		}
-		k := s.sketchSearch(kind, chunk)
+		k, err := s.sketchSearch(kind)
 		if k == nil {
-			continue
+			return best, err
 		}
 		if err := k.prepare(ctx); err != nil {
 			return nil, err
@@ -80,17 +122,10 @@ func (s *mapSession) choose(ctx context.Context, p pass, chunk backend.Chunk, ro
 			best, least = k, cost
 		}
 	}
-	if k, ok := best.(*sketchSearch); ok {
-		if p.keeps {
-			k.keep()
-		}
-		return k, nil
+	if best != nil && p.keeps {
+		best.keep()
 	}
-	if s.searches.product == nil {
-		s.searches.product = newProductSearch(s)
-	}
-	s.searches.product.prepare()
-	return s.searches.product, nil
+	return best, nil
 }
 
 func (s *mapSession) distanceCost() int { return fixedDistanceCost + distanceCostPerColumn*s.Columns }
@@ -110,46 +145,26 @@ func (s *mapSession) sketchCost(kind searchKind, p pass, rows int) int {
 	return making + s.Units*width/2
 }
 
-// sketchSearch returns nil for rows that cannot have such a sketch.
-func (s *mapSession) sketchSearch(kind searchKind, chunk backend.Chunk) *sketchSearch {
-	all := &s.searches
-	if !all.sampled {
-		all.sampled, all.probe = true, s.spaced(chunk, probeRows)
-		if maker := sketch.New(s.kernels, s.floatsOf(s.spaced(chunk, sampleRows/4)), s.Columns); maker != nil {
-			all.whole = newSketchSearch(s, maker)
+// sketchSearch returns nil for rows that cannot be sketched.
+func (s *mapSession) sketchSearch(kind searchKind) (*sketchSearch, error) {
+	all, projected := &s.searches, kind == byProjectedSketch && s.Columns > sketch.Width
+	if !all.sampled || projected && all.whole != nil && all.projected == nil {
+		chunk, err := s.Source.Chunk(0)
+		if err != nil {
+			return nil, err
+		}
+		if !all.sampled {
+			all.sampled, all.probe = true, s.spaced(chunk, probeRows)
+			if maker := sketch.New(s.kernels, s.floatsOf(s.spaced(chunk, sampleRows/4)), s.Columns); maker != nil {
+				all.whole = newSketchSearch(s, maker)
+			}
+		}
+		if projected && all.whole != nil {
+			all.projected = newSketchSearch(s, all.whole.maker.Projected(s.floatsOf(s.spaced(chunk, sampleRows))))
 		}
 	}
-	if kind == byWholeSketch || all.whole == nil {
-		return all.whole
+	if projected {
+		return all.projected, nil
 	}
-	if all.projected == nil && s.Columns > sketch.Width {
-		all.projected = newSketchSearch(s, all.whole.maker.Projected(s.floatsOf(s.spaced(chunk, sampleRows))))
-	}
-	return all.projected
-}
-
-// spaced copies evenly spaced rows of a chunk, in whole tiles.
-func (s *mapSession) spaced(chunk backend.Chunk, most int) backend.Chunk {
-	sample := backend.Chunk{Rows: min(most, wholeTiles(chunk.Rows))}
-	for at := range sample.Rows {
-		i := at * chunk.Rows / sample.Rows
-		if s.ByteOffsets != nil {
-			sample.Bytes = append(sample.Bytes, chunk.Bytes[i*s.Columns:][:s.Columns]...)
-		} else {
-			sample.Floats = append(sample.Floats, chunk.Floats[i*s.Columns:][:s.Columns]...)
-		}
-		sample.Groups = append(sample.Groups, groupOf(chunk, i))
-	}
-	return sample
-}
-
-func (s *mapSession) floatsOf(chunk backend.Chunk) []float32 {
-	if s.ByteOffsets == nil {
-		return chunk.Floats
-	}
-	floats := make([]float32, chunk.Rows*s.Columns)
-	for i := range chunk.Rows {
-		s.readRow(floats[i*s.Columns:], chunk, i)
-	}
-	return floats
+	return all.whole, nil
 }

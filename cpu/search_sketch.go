@@ -113,8 +113,11 @@ func (k *sketchSearch) find(b *block) {
 			if lowest >= simd.SketchPadding {
 				return -1
 			}
-			b.candidates = k.panels.Below(b.candidates, scores, lowest)
-			guess, contest := b.candidates[0], s.kernels.NewContest(row, s.prototypes)
+			guess, contest := b.previous(i), s.kernels.NewContest(row, s.prototypes)
+			if guess < 0 || scores[guess] != lowest {
+				b.candidates = k.panels.Below(b.candidates, scores, lowest)
+				guess = b.candidates[0]
+			}
 			contest.Enter(int(guess))
 			b.measured++
 			threshold := k.maker.Threshold(contest.Reach(), norm)

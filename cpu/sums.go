@@ -3,7 +3,6 @@ package cpu
 import (
 	"context"
 	"slices"
-	"sync"
 
 	"github.com/topolearn/topolearn/engine/backend"
 )
@@ -18,11 +17,7 @@ type cellSums struct {
 	// winners holds where each row is summed: -1 before the first pass. It is
 	// nil if the session keeps nothing for each row, and sums afresh each time.
 	winners []int32
-	stripes [256]struct {
-		sync.Mutex
-		arrivals int
-		_        [48]byte // a cache line each
-	}
+	moves   moves
 }
 
 func (s *mapSession) Accumulate(ctx context.Context, scope backend.Scope) (moved int, err error) {
@@ -32,27 +27,29 @@ func (s *mapSession) Accumulate(ctx context.Context, scope backend.Scope) (moved
 			s.sums.winners = slices.Repeat([]int32{-1}, s.Rows)
 		}
 	}
-	err = s.scan(ctx, pass{scope: scope, keeps: s.sums.winners != nil}, func(b *block) {
-		for i, winner := range b.winners {
-			previous := int32(-1)
-			if s.sums.winners != nil {
-				previous, s.sums.winners[b.at+i] = s.sums.winners[b.at+i], winner
-			}
-			if winner == previous {
-				continue
-			}
-			row, group := b.row(i), b.group(i)
-			if previous >= 0 {
-				s.addRow(row, group, previous, -1)
-			}
-			s.addRow(row, group, winner, 1)
-		}
+	err = s.scan(ctx, pass{scope: scope, keeps: s.sums.winners != nil}, s.noteMoves, func(chunk backend.Chunk) error {
+		arrivals, err := s.applyMoves(ctx, chunk)
+		moved += arrivals
+		return err
 	})
-	for i := range s.sums.stripes {
-		moved += s.sums.stripes[i].arrivals
-		s.sums.stripes[i].arrivals = 0
-	}
 	return moved, err
+}
+
+func (s *mapSession) noteMoves(b *block) {
+	found := s.sums.moves.found[b.worker]
+	for i, winner := range b.winners {
+		previous := b.previous(i)
+		if winner == previous {
+			continue
+		}
+		cells, row := b.group(i)*int32(s.Units), int32(b.first+i)
+		if found = append(found, move{cells + winner, row, 1}); previous >= 0 {
+			found = append(found, move{cells + previous, row, -1})
+		}
+	}
+	if s.sums.moves.found[b.worker] = found; b.keeps {
+		copy(s.sums.winners[b.at:], b.winners)
+	}
 }
 
 // clearSums empties the cells, keeping their memory, and forgets the winners.
@@ -60,7 +57,7 @@ func (s *mapSession) clearSums() {
 	if s.sums == nil {
 		s.sums = &cellSums{cells: make([][]int64, s.Groups*s.Units)}
 	}
-	s.sums.winners = nil
+	s.sums.winners, s.sums.moves.found = nil, make([][]move, s.threads)
 	for _, cell := range s.sums.cells {
 		clear(cell)
 	}
@@ -80,40 +77,33 @@ func (s *mapSession) SetSums(sums backend.Sums) error {
 	return nil
 }
 
-func (s *mapSession) addRow(row []float32, group, winner int32, sign int64) {
-	index := int(group)*s.Units + int(winner)
-	stripe, width := &s.sums.stripes[index%len(s.sums.stripes)], s.FixedPoint.Limbs*s.Columns
-	stripe.Lock()
-	defer stripe.Unlock()
-	if s.sums.cells[index] == nil {
-		s.sums.cells[index] = make([]int64, width+1)
-	}
-	cell := s.sums.cells[index]
-	s.kernels.AddRow(s.FixedPoint, cell[:width], row, sign)
-	cell[width] += sign
-	if sign > 0 {
-		stripe.arrivals++
-	}
+// occupiedCell is a cell that has rows.
+type occupiedCell struct {
+	unit   int
+	totals []int64
+	count  int64
 }
 
-// cell returns a cell's totals and count; nil and 0 if it has no rows.
-func (s *mapSession) cell(index int) (totals []int64, count int64) {
+// occupiedCells returns those of each group, by ascending unit.
+func (s *mapSession) occupiedCells() [][]occupiedCell {
+	groups := make([][]occupiedCell, s.Groups)
 	if s.sums == nil {
-		return nil, 0
+		return groups
 	}
-	cell := s.sums.cells[index]
-	if cell == nil || cell[len(cell)-1] == 0 {
-		return nil, 0
+	for index, cell := range s.sums.cells {
+		if last := len(cell) - 1; cell != nil && cell[last] > 0 {
+			groups[index/s.Units] = append(groups[index/s.Units], occupiedCell{index % s.Units, cell[:last], cell[last]})
+		}
 	}
-	return cell[:len(cell)-1], cell[len(cell)-1]
+	return groups
 }
 
 func (s *mapSession) Sums() (sums backend.Sums, err error) {
-	for index := range s.Groups * s.Units {
-		if totals, count := s.cell(index); count > 0 {
-			sums.Cells = append(sums.Cells, index)
-			sums.Counts = append(sums.Counts, count)
-			sums.Totals = append(sums.Totals, totals...)
+	for group, cells := range s.occupiedCells() {
+		for _, cell := range cells {
+			sums.Cells = append(sums.Cells, group*s.Units+cell.unit)
+			sums.Counts = append(sums.Counts, cell.count)
+			sums.Totals = append(sums.Totals, cell.totals...)
 		}
 	}
 	return sums, nil

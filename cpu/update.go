@@ -17,11 +17,12 @@ func (s *mapSession) Update(ctx context.Context, operator backend.Operator) (bac
 	before := slices.Clone(s.prototypes)
 	step := backend.Step{Weights: make([]float64, s.Units), Shifts: make([]float64, s.Units)}
 	s.version++
+	cells := s.occupiedCells()
 	err := parallel.Blocks(ctx, s.threads, s.Columns, stripWidth-1, func(worker, first, end int) {
 		if s.blurrers[worker] == nil {
 			s.blurrers[worker] = s.newBlurrer()
 		}
-		totals := s.blurrers[worker].weightedSums(operator, first, end)
+		totals := s.blurrers[worker].weightedSums(operator, cells, first, end)
 		for unit := range s.Units {
 			if !totals.live[unit] {
 				continue
@@ -82,11 +83,14 @@ func (s *mapSession) newBlurrer() *blurrer {
 }
 
 // weightedSums returns Σh·x for columns first to end, followed by Σh.
-func (b *blurrer) weightedSums(operator backend.Operator, first, end int) *plane {
+func (b *blurrer) weightedSums(operator backend.Operator, cells [][]occupiedCell, first, end int) *plane {
 	s := b.session
 	clear(b.totals.live)
-	for group := range s.Groups {
-		b.readSums(group, first, end)
+	for group, occupied := range cells {
+		if len(occupied) == 0 {
+			continue
+		}
+		b.readSums(occupied, first, end)
 		var groupWeights []float64
 		if operator.GroupWeights != nil {
 			groupWeights = operator.GroupWeights[group*s.Units:][:s.Units]
@@ -109,15 +113,12 @@ func (b *blurrer) weightedSums(operator backend.Operator, first, end int) *plane
 	return &b.totals
 }
 
-func (b *blurrer) readSums(group, first, end int) {
-	s := b.session
+func (b *blurrer) readSums(cells []occupiedCell, first, end int) {
 	clear(b.from.live)
-	for unit := range s.Units {
-		if totals, count := s.cell(group*s.Units + unit); count > 0 {
-			values := b.from.touch(unit)
-			exact.ReadSums(s.FixedPoint, values[:end-first], totals, first)
-			values[end-first] = float64(count)
-		}
+	for _, cell := range cells {
+		values := b.from.touch(cell.unit)
+		exact.ReadSums(b.session.FixedPoint, values[:end-first], cell.totals, first)
+		values[end-first] = float64(cell.count)
 	}
 }
 

@@ -48,6 +48,12 @@ func AddRow(f backend.FixedPoint, sums []int64, row []float32, sign int64) {
 // ReadSums converts the columns of sums from first on back to float64.
 func ReadSums(f backend.FixedPoint, dst []float64, sums []int64, first int) {
 	columns, shift := len(f.Scales), 1/float64(uint64(1)<<f.Bits)
+	if f.Limbs == 1 {
+		for i, sum := range sums[first:][:len(dst)] {
+			dst[i] = float64(sum) * reciprocal(f.Scales[first+i])
+		}
+		return
+	}
 	for i := range dst {
 		total := 0.0
 		for limb := f.Limbs - 1; limb >= 0; limb-- {
@@ -55,4 +61,9 @@ func ReadSums(f backend.FixedPoint, dst []float64, sums []int64, first int) {
 		}
 		dst[i] = total / f.Scales[first+i]
 	}
+}
+
+// reciprocal is exact for a power of two whose exponent is under 1023 in size.
+func reciprocal(power float64) float64 {
+	return math.Float64frombits(2046<<52 - math.Float64bits(power))
 }

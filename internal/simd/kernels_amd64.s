@@ -966,26 +966,54 @@ test22:
 	RET
 
 // func widenAVX512(row []float32, bytes []uint8, offsets []float32)
-// Requires: AVX, AVX512F
+// Requires: AVX, AVX512F, MMX+
 TEXT ·widenAVX512(SB), NOSPLIT, $0-72
 	MOVQ row_base+0(FP), AX
 	MOVQ bytes_base+24(FP), CX
 	MOVQ offsets_base+48(FP), DX
 	MOVQ row_len+8(FP), BX
 	XORQ SI, SI
-	ANDQ $-16, BX
+	MOVQ BX, DI
+	ANDQ $-64, DI
 	JMP  test24
 
 loop23:
-	VPMOVZXBD (CX)(SI*1), Z0
-	VCVTDQ2PS Z0, Z0
-	VSUBPS    (DX)(SI*4), Z0, Z0
-	VMOVUPS   Z0, (AX)(SI*4)
-	ADDQ      $0x00000010, SI
+	PREFETCHT0 1024(CX)(SI*1)
+	VPMOVZXBD  (CX)(SI*1), Z0
+	VCVTDQ2PS  Z0, Z0
+	VSUBPS     (DX)(SI*4), Z0, Z0
+	VMOVUPS    Z0, (AX)(SI*4)
+	VPMOVZXBD  16(CX)(SI*1), Z0
+	VCVTDQ2PS  Z0, Z0
+	VSUBPS     64(DX)(SI*4), Z0, Z0
+	VMOVUPS    Z0, 64(AX)(SI*4)
+	VPMOVZXBD  32(CX)(SI*1), Z0
+	VCVTDQ2PS  Z0, Z0
+	VSUBPS     128(DX)(SI*4), Z0, Z0
+	VMOVUPS    Z0, 128(AX)(SI*4)
+	VPMOVZXBD  48(CX)(SI*1), Z0
+	VCVTDQ2PS  Z0, Z0
+	VSUBPS     192(DX)(SI*4), Z0, Z0
+	VMOVUPS    Z0, 192(AX)(SI*4)
+	ADDQ       $0x00000040, SI
 
 test24:
-	CMPQ SI, BX
+	CMPQ SI, DI
 	JLT  loop23
+	ANDQ $-16, BX
+	JMP  test26
+
+loop25:
+	PREFETCHT0 1024(CX)(SI*1)
+	VPMOVZXBD  (CX)(SI*1), Z0
+	VCVTDQ2PS  Z0, Z0
+	VSUBPS     (DX)(SI*4), Z0, Z0
+	VMOVUPS    Z0, (AX)(SI*4)
+	ADDQ       $0x00000010, SI
+
+test26:
+	CMPQ SI, BX
+	JLT  loop25
 	VZEROUPPER
 	RET
 
@@ -1000,9 +1028,9 @@ TEXT ·addFixedAVX512(SB), NOSPLIT, $0-88
 	MOVQ         row_len+32(FP), BX
 	XORQ         SI, SI
 	ANDQ         $-8, BX
-	JMP          test26
+	JMP          test28
 
-loop25:
+loop27:
 	VCVTPS2PD (CX)(SI*4), Z2
 	VMULPD    (DX)(SI*8), Z2, Z2
 	VMULPD    Z0, Z2, Z2
@@ -1012,9 +1040,9 @@ loop25:
 	VMOVUPD   Z2, (AX)(SI*8)
 	ADDQ      $0x00000008, SI
 
-test26:
+test28:
 	CMPQ SI, BX
-	JLT  loop25
+	JLT  loop27
 	VZEROUPPER
 	RET
 
@@ -1027,17 +1055,17 @@ TEXT ·addScaledAVX512(SB), NOSPLIT, $0-56
 	MOVQ         totals_len+8(FP), DX
 	XORQ         BX, BX
 	ANDQ         $-8, DX
-	JMP          test28
+	JMP          test30
 
-loop27:
+loop29:
 	VMULPD  (CX)(BX*8), Z0, Z1
 	VADDPD  (AX)(BX*8), Z1, Z1
 	VMOVUPD Z1, (AX)(BX*8)
 	ADDQ    $0x00000008, BX
 
-test28:
+test30:
 	CMPQ BX, DX
-	JLT  loop27
+	JLT  loop29
 	VZEROUPPER
 	RET
 
@@ -1050,9 +1078,9 @@ TEXT ·approachAVX512(SB), NOSPLIT, $0-56
 	MOVQ         w_len+8(FP), DX
 	XORQ         BX, BX
 	ANDQ         $-8, DX
-	JMP          test30
+	JMP          test32
 
-loop29:
+loop31:
 	VCVTPS2PD (AX)(BX*4), Z1
 	VCVTPS2PD (CX)(BX*4), Z2
 	VSUBPD    Z1, Z2, Z2
@@ -1062,9 +1090,9 @@ loop29:
 	VMOVUPS   Y1, (AX)(BX*4)
 	ADDQ      $0x00000008, BX
 
-test30:
+test32:
 	CMPQ BX, DX
-	JLT  loop29
+	JLT  loop31
 	VZEROUPPER
 	RET
 
@@ -1503,9 +1531,9 @@ TEXT ·quantiseAVX2(SB), NOSPLIT, $0-60
 	MOVQ         row_len+32(FP), DX
 	XORQ         BX, BX
 	ANDQ         $-8, DX
-	JMP          test32
+	JMP          test34
 
-loop31:
+loop33:
 	VMULPS       (CX)(BX*4), Y0, Y2
 	VCVTPS2DQ    Y2, Y2
 	VEXTRACTI128 $0x01, Y2, X3
@@ -1515,9 +1543,9 @@ loop31:
 	VPADDD       Y2, Y1, Y1
 	ADDQ         $0x00000008, BX
 
-test32:
+test34:
 	CMPQ         BX, DX
-	JLT          loop31
+	JLT          loop33
 	VEXTRACTF128 $0x01, Y1, X0
 	VPADDD       X0, X1, X1
 	VPERMILPS    $0x4e, X1, X0
@@ -1542,9 +1570,9 @@ TEXT ·roughDistanceAVX2(SB), NOSPLIT, $0-52
 	XORQ   BX, BX
 	MOVQ   DX, SI
 	ANDQ   $-32, SI
-	JMP    test34
+	JMP    test36
 
-loop33:
+loop35:
 	VMOVUPS     (AX)(BX*4), Y4
 	VSUBPS      (CX)(BX*4), Y4, Y4
 	VFMADD231PS Y4, Y4, Y0
@@ -1559,21 +1587,21 @@ loop33:
 	VFMADD231PS Y4, Y4, Y3
 	ADDQ        $0x00000020, BX
 
-test34:
+test36:
 	CMPQ BX, SI
-	JLT  loop33
+	JLT  loop35
 	ANDQ $-8, DX
-	JMP  test36
+	JMP  test38
 
-loop35:
+loop37:
 	VMOVUPS     (AX)(BX*4), Y4
 	VSUBPS      (CX)(BX*4), Y4, Y4
 	VFMADD231PS Y4, Y4, Y0
 	ADDQ        $0x00000008, BX
 
-test36:
+test38:
 	CMPQ         BX, DX
-	JLT          loop35
+	JLT          loop37
 	VADDPS       Y1, Y0, Y0
 	VADDPS       Y3, Y2, Y2
 	VADDPS       Y2, Y0, Y0
@@ -1599,28 +1627,28 @@ TEXT ·lowestAVX2(SB), NOSPLIT, $0-28
 	XORQ    DX, DX
 	MOVQ    CX, BX
 	ANDQ    $-32, BX
-	JMP     test38
+	JMP     test40
 
-loop37:
+loop39:
 	VMINPS (AX)(DX*4), Y0, Y0
 	VMINPS 32(AX)(DX*4), Y1, Y1
 	VMINPS 64(AX)(DX*4), Y2, Y2
 	VMINPS 96(AX)(DX*4), Y3, Y3
 	ADDQ   $0x00000020, DX
 
-test38:
+test40:
 	CMPQ DX, BX
-	JLT  loop37
+	JLT  loop39
 	ANDQ $-8, CX
-	JMP  test40
+	JMP  test42
 
-loop39:
+loop41:
 	VMINPS (AX)(DX*4), Y0, Y0
 	ADDQ   $0x00000008, DX
 
-test40:
+test42:
 	CMPQ         DX, CX
-	JLT          loop39
+	JLT          loop41
 	VMINPS       Y1, Y0, Y0
 	VMINPS       Y3, Y2, Y2
 	VMINPS       Y2, Y0, Y0
@@ -1645,9 +1673,9 @@ TEXT ·belowAVX2(SB), NOSPLIT, $0-64
 	XORQ         SI, SI
 	MOVQ         BX, DI
 	ANDQ         $-32, DI
-	JMP          test42
+	JMP          test44
 
-loop41:
+loop43:
 	VCMPPS    $0x1d, (CX)(SI*4), Y0, Y1
 	VMOVMSKPS Y1, R8
 	VCMPPS    $0x1d, 32(CX)(SI*4), Y0, Y1
@@ -1663,37 +1691,37 @@ loop41:
 	SHLQ      $0x18, R9
 	ORQ       R9, R8
 
-lane43:
+lane45:
 	TZCNTQ R8, R9
 	LEAQ   (R9)(SI*1), R9
 	MOVL   R9, (AX)(DX*4)
 	SBBQ   $-1, DX
 	BLSRQ  R8, R8
-	JNZ    lane43
+	JNZ    lane45
 	ADDQ   $0x00000020, SI
 
-test42:
+test44:
 	CMPQ SI, DI
-	JLT  loop41
+	JLT  loop43
 	ANDQ $-8, BX
-	JMP  test45
+	JMP  test47
 
-loop44:
+loop46:
 	VCMPPS    $0x1d, (CX)(SI*4), Y0, Y1
 	VMOVMSKPS Y1, DI
 
-lane46:
+lane48:
 	TZCNTQ DI, R8
 	LEAQ   (R8)(SI*1), R8
 	MOVL   R8, (AX)(DX*4)
 	SBBQ   $-1, DX
 	BLSRQ  DI, DI
-	JNZ    lane46
+	JNZ    lane48
 	ADDQ   $0x00000008, SI
 
-test45:
+test47:
 	CMPQ SI, BX
-	JLT  loop44
+	JLT  loop46
 	VZEROUPPER
 	MOVQ DX, ret+56(FP)
 	RET
@@ -1709,9 +1737,9 @@ TEXT ·distanceAVX2(SB), NOSPLIT, $0-56
 	XORQ   BX, BX
 	MOVQ   DX, SI
 	ANDQ   $-8, SI
-	JMP    test48
+	JMP    test50
 
-loop47:
+loop49:
 	VCVTPS2PD (AX)(BX*4), Y2
 	VCVTPS2PD (CX)(BX*4), Y3
 	VSUBPD    Y3, Y2, Y2
@@ -1724,9 +1752,9 @@ loop47:
 	VADDPD    Y2, Y1, Y1
 	ADDQ      $0x00000008, BX
 
-test48:
+test50:
 	CMPQ         BX, SI
-	JLT          loop47
+	JLT          loop49
 	LEAQ         tailMasks<>+32(SB), SI
 	SUBQ         BX, DX
 	JZ           fold
@@ -1768,9 +1796,9 @@ TEXT ·normAVX2(SB), NOSPLIT, $0-28
 	XORQ   DX, DX
 	MOVQ   CX, BX
 	ANDQ   $-32, BX
-	JMP    test50
+	JMP    test52
 
-loop49:
+loop51:
 	VMOVUPS     (AX)(DX*4), Y4
 	VFMADD231PS Y4, Y4, Y0
 	VMOVUPS     32(AX)(DX*4), Y4
@@ -1781,20 +1809,20 @@ loop49:
 	VFMADD231PS Y4, Y4, Y3
 	ADDQ        $0x00000020, DX
 
-test50:
+test52:
 	CMPQ DX, BX
-	JLT  loop49
+	JLT  loop51
 	ANDQ $-8, CX
-	JMP  test52
+	JMP  test54
 
-loop51:
+loop53:
 	VMOVUPS     (AX)(DX*4), Y4
 	VFMADD231PS Y4, Y4, Y0
 	ADDQ        $0x00000008, DX
 
-test52:
+test54:
 	CMPQ         DX, CX
-	JLT          loop51
+	JLT          loop53
 	VADDPS       Y1, Y0, Y0
 	VADDPS       Y3, Y2, Y2
 	VADDPS       Y2, Y0, Y0
@@ -1809,26 +1837,54 @@ test52:
 	RET
 
 // func widenAVX2(row []float32, bytes []uint8, offsets []float32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·widenAVX2(SB), NOSPLIT, $0-72
 	MOVQ row_base+0(FP), AX
 	MOVQ bytes_base+24(FP), CX
 	MOVQ offsets_base+48(FP), DX
 	MOVQ row_len+8(FP), BX
 	XORQ SI, SI
+	MOVQ BX, DI
+	ANDQ $-32, DI
+	JMP  test56
+
+loop55:
+	PREFETCHT0 1024(CX)(SI*1)
+	VPMOVZXBD  (CX)(SI*1), Y0
+	VCVTDQ2PS  Y0, Y0
+	VSUBPS     (DX)(SI*4), Y0, Y0
+	VMOVUPS    Y0, (AX)(SI*4)
+	VPMOVZXBD  8(CX)(SI*1), Y0
+	VCVTDQ2PS  Y0, Y0
+	VSUBPS     32(DX)(SI*4), Y0, Y0
+	VMOVUPS    Y0, 32(AX)(SI*4)
+	VPMOVZXBD  16(CX)(SI*1), Y0
+	VCVTDQ2PS  Y0, Y0
+	VSUBPS     64(DX)(SI*4), Y0, Y0
+	VMOVUPS    Y0, 64(AX)(SI*4)
+	VPMOVZXBD  24(CX)(SI*1), Y0
+	VCVTDQ2PS  Y0, Y0
+	VSUBPS     96(DX)(SI*4), Y0, Y0
+	VMOVUPS    Y0, 96(AX)(SI*4)
+	ADDQ       $0x00000020, SI
+
+test56:
+	CMPQ SI, DI
+	JLT  loop55
 	ANDQ $-8, BX
-	JMP  test54
+	JMP  test58
 
-loop53:
-	VPMOVZXBD (CX)(SI*1), Y0
-	VCVTDQ2PS Y0, Y0
-	VSUBPS    (DX)(SI*4), Y0, Y0
-	VMOVUPS   Y0, (AX)(SI*4)
-	ADDQ      $0x00000008, SI
+loop57:
+	PREFETCHT0 1024(CX)(SI*1)
+	VPMOVZXBD  (CX)(SI*1), Y0
+	VCVTDQ2PS  Y0, Y0
+	VSUBPS     (DX)(SI*4), Y0, Y0
+	VMOVUPS    Y0, (AX)(SI*4)
+	ADDQ       $0x00000008, SI
 
-test54:
+test58:
 	CMPQ SI, BX
-	JLT  loop53
+	JLT  loop57
 	VZEROUPPER
 	RET
 
@@ -1843,9 +1899,9 @@ TEXT ·addFixedAVX2(SB), NOSPLIT, $0-88
 	MOVQ         row_len+32(FP), BX
 	XORQ         SI, SI
 	ANDQ         $-4, BX
-	JMP          test56
+	JMP          test60
 
-loop55:
+loop59:
 	VCVTPS2PD (CX)(SI*4), Y2
 	VMULPD    (DX)(SI*8), Y2, Y2
 	VMULPD    Y0, Y2, Y2
@@ -1855,9 +1911,9 @@ loop55:
 	VMOVUPD   Y2, (AX)(SI*8)
 	ADDQ      $0x00000004, SI
 
-test56:
+test60:
 	CMPQ SI, BX
-	JLT  loop55
+	JLT  loop59
 	VZEROUPPER
 	RET
 
@@ -1870,17 +1926,17 @@ TEXT ·addScaledAVX2(SB), NOSPLIT, $0-56
 	MOVQ         totals_len+8(FP), DX
 	XORQ         BX, BX
 	ANDQ         $-4, DX
-	JMP          test58
+	JMP          test62
 
-loop57:
+loop61:
 	VMULPD  (CX)(BX*8), Y0, Y1
 	VADDPD  (AX)(BX*8), Y1, Y1
 	VMOVUPD Y1, (AX)(BX*8)
 	ADDQ    $0x00000004, BX
 
-test58:
+test62:
 	CMPQ BX, DX
-	JLT  loop57
+	JLT  loop61
 	VZEROUPPER
 	RET
 
@@ -1893,9 +1949,9 @@ TEXT ·approachAVX2(SB), NOSPLIT, $0-56
 	MOVQ         w_len+8(FP), DX
 	XORQ         BX, BX
 	ANDQ         $-4, DX
-	JMP          test60
+	JMP          test64
 
-loop59:
+loop63:
 	VCVTPS2PD  (AX)(BX*4), Y1
 	VCVTPS2PD  (CX)(BX*4), Y2
 	VSUBPD     Y1, Y2, Y2
@@ -1905,8 +1961,8 @@ loop59:
 	VMOVUPS    X1, (AX)(BX*4)
 	ADDQ       $0x00000004, BX
 
-test60:
+test64:
 	CMPQ BX, DX
-	JLT  loop59
+	JLT  loop63
 	VZEROUPPER
 	RET

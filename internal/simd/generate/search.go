@@ -220,15 +220,21 @@ func (s instructionSet) quantise() {
 	finish(sum)
 }
 
+const prefetchBytes = 1024
+
 func (s instructionSet) widen() {
 	s.function("widen", "func(row []float32, bytes []uint8, offsets []float32)")
 	row, bytes, offsets := base("row"), base("bytes"), base("offsets")
-	loop(length("row"), s.width/4, func(i reg.Register) {
-		value := s.vector()
-		build.VPMOVZXBD(element(bytes, i, 1), value)
-		build.VCVTDQ2PS(value, value)
-		build.VSUBPS(element(offsets, i, 4), value, value)
-		build.VMOVUPS(value, element(row, i, 4))
+	s.unrolled(length("row"), func(i reg.Register, vectors int) {
+		// Rows mostly come in order, and the processor's own prefetching stops at each page.
+		build.PREFETCHT0(element(bytes, i, 1).Offset(prefetchBytes))
+		for v := range vectors {
+			value := s.vector()
+			build.VPMOVZXBD(element(bytes, i, 1).Offset(v*s.width/4), value)
+			build.VCVTDQ2PS(value, value)
+			build.VSUBPS(element(offsets, i, 4).Offset(v*s.width), value, value)
+			build.VMOVUPS(value, element(row, i, 4).Offset(v*s.width))
+		}
 	})
 	finish()
 }

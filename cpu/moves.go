@@ -1,0 +1,69 @@
+package cpu
+
+import (
+	"context"
+
+	"github.com/topolearn/topolearn/engine/backend"
+	"github.com/topolearn/topolearn/internal/parallel"
+)
+
+// move adds a row of a chunk to a cell's sums, or takes it away.
+type move struct {
+	cell, row int32
+	sign      int64
+}
+
+// moveBins is the number of groups that cells are dealt into.
+const moveBins = 1 << 12
+
+// moves gathers the changes to the sums and applies them cell by cell. One
+// worker then owns a cell: it needs no lock, and its sums stay in that cache.
+type moves struct {
+	// found holds each worker's moves.
+	found  [][]move
+	sorted []move
+	starts [moveBins + 1]int
+}
+
+func (m *moves) sort() {
+	clear(m.starts[:])
+	for _, found := range m.found {
+		for _, one := range found {
+			m.starts[one.cell%moveBins]++
+		}
+	}
+	for bin := range moveBins {
+		m.starts[bin+1] += m.starts[bin]
+	}
+	m.sorted = resized(m.sorted, m.starts[moveBins])
+	for worker, found := range m.found {
+		for _, one := range found {
+			m.starts[one.cell%moveBins]--
+			m.sorted[m.starts[one.cell%moveBins]] = one
+		}
+		m.found[worker] = found[:0]
+	}
+}
+
+// applyMoves changes the sums by the moves found in a chunk, and returns the
+// number of rows that arrived in a cell.
+func (s *mapSession) applyMoves(ctx context.Context, chunk backend.Chunk) (arrivals int, err error) {
+	const binsPerTask = 4
+	m, width := &s.sums.moves, s.FixedPoint.Limbs*s.Columns
+	m.sort()
+	for _, one := range m.sorted {
+		arrivals += int(max(0, one.sign))
+	}
+	threads := min(s.threads, 1+len(m.sorted)*s.Columns/leastSharedValues)
+	return arrivals, parallel.Blocks(ctx, threads, min(moveBins, len(s.sums.cells)), binsPerTask, func(worker, first, end int) {
+		scratch := s.workerBlock(worker).widened
+		for _, one := range m.sorted[m.starts[first]:m.starts[end]] {
+			if s.sums.cells[one.cell] == nil {
+				s.sums.cells[one.cell] = make([]int64, width+1)
+			}
+			cell := s.sums.cells[one.cell]
+			s.kernels.AddRow(s.FixedPoint, cell[:width], s.readRow(scratch, chunk, int(one.row)), one.sign)
+			cell[width] += one.sign
+		}
+	})
+}

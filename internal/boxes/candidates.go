@@ -1,0 +1,89 @@
+package boxes
+
+import (
+	"context"
+	"math"
+
+	"github.com/topolearn/topolearn/internal/parallel"
+)
+
+// sharedLevels is the depth of the subtrees that workers take.
+const sharedLevels = 4
+
+// List finds every leaf's candidates among the prototypes, once all rows are added.
+func (t *Tree) List(ctx context.Context, threads int, prototypes []float32) error {
+	units, all := make([]point, len(prototypes)/t.columns), make([]int32, len(prototypes)/t.columns)
+	for unit := range units {
+		all[unit] = int32(unit)
+		for j := range t.columns {
+			units[unit][j] = float64(prototypes[unit*t.columns+j])
+		}
+	}
+	subtrees := 1 << min(t.levels, sharedLevels)
+	return parallel.Blocks(ctx, threads, subtrees, 1, func(_, subtree, _ int) { t.list(subtrees+subtree, units, all) })
+}
+
+func (t *Tree) list(node int, units []point, inherited []int32) {
+	if t.rowsIn[node] == 0 {
+		return
+	}
+	t.candidates[node] = t.filter(t.candidates[node][:0], &t.boxes[node], units, inherited)
+	if node < len(t.splits) {
+		t.list(2*node, units, t.candidates[node])
+		t.list(2*node+1, units, t.candidates[node])
+	}
+}
+
+// filter drops each unit that is farther than the one nearest the box's centre
+// even from the corner that favours it most, and so from all of the box.
+func (t *Tree) filter(kept []int32, b *box, units []point, candidates []int32) []int32 {
+	if len(candidates) == 1 {
+		return append(kept, candidates[0])
+	}
+	var centre point
+	for j := range t.columns {
+		centre[j] = (b.low[j] + b.high[j]) / 2
+	}
+	central, least, diagonal := &units[candidates[0]], math.Inf(1), t.squared(&b.low, &b.high)
+	for _, unit := range candidates {
+		if squared := t.squared(&centre, &units[unit]); squared < least {
+			central, least = &units[unit], squared
+		}
+	}
+	corners := [2]*point{&b.low, &b.high}
+	for _, unit := range candidates {
+		w, own, other := &units[unit], 0.0, 0.0
+		for j := range t.columns {
+			side := 0
+			if w[j] > central[j] {
+				side = 1
+			}
+			corner := corners[side][j]
+			own, other = own+(corner-w[j])*(corner-w[j]), other+(corner-central[j])*(corner-central[j])
+		}
+		// The margin covers the rounding here, and in any reference distance from within the box.
+		if own <= other+1e-13*(own+diagonal) {
+			kept = append(kept, unit)
+		}
+	}
+	return kept
+}
+
+func (t *Tree) squared(a, b *point) (total float64) {
+	for j, value := range a[:t.columns] {
+		total += (value - b[j]) * (value - b[j])
+	}
+	return total
+}
+
+// Candidates returns, ascending, units among which is a row's winner.
+func (t *Tree) Candidates(row int) []int32 { return t.candidates[t.leafOf[row]] }
+
+// MeanCandidates returns the candidates of an average row.
+func (t *Tree) MeanCandidates() float64 {
+	total := 0
+	for leaf := len(t.splits); leaf < len(t.rowsIn); leaf++ {
+		total += t.rowsIn[leaf] * len(t.candidates[leaf])
+	}
+	return float64(total) / float64(len(t.leafOf))
+}
