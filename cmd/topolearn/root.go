@@ -60,6 +60,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.plotCommand(),
 		a.infoCommand(),
 		a.devicesCommand(),
+		a.benchCommand(),
 		a.versionCommand(),
 	)
 	return root
