@@ -8,10 +8,15 @@ import (
 	"github.com/topolearn/topolearn/internal/exact"
 )
 
+const (
+	problemNoRowsLeft    = "no rows are left"
+	problemNoCompleteRow = "every row lacks a value: leave out the empty columns, or fill them with their mean"
+)
+
 // Subset returns a copy of the given rows, which keep their positions.
 func (d *Dataset) Subset(rows []int) (*Dataset, error) {
 	if len(rows) == 0 {
-		return nil, d.Errorf(-1, "no rows are left")
+		return nil, d.Errorf(-1, problemNoRowsLeft)
 	}
 	subset := *d
 	subset.rows, subset.positions, subset.kept, subset.targets = len(rows), make([]int, len(rows)), nil, nil
@@ -62,7 +67,7 @@ func (d *Dataset) Usable() (*Dataset, error) {
 	case d.rows:
 		return d, nil
 	case 0:
-		return nil, d.Errorf(-1, "every row lacks a value: leave out the empty columns, or fill them with their mean")
+		return nil, d.Errorf(-1, problemNoCompleteRow)
 	}
 	return d.Subset(complete)
 }
@@ -70,32 +75,23 @@ func (d *Dataset) Usable() (*Dataset, error) {
 // Split holds out a fraction of each class, chosen by the seed, and leaves
 // every class at least one training row. Both parts keep the rows' order.
 func (d *Dataset) Split(fraction float64, seed uint64) (train, holdout *Dataset, err error) {
-	if !(fraction > 0 && fraction < 1) {
-		return nil, nil, fmt.Errorf("cannot hold out %g of the rows: give a fraction between 0 and 1, such as 0.25", fraction)
-	}
 	// Unlabelled rows are stratum 0.
-	quota := make([]int, len(d.schema.Classes)+1)
+	sizes := make([]int, len(d.schema.Classes)+1)
 	for i := range d.rows {
-		quota[d.Class(i)+1]++
+		sizes[d.Class(i)+1]++
 	}
-	// Rounding the running total keeps many small classes from all rounding one way.
-	seen, given := 0, 0
-	for stratum, size := range quota {
-		seen += size
-		quota[stratum] = max(0, min(size-1, int(math.Round(fraction*float64(seen)))-given))
-		given += quota[stratum]
+	quota, err := d.quotas(fraction, sizes)
+	if err != nil {
+		return nil, nil, err
 	}
 	var kept, held []int
-	for _, i := range exact.NewRandom(seed, "holdout").Sample(d.rows, d.rows) {
+	for _, i := range holdoutRandom(seed).Sample(d.rows, d.rows) {
 		if stratum := d.Class(i) + 1; quota[stratum] > 0 {
 			quota[stratum]--
 			held = append(held, i)
 		} else {
 			kept = append(kept, i)
 		}
-	}
-	if held == nil {
-		return nil, nil, d.Errorf(-1, "holding out %g of %d rows leaves none to score: raise the fraction", fraction, d.rows)
 	}
 	slices.Sort(kept)
 	slices.Sort(held)
@@ -104,4 +100,24 @@ func (d *Dataset) Split(fraction float64, seed uint64) (train, holdout *Dataset,
 	}
 	holdout, err = d.Subset(held)
 	return train, holdout, err
+}
+
+func holdoutRandom(seed uint64) exact.Random { return exact.NewRandom(seed, "holdout") }
+
+// quotas returns the rows to hold out of strata of the given sizes.
+func (d *Dataset) quotas(fraction float64, sizes []int) ([]int, error) {
+	if !(fraction > 0 && fraction < 1) {
+		return nil, fmt.Errorf("cannot hold out %g of the rows: give a fraction between 0 and 1, such as 0.25", fraction)
+	}
+	// Rounding the running total keeps many small classes from all rounding one way.
+	quotas, seen, given := make([]int, len(sizes)), 0, 0
+	for stratum, size := range sizes {
+		seen += size
+		quotas[stratum] = max(0, min(size-1, int(math.Round(fraction*float64(seen)))-given))
+		given += quotas[stratum]
+	}
+	if given == 0 {
+		return nil, d.Errorf(-1, "holding out %g of %d rows leaves none to score: raise the fraction", fraction, seen)
+	}
+	return quotas, nil
 }

@@ -1,6 +1,10 @@
 package dataset
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/topolearn/topolearn/internal/spool"
+)
 
 // Number is a type that a dataset can hold its values in.
 type Number interface{ uint8 | float32 | float64 }
@@ -11,6 +15,7 @@ type values interface {
 	gather(rows []int, width int) values
 	// join appends the others, or reports that one has another type.
 	join(others []*Dataset) (values, bool)
+	memory() []byte
 }
 
 type cells[T Number] []T
@@ -20,6 +25,8 @@ func (c cells[T]) row(dst []float64, i int) {
 		dst[j] = float64(value)
 	}
 }
+
+func (c cells[T]) memory() []byte { return spool.Bytes(c) }
 
 func (c cells[T]) gather(rows []int, width int) values { return gather(c, rows, width) }
 

@@ -1,6 +1,8 @@
 package exact
 
 import (
+	"bytes"
+	"encoding/binary"
 	"math"
 	"math/big"
 )
@@ -71,4 +73,24 @@ func (s *Sum) over(divisor int) float64 {
 	total.SetMantExp(total, -1074)
 	result, _ := new(big.Float).SetPrec(53).Quo(total, big.NewFloat(float64(divisor))).Float64()
 	return result
+}
+
+// MarshalBinary lets a sum travel to another rank.
+func (s *Sum) MarshalBinary() ([]byte, error) {
+	message := binary.AppendVarint(nil, int64(s.count))
+	for _, digit := range s.digits {
+		message = binary.AppendVarint(message, digit)
+	}
+	return message, nil
+}
+
+// UnmarshalBinary reads what MarshalBinary wrote.
+func (s *Sum) UnmarshalBinary(message []byte) error {
+	r := bytes.NewReader(message)
+	count, err := binary.ReadVarint(r)
+	s.count = int(count)
+	for i := 0; i < len(s.digits) && err == nil; i++ {
+		s.digits[i], err = binary.ReadVarint(r)
+	}
+	return err
 }

@@ -1,0 +1,136 @@
+package dataset
+
+import (
+	"context"
+	"iter"
+	"sort"
+)
+
+// Ranks is the processes that train one model together. All make the same
+// calls in the same order. Package mpi provides them.
+type Ranks interface {
+	// Rank is this process's number, from 0 up to Size.
+	Rank() int
+	Size() int
+	// Gather returns every rank's message, in order of rank.
+	Gather(ctx context.Context, own []byte) ([][]byte, error)
+	// Sum takes a block of len(own) values for each rank, and writes in own the
+	// totals of the blocks that all the ranks had for this one.
+	Sum(ctx context.Context, own, blocks []int64) error
+}
+
+// Large is a data set that one process's memory need not hold. Each rank has a
+// share of the rows, in memory or in a temporary file, and what is computed from
+// them depends on neither. A row's index counts within the share, and its number
+// within the whole, in the same order.
+//
+// With Ranks, every rank must call each method that takes a context.
+type Large struct {
+	options LargeOptions
+	outline *Dataset
+	rows    int
+	bytes   bool
+	share   store
+	runs    []run
+	// borrowed says that another Large owns the share.
+	borrowed bool
+}
+
+// run is some rows of the share that follow each other in the whole.
+type run struct{ Index, Number, Rows int }
+
+// Large returns the dataset as a Large in memory, which needs no closing.
+func (d *Dataset) Large() *Large {
+	return &Large{
+		outline: d.withoutRows(), rows: d.rows, bytes: d.Bytes() != nil,
+		share: store{rows: d.rows, held: []*Dataset{d}}, runs: []run{{Rows: d.rows}},
+	}
+}
+
+func (d *Dataset) withoutRows() *Dataset {
+	outline := &Dataset{schema: d.schema, file: d.file, ignored: d.ignored, values: cells[float64](nil)}
+	for _, column := range d.targets {
+		outline.targets = append(outline.targets, NumberColumn{Name: column.Name})
+	}
+	return outline
+}
+
+// Len returns the number of rows on all ranks together.
+func (l *Large) Len() int { return l.rows }
+
+// ShareLen returns the number of rows that this rank has.
+func (l *Large) ShareLen() int { return l.share.rows }
+
+// Options returns the limit and the ranks that the rows were loaded with.
+func (l *Large) Options() LargeOptions { return l.options }
+
+// Outline returns a dataset with no rows, which has the schema and the classes of them all.
+func (l *Large) Outline() *Dataset { return l.outline }
+
+// Whole returns all the rows if this process has them in memory, and otherwise nil.
+func (l *Large) Whole() *Dataset {
+	if l.options.Ranks != nil || l.share.file != nil {
+		return nil
+	}
+	return l.share.held[0]
+}
+
+// HoldsBytes reports whether every part, on every rank, has Bytes.
+func (l *Large) HoldsBytes() bool { return l.bytes }
+
+// Parts gives this rank's rows in order, under the Outline's schema, so that a
+// part's Classes are those of all the rows. A part is valid until the next. An
+// error ends the sequence.
+func (l *Large) Parts() iter.Seq2[*Dataset, error] {
+	return func(yield func(*Dataset, error) bool) {
+		for part, err := range l.share.parts() {
+			if err == nil && l.Whole() == nil {
+				part, err = part.conform(l.outline.schema)
+			}
+			if !yield(part, err) || err != nil {
+				return
+			}
+		}
+	}
+}
+
+// conform gives a part the categories and the classes of the whole.
+func (d *Dataset) conform(schema Schema) (*Dataset, error) {
+	part, err := d.Match(schema)
+	if err != nil {
+		return nil, err
+	}
+	classes := make([]int32, len(part.schema.Classes))
+	for class, name := range part.schema.Classes {
+		classes[class] = int32(sort.SearchStrings(schema.Classes, name))
+	}
+	part.schema, part.labels = schema, append([]int32(nil), part.labels...)
+	for i, class := range part.labels {
+		if class >= 0 {
+			part.labels[i] = classes[class]
+		}
+	}
+	return part, nil
+}
+
+// Number returns the number of the row at an index of this rank's share.
+func (l *Large) Number(index int) int {
+	r := l.runs[sort.Search(len(l.runs), func(k int) bool { return l.runs[k].Index+l.runs[k].Rows > index })]
+	return r.Number + index - r.Index
+}
+
+// Index returns where this rank has the row of some number, if it has it.
+func (l *Large) Index(number int) (index int, here bool) {
+	k := sort.Search(len(l.runs), func(k int) bool { return l.runs[k].Number+l.runs[k].Rows > number })
+	if k == len(l.runs) || number < l.runs[k].Number {
+		return 0, false
+	}
+	return l.runs[k].Index + number - l.runs[k].Number, true
+}
+
+// Close removes the temporary file, if there is one.
+func (l *Large) Close() {
+	if l != nil && !l.borrowed {
+		l.share.file.Close()
+	}
+}

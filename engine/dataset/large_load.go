@@ -1,0 +1,200 @@
+package dataset
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"iter"
+	"slices"
+
+	"github.com/topolearn/topolearn/internal/collective"
+	"github.com/topolearn/topolearn/internal/spelling"
+)
+
+// Source reads a data set in parts. Package read provides it, and defines the methods.
+type Source interface {
+	Parts(bytes int) iter.Seq2[*Dataset, error]
+	Len() (rows int, ok bool)
+	Range(first, end, bytes int) iter.Seq2[*Dataset, error]
+	Schema() Schema
+}
+
+// LargeOptions says where a data set's rows may be. The zero value holds them
+// all in this process's memory.
+type LargeOptions struct {
+	// MaxMemory is the bytes that this process may use to hold the rows and train
+	// on them; 0 is no limit. Rows that take over a third of it go to a file in
+	// the system's temporary folder.
+	MaxMemory int64
+	// NoFile makes such rows an error, ErrTooLarge.
+	NoFile bool
+	// Ranks, if set, share the rows.
+	Ranks Ranks
+}
+
+// ErrTooLarge says that rows which must be in memory do not fit it.
+var ErrTooLarge = errors.New("the rows take over a third of the memory allowed")
+
+// largestDeal caps the bytes that every rank reads before it keeps its share of them.
+const largestDeal = 32 << 20
+
+// LoadLarge reads a source once. Each rank reads only its own rows if the source
+// knows its length, and otherwise keeps a slice of every part. Close the result.
+func LoadLarge(ctx context.Context, source Source, options LargeOptions) (*Large, error) {
+	if options.Ranks != nil && options.Ranks.Size() == 1 {
+		options.Ranks = nil
+	}
+	if rows, known := source.Len(); known && options.Ranks != nil && rows >= options.Ranks.Size() {
+		l := newLoader(options)
+		agreed, err := l.readRange(ctx, source, rows)
+		if err != nil || agreed {
+			return l.finish(ctx, err)
+		}
+		l.Close()
+	}
+	l := newLoader(options)
+	return l.finish(ctx, l.readAll(ctx, source))
+}
+
+// loader is a Large that is still taking in its parts.
+type loader struct {
+	*Large
+	schema Schema
+}
+
+func newLoader(options LargeOptions) *loader {
+	return &loader{Large: &Large{options: options, bytes: true, share: store{room: (options.MaxMemory + 2) / 3}}}
+}
+
+func (l *loader) partBytes() int { return int((l.options.MaxMemory + 7) / 8) }
+
+// note takes in what a part says of the whole, whether or not it is kept.
+func (l *loader) note(part *Dataset) {
+	if l.outline == nil {
+		l.outline = part.withoutRows()
+	} else if part.file != l.outline.file {
+		l.outline.file = ""
+	}
+	l.bytes = l.bytes && part.Bytes() != nil
+}
+
+// keep adds rows to the share, the first of which has the given number.
+func (l *loader) keep(part *Dataset, number int) error {
+	if l.options.NoFile && l.share.room > 0 && l.share.used+part.size() > l.share.room {
+		return ErrTooLarge
+	}
+	if last := len(l.runs) - 1; last >= 0 && l.runs[last].Number+l.runs[last].Rows == number {
+		l.runs[last].Rows += part.rows
+	} else {
+		l.runs = append(l.runs, run{l.share.rows, number, part.rows})
+	}
+	return l.share.add(part)
+}
+
+func (l *loader) readAll(ctx context.Context, source Source) error {
+	partBytes, rank, size := l.partBytes(), 0, 1
+	if ranks := l.options.Ranks; ranks != nil {
+		// The ranks must cut the same parts.
+		if partBytes == 0 || partBytes > largestDeal {
+			partBytes = largestDeal
+		}
+		wishes, err := collective.Gather(ctx, ranks, partBytes)
+		if err != nil {
+			return err
+		}
+		partBytes, rank, size = slices.Min(wishes), ranks.Rank(), ranks.Size()
+	}
+	for part, err := range source.Parts(partBytes) {
+		if err = cmp.Or(err, ctx.Err()); err != nil {
+			return err
+		}
+		l.note(part)
+		// Who gets the odd row goes round, or parts of one row would all go to one rank.
+		turn := (rank + l.rows) % size
+		if first, end := part.rows*turn/size, part.rows*(turn+1)/size; first < end {
+			own, err := part.between(first, end)
+			if err != nil {
+				return err
+			}
+			if err := l.keep(own, l.rows+first); err != nil {
+				return err
+			}
+		}
+		l.rows += part.rows
+	}
+	l.schema = source.Schema()
+	return nil
+}
+
+// readRange reports false if the ranks' rows do not tell what the whole would:
+// how to number categories, or which spelling of a label is the commonest.
+func (l *loader) readRange(ctx context.Context, source Source, rows int) (agreed bool, err error) {
+	ranks := l.options.Ranks
+	first, end := rows*ranks.Rank()/ranks.Size(), rows*(ranks.Rank()+1)/ranks.Size()
+	for part, err := range source.Range(first, end, l.partBytes()) {
+		if err = cmp.Or(err, ctx.Err()); err != nil {
+			return false, err
+		}
+		l.note(part)
+		if err := l.keep(part, first+l.share.rows); err != nil {
+			return false, err
+		}
+	}
+	schemas, err := collective.Gather(ctx, ranks, source.Schema())
+	if err != nil {
+		return false, err
+	}
+	var classes []string
+	for _, schema := range schemas {
+		classes = append(classes, schema.Classes...)
+	}
+	l.rows, l.schema = rows, schemas[0]
+	l.schema.Classes = slices.Compact(slices.Sorted(slices.Values(classes)))
+	spelt := spelling.NewVocabulary()
+	oneSpelling := l.schema.ExactLabels || slices.Equal(spelt.Unify(slices.Clone(l.schema.Classes), func([]string) {}), l.schema.Classes)
+	return oneSpelling && !l.schema.hasCategories(), nil
+}
+
+func (s Schema) hasCategories() bool {
+	return slices.ContainsFunc(s.Columns, func(c Column) bool { return c.Categories != nil })
+}
+
+// finish makes a share in memory one dataset, and checks that the ranks read alike.
+func (l *loader) finish(ctx context.Context, err error) (*Large, error) {
+	if err == nil && l.outline == nil {
+		err = errors.New("there are no rows: give at least one row of numbers")
+	}
+	if err == nil && len(l.share.held) > 1 {
+		var joined *Dataset
+		joined, err = Join(l.schema, l.share.held...)
+		l.share.held = []*Dataset{joined}
+	}
+	if err == nil {
+		err = l.agree(ctx)
+	}
+	if err != nil {
+		l.Close()
+		return nil, err
+	}
+	if l.outline.schema = l.schema; l.Whole() != nil {
+		l.outline = l.Whole().withoutRows()
+	}
+	return l.Large, nil
+}
+
+func (l *loader) agree(ctx context.Context) error {
+	type sight struct {
+		Rows           int
+		Names, Classes []string
+		Bytes          bool
+	}
+	own := sight{l.rows, l.schema.Names(), l.schema.Classes, l.bytes && !l.schema.hasCategories()}
+	sights, err := collective.Gather(ctx, l.options.Ranks, own)
+	for rank, other := range sights {
+		if other.Rows != own.Rows || !slices.Equal(other.Names, own.Names) || !slices.Equal(other.Classes, own.Classes) {
+			return l.outline.Errorf(-1, "rank %d found other rows, columns or classes than rank %d: give every machine the same files", rank, l.options.Ranks.Rank())
+		}
+		l.bytes = l.bytes && other.Bytes
+	}
+	return err
+}

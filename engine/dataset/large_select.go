@@ -1,0 +1,220 @@
+package dataset
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"iter"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/topolearn/topolearn/internal/collective"
+)
+
+// Row is one row of a Large: row At of Part, with its Number in the whole.
+type Row struct {
+	Part       *Dataset
+	At, Number int
+}
+
+// eachRow calls visit for this rank's rows, in order, until it returns false.
+func (l *Large) eachRow(ctx context.Context, visit func(Row) bool) error {
+	index := 0
+	for part, err := range l.Parts() {
+		if err = cmp.Or(err, ctx.Err()); err != nil {
+			return err
+		}
+		for at := range part.rows {
+			if !visit(Row{part, at, l.Number(index + at)}) {
+				return nil
+			}
+		}
+		index += part.rows
+	}
+	return nil
+}
+
+// Select returns the rows that keep accepts, numbered afresh; keep may see a row
+// twice. Close the result before l, which it may share its rows with.
+func (l *Large) Select(ctx context.Context, keep func(Row) bool) (*Large, error) {
+	all := true
+	if err := l.eachRow(ctx, func(row Row) bool { all = keep(row); return all }); err != nil {
+		return nil, err
+	}
+	if drops, err := collective.Any(ctx, l.options.Ranks, !all); err != nil || !drops {
+		return l.borrow(), err
+	}
+	selected := newLoader(l.options)
+	selected.outline, selected.schema, selected.bytes = l.outline.withoutRows(), l.outline.schema, l.bytes
+	if l.share.file != nil {
+		selected.share.room = 1
+	}
+	return selected.finish(ctx, selected.copyFrom(ctx, l, keep))
+}
+
+func (l *Large) borrow() *Large {
+	same := *l
+	same.borrowed = true
+	return &same
+}
+
+func (l *loader) copyFrom(ctx context.Context, from *Large, keep func(Row) bool) error {
+	classes, index := map[string]bool{}, 0
+	for part, err := range from.Parts() {
+		if err = cmp.Or(err, ctx.Err()); err != nil {
+			return err
+		}
+		var rows []int
+		for at, r := range from.runsOf(index, part.rows) {
+			if keep(Row{part, at, r.Number + index + at - r.Index}) {
+				if len(l.runs) == 0 || l.runs[len(l.runs)-1].Number != r.Number {
+					l.runs = append(l.runs, run{Index: l.share.rows + len(rows), Number: r.Number})
+				}
+				l.runs[len(l.runs)-1].Rows++
+				rows = append(rows, at)
+			}
+		}
+		if index += part.rows; rows == nil {
+			continue
+		}
+		kept, err := part.Subset(rows)
+		if err != nil {
+			return err
+		}
+		for _, name := range kept.Classes() {
+			classes[name] = true
+		}
+		if err := l.share.add(kept); err != nil {
+			return err
+		}
+	}
+	if err := collective.Merge(ctx, l.options.Ranks, classes, func(other map[string]bool) { maps.Copy(classes, other) }); err != nil {
+		return err
+	}
+	l.schema.Classes = slices.Sorted(maps.Keys(classes))
+	return l.renumber(ctx)
+}
+
+// runsOf gives each of so many rows from an index on, with the run that it is in.
+func (l *Large) runsOf(index, rows int) iter.Seq2[int, run] {
+	return func(yield func(int, run) bool) {
+		k := 0
+		for at := range rows {
+			for l.runs[k].Index+l.runs[k].Rows <= index+at {
+				k++
+			}
+			if !yield(at, l.runs[k]) {
+				return
+			}
+		}
+	}
+}
+
+// renumber closes the gaps between all the ranks' runs.
+func (l *loader) renumber(ctx context.Context) error {
+	all, err := collective.Concat(ctx, l.options.Ranks, l.runs)
+	if err != nil {
+		return err
+	}
+	slices.SortFunc(all, func(a, b run) int { return cmp.Compare(a.Number, b.Number) })
+	next := 0
+	for _, r := range all {
+		if next < len(l.runs) && l.runs[next].Number == r.Number {
+			l.runs[next].Number = l.rows
+			next++
+		}
+		l.rows += r.Rows
+	}
+	if l.rows == 0 {
+		return l.outline.Errorf(-1, problemNoRowsLeft)
+	}
+	return nil
+}
+
+// Usable is [Dataset.Usable], with a result like that of Select.
+func (l *Large) Usable(ctx context.Context) (*Large, error) {
+	if l.outline.schema.Missing != MissingDrop {
+		return l.borrow(), nil
+	}
+	var values []float64
+	usable, err := l.Select(ctx, func(row Row) bool {
+		values = row.Part.Row(values, row.At)
+		return !slices.ContainsFunc(values, math.IsNaN)
+	})
+	if fault := new(*Error); errors.As(err, fault) && (*fault).Problem == problemNoRowsLeft {
+		(*fault).Problem = problemNoCompleteRow
+	}
+	return usable, err
+}
+
+// Fetch gives every rank a copy of the rows of some numbers, in that order.
+func (l *Large) Fetch(ctx context.Context, numbers []int) (*Dataset, error) {
+	if whole := l.Whole(); whole != nil {
+		return whole.Subset(numbers)
+	}
+	own, err := l.pick(ctx, slices.Compact(slices.Sorted(slices.Values(numbers))))
+	if err != nil {
+		return nil, err
+	}
+	all, err := collective.Concat(ctx, l.options.Ranks, own)
+	if err != nil {
+		return nil, err
+	}
+	parts, places := make([]*Dataset, len(all)), map[int]int{}
+	for k, p := range all {
+		if parts[k] = p.rows; p.rows == nil {
+			parts[k] = p.Packed.unpack(nil)
+			copy(parts[k].valueBytes(), p.Values)
+		}
+		for _, number := range p.Numbers {
+			places[number] = len(places)
+		}
+	}
+	order := make([]int, len(numbers))
+	for at, number := range numbers {
+		var found bool
+		if order[at], found = places[number]; !found {
+			return nil, l.outline.Errorf(-1, "there is no row %d: rows count from 0 to %d", number, l.rows-1)
+		}
+	}
+	joined, err := Join(l.outline.schema, parts...)
+	if err != nil || len(order) == len(places) && slices.IsSorted(order) {
+		return joined, err
+	}
+	return joined.Subset(order)
+}
+
+// picked is some rows of one part, in a form that can travel.
+type picked struct {
+	Numbers []int
+	Packed  packed
+	Values  []byte
+	rows    *Dataset
+}
+
+// pick copies those of some rows, in ascending order, that this rank has.
+func (l *Large) pick(ctx context.Context, numbers []int) (own []picked, err error) {
+	first := 0
+	for part, err := range l.Parts() {
+		if err = cmp.Or(err, ctx.Err()); err != nil {
+			return nil, err
+		}
+		var p picked
+		var rows []int
+		for last := l.Number(first + part.rows - 1); len(numbers) > 0 && numbers[0] <= last; numbers = numbers[1:] {
+			if index, here := l.Index(numbers[0]); here {
+				p.Numbers, rows = append(p.Numbers, numbers[0]), append(rows, index-first)
+			}
+		}
+		if first += part.rows; rows == nil {
+			continue
+		}
+		if p.rows, err = part.Subset(rows); err != nil {
+			return nil, err
+		}
+		p.Packed, p.Values = p.rows.pack(), p.rows.valueBytes()
+		own = append(own, p)
+	}
+	return own, nil
+}

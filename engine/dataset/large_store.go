@@ -1,0 +1,161 @@
+package dataset
+
+import (
+	"bytes"
+	"encoding/gob"
+	"iter"
+	"slices"
+
+	"github.com/topolearn/topolearn/internal/spool"
+)
+
+// largestPiece caps the bytes of a part in a file, counting eight for a value.
+const largestPiece = 64 << 20
+
+// store holds parts in memory until they pass its room, and then all of them in a file.
+type store struct {
+	// room is 0 for no limit.
+	room, used int64
+	rows       int
+	held       []*Dataset
+	file       *spool.File
+	pieces     []piece
+}
+
+// piece is where a part lies in the file: its packed form, then its values.
+type piece struct {
+	offset int64
+	packed int
+}
+
+func (s *store) add(part *Dataset) (err error) {
+	s.rows, s.used, s.held = s.rows+part.rows, s.used+part.size(), append(s.held, part)
+	if s.file == nil && (s.room == 0 || s.used <= s.room) {
+		return nil
+	}
+	if s.file == nil {
+		if s.file, err = spool.Create(); err != nil {
+			return err
+		}
+	}
+	for _, part := range s.held {
+		if err := s.write(part); err != nil {
+			return err
+		}
+	}
+	s.held = nil
+	return nil
+}
+
+// size is about the memory that the rows take.
+func (d *Dataset) size() int64 {
+	// A row may have a label, a position and a file; text has a header and some letters.
+	perRow := 28 + 8*len(d.targets) + 40*(len(d.kept)+min(1, len(d.ids)))
+	return int64(len(d.valueBytes()) + d.rows*perRow)
+}
+
+func (s *store) write(part *Dataset) error {
+	most := max(1, largestPiece/(8*len(part.schema.Columns)))
+	for first := 0; first < part.rows; first += most {
+		rows, err := part.between(first, min(part.rows, first+most))
+		if err != nil {
+			return err
+		}
+		var packed bytes.Buffer
+		if err := gob.NewEncoder(&packed).Encode(rows.pack()); err != nil {
+			return err
+		}
+		s.pieces = append(s.pieces, piece{s.file.Size(), packed.Len()})
+		if err := s.file.Append(packed.Bytes()); err != nil {
+			return err
+		}
+		if err := s.file.Append(rows.valueBytes()); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// between returns the rows from first up to end, which share nothing with others.
+func (d *Dataset) between(first, end int) (*Dataset, error) {
+	if end-first == d.rows {
+		return d, nil
+	}
+	rows := make([]int, end-first)
+	for at := range rows {
+		rows[at] = first + at
+	}
+	return d.Subset(rows)
+}
+
+func (s *store) parts() iter.Seq2[*Dataset, error] {
+	return func(yield func(*Dataset, error) bool) {
+		for _, part := range s.held {
+			if !yield(part, nil) {
+				return
+			}
+		}
+		var spare values
+		for _, where := range s.pieces {
+			part, err := s.read(where, spare)
+			if !yield(part, err) || err != nil {
+				return
+			}
+			spare = part.values
+		}
+	}
+}
+
+func (s *store) read(where piece, spare values) (*Dataset, error) {
+	message := make([]byte, where.packed)
+	if err := s.file.Read(message, where.offset); err != nil {
+		return nil, err
+	}
+	var p packed
+	if err := gob.NewDecoder(bytes.NewReader(message)).Decode(&p); err != nil {
+		return nil, err
+	}
+	part := p.unpack(spare)
+	return part, s.file.Read(part.valueBytes(), where.offset+int64(where.packed))
+}
+
+// packed is a Dataset on its way to a file or another rank. Its values go beside it.
+type packed struct {
+	Description
+	Rows, ValueSize int
+	Classes         []int32
+	Positions       []int
+	Files           []string
+}
+
+func (d *Dataset) pack() packed {
+	return packed{
+		Description: Description{Schema: d.schema, IDs: d.ids, File: d.file, FirstRow: d.first, Ignored: d.ignored, Kept: d.kept, Targets: d.targets},
+		Rows:        d.rows, ValueSize: len(d.valueBytes()) / max(1, d.rows*len(d.schema.Columns)),
+		Classes: d.labels, Positions: d.positions, Files: d.files,
+	}
+}
+
+// unpack leaves the values to be filled in, and puts them in spare if that suits.
+func (p packed) unpack(spare values) *Dataset {
+	d := &Dataset{
+		schema: p.Schema, ids: p.IDs, file: p.File, first: p.FirstRow, ignored: p.Ignored, kept: p.Kept, targets: p.Targets,
+		rows: p.Rows, labels: p.Classes, positions: p.Positions, files: p.Files,
+	}
+	switch count := p.Rows * len(p.Columns); p.ValueSize {
+	case 1:
+		d.values = reuse[uint8](spare, count)
+	case 4:
+		d.values = reuse[float32](spare, count)
+	default:
+		d.values = reuse[float64](spare, count)
+	}
+	return d
+}
+
+func reuse[T Number](spare values, count int) cells[T] {
+	old, _ := spare.(cells[T])
+	return slices.Grow(old[:0], count)[:count]
+}
+
+func (d *Dataset) valueBytes() []byte { return d.values.memory() }
