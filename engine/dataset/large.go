@@ -115,7 +115,10 @@ func (d *Dataset) conform(schema Schema) (*Dataset, error) {
 
 // Number returns the number of the row at an index of this rank's share.
 func (l *Large) Number(index int) int {
-	r := l.runs[sort.Search(len(l.runs), func(k int) bool { return l.runs[k].Index+l.runs[k].Rows > index })]
+	r := l.runs[0]
+	if index >= r.Rows {
+		r = l.runs[sort.Search(len(l.runs), func(k int) bool { return l.runs[k].Index+l.runs[k].Rows > index })]
+	}
 	return r.Number + index - r.Index
 }
 

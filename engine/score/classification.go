@@ -3,6 +3,7 @@
 package score
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/topolearn/topolearn/engine/dataset"
@@ -34,30 +35,71 @@ const MostClasses = 4096
 // row i's index in classes, or -1 to leave the row out. The result is nil if
 // no row counts.
 func Classify(data *dataset.Dataset, classes []string, predicted func(i int) int) (*Classification, error) {
-	if err := CheckClasses(data); err != nil {
+	tally := Tally{}
+	if err := tally.Add(data, classes, predicted); err != nil {
 		return nil, err
 	}
-	c := &Classification{Classes: slices.Clone(classes), PerClass: map[string]Class{}}
-	truth := make([]int, len(data.Classes()))
+	return tally.Classification(classes), nil
+}
+
+// Tally is Classify for rows that come in parts. For each true label, it counts
+// the rows that were taken for each of the model's classes.
+type Tally map[string][]int
+
+// Add takes in a part, with the arguments of Classify.
+func (t Tally) Add(data *dataset.Dataset, classes []string, predicted func(i int) int) error {
+	if err := CheckClasses(data); err != nil {
+		return err
+	}
+	counts := make([][]int, len(data.Classes()))
 	for class, name := range data.Classes() {
-		if truth[class] = slices.Index(classes, name); truth[class] < 0 {
-			truth[class], c.Classes = len(c.Classes), append(c.Classes, name)
-		}
+		counts[class] = t.of(name, len(classes))
 	}
-	for range c.Classes {
-		c.Confusion = append(c.Confusion, make([]int, len(c.Classes)))
-	}
-	rows, guesses, total := make([]int, len(c.Classes)), make([]int, len(c.Classes)), 0
 	for i := range data.Len() {
 		if class, guess := data.Class(i), predicted(i); class >= 0 && guess >= 0 {
-			c.Confusion[truth[class]][guess]++
-			rows[truth[class]]++
-			guesses[guess]++
-			total++
+			counts[class][guess]++
+		}
+	}
+	return checkCount(data, len(t))
+}
+
+func (t Tally) of(label string, classes int) []int {
+	if t[label] == nil {
+		t[label] = make([]int, classes)
+	}
+	return t[label]
+}
+
+// Merge takes in another tally of the same model.
+func (t Tally) Merge(other Tally) {
+	for label, counts := range other {
+		own := t.of(label, len(counts))
+		for guess, count := range counts {
+			own[guess] += count
+		}
+	}
+}
+
+// Classification returns the scores, or nil if no row counted.
+func (t Tally) Classification(classes []string) *Classification {
+	c := &Classification{Classes: slices.Clone(classes), PerClass: map[string]Class{}}
+	for _, label := range slices.Sorted(maps.Keys(t)) {
+		if !slices.Contains(classes, label) {
+			c.Classes = append(c.Classes, label)
+		}
+	}
+	rows, guesses, total := make([]int, len(c.Classes)), make([]int, len(c.Classes)), 0
+	for class, label := range c.Classes {
+		c.Confusion = append(c.Confusion, make([]int, len(c.Classes)))
+		for guess, count := range t[label] {
+			c.Confusion[class][guess] = count
+			rows[class] += count
+			guesses[guess] += count
+			total += count
 		}
 	}
 	if total == 0 {
-		return nil, nil
+		return nil
 	}
 	allRight, present := 0, 0
 	for class, name := range c.Classes {
@@ -69,12 +111,14 @@ func Classify(data *dataset.Dataset, classes []string, predicted func(i int) int
 	}
 	c.Accuracy = ratio(allRight, total)
 	c.BalancedAccuracy /= float64(present)
-	return c, nil
+	return c
 }
 
 // CheckClasses refuses data with more than MostClasses labels.
-func CheckClasses(data *dataset.Dataset) error {
-	if n := len(data.Classes()); n > MostClasses {
+func CheckClasses(data *dataset.Dataset) error { return checkCount(data, len(data.Classes())) }
+
+func checkCount(data *dataset.Dataset, n int) error {
+	if n > MostClasses {
 		return data.Errorf(-1, "there are %d different labels and the limit is %d: choose a column of classes, not of ids or measurements", n, MostClasses)
 	}
 	return nil

@@ -33,7 +33,7 @@ func (s *fill) apply(dst, src []float64) {
 
 func (*fill) invert(dst, src []float64) { copy(dst, src) }
 
-func (p *Pipeline) fitFill(ctx context.Context, data *dataset.Dataset, options Options) error {
+func (p *Pipeline) fitFill(ctx context.Context, data *dataset.Large, options Options) error {
 	if p.schema.Missing != dataset.MissingMean {
 		return nil
 	}
@@ -43,8 +43,8 @@ func (p *Pipeline) fitFill(ctx context.Context, data *dataset.Dataset, options O
 	}
 	var s fill
 	for k, column := range columns {
-		if column.lowest > column.highest {
-			return data.Errorf(-1, "column %q has no values to take the mean of: leave it out", p.schema.Columns[p.sources[k]].Name)
+		if column.Lowest > column.Highest {
+			return data.Outline().Errorf(-1, "column %q has no values to take the mean of: leave it out", p.schema.Columns[p.sources[k]].Name)
 		}
 		s.Means = append(s.Means, column.mean)
 	}

@@ -80,11 +80,16 @@ func (p *Pipeline) ByColumn() *Pipeline {
 	return short
 }
 
-func (p *Pipeline) fitProjection(ctx context.Context, data *dataset.Dataset, options Options) error {
+func (p *Pipeline) fitProjection(ctx context.Context, all *dataset.Large, options Options) error {
 	count, width := p.settings.Components, len(p.features)
-	switch most := min(width, data.Len(), mostComponents); {
-	case count == 0:
+	if count == 0 {
 		return nil
+	}
+	data, err := options.sample(ctx, all, "--pca")
+	if err != nil {
+		return err
+	}
+	switch most := min(width, data.Len(), mostComponents); {
 	case count < 0 || count > most:
 		return data.Errorf(-1, "--pca: cannot take %d components of %d rows with %d features: give 1 to %d", count, data.Len(), width, most)
 	case min(width, data.Len()) > mostProducts:

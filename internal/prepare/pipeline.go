@@ -48,7 +48,12 @@ func (o Options) noticef(format string, args ...any) {
 
 // Fit learns a pipeline from training rows, which come from Dataset.Usable.
 func Fit(ctx context.Context, data *dataset.Dataset, settings dataset.Preparation, options Options) (*Pipeline, error) {
-	p := newPipeline(data.Schema(), CloneSettings(settings))
+	return FitLarge(ctx, data.Large(), settings, options)
+}
+
+// FitLarge is Fit for rows that are in a file or on several ranks, which change nothing.
+func FitLarge(ctx context.Context, data *dataset.Large, settings dataset.Preparation, options Options) (*Pipeline, error) {
+	p := newPipeline(data.Outline().Schema(), CloneSettings(settings))
 	if err := p.fitColumns(ctx, data, options); err != nil {
 		return nil, err
 	}
@@ -59,7 +64,7 @@ func Fit(ctx context.Context, data *dataset.Dataset, settings dataset.Preparatio
 }
 
 // fitColumns adds the steps that treat each input column on its own.
-func (p *Pipeline) fitColumns(ctx context.Context, data *dataset.Dataset, options Options) error {
+func (p *Pipeline) fitColumns(ctx context.Context, data *dataset.Large, options Options) error {
 	if err := p.addTransforms(data); err != nil {
 		return err
 	}

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/internal/collective"
 )
 
 // rescale maps a value to (value - Centre) / Spread, column by column.
@@ -64,9 +65,11 @@ func (s *divide) invert(dst, src []float64) {
 	}
 }
 
-func (p *Pipeline) fitScale(ctx context.Context, data *dataset.Dataset, options Options) error {
+func (p *Pipeline) fitScale(ctx context.Context, data *dataset.Large, options Options) (err error) {
 	if p.settings.Scale == "" || p.settings.Scale == dataset.ScaleAuto {
-		p.settings.Scale = p.chooseScale(data, options)
+		if p.settings.Scale, err = p.chooseScale(ctx, data, options); err != nil {
+			return err
+		}
 	}
 	switch p.settings.Scale {
 	case dataset.ScaleNone:
@@ -79,14 +82,18 @@ func (p *Pipeline) fitScale(ctx context.Context, data *dataset.Dataset, options 
 	return fmt.Errorf("unknown scale %q: use auto, standard, minmax, robust or none", p.settings.Scale)
 }
 
-func (p *Pipeline) fitRescale(ctx context.Context, data *dataset.Dataset, options Options) error {
+func (p *Pipeline) fitRescale(ctx context.Context, data *dataset.Large, options Options) error {
 	columns, err := p.summarise(ctx, data, options.Threads)
 	if err != nil {
 		return err
 	}
 	robust := p.settings.Scale == dataset.ScaleRobust
 	if robust {
-		if err := p.findQuartiles(ctx, data, columns); err != nil {
+		sample, err := options.sample(ctx, data, "--scale robust")
+		if err != nil {
+			return err
+		}
+		if err := p.findQuartiles(ctx, sample, columns); err != nil {
 			return err
 		}
 	}
@@ -99,46 +106,57 @@ func (p *Pipeline) fitRescale(ctx context.Context, data *dataset.Dataset, option
 		case robust:
 			centre, spread = column.median, cmp.Or(column.interquartile, column.deviation)
 		case p.settings.Scale == dataset.ScaleMinMax:
-			centre, spread = column.lowest, column.highest-column.lowest
+			centre, spread = column.Lowest, column.Highest-column.Lowest
 		}
 		s.Centre, s.Spread = append(s.Centre, centre), append(s.Spread, cmp.Or(spread, 1))
 		if row, dominates := column.dominantRow(data.Len()); dominates && !robust && p.schema.Columns[p.sources[k]].Categories == nil {
 			options.noticef("warning: row %d alone makes nearly all the spread of column %q, so scaling flattens the other rows: check that value, or give --scale robust",
-				data.Position(row), p.features[k])
+				row.Position, p.features[k])
 		}
 	}
 	return p.add(&s)
 }
 
-func (p *Pipeline) chooseScale(data *dataset.Dataset, options Options) dataset.Scale {
-	schema := data.Schema()
-	if schema.ImageShape == nil {
-		options.noticef("scale: standard")
-		width := len(schema.Columns)
-		if side := int(math.Sqrt(float64(width))); side >= 8 && side*side == width && holdsPixels(data) {
+func (p *Pipeline) chooseScale(ctx context.Context, data *dataset.Large, options Options) (scale dataset.Scale, err error) {
+	images, width, pixels := p.schema.ImageShape != nil, len(p.schema.Columns), false
+	if side := int(math.Sqrt(float64(width))); images || side >= 8 && side*side == width {
+		if pixels, err = holdsPixels(ctx, data); err != nil {
+			return "", err
+		}
+	}
+	switch side := int(math.Sqrt(float64(width))); {
+	case !images:
+		if options.noticef("scale: standard"); pixels {
 			options.noticef("the columns look like pixels: if they are, --image-shape %dx%d keeps them on one scale", side, side)
 		}
-		return dataset.ScaleStandard
-	}
-	if len(p.settings.Transforms) == 0 && holdsPixels(data) {
+		return dataset.ScaleStandard, nil
+	case pixels && len(p.settings.Transforms) == 0:
 		options.noticef("scale: pixels (divided by 255)")
-		return dataset.ScalePixels
+		return dataset.ScalePixels, nil
 	}
 	options.noticef("scale: none (the rows are images)")
-	return dataset.ScaleNone
+	return dataset.ScaleNone, nil
 }
 
 // holdsPixels reports whether every value is a whole number in 0..255.
-func holdsPixels(data *dataset.Dataset) bool {
-	if data.Bytes() != nil {
-		return true
+func holdsPixels(ctx context.Context, data *dataset.Large) (bool, error) {
+	if data.HoldsBytes() {
+		return true, nil
 	}
 	var row []float64
-	for i := range data.Len() {
-		row = data.Row(row, i)
-		if slices.ContainsFunc(row, func(v float64) bool { return v < 0 || v > math.MaxUint8 || v > math.Floor(v) }) {
-			return false
+	other := false
+	for part, err := range data.Parts() {
+		if err = cmp.Or(err, ctx.Err()); err != nil {
+			return false, err
+		}
+		for i := 0; i < part.Len() && !other; i++ {
+			row = part.Row(row, i)
+			other = slices.ContainsFunc(row, func(v float64) bool { return v < 0 || v > math.MaxUint8 || v > math.Floor(v) })
+		}
+		if other {
+			break
 		}
 	}
-	return true
+	other, err := collective.Any(ctx, data.Options().Ranks, other)
+	return !other, err
 }

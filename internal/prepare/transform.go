@@ -53,7 +53,7 @@ func (s *transform) invert(dst, src []float64) {
 	}
 }
 
-func (p *Pipeline) addTransforms(data *dataset.Dataset) error {
+func (p *Pipeline) addTransforms(data *dataset.Large) error {
 	p.schema.Columns, p.settings.Transforms = slices.Clone(p.schema.Columns), slices.Clone(p.settings.Transforms)
 	for j := range p.schema.Columns {
 		p.schema.Columns[j].Logarithmic = false
@@ -76,7 +76,17 @@ func (p *Pipeline) addTransforms(data *dataset.Dataset) error {
 			return err
 		}
 	}
-	// This finds any value that has no logarithm.
-	_, err := data.Match(p.schema)
-	return err
+	if len(transformed) == 0 {
+		return nil
+	}
+	for part, err := range data.Parts() {
+		if err == nil {
+			// This finds any value that has no logarithm.
+			_, err = part.Match(p.schema)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }

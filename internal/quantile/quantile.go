@@ -15,12 +15,16 @@ type Table []float64
 // New sorts values, of which there is at least one, and returns their table.
 func New(values []float64) Table {
 	slices.Sort(values)
+	return tabulate(len(values), func(at int) float64 { return values[at] })
+}
+
+func tabulate(count int, sorted func(at int) float64) Table {
 	table := make(Table, Points)
 	for k := range table {
-		at, part := k*(len(values)-1)/(Points-1), k*(len(values)-1)%(Points-1)
-		table[k] = values[at]
+		at, part := k*(count-1)/(Points-1), k*(count-1)%(Points-1)
+		table[k] = sorted(at)
 		if part > 0 {
-			table[k] += float64((values[at+1] - values[at]) * float64(part) / (Points - 1))
+			table[k] += float64((sorted(at+1) - sorted(at)) * float64(part) / (Points - 1))
 		}
 	}
 	return table
