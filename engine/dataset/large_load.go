@@ -35,8 +35,9 @@ type LargeOptions struct {
 // ErrTooLarge says that rows which must be in memory do not fit it.
 var ErrTooLarge = errors.New("the rows take over a third of the memory allowed")
 
-// largestDeal caps the bytes that every rank reads before it keeps its share of them.
-const largestDeal = 32 << 20
+// largestPiece caps the parts that training works through, and those that every
+// rank reads before it keeps its share of them.
+const largestPiece = 32 << 20
 
 // LoadLarge reads a source once. Each rank reads only its own rows if the source
 // knows its length, and otherwise keeps a slice of every part. Close the result.
@@ -44,7 +45,7 @@ func LoadLarge(ctx context.Context, source Source, options LargeOptions) (*Large
 	if options.Ranks != nil && options.Ranks.Size() == 1 {
 		options.Ranks = nil
 	}
-	if rows, known := source.Len(); known && options.Ranks != nil && rows >= options.Ranks.Size() {
+	if rows, ranged := rangedRows(source, options.Ranks); ranged {
 		l := newLoader(options)
 		agreed, err := l.readRange(ctx, source, rows)
 		if err != nil || agreed {
@@ -56,6 +57,14 @@ func LoadLarge(ctx context.Context, source Source, options LargeOptions) (*Large
 	return l.finish(ctx, l.readAll(ctx, source))
 }
 
+func rangedRows(source Source, ranks Ranks) (int, bool) {
+	if ranks == nil {
+		return 0, false
+	}
+	rows, known := source.Len()
+	return rows, known && rows >= ranks.Size()
+}
+
 // loader is a Large that is still taking in its parts.
 type loader struct {
 	*Large
@@ -63,7 +72,9 @@ type loader struct {
 }
 
 func newLoader(options LargeOptions) *loader {
-	return &loader{Large: &Large{options: options, bytes: true, share: store{room: (options.MaxMemory + 2) / 3}}}
+	l := &loader{Large: &Large{options: options, bytes: true}}
+	l.share = store{room: (options.MaxMemory + 2) / 3, pieceBytes: min(l.partBytes(), largestPiece)}
+	return l
 }
 
 func (l *loader) partBytes() int { return int((l.options.MaxMemory + 7) / 8) }
@@ -95,8 +106,8 @@ func (l *loader) readAll(ctx context.Context, source Source) error {
 	partBytes, rank, size := l.partBytes(), 0, 1
 	if ranks := l.options.Ranks; ranks != nil {
 		// The ranks must cut the same parts.
-		if partBytes == 0 || partBytes > largestDeal {
-			partBytes = largestDeal
+		if partBytes == 0 || partBytes > largestPiece {
+			partBytes = largestPiece
 		}
 		wishes, err := collective.Gather(ctx, ranks, partBytes)
 		if err != nil {
@@ -112,7 +123,7 @@ func (l *loader) readAll(ctx context.Context, source Source) error {
 		// Who gets the odd row goes round, or parts of one row would all go to one rank.
 		turn := (rank + l.rows) % size
 		if first, end := part.rows*turn/size, part.rows*(turn+1)/size; first < end {
-			own, err := part.between(first, end)
+			own, err := part.copyBetween(first, end)
 			if err != nil {
 				return err
 			}
@@ -124,6 +135,18 @@ func (l *loader) readAll(ctx context.Context, source Source) error {
 	}
 	l.schema = source.Schema()
 	return nil
+}
+
+// copyBetween returns some rows that keep no others in memory.
+func (d *Dataset) copyBetween(first, end int) (*Dataset, error) {
+	if end-first == d.rows {
+		return d, nil
+	}
+	rows := make([]int, end-first)
+	for at := range rows {
+		rows[at] = first + at
+	}
+	return d.Subset(rows)
 }
 
 // readRange reports false if the ranks' rows do not tell what the whole would:

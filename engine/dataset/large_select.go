@@ -47,7 +47,8 @@ func (l *Large) Select(ctx context.Context, keep func(Row) bool) (*Large, error)
 	}
 	selected := newLoader(l.options)
 	selected.outline, selected.schema, selected.bytes = l.outline.withoutRows(), l.outline.schema, l.bytes
-	if l.share.file != nil {
+	// The rows stay where they were: in memory, or in a file.
+	if selected.share.room = 0; l.share.file != nil {
 		selected.share.room = 1
 	}
 	return selected.finish(ctx, selected.copyFrom(ctx, l, keep))

@@ -9,13 +9,12 @@ import (
 	"github.com/topolearn/topolearn/internal/spool"
 )
 
-// largestPiece caps the bytes of a part in a file, counting eight for a value.
-const largestPiece = 64 << 20
-
 // store holds parts in memory until they pass its room, and then all of them in a file.
 type store struct {
 	// room is 0 for no limit.
 	room, used int64
+	// pieceBytes caps a part that is handed out, counting eight for a value; 0 is no cap.
+	pieceBytes int
 	rows       int
 	held       []*Dataset
 	file       *spool.File
@@ -55,12 +54,7 @@ func (d *Dataset) size() int64 {
 }
 
 func (s *store) write(part *Dataset) error {
-	most := max(1, largestPiece/(8*len(part.schema.Columns)))
-	for first := 0; first < part.rows; first += most {
-		rows, err := part.between(first, min(part.rows, first+most))
-		if err != nil {
-			return err
-		}
+	for rows := range part.pieces(s.pieceBytes) {
 		var packed bytes.Buffer
 		if err := gob.NewEncoder(&packed).Encode(rows.pack()); err != nil {
 			return err
@@ -76,23 +70,49 @@ func (s *store) write(part *Dataset) error {
 	return nil
 }
 
-// between returns the rows from first up to end, which share nothing with others.
-func (d *Dataset) between(first, end int) (*Dataset, error) {
-	if end-first == d.rows {
-		return d, nil
+// pieces cuts the rows into datasets that share their memory and their classes.
+func (d *Dataset) pieces(bytes int) iter.Seq[*Dataset] {
+	most := d.rows
+	if bytes > 0 {
+		most = max(1, bytes/(8*len(d.schema.Columns)+32))
 	}
-	rows := make([]int, end-first)
-	for at := range rows {
-		rows[at] = first + at
+	return func(yield func(*Dataset) bool) {
+		for first := 0; first < d.rows; first += most {
+			if !yield(d.view(first, min(d.rows, first+most))) {
+				return
+			}
+		}
 	}
-	return d.Subset(rows)
+}
+
+func (d *Dataset) view(first, end int) *Dataset {
+	v, width := *d, len(d.schema.Columns)
+	v.rows, v.first, v.values = end-first, d.first+first, d.values.slice(first*width, end*width)
+	v.labels, v.ids = between(d.labels, first, end), between(d.ids, first, end)
+	v.positions, v.files, v.kept, v.targets = between(d.positions, first, end), between(d.files, first, end), nil, nil
+	for _, c := range d.kept {
+		v.kept = append(v.kept, TextColumn{c.Name, between(c.Cells, first, end), between(c.Values, first, end)})
+	}
+	for _, c := range d.targets {
+		v.targets = append(v.targets, NumberColumn{c.Name, c.Values[first:end]})
+	}
+	return &v
+}
+
+func between[T any](all []T, first, end int) []T {
+	if all == nil {
+		return nil
+	}
+	return all[first:end]
 }
 
 func (s *store) parts() iter.Seq2[*Dataset, error] {
 	return func(yield func(*Dataset, error) bool) {
-		for _, part := range s.held {
-			if !yield(part, nil) {
-				return
+		for _, held := range s.held {
+			for part := range held.pieces(s.pieceBytes) {
+				if !yield(part, nil) {
+					return
+				}
 			}
 		}
 		var spare values

@@ -15,6 +15,7 @@ type values interface {
 	gather(rows []int, width int) values
 	// join appends the others, or reports that one has another type.
 	join(others []*Dataset) (values, bool)
+	slice(first, end int) values
 	memory() []byte
 }
 
@@ -25,6 +26,8 @@ func (c cells[T]) row(dst []float64, i int) {
 		dst[j] = float64(value)
 	}
 }
+
+func (c cells[T]) slice(first, end int) values { return c[first:end] }
 
 func (c cells[T]) memory() []byte { return spool.Bytes(c) }
 

@@ -139,6 +139,12 @@ type Config struct {
 	// is handed at a time, never change the model.
 	Backend   backend.Backend `json:"-"`
 	ChunkRows int             `json:"-"`
+	// Checkpoint names a file that is rewritten as epochs end, and when an error or
+	// the context ends the fit. Resume names one to go on from, with the same data
+	// and settings, and is then the default Checkpoint. If both name one file, it
+	// need not exist yet.
+	Checkpoint string `json:"-"`
+	Resume     string `json:"-"`
 	// Progress is called after each epoch.
 	Progress func(Progress) `json:"-"`
 	// Notice is told what was chosen automatically, and what looks wrong.

@@ -2,11 +2,14 @@ package stm
 
 import (
 	"context"
+	"iter"
 	"math"
 
 	"github.com/topolearn/topolearn/engine/backend"
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/score"
+	"github.com/topolearn/topolearn/internal/collective"
+	"github.com/topolearn/topolearn/internal/exact"
 )
 
 // Scores says how well a map fits some rows. A score that does not apply is nil.
@@ -32,69 +35,111 @@ type Scores struct {
 
 // Evaluate scores the model on some rows, on a device or, if nil, on the CPU.
 func (m *Model) Evaluate(ctx context.Context, data *dataset.Dataset, device backend.Backend) (Scores, error) {
+	return m.EvaluateParts(ctx, data.Large().Parts(), nil, device)
+}
+
+// EvaluateParts is Evaluate for rows that come in parts and, unless ranks is nil,
+// from several ranks. Neither changes the scores.
+func (m *Model) EvaluateParts(ctx context.Context, parts iter.Seq2[*dataset.Dataset, error], ranks dataset.Ranks, device backend.Backend) (Scores, error) {
+	t := tally{Sums: make([]exact.Sum, scoreSums), Labels: score.Tally{}}
+	nothing := &dataset.Error{Row: -1, Problem: problemNothingToScore}
+	for part, err := range parts {
+		if err == nil {
+			nothing, err = part.Errorf(-1, problemNothingToScore), m.tally(ctx, &t, part, device)
+		}
+		if err != nil {
+			return Scores{}, err
+		}
+	}
+	if err := collective.Merge(ctx, ranks, t, t.merge); err != nil {
+		return Scores{}, err
+	}
+	if t.Rows == 0 {
+		return Scores{SkippedRows: t.Skipped}, nothing
+	}
+	s := Scores{
+		Rows: t.Rows, SkippedRows: t.Skipped, QuantizationError: t.Sums[sumOfDistances].Mean(), Inertia: t.Sums[sumOfSquares].Total(),
+		TopographicError: t.mean(sumOfTears), AnchorAccuracy: t.mean(sumOfAnchorHits), AnchorDistance: t.mean(sumOfAnchorDistances),
+	}
+	if m.labels != nil {
+		s.Classification = t.Labels.Classification(m.description.Classes)
+	}
+	return s, nil
+}
+
+const problemNothingToScore = "every row lacks a value, so there is nothing to score"
+
+// The sums of a tally, each over the rows that have such a value.
+const (
+	sumOfDistances = iota
+	sumOfSquares
+	sumOfTears
+	sumOfAnchorHits
+	sumOfAnchorDistances
+	scoreSums
+)
+
+// tally is what scores are made from. Its fields travel between ranks.
+type tally struct {
+	Rows, Skipped int
+	Sums          []exact.Sum
+	Labels        score.Tally
+}
+
+func (t *tally) merge(other tally) {
+	t.Rows, t.Skipped = t.Rows+other.Rows, t.Skipped+other.Skipped
+	for k := range t.Sums {
+		t.Sums[k].Merge(&other.Sums[k])
+	}
+	t.Labels.Merge(other.Labels)
+}
+
+// mean is nil if no row had a value.
+func (t *tally) mean(sum int) *float64 {
+	if t.Sums[sum].Count() == 0 {
+		return nil
+	}
+	return new(t.Sums[sum].Mean())
+}
+
+func (m *Model) tally(ctx context.Context, t *tally, data *dataset.Dataset, device backend.Backend) error {
 	g, onGrid := m.grid()
 	p, err := m.place(ctx, data, device, onGrid)
 	if err != nil {
-		return Scores{}, err
+		return err
 	}
-	var s Scores
+	var anchors rowAnchors
+	if m.description.Targets != nil {
+		anchors = newRowAnchors(g, m.description.Targets, p.data)
+	}
 	for i, skipped := range p.skipped {
 		if skipped {
-			s.SkippedRows++
+			t.Skipped++
 			continue
 		}
-		distance := m.frame.distance(p.Distances[i])
-		s.Rows++
-		s.QuantizationError += distance
-		s.Inertia += float64(distance * distance)
-	}
-	if s.Rows == 0 {
-		return s, data.Errorf(-1, "every row lacks a value, so there is nothing to score")
-	}
-	s.QuantizationError /= float64(s.Rows)
-	if onGrid {
-		s.TopographicError = p.mean(func(i int) (float64, bool) {
-			return oneIf(p.RunnersUp[i] >= 0 && !g.touch(int(p.Winners[i]), int(p.RunnersUp[i]))), true
-		})
-	}
-	if m.regions != nil {
-		s.AnchorAccuracy = p.mean(func(i int) (float64, bool) {
-			return oneIf(m.description.Classes[m.regions[p.Winners[i]]] == p.data.Label(i)), p.data.Class(i) >= 0
-		})
-	}
-	if targets := m.description.Targets; targets != nil {
-		anchors := newRowAnchors(g, targets, p.data)
-		s.AnchorDistance = p.mean(func(i int) (float64, bool) {
-			if anchors == nil || !anchors.known(i) {
-				return 0, false
-			}
-			return math.Sqrt(g.squared(anchors[i], g.unitPlace(int(p.Winners[i])))), true
-		})
-	}
-	if m.labels != nil {
-		s.Classification, err = score.Classify(p.data, m.description.Classes, func(i int) int {
-			if p.skipped[i] {
-				return -1
-			}
-			return int(m.labels[p.labelling[i]])
-		})
-	}
-	return s, err
-}
-
-// mean averages a value over the placed rows that have one; nil if none has.
-func (p *placement) mean(value func(i int) (float64, bool)) *float64 {
-	total, count := 0.0, 0
-	for i, skipped := range p.skipped {
-		if v, ok := value(i); ok && !skipped {
-			total += v
-			count++
+		t.Rows++
+		winner, distance := int(p.Winners[i]), m.frame.distance(p.Distances[i])
+		t.Sums[sumOfDistances].Add(distance)
+		t.Sums[sumOfSquares].Add(distance * distance)
+		if onGrid {
+			t.Sums[sumOfTears].Add(oneIf(p.RunnersUp[i] >= 0 && !g.touch(winner, int(p.RunnersUp[i]))))
+		}
+		if m.regions != nil && p.data.Class(i) >= 0 {
+			t.Sums[sumOfAnchorHits].Add(oneIf(m.description.Classes[m.regions[winner]] == p.data.Label(i)))
+		}
+		if anchors != nil && anchors.known(i) {
+			t.Sums[sumOfAnchorDistances].Add(math.Sqrt(g.squared(anchors[i], g.unitPlace(winner))))
 		}
 	}
-	if count == 0 {
+	if m.labels == nil {
 		return nil
 	}
-	return new(total / float64(count))
+	return t.Labels.Add(p.data, m.description.Classes, func(i int) int {
+		if p.skipped[i] {
+			return -1
+		}
+		return int(m.labels[p.labelling[i]])
+	})
 }
 
 func oneIf(condition bool) float64 {

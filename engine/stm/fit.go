@@ -4,13 +4,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"math"
 
 	"github.com/topolearn/topolearn/cpu"
 	"github.com/topolearn/topolearn/engine/backend"
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/score"
-	"github.com/topolearn/topolearn/internal/exact"
+	"github.com/topolearn/topolearn/internal/checkpoint"
 )
 
 // rowAnchorSigma is the radius of ψ round a row's own anchor.
@@ -19,19 +18,36 @@ const rowAnchorSigma = 0.5
 // Fit trains a map. The same data and settings give the same model, byte for
 // byte, on any backend.
 func Fit(ctx context.Context, data *dataset.Dataset, config Config) (*Model, error) {
-	f, err := newFitting(ctx, data, config)
+	return FitLarge(ctx, data.Large(), config)
+}
+
+// FitLarge is Fit for rows that are in a file or on several ranks, and gives
+// every rank the model that Fit would. See [Config.NeedsMemory] for the exceptions.
+func FitLarge(ctx context.Context, data *dataset.Large, config Config) (*Model, error) {
+	usable, err := data.Usable(ctx)
 	if err != nil {
 		return nil, err
 	}
-	best, err := f.bestRun(ctx)
+	defer usable.Close()
+	f := &fitting{Config: config}
+	f.Backend = orCPU(f.Backend)
+	if err := cmp.Or(f.resolveKind(usable.Outline()), score.CheckClasses(usable.Outline())); err != nil {
+		return nil, err
+	}
+	if err := f.checkPlacing(ctx, usable); err != nil {
+		return nil, err
+	}
+	f.rows, err = newTrainingRows(ctx, usable, f.Config)
+	defer f.rows.close()
+	if err == nil {
+		err = f.setUp(ctx)
+	}
 	if err != nil {
 		return nil, err
 	}
-	m := f.newModel(best)
-	if f.Refine > 0 {
-		if m.refined, err = f.refine(ctx, m); err != nil {
-			return nil, err
-		}
+	m, err := f.train(ctx)
+	if err = f.keeper.Close(err); err != nil {
+		return nil, err
 	}
 	if f.Segments > 0 {
 		return m.Segment(ctx, f.Segments, false)
@@ -48,6 +64,10 @@ type fitting struct {
 	unitClasses []int32
 	targets     []targetAxis
 	rowAnchors  rowAnchors
+
+	position
+	// keeper is nil without checkpoints.
+	keeper *checkpoint.Keeper
 }
 
 func orCPU(device backend.Backend) backend.Backend {
@@ -57,27 +77,17 @@ func orCPU(device backend.Backend) backend.Backend {
 	return device
 }
 
-func newFitting(ctx context.Context, data *dataset.Dataset, c Config) (*fitting, error) {
-	f := &fitting{Config: c}
-	f.Backend = orCPU(c.Backend)
-	data, err := data.Usable()
-	if err != nil {
-		return nil, err
-	}
-	if err := cmp.Or(f.resolveKind(data), score.CheckClasses(data)); err != nil {
-		return nil, err
-	}
-	if f.rows, err = newTrainingRows(ctx, data, f.Config); err != nil {
-		return nil, err
-	}
+// setUp resolves the settings that depend on the rows, and makes the operator.
+func (f *fitting) setUp(ctx context.Context) (err error) {
+	data, askedTolerance := f.rows.data, f.Tolerance > 0
 	f.Preparation = f.rows.frame.pipeline.Settings()
-	if err := f.resolveSize(f.rows.Rows, f.rows.columns, len(f.rows.data.Classes()), len(data.Targets())); err != nil {
-		return nil, err
+	if err := f.resolveSize(f.rows.all.Len(), f.rows.columns, len(data.Classes()), len(data.Targets())); err != nil {
+		return err
 	}
 	f.resolveTraining()
 	switch {
 	case f.Kind == KMeans:
-		f.operator, err = kMeansOperator(), f.checkDistinctRows()
+		f.operator, err = kMeansOperator(), f.checkDistinctRows(ctx)
 	case f.Kind == SOM:
 		f.operator = f.neighbourhoodOperator(nil)
 	case f.Kind == LVQ:
@@ -88,19 +98,19 @@ func newFitting(ctx context.Context, data *dataset.Dataset, c Config) (*fitting,
 		err = f.setUpClassAnchors(ctx)
 	}
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if f.Operator != nil {
 		f.operator = operator{weigh: f.Operator}
 	}
-	f.dropIdleTolerance(c.Tolerance > 0)
-	return f, nil
+	f.dropIdleTolerance(askedTolerance)
+	return f.openCheckpoint(ctx)
 }
 
-func (f *fitting) checkDistinctRows() error {
-	distinct := f.rows.distinct(f.Units)
-	if distinct == f.Units {
-		return nil
+func (f *fitting) checkDistinctRows(ctx context.Context) error {
+	distinct, err := f.rows.distinct(ctx, f.Units)
+	if err != nil || distinct == f.Units {
+		return err
 	}
 	problem := fmt.Sprintf("there are %d distinct points for %d units", distinct, f.Units)
 	if f.Start != StartGiven {
@@ -111,7 +121,7 @@ func (f *fitting) checkDistinctRows() error {
 }
 
 func (f *fitting) neighbourhoodOperator(anchors []place) operator {
-	f.resolveNeighbourhood(f.rows.Rows, anchorSpacing(f.Grid, anchors))
+	f.resolveNeighbourhood(f.rows.all.Len(), anchorSpacing(f.Grid, anchors))
 	return somOperator(&neighbourhood{grid: f.Grid, kernel: f.Kernel})
 }
 
@@ -124,12 +134,8 @@ func (f *fitting) setUpClassAnchors(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	labelled := 0
-	for i := range f.rows.Rows {
-		labelled += min(1, 1+f.rows.data.Class(i))
-	}
 	f.unitClasses, f.AnchorSigma = regions, cmp.Or(f.AnchorSigma, anchorSpacing(f.Grid, anchors)/10)
-	psi := anchorWeights(f.Grid, anchors, f.AnchorSigma, unlabelledWeight(labelled, f.rows.Rows))
+	psi := anchorWeights(f.Grid, anchors, f.AnchorSigma, unlabelledWeight(f.rows.labelled, f.rows.all.Len()))
 	f.operator = f.neighbourhoodOperator(anchors).byClass(psi)
 	if f.WinnerInClass {
 		f.operator.scope = backend.OwnGroup
@@ -147,71 +153,4 @@ func (f *fitting) setUpRowAnchors() (err error) {
 	f.AnchorSigma = cmp.Or(f.AnchorSigma, rowAnchorSigma)
 	f.operator = f.neighbourhoodOperator(nil).byRow(f.Grid, f.rowAnchors, f.AnchorSigma)
 	return nil
-}
-
-// result is a finished run.
-type result struct {
-	prototypes []float32
-	history    History
-	// assigned holds the winners under the final prototypes.
-	assigned backend.Search
-}
-
-func (f *fitting) bestRun(ctx context.Context) (best result, err error) {
-	err = withSession(ctx, f.Backend, f.rows.spec(f.Units, f.unitClasses, f.ChunkRows), func(session backend.MapSession) error {
-		least := math.Inf(1)
-		for restart := range f.Restarts {
-			run, err := f.runOnce(ctx, session, exact.NewRandom(f.Seed, "run").Fork(restart))
-			if err != nil {
-				return err
-			}
-			inertia := 0.0
-			for _, squared := range run.assigned.Distances {
-				inertia += squared
-			}
-			if inertia < least {
-				best, least = run, inertia
-			}
-		}
-		return nil
-	})
-	return best, err
-}
-
-func (f *fitting) runOnce(ctx context.Context, session backend.MapSession, random exact.Random) (run result, err error) {
-	start, err := f.start(ctx, random.Fork(0))
-	if err != nil {
-		return run, err
-	}
-	if err := session.SetPrototypes(start); err != nil {
-		return run, err
-	}
-	if f.Kind == LVQ && f.Start != StartGiven {
-		if _, err := f.settlingWithinClasses(session).run(ctx); err != nil {
-			return run, err
-		}
-	}
-	t := f.mainTraining(session, random.Fork(1))
-	if run.history, err = t.run(ctx); err != nil {
-		return run, err
-	}
-	if run.prototypes, err = t.prototypes(); err != nil {
-		return run, err
-	}
-	run.assigned = newSearch(f.rows.Rows)
-	return run, session.Assign(ctx, run.assigned)
-}
-
-func (f *fitting) newTraining(session backend.MapSession, o operator, epochs int) *training {
-	return &training{rows: f.rows, session: session, units: f.Units, unitClasses: f.unitClasses, operator: o, epochs: epochs}
-}
-
-func (f *fitting) mainTraining(session backend.MapSession, random exact.Random) *training {
-	t := f.newTraining(session, f.operator, f.Epochs)
-	t.sigma, t.rate, t.batchSize = *cmp.Or(f.Sigma, &Schedule{}), *cmp.Or(f.Rate, &Schedule{}), f.BatchSize
-	t.revives, t.random, t.progress = f.Kind == KMeans && f.Operator == nil, random, f.Progress
-	if f.Tolerance > 0 {
-		t.stillness = f.Tolerance * meanVariance(f.rows.sampled())
-	}
-	return t
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/topolearn/topolearn/engine/backend"
+	"github.com/topolearn/topolearn/internal/collective"
 	"github.com/topolearn/topolearn/internal/exact"
 	"github.com/topolearn/topolearn/internal/simd"
 )
@@ -27,6 +28,10 @@ type training struct {
 	revives   bool
 	random    exact.Random
 	progress  func(Progress)
+
+	// history holds the epochs that are over, and keep, if set, is told of each.
+	history History
+	keep    func() error
 }
 
 // History records how training went.
@@ -39,39 +44,49 @@ type History struct {
 
 // run trains the session's prototypes. Each epoch finds winners, weighs the
 // rows by the operator, and moves the prototypes.
-func (t *training) run(ctx context.Context) (history History, err error) {
+func (t *training) run(ctx context.Context) (History, error) {
 	runEpoch := t.epochOnDevice
 	if t.operator.tables == nil || t.batchSize > 0 {
 		runEpoch = newHostStep(t).epoch
 	}
 	annealed := !t.sigma.constant() || !t.rate.constant()
-	for epoch := 0; epoch < t.epochs && (annealed || !history.Converged); epoch++ {
+	for epoch := len(t.history.Errors); epoch < t.epochs && (annealed || !t.history.Converged); epoch++ {
 		step, err := runEpoch(ctx, epoch)
+		if err == nil {
+			err = t.finishEpoch(ctx, step)
+		}
 		if err != nil {
-			return history, err
-		}
-		moves := 0.0
-		for _, shift := range step.Shifts {
-			moves += shift
-		}
-		history.Converged = moves <= t.stillness
-		if t.revives && slices.Contains(step.Weights, 0) {
-			revived, err := t.revive(ctx, step.Weights)
-			if err != nil {
-				return history, err
-			}
-			history.Converged = history.Converged && !revived
-		}
-		sampleError, err := t.sampleError(ctx)
-		if err != nil {
-			return history, err
-		}
-		history.Errors = append(history.Errors, sampleError)
-		if t.progress != nil {
-			t.progress(Progress{Epoch: epoch + 1, Epochs: t.epochs, Error: sampleError})
+			return t.history, err
 		}
 	}
-	return history, nil
+	return t.history, nil
+}
+
+// finishEpoch revives empty units, and records how the epoch went.
+func (t *training) finishEpoch(ctx context.Context, step backend.Step) error {
+	moves := 0.0
+	for _, shift := range step.Shifts {
+		moves += shift
+	}
+	converged := moves <= t.stillness
+	if t.revives && slices.Contains(step.Weights, 0) {
+		revived, err := t.revive(ctx, step.Weights)
+		if err != nil {
+			return err
+		}
+		converged = converged && !revived
+	}
+	sampleError, err := t.sampleError(ctx)
+	if err != nil {
+		return err
+	}
+	if t.history = (History{append(t.history.Errors, sampleError), converged}); t.keep != nil {
+		err = t.keep()
+	}
+	if t.progress != nil {
+		t.progress(Progress{Epoch: len(t.history.Errors), Epochs: t.epochs, Error: sampleError})
+	}
+	return err
 }
 
 // epochOnDevice is the batch step, w = Σh·x / Σh, from sums by (group, winner).
@@ -122,15 +137,17 @@ func (t *training) shifts(before, after []float32) []float64 {
 }
 
 func (t *training) sampleError(ctx context.Context) (float64, error) {
-	// Half of the sample keeps this under 1% of an epoch on large data.
-	search := newSearch(min(len(t.rows.sample), sampleRows/2))
-	search.Rows = t.rows.sample[:len(search.Winners)]
-	err := t.session.Assign(ctx, search)
-	total := 0.0
-	for _, squared := range search.Distances {
-		total += t.rows.frame.distance(squared)
+	search, total := newSearch(len(t.rows.watched)), make([]exact.Sum, 1)
+	if search.Rows = t.rows.watched; search.Rows != nil {
+		if err := t.session.Assign(ctx, search); err != nil {
+			return 0, err
+		}
 	}
-	return total / float64(len(search.Rows)), err
+	for _, squared := range search.Distances {
+		total[0].Add(t.rows.frame.distance(squared))
+	}
+	err := collective.AddSums(ctx, t.rows.ranks, total)
+	return total[0].Mean(), err
 }
 
 func newSearch(rows int) backend.Search {

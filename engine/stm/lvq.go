@@ -61,7 +61,9 @@ func (f *fitting) classesOfGivenUnits(ctx context.Context) ([]int32, error) {
 		return nil, err
 	}
 	classes := f.rows.data.Classes()
-	unitClasses := f.vote(assigned.Winners).majorities()
+	v := make(votes, f.Units)
+	v.add(assigned.Winners, f.rows.classes, len(classes))
+	unitClasses := v.majorities()
 	for unit := range unitClasses {
 		label := f.Prototypes.Label(unit)
 		if label == "" {
@@ -93,13 +95,11 @@ func (f *fitting) refine(ctx context.Context, m *Model) (refined []float32, err 
 		t := f.newTraining(session, glvqOperator(m.labels), f.Refine)
 		t.unitClasses, t.rate, t.batchSize = m.labels, glvqRate, lvqBatchSize
 		t.random, t.progress = exact.NewRandom(f.Seed, "refine"), f.Progress
-		if err := session.SetPrototypes(m.prototypes); err != nil {
-			return err
+		if f.Current.prototypes == nil {
+			f.Current.prototypes = m.prototypes
 		}
-		if _, err := t.run(ctx); err != nil {
-			return err
-		}
-		refined, err = t.prototypes()
+		run, err := f.finishRun(ctx, t)
+		refined = run.prototypes
 		return err
 	})
 	return refined, err

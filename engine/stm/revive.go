@@ -2,8 +2,11 @@ package stm
 
 import (
 	"context"
+	"math"
 	"slices"
 
+	"github.com/topolearn/topolearn/engine/backend"
+	"github.com/topolearn/topolearn/internal/collective"
 	"github.com/topolearn/topolearn/internal/simd"
 )
 
@@ -14,30 +17,57 @@ func (t *training) revive(ctx context.Context, weights []float64) (revived bool,
 	if err != nil {
 		return false, err
 	}
-	search := newSearch(t.rows.Rows)
-	if err := t.session.Assign(ctx, search); err != nil {
+	hits, farthest, err := t.farthestRows(ctx)
+	if err != nil {
 		return false, err
 	}
-	// The update may have brought a unit rows since its weight was summed.
-	wins := make([]bool, t.units)
-	for _, winner := range search.Winners {
-		wins[winner] = true
+	rows, err := t.rows.fetchValues(ctx, farthest.numbers())
+	if err != nil {
+		return false, err
 	}
-	scratch := make([]float32, t.rows.columns)
+	distances := make([]float64, len(farthest.kept))
+	for at, c := range farthest.kept {
+		distances[at] = math.Float64frombits(^c.Key)
+	}
 	for unit, weight := range weights {
-		if weight > 0 || wins[unit] {
+		// The update may have brought a unit rows since its weight was summed.
+		if weight > 0 || hits[unit] > 0 {
 			continue
 		}
-		farthest := slices.Max(search.Distances)
-		if farthest == 0 || ctx.Err() != nil {
+		greatest := slices.Max(distances)
+		if greatest == 0 || ctx.Err() != nil {
 			break
 		}
 		prototype := t.of(prototypes, unit)
-		copy(prototype, t.rows.row(scratch, slices.Index(search.Distances, farthest)))
-		for i, squared := range search.Distances {
-			search.Distances[i] = min(squared, simd.Best().Distance(t.rows.row(scratch, i), prototype))
+		copy(prototype, t.of(rows, slices.Index(distances, greatest)))
+		for at, squared := range distances {
+			distances[at] = min(squared, simd.Best().Distance(t.of(rows, at), prototype))
 		}
 		revived = true
 	}
+	if err := ctx.Err(); err != nil {
+		return false, err
+	}
 	return revived, t.session.SetPrototypes(prototypes)
+}
+
+// farthestRows counts each unit's rows, and finds enough of the rows farthest
+// from their winners to revive every unit.
+func (t *training) farthestRows(ctx context.Context) (hits []int, farthest *shortlist, err error) {
+	hits, farthest = make([]int, t.units), &shortlist{size: sampleRows + t.units}
+	err = t.rows.eachAssigned(ctx, t.session, func(first int, found backend.Search, _ []int32) {
+		for at, squared := range found.Distances {
+			// Distances are in the order of their bits.
+			if hits[found.Winners[at]]++; farthest.wants(^math.Float64bits(squared)) {
+				farthest.add(^math.Float64bits(squared), t.rows.all.Number(first+at))
+			}
+		}
+	})
+	if err == nil {
+		err = collective.Add(ctx, t.rows.ranks, hits)
+	}
+	if err == nil {
+		err = farthest.settle(ctx, t.rows.ranks)
+	}
+	return hits, farthest, err
 }

@@ -19,42 +19,60 @@ func (f *fitting) start(ctx context.Context, random exact.Random) ([]float32, er
 	case f.Start == StartGiven:
 		return f.givenStart(ctx)
 	case f.Start == StartPCA:
-		return f.principalStart(), nil
+		sample, err := f.rows.sampled(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return f.principalStart(sample), nil
 	case f.Start == StartKMeansPlusPlus && f.Kind == LVQ:
-		return f.classStart(func(class int, members []int, count int) ([]float32, error) {
-			return kMeansPlusPlus(ctx, f.Backend, f.rows.subset(members), count, random.Fork(class))
+		members := f.rows.members()
+		return f.classStart(func(class, count int) ([]float32, error) {
+			return kMeansPlusPlus(ctx, f.Backend, f.rows.subset(members[class]), count, random.Fork(class))
 		})
 	case f.Start == StartKMeansPlusPlus:
-		return kMeansPlusPlus(ctx, f.Backend, f.rows.table, f.Units, random)
+		rows, err := f.startingRows(ctx, random)
+		if err != nil {
+			return nil, err
+		}
+		return kMeansPlusPlus(ctx, f.Backend, rows, f.Units, random)
 	case f.unitClasses != nil:
 		// Units of a class that all start alike can stay so, and never win.
-		return f.classStart(func(class int, members []int, count int) ([]float32, error) {
-			return f.rows.gather(draw(members, count, random.Fork(class))), nil
-		})
+		return f.randomClassStart(ctx, random)
 	case f.rowAnchors != nil:
 		return f.rows.gather(f.rowsNearestUnits(random)), nil
 	}
-	return f.rows.gather(draw(countTo(f.rows.Rows), f.Units, random)), nil
+	return f.rows.fetchValues(ctx, draw(f.rows.all.Len(), f.Units, random))
 }
 
-// draw returns count of the rows, repeating them only once all are taken.
-func draw(rows []int, count int, random exact.Random) []int {
-	drawn, order := make([]int, count), random.Sample(len(rows), count)
-	for i := range drawn {
-		drawn[i] = rows[order[i%len(order)]]
+// startingRows returns all the rows, or if they are many those of smallest hash.
+func (f *fitting) startingRows(ctx context.Context, random exact.Random) (*table, error) {
+	switch rows := f.rows.all.Len(); {
+	case rows > startRows:
+		return f.rows.fetch(ctx, random.Fork(-1).Sample(rows, startRows))
+	case f.rows.file != nil || f.rows.ranks != nil:
+		return f.rows.fetch(ctx, countTo(rows))
+	}
+	return f.rows.table, nil
+}
+
+// draw returns count of the numbers below n, repeating them only once all are taken.
+func draw(n, count int, random exact.Random) []int {
+	drawn := random.Sample(n, count)
+	for at := len(drawn); at < count; at++ {
+		drawn = append(drawn, drawn[at-n])
 	}
 	return drawn
 }
 
 // classStart starts each class's units from that class's rows.
-func (f *fitting) classStart(choose func(class int, members []int, count int) ([]float32, error)) ([]float32, error) {
+func (f *fitting) classStart(choose func(class, count int) ([]float32, error)) ([]float32, error) {
 	width := f.rows.columns
 	prototypes, units := make([]float32, f.Units*width), make([][]int, len(f.rows.data.Classes()))
 	for unit, class := range f.unitClasses {
 		units[class] = append(units[class], unit)
 	}
-	for class, members := range f.rows.members() {
-		chosen, err := choose(class, members, len(units[class]))
+	for class := range units {
+		chosen, err := choose(class, len(units[class]))
 		if err != nil {
 			return nil, err
 		}
@@ -68,10 +86,10 @@ func (f *fitting) classStart(choose func(class int, members []int, count int) ([
 // rowsNearestUnits picks for each unit a row that is anchored near it.
 func (f *fitting) rowsNearestUnits(random exact.Random) []int {
 	known := f.rowAnchors.knownRows()
-	candidates := draw(known, min(len(known), 8*f.Units, layoutBudget/f.Units), random)
+	candidates := random.Sample(len(known), min(8*f.Units, layoutBudget/f.Units))
 	places, chosen := make([]place, len(candidates)), make([]int, f.Units)
-	for at, i := range candidates {
-		places[at] = f.rowAnchors[i]
+	for at, k := range candidates {
+		candidates[at], places[at] = known[k], f.rowAnchors[known[k]]
 	}
 	for unit := range chosen {
 		at, _ := f.Grid.nearest(f.Grid.unitPlace(unit), places)
@@ -82,8 +100,8 @@ func (f *fitting) rowsNearestUnits(random exact.Random) []int {
 
 // principalStart lays the grid's longest side along the first principal axis,
 // one deviation each way, and so on; within the sample's range.
-func (f *fitting) principalStart() []float32 {
-	sample, long := f.rows.sampled(), f.Grid.longAxes()
+func (f *fitting) principalStart(sample [][]float64) []float32 {
+	long := f.Grid.longAxes()
 	mean, axes := principalAxes(sample, len(long))
 	lowest, highest := slices.Clone(sample[0]), slices.Clone(sample[0])
 	for _, row := range sample {

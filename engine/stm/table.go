@@ -9,9 +9,10 @@ import (
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/internal/parallel"
 	"github.com/topolearn/topolearn/internal/simd"
+	"github.com/topolearn/topolearn/internal/spool"
 )
 
-const rowsPerTask = 1024
+const valuesPerTask = 1 << 16
 
 // table is a dataset's rows as a map stores them.
 type table struct {
@@ -21,33 +22,49 @@ type table struct {
 	offsets []float32
 	// skipped marks the rows that lack a value or a direction, held as zeros.
 	skipped []bool
-	// largest and smallest are each column's extreme sizes other than 0, before
-	// the gain and the narrowing; nil for bytes.
-	largest, smallest []float64
+	// extremes is empty for bytes.
+	extremes
 	// tooFar is the first row that float32 cannot hold, or -1.
 	tooFar int
 }
 
+// emptyTable returns a table with no rows yet, which holds bytes if they come and the frame allows.
+func (f *frame) emptyTable(bytes bool) *table {
+	t := &table{columns: f.width(), tooFar: -1}
+	if !bytes || !f.keepsBytesWhole() {
+		t.extremes = newExtremes(t.columns)
+		return t
+	}
+	for _, centre := range f.centre {
+		t.offsets = append(t.offsets, float32(centre))
+	}
+	return t
+}
+
 func (f *frame) newTable(ctx context.Context, data *dataset.Dataset, threads int) (*table, error) {
-	t := &table{Chunk: backend.Chunk{Rows: data.Len()}, columns: f.width(), skipped: make([]bool, data.Len()), tooFar: -1}
-	if data.Bytes() != nil && f.keepsBytesWhole() {
-		t.Bytes = data.Bytes()
-		for _, centre := range f.centre {
-			t.offsets = append(t.offsets, float32(centre))
-		}
+	t := f.emptyTable(data.Bytes() != nil)
+	if t.offsets != nil {
+		t.Rows, t.Bytes, t.skipped = data.Len(), data.Bytes(), make([]bool, data.Len())
 		return t, nil
 	}
+	t.resize(data.Len())
+	return t, f.fill(ctx, t, data, threads)
+}
+
+// fill writes a dataset's rows in a table of floats that has its length.
+func (f *frame) fill(ctx context.Context, t *table, data *dataset.Dataset, threads int) error {
 	type worker struct {
 		*framer
-		largest, smallest []float64
+		extremes
 	}
-	workers := make([]worker, min(threads, 1+t.Rows/rowsPerTask))
+	taskRows := 1 + valuesPerTask/t.columns
+	workers := make([]worker, min(threads, 1+t.Rows/taskRows))
 	for w := range workers {
-		workers[w] = worker{f.newFramer(), make([]float64, t.columns), slices.Repeat([]float64{math.Inf(1)}, t.columns)}
+		workers[w] = worker{f.newFramer(), newExtremes(t.columns)}
 	}
-	t.Floats = make([]float32, t.Rows*t.columns)
+	t.skipped = make([]bool, t.Rows)
 	overflows := make([]bool, t.Rows)
-	err := parallel.Blocks(ctx, len(workers), t.Rows, rowsPerTask, func(index, first, end int) {
+	err := parallel.Blocks(ctx, len(workers), t.Rows, taskRows, func(index, first, end int) {
 		w := workers[index]
 		for i := first; i < end; i++ {
 			values, ok := w.row(data, i)
@@ -57,22 +74,69 @@ func (f *frame) newTable(ctx context.Context, data *dataset.Dataset, threads int
 			overflows[i] = !f.narrow(t.row(nil, i), values)
 			for j, value := range values {
 				size := math.Abs(value - f.centre[j])
-				if size > w.largest[j] {
-					w.largest[j] = size
+				if size > w.Largest[j] {
+					w.Largest[j] = size
 				}
-				if size < w.smallest[j] && size > 0 {
-					w.smallest[j] = size
+				if size < w.Smallest[j] && size > 0 {
+					w.Smallest[j] = size
 				}
 			}
 		}
 	})
-	t.largest, t.smallest, t.tooFar = workers[0].largest, workers[0].smallest, slices.Index(overflows, true)
+	t.extremes, t.tooFar = workers[0].extremes, slices.Index(overflows, true)
 	for _, w := range workers[1:] {
-		for j := range t.columns {
-			t.largest[j], t.smallest[j] = max(t.largest[j], w.largest[j]), min(t.smallest[j], w.smallest[j])
-		}
+		t.widen(w.extremes)
 	}
-	return t, err
+	return err
+}
+
+// blank returns a table of the same form, with room for so many rows.
+func (t *table) blank(rows int) *table {
+	other := &table{columns: t.columns, offsets: t.offsets}
+	other.resize(rows)
+	return other
+}
+
+// resize makes room for so many rows, and may lose those that were there.
+func (t *table) resize(rows int) {
+	if t.Rows = rows; t.offsets == nil {
+		t.Floats = resized(t.Floats, rows*t.columns)
+	} else {
+		t.Bytes = resized(t.Bytes, rows*t.columns)
+	}
+}
+
+func resized[T any](values []T, length int) []T {
+	if cap(values) < length {
+		return make([]T, length)
+	}
+	return values[:length]
+}
+
+// between returns a table that shares some rows with this one.
+func (t *table) between(first, end int) *table {
+	part := t.blank(0)
+	if part.Rows = end - first; t.offsets == nil {
+		part.Floats = t.Floats[first*t.columns : end*t.columns]
+	} else {
+		part.Bytes = t.Bytes[first*t.columns : end*t.columns]
+	}
+	return part
+}
+
+// memory returns the rows' own bytes, rowBytes for each.
+func (t *table) memory() []byte {
+	if t.offsets == nil {
+		return spool.Bytes(t.Floats)
+	}
+	return t.Bytes
+}
+
+func (t *table) rowBytes() int {
+	if t.offsets == nil {
+		return 4 * t.columns
+	}
+	return t.columns
 }
 
 // keepsBytesWhole reports whether a byte less its centre is the stored value.
@@ -123,10 +187,10 @@ func (t *table) group(i int) int {
 
 // searchSpec describes a session that only finds winners.
 func (t *table) searchSpec(units int) backend.MapSpec {
-	ungrouped := t.Chunk
-	ungrouped.Groups = nil
+	rows := t.Chunk
+	rows.Groups = nil
 	return backend.MapSpec{
-		Source: backend.Resident{All: ungrouped}, Rows: t.Rows, Columns: t.columns, ByteOffsets: t.offsets,
+		Source: backend.Resident{All: rows}, Rows: t.Rows, Columns: t.columns, ByteOffsets: t.offsets,
 		Units: units, Groups: 1,
 	}
 }

@@ -1,12 +1,15 @@
 package stm
 
 import (
+	"cmp"
 	"context"
+	"maps"
 	"math"
 	"slices"
 
 	"github.com/topolearn/topolearn/engine/backend"
 	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/internal/collective"
 	"github.com/topolearn/topolearn/internal/exact"
 	"github.com/topolearn/topolearn/internal/parallel"
 	"github.com/topolearn/topolearn/internal/prepare"
@@ -15,81 +18,135 @@ import (
 // sampleRows is enough for medians, principal axes and an epoch's error.
 const sampleRows = 1024
 
-// trainingRows is the training data, prepared and framed.
+// trainingRows is the training data, prepared and framed: all of it, or one
+// rank's share. A row's index counts within the share, and its number within all.
 type trainingRows struct {
+	// table is the share. It holds no values if they are in the file.
 	*table
-	data  *dataset.Dataset
+	file *rowFile
+	// classes holds the class of each row in memory, the unlabelled rows' being
+	// one past the last. grouped says that sessions sum by them.
+	classes []int32
+	grouped bool
+
+	// all is the caller's rows, or else directed: those that have a cosine distance.
+	all, directed *dataset.Large
+	ranks         dataset.Ranks
+	// data has the schema, and the rows too if they are all in memory.
+	data     *dataset.Dataset
+	labelled int
+	threads  int
+
 	frame *frame
-	// sample holds the rows of smallest hash.
+	// sample holds the numbers of the rows of smallest hash.
 	sample []int
-	fixed  backend.FixedPoint
+	// watched holds the indices of those that an epoch's error is measured on.
+	watched []int
+	fixed   backend.FixedPoint
 }
 
-func newTrainingRows(ctx context.Context, data *dataset.Dataset, c Config) (*trainingRows, error) {
-	threads := parallel.Threads(c.Backend)
-	pipeline, err := prepare.Fit(ctx, data, c.Preparation, prepare.Options{Seed: c.Seed, Threads: threads, Notice: c.Notice})
+// newTrainingRows returns rows to be closed, even with an error.
+func newTrainingRows(ctx context.Context, data *dataset.Large, c Config) (*trainingRows, error) {
+	r := &trainingRows{ranks: data.Options().Ranks, threads: parallel.Threads(c.Backend)}
+	pipeline, err := prepare.FitLarge(ctx, data, c.Preparation, prepare.Options{Seed: c.Seed, Threads: r.threads, Notice: c.Notice})
 	if err != nil {
-		return nil, err
+		return r, err
 	}
-	r := &trainingRows{data: data, frame: newFrame(pipeline, c.Metric)}
-	if r.frame.cosine {
-		if err := r.dropZeroRows(c); err != nil {
-			return nil, err
+	r.frame = newFrame(pipeline, c.Metric)
+	if r.all = data; r.frame.cosine {
+		r.directed, err = r.withoutZeroRows(ctx, data, c)
+		if r.all = r.directed; err != nil {
+			return r, err
 		}
 	}
-	r.sample = exact.NewRandom(c.Seed, "sample").Sample(r.data.Len(), sampleRows)
-	spread, err := r.centreOnSample(ctx, threads)
+	if err := c.checkPlacing(ctx, r.all); err != nil {
+		return r, err
+	}
+	r.data, r.sample = cmp.Or(r.all.Whole(), r.all.Outline()), exact.NewRandom(c.Seed, "sample").Sample(r.all.Len(), sampleRows)
+	spread, err := r.centreOnSample(ctx)
 	if err != nil {
-		return nil, err
+		return r, err
 	}
-	if r.table, err = r.frame.newTable(ctx, r.data, threads); err != nil {
-		return nil, err
+	if err := r.store(ctx, c); err != nil {
+		return r, err
 	}
+	if err := r.fitRange(ctx, c, spread); err != nil {
+		return r, err
+	}
+	return r, r.watchSample()
+}
+
+func (r *trainingRows) close() {
+	r.file.close()
+	r.directed.Close()
+}
+
+// fitRange stores the rows again if float32 cannot hold them, and chooses how to sum them.
+func (r *trainingRows) fitRange(ctx context.Context, c Config, spread []float64) error {
 	if r.offsets != nil {
 		// Whole numbers sum exactly at any scale, so this is the floats' result too.
 		r.fixed = backend.FixedPoint{Scales: slices.Repeat([]float64{1}, r.columns), Limbs: 1, Bits: 8}
-		return r, nil
+		return nil
 	}
-	if largest := slices.Max(r.largest); largest > 0x1p120 || largest > 0 && largest < 0x1p-100 {
+	if largest := slices.Max(r.Largest); largest > 0x1p120 || largest > 0 && largest < 0x1p-100 {
 		_, exponent := math.Frexp(largest)
-		r.frame.gain, r.table = math.Ldexp(1, min(50-exponent, 1000)), nil
-		if r.table, err = r.frame.newTable(ctx, r.data, threads); err != nil {
-			return nil, err
+		r.frame.gain = math.Ldexp(1, min(50-exponent, 1000))
+		if err := r.store(ctx, c); err != nil {
+			return err
 		}
 	}
 	r.chooseFixedPoint(spread)
-	return r, nil
+	return nil
 }
 
-func (r *trainingRows) dropZeroRows(c Config) (err error) {
-	framer := r.frame.newFramer()
-	var kept []int
-	for i := range r.data.Len() {
-		if _, ok := framer.row(r.data, i); ok {
-			kept = append(kept, i)
-		} else if refusesMissing(r.data.Schema()) {
-			return r.data.Errorf(i, problemZeroRow)
+// watchSample takes half of the sample, which keeps the error under 1% of an epoch on large data.
+func (r *trainingRows) watchSample() error {
+	for _, number := range r.sample[:min(len(r.sample), sampleRows/2)] {
+		if index, here := r.all.Index(number); here {
+			r.watched = append(r.watched, index)
 		}
 	}
-	if dropped := r.data.Len() - len(kept); dropped > 0 {
-		c.noticef("left out %d rows of zeros, which have no cosine distance", dropped)
-		r.data, err = r.data.Subset(kept)
+	if r.file == nil {
+		return nil
 	}
-	return err
+	return r.file.watch(r.watched)
+}
+
+func (r *trainingRows) withoutZeroRows(ctx context.Context, data *dataset.Large, c Config) (*dataset.Large, error) {
+	var refusal error
+	framer := r.frame.newFramer()
+	kept, err := data.Select(ctx, func(row dataset.Row) bool {
+		_, ok := framer.row(row.Part, row.At)
+		if ok || !refusesMissing(row.Part.Schema()) {
+			return ok
+		}
+		if refusal == nil {
+			refusal = row.Part.Errorf(row.At, problemZeroRow)
+		}
+		return true
+	})
+	if err == nil && kept.Len() < data.Len() {
+		c.noticef("left out %d rows of zeros, which have no cosine distance", data.Len()-kept.Len())
+	}
+	return kept, cmp.Or(refusal, err)
 }
 
 // centreOnSample sets the frame's centre, and returns each column's typical
 // distance from it: the median of those that are not 0.
-func (r *trainingRows) centreOnSample(ctx context.Context, threads int) ([]float64, error) {
+func (r *trainingRows) centreOnSample(ctx context.Context) ([]float64, error) {
+	sample, err := r.all.Fetch(ctx, r.sample)
+	if err != nil {
+		return nil, err
+	}
 	framer, size := r.frame.newFramer(), len(r.sample)
 	byColumn, spread := make([]float64, r.frame.width()*size), make([]float64, r.frame.width())
-	for at, i := range r.sample {
-		values, _ := framer.row(r.data, i)
+	for at := range size {
+		values, _ := framer.row(sample, at)
 		for j, value := range values {
 			byColumn[j*size+at] = value
 		}
 	}
-	return spread, parallel.Blocks(ctx, threads, len(spread), 1, func(_, j, _ int) {
+	return spread, parallel.Blocks(ctx, r.threads, len(spread), 1, func(_, j, _ int) {
 		column := byColumn[j*size:][:size]
 		if !r.frame.cosine {
 			// Adding 0 turns -0 into 0, so that neither depends on how the sort left them.
@@ -113,28 +170,23 @@ func (r *trainingRows) chooseFixedPoint(spread []float64) {
 	stored := func(size float64) float64 { return float64(float32(size * r.frame.gain)) }
 	largest := make([]float64, r.columns)
 	for j := range largest {
-		if spread[j] == 0 && r.largest[j] > 0 {
+		if spread[j] == 0 && r.Largest[j] > 0 {
 			// The column is too sparse for the sample to have seen it vary.
-			spread[j] = r.smallest[j]
+			spread[j] = r.Smallest[j]
 		}
-		largest[j], spread[j] = stored(r.largest[j]), stored(spread[j])
+		largest[j], spread[j] = stored(r.Largest[j]), stored(spread[j])
 	}
-	r.fixed = exact.NewFixedPoint(r.Rows, largest, spread)
+	r.fixed = exact.NewFixedPoint(r.all.Len(), largest, spread)
 }
 
 // groupByClass makes each class a group, and the unlabelled rows one more.
 func (r *trainingRows) groupByClass() {
-	r.Groups = make([]int32, r.Rows)
-	for i := range r.Groups {
-		class := r.data.Class(i)
-		if class < 0 {
-			class = len(r.data.Classes())
-		}
-		r.Groups[i] = int32(class)
+	if r.grouped = true; r.file == nil {
+		r.Groups = r.classes
 	}
 }
 
-// members returns the rows of each class.
+// members returns the rows of each class, which must all be in memory.
 func (r *trainingRows) members() [][]int {
 	members := make([][]int, len(r.data.Classes()))
 	for i := range r.Rows {
@@ -148,52 +200,73 @@ func (r *trainingRows) members() [][]int {
 // spec describes a session that trains.
 func (r *trainingRows) spec(units int, unitClasses []int32, chunkRows int) backend.MapSpec {
 	spec := r.searchSpec(units)
-	spec.Source, spec.FixedPoint, spec.UnitGroups = backend.Resident{All: r.Chunk, ChunkRows: chunkRows}, r.fixed, unitClasses
-	if r.Groups != nil {
+	spec.Source, spec.FixedPoint, spec.UnitGroups = r.source(chunkRows), r.fixed, unitClasses
+	if r.grouped {
 		spec.Groups = len(r.data.Classes()) + 1
+	}
+	if r.file != nil {
+		spec.HostMemory = (r.all.Options().MaxMemory + 2) / 3
 	}
 	return spec
 }
 
 // classMeans returns the mean row of each class, from the backend's exact sums.
 func (r *trainingRows) classMeans(ctx context.Context, device backend.Backend) (means [][]float64, err error) {
-	err = withSession(ctx, device, r.spec(1, nil, 0), func(session backend.MapSession) error {
+	var own backend.Sums
+	err = withSession(ctx, device, r.spec(1, nil, 0), func(session backend.MapSession) (err error) {
 		if err := session.SetPrototypes(make([]float32, r.columns)); err != nil {
 			return err
 		}
 		if _, err := session.Accumulate(ctx, backend.AllUnits); err != nil {
 			return err
 		}
-		sums, err := session.Sums()
-		if err != nil {
-			return err
-		}
-		// Every class has rows, so with one unit the first cells are the classes.
-		for class := range r.data.Classes() {
-			mean := make([]float64, r.columns)
-			exact.ReadSums(r.fixed, mean, sums.Totals[class*r.fixed.Limbs*r.columns:], 0)
-			for j := range mean {
-				mean[j] /= float64(sums.Counts[class])
-			}
-			means = append(means, mean)
-		}
-		return nil
+		own, err = session.Sums()
+		return err
 	})
+	if err != nil {
+		return nil, err
+	}
+	all, err := collective.Gather(ctx, r.ranks, own)
+	width := r.fixed.Limbs * r.columns
+	for class := range r.data.Classes() {
+		mean, totals, count := make([]float64, r.columns), make([]int64, width), int64(0)
+		for _, sums := range all {
+			// With one unit, a cell is a class.
+			if at, found := slices.BinarySearch(sums.Cells, class); found {
+				count += sums.Counts[at]
+				for j, total := range sums.Totals[at*width:][:width] {
+					totals[j] += total
+				}
+			}
+		}
+		exact.ReadSums(r.fixed, mean, totals, 0)
+		for j := range mean {
+			mean[j] /= float64(count)
+		}
+		means = append(means, mean)
+	}
 	return means, err
 }
 
 // sampled returns the sample's rows.
-func (r *trainingRows) sampled() [][]float64 {
-	return slices.Collect(slices.Chunk(widened(r.gather(r.sample)), r.columns))
+func (r *trainingRows) sampled(ctx context.Context) ([][]float64, error) {
+	values, err := r.fetchValues(ctx, r.sample)
+	return slices.Collect(slices.Chunk(widened(values), r.columns)), err
 }
 
 // distinct counts the different rows, up to a limit.
-func (r *trainingRows) distinct(limit int) int {
-	seen, scratch := map[exact.Random]bool{}, make([]float32, r.columns)
-	for i := 0; i < r.Rows && len(seen) < limit; i++ {
-		seen[hashRow(r.row(scratch, i))] = true
+func (r *trainingRows) distinct(ctx context.Context, limit int) (count int, err error) {
+	seen, scratch, rows, source := map[exact.Random]bool{}, make([]float32, r.columns), r.blank(0), r.source(0)
+	for first := 0; first < r.Rows && len(seen) < limit; first += rows.Rows {
+		if rows.Chunk, err = source.Chunk(first); err != nil {
+			return 0, err
+		}
+		for i := 0; i < rows.Rows && len(seen) < limit; i++ {
+			seen[hashRow(rows.row(scratch, i))] = true
+		}
 	}
-	return len(seen)
+	err = collective.Merge(ctx, r.ranks, seen, func(other map[exact.Random]bool) { maps.Copy(seen, other) })
+	return min(limit, len(seen)), err
 }
 
 func hashRow(row []float32) (hash exact.Random) {

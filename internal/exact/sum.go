@@ -58,6 +58,9 @@ func (s *Sum) carry() {
 	}
 }
 
+// Count returns the number of values.
+func (s *Sum) Count() int { return s.count }
+
 // Total returns the float64 nearest the sum.
 func (s *Sum) Total() float64 { return s.over(1) }
 

@@ -1,0 +1,93 @@
+package stm
+
+import (
+	"context"
+	"fmt"
+	"hash/crc32"
+
+	"github.com/topolearn/topolearn/internal/checkpoint"
+	"github.com/topolearn/topolearn/internal/modelfile"
+	"github.com/topolearn/topolearn/internal/spool"
+)
+
+// position is how far a fit has come. Random choices are hashes, so with the
+// prototypes that is all there is to save.
+type position struct {
+	// Run counts the restarts that are over; refining comes after the last.
+	Run int `json:"run"`
+	// Current is that run so far, and Best the best before it. Either may have no prototypes.
+	Current result `json:"current"`
+	Best    result `json:"best"`
+}
+
+// openCheckpoint takes up the position in Config.Resume, if there is one.
+func (f *fitting) openCheckpoint(ctx context.Context) (err error) {
+	if f.Checkpoint == "" && f.Resume == "" {
+		return nil
+	}
+	settings := struct {
+		Config
+		OwnOperator bool   `json:"operator"`
+		Given       uint32 `json:"starting_prototypes"`
+	}{Config: f.saved(), OwnOperator: f.Operator != nil}
+	if f.Start == StartGiven {
+		given, err := f.givenStart(ctx)
+		if err != nil {
+			return err
+		}
+		settings.Given = crc32.ChecksumIEEE(spool.Bytes(given))
+	}
+	var saved *modelfile.File
+	f.keeper, saved, err = checkpoint.Open(ctx, f.rows.all, checkpoint.Options{
+		Path: f.Checkpoint, Resume: f.Resume, Settings: settings, Threads: f.rows.threads, Notice: f.Notice,
+	}, &f.position)
+	if err != nil || saved == nil {
+		return err
+	}
+	if f.Run < 0 || f.Run > f.Restarts {
+		return errInconsistent
+	}
+	if f.Run > 0 {
+		if err := readTensor(saved, "best", &f.Best.prototypes, f.Units*f.rows.columns); err != nil {
+			return err
+		}
+	}
+	return readTensor(saved, "current", &f.Current.prototypes, f.Units*f.rows.columns)
+}
+
+// finishRun trains the current run from where it stands, and keeps each epoch.
+func (f *fitting) finishRun(ctx context.Context, t *training) (finished result, err error) {
+	if err := t.session.SetPrototypes(f.Current.prototypes); err != nil {
+		return finished, err
+	}
+	if t.history = f.Current.History; f.keeper != nil {
+		t.keep = func() error { return f.keep(t) }
+		if err := t.keep(); err != nil {
+			return finished, err
+		}
+	}
+	if finished.History, err = t.run(ctx); err != nil {
+		return finished, err
+	}
+	finished.prototypes, err = t.prototypes()
+	f.Current = result{}
+	return finished, err
+}
+
+func (f *fitting) keep(t *training) error {
+	prototypes, err := t.prototypes()
+	if err != nil {
+		return err
+	}
+	tensors := map[string]modelfile.Tensor{"current": modelfile.Matrix(prototypes, f.rows.columns)}
+	if f.Run > 0 {
+		tensors["best"] = modelfile.Matrix(f.Best.prototypes, f.rows.columns)
+	}
+	stage := fmt.Sprintf("epoch %d of %d", len(t.history.Errors), t.epochs)
+	if f.Run == f.Restarts {
+		stage = "refining " + stage
+	} else if f.Restarts > 1 {
+		stage += fmt.Sprintf(" in run %d of %d", f.Run+1, f.Restarts)
+	}
+	return f.keeper.Keep(stage, position{f.Run, result{History: t.history}, f.Best}, tensors)
+}
