@@ -27,13 +27,14 @@ type block struct {
 	// measured counts the distances that a search had to work out in full.
 	measured int
 
+	contest         simd.Contest
 	widened, scores []float32
 	candidates      []int32
 }
 
 func (s *mapSession) workerBlock(worker int) *block {
 	if s.blocks[worker] == nil {
-		s.blocks[worker] = &block{session: s, worker: worker, widened: make([]float32, s.Columns)}
+		s.blocks[worker] = &block{session: s, worker: worker, widened: make([]float32, s.Columns), contest: s.kernels.NewContest(s.prototypes, s.Columns)}
 	}
 	return s.blocks[worker]
 }
@@ -74,6 +75,17 @@ func (s *mapSession) readRow(scratch []float32, chunk backend.Chunk, i int) []fl
 	}
 	s.kernels.Widen(scratch[:s.Columns], chunk.Bytes[i*s.Columns:][:s.Columns], s.ByteOffsets)
 	return scratch[:s.Columns]
+}
+
+// prefetchRow asks for a chunk's row ahead of its use, if there is such a row.
+func (s *mapSession) prefetchRow(chunk backend.Chunk, i int) {
+	switch {
+	case i >= chunk.Rows:
+	case s.ByteOffsets != nil:
+		simd.Prefetch(s.kernels, chunk.Bytes[i*s.Columns:][:s.Columns])
+	default:
+		simd.Prefetch(s.kernels, chunk.Floats[i*s.Columns:][:s.Columns])
+	}
 }
 
 // decide fills in row i's results from its scores. nearest returns the best of

@@ -48,7 +48,7 @@ func (m *moves) sort() {
 // applyMoves changes the sums by the moves found in a chunk, and returns the
 // number of rows that arrived in a cell.
 func (s *mapSession) applyMoves(ctx context.Context, chunk backend.Chunk) (arrivals int, err error) {
-	const binsPerTask = 4
+	const binsPerTask, movesAhead = 8, 3
 	m, width := &s.sums.moves, s.FixedPoint.Limbs*s.Columns
 	m.sort()
 	for _, one := range m.sorted {
@@ -57,7 +57,11 @@ func (s *mapSession) applyMoves(ctx context.Context, chunk backend.Chunk) (arriv
 	threads := min(s.threads, 1+len(m.sorted)*s.Columns/leastSharedValues)
 	return arrivals, parallel.Blocks(ctx, threads, min(moveBins, len(s.sums.cells)), binsPerTask, func(worker, first, end int) {
 		scratch := s.workerBlock(worker).widened
-		for _, one := range m.sorted[m.starts[first]:m.starts[end]] {
+		own := m.sorted[m.starts[first]:m.starts[end]]
+		for at, one := range own {
+			if at+movesAhead < len(own) {
+				s.prefetchRow(chunk, int(own[at+movesAhead].row))
+			}
 			if s.sums.cells[one.cell] == nil {
 				s.sums.cells[one.cell] = make([]int64, width+1)
 			}

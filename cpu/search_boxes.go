@@ -44,19 +44,11 @@ func (b *boxSearch) prepare(ctx context.Context) error {
 func (*boxSearch) blockRows() int { return 2048 }
 
 func (b *boxSearch) find(rows *block) {
-	s := b.session
 	for i := range rows.winners {
-		candidates := b.tree.Candidates(rows.at + i)
-		winner := candidates[0]
-		if len(candidates) > 1 {
-			row := rows.row(i)
-			least := s.kernels.Distance(row, s.prototype(int(winner)))
-			for _, unit := range candidates[1:] {
-				if distance := s.kernels.Distance(row, s.prototype(int(unit))); distance < least {
-					winner, least = unit, distance
-				}
-			}
+		if candidates := b.tree.Candidates(rows.at + i); len(candidates) == 1 {
+			rows.winners[i] = candidates[0]
+		} else {
+			rows.winners[i] = b.tree.Nearest(rows.row(i), candidates)
 		}
-		rows.winners[i] = winner
 	}
 }

@@ -51,7 +51,8 @@ func (p *productSearch) find(b *block) {
 			if b.candidates = p.panels.Below(b.candidates, scores, threshold); len(b.candidates) == 1 {
 				return int(b.candidates[0])
 			}
-			contest := s.kernels.NewContest(row, s.prototypes)
+			contest := &b.contest
+			contest.Begin(row)
 			for _, unit := range b.candidates {
 				contest.Enter(int(unit))
 			}

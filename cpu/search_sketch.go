@@ -3,6 +3,7 @@ package cpu
 import (
 	"context"
 	"slices"
+	"sync/atomic"
 
 	"github.com/topolearn/topolearn/internal/parallel"
 	"github.com/topolearn/topolearn/internal/simd"
@@ -20,7 +21,12 @@ type sketchSearch struct {
 	width   int
 	panels  *simd.SketchPanels
 	packed  int
-	workers []sketchWorker
+	// faithful says that every unit's sketch is.
+	faithful bool
+	// pixels serves rows of bytes, while every prototype is within their range.
+	pixels       *simd.Pixels
+	pixelsPacked bool
+	workers      []*sketchWorker
 	// kept holds the sketch of each row, once its norm is no longer negative.
 	kept sketches
 }
@@ -36,22 +42,30 @@ func (s *sketches) resize(rows, width int) {
 }
 
 type sketchWorker struct {
-	writer *sketch.Writer
-	made   sketches
+	writer       *sketch.Writer
+	made         sketches
+	pixelContest simd.Contest
 }
 
 func newSketchSearch(s *mapSession, maker *sketch.Maker) *sketchSearch {
-	return &sketchSearch{
+	k := &sketchSearch{
 		session: s, maker: maker, width: maker.Width(),
-		panels: s.kernels.NewSketchPanels(s.Units, maker.Width()), workers: make([]sketchWorker, s.threads),
+		panels: s.kernels.NewSketchPanels(s.Units, maker.Width()), workers: make([]*sketchWorker, s.threads),
 	}
+	if s.ByteOffsets != nil {
+		k.pixels = s.kernels.NewPixels(s.prototypes, s.ByteOffsets)
+	}
+	return k
 }
 
 func (k *sketchSearch) worker(index int) *sketchWorker {
-	if k.workers[index].writer == nil {
-		k.workers[index].writer = k.maker.NewWriter()
+	if k.workers[index] == nil {
+		k.workers[index] = &sketchWorker{writer: k.maker.NewWriter()}
+		if k.pixels != nil {
+			k.workers[index].pixelContest = k.pixels.NewContest()
+		}
 	}
-	return &k.workers[index]
+	return k.workers[index]
 }
 
 func (k *sketchSearch) prepare(ctx context.Context) error {
@@ -61,13 +75,20 @@ func (k *sketchSearch) prepare(ctx context.Context) error {
 		return nil
 	}
 	var units sketches
+	var outOfRange atomic.Bool
 	units.resize(s.Units, k.width)
 	err := parallel.Blocks(ctx, s.threads, s.Units, unitsPerTask, func(worker, first, end int) {
 		k.worker(worker).writer.Write(units.values[first*k.width:], units.norms[first:end], func(i int) []float32 { return s.prototype(first + i) })
+		for unit := first; k.pixels != nil && unit < end; unit++ {
+			if !k.pixels.Pack(unit) {
+				outOfRange.Store(true)
+			}
+		}
 	})
 	if err != nil {
 		return err
 	}
+	k.faithful, k.pixelsPacked = k.maker.Faithful(slices.Max(units.norms)), k.pixels != nil && !outOfRange.Load()
 	for unit := range units.norms {
 		units.norms[unit] /= 2
 	}
@@ -103,34 +124,60 @@ func (k *sketchSearch) sketchesOf(b *block) sketches {
 }
 
 func (k *sketchSearch) find(b *block) {
-	s, rows, stride, padded := k.session, k.sketchesOf(b), k.panels.Stride, wholeTiles(len(b.winners))
+	rows, stride, padded := k.sketchesOf(b), k.panels.Stride, wholeTiles(len(b.winners))
 	b.scores = resized(b.scores, padded*stride)
 	k.panels.Score(b.scores, rows.values[:padded*k.width])
 	for i, norm := range rows.norms {
-		row, scores := b.row(i), b.scores[i*stride:][:stride]
-		b.decide(i, scores, func() int {
-			lowest := k.panels.Lowest(scores)
-			if lowest >= simd.SketchPadding {
-				return -1
-			}
-			guess, contest := b.previous(i), s.kernels.NewContest(row, s.prototypes)
-			if guess < 0 || scores[guess] != lowest {
-				b.candidates = k.panels.Below(b.candidates, scores, lowest)
-				guess = b.candidates[0]
-			}
-			contest.Enter(int(guess))
-			b.measured++
-			threshold := k.maker.Threshold(contest.Reach(), norm)
-			b.candidates = k.panels.Below(b.candidates, scores, threshold)
-			for _, unit := range b.candidates {
-				if unit == guess || scores[unit] > threshold {
-					continue
-				}
-				if b.measured++; contest.Enter(int(unit)) {
-					threshold = k.maker.Threshold(contest.Reach(), norm)
-				}
-			}
-			return contest.Winner
-		})
+		scores := b.scores[i*stride:][:stride]
+		b.decide(i, scores, func() int { return k.nearest(b, i, scores, norm) })
 	}
+}
+
+func (k *sketchSearch) nearest(b *block, i int, scores []float32, norm int32) int {
+	lowest := k.panels.Lowest(scores)
+	if lowest >= simd.SketchPadding {
+		return -1
+	}
+	// A faithful sketch needs no distance to say how far the nearest unit can be.
+	faithful := k.faithful && k.maker.Faithful(norm)
+	guess := b.previous(i)
+	if faithful {
+		if b.candidates = k.panels.Below(b.candidates, scores, k.maker.ThresholdBeside(lowest, norm)); len(b.candidates) == 1 {
+			return int(b.candidates[0])
+		}
+		guess = b.candidates[0]
+	} else if guess < 0 || scores[guess] != lowest {
+		b.candidates = k.panels.Below(b.candidates, scores, lowest)
+		guess = b.candidates[0]
+	}
+	contest := k.begin(b, i)
+	contest.Enter(int(guess))
+	b.measured++
+	threshold := k.maker.Threshold(contest.Reach(), norm)
+	if !faithful {
+		b.candidates = k.panels.Below(b.candidates, scores, threshold)
+	}
+	for _, unit := range b.candidates {
+		if unit == guess || scores[unit] > threshold {
+			continue
+		}
+		if b.measured++; contest.Enter(int(unit)) {
+			threshold = k.maker.Threshold(contest.Reach(), norm)
+		}
+	}
+	return contest.Winner
+}
+
+func (k *sketchSearch) begin(b *block, i int) *simd.Contest {
+	s := k.session
+	if !k.faithful {
+		s.prefetchRow(b.chunk, b.first+i+2)
+	}
+	if !k.pixelsPacked {
+		b.contest.Begin(b.row(i))
+		return &b.contest
+	}
+	contest := &k.worker(b.worker).pixelContest
+	contest.BeginBytes(b.chunk.Bytes[(b.first+i)*s.Columns:][:s.Columns])
+	return contest
 }

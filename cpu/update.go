@@ -7,6 +7,7 @@ import (
 	"github.com/topolearn/topolearn/engine/backend"
 	"github.com/topolearn/topolearn/internal/exact"
 	"github.com/topolearn/topolearn/internal/parallel"
+	"github.com/topolearn/topolearn/internal/simd"
 )
 
 // stripWidth is the values of each unit that a worker updates at a time: some
@@ -114,8 +115,12 @@ func (b *blurrer) weightedSums(operator backend.Operator, cells [][]occupiedCell
 }
 
 func (b *blurrer) readSums(cells []occupiedCell, first, end int) {
+	const cellsAhead = 2
 	clear(b.from.live)
-	for _, cell := range cells {
+	for at, cell := range cells {
+		if at+cellsAhead < len(cells) {
+			simd.Prefetch(b.session.kernels, cells[at+cellsAhead].totals[first:end])
+		}
 		values := b.from.touch(cell.unit)
 		exact.ReadSums(b.session.FixedPoint, values[:end-first], cell.totals, first)
 		values[end-first] = float64(cell.count)

@@ -19,28 +19,30 @@ func (t *Tree) List(ctx context.Context, threads int, prototypes []float32) erro
 			units[unit][j] = float64(prototypes[unit*t.columns+j])
 		}
 	}
+	t.units = units
 	subtrees := 1 << min(t.levels, sharedLevels)
-	return parallel.Blocks(ctx, threads, subtrees, 1, func(_, subtree, _ int) { t.list(subtrees+subtree, units, all) })
+	return parallel.Blocks(ctx, threads, subtrees, 1, func(_, subtree, _ int) { t.list(subtrees+subtree, all) })
 }
 
-func (t *Tree) list(node int, units []point, inherited []int32) {
+func (t *Tree) list(node int, inherited []int32) {
 	if t.rowsIn[node] == 0 {
 		return
 	}
-	t.candidates[node] = t.filter(t.candidates[node][:0], &t.boxes[node], units, inherited)
+	t.candidates[node] = t.filter(t.candidates[node][:0], &t.boxes[node], inherited)
 	if node < len(t.splits) {
-		t.list(2*node, units, t.candidates[node])
-		t.list(2*node+1, units, t.candidates[node])
+		t.list(2*node, t.candidates[node])
+		t.list(2*node+1, t.candidates[node])
 	}
 }
 
 // filter drops each unit that is farther than the one nearest the box's centre
 // even from the corner that favours it most, and so from all of the box.
-func (t *Tree) filter(kept []int32, b *box, units []point, candidates []int32) []int32 {
+func (t *Tree) filter(kept []int32, b *box, candidates []int32) []int32 {
 	if len(candidates) == 1 {
 		return append(kept, candidates[0])
 	}
 	var centre point
+	units := t.units
 	for j := range t.columns {
 		centre[j] = (b.low[j] + b.high[j]) / 2
 	}
@@ -78,6 +80,25 @@ func (t *Tree) squared(a, b *point) (total float64) {
 
 // Candidates returns, ascending, units among which is a row's winner.
 func (t *Tree) Candidates(row int) []int32 { return t.candidates[t.leafOf[row]] }
+
+// Nearest returns the winner among ascending candidates. It is exact.Distance,
+// whose missing partial sums are zeros here.
+func (t *Tree) Nearest(row []float32, candidates []int32) (winner int32) {
+	var x point
+	for j, value := range row {
+		x[j] = float64(value)
+	}
+	// Distances order as their bits do, and whole numbers are compared without a branch.
+	least := uint64(math.MaxUint64)
+	for _, unit := range candidates {
+		w := &t.units[unit]
+		square := func(j int) float64 { return float64((x[j] - w[j]) * (x[j] - w[j])) }
+		if distance := math.Float64bits(((square(0) + square(4)) + square(2)) + ((square(1) + square(5)) + square(3))); distance < least {
+			winner, least = unit, distance
+		}
+	}
+	return winner
+}
 
 // MeanCandidates returns the candidates of an average row.
 func (t *Tree) MeanCandidates() float64 {

@@ -42,6 +42,7 @@ type Tree struct {
 	rowsIn []int
 	// candidates holds the ascending units of each node.
 	candidates [][]int32
+	units      []point
 }
 
 func levelsFor(rows int) int { return min(mostLevels, bits.Len(uint(rows/rowsPerLeaf))) }

@@ -12,10 +12,16 @@ const (
 // Contest finds the nearest to a row of the prototypes that enter it, as the
 // reference distance would. It needs that distance only for near ties.
 type Contest struct {
-	kernels         *Kernels
-	row, prototypes []float32
+	kernels    *Kernels
+	prototypes []float32
+	columns    int
 	// slack and floor bound the error of a rough distance, and of the reference.
 	slack, floor float64
+
+	// With pixels, the row is bytes, and row is nil until it is needed.
+	pixels       *Pixels
+	bytes        []uint8
+	row, scratch []float32
 
 	// Winner is -1 until a unit enters.
 	Winner int
@@ -23,22 +29,30 @@ type Contest struct {
 	rough, reference float64
 }
 
-// NewContest starts a contest among prototypes, units x len(row).
-func (k *Kernels) NewContest(row, prototypes []float32) Contest {
-	roundings := float64(len(row)+8) * 0x1p-24
-	return Contest{kernels: k, row: row, prototypes: prototypes, slack: 2 * roundings, floor: roundings * 0x1p-100, Winner: -1}
+// NewContest returns one among prototypes of so many columns.
+func (k *Kernels) NewContest(prototypes []float32, columns int) Contest {
+	roundings := float64(columns+8) * 0x1p-24
+	return Contest{kernels: k, prototypes: prototypes, columns: columns, slack: 2 * roundings, floor: roundings * 0x1p-100}
 }
+
+// Begin starts afresh with a row.
+func (c *Contest) Begin(row []float32) { c.row, c.bytes, c.Winner = row, nil, -1 }
+
+// BeginBytes is Begin for a contest that Pixels made.
+func (c *Contest) BeginBytes(row []uint8) { c.row, c.bytes, c.Winner = nil, row, -1 }
 
 // Enter reports whether a unit takes the lead. Units may enter in any order.
 func (c *Contest) Enter(unit int) bool {
-	prototype := c.prototypes[unit*len(c.row):][:len(c.row)]
 	var rough float64
 	reference := -1.0
-	if len(c.row) < roughColumns || c.slack > 0.25 {
-		reference = c.kernels.distance(c.row, prototype)
+	switch {
+	case c.bytes != nil:
+		rough = c.pixels.roughDistance(c.bytes, unit)
+	case c.columns < roughColumns || c.slack > 0.25:
+		reference = c.referenceTo(unit)
 		rough = reference
-	} else {
-		whole := len(c.row) &^ (c.kernels.lanes - 1)
+	default:
+		prototype, whole := c.prototypes[unit*c.columns:][:c.columns], c.columns&^(c.kernels.lanes-1)
 		rough = float64(c.kernels.roughDistance(c.row[:whole], prototype) + roughDistancePortable(c.row[whole:], prototype[whole:]))
 	}
 	if rough > largestRough {
@@ -49,7 +63,7 @@ func (c *Contest) Enter(unit int) bool {
 			return false
 		}
 		if reference < 0 {
-			reference = c.kernels.distance(c.row, prototype)
+			reference = c.referenceTo(unit)
 		}
 		if leader := c.Distance(); reference > leader || reference == leader && unit > c.Winner {
 			return false
@@ -57,6 +71,14 @@ func (c *Contest) Enter(unit int) bool {
 	}
 	c.Winner, c.rough, c.reference = unit, rough, reference
 	return true
+}
+
+func (c *Contest) referenceTo(unit int) float64 {
+	if c.row == nil {
+		c.row = c.scratch
+		c.kernels.Widen(c.row, c.bytes, c.pixels.offsets)
+	}
+	return c.kernels.distance(c.row, c.prototypes[unit*c.columns:][:c.columns])
 }
 
 func (c *Contest) above(squared float64) float64 { return squared*(1+c.slack) + c.floor }
@@ -67,7 +89,7 @@ func (c *Contest) Reach() float64 { return c.above(c.rough) }
 // Distance returns the winner's reference distance.
 func (c *Contest) Distance() float64 {
 	if c.reference < 0 {
-		c.reference = c.kernels.Distance(c.row, c.prototypes[c.Winner*len(c.row):])
+		c.reference = c.referenceTo(c.Winner)
 	}
 	return c.reference
 }

@@ -42,6 +42,9 @@ func normAVX512(row []float32) float32
 func widenAVX512(row []float32, bytes []uint8, offsets []float32)
 
 //go:noescape
+func pixelDistanceAVX512(row []uint8, fixed []int16) float32
+
+//go:noescape
 func addFixedAVX512(sums []int64, row []float32, scales []float64, sign float64, rounder float64)
 
 //go:noescape
@@ -90,6 +93,9 @@ func normAVX2(row []float32) float32
 func widenAVX2(row []float32, bytes []uint8, offsets []float32)
 
 //go:noescape
+func pixelDistanceAVX2(row []uint8, fixed []int16) float32
+
+//go:noescape
 func addFixedAVX2(sums []int64, row []float32, scales []float64, sign float64, rounder float64)
 
 //go:noescape
@@ -97,3 +103,6 @@ func addScaledAVX2(totals []float64, weight float64, values []float64)
 
 //go:noescape
 func approachAVX2(w []float32, share float64, x []float32)
+
+//go:noescape
+func prefetchLines(bytes []uint8)

@@ -966,7 +966,7 @@ test22:
 	RET
 
 // func widenAVX512(row []float32, bytes []uint8, offsets []float32)
-// Requires: AVX, AVX512F, MMX+
+// Requires: AVX, AVX512F
 TEXT ·widenAVX512(SB), NOSPLIT, $0-72
 	MOVQ row_base+0(FP), AX
 	MOVQ bytes_base+24(FP), CX
@@ -978,24 +978,23 @@ TEXT ·widenAVX512(SB), NOSPLIT, $0-72
 	JMP  test24
 
 loop23:
-	PREFETCHT0 1024(CX)(SI*1)
-	VPMOVZXBD  (CX)(SI*1), Z0
-	VCVTDQ2PS  Z0, Z0
-	VSUBPS     (DX)(SI*4), Z0, Z0
-	VMOVUPS    Z0, (AX)(SI*4)
-	VPMOVZXBD  16(CX)(SI*1), Z0
-	VCVTDQ2PS  Z0, Z0
-	VSUBPS     64(DX)(SI*4), Z0, Z0
-	VMOVUPS    Z0, 64(AX)(SI*4)
-	VPMOVZXBD  32(CX)(SI*1), Z0
-	VCVTDQ2PS  Z0, Z0
-	VSUBPS     128(DX)(SI*4), Z0, Z0
-	VMOVUPS    Z0, 128(AX)(SI*4)
-	VPMOVZXBD  48(CX)(SI*1), Z0
-	VCVTDQ2PS  Z0, Z0
-	VSUBPS     192(DX)(SI*4), Z0, Z0
-	VMOVUPS    Z0, 192(AX)(SI*4)
-	ADDQ       $0x00000040, SI
+	VPMOVZXBD (CX)(SI*1), Z0
+	VCVTDQ2PS Z0, Z0
+	VSUBPS    (DX)(SI*4), Z0, Z0
+	VMOVUPS   Z0, (AX)(SI*4)
+	VPMOVZXBD 16(CX)(SI*1), Z0
+	VCVTDQ2PS Z0, Z0
+	VSUBPS    64(DX)(SI*4), Z0, Z0
+	VMOVUPS   Z0, 64(AX)(SI*4)
+	VPMOVZXBD 32(CX)(SI*1), Z0
+	VCVTDQ2PS Z0, Z0
+	VSUBPS    128(DX)(SI*4), Z0, Z0
+	VMOVUPS   Z0, 128(AX)(SI*4)
+	VPMOVZXBD 48(CX)(SI*1), Z0
+	VCVTDQ2PS Z0, Z0
+	VSUBPS    192(DX)(SI*4), Z0, Z0
+	VMOVUPS   Z0, 192(AX)(SI*4)
+	ADDQ      $0x00000040, SI
 
 test24:
 	CMPQ SI, DI
@@ -1004,17 +1003,92 @@ test24:
 	JMP  test26
 
 loop25:
-	PREFETCHT0 1024(CX)(SI*1)
-	VPMOVZXBD  (CX)(SI*1), Z0
-	VCVTDQ2PS  Z0, Z0
-	VSUBPS     (DX)(SI*4), Z0, Z0
-	VMOVUPS    Z0, (AX)(SI*4)
-	ADDQ       $0x00000010, SI
+	VPMOVZXBD (CX)(SI*1), Z0
+	VCVTDQ2PS Z0, Z0
+	VSUBPS    (DX)(SI*4), Z0, Z0
+	VMOVUPS   Z0, (AX)(SI*4)
+	ADDQ      $0x00000010, SI
 
 test26:
 	CMPQ SI, BX
 	JLT  loop25
 	VZEROUPPER
+	RET
+
+// func pixelDistanceAVX512(row []uint8, fixed []int16) float32
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, SSE
+TEXT ·pixelDistanceAVX512(SB), NOSPLIT, $0-52
+	MOVQ   row_base+0(FP), AX
+	MOVQ   fixed_base+24(FP), CX
+	MOVQ   row_len+8(FP), DX
+	SHRQ   $0x01, DX
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	XORQ   BX, BX
+	MOVQ   DX, SI
+	ANDQ   $-64, SI
+	JMP    test28
+
+loop27:
+	VPMOVZXBW (AX)(BX*2), Z4
+	VPSLLW    $0x07, Z4, Z4
+	VPSUBW    (CX)(BX*4), Z4, Z4
+	VPMADDWD  Z4, Z4, Z4
+	VCVTDQ2PS Z4, Z4
+	VADDPS    Z4, Z0, Z0
+	VPMOVZXBW 32(AX)(BX*2), Z4
+	VPSLLW    $0x07, Z4, Z4
+	VPSUBW    64(CX)(BX*4), Z4, Z4
+	VPMADDWD  Z4, Z4, Z4
+	VCVTDQ2PS Z4, Z4
+	VADDPS    Z4, Z1, Z1
+	VPMOVZXBW 64(AX)(BX*2), Z4
+	VPSLLW    $0x07, Z4, Z4
+	VPSUBW    128(CX)(BX*4), Z4, Z4
+	VPMADDWD  Z4, Z4, Z4
+	VCVTDQ2PS Z4, Z4
+	VADDPS    Z4, Z2, Z2
+	VPMOVZXBW 96(AX)(BX*2), Z4
+	VPSLLW    $0x07, Z4, Z4
+	VPSUBW    192(CX)(BX*4), Z4, Z4
+	VPMADDWD  Z4, Z4, Z4
+	VCVTDQ2PS Z4, Z4
+	VADDPS    Z4, Z3, Z3
+	ADDQ      $0x00000040, BX
+
+test28:
+	CMPQ BX, SI
+	JLT  loop27
+	ANDQ $-16, DX
+	JMP  test30
+
+loop29:
+	VPMOVZXBW (AX)(BX*2), Z4
+	VPSLLW    $0x07, Z4, Z4
+	VPSUBW    (CX)(BX*4), Z4, Z4
+	VPMADDWD  Z4, Z4, Z4
+	VCVTDQ2PS Z4, Z4
+	VADDPS    Z4, Z0, Z0
+	ADDQ      $0x00000010, BX
+
+test30:
+	CMPQ          BX, DX
+	JLT           loop29
+	VADDPS        Z1, Z0, Z0
+	VADDPS        Z3, Z2, Z2
+	VADDPS        Z2, Z0, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPS        Y1, Y0, Y0
+	VEXTRACTF128  $0x01, Y0, X1
+	VADDPS        X1, X0, X0
+	VPERMILPS     $0x4e, X0, X1
+	VADDPS        X1, X0, X0
+	VPERMILPS     $0xb1, X0, X1
+	VADDPS        X1, X0, X0
+	VZEROUPPER
+	MOVSS         X0, ret+48(FP)
 	RET
 
 // func addFixedAVX512(sums []int64, row []float32, scales []float64, sign float64, rounder float64)
@@ -1028,9 +1102,9 @@ TEXT ·addFixedAVX512(SB), NOSPLIT, $0-88
 	MOVQ         row_len+32(FP), BX
 	XORQ         SI, SI
 	ANDQ         $-8, BX
-	JMP          test28
+	JMP          test32
 
-loop27:
+loop31:
 	VCVTPS2PD (CX)(SI*4), Z2
 	VMULPD    (DX)(SI*8), Z2, Z2
 	VMULPD    Z0, Z2, Z2
@@ -1040,9 +1114,9 @@ loop27:
 	VMOVUPD   Z2, (AX)(SI*8)
 	ADDQ      $0x00000008, SI
 
-test28:
+test32:
 	CMPQ SI, BX
-	JLT  loop27
+	JLT  loop31
 	VZEROUPPER
 	RET
 
@@ -1055,17 +1129,17 @@ TEXT ·addScaledAVX512(SB), NOSPLIT, $0-56
 	MOVQ         totals_len+8(FP), DX
 	XORQ         BX, BX
 	ANDQ         $-8, DX
-	JMP          test30
+	JMP          test34
 
-loop29:
+loop33:
 	VMULPD  (CX)(BX*8), Z0, Z1
 	VADDPD  (AX)(BX*8), Z1, Z1
 	VMOVUPD Z1, (AX)(BX*8)
 	ADDQ    $0x00000008, BX
 
-test30:
+test34:
 	CMPQ BX, DX
-	JLT  loop29
+	JLT  loop33
 	VZEROUPPER
 	RET
 
@@ -1078,9 +1152,9 @@ TEXT ·approachAVX512(SB), NOSPLIT, $0-56
 	MOVQ         w_len+8(FP), DX
 	XORQ         BX, BX
 	ANDQ         $-8, DX
-	JMP          test32
+	JMP          test36
 
-loop31:
+loop35:
 	VCVTPS2PD (AX)(BX*4), Z1
 	VCVTPS2PD (CX)(BX*4), Z2
 	VSUBPD    Z1, Z2, Z2
@@ -1090,9 +1164,9 @@ loop31:
 	VMOVUPS   Y1, (AX)(BX*4)
 	ADDQ      $0x00000008, BX
 
-test32:
+test36:
 	CMPQ BX, DX
-	JLT  loop31
+	JLT  loop35
 	VZEROUPPER
 	RET
 
@@ -1531,9 +1605,9 @@ TEXT ·quantiseAVX2(SB), NOSPLIT, $0-60
 	MOVQ         row_len+32(FP), DX
 	XORQ         BX, BX
 	ANDQ         $-8, DX
-	JMP          test34
+	JMP          test38
 
-loop33:
+loop37:
 	VMULPS       (CX)(BX*4), Y0, Y2
 	VCVTPS2DQ    Y2, Y2
 	VEXTRACTI128 $0x01, Y2, X3
@@ -1543,9 +1617,9 @@ loop33:
 	VPADDD       Y2, Y1, Y1
 	ADDQ         $0x00000008, BX
 
-test34:
+test38:
 	CMPQ         BX, DX
-	JLT          loop33
+	JLT          loop37
 	VEXTRACTF128 $0x01, Y1, X0
 	VPADDD       X0, X1, X1
 	VPERMILPS    $0x4e, X1, X0
@@ -1570,9 +1644,9 @@ TEXT ·roughDistanceAVX2(SB), NOSPLIT, $0-52
 	XORQ   BX, BX
 	MOVQ   DX, SI
 	ANDQ   $-32, SI
-	JMP    test36
+	JMP    test40
 
-loop35:
+loop39:
 	VMOVUPS     (AX)(BX*4), Y4
 	VSUBPS      (CX)(BX*4), Y4, Y4
 	VFMADD231PS Y4, Y4, Y0
@@ -1587,21 +1661,21 @@ loop35:
 	VFMADD231PS Y4, Y4, Y3
 	ADDQ        $0x00000020, BX
 
-test36:
+test40:
 	CMPQ BX, SI
-	JLT  loop35
+	JLT  loop39
 	ANDQ $-8, DX
-	JMP  test38
+	JMP  test42
 
-loop37:
+loop41:
 	VMOVUPS     (AX)(BX*4), Y4
 	VSUBPS      (CX)(BX*4), Y4, Y4
 	VFMADD231PS Y4, Y4, Y0
 	ADDQ        $0x00000008, BX
 
-test38:
+test42:
 	CMPQ         BX, DX
-	JLT          loop37
+	JLT          loop41
 	VADDPS       Y1, Y0, Y0
 	VADDPS       Y3, Y2, Y2
 	VADDPS       Y2, Y0, Y0
@@ -1627,28 +1701,28 @@ TEXT ·lowestAVX2(SB), NOSPLIT, $0-28
 	XORQ    DX, DX
 	MOVQ    CX, BX
 	ANDQ    $-32, BX
-	JMP     test40
+	JMP     test44
 
-loop39:
+loop43:
 	VMINPS (AX)(DX*4), Y0, Y0
 	VMINPS 32(AX)(DX*4), Y1, Y1
 	VMINPS 64(AX)(DX*4), Y2, Y2
 	VMINPS 96(AX)(DX*4), Y3, Y3
 	ADDQ   $0x00000020, DX
 
-test40:
+test44:
 	CMPQ DX, BX
-	JLT  loop39
+	JLT  loop43
 	ANDQ $-8, CX
-	JMP  test42
+	JMP  test46
 
-loop41:
+loop45:
 	VMINPS (AX)(DX*4), Y0, Y0
 	ADDQ   $0x00000008, DX
 
-test42:
+test46:
 	CMPQ         DX, CX
-	JLT          loop41
+	JLT          loop45
 	VMINPS       Y1, Y0, Y0
 	VMINPS       Y3, Y2, Y2
 	VMINPS       Y2, Y0, Y0
@@ -1673,9 +1747,9 @@ TEXT ·belowAVX2(SB), NOSPLIT, $0-64
 	XORQ         SI, SI
 	MOVQ         BX, DI
 	ANDQ         $-32, DI
-	JMP          test44
+	JMP          test48
 
-loop43:
+loop47:
 	VCMPPS    $0x1d, (CX)(SI*4), Y0, Y1
 	VMOVMSKPS Y1, R8
 	VCMPPS    $0x1d, 32(CX)(SI*4), Y0, Y1
@@ -1691,37 +1765,37 @@ loop43:
 	SHLQ      $0x18, R9
 	ORQ       R9, R8
 
-lane45:
+lane49:
 	TZCNTQ R8, R9
 	LEAQ   (R9)(SI*1), R9
 	MOVL   R9, (AX)(DX*4)
 	SBBQ   $-1, DX
 	BLSRQ  R8, R8
-	JNZ    lane45
+	JNZ    lane49
 	ADDQ   $0x00000020, SI
 
-test44:
+test48:
 	CMPQ SI, DI
-	JLT  loop43
+	JLT  loop47
 	ANDQ $-8, BX
-	JMP  test47
+	JMP  test51
 
-loop46:
+loop50:
 	VCMPPS    $0x1d, (CX)(SI*4), Y0, Y1
 	VMOVMSKPS Y1, DI
 
-lane48:
+lane52:
 	TZCNTQ DI, R8
 	LEAQ   (R8)(SI*1), R8
 	MOVL   R8, (AX)(DX*4)
 	SBBQ   $-1, DX
 	BLSRQ  DI, DI
-	JNZ    lane48
+	JNZ    lane52
 	ADDQ   $0x00000008, SI
 
-test47:
+test51:
 	CMPQ SI, BX
-	JLT  loop46
+	JLT  loop50
 	VZEROUPPER
 	MOVQ DX, ret+56(FP)
 	RET
@@ -1737,9 +1811,9 @@ TEXT ·distanceAVX2(SB), NOSPLIT, $0-56
 	XORQ   BX, BX
 	MOVQ   DX, SI
 	ANDQ   $-8, SI
-	JMP    test50
+	JMP    test54
 
-loop49:
+loop53:
 	VCVTPS2PD (AX)(BX*4), Y2
 	VCVTPS2PD (CX)(BX*4), Y3
 	VSUBPD    Y3, Y2, Y2
@@ -1752,9 +1826,9 @@ loop49:
 	VADDPD    Y2, Y1, Y1
 	ADDQ      $0x00000008, BX
 
-test50:
+test54:
 	CMPQ         BX, SI
-	JLT          loop49
+	JLT          loop53
 	LEAQ         tailMasks<>+32(SB), SI
 	SUBQ         BX, DX
 	JZ           fold
@@ -1796,9 +1870,9 @@ TEXT ·normAVX2(SB), NOSPLIT, $0-28
 	XORQ   DX, DX
 	MOVQ   CX, BX
 	ANDQ   $-32, BX
-	JMP    test52
+	JMP    test56
 
-loop51:
+loop55:
 	VMOVUPS     (AX)(DX*4), Y4
 	VFMADD231PS Y4, Y4, Y0
 	VMOVUPS     32(AX)(DX*4), Y4
@@ -1809,20 +1883,20 @@ loop51:
 	VFMADD231PS Y4, Y4, Y3
 	ADDQ        $0x00000020, DX
 
-test52:
+test56:
 	CMPQ DX, BX
-	JLT  loop51
+	JLT  loop55
 	ANDQ $-8, CX
-	JMP  test54
+	JMP  test58
 
-loop53:
+loop57:
 	VMOVUPS     (AX)(DX*4), Y4
 	VFMADD231PS Y4, Y4, Y0
 	ADDQ        $0x00000008, DX
 
-test54:
+test58:
 	CMPQ         DX, CX
-	JLT          loop53
+	JLT          loop57
 	VADDPS       Y1, Y0, Y0
 	VADDPS       Y3, Y2, Y2
 	VADDPS       Y2, Y0, Y0
@@ -1837,7 +1911,7 @@ test54:
 	RET
 
 // func widenAVX2(row []float32, bytes []uint8, offsets []float32)
-// Requires: AVX, AVX2, MMX+
+// Requires: AVX, AVX2
 TEXT ·widenAVX2(SB), NOSPLIT, $0-72
 	MOVQ row_base+0(FP), AX
 	MOVQ bytes_base+24(FP), CX
@@ -1846,46 +1920,118 @@ TEXT ·widenAVX2(SB), NOSPLIT, $0-72
 	XORQ SI, SI
 	MOVQ BX, DI
 	ANDQ $-32, DI
-	JMP  test56
+	JMP  test60
 
-loop55:
-	PREFETCHT0 1024(CX)(SI*1)
-	VPMOVZXBD  (CX)(SI*1), Y0
-	VCVTDQ2PS  Y0, Y0
-	VSUBPS     (DX)(SI*4), Y0, Y0
-	VMOVUPS    Y0, (AX)(SI*4)
-	VPMOVZXBD  8(CX)(SI*1), Y0
-	VCVTDQ2PS  Y0, Y0
-	VSUBPS     32(DX)(SI*4), Y0, Y0
-	VMOVUPS    Y0, 32(AX)(SI*4)
-	VPMOVZXBD  16(CX)(SI*1), Y0
-	VCVTDQ2PS  Y0, Y0
-	VSUBPS     64(DX)(SI*4), Y0, Y0
-	VMOVUPS    Y0, 64(AX)(SI*4)
-	VPMOVZXBD  24(CX)(SI*1), Y0
-	VCVTDQ2PS  Y0, Y0
-	VSUBPS     96(DX)(SI*4), Y0, Y0
-	VMOVUPS    Y0, 96(AX)(SI*4)
-	ADDQ       $0x00000020, SI
+loop59:
+	VPMOVZXBD (CX)(SI*1), Y0
+	VCVTDQ2PS Y0, Y0
+	VSUBPS    (DX)(SI*4), Y0, Y0
+	VMOVUPS   Y0, (AX)(SI*4)
+	VPMOVZXBD 8(CX)(SI*1), Y0
+	VCVTDQ2PS Y0, Y0
+	VSUBPS    32(DX)(SI*4), Y0, Y0
+	VMOVUPS   Y0, 32(AX)(SI*4)
+	VPMOVZXBD 16(CX)(SI*1), Y0
+	VCVTDQ2PS Y0, Y0
+	VSUBPS    64(DX)(SI*4), Y0, Y0
+	VMOVUPS   Y0, 64(AX)(SI*4)
+	VPMOVZXBD 24(CX)(SI*1), Y0
+	VCVTDQ2PS Y0, Y0
+	VSUBPS    96(DX)(SI*4), Y0, Y0
+	VMOVUPS   Y0, 96(AX)(SI*4)
+	ADDQ      $0x00000020, SI
 
-test56:
+test60:
 	CMPQ SI, DI
-	JLT  loop55
+	JLT  loop59
 	ANDQ $-8, BX
-	JMP  test58
+	JMP  test62
 
-loop57:
-	PREFETCHT0 1024(CX)(SI*1)
-	VPMOVZXBD  (CX)(SI*1), Y0
-	VCVTDQ2PS  Y0, Y0
-	VSUBPS     (DX)(SI*4), Y0, Y0
-	VMOVUPS    Y0, (AX)(SI*4)
-	ADDQ       $0x00000008, SI
+loop61:
+	VPMOVZXBD (CX)(SI*1), Y0
+	VCVTDQ2PS Y0, Y0
+	VSUBPS    (DX)(SI*4), Y0, Y0
+	VMOVUPS   Y0, (AX)(SI*4)
+	ADDQ      $0x00000008, SI
 
-test58:
+test62:
 	CMPQ SI, BX
-	JLT  loop57
+	JLT  loop61
 	VZEROUPPER
+	RET
+
+// func pixelDistanceAVX2(row []uint8, fixed []int16) float32
+// Requires: AVX, AVX2, SSE
+TEXT ·pixelDistanceAVX2(SB), NOSPLIT, $0-52
+	MOVQ   row_base+0(FP), AX
+	MOVQ   fixed_base+24(FP), CX
+	MOVQ   row_len+8(FP), DX
+	SHRQ   $0x01, DX
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	XORQ   BX, BX
+	MOVQ   DX, SI
+	ANDQ   $-32, SI
+	JMP    test64
+
+loop63:
+	VPMOVZXBW (AX)(BX*2), Y4
+	VPSLLW    $0x07, Y4, Y4
+	VPSUBW    (CX)(BX*4), Y4, Y4
+	VPMADDWD  Y4, Y4, Y4
+	VCVTDQ2PS Y4, Y4
+	VADDPS    Y4, Y0, Y0
+	VPMOVZXBW 16(AX)(BX*2), Y4
+	VPSLLW    $0x07, Y4, Y4
+	VPSUBW    32(CX)(BX*4), Y4, Y4
+	VPMADDWD  Y4, Y4, Y4
+	VCVTDQ2PS Y4, Y4
+	VADDPS    Y4, Y1, Y1
+	VPMOVZXBW 32(AX)(BX*2), Y4
+	VPSLLW    $0x07, Y4, Y4
+	VPSUBW    64(CX)(BX*4), Y4, Y4
+	VPMADDWD  Y4, Y4, Y4
+	VCVTDQ2PS Y4, Y4
+	VADDPS    Y4, Y2, Y2
+	VPMOVZXBW 48(AX)(BX*2), Y4
+	VPSLLW    $0x07, Y4, Y4
+	VPSUBW    96(CX)(BX*4), Y4, Y4
+	VPMADDWD  Y4, Y4, Y4
+	VCVTDQ2PS Y4, Y4
+	VADDPS    Y4, Y3, Y3
+	ADDQ      $0x00000020, BX
+
+test64:
+	CMPQ BX, SI
+	JLT  loop63
+	ANDQ $-8, DX
+	JMP  test66
+
+loop65:
+	VPMOVZXBW (AX)(BX*2), Y4
+	VPSLLW    $0x07, Y4, Y4
+	VPSUBW    (CX)(BX*4), Y4, Y4
+	VPMADDWD  Y4, Y4, Y4
+	VCVTDQ2PS Y4, Y4
+	VADDPS    Y4, Y0, Y0
+	ADDQ      $0x00000008, BX
+
+test66:
+	CMPQ         BX, DX
+	JLT          loop65
+	VADDPS       Y1, Y0, Y0
+	VADDPS       Y3, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPS       X1, X0, X0
+	VPERMILPS    $0x4e, X0, X1
+	VADDPS       X1, X0, X0
+	VPERMILPS    $0xb1, X0, X1
+	VADDPS       X1, X0, X0
+	VZEROUPPER
+	MOVSS        X0, ret+48(FP)
 	RET
 
 // func addFixedAVX2(sums []int64, row []float32, scales []float64, sign float64, rounder float64)
@@ -1899,9 +2045,9 @@ TEXT ·addFixedAVX2(SB), NOSPLIT, $0-88
 	MOVQ         row_len+32(FP), BX
 	XORQ         SI, SI
 	ANDQ         $-4, BX
-	JMP          test60
+	JMP          test68
 
-loop59:
+loop67:
 	VCVTPS2PD (CX)(SI*4), Y2
 	VMULPD    (DX)(SI*8), Y2, Y2
 	VMULPD    Y0, Y2, Y2
@@ -1911,9 +2057,9 @@ loop59:
 	VMOVUPD   Y2, (AX)(SI*8)
 	ADDQ      $0x00000004, SI
 
-test60:
+test68:
 	CMPQ SI, BX
-	JLT  loop59
+	JLT  loop67
 	VZEROUPPER
 	RET
 
@@ -1926,17 +2072,17 @@ TEXT ·addScaledAVX2(SB), NOSPLIT, $0-56
 	MOVQ         totals_len+8(FP), DX
 	XORQ         BX, BX
 	ANDQ         $-4, DX
-	JMP          test62
+	JMP          test70
 
-loop61:
+loop69:
 	VMULPD  (CX)(BX*8), Y0, Y1
 	VADDPD  (AX)(BX*8), Y1, Y1
 	VMOVUPD Y1, (AX)(BX*8)
 	ADDQ    $0x00000004, BX
 
-test62:
+test70:
 	CMPQ BX, DX
-	JLT  loop61
+	JLT  loop69
 	VZEROUPPER
 	RET
 
@@ -1949,9 +2095,9 @@ TEXT ·approachAVX2(SB), NOSPLIT, $0-56
 	MOVQ         w_len+8(FP), DX
 	XORQ         BX, BX
 	ANDQ         $-4, DX
-	JMP          test64
+	JMP          test72
 
-loop63:
+loop71:
 	VCVTPS2PD  (AX)(BX*4), Y1
 	VCVTPS2PD  (CX)(BX*4), Y2
 	VSUBPD     Y1, Y2, Y2
@@ -1961,8 +2107,28 @@ loop63:
 	VMOVUPS    X1, (AX)(BX*4)
 	ADDQ       $0x00000004, BX
 
-test64:
+test72:
 	CMPQ BX, DX
-	JLT  loop63
+	JLT  loop71
 	VZEROUPPER
+	RET
+
+// func prefetchLines(bytes []uint8)
+// Requires: MMX+
+TEXT ·prefetchLines(SB), NOSPLIT, $0-24
+	MOVQ bytes_base+0(FP), AX
+	MOVQ bytes_len+8(FP), CX
+	XORQ DX, DX
+	MOVQ CX, BX
+	ANDQ $-64, BX
+	JMP  test74
+
+loop73:
+	PREFETCHT0 (AX)(DX*1)
+	ADDQ       $0x00000040, DX
+
+test74:
+	CMPQ       DX, BX
+	JLT        loop73
+	PREFETCHT0 -1(AX)(CX*1)
 	RET

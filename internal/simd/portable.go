@@ -23,6 +23,7 @@ func portable() *Kernels {
 		lowest: slices.Min[[]float32], below: belowPortable, distance: exact.Distance, norm: normPortable,
 		widen: widenPortable, addFixed: addFixedPortable, addScaled: addScaledPortable, approach: approachPortable,
 		sketchScorers: []sketchScorer{scoreSketchPortable}, sketchLanes: 4, quantise: quantisePortable, roughDistance: roughDistancePortable,
+		pixelDistance: pixelDistancePortable,
 	}
 	for range serialUnits / k.lanes {
 		k.scorers = append(k.scorers, scorePortable)

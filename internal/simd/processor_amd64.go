@@ -12,9 +12,9 @@ func processorKernels() []*Kernels {
 		lowest: lowestAVX2, below: belowAVX2, distance: distanceAVX2, norm: normAVX2,
 		widen: widenAVX2, addFixed: addFixedAVX2, addScaled: addScaledAVX2, approach: approachAVX2,
 		sketchScorers: []sketchScorer{scoreSketch1AVX2, scoreSketch2AVX2, scoreSketch3AVX2}, sketchLanes: 8,
-		quantise: quantiseAVX2, roughDistance: roughDistanceAVX2,
+		quantise: quantiseAVX2, roughDistance: roughDistanceAVX2, pixelDistance: pixelDistanceAVX2, prefetch: prefetchLines,
 	}
-	if !x86.HasAVX512F || !x86.HasAVX512DQ || !x86.HasAVX512VL {
+	if !x86.HasAVX512F || !x86.HasAVX512DQ || !x86.HasAVX512VL || !x86.HasAVX512BW {
 		return []*Kernels{avx2}
 	}
 	avx512 := &Kernels{
@@ -22,7 +22,7 @@ func processorKernels() []*Kernels {
 		lowest: lowestAVX512, below: belowAVX512, distance: distanceAVX512, norm: normAVX512,
 		widen: widenAVX512, addFixed: addFixedAVX512, addScaled: addScaledAVX512, approach: approachAVX512,
 		sketchScorers: avx2.sketchScorers, sketchLanes: avx2.sketchLanes,
-		quantise: quantiseAVX512, roughDistance: roughDistanceAVX512,
+		quantise: quantiseAVX512, roughDistance: roughDistanceAVX512, pixelDistance: pixelDistanceAVX512, prefetch: prefetchLines,
 	}
 	if x86.HasAVX512VNNI {
 		avx512.sketchScorers, avx512.sketchLanes = []sketchScorer{scoreSketch1AVX512, scoreSketch2AVX512, scoreSketch3AVX512}, 16

@@ -26,14 +26,17 @@ type Kernels struct {
 	sketchLanes   int
 	quantise      func(sketch []int16, row []float32, scale float32) int32
 	roughDistance func(x, w []float32) float32
-	lowest        func(scores []float32) float32
-	below         func(units []int32, scores []float32, threshold float32) int
-	distance      func(x, w []float32) float64
-	norm          func(row []float32) float32
-	widen         func(row []float32, bytes []uint8, offsets []float32)
-	addFixed      func(sums []int64, row []float32, scales []float64, sign, rounder float64)
-	addScaled     func(totals []float64, weight float64, values []float64)
-	approach      func(w []float32, share float64, x []float32)
+	pixelDistance func(row []uint8, fixed []int16) float32
+	// prefetch may be nil.
+	prefetch  func(bytes []uint8)
+	lowest    func(scores []float32) float32
+	below     func(units []int32, scores []float32, threshold float32) int
+	distance  func(x, w []float32) float64
+	norm      func(row []float32) float32
+	widen     func(row []float32, bytes []uint8, offsets []float32)
+	addFixed  func(sums []int64, row []float32, scales []float64, sign, rounder float64)
+	addScaled func(totals []float64, weight float64, values []float64)
+	approach  func(w []float32, share float64, x []float32)
 }
 
 var available = append(processorKernels(), portable())

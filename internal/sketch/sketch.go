@@ -76,8 +76,24 @@ func (m *Maker) scaledWidth() int { return (m.columns + 1) &^ 1 }
 // row is at most reach. norm is the squared length of the row's sketch. A unit
 // scores half the squared length of its sketch, less the product of the two.
 func (m *Maker) Threshold(reach float64, norm int32) float32 {
+	return scoreAt(math.Sqrt(reach)*m.scale+m.allowance, norm)
+}
+
+// Faithful reports whether a sketch of that squared length lost nothing but to
+// rounding, so that it bounds distances from above too.
+func (m *Maker) Faithful(norm int32) bool { return m.axes == nil && norm < 0.98*radius*radius }
+
+// ThresholdBeside is Threshold for the distance of a unit with the given score,
+// where both its sketch and the row's are faithful.
+func (m *Maker) ThresholdBeside(score float32, norm int32) float32 {
+	// A score was halved, and then narrowed to float32.
+	const rounding = 130
+	return scoreAt(math.Sqrt(float64(norm)+2*float64(score)+rounding)+2*m.allowance, norm)
+}
+
+// scoreAt returns the score of a sketch at some distance from a row's, or a little more.
+func scoreAt(limit float64, norm int32) float32 {
 	const aboveAnyScore = 1.7e9
-	limit := math.Sqrt(reach)*m.scale + m.allowance
 	if threshold := (limit*limit-float64(norm))/2 + 1; threshold < aboveAnyScore {
 		return float32(threshold)
 	}

@@ -33,10 +33,12 @@ func main() {
 		set.distance()
 		set.norm()
 		set.widen()
+		set.pixelDistance()
 		set.addFixed()
 		set.addScaled()
 		set.approach()
 	}
+	prefetch()
 	build.Generate()
 }
 

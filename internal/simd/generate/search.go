@@ -219,22 +219,3 @@ func (s instructionSet) quantise() {
 	build.VMOVD(s.fold(total, build.VPADDD), sum)
 	finish(sum)
 }
-
-const prefetchBytes = 1024
-
-func (s instructionSet) widen() {
-	s.function("widen", "func(row []float32, bytes []uint8, offsets []float32)")
-	row, bytes, offsets := base("row"), base("bytes"), base("offsets")
-	s.unrolled(length("row"), func(i reg.Register, vectors int) {
-		// Rows mostly come in order, and the processor's own prefetching stops at each page.
-		build.PREFETCHT0(element(bytes, i, 1).Offset(prefetchBytes))
-		for v := range vectors {
-			value := s.vector()
-			build.VPMOVZXBD(element(bytes, i, 1).Offset(v*s.width/4), value)
-			build.VCVTDQ2PS(value, value)
-			build.VSUBPS(element(offsets, i, 4).Offset(v*s.width), value, value)
-			build.VMOVUPS(value, element(row, i, 4).Offset(v*s.width))
-		}
-	})
-	finish()
-}
