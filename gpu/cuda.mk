@@ -13,9 +13,11 @@ CUDA_PACKAGES := cuda-nvcc-tools=12.9.86 cuda-nvcc-dev_linux-64=12.9.86 cuda-nvv
 ifeq ($(CUDA_HOME),)
 CUDA_ROOT := $(CUDA_PINNED)/targets/x86_64-linux
 CUDA_INSTALLED := $(CUDA_PINNED)/installed
+CUDA_SANITIZER := $(abspath $(TOOLS))/sanitizer-12.9.79/compute-sanitizer
 else
 CUDA_ROOT := $(firstword $(wildcard $(CUDA_HOME)/targets/x86_64-linux) $(CUDA_HOME))
 CUDA_INSTALLED :=
+CUDA_SANITIZER :=
 endif
 
 # Go's build cache sees the flags but not the library, so its folder is named
@@ -35,7 +37,7 @@ CUDA_CARDS := $(CUDA_SHIPPED) 100 120
 GPU_TEST_FLAGS ?=
 CUDA_TEST = $(CUDA_ENV) TOPOLEARN_REQUIRE_GPU=1 go test -count=1 ./gpu/... ./engine $(GPU_TEST_FLAGS)
 
-.PHONY: build-cuda cuda-toolchain kernels check-kernels test-gpu test-gpu-release test-card
+.PHONY: build-cuda cuda-toolchain kernels check-kernels test-gpu test-gpu-release test-card gpu-check
 
 build-cuda: cuda-toolchain ## Build bin/topolearn with CUDA support
 	$(CUDA_ENV) go build -tags gpu -o bin/topolearn ./cmd/topolearn
@@ -49,14 +51,26 @@ check-kernels: $(CUDA_BUILD)/module.fatbin $(CUDA_CARDS:%=$(CUDA_BUILD)/sm_%.cub
 	@cmp -s $< kernels/module.fatbin || { echo 'kernels/module.fatbin is out of date: run make kernels'; exit 1; }
 	@cd $(CUDA_BUILD) && awk -f $(CURDIR)/gpu/check_kernels.awk compute_75.ptx compute_80.ptx $(CUDA_CARDS:%=sm_%.log)
 
-test-gpu: cuda-toolchain $(CUDA_EMULATOR)/libcuda.so.1 ## Run the GPU tests on the emulator
+test-gpu: cuda-toolchain $(CUDA_EMULATOR)/libcuda.so.1 gpu-check ## Run the GPU tests on the emulator
 	LD_LIBRARY_PATH=$(CUDA_EMULATOR) $(CUDA_TEST) -tags gpu -short
+	LD_LIBRARY_PATH=$(CUDA_EMULATOR) bin/gpu-check/run --tiny
 
 test-gpu-release: cuda-toolchain $(CUDA_EMULATOR)/libcuda.so.1 ## The same, with the slow cases
 	LD_LIBRARY_PATH=$(CUDA_EMULATOR) $(CUDA_TEST) -tags gpu,release -timeout 30m
 
 test-card: cuda-toolchain ## Run the GPU tests on a real card
 	$(CUDA_TEST) -tags gpu,release
+
+gpu-check: cuda-toolchain $(CUDA_SANITIZER) ## Build bin/gpu-check, which checks and times a card with no Go
+	rm -rf bin/gpu-check && mkdir -p bin/gpu-check
+	$(CUDA_ENV) go test -c -tags gpu -ldflags=-s -o bin/gpu-check/tests ./gpu
+	$(CUDA_ENV) go build -tags gpu -ldflags=-s -o bin/gpu-check/card ./bench/card
+	cp bench/card/run bench/card/with_pytorch.py bin/gpu-check
+	$(if $(CUDA_SANITIZER),mkdir bin/gpu-check/sanitizer && find $(CUDA_SANITIZER) -maxdepth 1 -type f -exec cp -t bin/gpu-check/sanitizer {} +)
+	@test $$(du -s --apparent-size --block-size=MB bin/gpu-check | grep -oE '^[0-9]+') -lt 50 || { echo 'bin/gpu-check has reached 50 MB'; exit 1; }
+
+$(abspath $(TOOLS))/sanitizer-12.9.79/compute-sanitizer: | $(CUDA_INSTALLED)
+	micromamba create --quiet --yes --prefix $(@D) --override-channels --channel conda-forge --no-deps cuda-sanitizer-api=12.9.79
 
 $(CUDA_PINNED)/installed:
 	@command -v micromamba >/dev/null || { \

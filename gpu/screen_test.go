@@ -46,6 +46,30 @@ func TestEveryScreenDecidesOrdinaryRows(t *testing.T) {
 	}
 }
 
+// In each case unit 1 is nearer, but unit 0 is once the values are packed.
+func TestEachRoundingIsInTheBound(t *testing.T) {
+	card := openWith(t, gpu.Options{Search: "64x128"})
+	for name, c := range map[string]struct {
+		row        backend.Chunk
+		prototypes []float32
+	}{
+		// Here float16 steps by 0.5 under 1024, and by 1 above.
+		"a row to 1500":                    {backend.Chunk{Floats: []float32{1500.4}}, []float32{1000.5, 2000}},
+		"prototypes to 1000.5 and 2000":    {backend.Chunk{Floats: []float32{1500}}, []float32{1000.3, 1999.6}},
+		"a prototype of bytes down to 384": {backend.Chunk{Bytes: []uint8{255}}, []float32{1000, 55}},
+		"prototypes of bytes to 128ths":    {backend.Chunk{Bytes: []uint8{0, 0}}, []float32{100.0035, 100.0035, 100.0045, 100}},
+	} {
+		c.row.Rows = 1
+		spec := backend.MapSpec{Source: backend.Resident{All: c.row}, Rows: 1, Columns: len(c.prototypes) / 2, Units: 2, Groups: 1}
+		if c.row.Bytes != nil {
+			spec.ByteOffsets = make([]float32, spec.Columns)
+		}
+		if err := wantWinners(t, openMap(t, card, spec, c.prototypes...), nil, 1); err != nil {
+			t.Errorf("rounding %s: %v", name, err)
+		}
+	}
+}
+
 // Prototypes come in pairs that differ by about what packing rounds away, so the
 // packed scores put many of them in the wrong order.
 func TestPackingDecidesNoWinner(t *testing.T) {
@@ -64,7 +88,6 @@ func TestPackingDecidesNoWinner(t *testing.T) {
 					prototypes = append(prototypes, value+c.apart*random.Float32())
 				}
 			}
-			// Near its pair, a row has the least room for the errors of arithmetic to cover those of packing.
 			all := spec.Source.(backend.Resident).All
 			for i := range spec.Rows * columns {
 				value := centres[i%len(centres)] + 40*(random.Float32()-0.5)

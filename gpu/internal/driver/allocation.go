@@ -3,6 +3,13 @@
 package driver
 
 // #include <cuda.h>
+//
+// // cu has no call for this.
+// static void* allocate_pinned(size_t bytes, int* status) {
+//   void* host = 0;
+//   *status = cuMemAllocHost(&host, bytes);
+//   return host;
+// }
 import "C"
 
 import (
@@ -28,12 +35,10 @@ type allocation struct {
 
 func (a *allocation) allocate(bytes int64) (err error) {
 	if a.pinned {
-		// cu has no call for this.
-		var host unsafe.Pointer
-		if status := C.cuMemAllocHost(&host, C.size_t(bytes)); status != C.CUDA_SUCCESS {
+		var status C.int
+		if a.host = C.allocate_pinned(C.size_t(bytes), &status); status != C.CUDA_SUCCESS {
 			err = result(cu.Success, int(status))
 		}
-		a.host = host
 	} else {
 		a.start, err = cu.MemAlloc(bytes)
 	}
