@@ -81,11 +81,16 @@ class Map(Workload):
             for _ in range(self.settings["epochs"]):
                 sums = torch.zeros_like(prototypes)
                 counts = prototypes.new_zeros(len(prototypes))
-                narrow, half_norms = prototypes.to(dtype), prototypes.square().sum(1) / 2
+                narrow, half_norms = (
+                    prototypes.to(dtype),
+                    prototypes.square().sum(1) / 2,
+                )
                 for chunk in chunks:
                     add_rows(sums, counts, chunk, nearest(chunk, narrow, half_norms))
                 weights = self.spread(counts[:, None])
-                prototypes = torch.where(weights > 1e-30, self.spread(sums) / weights, prototypes)
+                prototypes = torch.where(
+                    weights > 1e-30, self.spread(sums) / weights, prototypes
+                )
             return prototypes
 
         return train
@@ -112,7 +117,9 @@ def descend(
     logs = logits(weights, vertices, values).log_softmax(1)
     own = labels[:, None] == torch.arange(weights.shape[1], device=labels.device)
     terms = values[..., None] * (logs.exp() - own.float())[:, None]
-    gradient = torch.zeros_like(weights).index_add(0, vertices.flatten(), terms.flatten(0, 1))
+    gradient = torch.zeros_like(weights).index_add(
+        0, vertices.flatten(), terms.flatten(0, 1)
+    )
     return weights - steps[:, None] * gradient, -(logs * own).sum()
 
 
@@ -130,10 +137,22 @@ class Network(Workload):
         count, rate = self.settings["batches"], self.settings["rate"]
         batches = []
         for vertices, values, labels in zip(
-            self.vertices.chunk(count), self.values.chunk(count), self.labels.chunk(count), strict=True
+            self.vertices.chunk(count),
+            self.values.chunk(count),
+            self.labels.chunk(count),
+            strict=True,
         ):
-            masses = values.new_zeros(len(self.zeros)).index_add(0, vertices.flatten(), values.flatten())
-            batches.append((vertices, values.to(dtype), labels, rate / (rate * masses / 2).clamp(min=1)))
+            masses = values.new_zeros(len(self.zeros)).index_add(
+                0, vertices.flatten(), values.flatten()
+            )
+            batches.append(
+                (
+                    vertices,
+                    values.to(dtype),
+                    labels,
+                    rate / (rate * masses / 2).clamp(min=1),
+                )
+            )
 
         def train() -> Tensor:
             weights = self.zeros
@@ -146,8 +165,12 @@ class Network(Workload):
 
     def error(self, parameters: Tensor) -> float:
         sample = slice(10_000)
-        scores = logits(parameters.view_as(self.zeros), self.vertices[sample], self.values[sample])
-        return float(torch.nn.functional.cross_entropy(scores, self.labels[sample].long()))
+        scores = logits(
+            parameters.view_as(self.zeros), self.vertices[sample], self.values[sample]
+        )
+        return float(
+            torch.nn.functional.cross_entropy(scores, self.labels[sample].long())
+        )
 
 
 def seconds(work: Callable[[], Tensor]) -> float:
@@ -164,7 +187,9 @@ def floor(workload: Workload, device: str) -> float:
     block = torch.empty(copied, device=device, dtype=torch.uint8)
     operations_a_second = 2 * side**3 / seconds(lambda: square @ square)
     bytes_a_second = 2 * copied / seconds(block.clone)
-    return max(workload.operations / operations_a_second, workload.bytes / bytes_a_second)
+    return max(
+        workload.operations / operations_a_second, workload.bytes / bytes_a_second
+    )
 
 
 def main(settings: dict[str, Any]) -> None:
