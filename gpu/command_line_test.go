@@ -20,13 +20,12 @@ import (
 	"testing"
 )
 
-// TestCommandLine builds the program as `make build-cuda` does, and runs it.
+// TestCommandLine runs the program that `make build-cuda` wrote.
 func TestCommandLine(t *testing.T) {
 	needCard(t)
-	p := program{folder: t.TempDir()}
-	if out, err := exec.Command("go", "build", "-tags", "gpu", "-o", p.folder, "../cmd/topolearn").CombinedOutput(); err != nil {
-		t.Fatalf("%v: %s", err, out)
-	}
+	path, err := filepath.Abs("../bin/topolearn")
+	must(t, err)
+	p := program{path: path, folder: t.TempDir()}
 	p.writeData(t)
 	t.Run("maps are the CPU's byte for byte", p.checkMaps)
 	t.Run("streamed and shared maps are too", p.checkStreamedAndShared)
@@ -185,13 +184,13 @@ func (p program) checkDriverIsNotLoaded(t *testing.T) {
 	}
 }
 
-// program is the built topolearn, in the folder where it runs.
-type program struct{ folder string }
+// program is the built topolearn, and the folder where it runs.
+type program struct{ path, folder string }
 
 func (p program) run(t *testing.T, arguments string) (stdout, stderr string, status int) {
 	t.Helper()
 	var out, errs strings.Builder
-	command := exec.Command(filepath.Join(p.folder, "topolearn"), strings.Fields(arguments)...)
+	command := exec.Command(p.path, strings.Fields(arguments)...)
 	command.Dir, command.Stdout, command.Stderr = p.folder, &out, &errs
 	if err := command.Run(); !errors.As(err, new(*exec.ExitError)) {
 		must(t, err)

@@ -51,14 +51,14 @@ check-kernels: $(CUDA_BUILD)/module.fatbin $(CUDA_CARDS:%=$(CUDA_BUILD)/sm_%.cub
 	@cmp -s $< kernels/module.fatbin || { echo 'kernels/module.fatbin is out of date: run make kernels'; exit 1; }
 	@cd $(CUDA_BUILD) && awk -f $(CURDIR)/gpu/check_kernels.awk compute_75.ptx compute_80.ptx $(CUDA_CARDS:%=sm_%.log)
 
-test-gpu: cuda-toolchain $(CUDA_EMULATOR)/libcuda.so.1 gpu-check ## Run the GPU tests on the emulator
+test-gpu: build-cuda $(CUDA_EMULATOR)/libcuda.so.1 gpu-check ## Run the GPU tests on the emulator
 	LD_LIBRARY_PATH=$(CUDA_EMULATOR) $(CUDA_TEST) -tags gpu -short
 	LD_LIBRARY_PATH=$(CUDA_EMULATOR) bin/gpu-check/run --tiny
 
-test-gpu-release: cuda-toolchain $(CUDA_EMULATOR)/libcuda.so.1 ## The same, with the slow cases
+test-gpu-release: build-cuda $(CUDA_EMULATOR)/libcuda.so.1 ## Run the GPU tests on the emulator, with the slow cases
 	LD_LIBRARY_PATH=$(CUDA_EMULATOR) $(CUDA_TEST) -tags gpu,release -timeout 30m
 
-test-card: cuda-toolchain ## Run the GPU tests on a real card
+test-card: build-cuda ## Run the GPU tests on a real card
 	$(CUDA_TEST) -tags gpu,release
 
 gpu-check: cuda-toolchain $(CUDA_SANITIZER) ## Build bin/gpu-check, which checks and times a card with no Go

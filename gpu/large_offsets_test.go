@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/topolearn/topolearn/engine/backend"
+	"github.com/topolearn/topolearn/gpu"
 )
 
 const largeRows, largeColumns = 2_800_000, 784
@@ -24,8 +25,14 @@ func (s zerosThenOnes) Chunk(first int) (backend.Chunk, error) {
 
 // The rows take 2.2 GB, and their offsets pass 2^31 within row 2,739,137.
 func TestOffsetsPastTwoToThe31(t *testing.T) {
+	for _, search := range gpu.Searches()[:2] {
+		t.Run(search, func(t *testing.T) { checkLargeOffsets(t, openWith(t, gpu.Options{Search: search})) })
+	}
+}
+
+func checkLargeOffsets(t *testing.T, card *gpu.Backend) {
 	ones := slices.Repeat([]float32{1}, largeColumns)
-	session := openMap(t, openCard(t), backend.MapSpec{
+	session := openMap(t, card, backend.MapSpec{
 		Source: zerosThenOnes{make([]uint8, 10_000*largeColumns)},
 		Rows:   largeRows, Columns: largeColumns, Units: 2, Groups: 1,
 		ByteOffsets: make([]float32, largeColumns),
