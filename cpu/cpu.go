@@ -1,5 +1,5 @@
 // Package cpu is the backend that every machine has. It searches on all cores
-// with AVX-512 or AVX2 kernels, chosen at run time, and with gonum elsewhere.
+// with AVX-512, AVX2 or NEON kernels, chosen at run time, and with gonum elsewhere.
 // Threads and kernels change the time that a model takes, never its bytes.
 //
 // Models use it when their Config names no backend, so it is only needed to
@@ -21,7 +21,7 @@ const mostThreads = 4096
 type Options struct {
 	// Threads is the number of goroutines that compute; 0 is one for each core.
 	Threads int
-	// Kernels is "avx512", "avx2" or "portable"; "" or "auto" takes the fastest.
+	// Kernels is "avx512", "avx2", "neon" or "portable"; "" or "auto" takes the fastest.
 	Kernels string
 }
 

@@ -1,4 +1,4 @@
-// Package simd holds the CPU's inner loops: AVX-512 and AVX2 assembly, and
+// Package simd holds the CPU's inner loops: AVX-512, AVX2 and NEON assembly, and
 // portable twins. Every set gives the same bits, except in Norm, the rough
 // distance and the float32 scores, which only ever pick candidates.
 package simd

@@ -1,0 +1,26 @@
+package simd
+
+import "github.com/topolearn/topolearn/internal/exact"
+
+// Every arm64 processor has NEON. A vector of this set is two of its registers.
+// A kernel that is not named here stays portable.
+func processorKernels() []*Kernels {
+	k := portable()
+	k.Name, k.lanes, k.sketchLanes = "neon", 8, 8
+	k.scorers = []scorer{score1NEON, score2NEON, score3NEON}
+	k.sketchScorers = []sketchScorer{scoreSketch1NEON, scoreSketch2NEON, scoreSketch3NEON}
+	k.lowest, k.below, k.norm, k.quantise, k.widen = lowestNEON, belowNEON, normNEON, quantiseNEON, widenNEON
+	k.distance, k.roughDistance, k.pixelDistance = distanceNEON, roughDistanceNEON, pixelDistanceNEON
+	k.addFixed, k.addScaled, k.approach, k.prefetch = addFixedNEON, addScaledNEON, approachNEON, prefetchNEON
+	return []*Kernels{k}
+}
+
+func distanceNEON(x, w []float32) float64 {
+	var partials exact.Partials
+	whole := len(x) &^ (len(partials) - 1)
+	if whole > 0 {
+		addSquaresNEON(&partials, x[:whole], w[:whole])
+	}
+	partials.Add(x[whole:], w[whole:])
+	return partials.Total()
+}
