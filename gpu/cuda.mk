@@ -101,6 +101,7 @@ $(CUDA_BUILD)/sm_%.cubin: $(CUDA_BUILD)/compute_75.ptx $(CUDA_BUILD)/compute_80.
 	cd $(@D) && $(CUDA_PINNED)/bin/ptxas -arch=sm_$* --verbose --warning-as-error --warn-on-spills --warn-on-local-memory-usage \
 		compute_$(if $(filter 75,$*),75,80).ptx -o $(@F) 2> sm_$*.log || { grep -v '^ptxas info' sm_$*.log; exit 1; }
 
+# Keep the default compression: the other modes need a CUDA 12.4 driver.
 $(CUDA_BUILD)/module.fatbin: $(CUDA_SHIPPED:%=$(CUDA_BUILD)/sm_%.cubin)
 	cd $(@D) && $(CUDA_PINNED)/bin/fatbinary --create=$(@F) -64 --compress-all --image3=kind=ptx,sm=80,file=compute_80.ptx \
 		$(foreach card,$(CUDA_SHIPPED),--image3=kind=elf,sm=$(card),file=sm_$(card).cubin)
