@@ -39,7 +39,7 @@ type searches struct {
 }
 
 const (
-	sampleRows = 1024
+	sampleRows = 2048
 	probeRows  = 64
 	// leastSketchedRows is where a search has saved what it cost to pack and probe.
 	leastSketchedRows = 8 * probeRows
@@ -58,7 +58,7 @@ const (
 	// quantiseCost is for one column of one row.
 	quantiseCost = 6
 	// axesCost, for each column, is that of finding the axes.
-	axesCost = 16 * sampleRows * sketch.Width
+	axesCost = 12 * sampleRows * sketch.Width
 )
 
 // choose prepares the search that should be the quickest for a pass of so many rows.
@@ -155,7 +155,7 @@ func (s *mapSession) sketchSearch(kind searchKind) (*sketchSearch, error) {
 		}
 		if !all.sampled {
 			all.sampled, all.probe = true, s.spaced(chunk, probeRows)
-			if maker := sketch.New(s.kernels, s.floatsOf(s.spaced(chunk, sampleRows/4)), s.Columns); maker != nil {
+			if maker := sketch.New(s.kernels, s.floatsOf(s.spaced(chunk, sampleRows/8)), s.Columns); maker != nil {
 				all.whole = newSketchSearch(s, maker)
 			}
 		}

@@ -12,7 +12,7 @@ import (
 const (
 	axisCount = Width - 1
 	// rounds of subspace iteration come within a few percent of the principal axes' bound.
-	rounds = 3
+	rounds = 2
 )
 
 // Projected returns a Maker whose sketches keep only the sample's main
