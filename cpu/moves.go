@@ -48,14 +48,15 @@ func (m *moves) sort() {
 // applyMoves changes the sums by the moves found in a chunk, and returns the
 // number of rows that arrived in a cell.
 func (s *mapSession) applyMoves(ctx context.Context, chunk backend.Chunk) (arrivals int, err error) {
-	const binsPerTask, movesAhead = 8, 3
+	const movesAhead = 3
 	m, width := &s.sums.moves, s.FixedPoint.Limbs*s.Columns
 	m.sort()
 	for _, one := range m.sorted {
 		arrivals += int(max(0, one.sign))
 	}
 	threads := min(s.threads, 1+len(m.sorted)*s.Columns/leastSharedValues)
-	return arrivals, parallel.Blocks(ctx, threads, min(moveBins, len(s.sums.cells)), binsPerTask, func(worker, first, end int) {
+	bins := min(moveBins, len(s.sums.cells))
+	return arrivals, parallel.Blocks(ctx, threads, bins, 1+bins/(16*threads), func(worker, first, end int) {
 		scratch := s.workerBlock(worker).widened
 		own := m.sorted[m.starts[first]:m.starts[end]]
 		for at, one := range own {

@@ -86,9 +86,15 @@ func (g Grid) squared(a, b place) float64 {
 
 // nearest returns the index of the first of the places nearest to at.
 func (g Grid) nearest(at place, places []place) (index int, squared float64) {
-	squared = math.Inf(1)
-	for i, other := range places {
-		if d := g.squared(at, other); d < squared {
+	squared, plain := math.Inf(1), !g.Torus && !g.Hex
+	for i := range places {
+		other := &places[i]
+		down, right, deep := other[0]-at[0], other[1]-at[1], other[2]-at[2]
+		d := float64(down*down) + float64(right*right) + float64(deep*deep)
+		if !plain {
+			d = g.squared(at, *other)
+		}
+		if d < squared {
 			index, squared = i, d
 		}
 	}

@@ -9,8 +9,10 @@ type sketchScorer = func(scores []float32, stride int, rows []int16, pairs int, 
 // SketchPadding is the score of the padding of SketchPanels.
 const SketchPadding = 1 << 31
 
-// SketchPanels holds vectors of an even number of int16, each of length under
-// 2^15, laid out for Score.
+// SketchStep divides the width of a sketch.
+const SketchStep = 8
+
+// SketchPanels holds vectors of int16, each of length under 2^15, laid out for Score.
 type SketchPanels struct{ layout[int32] }
 
 // NewSketchPanels returns room for a number of vectors.

@@ -62,7 +62,7 @@ func New(kernels *simd.Kernels, sample []float32, columns int) *Maker {
 // for the float32 arithmetic before it.
 func roundingAllowance(columns int) float64 { return math.Sqrt(float64(columns)) + 2 }
 
-// Width returns the length of a sketch, which is even.
+// Width returns the length of a sketch.
 func (m *Maker) Width() int {
 	if m.axes != nil {
 		return Width
@@ -70,7 +70,7 @@ func (m *Maker) Width() int {
 	return m.scaledWidth()
 }
 
-func (m *Maker) scaledWidth() int { return (m.columns + 1) &^ 1 }
+func (m *Maker) scaledWidth() int { return (m.columns + simd.SketchStep - 1) &^ (simd.SketchStep - 1) }
 
 // Threshold returns a score that no unit exceeds whose squared distance from a
 // row is at most reach. norm is the squared length of the row's sketch. A unit

@@ -14,14 +14,16 @@ type arithmetic struct {
 	rowElement uint8
 	// heldWeights is the most vectors of weights that the registers have room for.
 	heldWeights int
-	multiplyAdd func(weights operand.Op, value, sum reg.VecVirtual)
-	toScore     func(sum reg.VecVirtual)
+	// cellsPerStep divides the number of columns.
+	cellsPerStep int
+	multiplyAdd  func(weights operand.Op, value, sum reg.VecVirtual)
+	toScore      func(sum reg.VecVirtual)
 }
 
 func (s instructionSet) score(vectors int) {
 	s.function(fmt.Sprintf("score%d", vectors), "func(scores []float32, stride int, rows []float32, columns int, panel []float32)")
 	s.product(vectors, arithmetic{
-		rowElement: 4, heldWeights: 3, toScore: func(reg.VecVirtual) {},
+		rowElement: 4, heldWeights: 3, cellsPerStep: 1, toScore: func(reg.VecVirtual) {},
 		multiplyAdd: func(weights operand.Op, value, sum reg.VecVirtual) { build.VFMADD231PS(weights, value, sum) },
 	})
 }
@@ -30,7 +32,7 @@ func (s instructionSet) score(vectors int) {
 func (s instructionSet) scoreSketch(vectors int) {
 	s.function(fmt.Sprintf("scoreSketch%d", vectors), "func(scores []float32, stride int, rows []int16, columns int, panel []int32)")
 	pairs := arithmetic{
-		rowElement: 2, heldWeights: 3, toScore: func(sum reg.VecVirtual) { build.VCVTDQ2PS(sum, sum) },
+		rowElement: 2, heldWeights: 3, cellsPerStep: 4, toScore: func(sum reg.VecVirtual) { build.VCVTDQ2PS(sum, sum) },
 		multiplyAdd: func(weights operand.Op, value, sum reg.VecVirtual) { build.VPDPWSSD(weights, value, sum) },
 	}
 	if !s.wide() {
@@ -73,26 +75,29 @@ func (s instructionSet) product(vectors int, a arithmetic) {
 	left := build.Load(build.Param("columns"), build.GP64())
 
 	build.Label("column")
-	build.ADDQ(operand.U32(uint32(vectors*s.width)), panel.Base)
-	weights := make([]operand.Op, vectors)
-	for v := range weights {
-		if weights[v] = panel.Offset(v * s.width); v < a.heldWeights {
-			weights[v] = s.vector()
-			build.VMOVUPS(panel.Offset(v*s.width), weights[v])
-		}
-	}
-	for r := range sums {
-		quad, value := quads[r/4], s.vector()
-		cells := []operand.Mem{{Base: quad}, element(quad, rowStep, 1), element(quad, rowStep, 2), element(quad, rowStep3, 1)}
-		build.VBROADCASTSS(cells[r%4], value)
+	for cell := range a.cellsPerStep {
+		weights := make([]operand.Op, vectors)
 		for v := range weights {
-			a.multiplyAdd(weights[v], value, sums[r][v])
+			stored := panel.Offset(((cell+1)*vectors + v) * s.width)
+			if weights[v] = stored; v < a.heldWeights {
+				weights[v] = s.vector()
+				build.VMOVUPS(stored, weights[v])
+			}
+		}
+		for r := range sums {
+			quad, value := quads[r/4], s.vector()
+			cells := []operand.Mem{{Base: quad}, element(quad, rowStep, 1), element(quad, rowStep, 2), element(quad, rowStep3, 1)}
+			build.VBROADCASTSS(cells[r%4].Offset(4*cell), value)
+			for v := range weights {
+				a.multiplyAdd(weights[v], value, sums[r][v])
+			}
 		}
 	}
+	build.ADDQ(operand.U32(uint32(a.cellsPerStep*vectors*s.width)), panel.Base)
 	for _, quad := range quads {
-		build.ADDQ(operand.U8(4), quad)
+		build.ADDQ(operand.U8(4*a.cellsPerStep), quad)
 	}
-	build.DECQ(left)
+	build.SUBQ(operand.U8(a.cellsPerStep), left)
 	build.JNZ(operand.LabelRef("column"))
 
 	for r := range sums {
