@@ -189,14 +189,15 @@ func finite(values []float32) bool {
 // nearestUnit is the full search, over the units that admit lets in, or all if
 // it is nil. It returns -1 if there is none.
 func nearestUnit(row, prototypes []float32, admit func(unit int) bool) (winner int, squared float64) {
-	winner, kernels := -1, simd.Best()
+	contest := simd.Best().NewContest(prototypes, len(row))
+	contest.Begin(row)
 	for unit := range len(prototypes) / len(row) {
-		if admit != nil && !admit(unit) {
-			continue
-		}
-		if d := kernels.Distance(row, prototypes[unit*len(row):]); d < squared || winner < 0 {
-			winner, squared = unit, d
+		if admit == nil || admit(unit) {
+			contest.Enter(unit)
 		}
 	}
-	return winner, squared
+	if contest.Winner < 0 {
+		return -1, 0
+	}
+	return contest.Winner, contest.Distance()
 }

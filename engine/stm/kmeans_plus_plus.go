@@ -13,16 +13,26 @@ import (
 
 // greedyBudget is the values that k-means++ may read, over all its passes,
 // before it tries fewer candidates for each prototype.
-const greedyBudget = 1 << 31
+const greedyBudget = 1 << 30
+
+// mostAttempts, for each prototype, ends a round whose distances are too stale.
+const mostAttempts = 8
 
 // kMeansPlusPlus draws each prototype from the rows in proportion to their
 // squared distance from the earlier ones (Arthur and Vassilvitskii, 2007), and
 // keeps the best of a few draws where that is cheap.
-func kMeansPlusPlus(ctx context.Context, device backend.Backend, rows *table, units int, random exact.Random) (prototypes []float32, err error) {
+func kMeansPlusPlus(ctx context.Context, device backend.Backend, rows *table, units int, random exact.Random) ([]float32, error) {
 	if rows.Rows > startRows {
 		rows = rows.subset(random.Fork(-1).Sample(rows.Rows, startRows))
 	}
-	draws := max(1, min(2+bits.Len(uint(units))*2/3, greedyBudget/(rows.Rows*rows.columns*units)))
+	// A narrow row costs more than its values.
+	if draws := min(2+bits.Len(uint(units))*2/3, greedyBudget/(rows.Rows*(rows.columns+64)*units)); draws > 1 {
+		return drawGreedily(ctx, device, rows, units, draws, random)
+	}
+	return drawInRounds(ctx, device, rows, units, random)
+}
+
+func drawGreedily(ctx context.Context, device backend.Backend, rows *table, units, draws int, random exact.Random) (prototypes []float32, err error) {
 	nearest := slices.Repeat([]float64{math.Inf(1)}, rows.Rows)
 	running, best, trial := make([]float64, rows.Rows), make([]float64, rows.Rows), newSearch(rows.Rows)
 	err = withSession(ctx, device, rows.searchSpec(1), func(session backend.MapSession) error {
@@ -47,15 +57,49 @@ func kMeansPlusPlus(ctx context.Context, device backend.Backend, rows *table, un
 				}
 			}
 			prototypes, nearest, best = append(prototypes, chosen...), best, nearest
-			total := 0.0
-			for i, squared := range nearest {
-				total += squared
-				running[i] = total
-			}
+			runningTotal(running, nearest)
 		}
 		return nil
 	})
 	return prototypes, err
+}
+
+// drawInRounds searches the rows only when the prototypes have quadrupled. In
+// between it draws by the old distances, and accepts a row with the chance of
+// its distance now over its old one, which is the same distribution.
+func drawInRounds(ctx context.Context, device backend.Backend, rows *table, units int, random exact.Random) ([]float32, error) {
+	nearest, running := slices.Repeat([]float64{math.Inf(1)}, rows.Rows), make([]float64, rows.Rows)
+	added := rows.gather([]int{drawByWeight(running, random.Uniform(0))})
+	prototypes, found, scratch := slices.Clone(added), newSearch(rows.Rows), make([]float32, rows.columns)
+	for len(prototypes) < units*rows.columns {
+		if err := assign(ctx, device, rows, added, found); err != nil {
+			return nil, err
+		}
+		for i, squared := range found.Distances {
+			nearest[i] = min(nearest[i], squared)
+		}
+		runningTotal(running, nearest)
+		have := len(prototypes) / rows.columns
+		wanted, round := min(3*have, units-have), random.Fork(have)
+		added = added[:0]
+		for attempt := 0; len(added) < wanted*rows.columns && attempt < mostAttempts*wanted; attempt++ {
+			i := drawByWeight(running, round.Uniform(2*attempt))
+			row := rows.row(scratch, i)
+			if unit, squared := nearestUnit(row, added, nil); unit < 0 || squared >= round.Uniform(2*attempt+1)*nearest[i] {
+				added = append(added, row...)
+			}
+		}
+		prototypes = append(prototypes, added...)
+	}
+	return prototypes, nil
+}
+
+func runningTotal(totals, values []float64) {
+	total := 0.0
+	for i, value := range values {
+		total += value
+		totals[i] = total
+	}
 }
 
 // drawByWeight turns a uniform number into an index, given the running total of
