@@ -49,8 +49,15 @@ func main() {
 	only := flag.String("only", strings.Join(workloadNames(), ","), "the workloads to run, or none")
 	results := flag.String("results", ".build/bench.json", "the file that keeps results between runs")
 	docs := flag.String("docs", "", "write the table into benchmarks.md, and the chart into images/, in this folder")
+	ourCall := flag.String("ours", "", "only time our side of this SMNN or Delaunay workload, once")
 	flag.Parse()
-	if err := b.run(strings.Split(*only, ","), *results, *docs); err != nil {
+	var err error
+	if *ourCall != "" {
+		err = b.timeOurCall(*ourCall)
+	} else {
+		err = b.run(strings.Split(*only, ","), *results, *docs)
+	}
+	if err != nil {
 		log.Fatal(err)
 	}
 }

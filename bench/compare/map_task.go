@@ -5,6 +5,7 @@ package main
 import (
 	"context"
 	"encoding/binary"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
@@ -44,15 +45,15 @@ func (b *bench) newMapTask(r rows, config stm.Config, peerRows *dataset.Dataset)
 
 // timeProgram runs `topolearn train`, and loads what it saved.
 func (m *mapTask) timeProgram(kind stm.Kind, threads int, flags ...any) (report, *stm.Model, error) {
-	r, err := m.execute(nil, slices.Concat([]any{
+	r, err := m.timeSide(nil, slices.Concat([]any{
 		m.program, "train", kind, m.path, "--scale", m.scale, "--init", m.file("start.npy"), "--epochs", m.epochs, "--tol", 0,
 		"--device", "cpu", "--threads", threads, "--json", "-o", m.file("model.topo"),
-	}, m.flags, flags)...)
+	}, m.flags, flags))
 	if err != nil {
 		return r, nil, err
 	}
 	model, err := stm.Load(m.file("model.topo"))
-	return r, model, errors.Join(err, m.checkEpochs(r))
+	return r, model, err
 }
 
 func (m *mapTask) modelError(model *stm.Model) (float64, error) {
@@ -70,7 +71,7 @@ func (m *mapTask) pythonCall(peer, mode string, flags ...any) []any {
 
 // timePeer runs a peer, whose quantization error must be within a share of ours.
 func (m *mapTask) timePeer(environment []string, command []any, ourError, share float64) (timing, error) {
-	r, err := m.execute(environment, command...)
+	r, err := m.timeSide(environment, command)
 	if err != nil {
 		return timing{}, err
 	}
@@ -90,12 +91,30 @@ func (m *mapTask) timePeer(environment []string, command []any, ourError, share 
 	if fewer := m.peerRows.Len(); fewer < m.train.Len() {
 		t.ScaledFrom, t.Seconds[0] = fewer, r.Seconds*float64(m.train.Len())/float64(fewer)
 	}
-	return t, errors.Join(err, m.checkEpochs(r), os.Remove(m.file("prototypes")))
+	return t, errors.Join(err, os.Remove(m.file("prototypes")))
 }
 
-func (m *mapTask) checkEpochs(r report) error {
-	if r.Epochs != m.epochs {
-		return fmt.Errorf("it ran %d epochs, not %d", r.Epochs, m.epochs)
+// report is what a side prints as JSON, and its peak memory.
+type report struct {
+	Seconds   float64 `json:"fit_seconds"`
+	Epochs    int     `json:"epochs"`
+	Version   string  `json:"version"`
+	megabytes float64
+}
+
+// timeSide runs a side, which may not stop early.
+func (m *mapTask) timeSide(environment []string, command []any) (report, error) {
+	output, megabytes, err := m.execute(environment, command...)
+	r := report{megabytes: megabytes}
+	if err == nil {
+		err = json.Unmarshal([]byte(output), &r)
 	}
-	return nil
+	if err == nil && r.Epochs != m.epochs {
+		err = fmt.Errorf("it ran %d epochs, not %d", r.Epochs, m.epochs)
+	}
+	return r, err
+}
+
+func (r report) timing(quality string, args ...any) timing {
+	return timing{Version: r.Version, Seconds: []float64{r.Seconds}, Megabytes: r.megabytes, Quality: fmt.Sprintf(quality, args...)}
 }

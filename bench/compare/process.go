@@ -3,13 +3,12 @@
 package main
 
 import (
-	"bytes"
-	"encoding/json"
 	"fmt"
 	"log"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"syscall"
 )
@@ -18,30 +17,24 @@ import (
 // started by a fresh, small copy of this program, called with launchWord.
 const launchWord = "launch"
 
-// report is what a side prints, with what its launcher adds.
-type report struct {
-	Seconds   float64 `json:"fit_seconds"`
-	Epochs    int     `json:"epochs"`
-	Version   string  `json:"version"`
-	Megabytes float64 `json:"peak_megabytes"`
-}
-
+// launch prints a command's peak kilobytes on a line, and then its output.
 func launch(command []string) (status int) {
 	process := exec.Command(command[0], command[1:]...)
-	process.Stdout, process.Stderr = os.Stdout, os.Stderr
-	if err := process.Run(); err != nil {
+	process.Stderr = os.Stderr
+	output, err := process.Output()
+	if err != nil {
 		log.Print(err)
 		return 1
 	}
-	fmt.Printf(`{"peak_megabytes": %g}`, 1024*float64(process.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)/1e6)
+	fmt.Printf("%d\n%s", process.ProcessState.SysUsage().(*syscall.Rusage).Maxrss, output)
 	return 0
 }
 
-// execute runs a command with extra environment variables, and reads its JSON.
-func (b *bench) execute(environment []string, command ...any) (r report, err error) {
+// execute runs a command with extra environment variables.
+func (b *bench) execute(environment []string, command ...any) (output string, peakMegabytes float64, err error) {
 	self, err := os.Executable()
 	if err != nil {
-		return r, err
+		return "", 0, err
 	}
 	process := exec.Command(self, launchWord)
 	for _, word := range command {
@@ -51,16 +44,14 @@ func (b *bench) execute(environment []string, command ...any) (r report, err err
 	for _, library := range []string{"OMP", "OPENBLAS", "MKL"} {
 		process.Env = append(process.Env, fmt.Sprintf("%s_NUM_THREADS=%d", library, b.threads))
 	}
-	var complaints bytes.Buffer
-	process.Stderr = &complaints
-	output, err := process.Output()
-	for decoder := json.NewDecoder(bytes.NewReader(output)); err == nil && decoder.More(); {
-		err = decoder.Decode(&r)
+	var printed, complaints strings.Builder
+	process.Stdout, process.Stderr = &printed, &complaints
+	if err := process.Run(); err != nil {
+		return "", 0, fmt.Errorf("%s: %w\n%s", strings.Join(process.Args[2:], " "), err, &complaints)
 	}
-	if err != nil {
-		return r, fmt.Errorf("%s: %w\n%s", strings.Join(process.Args[2:], " "), err, &complaints)
-	}
-	return r, nil
+	peak, output, _ := strings.Cut(printed.String(), "\n")
+	kilobytes, err := strconv.ParseFloat(peak, 64)
+	return output, kilobytes * 1024 / 1e6, err
 }
 
 // blas is a way to give Python a library for matrix products.

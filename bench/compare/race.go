@@ -43,10 +43,6 @@ type timing struct {
 	ScaledFrom int `json:"scaled_from,omitempty"`
 }
 
-func (r report) timing(quality string, args ...any) timing {
-	return timing{Version: r.Version, Seconds: []float64{r.Seconds}, Megabytes: r.Megabytes, Quality: fmt.Sprintf(quality, args...)}
-}
-
 func (t timing) best() float64 { return slices.Min(t.Seconds) }
 
 // race runs the sides in turn, round after round, so that a slow spell of the

@@ -82,6 +82,35 @@ func (b *bench) noise() (r rows, err error) {
 	return r, writeMatrix(r.path, values, noiseColumns)
 }
 
+func (b *bench) mnistParts() (split, error) {
+	r, err := b.mnist()
+	return split{r.train, r.scored}, err
+}
+
+// letter holds out every fourth row.
+func (b *bench) letter() (parts split, err error) {
+	data, err := b.read("tables/letter.csv", read.Options{Label: "class"})
+	if err != nil {
+		return parts, err
+	}
+	var chosen [2][]int
+	for i := range data.Len() {
+		chosen[i%4/3] = append(chosen[i%4/3], i)
+	}
+	if parts[0], err = data.Subset(chosen[0]); err == nil {
+		parts[1], err = data.Subset(chosen[1])
+	}
+	return parts, err
+}
+
+func uniformPoints(count, width int) []float64 {
+	values, random := make([]float64, count*width), rand.New(rand.NewPCG(0, 0))
+	for i := range values {
+		values[i] = random.Float64()
+	}
+	return values
+}
+
 func evenlySpaced(data *dataset.Dataset, count int) (*dataset.Dataset, error) {
 	chosen := make([]int, count)
 	for i := range chosen {

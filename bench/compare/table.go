@@ -59,7 +59,7 @@ func (kept results) markdown() string {
 	for _, o := range kept.outcomes() {
 		goals += o.row()
 	}
-	machines := header("Run", "Processor", "Threads", "Epochs", "FMA peak, GFLOP/s")
+	machines := header("Run", "Processor", "Threads", "Epochs of a map", "FMA peak, GFLOP/s")
 	sides := header("Run", "Side", "Version", "Runs", "Seconds, best to worst", "Peak MB", "Quality")
 	for _, name := range workloadNames() {
 		run, ok := kept[name]

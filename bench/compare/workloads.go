@@ -31,6 +31,7 @@ type goal struct {
 var (
 	kMeansPeers = []string{"faiss", "scikit-learn"}
 	lloyd       = []string{"scikit-learn, lloyd"}
+	svc, qhull  = []string{"scikit-learn, SVC"}, []string{"SciPy"}
 )
 
 var workloads = []workload{
@@ -58,6 +59,10 @@ var workloads = []workload{
 		{title: "MNIST, SOM 10x10, batch", setting: "batch", against: []string{"MiniSom, batch", "kohonen, batch"}, target: 200},
 		{title: "MNIST, SOM 10x10, online", setting: "online", against: []string{"MiniSom, online", "kohonen, online"}, target: 10},
 	}},
+	{"letter", contestSides("letter"), []goal{{title: "Letter, SMNN", setting: "SMNN", against: svc, target: 3, aim: 10}}},
+	{"mnist50", contestSides("mnist50"), []goal{{title: "MNIST at 50 components, SMNN", setting: "SMNN", against: svc, target: 1, aim: 3}}},
+	{"delaunay2", contestSides("delaunay2"), []goal{{title: "Delaunay, 100,000 points in 2-D", setting: "SMNN", against: qhull, target: 2}}},
+	{"delaunay4", contestSides("delaunay4"), []goal{{title: "Delaunay, 10,000 points in 4-D", setting: "SMNN", against: qhull, target: 1}}},
 }
 
 func workloadNames() (names []string) {
