@@ -5,8 +5,8 @@ import (
 	"fmt"
 
 	"github.com/topolearn/topolearn/engine/backend"
-	"github.com/topolearn/topolearn/internal/exact"
 	"github.com/topolearn/topolearn/internal/parallel"
+	"github.com/topolearn/topolearn/internal/simd"
 	"github.com/topolearn/topolearn/internal/sparse"
 )
 
@@ -17,6 +17,7 @@ const simplicialCellsPerTask = 4096
 type simplicialSession struct {
 	spec     backend.SimplicialSpec
 	byVertex *sparse.ByVertex
+	kernels  *simd.Kernels
 	threads  int
 	taskSize int
 
@@ -33,7 +34,7 @@ func (b *Backend) OpenSimplicial(ctx context.Context, spec backend.SimplicialSpe
 		return nil, err
 	}
 	s := &simplicialSession{
-		spec: spec, byVertex: sparse.Transpose(spec),
+		spec: spec, byVertex: sparse.Transpose(spec), kernels: b.kernels,
 		threads: b.threads, taskSize: 1 + simplicialCellsPerTask/spec.Classes,
 		weights: make([]float64, spec.Vertices*spec.Classes),
 	}
@@ -74,7 +75,7 @@ func (s *simplicialSession) Predict(ctx context.Context, logits []float64) error
 func (s *simplicialSession) logits(dst []float64, row int) {
 	xi := &s.spec.Coordinates
 	first, end := xi.Starts[row], xi.Starts[row+1]
-	sparse.Combine(dst, xi.Vertices[first:end], xi.Values[first:end], s.weights)
+	s.kernels.Blend(dst, xi.Vertices[first:end], xi.Values[first:end], s.weights)
 }
 
 func (s *simplicialSession) Step(ctx context.Context, batches []int, rate float64) (loss float64, err error) {
@@ -124,7 +125,7 @@ func (s *simplicialSession) forward(row, place int) {
 	cells := s.errors[place*classes:][:classes]
 	s.logits(cells, row)
 	own := cells[label]
-	s.losses[place] = exact.Softmax(cells) - own
+	s.losses[place] = s.kernels.Softmax(cells) - own
 	cells[label]--
 }
 
@@ -132,7 +133,7 @@ func (s *simplicialSession) forward(row, place int) {
 func (s *simplicialSession) descend(group int, rate float64, gradient []float64) {
 	t := s.byVertex
 	first, end := t.Starts[group], t.Starts[group+1]
-	sparse.Combine(gradient, t.Rows[first:end], t.Values[first:end], s.errors)
+	s.kernels.Blend(gradient, t.Rows[first:end], t.Values[first:end], s.errors)
 	step := rate / max(1, rate*t.Masses[group]/2)
 	weights := s.weights[int(t.Vertices[group])*len(gradient):]
 	for c, slope := range gradient {

@@ -21,12 +21,13 @@ type locator interface {
 
 // geometry gives rows their coordinates on a support. Goroutines may share it.
 type geometry struct {
-	points  vector.Rows
-	finders sync.Pool
+	// itinerary gives the fastest order to take some rows in.
+	itinerary func(vector.Rows) []int
+	finders   sync.Pool
 }
 
-func newGeometry(points vector.Rows, newLocator func() locator) *geometry {
-	g := &geometry{points: points}
+func newGeometry(points vector.Rows, itinerary func(vector.Rows) []int, newLocator func() locator) *geometry {
+	g := &geometry{itinerary: itinerary}
 	g.finders.New = func() any {
 		return &finder{locator: newLocator(), points: points, miss: make([]float64, points.Width), edge: make([]float64, points.Width)}
 	}
@@ -35,12 +36,12 @@ func newGeometry(points vector.Rows, newLocator func() locator) *geometry {
 
 // localGeometry takes the cloud of the points.
 func localGeometry(points vector.Rows, c *cloud.Cloud, lambda float64) *geometry {
-	return newGeometry(points, func() locator { return locality.NewSolver(c, lambda) })
+	return newGeometry(points, c.Itinerary, func() locator { return locality.NewSolver(c, lambda) })
 }
 
 // walkGeometry takes the complex of the points.
 func walkGeometry(points vector.Rows, c *walk.Complex) *geometry {
-	return newGeometry(points, func() locator { return c.NewWalker() })
+	return newGeometry(points, c.Itinerary, func() locator { return c.NewWalker() })
 }
 
 // finder is a locator with room for its results, which last until its next call.
@@ -131,20 +132,23 @@ type search struct {
 }
 
 func (g *geometry) locate(ctx context.Context, s search) (*located, error) {
-	count := s.rows.Len()
-	size := max(32, min(count/(4*s.threads), 512))
+	count, order := s.rows.Len(), g.itinerary(s.rows)
+	size := max(32, min(count/(4*s.threads), 1024))
 	parts := make([]*located, (count+size-1)/size)
 	var done, entries atomic.Int64
 	err := parallel.Blocks(ctx, s.threads, count, size, func(worker, first, end int) {
 		f := g.finders.Get().(*finder)
 		defer g.finders.Put(f)
 		var skips []int32
-		if s.skips != nil {
-			skips = s.skips[first:end]
+		for _, i := range order[first:end] {
+			if s.skips != nil {
+				skips = append(skips, s.skips[i])
+			}
 		}
+		rows := s.rows.Gather(order[first:end])
 		part := newLocated(end-first, (end-first)*min(s.rows.Width+1, 12))
-		for k, face := range f.find(s.rows.Slice(first, end), skips) {
-			part.add(face, f.residual(face, s.rows.At(first+k)))
+		for k, face := range f.find(rows, skips) {
+			part.add(face, f.residual(face, rows.At(k)))
 		}
 		parts[first/size] = part
 		entries.Add(int64(len(part.Values)))
@@ -156,10 +160,13 @@ func (g *geometry) locate(ctx context.Context, s search) (*located, error) {
 		return nil, err
 	}
 	all := newLocated(count, int(entries.Load()))
-	for _, part := range parts {
-		for i, residual := range part.residuals {
-			all.add(part.face(i), residual)
-		}
+	places := make([]int, count)
+	for at, i := range order {
+		places[i] = at
+	}
+	for _, at := range places {
+		part := parts[at/size]
+		all.add(part.face(at%size), part.residuals[at%size])
 	}
 	return all, nil
 }

@@ -15,7 +15,7 @@ import (
 // awkwardRows draws rows, and some to ask about, that may repeat, share a sphere,
 // lie flat, be fewer than their columns or sit far from the origin.
 func awkwardRows(t *rapid.T, widest int) (rows, queries [][]float64) {
-	width, count := rapid.IntRange(1, widest).Draw(t, "width"), rapid.SampledFrom([]int{2, 3, 5, 12, 40, 150}).Draw(t, "count")
+	width, count := rapid.IntRange(1, widest).Draw(t, "width"), rapid.SampledFrom([]int{2, 3, 5, 12, 40, 150, 450}).Draw(t, "count")
 	all := normalRows(rapid.Uint64().Draw(t, "seed"), count+12, width)
 	shape := rapid.SampledFrom([]string{"plain", "grid", "sphere", "dependent", "constant", "thin"}).Draw(t, "shape")
 	offset := rapid.SampledFrom([]float64{0, 0, 1e6}).Draw(t, "offset")

@@ -1,7 +1,5 @@
 package simd
 
-//go:generate go run -C generate ./combine -out ../combine_amd64.s -stubs ../combine_amd64.go -pkg simd
-
 // Combine adds Σ weights[k]·(row k of a matrix) to totals. The rows start stride
 // apart. It gives the bits of one AddScaled for each row, in order.
 func (k *Kernels) Combine(totals, weights, matrix []float64, stride int) {

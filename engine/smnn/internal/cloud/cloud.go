@@ -74,7 +74,7 @@ func New(points vector.Rows, keys []uint64, tieBreak float64, kernels *simd.Kern
 		c.Lifts[i] *= tieBreak * float64(key<<32>>32) * 0x1p-32
 	}
 	if !TreeIsFaster(points.Len(), points.Width) {
-		c.panels = newPanels(c.Points, kernels)
+		c.panels = newPanels(c.Points, c.tree, kernels)
 	}
 	return c
 }
@@ -108,6 +108,23 @@ func (c *Cloud) Place(dst, point []float64) {
 
 // Order lists the points so that those close in the list are close in space.
 func (c *Cloud) Order() []int32 { return c.tree.order }
+
+// Itinerary lists some rows so that those close in the list are close in space.
+// Searching in that order finds the same points in the processor's cache.
+func (c *Cloud) Itinerary(rows vector.Rows) []int {
+	stops, place := make([]scored, rows.Len()), make([]float64, rows.Width)
+	for i := range stops {
+		c.Place(place, rows.At(i))
+		leaf, _ := c.tree.leaf(place)
+		stops[i] = scored(leaf)<<32 | scored(i)
+	}
+	slices.Sort(stops)
+	order := make([]int, len(stops))
+	for at, stop := range stops {
+		order[at] = int(stop.point())
+	}
+	return order
+}
 
 // Near returns a point close to a place, though seldom the closest.
 func (c *Cloud) Near(place []float64) int32 { return c.tree.near(c.Points, place) }

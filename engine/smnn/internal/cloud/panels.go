@@ -10,91 +10,157 @@ import (
 )
 
 const (
-	// sheetPoints keeps a tile's scores in the first-level cache.
-	sheetPoints = 768
+	// sheetPoints trades the boxes' tightness against the cost of visiting a sheet.
+	sheetPoints = 192
 	// spareRoundings widen the bound for the lifts, and for narrowing points
 	// and places to float32.
 	spareRoundings = 6
 )
 
-// panels holds the points in float32. Their scores only rule points out.
+// panels holds the points in float32, in sheets that are nodes of the tree. A
+// sheet's box, and then its scores, only rule points out.
 type panels struct {
-	sheets      []*simd.Panels
+	sheets      []sheet
+	boxes       *simd.Boxes
 	bound       exact.Bound
 	largestNorm float64
 }
 
-func newPanels(points vector.Rows, kernels *simd.Kernels) *panels {
+type sheet struct {
+	*simd.Panels
+	node   int
+	points []int32
+}
+
+func newPanels(points vector.Rows, t *tree, kernels *simd.Kernels) *panels {
 	p := &panels{bound: exact.NewBound(points.Width + spareRoundings)}
 	var narrow []float32
-	for values := range slices.Chunk(points.Values, sheetPoints*points.Width) {
+	t.eachNode(sheetPoints, func(node int, members []int32) {
 		narrow = narrow[:0]
-		for _, value := range values {
-			narrow = append(narrow, float32(value))
+		for _, i := range members {
+			for _, value := range points.At(int(i)) {
+				narrow = append(narrow, float32(value))
+			}
 		}
-		sheet := kernels.NewPanels(len(values)/points.Width, points.Width)
-		sheet.Bound = p.bound
-		sheet.Pack(narrow)
-		p.sheets, p.largestNorm = append(p.sheets, sheet), max(p.largestNorm, sheet.LargestNorm)
+		s := sheet{kernels.NewPanels(len(members), points.Width), node, members}
+		s.Bound = p.bound
+		s.Pack(narrow)
+		p.sheets, p.largestNorm = append(p.sheets, s), max(p.largestNorm, s.LargestNorm)
+	})
+	p.boxes = kernels.NewBoxes(len(p.sheets), points.Width)
+	for index, s := range p.sheets {
+		low, high := t.box(s.node)
+		p.boxes.Set(index, low, high)
 	}
 	return p
 }
 
 // scan is a query's state while the sheets go by.
 type scan struct {
+	place  []float64
+	narrow []float32
 	// norm is the place's squared norm, and noise what rounding can do to a power.
 	norm, noise float64
 	// kept holds the points, with their scores, that are not yet ruled out:
 	// none scoring over threshold can be an answer.
-	kept      []ranked
+	kept      []scored
 	threshold float32
 	// room is the length of kept at which to lower the threshold.
 	room int
 }
 
+// reach is the squared distance from the place beyond which no answer lies.
+func (s *scan) reach() float64 {
+	return float64(s.threshold) + s.norm + (math.Abs(float64(s.threshold))+s.norm)*0x1p-40
+}
+
+// scanPanels takes each sheet to the queries that it might serve, a tile of them
+// at a time. First each query sees its nearest sheet, to get a low threshold.
 func (s *Searcher) scanPanels(queries []*Query) {
-	p, width := s.cloud.panels, s.cloud.Points.Width
-	padded := (len(queries) + simd.TileRows - 1) / simd.TileRows * simd.TileRows
-	s.places = slices.Grow(s.places[:0], padded*width)[:padded*width]
-	s.scores = slices.Grow(s.scores[:0], simd.TileRows*p.sheets[0].Stride)[:simd.TileRows*p.sheets[0].Stride]
+	p := s.cloud.panels
+	stride := p.boxes.Stride()
+	s.gaps, s.reaches = resized(s.gaps, len(queries)*stride), resized(s.reaches, len(queries))
+	s.homes = s.homes[:0]
 	for k, q := range queries {
-		p.begin(q, s.places[k*width:][:width])
+		p.begin(q)
+		gaps := s.gaps[k*stride:]
+		p.boxes.Gaps(gaps, q.scan.place)
+		home := leastAt(gaps[:len(p.sheets)])
+		s.homes, gaps[home] = append(s.homes, scored(home)<<32|scored(k)), math.NaN()
+	}
+	slices.Sort(s.homes)
+	for at, visit := range s.homes {
+		home := int(visit >> 32)
+		if s.visitors = append(s.visitors, visit.point()); at+1 == len(s.homes) || int(s.homes[at+1]>>32) != home {
+			s.visit(p.sheets[home], queries)
+		}
 	}
 	for index, sheet := range p.sheets {
-		for k, q := range queries {
-			if k%simd.TileRows == 0 {
-				sheet.Score(s.scores, s.places[k*width:][:simd.TileRows*width])
-			}
-			scores := s.scores[k%simd.TileRows*sheet.Stride:]
-			s.hits = sheet.Below(s.hits, scores, q.scan.threshold)
-			for _, hit := range s.hits {
-				point := int32(index*sheetPoints) + hit
-				if scores[hit] > q.scan.threshold || point == q.Skip {
-					continue
-				}
-				if q.scan.kept = append(q.scan.kept, ranked{float64(scores[hit]), point}); len(q.scan.kept) == q.scan.room {
-					p.prune(q)
-				}
+		visitors, count := resized(s.visitors, len(queries)), 0
+		for k, reach := range s.reaches {
+			if visitors[count] = int32(k); s.gaps[k*stride+index] <= reach {
+				count++
 			}
 		}
+		s.visitors = visitors[:count]
+		s.visit(sheet, queries)
 	}
 	for _, q := range queries {
 		p.prune(q)
 		for _, candidate := range q.scan.kept {
-			q.offer(s.cloud, candidate.point)
+			q.offer(s.cloud, candidate.point())
 		}
 	}
 }
 
+func resized[T any](values []T, length int) []T { return slices.Grow(values[:0], length)[:length] }
+
+func leastAt(gaps []float64) (nearest int) {
+	least := math.Inf(1)
+	for index, gap := range gaps {
+		if gap < least {
+			nearest, least = index, gap
+		}
+	}
+	return nearest
+}
+
+// visit scores a sheet for the visitors, and dismisses them.
+func (s *Searcher) visit(sheet sheet, queries []*Query) {
+	width := s.cloud.Points.Width
+	s.places, s.scores = resized(s.places, simd.TileRows*width), resized(s.scores, simd.TileRows*sheet.Stride)
+	for tile := range slices.Chunk(s.visitors, simd.TileRows) {
+		for row, k := range tile {
+			copy(s.places[row*width:], queries[k].scan.narrow)
+		}
+		sheet.Score(s.scores, s.places)
+		for row, k := range tile {
+			q, scores := queries[k], s.scores[row*sheet.Stride:]
+			s.hits = sheet.Below(s.hits, scores, q.scan.threshold)
+			for _, hit := range s.hits {
+				if point := sheet.points[hit]; point != q.Skip {
+					q.scan.kept = append(q.scan.kept, newScored(scores[hit], point))
+				}
+			}
+			if len(q.scan.kept) >= q.scan.room {
+				s.cloud.panels.prune(q)
+			}
+			s.reaches[k] = q.scan.reach()
+		}
+	}
+	s.visitors = s.visitors[:0]
+}
+
 // begin narrows a query's place, and turns its level into a threshold.
-func (p *panels) begin(q *Query, place []float32) {
+func (p *panels) begin(q *Query) {
 	s := &q.scan
-	s.kept, s.room, s.norm = s.kept[:0], 2*q.Most, 0
+	s.place, s.narrow = resized(s.place, len(q.From)), resized(s.narrow, len(q.From))
+	s.kept, s.room, s.norm = s.kept[:0], q.Most+q.Most/2+1, 0
 	// A score stands for |u|² - 2·place·u, which is the power less shift.
 	shift, size := 0.0, 0.0
 	for j, from := range q.From {
 		offset := q.Offset[j]
-		place[j] = float32(from + offset)
+		s.place[j], s.narrow[j] = from+offset, float32(from+offset)
 		s.norm += (from + offset) * (from + offset)
 		shift += from * (from + 2*offset)
 		size += math.Abs(from) * (math.Abs(from) + 2*math.Abs(offset))
@@ -103,8 +169,10 @@ func (p *panels) begin(q *Query, place []float32) {
 	// The padding scores +Inf, and must stay out.
 	s.threshold = math.MaxFloat32
 	if !p.bound.Holds(s.norm, p.largestNorm) {
-		clear(place)
-		s.room = -1
+		// At the origin, with no pruning, every point is kept.
+		clear(s.place)
+		clear(s.narrow)
+		s.norm, s.room = 0, math.MaxInt
 		return
 	}
 	if !math.IsInf(q.Level, 1) {
@@ -126,14 +194,14 @@ func (p *panels) lower(s *scan, score float64) {
 
 func (p *panels) prune(q *Query) {
 	s := &q.scan
-	if len(s.kept) <= q.Most || s.room < 0 {
+	if len(s.kept) <= q.Most || s.room == math.MaxInt {
 		return
 	}
-	partition(s.kept, q.Most-1)
-	p.lower(s, s.kept[q.Most-1].key)
-	count := q.Most
+	selectRank(s.kept, q.Most-1)
+	p.lower(s, float64(s.kept[q.Most-1].score()))
+	count, last := q.Most, newScored(s.threshold, math.MaxInt32)
 	for _, candidate := range s.kept[q.Most:] {
-		if candidate.key <= float64(s.threshold) {
+		if candidate <= last {
 			s.kept[count] = candidate
 			count++
 		}

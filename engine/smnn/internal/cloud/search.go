@@ -48,6 +48,12 @@ type Searcher struct {
 	cloud          *Cloud
 	places, scores []float32
 	hits           []int32
+	// gaps holds each query's squared distance to each sheet's box, or NaN for its
+	// home, the nearest; reaches, how far that may be. homes pairs homes with queries.
+	gaps, reaches []float64
+	homes         []scored
+	// visitors are the queries that the sheet in hand might serve.
+	visitors []int32
 }
 
 // NewSearcher returns a Searcher with its own scratch space.
@@ -58,7 +64,7 @@ func (s *Searcher) Batch() int {
 	if s.cloud.panels == nil {
 		return 1
 	}
-	return 32
+	return 128
 }
 
 // Search answers one or more queries.

@@ -81,17 +81,25 @@ func (t *tree) build(points vector.Rows, node int, members []int32, scratch []ra
 	t.build(points, 2*node+2, members[half:], scratch)
 }
 
+// eachNode visits, in order, the largest nodes of at most so many points.
+func (t *tree) eachNode(most int, visit func(node int, members []int32)) {
+	var descend func(node int, members []int32)
+	descend = func(node int, members []int32) {
+		if len(members) <= most {
+			visit(node, members)
+			return
+		}
+		descend(2*node+1, members[:len(members)/2])
+		descend(2*node+2, members[len(members)/2:])
+	}
+	descend(0, t.order)
+}
+
 // spacings returns each point's squared distance to the nearest other in its
 // leaf, or to the origin if that is less: the float32 scan relies on that cap.
 func (t *tree) spacings(points vector.Rows) []float64 {
 	spacings := make([]float64, points.Len())
-	var visit func(members []int32)
-	visit = func(members []int32) {
-		if len(members) > leafSize {
-			visit(members[:len(members)/2])
-			visit(members[len(members)/2:])
-			return
-		}
+	t.eachNode(leafSize, func(_ int, members []int32) {
 		for at, i := range members {
 			point := points.At(int(i))
 			spacings[i] = vector.Dot(point, point)
@@ -100,8 +108,7 @@ func (t *tree) spacings(points vector.Rows) []float64 {
 				spacings[i], spacings[other] = min(spacings[i], distance), min(spacings[other], distance)
 			}
 		}
-	}
-	visit(t.order)
+	})
 	return spacings
 }
 
@@ -114,11 +121,15 @@ func (t *tree) halves(node int, members []int32, value float64) (near, far int, 
 	return 2*node + 2, 2*node + 1, members[half:], members[:half]
 }
 
-func (t *tree) near(points vector.Rows, place []float64) (nearest int32) {
-	node, members := 0, t.order
-	for len(members) > leafSize {
+func (t *tree) leaf(place []float64) (node int, members []int32) {
+	for members = t.order; len(members) > leafSize; {
 		node, _, members, _ = t.halves(node, members, place[t.splits[node].axis])
 	}
+	return node, members
+}
+
+func (t *tree) near(points vector.Rows, place []float64) (nearest int32) {
+	_, members := t.leaf(place)
 	least := math.Inf(1)
 	for _, i := range members {
 		if distance := vector.SquaredDistance(place, points.At(int(i))); distance < least {

@@ -19,14 +19,16 @@ type candidates struct {
 	// edges has a row for each axis, which holds every candidate's u - x.
 	edges vector.Rows
 	// costs holds the lifted |u - x|².
-	costs, powers []float64
+	costs []float64
+	// powers and slopes are scratch.
+	powers, slopes []float64
 }
 
 func newCandidates(room, width int) candidates {
 	room = (room + lanes - 1) / lanes * lanes
 	return candidates{
 		points: make([]int32, room), edges: vector.NewRows(width, room),
-		costs: make([]float64, room), powers: make([]float64, room),
+		costs: make([]float64, room), powers: make([]float64, room), slopes: make([]float64, width),
 	}
 }
 
@@ -50,8 +52,9 @@ func (c *candidates) nearest(kernels *simd.Kernels, offset []float64) (point int
 	powers := c.powers[:(count+lanes-1)/lanes*lanes]
 	copy(powers, c.costs)
 	for j, value := range offset {
-		kernels.AddScaled(powers, -2*value, c.edges.At(j))
+		c.slopes[j] = -2 * value
 	}
+	kernels.Combine(powers, c.slopes, c.edges.Values, c.edges.Width)
 	at, power := 0, math.Inf(1)
 	for k, value := range powers[:count] {
 		if value < power {

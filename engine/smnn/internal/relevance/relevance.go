@@ -145,7 +145,7 @@ func (l *learner) slopes(ctx context.Context) ([]float64, error) {
 		pulls := make([]float64, l.neighbours)
 		for i := first; i < end; i++ {
 			if same := l.same[i*l.neighbours:][:l.neighbours]; slices.Contains(same, !same[0]) {
-				pull(pulls, l.gaps.At(i), squares, same)
+				l.pull(pulls, l.gaps.At(i), squares, same)
 				l.Kernels.Combine(parts.At(first/anchorsPerTask), pulls, l.gaps.At(i), width)
 			}
 		}
@@ -162,11 +162,11 @@ func (l *learner) slopes(ctx context.Context) ([]float64, error) {
 }
 
 // pull writes the slope of an anchor's loss along each neighbour's squared distance.
-func pull(pulls, gaps, squares []float64, same []bool) {
+func (l *learner) pull(pulls, gaps, squares []float64, same []bool) {
 	for n := range pulls {
 		pulls[n] = -vector.Dot(squares, gaps[n*len(squares):])
 	}
-	exact.Softmax(pulls)
+	l.Kernels.Softmax(pulls)
 	right := 0.0
 	for n, chance := range pulls {
 		if same[n] {

@@ -41,13 +41,14 @@ type Complex struct {
 // coordinates do not fade outside the hull.
 func New(points vector.Rows, keys []uint64, kernels *simd.Kernels) *Complex {
 	s := newSpan(points)
-	projected, scratch := vector.NewRows(points.Len(), s.width()), make([]float64, points.Width)
-	for i := range points.Len() {
-		s.project(projected.At(i), points.At(i), scratch)
-	}
-	c := &Complex{span: s, cloud: cloud.New(projected, keys, tieBreak, kernels), radius: math.Inf(1)}
+	c := &Complex{span: s, cloud: cloud.New(s.projectAll(points), keys, tieBreak, kernels), radius: math.Inf(1)}
 	c.centre = c.cloud.Points.Mean()
 	return c
+}
+
+// Itinerary is that of the cloud.
+func (c *Complex) Itinerary(rows vector.Rows) []int {
+	return c.cloud.Itinerary(c.span.projectAll(rows))
 }
 
 // Dimension is that of the points' affine hull.

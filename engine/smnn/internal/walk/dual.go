@@ -125,9 +125,7 @@ func (g *dualGuide) across(corner int) int32 {
 	for at := range g.heights {
 		g.heights[at] = constant
 	}
-	for j, value := range slope {
-		g.cloud.Kernels.AddScaled(g.heights, value, g.edges.At(j))
-	}
+	g.cloud.Kernels.Combine(g.heights, slope, g.edges.Values, g.edges.Width)
 	first, step := -1, math.Inf(1)
 	for at, height := range g.heights {
 		if height < -clearance && g.slacks[at] < step*-height && !slices.Contains(g.simplex.vertices, g.candidates[at]) {

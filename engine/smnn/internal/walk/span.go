@@ -69,3 +69,11 @@ func (s *span) project(dst, point, scratch []float64) {
 		dst[k] = vector.Dot(scratch, s.axes.At(k))
 	}
 }
+
+func (s *span) projectAll(points vector.Rows) vector.Rows {
+	projected, scratch := vector.NewRows(points.Len(), s.width()), make([]float64, points.Width)
+	for i := range points.Len() {
+		s.project(projected.At(i), points.At(i), scratch)
+	}
+	return projected
+}

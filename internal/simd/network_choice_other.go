@@ -1,0 +1,10 @@
+//go:build !amd64
+
+package simd
+
+func (*Kernels) hasAVX2() bool { return false }
+
+// Nothing calls these, as hasAVX2 is false.
+func blendAVX2(_, _, _ []float64, _ int, _ []int32) {}
+func expsAVX2([]float64)                            {}
+func boxGapsAVX2(_, _, _ []float64)                 {}
