@@ -10,6 +10,7 @@ import (
 	"github.com/topolearn/topolearn/engine/smnn/internal/cloud"
 	"github.com/topolearn/topolearn/engine/smnn/internal/vector"
 	"github.com/topolearn/topolearn/internal/parallel"
+	"github.com/topolearn/topolearn/internal/quantile"
 )
 
 // Explanation says why a row got its answer. It is the whole computation, not
@@ -19,8 +20,8 @@ type Explanation struct {
 	Logits []float64
 	// Vertices is in order of coordinate, the largest first.
 	Vertices []Share
-	// Unusual warns that the residual is over twice that of 99% of the training
-	// rows, so that the vertices say little about the row.
+	// Unusual warns that the residual is above that of 99.9% of the training rows,
+	// and twice that of 99%, so that the vertices say little about the row.
 	Unusual bool
 }
 
@@ -67,7 +68,7 @@ func (m *Model) ExplainAll(ctx context.Context, data *dataset.Dataset, device ba
 }
 
 func (m *Model) explanation(row []float64, face cloud.Face, residual float64) Explanation {
-	e := Explanation{Logits: m.logits(face), Unusual: residual > 2*m.quantiles[len(m.quantiles)*99/100]}
+	e := Explanation{Logits: m.logits(face), Unusual: residual > max(2*m.quantiles[quantile.Points*99/100], m.quantiles[quantile.Points*999/1000])}
 	e.Prediction = m.prediction(slices.Clone(e.Logits), residual)
 	compare := m.columns().with(row)
 	for k, t := range face.Vertices {

@@ -73,7 +73,7 @@ func (s *Solver) take() *problem {
 		return p
 	}
 	width := s.cloud.Points.Width
-	most := min(8+2*width, 40)
+	most := min(8+width, 40)
 	return &problem{
 		cloud: s.cloud, candidates: newCandidates(3*most, width),
 		query: cloud.Query{From: make([]float64, width), Offset: make([]float64, width), Most: most},

@@ -42,6 +42,11 @@ func (t *Tester) InSphere(simplex []int32, point int32) int {
 // sign is that of the determinant with a row u - origin for each point u. With
 // d+1 rows it has a last column of lifted squared distances.
 func (t *Tester) sign(rows []int32, origin int32) int {
+	if t.points.Width == 2 {
+		if sign := t.planeSign(rows, origin); sign != 0 {
+			return sign
+		}
+	}
 	order, from := len(rows), t.points.At(int(origin))
 	norms := t.norms[:order]
 	clear(norms)
