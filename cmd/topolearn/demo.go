@@ -22,15 +22,15 @@ type demoModel struct {
 	name string
 	data func() (*dataset.Dataset, error)
 	fit  func(ctx context.Context, data *dataset.Dataset, device backend.Backend) (model, error)
-	// picture is the kind that shows the model best.
-	picture figure.Kind
+	// pictures are the kinds that show the model best.
+	pictures []figure.Kind
 }
 
 var demoModels = []demoModel{
-	{"digits-stm", demodata.Digits, demoMap(stm.Rect(10, 10)), figure.Prototypes},
-	{"iris-stm", demodata.Iris, demoMap(stm.Rect(6, 6)), figure.Components},
-	{"digits-smnn", demodata.Digits, demoSMNN, figure.Confusion},
-	{"iris-smnn", demodata.Iris, demoSMNN, figure.Decision},
+	{"digits-stm", demodata.Digits, demoMap(stm.Rect(10, 10)), []figure.Kind{figure.Prototypes, figure.Classes}},
+	{"iris-stm", demodata.Iris, demoMap(stm.Rect(6, 6)), []figure.Kind{figure.Components, figure.UMatrix}},
+	{"digits-smnn", demodata.Digits, demoSMNN, []figure.Kind{figure.Confusion}},
+	{"iris-smnn", demodata.Iris, demoSMNN, []figure.Kind{figure.Decision}},
 }
 
 func demoMap(grid stm.Grid) func(context.Context, *dataset.Dataset, backend.Backend) (model, error) {
@@ -54,7 +54,7 @@ func (a *app) demoCommand() *cobra.Command {
 		Use: "demo", Short: "Train and score both kinds of model on built-in data", Args: arguments(),
 		RunE: func(command *cobra.Command, _ []string) error { return d.run(command.Context()) },
 	}
-	command.Flags().StringVarP(&d.folder, "output", "o", "topolearn-demo", "the `folder` for the data, models and pictures")
+	command.Flags().StringVarP(&d.folder, "output", "o", "topolearn-demo", "the `folder` for the data, models, pictures and reports")
 	return command
 }
 
@@ -86,6 +86,7 @@ func (d *demo) run(ctx context.Context) error {
 			p.line("", file)
 		}
 		p.line()
+		p.linef("Open %s in a browser, and drag the marker across the map.", filepath.Join(d.folder, demoModels[0].name+".html"))
 		p.line(demodata.Credit)
 	})
 }
@@ -113,11 +114,7 @@ func (d *demo) train(ctx context.Context, plan demoModel) error {
 	if err := m.Save(d.path(plan.name + ".topo")); err != nil {
 		return err
 	}
-	picture, err := figure.Plot(ctx, drawable(m), figure.Options{Kind: plan.picture, Data: held, Backend: device})
-	if err != nil {
-		return err
-	}
-	return picture.Save(d.path(plan.name + "-" + string(plan.picture) + ".png"))
+	return d.draw(ctx, plan, drawable(m), held)
 }
 
 // path names a file in the folder, and notes it as written.

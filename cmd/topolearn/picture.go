@@ -25,9 +25,9 @@ func checkPicture(path string, inputs ...string) error {
 	return checkOutput(path, inputs...)
 }
 
-// readToShow loads MODEL, and DATA if the call has any. With others, the
-// columns that a map was not trained on come too.
-func (f *dataFlags) readToShow(a *app, args []string, others bool) (figure.Model, *dataset.Dataset, error) {
+// readToShow loads MODEL, and DATA if the call has any. Others says whether
+// to keep the columns that a map was not trained on, which costs memory.
+func (f *dataFlags) readToShow(a *app, args []string, others func(dataset.Schema) bool) (figure.Model, *dataset.Dataset, error) {
 	m, err := loadModel(args[0])
 	if err != nil {
 		return nil, nil, err
@@ -35,7 +35,7 @@ func (f *dataFlags) readToShow(a *app, args []string, others bool) (figure.Model
 	if len(args) == 1 {
 		return drawable(m), nil, nil
 	}
-	if others {
+	if _, isMap := m.(mapModel); isMap && others(m.Schema()) {
 		f.Keep = []string{"all"}
 	}
 	data, err := f.readFor(a, args[1:], m.Schema())

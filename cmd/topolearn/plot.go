@@ -3,6 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/figure"
 )
 
@@ -35,7 +36,7 @@ func (a *app) plotCommand() *cobra.Command {
 			if err := checkPicture(path, args...); err != nil {
 				return err
 			}
-			m, data, err := flags.readToShow(a, args, options.Color != "")
+			m, data, err := flags.readToShow(a, args, func(s dataset.Schema) bool { return options.Color != "" && (s.ImageShape == nil || !s.Unnamed) })
 			if err != nil {
 				return err
 			}

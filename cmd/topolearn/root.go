@@ -58,6 +58,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.profileCommand(),
 		a.exportCommand(),
 		a.plotCommand(),
+		a.reportCommand(),
 		a.infoCommand(),
 		a.devicesCommand(),
 		a.benchCommand(),

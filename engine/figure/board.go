@@ -150,7 +150,7 @@ func (v view) sides(apart func(a, b int) bool) (lines []polygon) {
 
 // separate draws a fine line between all cells, if they are large enough to bear it.
 func (v view) separate(p pen) {
-	if v.cell.x >= 10 {
+	if v.cell.x >= 16 {
 		p.stroke(white, 0.6, v.sides(func(int, int) bool { return true })...)
 	}
 }

@@ -212,7 +212,7 @@ func (d *decision) nameClasses(p pen) {
 		slices.Sort(ys)
 		name = headingText.fit(name, 120)
 		half := headingText.width(name)/2 + 4
-		at := point{max(half, min(xs[len(xs)/2], d.x.length-half)), ys[len(ys)/2]}
+		at := point{max(half, min(xs[len(xs)/2], d.x.length-half)), max(8, ys[len(ys)/2]-14)}
 		for slices.ContainsFunc(taken, func(other point) bool { return math.Abs(other.x-at.x) < 2*half && math.Abs(other.y-at.y) < 15 }) {
 			at.y += 4
 		}

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"image/color"
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -38,7 +40,7 @@ func explainByVertices(ctx context.Context, model *smnn.Model, row *dataset.Data
 	if e.Skipped {
 		return nil, nil
 	}
-	classes, shown := model.Classes(), likeliest(e.Probabilities, mostClassBars)
+	classes, shown := model.Classes(), contenders(e, mostClassBars)
 	caption := "Each vertex of the support adds its share of the row, times its weight for a class, to that class's total. The highest total wins." + ownLabel(row)
 	if len(shown) < len(classes) {
 		caption += fmt.Sprintf(" These are the likeliest %d of %s classes.", len(shown), count(len(classes)))
@@ -47,26 +49,37 @@ func explainByVertices(ctx context.Context, model *smnn.Model, row *dataset.Data
 		caption += " The row is far from the training rows, so the vertices say little about it."
 	}
 	var entries []entry
-	for _, class := range shown {
-		entries = append(entries, swatch(classes[class]+": "+percent(e.Probabilities[class]), categoryColour(class)))
+	var colours []color.RGBA
+	for rank, class := range shown {
+		// Among many classes, the few that show take the colours that differ most.
+		if colours = append(colours, categoryColour(class)); len(classes) > mostClassBars {
+			colours[rank] = categoryColour(rank)
+		}
+		entries = append(entries, swatch(classes[class]+": "+percent(e.Probabilities[class]), colours[rank]))
 	}
 	groups := barGroups(e, model.Settings().Support.Rule, row.Row(nil, 0))
 	var pictures [][]float64
 	for _, group := range groups {
 		pictures = append(pictures, group.image)
 	}
-	body := contributions(groups, shown, newImaging(model.Schema(), pictures...))
+	body := contributions(groups, shown, colours, newImaging(model.Schema(), pictures...))
 	return newPicture(fmt.Sprintf("Why the answer for %s is %s", rowName(row), e.Label), caption, beside(keyGap, body, legend("Probability", entries...))), nil
 }
 
-// likeliest returns the classes of the highest probabilities, the highest first.
-func likeliest(probabilities []float64, most int) []int {
-	order := make([]int, len(probabilities))
+// contenders returns the likeliest classes in order, until the next would show nothing.
+func contenders(e smnn.Explanation, most int) []int {
+	order := make([]int, len(e.Probabilities))
 	for class := range order {
 		order[class] = class
 	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(probabilities[b], probabilities[a]) })
-	return order[:min(most, len(order))]
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(e.Probabilities[b], e.Probabilities[a]) })
+	if len(order) <= most {
+		return order
+	}
+	for most > 2 && math.Abs(e.Logits[order[most-1]]) < 0.005 {
+		most--
+	}
+	return order[:most]
 }
 
 func vertexName(vertex smnn.Vertex, rule smnn.SupportRule) string {
@@ -81,6 +94,14 @@ func vertexName(vertex smnn.Vertex, rule smnn.SupportRule) string {
 	return fmt.Sprintf("row %d", vertex.Row)
 }
 
+// labelText keeps a short label, such as 3, from being taken for another number.
+func labelText(label string) string {
+	if len(label) <= 4 {
+		return "class " + label
+	}
+	return label
+}
+
 // barGroups returns the row's totals, and then the vertices that they add up from.
 func barGroups(e smnn.Explanation, rule smnn.SupportRule, row []float64) []barGroup {
 	groups, vertices := []barGroup{{e.Logits, row, []string{"this row", "the totals"}}}, e.Vertices
@@ -88,7 +109,7 @@ func barGroups(e smnn.Explanation, rule smnn.SupportRule, row []float64) []barGr
 		vertices = vertices[:mostVertexGroups]
 	}
 	for _, v := range vertices {
-		groups = append(groups, barGroup{v.Contribution, v.Values, []string{vertexName(v.Vertex, rule), v.ID, v.Label, "share " + percent(v.Coordinate)}})
+		groups = append(groups, barGroup{v.Contribution, v.Values, []string{vertexName(v.Vertex, rule), v.ID, labelText(v.Label), "share " + percent(v.Coordinate)}})
 	}
 	if rest := e.Vertices[len(vertices):]; len(rest) > 0 {
 		sum, share := make([]float64, len(e.Logits)), 0.0
@@ -101,7 +122,7 @@ func barGroups(e smnn.Explanation, rule smnn.SupportRule, row []float64) []barGr
 	return groups
 }
 
-func contributions(groups []barGroup, classes []int, images *imaging) block {
+func contributions(groups []barGroup, classes []int, colours []color.RGBA, images *imaging) block {
 	var heights []float64
 	for _, group := range groups {
 		for _, class := range classes {
@@ -115,7 +136,7 @@ func contributions(groups []barGroup, classes []int, images *imaging) block {
 		for k, height := range heights {
 			group, bar := k/len(classes), k%len(classes)
 			x := pitch*(float64(group)+0.5) + width*(float64(bar)-float64(len(classes))/2)
-			p.fill(categoryColour(classes[bar]), rectangle(x, zero, width-1.5, c.place(0, height).y-zero))
+			p.fill(colours[bar], rectangle(x, zero, width-1.5, c.place(0, height).y-zero))
 		}
 		p.stroke(slate, 0.7, polygon{{0, zero}, {c.x.length, zero}}, polygon{{pitch, 0}, {pitch, c.y.length}})
 	})

@@ -74,3 +74,11 @@ func enlarged(picture *image.RGBA, factor int) *image.RGBA {
 	draw.NearestNeighbor.Scale(larger, larger.Rect, picture, picture.Rect, draw.Src, nil)
 	return larger
 }
+
+func (m *imaging) shades(row []float64) []byte {
+	shades := make([]byte, len(row))
+	for j, value := range row {
+		shades[j] = m.shade(value)
+	}
+	return shades
+}

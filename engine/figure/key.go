@@ -47,7 +47,7 @@ func colourBar(s span, height, leastStep float64) block {
 	if s.low == s.high {
 		return legend("", swatch(number(s.low), ramp(0.5)))
 	}
-	ticks := s.ticks(max(4, int(height/36)), leastStep)
+	ticks := s.ticks(max(5, int(height/24)), leastStep)
 	return block{width + 6 + widestTick(ticks), height, func(p pen) {
 		// Each band covers the last one's edge, so that no seam shows.
 		for step := range steps {

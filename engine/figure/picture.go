@@ -41,14 +41,16 @@ const (
 
 // Picture is a finished drawing, which any Format can hold.
 type Picture struct {
-	whole block
+	// description is its title and caption.
+	description string
+	whole       block
 }
 
 // newPicture sets a title and a caption above the body.
 func newPicture(title, caption string, body block) *Picture {
 	width := max(body.width, 420)
 	heading := stack(4, paragraph(title, titleText, width), paragraph(caption, noteText, width))
-	return &Picture{padded(margin, stack(14, heading, body))}
+	return &Picture{title + ". " + caption, padded(margin, stack(14, heading, body))}
 }
 
 // Save writes the picture, whole or not at all, in the format of its extension.

@@ -74,7 +74,7 @@ func projection(ctx context.Context, vertices []smnn.Vertex, threads int) (plane
 		return plane{}, err
 	}
 	axes, share, err := products.Leading(ctx, 2)
-	caption := fmt.Sprintf("A projection from %s onto the plane that keeps most of the support's variance (%s). "+
+	caption := fmt.Sprintf("A projection from %s onto the plane that keeps the most of the support's variance (%s). "+
 		"Classes that overlap here may lie apart, so no regions are drawn.", counted(width, "dimension"), percent(share))
 	if stride > 1 {
 		caption += fmt.Sprintf(" It uses one dimension in %d.", stride)

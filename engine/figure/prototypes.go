@@ -37,7 +37,7 @@ func (s *survey) tilesPicture(images *imaging, ground *layer) *Picture {
 	// Square cells take the images' proportions; a hexagon holds the largest image that it can.
 	width, height := images.size(1)
 	if v.grid.Hex {
-		fill *= min(1/width, 2/(width+math.Sqrt(3)*height))
+		fill = (1 + fill) / 2 * min(1/width, 2/(width+math.Sqrt(3)*height))
 		width, height = width*v.cell.x*fill, height*v.cell.y*fill
 	} else {
 		v.cell = point{math.Ceil(v.cell.x * width), math.Ceil(v.cell.y * height)}
@@ -51,7 +51,19 @@ func (s *survey) tilesPicture(images *imaging, ground *layer) *Picture {
 			p.image(images.image(prototype), centre.x-width/2, centre.y-height/2, width, height)
 		}
 		p.stroke(white, min(1.5, v.cell.x/40), v.sides(ground.apart)...)
+		v.nameFrames(p, ground)
 	}, groundKey(ground))
+}
+
+// nameFrames writes names under the images, once there are too many colours to tell apart.
+func (v view) nameFrames(p pen, l *layer) {
+	if l == nil || len(l.Categories) <= len(petroff) || v.cell.y < 40 {
+		return
+	}
+	style := textStyle{size: 8, colour: ink, bold: true}
+	for _, plate := range v.nameplates(l) {
+		p.tag(style.fit(plate.name, plate.room*v.cell.x-8), point{plate.at.x * v.cell.x, (plate.at.y+0.5)*v.cell.y - 6}, style)
+	}
 }
 
 func groundKey(ground *layer) block {

@@ -162,12 +162,16 @@ func (s *survey) typical(profile stm.Profile, j int) *layer {
 // column finds the layer of a column: in the data if there is any, and else in the prototypes.
 func (s *survey) column(ctx context.Context, name string) (*layer, error) {
 	schema := s.model.Schema()
+	// A position counts the columns of the file, as in every other option.
+	if j, err := selector.Names(schema.SourceColumns).One(name); err == nil {
+		name = "name:" + schema.SourceColumns[j]
+	}
 	if s.data == nil {
 		j, err := selector.Names(schema.Names()).One(name)
 		if err == nil {
 			return s.component(j, schema.Columns[j]), nil
 		}
-		if labels := s.labels(); labels != nil && strings.EqualFold(name, labels.Name) {
+		if labels := s.labels(); labels != nil && strings.EqualFold(strings.TrimPrefix(name, "name:"), labels.Name) {
 			return labels, nil
 		}
 		return nil, fmt.Errorf("--color: %w; for a column that the map was not trained on, give the data too", err)

@@ -1,0 +1,44 @@
+package main
+
+import (
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/engine/figure"
+)
+
+func (a *app) reportCommand() *cobra.Command {
+	var path string
+	var flags dataFlags
+	var options figure.ReportOptions
+	command := &cobra.Command{
+		Use: "report MODEL [DATA...] -o FILE.html", Short: "Write a page for exploring a model in a browser", Args: modelThenData,
+		Long: "Write one HTML file that works offline. On a map, switch layers, point at units and drag a marker to generate.\n" +
+			"For an SMNN, pick a row of DATA and see its explanation. The page holds a sample of DATA's rows, and an SMNN's\n" +
+			"holds training rows too: share it only as you would them, or use --redact.",
+		Example: "  topolearn report iris.topo iris.csv -o iris.html",
+		RunE: func(command *cobra.Command, args []string) (err error) {
+			if extension(path) != ".html" && extension(path) != ".htm" {
+				return wrongCallf("name the page to write with -o, ending in .html")
+			}
+			if err := checkOutput(path, args...); err != nil {
+				return err
+			}
+			var m figure.Model
+			others := func(s dataset.Schema) bool { return !options.Redact && s.ImageShape == nil }
+			if m, options.Data, err = flags.readToShow(a, args, others); err != nil {
+				return err
+			}
+			if options.Backend, err = a.device(); err != nil {
+				return err
+			}
+			return a.output(path, func(w io.Writer) error { return figure.Report(command.Context(), w, m, options) })
+		},
+	}
+	command.Flags().StringVarP(&path, "output", "o", "", "the `file` to write")
+	command.Flags().BoolVar(&options.Redact, "redact", false, "leave out rows' ids and values; a map's prototypes stay")
+	flags.register(command.Flags())
+	return command
+}

@@ -1,0 +1,88 @@
+import { bar, byId, cell, comparison, decoded, element, formatted, image, page, percent, share, swatch, table, tableRow } from "./shared.js";
+
+const answerOf = (answer) => page.classes[answer.classes[0]];
+
+// figure is a cell that shows a rounded number, and all its digits when pointed at.
+const figure = (value, ...children) => element("td", { title: value }, ...children);
+
+function votes(answer) {
+  const all = [0, ...answer.logits, ...answer.shares.flatMap((part) => part.contribution)];
+  const along = (value) => share(value, Math.min(...all), Math.max(...all));
+  const pushes = (values) =>
+    values.map((value, k) =>
+      figure(value, `${value < 0 ? "−" : "+"}${Math.abs(value).toFixed(2)}`, bar(along(0), along(value), page.colours[answer.classes[k]])),
+    );
+  const line = (part) => {
+    const vertex = page.vertices[part.vertex];
+    const picture = vertex.shades ? image(decoded(vertex.shades), vertex.name) : null;
+    return tableRow([picture, vertex.name], [cell(vertex.label), figure(part.coordinate, percent(part.coordinate)), ...pushes(part.contribution)]);
+  };
+  const totals = [
+    tableRow("Total", [cell(), cell(), ...pushes(answer.logits)]),
+    tableRow("Probability", [
+      cell(),
+      cell(),
+      ...answer.probabilities.map((p, k) => figure(p, percent(p), bar(0, p, page.colours[answer.classes[k]]))),
+    ]),
+  ];
+  for (const total of totals) total.className = "total";
+  const headings = ["Vertex", "Label", "Share", ...answer.classes.map((k) => [swatch(page.colours[k]), `to ${page.classes[k]}`])];
+  return Object.assign(table(headings, [...totals.reverse(), ...answer.shares.map(line)]), { id: "votes" });
+}
+
+function likenesses(answer) {
+  const names = (columns) => element("td", { className: "wordy" }, columns?.join(", ") ?? "–");
+  const line = (part) => tableRow(page.vertices[part.vertex].name, [names(part.like), names(part.unlike)]);
+  return table(
+    ["Vertex", ...["Most like the row in", "Most unlike it in"].map((text) => element("div", { className: "wordy" }, text))],
+    answer.shares.map(line),
+  );
+}
+
+function showAnswer() {
+  const answer = page.answers[byId("rows").value];
+  const outcome = answer.wrong ? `, but its label is ${answer.label}` : answer.label ? ", which is right" : "";
+  byId("verdict").textContent = `The answer for ${answer.name} is ${answerOf(answer)}${outcome}`;
+  const words = element(
+    "div",
+    {},
+    element(
+      "p",
+      {},
+      "The row is a blend of the vertices below. Each adds its share, times its weight for a class, to that class's total, and the highest total wins.",
+    ),
+    element(
+      "p",
+      {},
+      `It lies ${formatted(answer.residual)} from the blend, farther than ${percent(answer.percentile / 100)} of the training rows lie from theirs.`,
+    ),
+    answer.unusual ? element("p", { className: "notice" }, "The row is far from all the training data, so do not rely on this answer.") : null,
+  );
+  const parts = [
+    element("div", { className: "beside" }, answer.shades ? image(decoded(answer.shades), answer.name, "image large") : null, words),
+    votes(answer),
+  ];
+  if (answer.values)
+    parts.push(
+      element("h3", {}, "Values"),
+      comparison([{ ...answer, name: "This row" }, ...answer.shares.map((part) => page.vertices[part.vertex])]),
+    );
+  if (!page.image) parts.push(element("h3", {}, "Likeness"), likenesses(answer));
+  byId("explanation").replaceChildren(...parts);
+}
+
+function option(answer) {
+  const text = answer.wrong ? `${answer.label} taken for ${answerOf(answer)}` : answerOf(answer);
+  return new Option(`${answer.name}: ${text}, ${percent(answer.probabilities[0])}`, page.answers.indexOf(answer));
+}
+
+if (page.answers) {
+  for (const [label, answers] of Map.groupBy(page.answers, (answer) =>
+    answer.wrong ? "Mistakes, the surest first" : "Answers, the least sure first",
+  )) {
+    byId("rows").append(element("optgroup", { label }, answers.map(option)));
+  }
+  byId("rows").addEventListener("change", showAnswer);
+  byId("rows").selectedIndex = 0;
+  showAnswer();
+}

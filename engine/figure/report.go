@@ -1,0 +1,130 @@
+package figure
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"embed"
+	"encoding/base64"
+	"html/template"
+	"io"
+	"regexp"
+
+	"github.com/topolearn/topolearn/engine/backend"
+	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/engine/smnn"
+	"github.com/topolearn/topolearn/engine/stm"
+)
+
+// ReportOptions says what [Report] shows.
+type ReportOptions struct {
+	// Data, if set, is scored, and a sample of its rows can be explored.
+	Data *dataset.Dataset
+	// Redact leaves out rows' ids and values, and the columns that the model was
+	// not trained on. A map's prototypes, which are means of rows, stay.
+	Redact bool
+	// Backend is the CPU if nil.
+	Backend backend.Backend
+}
+
+// Report writes one HTML page that needs no other file and makes no request.
+// Its size does not grow with the rows: it says what it sampled.
+func Report(ctx context.Context, w io.Writer, model Model, options ReportOptions) (err error) {
+	r := &report{Checksum: model.Checksum(), Redacted: options.Redact}
+	switch model := model.(type) {
+	case *stm.Model:
+		err = r.describeMap(ctx, model, options)
+	case *smnn.Model:
+		err = r.describeNetwork(ctx, model, options)
+	default:
+		err = errUnknownModel(model)
+	}
+	if err != nil {
+		return err
+	}
+	return r.write(w)
+}
+
+// report is what page/page.html shows.
+type report struct {
+	Title, Checksum string
+	Redacted        bool
+	// Data, Settings and Scores are sentences. Sampled says which rows the page holds.
+	Data, Settings, Scores []string
+	Sampled                string
+	Pictures               []embeddedPicture
+	// Map or Network is what the script works on.
+	Map     *mapPage
+	Network *networkPage
+
+	Style  template.CSS
+	Script template.JS
+	Policy string
+}
+
+type embeddedPicture struct {
+	Source      template.URL
+	Description string
+	Width       int
+}
+
+// embed adds a picture, unless the model has none of that kind.
+func (r *report) embed(picture *Picture, format Format) error {
+	if picture == nil {
+		return nil
+	}
+	var file bytes.Buffer
+	if err := picture.Write(&file, format); err != nil {
+		return err
+	}
+	source := "data:image/" + map[Format]string{PNG: "png", SVG: "svg+xml"}[format] + ";base64," + base64.StdEncoding.EncodeToString(file.Bytes())
+	r.Pictures = append(r.Pictures, embeddedPicture{template.URL(source), picture.description, int(picture.whole.width * 1.15)})
+	return nil
+}
+
+//go:embed page/*.html page/*.css page/*.js
+var pageFiles embed.FS
+
+// imports matches what one script takes from another. The page holds them as one module.
+var imports = regexp.MustCompile(`(?m)^import [^;]*;\n`)
+
+func joined(names ...string) (string, error) {
+	var whole []byte
+	for _, name := range names {
+		text, err := pageFiles.ReadFile("page/" + name)
+		if err != nil {
+			return "", err
+		}
+		// A browser hashes the text with plain line ends, however it was checked out.
+		whole = append(whole, imports.ReplaceAll(bytes.ReplaceAll(text, []byte("\r"), nil), nil)...)
+	}
+	return string(whole), nil
+}
+
+func digest(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
+}
+
+func (r *report) write(w io.Writer) error {
+	scripts := []string{"shared.js", "network.js"}
+	if r.Map != nil {
+		scripts = []string{"shared.js", "generate.js", "board.js", "panels.js", "map.js"}
+	}
+	script, err := joined(scripts...)
+	if err != nil {
+		return err
+	}
+	style, err := joined("page.css")
+	if err != nil {
+		return err
+	}
+	r.Script, r.Style = template.JS(script), template.CSS(style)
+	// The browser itself then refuses any request, and any script but ours.
+	r.Policy = "default-src 'none'; img-src data:; style-src " + digest(style) + "; script-src " + digest(script)
+	page, err := template.ParseFS(pageFiles, "page/page.html")
+	if err != nil {
+		return err
+	}
+	return page.Execute(w, r)
+}

@@ -1,0 +1,70 @@
+package figure
+
+import (
+	"encoding/binary"
+	"math"
+	"slices"
+
+	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/engine/stm"
+)
+
+// pageGenerator is what page/generate.js needs to repeat [stm.Model.Generate].
+type pageGenerator struct {
+	Smoothing float64 `json:"smoothing"`
+	// Prototypes are unscaled, but still transformed and with a feature for each category.
+	Prototypes packed `json:"prototypes"`
+	// Transforms holds one for each column that has any.
+	Transforms map[int]dataset.Transform `json:"transforms"`
+	// Under the cosine metric a blend is stretched from Origin, until that of Scaled has length 1.
+	Scaled *packed   `json:"scaled,omitempty"`
+	Origin []float64 `json:"origin,omitempty"`
+}
+
+// packed is rows of little-endian floats of Size bytes each.
+type packed struct {
+	Size  int    `json:"size"`
+	Width int    `json:"width"`
+	Bytes []byte `json:"bytes"`
+}
+
+func pack(rows [][]float64, size int) packed {
+	p := packed{size, len(rows[0]), make([]byte, 0, size*len(rows)*len(rows[0]))}
+	for _, row := range rows {
+		for _, value := range row {
+			if size == 4 {
+				p.Bytes = binary.LittleEndian.AppendUint32(p.Bytes, math.Float32bits(float32(value)))
+			} else {
+				p.Bytes = binary.LittleEndian.AppendUint64(p.Bytes, math.Float64bits(value))
+			}
+		}
+	}
+	return p
+}
+
+func newPageGenerator(model *stm.Model) (pageGenerator, error) {
+	pipeline, err := pipelineOf(model)
+	if err != nil {
+		return pageGenerator{}, err
+	}
+	// Pixels lose nothing that can be seen in single precision, and halve the page.
+	size := 8
+	if model.Schema().ImageShape != nil {
+		size = 4
+	}
+	g, rows := pageGenerator{Smoothing: stm.DefaultSmoothing, Transforms: map[int]dataset.Transform{}}, model.ScaledPrototypes()
+	if model.Settings().Metric == stm.Cosine {
+		g.Scaled, g.Origin = new(pack(rows, size)), pipeline.Unscale(make([]float64, len(rows[0])))
+	}
+	for unit, row := range rows {
+		rows[unit] = pipeline.Unscale(row)
+	}
+	g.Prototypes = pack(rows, size)
+	names := model.Schema().Names()
+	for _, transform := range pipeline.Settings().Transforms {
+		for _, name := range transform.Columns {
+			g.Transforms[slices.Index(names, name)] = dataset.Transform{Function: transform.Function, Cofactor: transform.Cofactor}
+		}
+	}
+	return g, nil
+}

@@ -1,0 +1,181 @@
+package figure
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/engine/score"
+	"github.com/topolearn/topolearn/engine/smnn"
+)
+
+// networkPage is what page/network.js works on.
+type networkPage struct {
+	pageSchema
+	Classes  []string     `json:"classes"`
+	Colours  []string     `json:"colours"`
+	Answers  []pageAnswer `json:"answers"`
+	Vertices []pageRow    `json:"vertices"`
+	// listed finds a vertex in Vertices by its row.
+	listed map[int]int
+	model  *smnn.Model
+}
+
+// pageAnswer is an explanation, for the likeliest classes and the row's own.
+type pageAnswer struct {
+	pageRow
+	Wrong         bool        `json:"wrong"`
+	Classes       []int       `json:"classes"`
+	Probabilities []float64   `json:"probabilities"`
+	Logits        []float64   `json:"logits"`
+	Residual      float64     `json:"residual"`
+	Percentile    float64     `json:"percentile"`
+	Unusual       bool        `json:"unusual"`
+	Shares        []pageShare `json:"shares"`
+}
+
+type pageShare struct {
+	Vertex       int       `json:"vertex"`
+	Coordinate   float64   `json:"coordinate"`
+	Contribution []float64 `json:"contribution"`
+	Like         []string  `json:"like,omitempty"`
+	Unlike       []string  `json:"unlike,omitempty"`
+}
+
+func (r *report) describeNetwork(ctx context.Context, model *smnn.Model, options ReportOptions) (err error) {
+	var some [][]float64
+	for _, index := range sampled(model.Vertices(), 200) {
+		if vertex := model.Vertex(index); vertex.Row >= 0 {
+			some = append(some, vertex.Values)
+		}
+	}
+	classes, trained := model.Classes(), model.TrainingScores()
+	r.Network = &networkPage{
+		pageSchema: newPageSchema(model.Schema(), options.Redact, some...), listed: map[int]int{}, model: model,
+		Classes: classes, Colours: cssColours(len(classes), categoryColour),
+	}
+	r.Title, r.Sampled = "Simplicial map neural network", "Give the report some data to pick a row and see its explanation."
+	r.Data, r.Settings = dataWords(model.Schema(), options.Data, model.Schema().Classes, trained.Rows), networkWords(model)
+	scores, rowsName := trained.Classification, leftOutRows
+	if options.Data != nil {
+		if scores, err = r.explainRows(ctx, options); err != nil {
+			return err
+		}
+		rowsName = "rows of " + sourceName(options.Data)
+		r.Scores = classWords(scores, sourceName(options.Data))
+	}
+	if trained.Classification != nil {
+		r.Scores = append(r.Scores, fmt.Sprintf("It is right for %s of the %s.", percent(trained.Accuracy), leftOutRows))
+	}
+	// A mark's place would give away a row's values.
+	if !options.Redact {
+		decision, err := decisionPicture(ctx, model, Options{Data: options.Data, Backend: options.Backend})
+		if err = cmp.Or(err, r.embed(decision, PNG)); err != nil {
+			return err
+		}
+	}
+	// Without labels or epochs, these pictures are just left out.
+	confusion, _ := confusionPicture("SMNN", rowsName, scores)
+	training, _ := networkTraining(model)
+	return cmp.Or(r.embed(confusion, SVG), r.embed(training, SVG))
+}
+
+// explainRows scores the data, and explains its worst mistakes and its least sure answers.
+func (r *report) explainRows(ctx context.Context, options ReportOptions) (*score.Classification, error) {
+	page := r.Network
+	data, err := options.Data.Match(page.model.Schema())
+	if err != nil {
+		return nil, err
+	}
+	predictions, err := page.model.Predict(ctx, data, options.Backend)
+	if err != nil {
+		return nil, err
+	}
+	var mistakes, others []int
+	for i, p := range predictions {
+		switch {
+		case p.Skipped:
+		case data.Class(i) >= 0 && data.Label(i) != p.Label:
+			mistakes = append(mistakes, i)
+		default:
+			others = append(others, i)
+		}
+	}
+	sureness := func(i int) float64 { return predictions[i].Probabilities[predictions[i].Class] }
+	slices.SortStableFunc(mistakes, func(a, b int) int { return cmp.Compare(sureness(b), sureness(a)) })
+	slices.SortStableFunc(others, func(a, b int) int { return cmp.Compare(sureness(a), sureness(b)) })
+	var taken [2]int
+	for k, rows := range [][]int{mistakes, others} {
+		if taken[k], err = page.explain(ctx, data, rows, options); err != nil {
+			return nil, err
+		}
+	}
+	r.Sampled = fmt.Sprintf("The page explains all %s of %s: the mistakes first, then the rest from the least sure.", counted(len(page.Answers), "row"), sourceName(data))
+	if len(page.Answers) < len(mistakes)+len(others) {
+		r.Sampled = fmt.Sprintf("The page explains a sample of %s: %s of its %s, the surest first, and the least sure %s of its %s. Scores use every row.",
+			sourceName(data), count(taken[0]), counted(len(mistakes), "mistake"), count(taken[1]), counted(len(others), "other row"))
+	}
+	return score.Classify(data, page.Classes, func(i int) int {
+		if predictions[i].Skipped {
+			return -1
+		}
+		return predictions[i].Class
+	})
+}
+
+// explain adds rows, in order, while they fit in its allowance, and counts them.
+func (page *networkPage) explain(ctx context.Context, data *dataset.Dataset, rows []int, options ReportOptions) (taken int, err error) {
+	const mostRows, mostBytes, atATime = 1000, 3 << 19, 50
+	bytes := 0
+	for some := range slices.Chunk(rows[:min(len(rows), mostRows)], atATime) {
+		part, err := data.Subset(some)
+		if err != nil {
+			return 0, err
+		}
+		explanations, err := page.model.ExplainAll(ctx, part, options.Backend)
+		if err != nil {
+			return 0, err
+		}
+		for k, e := range explanations {
+			known := len(page.Vertices)
+			answer := page.answer(page.dataRow(data, some[k]), e)
+			page.Answers, taken = append(page.Answers, answer), taken+1
+			if bytes += encodedSize(answer) + encodedSize(page.Vertices[known:]); bytes > mostBytes {
+				return taken, nil
+			}
+		}
+	}
+	return taken, nil
+}
+
+func (page *networkPage) answer(row pageRow, e smnn.Explanation) pageAnswer {
+	classes := contenders(e, 3)
+	if own := slices.Index(page.Classes, row.Label); own >= 0 && !slices.Contains(classes, own) {
+		classes = append(classes, own)
+	}
+	chosen := func(byClass []float64) (values []float64) {
+		for _, class := range classes {
+			values = append(values, byClass[class])
+		}
+		return values
+	}
+	answer := pageAnswer{
+		pageRow: row, Wrong: row.Label != "" && row.Label != e.Label, Classes: classes, Probabilities: chosen(e.Probabilities),
+		Logits: chosen(e.Logits), Residual: e.Residual, Percentile: e.Percentile, Unusual: e.Unusual,
+	}
+	for _, v := range e.Vertices {
+		// The outer corners all have the same Row.
+		if _, ok := page.listed[v.Row]; !ok || v.Row < 0 {
+			page.listed[v.Row] = len(page.Vertices)
+			page.Vertices = append(page.Vertices, page.row(vertexName(v.Vertex, page.model.Settings().Support.Rule), v.ID, v.Label, v.Values))
+		}
+		share := pageShare{Vertex: page.listed[v.Row], Coordinate: v.Coordinate, Contribution: chosen(v.Contribution)}
+		if page.Image == nil {
+			share.Like, share.Unlike = v.Like, v.Unlike
+		}
+		answer.Shares = append(answer.Shares, share)
+	}
+	return answer
+}

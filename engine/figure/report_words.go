@@ -1,0 +1,118 @@
+package figure
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/engine/score"
+	"github.com/topolearn/topolearn/engine/smnn"
+	"github.com/topolearn/topolearn/engine/stm"
+)
+
+// listed names the first few of some things.
+func listed(names []string) string {
+	const most = 12
+	if len(names) > most {
+		return strings.Join(names[:most], ", ") + " and " + count(len(names)-most) + " more"
+	}
+	return strings.Join(names, ", ")
+}
+
+func dataWords(schema dataset.Schema, data *dataset.Dataset, classes []string, trainingRows int) []string {
+	shape := "has " + counted(len(schema.Columns), "column") + ": " + listed(schema.Names())
+	if images := newImaging(schema); images != nil {
+		shape = fmt.Sprintf("is an image, %d pixels wide and %d high", images.width, images.height)
+	}
+	words := []string{fmt.Sprintf("The model learnt from %s. Each %s.", counted(trainingRows, "row"), shape)}
+	if len(classes) > 1 {
+		words = append(words, fmt.Sprintf("There are %s classes: %s.", count(len(classes)), listed(classes)))
+	}
+	if data != nil {
+		words = append(words, fmt.Sprintf("This page tries it on the %s of %s.", counted(data.Len(), "row"), sourceName(data)))
+	}
+	return words
+}
+
+func preparationWords(p dataset.Preparation, missing dataset.Missing) string {
+	var words []string
+	for _, transform := range p.Transforms {
+		words = append(words, fmt.Sprintf("The long tails of %s are drawn in by %s.", listed(transform.Columns), transform.Function))
+	}
+	words = append(words, map[dataset.Scale]string{
+		dataset.ScaleStandard: "Each column is scaled to a mean of 0 and a standard deviation of 1.",
+		dataset.ScaleMinMax:   "Each column is scaled to run from 0 to 1.",
+		dataset.ScaleRobust:   "Each column is scaled by its median and quartiles.",
+		dataset.ScalePixels:   "Pixels are divided by 255.",
+		dataset.ScaleNone:     "Columns are not scaled.",
+	}[p.Scale])
+	for _, weight := range p.Weights {
+		words = append(words, fmt.Sprintf("The weight of %s is %g.", listed(weight.Columns), weight.Factor))
+	}
+	if p.Components > 0 {
+		words = append(words, fmt.Sprintf("Rows are then reduced to %s.", counted(p.Components, "principal component")))
+	}
+	return strings.Join(append(words, map[dataset.Missing]string{
+		dataset.MissingDrop: "A row that lacks a value is skipped.",
+		dataset.MissingMean: "A missing value is filled in with its column's mean.",
+	}[missing]), " ")
+}
+
+func mapWords(model *stm.Model) []string {
+	settings := model.Settings()
+	training := fmt.Sprintf("It trained for %s in %s mode, with %s distance and seed %d.", counted(len(model.History().Errors), "epoch"), settings.Mode,
+		map[stm.Metric]string{stm.Euclidean: "Euclidean", stm.Cosine: "cosine"}[settings.Metric], settings.Seed)
+	if settings.Sigma != nil {
+		training += fmt.Sprintf(" The neighbourhood's radius went from %s units to %s.", number(settings.Sigma.Start), number(settings.Sigma.End))
+	}
+	return []string{
+		map[stm.Kind]string{
+			stm.KMeans: "K-means splits the rows into clusters, called units.",
+			stm.LVQ:    "Learning vector quantisation (LVQ) gives each class some units, and moves them to tell the classes apart.",
+			stm.SOM:    "A self-organising map (SOM) lays units on a grid so that like rows lie near each other.",
+			stm.STM:    "A supervised topological map (STM) lays units on a grid so that like rows lie near each other, and near the anchor that their label gives them.",
+		}[settings.Kind] + fmt.Sprintf(" This one has %s. Each has a prototype, its typical row, and wins the rows that are nearest to that.", counted(settings.Units, "unit")),
+		preparationWords(settings.Preparation, model.Schema().Missing), training,
+	}
+}
+
+func networkWords(model *smnn.Model) []string {
+	settings := model.Settings()
+	method := fmt.Sprintf("It uses the %s method", settings.Method)
+	if settings.Method == smnn.Local {
+		method += fmt.Sprintf(" with a locality of %g", *settings.Locality)
+	}
+	return []string{
+		fmt.Sprintf("The network keeps %s labelled points, its vertices (support: %s). It writes a row as a blend of a few of them, and each votes by its share of the blend.",
+			count(model.Vertices()), settings.Support.Rule),
+		preparationWords(settings.Preparation, model.Schema().Missing),
+		fmt.Sprintf("%s, and trained for %s with seed %d.", method, counted(len(model.History().Errors), "epoch"), settings.Seed),
+	}
+}
+
+func classWords(c *score.Classification, source string) []string {
+	if c == nil {
+		return nil
+	}
+	_, right, total := worstClasses(c)
+	return []string{fmt.Sprintf("It gives the right class to %s of the %s of %s: an accuracy of %s, or %s if every class counts the same. "+
+		"If it learnt from these rows, expect less on new ones.", count(right), counted(total, "labelled row"), source, percent(c.Accuracy), percent(c.BalancedAccuracy))}
+}
+
+func mapScoreWords(s stm.Scores, source string) []string {
+	words := classWords(s.Classification, source)
+	if s.AnchorAccuracy != nil {
+		words = append(words, percent(*s.AnchorAccuracy)+" of the rows land nearer to their own class's anchor than to any other (anchor accuracy).")
+	}
+	if s.AnchorDistance != nil {
+		words = append(words, "On average a row lands "+number(*s.AnchorDistance)+" units from its anchor.")
+	}
+	words = append(words, "On average a row lies "+number(s.QuantizationError)+" from its unit's prototype, in scaled space (quantization error).")
+	if s.TopographicError != nil {
+		words = append(words, "For "+percent(*s.TopographicError)+" of the rows, the two nearest units do not touch (topographic error). The fewer, the better the map keeps neighbours together.")
+	}
+	if s.SkippedRows > 0 {
+		words = append(words, "The scores skip "+counted(s.SkippedRows, "row")+" with a missing value.")
+	}
+	return words
+}
