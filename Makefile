@@ -14,3 +14,4 @@ test: ## Run the tests; needs only Go
 
 include gpu/cuda.mk
 include bench/bench.mk
+include docs/pictures.mk

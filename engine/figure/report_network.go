@@ -56,6 +56,10 @@ func (r *report) describeNetwork(ctx context.Context, model *smnn.Model, options
 		pageSchema: newPageSchema(model.Schema(), options.Redact, some...), listed: map[int]int{}, model: model,
 		Classes: classes, Colours: cssColours(len(classes), categoryColour),
 	}
+	if options.Redact {
+		// They would list the values of categorical columns.
+		r.Network.Columns = nil
+	}
 	r.Title, r.Sampled = "Simplicial map neural network", "Give the report some data to pick a row and see its explanation."
 	r.Data, r.Settings = dataWords(model.Schema(), options.Data, model.Schema().Classes, trained.Rows), networkWords(model)
 	scores, rowsName := trained.Classification, leftOutRows

@@ -1,7 +1,9 @@
 package figure
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/topolearn/topolearn/engine/dataset"
@@ -46,8 +48,14 @@ func preparationWords(p dataset.Preparation, missing dataset.Missing) string {
 		dataset.ScalePixels:   "Pixels are divided by 255.",
 		dataset.ScaleNone:     "Columns are not scaled.",
 	}[p.Scale])
-	for _, weight := range p.Weights {
-		words = append(words, fmt.Sprintf("The weight of %s is %g.", listed(weight.Columns), weight.Factor))
+	var weights []string
+	for _, weight := range slices.SortedStableFunc(slices.Values(p.Weights), func(a, b dataset.Weight) int { return cmp.Compare(b.Factor, a.Factor) }) {
+		for _, column := range weight.Columns {
+			weights = append(weights, fmt.Sprintf("%s by %g", column, weight.Factor))
+		}
+	}
+	if weights != nil {
+		words = append(words, "Columns are weighted: "+listed(weights)+".")
 	}
 	if p.Components > 0 {
 		words = append(words, fmt.Sprintf("Rows are then reduced to %s.", counted(p.Components, "principal component")))

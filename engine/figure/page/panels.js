@@ -70,7 +70,12 @@ export function unitPanel(unit, shown) {
   const rows = page.rows[unit] ?? [];
   if (!page.image) return [facts, element("h3", {}, "Values"), comparison([{ name: "Prototype", values: prototypes[unit] }, ...rows])];
   const figure = (row) =>
-    element("figure", {}, image(decoded(row.shades), row.name), element("figcaption", {}, row.name, element("div", {}, row.label ?? null)));
+    element(
+      "figure",
+      {},
+      image(decoded(row.shades), row.name),
+      element("figcaption", {}, element("b", {}, row.label ?? null), element("div", {}, row.name)),
+    );
   return [
     element("div", { className: "beside" }, image(shadesOf(prototypes[unit]), "The unit's prototype", "image large"), facts),
     element("div", { className: "gallery" }, rows.map(figure)),
