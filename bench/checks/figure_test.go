@@ -41,7 +41,8 @@ func TestReportDoesNotGrowWithTheRows(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if larger := figureReportSize(t, model, repeated, "1,000,000"); larger > size {
+	// Row numbers and counts gain digits; nothing else may grow.
+	if larger := figureReportSize(t, model, repeated, "1,000,000"); larger > size+size/500 {
 		t.Errorf("a million rows take %d bytes, and 60,000 take %d", larger, size)
 	}
 }

@@ -66,7 +66,7 @@ func TestEveryPicturePutsUnit04AtTheTopRight(t *testing.T) {
 			t.Run(fmt.Sprint(name, " hex ", hex), func(t *testing.T) {
 				t.Parallel()
 				var pictures []*image.RGBA
-				for _, marked := range []int{0, 4, 14} {
+				for _, marked := range []int{0, 4, 10, 14} {
 					model, rows := markedMap(t, marked, hex, d.shape)
 					picture := must(figure.Plot(t.Context(), model, d.options))
 					if name == "explanation" {
@@ -81,7 +81,7 @@ func TestEveryPicturePutsUnit04AtTheTopRight(t *testing.T) {
 					within.Max.X /= 2
 				}
 				left, top := ownPlace(pictures, 0, within)
-				right, bottom := ownPlace(pictures, 2, within)
+				right, bottom := ownPlace(pictures, 3, within)
 				x, y := ownPlace(pictures, 1, within)
 				// NaN, from a picture that marks nothing, fails each comparison.
 				if across, down := (x-left)/(right-left), (y-top)/(bottom-top); !(right-left > bottom-top && bottom-top > 100 && across > 0.8 && math.Abs(down) < 0.2) {
