@@ -55,6 +55,10 @@ type Config struct {
 
 	// Backend is the CPU if nil.
 	Backend backend.Backend `json:"-"`
+	// Checkpoint and Resume are as in [stm.Config]. They keep the weights and the
+	// epochs that are over; the support and the coordinates are found again.
+	Checkpoint string `json:"-"`
+	Resume     string `json:"-"`
 	// Progress is called while rows get their coordinates, and after each epoch.
 	Progress func(Progress) `json:"-"`
 	// Notice is told what was chosen automatically, and what looks wrong.
@@ -111,6 +115,7 @@ type Support struct {
 // saved returns a copy of the settings that shares no number and holds no device.
 func (c Config) saved() Config {
 	c.Support.Rows, c.Support.Map, c.Backend, c.Progress, c.Notice = nil, nil, nil, nil, nil
+	c.Checkpoint, c.Resume = "", ""
 	if c.Locality != nil {
 		c.Locality = new(*c.Locality)
 	}

@@ -1,13 +1,14 @@
 package smnn
 
 import (
-	"cmp"
 	"context"
+	"iter"
 	"slices"
 
 	"github.com/topolearn/topolearn/engine/backend"
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/score"
+	"github.com/topolearn/topolearn/internal/collective"
 	"github.com/topolearn/topolearn/internal/exact"
 )
 
@@ -31,80 +32,107 @@ type Scores struct {
 
 // Evaluate scores the model on some rows, on a device or, if nil, on the CPU.
 func (m *Model) Evaluate(ctx context.Context, data *dataset.Dataset, device backend.Backend) (Scores, error) {
-	data, err := data.Match(m.Schema())
-	if err != nil {
-		return Scores{}, err
-	}
-	predictions, err := m.Predict(ctx, data, device)
-	if err != nil {
-		return Scores{}, err
-	}
-	return m.score(data, func(i int) *Prediction { return &predictions[i] })
+	return m.EvaluateParts(ctx, data.Large().Parts(), nil, device)
 }
 
-// outcome is the probability that a row got of the second class, and its true class.
-type outcome struct {
-	probability float64
-	class       int
-}
-
-func (m *Model) score(data *dataset.Dataset, predicted func(i int) *Prediction) (s Scores, err error) {
-	classes := m.description.Classes
-	s.Classification, err = score.Classify(data, classes, func(i int) int {
-		if predicted(i).Skipped {
-			return -1
+// EvaluateParts is Evaluate for rows that come in parts and, unless ranks is nil,
+// from several ranks. Neither changes the scores.
+func (m *Model) EvaluateParts(ctx context.Context, parts iter.Seq2[*dataset.Dataset, error], ranks dataset.Ranks, device backend.Backend) (Scores, error) {
+	const problem = "every row lacks a value, so there is nothing to score"
+	t, nothing := newTally(), &dataset.Error{Row: -1, Problem: problem}
+	for part, err := range parts {
+		if err == nil {
+			part, err = part.Match(m.Schema())
 		}
-		return predicted(i).Class
-	})
-	if err != nil {
-		return s, err
+		if err != nil {
+			return Scores{}, err
+		}
+		predictions, err := m.Predict(ctx, part, device)
+		if err == nil {
+			nothing, err = part.Errorf(-1, problem), t.addRows(m, part, func(i int) *Prediction { return &predictions[i] })
+		}
+		if err != nil {
+			return Scores{}, err
+		}
+	}
+	if err := collective.Merge(ctx, ranks, t, t.merge); err != nil {
+		return Scores{}, err
+	}
+	if t.Rows == 0 {
+		return t.scores(m), nothing
+	}
+	return t.scores(m), nil
+}
+
+func (m *Model) score(data *dataset.Dataset, predicted func(i int) *Prediction) (Scores, error) {
+	t := newTally()
+	err := t.addRows(m, data, predicted)
+	return t.scores(m), err
+}
+
+// tally is what scores are made from. Its fields travel between ranks.
+type tally struct {
+	Rows, Skipped int
+	Labels        score.Tally
+	Loss          *exact.Sum
+	ROC           *roc
+}
+
+func newTally() *tally {
+	return &tally{Labels: score.Tally{}, Loss: new(exact.Sum), ROC: &roc{Counts: map[float64][2]int{}}}
+}
+
+func (t *tally) addRows(m *Model, data *dataset.Dataset, predicted func(i int) *Prediction) error {
+	// This enters every label, and refuses too many.
+	if err := t.Labels.Add(data, m.description.Classes, func(int) int { return -1 }); err != nil {
+		return err
 	}
 	var classOf []int
 	for _, name := range data.Classes() {
-		classOf = append(classOf, slices.Index(classes, name))
+		classOf = append(classOf, slices.Index(m.description.Classes, name))
 	}
-	var loss exact.Sum
-	var outcomes []outcome
 	for i := range data.Len() {
-		p := predicted(i)
-		if p.Skipped {
-			s.SkippedRows++
-			continue
-		}
-		if s.Rows++; data.Class(i) < 0 {
-			continue
-		}
-		class, own := classOf[data.Class(i)], leastProbability
-		if class >= 0 {
-			own = min(1, max(own, p.Probabilities[class]))
-		}
-		loss.Add(-exact.Log(own))
-		if len(m.Schema().Classes) == 2 && (class == 0 || class == 1) {
-			outcomes = append(outcomes, outcome{p.Probabilities[1], class})
+		switch p := predicted(i); {
+		case p.Skipped:
+			t.Skipped++
+		case data.Class(i) < 0:
+			t.Rows++
+		default:
+			t.add(m, data.Label(i), classOf[data.Class(i)], p)
 		}
 	}
-	if s.Rows == 0 {
-		return s, data.Errorf(-1, "every row lacks a value, so there is nothing to score")
-	}
-	if s.Classification != nil {
-		s.LogLoss, s.ROCAUC = new(loss.Mean()), areaUnderROC(outcomes)
-	}
-	return s, nil
+	return nil
 }
 
-// areaUnderROC counts the pairs that are in the right order; nil if there is no pair.
-func areaUnderROC(outcomes []outcome) *float64 {
-	slices.SortFunc(outcomes, func(a, b outcome) int { return cmp.Compare(a.probability, b.probability) })
-	var below, tied [2]int
-	halves := 0
-	for k, o := range outcomes {
-		if tied[o.class]++; k+1 == len(outcomes) || outcomes[k+1].probability != o.probability {
-			halves += tied[1] * (2*below[0] + tied[0])
-			below, tied = [2]int{below[0] + tied[0], below[1] + tied[1]}, [2]int{}
-		}
+// add takes in a labelled row. class is -1 for a label that the model lacks.
+func (t *tally) add(m *Model, label string, class int, p *Prediction) {
+	if t.Rows++; t.Labels[label] == nil {
+		t.Labels[label] = make([]int, len(m.description.Classes))
 	}
-	if below[0] == 0 || below[1] == 0 {
-		return nil
+	t.Labels[label][p.Class]++
+	own := leastProbability
+	if class >= 0 {
+		own = min(1, max(own, p.Probabilities[class]))
 	}
-	return new(float64(halves) / float64(2*below[0]*below[1]))
+	t.Loss.Add(-exact.Log(own))
+	if len(m.Schema().Classes) == 2 && (class == 0 || class == 1) {
+		t.ROC.add(p.Probabilities[1], [2]int{1 - class, class})
+	}
+}
+
+func (t *tally) merge(other *tally) {
+	t.Rows, t.Skipped = t.Rows+other.Rows, t.Skipped+other.Skipped
+	t.Labels.Merge(other.Labels)
+	t.Loss.Merge(other.Loss)
+	for probability, counts := range other.ROC.Counts {
+		t.ROC.add(probability, counts)
+	}
+}
+
+func (t *tally) scores(m *Model) Scores {
+	s := Scores{Rows: t.Rows, SkippedRows: t.Skipped, Classification: t.Labels.Classification(m.description.Classes)}
+	if s.Classification != nil {
+		s.LogLoss, s.ROCAUC = new(t.Loss.Mean()), t.ROC.area()
+	}
+	return s
 }

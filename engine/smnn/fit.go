@@ -9,6 +9,7 @@ import (
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/score"
 	"github.com/topolearn/topolearn/engine/smnn/internal/walk"
+	"github.com/topolearn/topolearn/internal/checkpoint"
 	"github.com/topolearn/topolearn/internal/parallel"
 	"github.com/topolearn/topolearn/internal/prepare"
 	"github.com/topolearn/topolearn/internal/quantile"
@@ -18,13 +19,16 @@ import (
 // mostWeights is the limit on vertices times classes: 2 GiB of them.
 const mostWeights = 1 << 28
 
+const problemNoLabels = "an SMNN needs labelled rows: name the column of classes with --label"
+
 // Fit trains a network on the labelled rows. The same rows and settings give
 // the same model, byte for byte, on any CPU and any number of threads.
 func Fit(ctx context.Context, data *dataset.Dataset, config Config) (*Model, error) {
-	f, err := newFitting(ctx, data, config)
-	if err != nil {
-		return nil, err
-	}
+	return FitLarge(ctx, data.Large(), config)
+}
+
+// fit chooses the support and the settings from f.rows, and has train do the rest.
+func (f *fitting) fit(ctx context.Context, data *dataset.Large, train func(context.Context, *Model, *dataset.Large, []int32) error) (*Model, error) {
 	m, err := f.newModel(ctx)
 	if err != nil {
 		return nil, err
@@ -35,9 +39,22 @@ func Fit(ctx context.Context, data *dataset.Dataset, config Config) (*Model, err
 			return nil, err
 		}
 	}
-	leftOut, err := m.geometry().locate(ctx, search{rows: f.rows.points, skips: own, threads: f.threads, progress: f.reportLocated})
-	if err != nil {
+	f.resolveTraining(f.rows.data.Len())
+	m.description.Settings = f.saved()
+	if err := f.openCheckpoint(ctx, m, data); err != nil {
 		return nil, err
+	}
+	if err := f.keeper.Close(train(ctx, m, data, own)); err != nil {
+		return nil, err
+	}
+	return m, nil
+}
+
+// trainOnPoints trains and scores on f.rows, which are all the rows.
+func (f *fitting) trainOnPoints(ctx context.Context, m *Model, data *dataset.Large, own []int32) error {
+	leftOut, err := f.locateShared(ctx, m, data.Options().Ranks, own)
+	if err != nil {
+		return err
 	}
 	switch f.Method {
 	case Local:
@@ -46,13 +63,9 @@ func Fit(ctx context.Context, data *dataset.Dataset, config Config) (*Model, err
 		err = f.train(ctx, m, withOwnVertices(leftOut, own))
 	}
 	if err != nil {
-		return nil, err
+		return err
 	}
-	m.description.Settings = f.saved()
-	if err := f.measure(ctx, m, leftOut); err != nil {
-		return nil, err
-	}
-	return m, nil
+	return f.measure(ctx, m, leftOut)
 }
 
 // fitting is a Config on its way to being resolved, with its rows.
@@ -63,6 +76,9 @@ type fitting struct {
 	pipeline *prepare.Pipeline
 	// rows is the training rows, and support the points that become vertices.
 	rows, support *pointSet
+	// keeper is nil without checkpoints, and resumed holds the weights of one.
+	keeper  *checkpoint.Keeper
+	resumed []float64
 }
 
 func newFitting(ctx context.Context, data *dataset.Dataset, c Config) (*fitting, error) {
@@ -105,9 +121,9 @@ func (f *fitting) prepare(ctx context.Context, data *dataset.Dataset, notice fun
 	return err
 }
 
-func (f *fitting) noticef(format string, args ...any) {
-	if f.Notice != nil {
-		f.Notice(fmt.Sprintf(format, args...))
+func (c Config) noticef(format string, args ...any) {
+	if c.Notice != nil {
+		c.Notice(fmt.Sprintf(format, args...))
 	}
 }
 
@@ -125,7 +141,7 @@ func (f *fitting) labelledRows(data *dataset.Dataset) (*dataset.Dataset, error) 
 	}
 	labelled := slices.DeleteFunc(upTo(data.Len()), func(i int) bool { return data.Class(i) < 0 })
 	if len(labelled) == 0 {
-		return nil, data.Errorf(-1, "an SMNN needs labelled rows: name the column of classes with --label")
+		return nil, data.Errorf(-1, problemNoLabels)
 	}
 	if err := score.CheckClasses(data); err != nil || len(labelled) == data.Len() {
 		return data, err

@@ -32,20 +32,29 @@ func withOwnVertices(leftOut *located, own []int32) *located {
 	return points
 }
 
+// resolveTraining fills in the steps of a method that has them.
+func (c *Config) resolveTraining(rows int) {
+	switch c.Method {
+	case Fixed:
+		return
+	case Paper:
+		c.Epochs, c.BatchSize = cmp.Or(c.Epochs, paperEpochs), cmp.Or(c.BatchSize, 1)
+	default:
+		c.Epochs, c.BatchSize = cmp.Or(c.Epochs, localEpochs), cmp.Or(c.BatchSize, (rows+batchesInEpoch-1)/batchesInEpoch)
+	}
+	c.Rate = cmp.Or(c.Rate, &stm.Schedule{Start: defaultRate, End: defaultRate})
+}
+
 // trainLocal trains on coordinates that leave each point's own vertex out:
 // with it in, a row would teach only itself.
 func (f *fitting) trainLocal(ctx context.Context, m *Model, leftOut *located) error {
 	factor, _ := newTrial(f.rows, leftOut, m.weights).bestFactor()
 	vector.Scale(m.weights, factor)
-	f.Epochs = cmp.Or(f.Epochs, localEpochs)
-	f.BatchSize = cmp.Or(f.BatchSize, (f.rows.data.Len()+batchesInEpoch-1)/batchesInEpoch)
 	return f.train(ctx, m, leftOut)
 }
 
 // train descends the gradient of the paper's Theorem 1, given each point's coordinates.
 func (f *fitting) train(ctx context.Context, m *Model, points *located) error {
-	f.Epochs, f.BatchSize = cmp.Or(f.Epochs, paperEpochs), cmp.Or(f.BatchSize, 1)
-	f.Rate = cmp.Or(f.Rate, &stm.Schedule{Start: defaultRate, End: defaultRate})
 	if f.Epochs == NoEpochs {
 		return nil
 	}
@@ -53,19 +62,14 @@ func (f *fitting) train(ctx context.Context, m *Model, points *located) error {
 	if f.BatchSize == 1 {
 		device = cpu.Default()
 	}
-	history, batches := &m.description.History, upTo(len(spec.BatchStarts)-1)
+	batches := upTo(len(spec.BatchStarts) - 1)
+	f.restore(m)
 	return withSession(ctx, device, spec, m.weights, func(session backend.SimplicialSession) error {
-		for epoch := range f.Epochs {
-			loss, err := session.Step(ctx, batches, f.Rate.At(epoch, f.Epochs))
-			if err != nil {
-				return err
-			}
-			history.Errors = append(history.Errors, loss/float64(len(spec.Labels)))
-			if f.Progress != nil {
-				f.Progress(Progress{Located: f.rows.size(), Rows: f.rows.size(), Epoch: epoch + 1, Epochs: f.Epochs, Error: history.Errors[epoch]})
-			}
+		epoch := func(rate float64) (float64, error) {
+			loss, err := session.Step(ctx, batches, rate)
+			return loss / float64(len(spec.Labels)), err
 		}
-		return session.Weights(m.weights)
+		return f.runEpochs(m, epoch, func() error { return session.Weights(m.weights) })
 	})
 }
 

@@ -9,12 +9,15 @@ import (
 	"slices"
 
 	"github.com/topolearn/topolearn/internal/exact"
+	"github.com/topolearn/topolearn/internal/spool"
 )
 
-// Ranks is the part of dataset.Ranks that this package needs.
+// Ranks is dataset.Ranks, which this package comes before.
 type Ranks interface {
 	Rank() int
+	Size() int
 	Gather(ctx context.Context, own []byte) ([][]byte, error)
+	Sum(ctx context.Context, own, blocks []int64) error
 }
 
 // IsFirst reports whether this is the process that reads and writes for all.
@@ -94,4 +97,20 @@ func AddSums(ctx context.Context, ranks Ranks, sums []exact.Sum) error {
 			sums[i].Merge(&other[i])
 		}
 	})
+}
+
+// Total is Add for many values, which travel as they are.
+func Total(ctx context.Context, ranks Ranks, values []int64) error {
+	if ranks == nil {
+		return nil
+	}
+	own := make([]int64, (len(values)+ranks.Size()-1)/ranks.Size())
+	blocks := make([]int64, len(own)*ranks.Size())
+	copy(blocks, values)
+	if err := ranks.Sum(ctx, own, blocks); err != nil {
+		return err
+	}
+	totals, err := ranks.Gather(ctx, spool.Bytes(own))
+	copy(spool.Bytes(values), slices.Concat(totals...))
+	return err
 }

@@ -1,0 +1,81 @@
+package smnn
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/topolearn/topolearn/engine/smnn/internal/cloud"
+	"github.com/topolearn/topolearn/internal/parallel"
+	"github.com/topolearn/topolearn/internal/spool"
+)
+
+// blockValues is the numbers that a batch gathers before they are written.
+const blockValues = 8192
+
+// example is a training row as its coordinates, with its own vertex left out.
+type example struct {
+	class int
+	// own is that vertex, or -1.
+	own  int32
+	face cloud.Face
+}
+
+// batchFile keeps examples in a temporary file, sorted into batches. Each is
+// written as its class, its own vertex, a count and that many (vertex, value).
+type batchFile struct {
+	*spool.File
+	unwritten [][]float64
+	blocks    [][]block
+}
+
+type block struct {
+	offset int64
+	values int
+}
+
+func newBatchFile(batches int) (*batchFile, error) {
+	file, err := spool.Create()
+	return &batchFile{file, make([][]float64, batches), make([][]block, batches)}, err
+}
+
+func (f *batchFile) add(batch int, e example) error {
+	values := append(f.unwritten[batch], float64(e.class), float64(e.own), float64(len(e.face.Values)))
+	for k, vertex := range e.face.Vertices {
+		values = append(values, float64(vertex), e.face.Values[k])
+	}
+	if f.unwritten[batch] = values; len(values) < blockValues {
+		return nil
+	}
+	return f.flush(batch)
+}
+
+func (f *batchFile) flush(batch int) error {
+	values := f.unwritten[batch]
+	f.blocks[batch], f.unwritten[batch] = append(f.blocks[batch], block{f.Size(), len(values)}), values[:0]
+	return f.Append(spool.Bytes(values))
+}
+
+// each visits a batch's examples on several threads. An example lasts for the call.
+func (f *batchFile) each(ctx context.Context, threads, batch int, visit func(worker int, e example)) error {
+	buffers, failures := make([][]float64, threads), make([]error, threads)
+	err := parallel.Blocks(ctx, threads, len(f.blocks[batch]), 1, func(worker, k, _ int) {
+		b := f.blocks[batch][k]
+		buffers[worker] = append(buffers[worker][:0], make([]float64, b.values)...)
+		values := buffers[worker]
+		if err := f.Read(spool.Bytes(values), b.offset); err != nil {
+			failures[worker] = err
+			return
+		}
+		var face cloud.Face
+		for len(values) > 0 {
+			face.Vertices, face.Values = face.Vertices[:0], face.Values[:0]
+			end := 3 + 2*int(values[2])
+			for at := 3; at < end; at += 2 {
+				face.Vertices, face.Values = append(face.Vertices, int32(values[at])), append(face.Values, values[at+1])
+			}
+			visit(worker, example{int(values[0]), int32(values[1]), face})
+			values = values[end:]
+		}
+	})
+	return cmp.Or(err, cmp.Or(failures...))
+}

@@ -1,0 +1,178 @@
+package smnn
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/internal/collective"
+	"github.com/topolearn/topolearn/internal/exact"
+)
+
+const (
+	// A streamed fit makes its choices on a sample of so many rows or values,
+	// or of rowsPerVertex for each vertex if that is more.
+	sampleRows, sampleValues = 32768, 1 << 21
+	rowsPerVertex            = 4
+	// mostBatches limits a streamed epoch: each batch has a buffer, and is a meeting of the ranks.
+	mostBatches = 256
+)
+
+// FitLarge is Fit for rows that are in a file or on several ranks. The ranks
+// never change the model.
+//
+// If a fit of all the rows stays within their MaxMemory, the model is Fit's: each
+// rank takes a copy, and they share the finding of coordinates. Otherwise the
+// preparation and the support come from a sample, and each rank streams its own
+// rows through the batches, on its CPU.
+func FitLarge(ctx context.Context, data *dataset.Large, config Config) (*Model, error) {
+	if err := config.Validate(); err != nil {
+		return nil, err
+	}
+	limits, err := collective.Gather(ctx, data.Options().Ranks, cmp.Or(data.Options().MaxMemory, math.MaxInt64))
+	if err != nil {
+		return nil, err
+	}
+	affordableRows := int(min(slices.Min(limits)/rowBytes(data.Outline()), int64(data.Len())))
+	if data.Len() > max(affordableRows, leastSample(data)) {
+		return fitStreamed(ctx, data, config, affordableRows)
+	}
+	whole := data.Whole()
+	if whole == nil {
+		if whole, err = data.Fetch(ctx, upTo(data.Len())); err != nil {
+			return nil, err
+		}
+	}
+	f, err := newFitting(ctx, whole, config)
+	if err != nil {
+		return nil, err
+	}
+	return f.fit(ctx, data, f.trainOnPoints)
+}
+
+// rowBytes is about the memory that Fit takes for a row.
+func rowBytes(data *dataset.Dataset) int64 {
+	return int64(24*len(data.Schema().Columns) + 8*len(data.Classes()) + 600)
+}
+
+func leastSample(data *dataset.Large) int {
+	return max(1024, min(sampleRows, sampleValues/len(data.Outline().Schema().Columns)))
+}
+
+// locateShared gives each rank a slice of the points to locate, and all of the results.
+func (f *fitting) locateShared(ctx context.Context, m *Model, ranks dataset.Ranks, own []int32) (*located, error) {
+	s := search{rows: f.rows.points, skips: own, threads: f.threads, progress: f.reportLocated}
+	if ranks == nil {
+		return m.geometry().locate(ctx, s)
+	}
+	first, end := f.rows.size()*ranks.Rank()/ranks.Size(), f.rows.size()*(ranks.Rank()+1)/ranks.Size()
+	s.rows, s.skips, s.progress = s.rows.Slice(first, end), own[first:end], func(done int) { f.reportLocated(min(f.rows.size(), done*ranks.Size())) }
+	part, err := m.geometry().locate(ctx, s)
+	if err != nil {
+		return nil, err
+	}
+	type share struct {
+		Rows      *located
+		Residuals []float64
+	}
+	shares, err := collective.Gather(ctx, ranks, share{part, part.residuals})
+	all := newLocated(f.rows.size(), len(part.Values)*ranks.Size())
+	for _, theirs := range shares {
+		for i, residual := range theirs.Residuals {
+			all.add(theirs.Rows.face(i), residual)
+		}
+	}
+	return all, err
+}
+
+func fitStreamed(ctx context.Context, data *dataset.Large, c Config, affordableRows int) (*Model, error) {
+	labelled, err := labelledLarge(ctx, data, c)
+	if err != nil {
+		return nil, err
+	}
+	defer labelled.Close()
+	size, err := c.resolveStreaming(labelled, affordableRows)
+	if err != nil {
+		return nil, err
+	}
+	sample, err := sampleOf(ctx, labelled, size, c.Seed)
+	if err != nil {
+		return nil, err
+	}
+	c.noticef("the rows do not fit in memory: a sample of %d gives the preparation and the support, and all %d train the weights", sample.Len(), labelled.Len())
+	f, err := newFitting(ctx, sample, c)
+	if err != nil {
+		return nil, err
+	}
+	return f.fit(ctx, labelled, f.trainOnStream)
+}
+
+// labelledLarge is labelledRows, with a result to close.
+func labelledLarge(ctx context.Context, data *dataset.Large, c Config) (*dataset.Large, error) {
+	if data.Outline().Classes() == nil {
+		return nil, data.Outline().Errorf(-1, problemNoLabels)
+	}
+	var values []float64
+	drops := data.Outline().Schema().Missing == dataset.MissingDrop
+	labelled, err := data.Select(ctx, func(row dataset.Row) bool {
+		if drops {
+			values = row.Part.Row(values, row.At)
+		}
+		return row.Part.Class(row.At) >= 0 && !slices.ContainsFunc(values, math.IsNaN)
+	})
+	if err == nil && labelled.Len() < data.Len() {
+		c.noticef("left out %d rows that lack a label or a value", data.Len()-labelled.Len())
+	}
+	return labelled, err
+}
+
+// resolveStreaming sizes the support and the batches, and returns the rows to sample.
+func (c *Config) resolveStreaming(data *dataset.Large, affordableRows int) (sample int, err error) {
+	rows, s := data.Len(), &c.Support
+	switch s.Rule = s.rule(); s.Rule {
+	case SupportAll, SupportBoundary:
+		return 0, fmt.Errorf("the support %q needs all the rows in memory: raise --max-memory, or give a small one such as medoids:2000", s.Rule)
+	case SupportAuto:
+		s.Rule, s.Count = SupportMedoids, leastSample(data)/(2*rowsPerVertex)
+		c.noticef("support: %d medoids", s.Count)
+	case SupportMedoids, SupportRandom:
+		s.Count, s.Share = cmp.Or(s.Count, max(1, int(math.Round(cmp.Or(s.Share, defaultShare)*float64(rows))))), 0
+	}
+	if sample = max(leastSample(data), rowsPerVertex*s.Count); sample > max(leastSample(data), affordableRows) {
+		return 0, fmt.Errorf("a support of %d cannot be chosen in the memory allowed: raise --max-memory, or give at most %d",
+			s.Count, max(leastSample(data), affordableRows)/rowsPerVertex)
+	}
+	c.resolveTraining(rows)
+	if least := (rows + mostBatches - 1) / mostBatches; c.Epochs > 0 && c.BatchSize < least {
+		return 0, fmt.Errorf("small batches need all the rows in memory: raise --max-memory, or give a --batch-size of at least %d", least)
+	}
+	return sample, nil
+}
+
+// sampleOf returns the rows of smallest hash, and the first of each class.
+func sampleOf(ctx context.Context, data *dataset.Large, size int, seed uint64) (*dataset.Dataset, error) {
+	firsts, above := slices.Repeat([]int{math.MaxInt}, len(data.Outline().Classes())), 0
+	for part, err := range data.Parts() {
+		if err = cmp.Or(err, ctx.Err()); err != nil {
+			return nil, err
+		}
+		for i := range part.Len() {
+			firsts[part.Class(i)] = min(firsts[part.Class(i)], data.Number(above+i))
+		}
+		above += part.Len()
+	}
+	err := collective.Merge(ctx, data.Options().Ranks, firsts, func(other []int) {
+		for class, number := range other {
+			firsts[class] = min(firsts[class], number)
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	numbers := append(exact.NewRandom(seed, "sample").Sample(data.Len(), size), firsts...)
+	slices.Sort(numbers)
+	return data.Fetch(ctx, slices.Compact(numbers))
+}

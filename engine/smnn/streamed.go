@@ -1,0 +1,188 @@
+package smnn
+
+import (
+	"context"
+	"math"
+	"math/bits"
+
+	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/engine/smnn/internal/cloud"
+	"github.com/topolearn/topolearn/engine/smnn/internal/vector"
+	"github.com/topolearn/topolearn/internal/collective"
+	"github.com/topolearn/topolearn/internal/exact"
+	"github.com/topolearn/topolearn/internal/quantile"
+	"github.com/topolearn/topolearn/internal/sparse"
+)
+
+// stream trains a model on one rank's rows, which are in a file as coordinates.
+type stream struct {
+	*fitting
+	model   *Model
+	data    *dataset.Large
+	file    *batchFile
+	classes int
+	// sums holds, for each thread, a batch's gradient and then its mass for each
+	// vertex. They are whole numbers of 1/scale, so any order of adding will do.
+	sums  [][]int64
+	scale float64
+}
+
+// trainOnStream trains and scores on all the rows, of which f.rows is a sample.
+func (f *fitting) trainOnStream(ctx context.Context, m *Model, data *dataset.Large, own []int32) (err error) {
+	m.description.Training.Rows = data.Len()
+	if f.Method == Local {
+		trial := search{rows: f.rows.points.Slice(0, min(f.rows.size(), mostTrialPoints)), skips: own, threads: f.threads}
+		leftOut, err := m.geometry().locate(ctx, trial)
+		if err != nil {
+			return err
+		}
+		factor, _ := newTrial(f.rows, leftOut, m.weights).bestFactor()
+		vector.Scale(m.weights, factor)
+	}
+	s := &stream{fitting: f, model: m, data: data, classes: len(m.description.Classes), scale: math.Ldexp(1, min(50, 61-bits.Len(uint(data.Len()))))}
+	if s.file, err = newBatchFile(min(mostBatches, (data.Len()-1)/max(1, f.BatchSize)+1)); err != nil {
+		return err
+	}
+	defer s.file.Close()
+	if err := s.locate(ctx); err != nil {
+		return err
+	}
+	f.restore(m)
+	for range f.threads {
+		s.sums = append(s.sums, make([]int64, m.Vertices()*(s.classes+1)))
+	}
+	if err := f.runEpochs(m, func(rate float64) (float64, error) { return s.epoch(ctx, rate) }, func() error { return nil }); err != nil {
+		return err
+	}
+	return s.score(ctx)
+}
+
+// locate writes each row in the batch that its hash chooses, and keeps the spread of the residuals.
+func (s *stream) locate(ctx context.Context) error {
+	residuals, random, above := quantile.NewCollector(s.data.Len()), exact.NewRandom(s.Seed, "batches"), 0
+	for part, err := range s.data.Parts() {
+		if err != nil {
+			return err
+		}
+		points, err := newPointSet(ctx, s.pipeline, part, s.threads)
+		if err != nil {
+			return err
+		}
+		own, ofRows := points.placesIn(s.support), make([]float64, part.Len())
+		leftOut, err := s.model.geometry().locate(ctx, search{rows: points.points, skips: own, threads: s.threads})
+		if err != nil {
+			return err
+		}
+		for p, members := range points.members {
+			for _, i := range members {
+				batch := int(random.Hash(s.data.Number(above+i)) % uint64(len(s.file.blocks)))
+				if err := s.file.add(batch, example{part.Class(i), own[p], leftOut.face(p)}); err != nil {
+					return err
+				}
+				ofRows[i] = leftOut.residuals[p]
+			}
+		}
+		residuals.Add(ofRows)
+		if above += part.Len(); s.Progress != nil {
+			s.Progress(Progress{Located: above, Rows: s.data.ShareLen()})
+		}
+	}
+	for batch := range s.file.blocks {
+		if err := s.file.flush(batch); err != nil {
+			return err
+		}
+	}
+	if err := collective.Merge(ctx, s.data.Options().Ranks, residuals, residuals.Merge); err != nil {
+		return err
+	}
+	s.model.quantiles = residuals.Table()
+	return nil
+}
+
+// epoch takes the steps of backend.SimplicialSession, and returns the mean loss.
+func (s *stream) epoch(ctx context.Context, rate float64) (float64, error) {
+	losses, errors := make([]exact.Sum, s.threads), make([][]float64, s.threads)
+	for worker := range errors {
+		// The spare cells keep threads off each other's cache lines.
+		errors[worker] = make([]float64, s.classes, s.classes+16)
+	}
+	for batch := range s.file.blocks {
+		err := s.file.each(ctx, s.threads, batch, func(worker int, e example) {
+			losses[worker].Add(s.addGradient(s.sums[worker], errors[worker], e))
+		})
+		if err == nil {
+			err = s.step(ctx, rate)
+		}
+		if err != nil {
+			return 0, err
+		}
+	}
+	for worker := range losses[1:] {
+		losses[0].Merge(&losses[1+worker])
+	}
+	err := collective.AddSums(ctx, s.data.Options().Ranks, losses[:1])
+	return losses[0].Mean(), err
+}
+
+// addGradient adds ξ_t·(s - y) and ξ_t to each vertex's sums, and returns the row's loss.
+func (s *stream) addGradient(sums []int64, errors []float64, e example) float64 {
+	if s.Method == Paper && e.own >= 0 {
+		e.face = cloud.Face{Vertices: []int32{e.own}, Values: []float64{1}}
+	}
+	sparse.Combine(errors, e.face.Vertices, e.face.Values, s.model.weights)
+	own := errors[e.class]
+	loss := exact.Softmax(errors) - own
+	errors[e.class]--
+	for k, vertex := range e.face.Vertices {
+		cells, weight := sums[int(vertex)*(s.classes+1):][:s.classes+1], e.face.Values[k]*s.scale
+		for class, value := range errors {
+			cells[class] += int64(weight * value)
+		}
+		cells[s.classes] += int64(weight)
+	}
+	return loss
+}
+
+// step moves the weights by the sums of all threads and ranks, and clears them.
+func (s *stream) step(ctx context.Context, rate float64) error {
+	totals := s.sums[0]
+	for _, other := range s.sums[1:] {
+		for at, sum := range other {
+			totals[at] += sum
+		}
+		clear(other)
+	}
+	if err := collective.Total(ctx, s.data.Options().Ranks, totals); err != nil {
+		return err
+	}
+	for vertex := range s.model.Vertices() {
+		cells := totals[vertex*(s.classes+1):][:s.classes+1]
+		step := rate / max(1, rate*float64(cells[s.classes])/s.scale/2) / s.scale
+		for class, slope := range cells[:s.classes] {
+			s.model.weights[vertex*s.classes+class] -= float64(step * float64(slope))
+		}
+	}
+	clear(totals)
+	return nil
+}
+
+func (s *stream) score(ctx context.Context) error {
+	m, tallies := s.model, make([]*tally, s.threads)
+	for worker := range tallies {
+		tallies[worker] = newTally()
+	}
+	for batch := range s.file.blocks {
+		err := s.file.each(ctx, s.threads, batch, func(worker int, e example) {
+			tallies[worker].add(m, m.description.Classes[e.class], e.class, new(m.prediction(m.logits(e.face), 0)))
+		})
+		if err != nil {
+			return err
+		}
+	}
+	for _, other := range tallies[1:] {
+		tallies[0].merge(other)
+	}
+	err := collective.Merge(ctx, s.data.Options().Ranks, tallies[0], tallies[0].merge)
+	m.description.Training = tallies[0].scores(m)
+	return err
+}
