@@ -13,5 +13,6 @@ test: ## Run the tests; needs only Go
 	go test ./...
 
 include gpu/cuda.mk
+include engine/mpi/mpi.mk
 include bench/bench.mk
 include docs/pictures.mk

@@ -14,7 +14,10 @@ import (
 )
 
 // dataFlags says how to read DATA.
-type dataFlags struct{ read.Options }
+type dataFlags struct {
+	read.Options
+	maxMemory memoryFlag
+}
 
 // register adds the flags of every command that reads data.
 func (f *dataFlags) register(flags *pflag.FlagSet) {
@@ -36,6 +39,7 @@ func (f *dataFlags) register(flags *pflag.FlagSet) {
 	flags.StringVar(&f.Encoding, "encoding", "", "the `encoding` of text that is not Unicode, such as windows-1252")
 	flags.StringVar(&f.Sheet, "sheet", "", "the workbook's `sheet`")
 	flags.StringVar(&f.Array, "array", "", "the `name` of the array in an .npz archive")
+	f.maxMemory.register(flags)
 }
 
 // open names the files of DATA. like is a model's schema, or nil for training.
@@ -53,6 +57,9 @@ func (f *dataFlags) readFor(a *app, paths []string, schema dataset.Schema) (*dat
 	source, err := f.open(a, paths, &schema)
 	if err != nil {
 		return nil, err
+	}
+	if f.maxMemory > 0 {
+		a.notice("this command cannot stream, so it holds all the rows whatever --max-memory says")
 	}
 	return source.All()
 }

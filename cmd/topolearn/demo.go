@@ -108,7 +108,7 @@ func (d *demo) train(ctx context.Context, plan demoModel) error {
 	if err != nil {
 		return err
 	}
-	if d.Scores[plan.name], err = m.evaluate(ctx, held, device); err != nil {
+	if d.Scores[plan.name], err = m.evaluate(ctx, held.Large().Parts(), nil, device); err != nil {
 		return err
 	}
 	if err := m.Save(d.path(plan.name + ".topo")); err != nil {

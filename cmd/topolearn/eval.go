@@ -15,15 +15,15 @@ func (a *app) evalCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			data, err := flags.readFor(a, args[1:], m.Schema())
+			source, err := flags.open(a, args[1:], new(m.Schema()))
 			if err != nil {
 				return err
 			}
-			scores, err := m.evaluate(command.Context(), data, device)
+			scores, err := m.evaluate(command.Context(), source.Parts(flags.maxMemory.partBytes()), nil, device)
 			if err != nil {
 				return err
 			}
-			if m.Classes() != nil && data.Classes() == nil {
+			if m.Classes() != nil && source.Schema().Classes == nil {
 				a.notice("the rows have no labels, so there is no accuracy: give them with --label or --labels")
 			}
 			return a.print(scores, func(p *page) {

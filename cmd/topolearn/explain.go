@@ -64,7 +64,7 @@ func (e *explaining) run(ctx context.Context, args []string) error {
 		}
 		return e.explain(ctx, m, row)
 	}
-	for part, err := range source.Parts(partBytes) {
+	for part, err := range source.Parts(e.data.maxMemory.partBytes()) {
 		if err == nil {
 			err = e.explain(ctx, m, part)
 		}
@@ -78,7 +78,7 @@ func (e *explaining) run(ctx context.Context, args []string) error {
 // find returns the one row that the flags name.
 func (e *explaining) find(source *read.Source) (found *dataset.Dataset, err error) {
 	var last *dataset.Dataset
-	for last, err = range source.Parts(partBytes) {
+	for last, err = range source.Parts(e.data.maxMemory.partBytes()) {
 		if err != nil {
 			return nil, err
 		}

@@ -8,7 +8,10 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
+
+	"github.com/spf13/cobra"
 )
 
 func main() {
@@ -23,28 +26,33 @@ type wrongCall struct{ error }
 
 func wrongCallf(format string, args ...any) error { return wrongCall{fmt.Errorf(format, args...)} }
 
-// asWrongCall marks an error from checking settings, if there is one.
-func asWrongCall(err error) error {
-	if err == nil {
-		return nil
-	}
-	return wrongCall{err}
-}
-
 func run(ctx context.Context, args []string) int {
 	a := &app{out: os.Stdout, log: os.Stderr}
 	root := a.rootCommand()
 	root.SetArgs(args)
 	command, err := root.ExecuteContextC(ctx)
 	err = errors.Join(err, a.close())
+	if a.job == nil {
+		return a.report(command, err)
+	}
+	err = a.job.Finish(err, func(err error) {
+		a.quiet = false
+		a.report(command, err)
+	})
+	a.quiet = true
+	return a.report(command, err)
+}
+
+// report prints an error, and returns the exit status.
+func (a *app) report(command *cobra.Command, err error) int {
 	switch {
 	case err == nil:
 		return 0
 	case !a.started || errors.As(err, new(wrongCall)):
 		a.noticef("topolearn: %v\nSee '%s --help'.", err, command.CommandPath())
 		return 2
-	case err.Error() == context.Canceled.Error():
-		a.noticef("topolearn: interrupted")
+	case strings.HasSuffix(err.Error(), context.Canceled.Error()):
+		a.noticef("topolearn: %sinterrupted", strings.TrimSuffix(err.Error(), context.Canceled.Error()))
 	default:
 		a.noticef("topolearn: %v", err)
 	}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"iter"
 	"slices"
 
 	"github.com/topolearn/topolearn/engine/backend"
@@ -76,10 +77,10 @@ func (a mapAnswers) write(w rowWriter, i int) {
 	}
 }
 
-func (m mapModel) evaluate(ctx context.Context, data *dataset.Dataset, device backend.Backend) (any, error) {
-	return m.Evaluate(ctx, data, device)
+func (m mapModel) evaluate(ctx context.Context, parts iter.Seq2[*dataset.Dataset, error], ranks dataset.Ranks, device backend.Backend) (any, error) {
+	return m.EvaluateParts(ctx, parts, ranks, device)
 }
 
-func (m mapModel) trainingScores(ctx context.Context, data *dataset.Dataset, device backend.Backend) (any, error) {
-	return m.Evaluate(ctx, data, device)
+func (m mapModel) trainingScores(ctx context.Context, data *dataset.Large, device backend.Backend) (any, error) {
+	return m.EvaluateParts(ctx, data.Parts(), data.Options().Ranks, device)
 }

@@ -27,8 +27,8 @@ type model interface {
 	answerFields() []string
 	predict(ctx context.Context, data *dataset.Dataset, device backend.Backend) (answers, error)
 	// evaluate and trainingScores return the family's own Scores.
-	evaluate(ctx context.Context, data *dataset.Dataset, device backend.Backend) (any, error)
-	trainingScores(ctx context.Context, data *dataset.Dataset, device backend.Backend) (any, error)
+	evaluate(ctx context.Context, parts iter.Seq2[*dataset.Dataset, error], ranks dataset.Ranks, device backend.Backend) (any, error)
+	trainingScores(ctx context.Context, data *dataset.Large, device backend.Backend) (any, error)
 	explain(ctx context.Context, data *dataset.Dataset, device backend.Backend) (iter.Seq[explanation], error)
 	export(ctx context.Context, part string, scaled bool) (table, error)
 }

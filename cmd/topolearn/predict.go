@@ -13,9 +13,6 @@ import (
 	"github.com/topolearn/topolearn/engine/dataset/read"
 )
 
-// partBytes is how much of DATA a command that streams holds at a time.
-const partBytes = 32 << 20
-
 type predicting struct {
 	*app
 	data         dataFlags
@@ -77,7 +74,7 @@ func (p *predicting) run(ctx context.Context, args []string) (err error) {
 
 func (p *predicting) stream(ctx context.Context, w io.Writer, device backend.Backend) error {
 	var rows rowWriter
-	for part, err := range p.source.Parts(partBytes) {
+	for part, err := range p.source.Parts(p.data.maxMemory.partBytes()) {
 		if err != nil {
 			return err
 		}

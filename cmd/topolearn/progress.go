@@ -25,7 +25,7 @@ func (b *progressBar) clear() {
 // showProgress draws a bar on a terminal, and a new one when a stage begins.
 // describe is given the steps a second.
 func (a *app) showProgress(done, steps int, describe func(speed float64) string) {
-	if !term.IsTerminal(int(a.log.Fd())) {
+	if a.quiet || !term.IsTerminal(int(a.log.Fd())) {
 		return
 	}
 	if a.bar == nil || done <= a.bar.done || steps != a.bar.GetMax() {

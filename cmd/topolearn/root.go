@@ -12,6 +12,7 @@ import (
 
 	"github.com/topolearn/topolearn/engine"
 	"github.com/topolearn/topolearn/engine/backend"
+	"github.com/topolearn/topolearn/engine/mpi"
 )
 
 // app is what all commands share: the global flags, the device and the streams.
@@ -27,6 +28,9 @@ type app struct {
 	started bool
 	opened  backend.Backend
 	bar     *progressBar
+	// job is set under --mpi, where all ranks but the first are quiet.
+	job   *mpi.Job
+	quiet bool
 }
 
 func (a *app) rootCommand() *cobra.Command {
@@ -111,6 +115,9 @@ func (a *app) close() error {
 }
 
 func (a *app) notice(text string) {
+	if a.quiet {
+		return
+	}
 	a.bar.clear()
 	// There is nowhere left to report a failure to report.
 	_, _ = fmt.Fprintln(a.log, text)

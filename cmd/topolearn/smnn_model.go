@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"iter"
 	"slices"
 	"strconv"
 
@@ -56,11 +57,11 @@ func (a smnnAnswers) write(w rowWriter, i int) {
 	w.Float(a[i].Percentile)
 }
 
-func (m smnnModel) evaluate(ctx context.Context, data *dataset.Dataset, device backend.Backend) (any, error) {
-	return m.Evaluate(ctx, data, device)
+func (m smnnModel) evaluate(ctx context.Context, parts iter.Seq2[*dataset.Dataset, error], ranks dataset.Ranks, device backend.Backend) (any, error) {
+	return m.EvaluateParts(ctx, parts, ranks, device)
 }
 
-func (m smnnModel) trainingScores(context.Context, *dataset.Dataset, backend.Backend) (any, error) {
+func (m smnnModel) trainingScores(context.Context, *dataset.Large, backend.Backend) (any, error) {
 	return m.TrainingScores(), nil
 }
 

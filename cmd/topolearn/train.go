@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -66,7 +67,9 @@ type trainer interface {
 	validate() error
 	// readInputs reads the files that settings name, for data of that schema.
 	readInputs(schema dataset.Schema) error
-	fit(ctx context.Context, data *dataset.Dataset, device backend.Backend) (model, error)
+	// needsMemory names the setting, if any, that cannot stream.
+	needsMemory() string
+	fit(ctx context.Context, data *dataset.Large, device backend.Backend) (model, error)
 }
 
 // training is the part that all kinds share.
@@ -76,7 +79,10 @@ type training struct {
 	data    dataFlags
 	output  string
 	holdout float64
-	seed    *uint64
+	onRanks bool
+	// These point into the kind's settings.
+	seed               *uint64
+	checkpoint, resume *string
 }
 
 // newTrainCommand makes a kind's command, to which it adds its own flags.
@@ -92,6 +98,9 @@ func (t *training) newTrainCommand(kind string, preparation *dataset.Preparation
 	t.data.registerPreparation(flags, preparation)
 	flags.Float64Var(&t.holdout, "holdout", 0, "the `fraction` of each class to keep out of training and score on, such as 0.25")
 	flags.Uint64Var(t.seed, "seed", 0, "another `number` gives another start, order and holdout")
+	flags.StringVar(t.checkpoint, "checkpoint", "", "a `file` to save training in as it goes, and when it is interrupted")
+	flags.StringVar(t.resume, "resume", "", "a checkpoint `file` to go on from, and to keep saving in; give the same data and settings")
+	flags.BoolVar(&t.onRanks, "mpi", false, "share the rows among the ranks that mpirun started")
 	return command
 }
 
@@ -112,7 +121,8 @@ type trainResult struct {
 	Model       string   `json:"model"`
 }
 
-func (t *training) run(ctx context.Context, paths []string) error {
+// checkCall refuses what it can before any file is read.
+func (t *training) checkCall(paths []string) error {
 	if !(t.holdout >= 0 && t.holdout < 1) {
 		return wrongCallf("--holdout is %g: give a fraction under 1, such as 0.25", t.holdout)
 	}
@@ -122,7 +132,28 @@ func (t *training) run(ctx context.Context, paths []string) error {
 	if t.output == "" {
 		return wrongCallf("name the model file to write with -o")
 	}
-	if err := checkOutput(t.output, append(paths, t.data.LabelsFile)...); err != nil {
+	if err := t.checkRanks(paths); err != nil || t.quiet {
+		return err
+	}
+	inputs := append(slices.Clone(paths), t.data.LabelsFile)
+	if checkpoint := cmp.Or(*t.checkpoint, *t.resume); filepath.Clean(checkpoint) == filepath.Clean(t.output) {
+		return wrongCallf("%s is both the checkpoint and the model: give each its own name", t.output)
+	} else if err := checkOutput(checkpoint, inputs...); err != nil {
+		return err
+	}
+	if _, err := os.Stat(*t.resume); err != nil && *t.resume != "" && *t.resume != *t.checkpoint {
+		return fmt.Errorf("there is no checkpoint %s: give it to --checkpoint as well, to start afresh when there is none", *t.resume)
+	}
+	return checkOutput(t.output, inputs...)
+}
+
+func (t *training) run(ctx context.Context, paths []string) error {
+	if t.onRanks {
+		if err := t.joinJob(); err != nil {
+			return err
+		}
+	}
+	if err := t.checkCall(paths); err != nil {
 		return err
 	}
 	device, err := t.device()
@@ -130,7 +161,9 @@ func (t *training) run(ctx context.Context, paths []string) error {
 		return err
 	}
 	began := time.Now()
-	data, held, err := t.load(paths)
+	data, held, err := t.load(ctx, paths)
+	defer data.Close()
+	defer held.Close()
 	if err != nil {
 		return err
 	}
@@ -141,7 +174,7 @@ func (t *training) run(ctx context.Context, paths []string) error {
 	}
 	fitted, about := time.Now(), m.summary()
 	result := trainResult{
-		Kind: about.Kind, Columns: len(m.Features()), Features: m.Features(), Ignored: append([]string{}, data.Ignored()...),
+		Kind: about.Kind, Columns: len(m.Features()), Features: m.Features(), Ignored: append([]string{}, data.Outline().Ignored()...),
 		Epochs: about.Epochs, Converged: about.Converged, Device: device.Name(), Model: m.Checksum(),
 		LoadSeconds: loaded.Sub(began).Seconds(), FitSeconds: fitted.Sub(loaded).Seconds(),
 	}
@@ -149,32 +182,18 @@ func (t *training) run(ctx context.Context, paths []string) error {
 		return err
 	}
 	if held != nil {
-		if result.Holdout, err = m.evaluate(ctx, held, device); err != nil {
+		if result.Holdout, err = m.evaluate(ctx, held.Parts(), held.Options().Ranks, device); err != nil {
 			return fmt.Errorf("scoring the held-out rows: %w", err)
 		}
+	}
+	if t.quiet {
+		return nil
 	}
 	if err := m.Save(t.output); err != nil {
 		return err
 	}
 	result.Rows = sheetOf(result.Train).Rows
 	return t.print(result, func(p *page) { t.describe(p, result) })
-}
-
-func (t *training) load(paths []string) (data, held *dataset.Dataset, err error) {
-	source, err := t.data.open(t.app, paths, nil)
-	if err != nil {
-		return nil, nil, err
-	}
-	if data, err = source.All(); err != nil {
-		return nil, nil, err
-	}
-	t.noticef("columns: %s", abridged(data.Schema().Names()))
-	if t.holdout > 0 {
-		if data, held, err = data.Split(t.holdout, *t.seed); err != nil {
-			return nil, nil, err
-		}
-	}
-	return data, held, t.readInputs(data.Schema())
 }
 
 func (t *training) describe(p *page, r trainResult) {

@@ -52,7 +52,7 @@ type mapTrainer struct {
 
 func (a *app) trainMapCommand(kind stm.Kind) *cobra.Command {
 	m := &mapTrainer{app: a, config: stm.Config{Kind: kind, Notice: a.notice}}
-	t := &training{app: a, trainer: m, seed: &m.config.Seed}
+	t := &training{app: a, trainer: m, seed: &m.config.Seed, checkpoint: &m.config.Checkpoint, resume: &m.config.Resume}
 	command, help := t.newTrainCommand(string(kind), &m.config.Preparation), mapHelp[kind]
 	command.Short, command.Long = help.short, help.short+".\n\n"+help.long
 	command.Example = fmt.Sprintf("  topolearn train %s %s", kind, help.example)
@@ -141,6 +141,8 @@ func (m *mapTrainer) registerTraining(flags *pflag.FlagSet) {
 
 func (m *mapTrainer) validate() error { return m.config.Validate() }
 
+func (m *mapTrainer) needsMemory() string { return m.config.NeedsMemory() }
+
 func (m *mapTrainer) readInputs(schema dataset.Schema) (err error) {
 	if m.startFile != "" {
 		if m.config.Prototypes, err = read.File(m.startFile, read.Options{Like: &schema, Notice: m.notice}); err != nil {
@@ -153,10 +155,10 @@ func (m *mapTrainer) readInputs(schema dataset.Schema) (err error) {
 	return err
 }
 
-func (m *mapTrainer) fit(ctx context.Context, data *dataset.Dataset, device backend.Backend) (model, error) {
+func (m *mapTrainer) fit(ctx context.Context, data *dataset.Large, device backend.Backend) (model, error) {
 	m.config.Backend = device
 	m.config.Progress = func(p stm.Progress) { m.showEpoch(p.Epoch, p.Epochs, data.Len(), p.Error) }
-	fitted, err := stm.Fit(ctx, data, m.config)
+	fitted, err := stm.FitLarge(ctx, data, m.config)
 	if m.anchorsFile != "" && errors.Is(err, stm.ErrAnchor) {
 		err = fmt.Errorf("%s: %w", m.anchorsFile, err)
 	}

@@ -29,7 +29,7 @@ type smnnTrainer struct {
 func (a *app) trainSMNNCommand() *cobra.Command {
 	s := &smnnTrainer{app: a, config: smnn.Config{Notice: a.notice}}
 	c := &s.config
-	command := (&training{app: a, trainer: s, seed: &c.Seed}).newTrainCommand("smnn", &c.Preparation)
+	command := (&training{app: a, trainer: s, seed: &c.Seed, checkpoint: &c.Checkpoint, resume: &c.Resume}).newTrainCommand("smnn", &c.Preparation)
 	command.Short = smnnShort
 	command.Long = smnnShort + ".\n\n" +
 		"The defaults suit most tables. Add --pca 50 for images, and --support medoids:10% for a smaller, faster model.\n" +
@@ -93,6 +93,9 @@ func (s *smnnTrainer) setSupport(text string) (err error) {
 
 func (s *smnnTrainer) validate() error { return s.config.Validate() }
 
+// needsMemory leaves the refusals to the fit, as they depend on the rows.
+func (s *smnnTrainer) needsMemory() string { return "" }
+
 func (s *smnnTrainer) readInputs(schema dataset.Schema) (err error) {
 	if s.supportFile == "" {
 		return nil
@@ -111,7 +114,7 @@ func (s *smnnTrainer) readInputs(schema dataset.Schema) (err error) {
 	return err
 }
 
-func (s *smnnTrainer) fit(ctx context.Context, data *dataset.Dataset, device backend.Backend) (model, error) {
+func (s *smnnTrainer) fit(ctx context.Context, data *dataset.Large, device backend.Backend) (model, error) {
 	s.config.Backend = device
 	s.config.Progress = func(p smnn.Progress) {
 		if p.Epoch > 0 {
@@ -120,7 +123,7 @@ func (s *smnnTrainer) fit(ctx context.Context, data *dataset.Dataset, device bac
 		}
 		s.showProgress(p.Located, p.Rows, func(speed float64) string { return fmt.Sprintf("finding simplices, %.0f rows/s", speed) })
 	}
-	fitted, err := smnn.Fit(ctx, data, s.config)
+	fitted, err := smnn.FitLarge(ctx, data, s.config)
 	if err != nil {
 		return nil, err
 	}

@@ -1,0 +1,76 @@
+package main
+
+import (
+	"errors"
+	"math"
+	"os"
+	"runtime/debug"
+
+	"github.com/KimMachineGun/automemlimit/memlimit"
+	"github.com/dustin/go-humanize"
+	"github.com/spf13/pflag"
+)
+
+const (
+	// partBytes is the most of DATA that a command which streams holds at a time.
+	partBytes = 32 << 20
+	// memoryShare is the part of the machine's memory that training takes unless told.
+	memoryShare = 0.6
+	// mostGrowth is far more than rows grow by from a file to memory and training.
+	mostGrowth  = 200
+	leastMemory = 64 << 10
+)
+
+// memoryFlag is --max-memory; 0 if it was not given.
+type memoryFlag int64
+
+func (m *memoryFlag) register(flags *pflag.FlagSet) {
+	flags.Func("max-memory", "the `size` that each process keeps within, such as 256MB or 8GiB; more rows go to a file in TMPDIR (default: 60% of the machine's)",
+		func(text string) error {
+			size, err := humanize.ParseBytes(text)
+			if err != nil || size < leastMemory || size > math.MaxInt64/2 {
+				return errors.New("give a size of 64KiB or more, with its unit, such as 256MB")
+			}
+			*m = memoryFlag(size)
+			return nil
+		})
+}
+
+func (m memoryFlag) partBytes() int {
+	if m == 0 {
+		return partBytes
+	}
+	return int(min(m/8, partBytes))
+}
+
+// forTraining returns the limit of one of so many processes on this machine; 0
+// if none is given and the files are too small to need one.
+func (m memoryFlag) forTraining(files []string, processes int) int64 {
+	if m > 0 {
+		return int64(m)
+	}
+	available, err := memlimit.FromSystem()
+	if container, unlimited := memlimit.FromCgroup(); unlimited == nil && (err != nil || container < available) {
+		available = container
+	}
+	limit, size := int64(memoryShare*float64(available))/int64(processes), int64(0)
+	for _, path := range files {
+		file, err := os.Stat(path)
+		if err != nil || path == "-" || !file.Mode().IsRegular() && !file.IsDir() {
+			return limit
+		}
+		size += file.Size()
+	}
+	if size < limit/mostGrowth {
+		return 0
+	}
+	return limit
+}
+
+// collectWithin has the garbage collector keep to a limit, if there is one. Under
+// a small one it would do little else.
+func collectWithin(limit int64) {
+	if limit > 0 {
+		debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), max(limit, 128<<20)))
+	}
+}

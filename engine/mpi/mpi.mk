@@ -1,0 +1,36 @@
+# The Open MPI build and its checks, included by the root Makefile after
+# gpu/cuda.mk. See docs/large-data.md.
+
+# MPI_HOME names an Open MPI of your own, with include/, lib/ and bin/.
+MPI_PINNED := $(abspath $(TOOLS))/openmpi-5.0.11
+MPI_ROOT := $(or $(MPI_HOME),$(MPI_PINNED))
+MPI_INSTALLED := $(if $(MPI_HOME),,$(MPI_PINNED)/installed)
+MPI_CFLAGS := -O2 -I$(MPI_ROOT)/include
+MPI_LDFLAGS := -L$(MPI_ROOT)/lib -Wl,-rpath,$(MPI_ROOT)/lib
+MPI_ENV := CGO_ENABLED=1 CGO_CFLAGS="$(MPI_CFLAGS)" CGO_LDFLAGS="$(MPI_LDFLAGS)"
+
+# The program can use NVIDIA cards too, unless MPI_CUDA is no.
+MPI_CUDA ?= $(if $(filter Linux-x86_64,$(shell uname -s)-$(shell uname -m)),yes,no)
+ifeq ($(MPI_CUDA),yes)
+MPI_BUILD = export $(CUDA_ENV) && CGO_CFLAGS="$$CGO_CFLAGS $(MPI_CFLAGS)" CGO_LDFLAGS="$$CGO_LDFLAGS $(MPI_LDFLAGS)" go build -tags 'mpi gpu'
+build-mpi: cuda-toolchain
+else
+MPI_BUILD = $(MPI_ENV) go build -tags mpi
+endif
+
+.PHONY: build-mpi mpi-toolchain test-mpi
+
+build-mpi: mpi-toolchain ## Build bin/topolearn-mpi with Open MPI
+	$(MPI_BUILD) -o bin/topolearn-mpi ./cmd/topolearn
+	@echo 'Start it with $(MPI_ROOT)/bin/mpirun.'
+
+mpi-toolchain: $(MPI_INSTALLED)
+
+test-mpi: mpi-toolchain ## Run several ranks on this machine's loopback
+	PATH="$(MPI_ROOT)/bin:$$PATH" $(MPI_ENV) go test -count=1 -tags mpi -run MPI ./engine/mpi ./cmd/topolearn
+
+$(MPI_PINNED)/installed:
+	@command -v micromamba >/dev/null || { \
+		echo 'Install micromamba (https://mamba.readthedocs.io), which fetches Open MPI, or set MPI_HOME to one of your own.'; exit 1; }
+	micromamba create --quiet --yes --prefix $(MPI_PINNED) --override-channels --channel conda-forge openmpi=5.0.11
+	touch $@
