@@ -11,7 +11,7 @@ import (
 // progressBar follows one stage of a long call.
 type progressBar struct {
 	*progressbar.ProgressBar
-	began time.Time
+	drawn time.Time
 	done  int
 }
 
@@ -23,25 +23,28 @@ func (b *progressBar) clear() {
 }
 
 // showProgress draws a bar on a terminal, and a new one when a stage begins.
-// describe is given the steps a second.
-func (a *app) showProgress(done, steps int, describe func(speed float64) string) {
+// From a stage's second call on it adds the speed, at rowsPerStep.
+func (a *app) showProgress(done, steps, rowsPerStep int, text string) {
 	if a.quiet || !term.IsTerminal(int(a.log.Fd())) {
 		return
 	}
-	if a.bar == nil || done <= a.bar.done || steps != a.bar.GetMax() {
+	// The bar's own throttle would draw a new text beside an old count.
+	const pause = 100 * time.Millisecond
+	switch {
+	case a.bar == nil || done <= a.bar.done || steps != a.bar.GetMax():
 		a.bar.clear()
-		a.bar = &progressBar{began: time.Now(), done: done, ProgressBar: progressbar.NewOptions(steps,
-			progressbar.OptionSetWriter(a.log), progressbar.OptionThrottle(100*time.Millisecond),
-			progressbar.OptionSetWidth(20), progressbar.OptionClearOnFinish())}
+		a.bar = &progressBar{ProgressBar: progressbar.NewOptions(steps,
+			progressbar.OptionSetWriter(a.log), progressbar.OptionSetWidth(15), progressbar.OptionClearOnFinish())}
+	case time.Since(a.bar.drawn) < pause:
 		return
+	default:
+		text += fmt.Sprintf(", %.0f rows/s", float64((done-a.bar.done)*rowsPerStep)/time.Since(a.bar.drawn).Seconds())
 	}
-	a.bar.Describe(describe(float64(done-a.bar.done) / time.Since(a.bar.began).Seconds()))
-	a.bar.began, a.bar.done = time.Now(), done
+	a.bar.drawn, a.bar.done = time.Now(), done
+	a.bar.Describe(text)
 	_ = a.bar.Set(done)
 }
 
 func (a *app) showEpoch(epoch, epochs, rows int, loss float64) {
-	a.showProgress(epoch, epochs, func(speed float64) string {
-		return fmt.Sprintf("epoch %d/%d, error %s, %.0f rows/s", epoch, epochs, rounded(loss), speed*float64(rows))
-	})
+	a.showProgress(epoch, epochs, rows, fmt.Sprintf("epoch %d/%d, error %s", epoch, epochs, rounded(loss)))
 }

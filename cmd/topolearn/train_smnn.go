@@ -121,7 +121,7 @@ func (s *smnnTrainer) fit(ctx context.Context, data *dataset.Large, device backe
 			s.showEpoch(p.Epoch, p.Epochs, data.Len(), p.Error)
 			return
 		}
-		s.showProgress(p.Located, p.Rows, func(speed float64) string { return fmt.Sprintf("finding simplices, %.0f rows/s", speed) })
+		s.showProgress(p.Located, p.Rows, 1, "finding simplices")
 	}
 	fitted, err := smnn.FitLarge(ctx, data, s.config)
 	if err != nil {
