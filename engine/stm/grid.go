@@ -8,8 +8,8 @@ import (
 	"strings"
 )
 
-// MostUnits is the limit on the units of a map.
-const MostUnits = 250_000
+// mostUnits is the limit on the units of a map.
+const mostUnits = 250_000
 
 // Grid is the lattice that a map's units lie on, with neighbours 1 apart. Unit
 // numbers run along a row: unit = row·Columns + column, and with layers,
@@ -63,8 +63,8 @@ func (g Grid) validate() error {
 	switch {
 	case g.Rows < 1 || g.Columns < 1 || g.Layers < 0:
 		return fmt.Errorf("grid %v has no units: give sizes of 1 or more, such as 10x10", g)
-	case float64(g.Rows)*float64(g.Columns)*float64(max(1, g.Layers)) > MostUnits:
-		return fmt.Errorf("grid %v is past the limit of %d units", g, MostUnits)
+	case float64(g.Rows)*float64(g.Columns)*float64(max(1, g.Layers)) > mostUnits:
+		return fmt.Errorf("grid %v is past the limit of %d units", g, mostUnits)
 	case g.Hex && g.Layers > 1:
 		return errors.New("a hexagonal grid has two dimensions: drop the third, or use a square lattice")
 	case g.Hex && g.Torus && g.Rows%2 == 1 && g.Rows > 1:

@@ -57,8 +57,8 @@ func (c Config) validateNumbers() error {
 			return fmt.Errorf("the %s is %g: give a number from 0 to %d", n.name, n.value, math.MaxInt32)
 		}
 	}
-	if c.Units > MostUnits {
-		return fmt.Errorf("%d units are past the limit of %d", c.Units, MostUnits)
+	if c.Units > mostUnits {
+		return fmt.Errorf("%d units are past the limit of %d", c.Units, mostUnits)
 	}
 	return nil
 }

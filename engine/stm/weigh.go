@@ -1,0 +1,102 @@
+package stm
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/topolearn/topolearn/engine/backend"
+	"github.com/topolearn/topolearn/internal/weighing"
+)
+
+func init() {
+	weighing.Of = func(model any) (weighing.Func, error) {
+		m := model.(*Model)
+		if c := m.description.Settings; c.Kind == LVQ || c.Metric != Euclidean || m.description.OwnOperator {
+			return nil, errors.New("a layer starts from a k-means, SOM or STM with Euclidean distance and no custom operator")
+		}
+		return m.weigh, nil
+	}
+}
+
+// weigh is the model's [weighing.Func].
+func (m *Model) weigh(rows, prototypes, anchors []float64, sigma float64) (weighing.Result, error) {
+	c, width := m.description.Settings, m.frame.width()
+	count := len(rows) / width
+	if !(sigma >= 0) {
+		return weighing.Result{}, fmt.Errorf("the sigma is %g: give 0 or more", sigma)
+	}
+	narrowRows, narrowPrototypes := narrowed(rows), narrowed(prototypes)
+	if !finite(narrowRows) || !finite(narrowPrototypes) {
+		return weighing.Result{}, errors.New("a row or a prototype is not finite: if training diverged, lower its rate")
+	}
+	plain := kMeansOperator()
+	if c.onGrid() {
+		plain = somOperator(&neighbourhood{grid: c.Grid, kernel: c.Kernel})
+	}
+	anchored, classes, err := m.anchored(plain, anchors)
+	if err != nil {
+		return weighing.Result{}, err
+	}
+	w := weighing.Result{Weights: make([]float64, count*c.Units), Activations: make([]float64, count*c.Units)}
+	for i := range count {
+		match := Match{Row: i, index: i, Class: -1, Sigma: sigma}
+		var admit func(unit int) bool
+		if classes != nil {
+			if match.Class = classes[i]; match.Class >= 0 && anchored.scope == backend.OwnGroup {
+				admit = func(unit int) bool { return int(m.regions[unit]) == match.Class }
+			}
+		}
+		match.Winner, _ = nearestUnit(narrowRows[i*width:][:width], narrowPrototypes, admit)
+		w.Winners = append(w.Winners, match.Winner)
+		anchored.weigh(match, w.Weights[i*c.Units:][:c.Units])
+		plain.weigh(match, w.Activations[i*c.Units:][:c.Units])
+	}
+	return w, nil
+}
+
+// anchored multiplies an operator by ψ for some rows, and returns their classes
+// if it is those that have anchors: a point stands for the class of the nearest.
+func (m *Model) anchored(o operator, coordinates []float64) (operator, []int, error) {
+	if coordinates == nil {
+		return o, nil, nil
+	}
+	c := m.description.Settings
+	points := slices.Collect(slices.Chunk(coordinates, c.Grid.dimensions()))
+	anchors := slices.Repeat(rowAnchors{{math.NaN()}}, len(points))
+	for i, point := range points {
+		if slices.ContainsFunc(point, math.IsNaN) {
+			continue
+		}
+		point, err := c.Grid.complete(point)
+		if err != nil {
+			return o, nil, fmt.Errorf("the anchor of row %d: %w", i, err)
+		}
+		anchors[i] = c.Grid.place(point)
+	}
+	if c.Anchors == nil {
+		return o.byRow(c.Grid, anchors, c.AnchorSigma), nil, nil
+	}
+	places, _, err := anchorPlaces(c.Grid, c.Anchors, m.description.Classes)
+	if err != nil {
+		return o, nil, err
+	}
+	classes, known := slices.Repeat([]int{-1}, len(points)), anchors.knownRows()
+	for _, i := range known {
+		classes[i], _ = c.Grid.nearest(anchors[i], places)
+	}
+	o = o.byClass(anchorWeights(c.Grid, places, c.AnchorSigma, unlabelledWeight(len(known), len(points))))
+	if c.WinnerInClass {
+		o.scope = backend.OwnGroup
+	}
+	return o, classes, nil
+}
+
+func narrowed(values []float64) []float32 {
+	narrow := make([]float32, len(values))
+	for j, value := range values {
+		narrow[j] = float32(value)
+	}
+	return narrow
+}
