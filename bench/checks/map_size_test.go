@@ -107,5 +107,8 @@ func BenchmarkMapOfTenTimesTheRows(b *testing.B) {
 			spent[k] += time.Since(began)
 		}
 	}
-	b.ReportMetric(spent[1].Seconds()/spent[0].Seconds(), "times")
+	times := spent[1].Seconds() / spent[0].Seconds()
+	if b.ReportMetric(times, "times"); !(times <= 12) {
+		b.Errorf("ten times the rows took %.1f times as long", times)
+	}
 }

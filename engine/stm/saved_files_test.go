@@ -1,0 +1,61 @@
+package stm_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"math"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/topolearn/topolearn/engine/stm"
+)
+
+// The models in testdata are of format 1, and are never written again.
+func TestSavedModelsKeepTheirAnswers(t *testing.T) {
+	var answers []struct {
+		Model string
+		Row   []*float64
+		stm.Prediction
+	}
+	if err := json.Unmarshal(must(os.ReadFile("testdata/predictions.json")), &answers); err != nil {
+		t.Fatal(err)
+	}
+	kinds := map[stm.Kind]bool{}
+	for _, want := range answers {
+		model, row := must(stm.Load(filepath.Join("testdata", want.Model))), make([]float64, len(want.Row))
+		for j, value := range want.Row {
+			if row[j] = math.NaN(); value != nil {
+				row[j] = *value
+			}
+		}
+		got := must(model.PredictRow(row))
+		// The expected values never narrow the row to float32.
+		near := math.Abs(got.Distance-want.Distance) <= 1e-6 && math.Abs(got.Percentile-want.Percentile) <= 0.01
+		if !near || got.Unit != want.Unit || got.Label != want.Label || got.Segment != want.Segment {
+			t.Errorf("%s, row %v: got %+v, want %+v", want.Model, row, got, want.Prediction)
+		}
+		kinds[model.Settings().Kind] = true
+	}
+	wantEqual(t, "kinds", []int{len(kinds)}, 4)
+}
+
+func TestSavedModelsKeepTheirGrids(t *testing.T) {
+	wantEqual(t, "grid", []stm.Grid{must(stm.Load("testdata/som.topo")).Settings().Grid}, stm.Grid{Rows: 4, Columns: 3, Hex: true, Torus: true})
+	anchored := must(stm.Load("testdata/stm.topo"))
+	for _, class := range []string{"bar", "post", "slant"} {
+		row := must(anchored.Generate(anchored.Settings().Anchors[class]))
+		wantEqual(t, "label at an anchor", []string{must(anchored.PredictRow(row)).Label}, class)
+	}
+}
+
+// A later format may sum its bytes another way, so it must not be called damaged.
+func TestAFileOfANewerFormatIsRefusedByName(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "later.topo")
+	file := bytes.Replace(must(os.ReadFile("testdata/som.topo")), []byte(`"version":"1"`), []byte(`"version":"2"`), 1)
+	if err := os.WriteFile(path, file, 0o666); err != nil {
+		t.Fatal(err)
+	}
+	_, err := stm.Load(path)
+	wantError(t, err, "later.topo: the model has format version 2 and this topolearn reads up to 1")
+}

@@ -1,0 +1,88 @@
+"""Write predictions.json: what the saved models answer, by docs/model-file.md and numpy.
+
+Run it from this folder. The models were trained on made-up tables of fruit and of 2x2 pictures.
+"""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from safetensors import safe_open
+
+Array = NDArray[np.float64]
+
+FRUIT = [(150, 7.5, 9), (112, 19, 16.5), (70, 4, 6), (171, 9.5, 14), (100, 12, 2), (400, 30, 1)]
+PICTURES = [(210, 180, 40, 75), (190, 20, 230, 66), (240, 60, 35, 170), (150, 125, 120, 130), (3, 250, 255, 9)]
+ROWS: dict[str, list[Any]] = {
+    "kmeans.topo": [(*row, i % 3) for i, row in enumerate(FRUIT)] + [(130, None, 12, 2), (55, 5, 8, None)],
+    "som.topo": FRUIT,
+    "stm.topo": PICTURES,
+    "stm-anchor-columns.topo": [(weight, sugar) for weight, _, sugar in FRUIT],
+    "lvq.topo": PICTURES,
+}
+
+
+def one_hot(value: float, categories: list[str] | None) -> Array:
+    """Return a column's features, all missing if it is."""
+    if categories is None:
+        return np.array([value])
+    return np.full(len(categories), np.nan) if np.isnan(value) else np.eye(len(categories))[int(value)]
+
+
+def prepared(x: Array, name: str, p: dict[str, Any]) -> Any:
+    """Apply one step of the preparation."""
+    match name:
+        case "transform":
+            x, chosen = x.copy(), x[p["columns"]]
+            x[p["columns"]] = np.log1p(chosen) if p["function"] == "log1p" else np.arcsinh(chosen / p["cofactor"])
+            return x
+        case "one-hot":
+            return np.concatenate([one_hot(*column) for column in zip(x, p["categories"], strict=True)])
+        case "fill":
+            return np.where(np.isnan(x), p["means"], x)
+        case "rescale":
+            return (x - p["centre"]) / p["spread"]
+        case "divide":
+            return x / p["by"]
+        case "weigh":
+            return x * p["factors"]
+        case "project":
+            return (x - p["mean"]) @ np.reshape(p["axes"], (len(x), -1))
+    raise ValueError(name)
+
+
+def answer(path: str, row: list[float | None]) -> dict[str, Any]:
+    """Return a row with its prediction."""
+    with safe_open(path, framework="numpy") as file:
+        model, tensors = (
+            json.loads(file.metadata()["model"]),
+            {name: file.get_tensor(name) for name in file.offset_keys()},
+        )
+    x, steps = np.array(row, float), model["preparation"]["steps"]
+    for step in steps:
+        x = prepared(x, step["name"], step["parameters"])
+
+    def distances(name: str) -> Any:
+        prototypes = tensors[name].astype(float) / model["gain"] + tensors["centre"]
+        if model["settings"]["metric"] == "cosine":
+            return 1 - prototypes @ x / np.linalg.norm(prototypes, axis=1) / np.linalg.norm(x)
+        if [step["name"] for step in steps] == ["divide"]:
+            prototypes /= steps[0]["parameters"]["by"]
+        return np.linalg.norm(prototypes - x, axis=1)
+
+    unit, distance = int(distances("prototypes").argmin()), distances("prototypes").min()
+    labelling = distances("refined").argmin() if "refined" in tensors else unit
+    return {
+        "Row": row,
+        "Unit": unit,
+        "Distance": distance,
+        "Percentile": np.interp(distance, tensors["quantiles"], np.linspace(0, 100, len(tensors["quantiles"]))),
+        "Label": model["classes"][tensors["labels"][labelling]] if "classes" in model else "",
+        "Segment": model["segments"][unit] if "segments" in model else "",
+    }
+
+
+lines = ",\n".join(json.dumps({"Model": path, **answer(path, row)}) for path, rows in ROWS.items() for row in rows)
+Path("predictions.json").write_text(f"[\n{lines}\n]\n")
