@@ -39,6 +39,9 @@ func ramp(share float64) color.RGBA {
 	return mix(rgb(viridis[below]), rgb(viridis[below+1]), place-float64(below))
 }
 
+// tint is a scale for counts that are mostly small, which should then not catch the eye.
+func tint(share float64) color.RGBA { return mix(rgb(0xd3e5f6), rgb(0x0b3c78), share) }
+
 func mix(from, to color.RGBA, share float64) color.RGBA {
 	between := func(a, b uint8) uint8 { return uint8(math.Round(float64(a) + share*(float64(b)-float64(a)))) }
 	return color.RGBA{between(from.R, to.R), between(from.G, to.G), between(from.B, to.B), 255}

@@ -66,7 +66,7 @@ func confusionPicture(name, rowsName string, c *score.Classification) (*Picture,
 		p.text("Predicted class", point{left + side/2, 7}, headingText.centred())
 		p.text("True class", point{7, top + side/2}, headingText.centred().turned())
 		p = p.moved(left, top)
-		p.fill(blank, rectangle(0, 0, side, side))
+		p.fill(mix(blank, white, 0.5), rectangle(0, 0, side, side))
 		for row, class := range shown {
 			middle := cell * (float64(row) + 0.5)
 			p.text(names[row], point{-6, middle}, plainText.ending())
@@ -80,7 +80,7 @@ func confusionPicture(name, rowsName string, c *score.Classification) (*Picture,
 			p.stroke(white, 1, polygon{{at, 0}, {at, side}}, polygon{{0, at}, {side, at}})
 		}
 	}}
-	key := stack(10, paragraph("% of the true class", headingText, 60), colourBar(span{0, 100}, min(side, keyHeight), 1))
+	key := stack(10, paragraph("% of the true class", headingText, 60), colourBar(span{0, 100}, tint, min(side, keyHeight), 1))
 	return newPicture("Confusion of the "+name, caption, beside(keyGap, table, key)), nil
 }
 
@@ -88,7 +88,7 @@ func (p pen) confusionCell(side float64, rows, inClass int) {
 	if rows == 0 {
 		return
 	}
-	colour, style := ramp(float64(rows)/float64(inClass)), tickText.centred()
+	colour, style := tint(float64(rows)/float64(inClass)), tickText.centred()
 	style.colour = inkOn(colour)
 	p.fill(colour, rectangle(0, 0, side, side))
 	p.text(strconv.Itoa(rows), point{side / 2, side / 2}, style)

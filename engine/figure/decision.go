@@ -196,7 +196,7 @@ func (d *decision) draw(p pen) {
 	}
 }
 
-// nameClasses writes each class's name at the median of its vertices, or just below another's.
+// nameClasses writes each class's name near the median of its vertices, if there is room.
 func (d *decision) nameClasses(p pen) {
 	var taken []point
 	for class, name := range d.model.Classes() {
@@ -212,12 +212,14 @@ func (d *decision) nameClasses(p pen) {
 		slices.Sort(ys)
 		name = headingText.fit(name, 120)
 		half := headingText.width(name)/2 + 4
-		at := point{max(half, min(xs[len(xs)/2], d.x.length-half)), max(8, ys[len(ys)/2]-14)}
-		for slices.ContainsFunc(taken, func(other point) bool { return math.Abs(other.x-at.x) < 2*half && math.Abs(other.y-at.y) < 15 }) {
-			at.y += 4
-		}
-		if taken = append(taken, at); at.y < d.y.length {
-			p.tag(name, at, headingText)
+		// Any farther off, a name would seem to be another class's.
+		for _, aside := range []point{{0, -14}, {0, 2}, {0, 18}, {-2 * half, 0}, {2 * half, 0}, {0, -30}, {0, 34}} {
+			at := point{max(half, min(xs[len(xs)/2]+aside.x, d.x.length-half)), max(8, min(ys[len(ys)/2]+aside.y, d.y.length-8))}
+			if !slices.ContainsFunc(taken, func(other point) bool { return math.Abs(other.x-at.x) < 2*half && math.Abs(other.y-at.y) < 15 }) {
+				taken = append(taken, at)
+				p.tag(name, at, headingText)
+				break
+			}
 		}
 	}
 }
@@ -256,7 +258,7 @@ func (d *decision) key(data *dataset.Dataset) block {
 	if data != nil {
 		marks = append(marks, entry{"row of " + sourceName(data), func(p pen) { p.fill(slate, circle(point{}, 1.8)) }})
 	}
-	if data != nil && data.Classes() != nil {
+	if slices.ContainsFunc(d.rows, func(m mark) bool { return m.wrong }) {
 		marks = append(marks, entry{"row answered wrongly", func(p pen) { p.cross(point{}) }})
 	}
 	return stack(16, legend("Vertices, by class", classes...), legend("", marks...))

@@ -60,6 +60,7 @@ func (s *survey) locator(e stm.Explanation) block {
 		v.paint(p, func(unit int) (color.RGBA, float64) { return ground.colour(unit), 1 })
 		v.separate(p)
 		v.borders(p, ground)
+		v.nameRegions(p, ground, v.centre(e.Unit))
 		if e.RunnerUp >= 0 {
 			runnerUp(p, v.centre(e.RunnerUp))
 		}

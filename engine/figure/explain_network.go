@@ -45,6 +45,9 @@ func explainByVertices(ctx context.Context, model *smnn.Model, row *dataset.Data
 	if len(shown) < len(classes) {
 		caption += fmt.Sprintf(" These are the likeliest %d of %s classes.", len(shown), count(len(classes)))
 	}
+	if len(e.Vertices) == 1 && e.Residual == 0 {
+		caption += " The row is itself a vertex, so no other votes."
+	}
 	if e.Unusual {
 		caption += " The row is far from the training rows, so the vertices say little about it."
 	}
@@ -55,7 +58,7 @@ func explainByVertices(ctx context.Context, model *smnn.Model, row *dataset.Data
 		if colours = append(colours, categoryColour(class)); len(classes) > mostClassBars {
 			colours[rank] = categoryColour(rank)
 		}
-		entries = append(entries, swatch(classes[class]+": "+percent(e.Probabilities[class]), colours[rank]))
+		entries = append(entries, swatch(labelText(classes[class])+": "+percent(e.Probabilities[class]), colours[rank]))
 	}
 	groups := barGroups(e, model.Settings().Support.Rule, row.Row(nil, 0))
 	var pictures [][]float64

@@ -42,16 +42,16 @@ func legend(title string, entries ...entry) block {
 }
 
 // colourBar shows a scale from the bottom up.
-func colourBar(s span, height, leastStep float64) block {
+func colourBar(s span, scale func(share float64) color.RGBA, height, leastStep float64) block {
 	const width, steps = 12, 48
 	if s.low == s.high {
-		return legend("", swatch(number(s.low), ramp(0.5)))
+		return legend("", swatch(number(s.low), scale(0.5)))
 	}
 	ticks := s.ticks(max(5, int(height/24)), leastStep)
 	return block{width + 6 + widestTick(ticks), height, func(p pen) {
 		// Each band covers the last one's edge, so that no seam shows.
 		for step := range steps {
-			p.fill(ramp(float64(step)/(steps-1)), rectangle(0, 0, width, height*float64(steps-step)/steps))
+			p.fill(scale(float64(step)/(steps-1)), rectangle(0, 0, width, height*float64(steps-step)/steps))
 		}
 		for _, t := range ticks {
 			y := height * (1 - s.share(t.value))

@@ -86,7 +86,7 @@ func (l *layer) key(title string, height float64) (key block) {
 		if l.whole {
 			step = 1
 		}
-		key = stack(10, line(title, headingText, keyWidth), colourBar(l.span, height, step))
+		key = stack(10, line(title, headingText, keyWidth), colourBar(l.span, ramp, height, step))
 	}
 	if slices.ContainsFunc(l.values, math.IsNaN) {
 		key = stack(10, key, legend("", swatch("no rows", blank)))

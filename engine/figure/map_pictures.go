@@ -11,6 +11,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/stm"
 )
 
@@ -18,7 +19,7 @@ const (
 	mapSide      = 520
 	keyHeight    = 220
 	keyGap       = 22
-	mostOnAPlate = 24
+	mostOnAPlate = 36
 )
 
 // picture frames a drawing of the map.
@@ -98,7 +99,7 @@ func (s *survey) classesPicture() (*Picture, error) {
 	if s.data != nil && s.data.Classes() == nil {
 		rows = "training rows"
 	}
-	caption := "Each unit's class. The strong colour's area is its purity: the share of its rows that are in that class, of the " + rows + "."
+	caption := "Each unit's class. The strong colour's area is its purity: the share of its rows that are in that class. It counts the " + rows + "."
 	anchors := s.model.Settings().Anchors
 	sample := func(name string, area float64) entry {
 		return entry{name, func(p pen) {
@@ -151,9 +152,19 @@ func (s *survey) componentsPicture() *Picture {
 		l := s.component(j, columns[j])
 		plane := v.block(func(p pen) { v.paintLayer(p, l) })
 		whole := beside(6, plane, l.key("", max(60, plane.height)))
-		panels = append(panels, stack(5, line(l.Name, headingText, whole.width), whole))
+		panels = append(panels, stack(5, line(columnTitle(s.model.Schema(), j), headingText, whole.width), whole))
 	}
 	return newPicture("Components of the "+mapName(s.model), caption, tiled(18, across, panels))
+}
+
+// columnTitle says where a pixel lies, if the data gave it no name.
+func columnTitle(schema dataset.Schema, j int) string {
+	images := newImaging(schema)
+	if images == nil || !schema.Unnamed {
+		return schema.Columns[j].Name
+	}
+	pixel := j / images.channels
+	return fmt.Sprintf("%s: pixel %d,%d", schema.Columns[j].Name, pixel/images.width, pixel%images.width)
 }
 
 // mostVaried returns some columns in their own order. It measures in scaled

@@ -5,28 +5,27 @@ const answerOf = (answer) => page.classes[answer.classes[0]];
 // figure is a cell that shows a rounded number, and all its digits when pointed at.
 const figure = (value, ...children) => element("td", { title: value }, ...children);
 
+const signed = (value) => (Math.abs(value) < 0.005 ? "0" : `${value < 0 ? "−" : "+"}${Math.abs(value).toFixed(2)}`);
+
 function votes(answer) {
   const all = [0, ...answer.logits, ...answer.shares.flatMap((part) => part.contribution)];
   const along = (value) => share(value, Math.min(...all), Math.max(...all));
-  const pushes = (values) =>
-    values.map((value, k) =>
-      figure(value, `${value < 0 ? "−" : "+"}${Math.abs(value).toFixed(2)}`, bar(along(0), along(value), page.colours[answer.classes[k]])),
-    );
+  const pushes = (values) => values.map((value, k) => figure(value, signed(value), bar(along(0), along(value), page.colours[answer.classes[k]])));
   const line = (part) => {
     const vertex = page.vertices[part.vertex];
     const picture = vertex.shades ? image(decoded(vertex.shades), vertex.name) : null;
-    return tableRow([picture, vertex.name], [cell(vertex.label), figure(part.coordinate, percent(part.coordinate)), ...pushes(part.contribution)]);
+    const name = element("div", {}, element("div", {}, vertex.name), element("div", { className: "note" }, vertex.label));
+    return tableRow(element("div", { className: "vertex" }, picture, name), [
+      figure(part.coordinate, percent(part.coordinate)),
+      ...pushes(part.contribution),
+    ]);
   };
   const totals = [
-    tableRow("Total", [cell(), cell(), ...pushes(answer.logits)]),
-    tableRow("Probability", [
-      cell(),
-      cell(),
-      ...answer.probabilities.map((p, k) => figure(p, percent(p), bar(0, p, page.colours[answer.classes[k]]))),
-    ]),
+    tableRow("Total", [cell(), ...pushes(answer.logits)]),
+    tableRow("Probability", [cell(), ...answer.probabilities.map((p, k) => figure(p, percent(p), bar(0, p, page.colours[answer.classes[k]])))]),
   ];
   for (const total of totals) total.className = "total";
-  const headings = ["Vertex", "Label", "Share", ...answer.classes.map((k) => [swatch(page.colours[k]), `to ${page.classes[k]}`])];
+  const headings = ["Vertex and label", "Share", ...answer.classes.map((k) => [swatch(page.colours[k]), `to ${page.classes[k]}`])];
   return Object.assign(table(headings, [...totals.reverse(), ...answer.shares.map(line)]), { id: "votes" });
 }
 

@@ -48,7 +48,7 @@ export function table(headings, rows) {
     headings.map((heading) => element("th", { scope: "col" }, heading)),
   );
   const whole = element("table", {}, headings.length ? element("thead", {}, head) : null, element("tbody", {}, rows));
-  return element("div", { className: "scrolls" }, whole);
+  return element("div", { className: "scrolls", tabIndex: 0 }, whole);
 }
 
 // tall keeps a long table from pushing the rest of the page away.

@@ -182,12 +182,15 @@ func equalsExplain(b *tab, data, flags string) {
 	}
 	b.wantText("#verdict", "which is right")
 	b.fitsAPhone()
+	if hidden := evaluate[int](b, `(votes => votes.scrollWidth - votes.clientWidth)(document.getElementById("votes"))`); hidden > 0 {
+		b.Errorf("a phone hides %d pixels of the votes", hidden)
+	}
 }
 
 // compareVotes wants every digit: a cell's title holds them all.
 func compareVotes(b *tab, want explanation) {
-	got := evaluate[[][]string](b, `[...document.querySelectorAll("#votes tr")].map(row => [...row.cells].map(cell => cell.title || cell.textContent))`)
-	if len(got) != 3+len(want.Vertices) || len(got[0]) < 5 {
+	got := evaluate[[][]string](b, `[...document.querySelectorAll("#votes tr")].map(row => [...row.cells].map(cell => cell.title || cell.innerText))`)
+	if len(got) != 3+len(want.Vertices) || len(got[0]) < 4 {
 		b.Fatalf("the page shows %v for %d vertices", got, len(want.Vertices))
 	}
 	same := func(text string, value float64) {
@@ -195,17 +198,17 @@ func compareVotes(b *tab, want explanation) {
 			b.Errorf("row %d: the page has %s, and explain %v", want.Row, text, value)
 		}
 	}
-	for k, heading := range got[0][3:] {
+	for k, heading := range got[0][2:] {
 		class := strings.TrimPrefix(heading, "to ")
-		same(got[1][3+k], want.Probabilities[class])
-		same(got[2][3+k], want.Logits[class])
+		same(got[1][2+k], want.Probabilities[class])
+		same(got[2][2+k], want.Logits[class])
 		for v, vertex := range want.Vertices {
 			line := got[3+v]
-			if line[0] != fmt.Sprint("row ", vertex.Row) || line[1] != vertex.Label {
+			if line[0] != fmt.Sprintf("row %d\n%s", vertex.Row, vertex.Label) {
 				b.Errorf("row %d: the page has %v, and explain row %d of class %s", want.Row, line, vertex.Row, vertex.Label)
 			}
-			same(line[2], vertex.Coordinate)
-			same(line[3+k], vertex.Contribution[class])
+			same(line[1], vertex.Coordinate)
+			same(line[2+k], vertex.Contribution[class])
 		}
 	}
 }
