@@ -5,16 +5,30 @@ BUILD ?= .build
 
 BIOME_VERSION := 2.4.10
 BIOME := $(abspath $(TOOLS))/biome-$(BIOME_VERSION)/bin/biome
-PICTURES := $(BUILD)/pictures
+PICTURES := $(abspath $(BUILD))/pictures
+# RUN_SECTION runs the commands under a heading of docs/pictures.md, so that they cannot go stale.
+RUN_SECTION = sed -n '/^\#\#\# $(1)$$/,/^```$$/p' docs/pictures.md | sed '1,/^```sh$$/d; $$d' > $(PICTURES)/$(1).sh && \
+	cd $(PICTURES) && test -s $(1).sh && PATH="$(PICTURES):$$PATH" DATA="$(abspath $(TOPOLEARN_DATA))" sh -e $(1).sh > /dev/null
 
-.PHONY: pictures lint-report format-report test-browser
+.PHONY: pictures paper-figures lint-report format-report test-browser $(PICTURES)/topolearn
 
-pictures: ## Redraw the README's pictures from the built-in data
-	mkdir -p $(PICTURES) docs/images
-	go build -o $(PICTURES)/topolearn ./cmd/topolearn
+pictures: $(PICTURES)/topolearn ## Redraw docs/images from built-in and generated data
+	mkdir -p docs/images
 	$(PICTURES)/topolearn demo -o $(PICTURES) > /dev/null
 	cp $(PICTURES)/digits-stm-prototypes.png docs/images/digits-prototypes.png
 	cp $(PICTURES)/digits-smnn-explanation.png docs/images/digit-explanation.png
+	$(call RUN_SECTION,Spirals)
+	cp $(PICTURES)/spiral-regions.png docs/images
+
+paper-figures: $(PICTURES)/topolearn ## Redo the papers' figures from the data in TOPOLEARN_DATA
+	@test -d "$(TOPOLEARN_DATA)" || { echo 'Set TOPOLEARN_DATA to the folder that holds mnist, faces and tables.'; exit 1; }
+	$(call RUN_SECTION,Digits)
+	$(call RUN_SECTION,Faces)
+	$(call RUN_SECTION,Spirals)
+	$(call RUN_SECTION,Iris)
+
+$(PICTURES)/topolearn:
+	go build -o $@ ./cmd/topolearn
 
 lint-report: $(BIOME) ## Lint the report's script and styles
 	cd engine/figure/page && $(BIOME) ci --error-on-warnings
