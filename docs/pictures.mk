@@ -36,7 +36,7 @@ lint-report: $(BIOME) ## Lint the report's script and styles
 format-report: $(BIOME) ## Format the report's script and styles
 	cd engine/figure/page && $(BIOME) check --write
 
-test-browser: ## Test the report in Chromium, and fail without it
+test-browser: ## Test the report, SVG and PDF; fails without chromium and pdftoppm
 	TOPOLEARN_REQUIRE_BROWSER=1 go test -count=1 ./engine/figure/internal/browsertest
 
 $(BIOME):

@@ -49,8 +49,10 @@ func (s *survey) locator(e stm.Explanation) block {
 	v, ground := s.board.fitted(240, 0), cmp.Or(s.segments(), s.labels())
 	winner := func(p pen, at point) { p.anchor(at, 6, ink) }
 	runnerUp := func(p pen, at point) { p.anchor(at, 4, white) }
+	marked := []point{v.centre(e.Unit)}
 	marks, key := []entry{{"winner", func(p pen) { winner(p, point{}) }}}, block{}
 	if e.RunnerUp >= 0 {
+		marked = append(marked, v.centre(e.RunnerUp))
 		marks = append(marks, entry{"next nearest: " + s.unitName(e.RunnerUp), func(p pen) { runnerUp(p, point{}) }})
 	}
 	if ground != nil {
@@ -60,7 +62,7 @@ func (s *survey) locator(e stm.Explanation) block {
 		v.paint(p, func(unit int) (color.RGBA, float64) { return ground.colour(unit), 1 })
 		v.separate(p)
 		v.borders(p, ground)
-		v.nameRegions(p, ground, v.centre(e.Unit))
+		v.nameRegions(p, ground, marked...)
 		if e.RunnerUp >= 0 {
 			runnerUp(p, v.centre(e.RunnerUp))
 		}

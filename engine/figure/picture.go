@@ -77,7 +77,7 @@ func (p *Picture) Write(w io.Writer, format Format) (err error) {
 		_, err = vgimg.PngCanvas{Canvas: canvas}.WriteTo(w)
 	case PDF:
 		canvas := vgpdf.New(width, height)
-		draw(outlinedText{canvas})
+		draw(pdfCanvas{canvas})
 		_, err = canvas.WriteTo(w)
 	case SVG:
 		var text bytes.Buffer

@@ -21,15 +21,21 @@ import (
 	"github.com/topolearn/topolearn/internal/demodata"
 )
 
-// startBrowser skips the test without Chromium or under -short, unless TOPOLEARN_REQUIRE_BROWSER is set.
+// need finds a program. Without it or under -short it skips the test, unless TOPOLEARN_REQUIRE_BROWSER is set.
+func need(t *testing.T, program, debianPackage string) string {
+	t.Helper()
+	path, err := exec.LookPath(program)
+	if (err != nil || testing.Short()) && os.Getenv("TOPOLEARN_REQUIRE_BROWSER") == "" {
+		t.Skipf("this needs %s, and is left out under -short", program)
+	} else if err != nil {
+		t.Fatalf("%v: install Debian's %s package", err, debianPackage)
+	}
+	return path
+}
+
 func startBrowser(t *testing.T) context.Context {
 	t.Helper()
-	path, err := exec.LookPath("chromium")
-	if (err != nil || testing.Short()) && os.Getenv("TOPOLEARN_REQUIRE_BROWSER") == "" {
-		t.Skip("this needs Chromium, and is left out under -short")
-	} else if err != nil {
-		t.Fatalf("%v: install Debian's chromium package", err)
-	}
+	path := need(t, "chromium", "chromium")
 	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Minute)
 	t.Cleanup(cancel)
 	// No name resolves, so even a faulty page reaches nothing.

@@ -1,6 +1,9 @@
 package figure
 
 import (
+	"image"
+	"image/draw"
+
 	xfont "golang.org/x/image/font"
 	"golang.org/x/image/font/sfnt"
 	"golang.org/x/image/math/fixed"
@@ -8,11 +11,21 @@ import (
 	"gonum.org/v1/plot/vg"
 )
 
-// outlinedText draws letters as shapes. The PDF canvas's own text garbles
-// every letter outside ASCII.
-type outlinedText struct{ vg.Canvas }
+// pdfCanvas mends two faults of vgpdf's canvas.
+type pdfCanvas struct{ vg.Canvas }
 
-func (c outlinedText) FillString(face font.Face, start vg.Point, text string) {
+// DrawImage turns the image over first, as vgpdf draws it upside down.
+func (c pdfCanvas) DrawImage(place vg.Rectangle, picture image.Image) {
+	box := picture.Bounds()
+	turned := image.NewRGBA(box)
+	for y := box.Min.Y; y < box.Max.Y; y++ {
+		draw.Draw(turned, image.Rect(box.Min.X, y, box.Max.X, y+1), picture, image.Pt(box.Min.X, box.Min.Y+box.Max.Y-1-y), draw.Src)
+	}
+	c.Canvas.DrawImage(place, turned)
+}
+
+// FillString draws letters as shapes, as vgpdf garbles every letter outside ASCII.
+func (c pdfCanvas) FillString(face font.Face, start vg.Point, text string) {
 	var buffer sfnt.Buffer
 	var path vg.Path
 	em := fixed.I(int(face.Face.UnitsPerEm()))
