@@ -1,10 +1,17 @@
 BUILD ?= .build
 TOOLS ?= $(HOME)/.cache/topolearn
+TOPOLEARN_DATA ?= ../shared/data
+
+# $(call conda,FOLDER,PACKAGES) installs packages from conda-forge.
+define conda
+@command -v micromamba >/dev/null || { echo 'Install micromamba (https://mamba.readthedocs.io), which fetches $(firstword $(2)).'; exit 1; }
+micromamba create --quiet --yes --prefix $(1) --override-channels --channel conda-forge $(2)
+endef
 
 .PHONY: help build test
 
 help: ## List the targets
-	@grep -hE '^[a-z-]+:.*## ' $(MAKEFILE_LIST) | sed -E 's/:.*## /\t/' | sort | expand -t 20
+	@grep -hE '^[a-z0-9-]+:.*## ' $(MAKEFILE_LIST) | sed -E 's/:.*## /\t/' | sort | expand -t 20
 
 build: ## Write bin/topolearn for the CPU; needs only Go
 	CGO_ENABLED=0 go build -o bin/topolearn ./cmd/topolearn
@@ -16,3 +23,5 @@ include gpu/cuda.mk
 include engine/mpi/mpi.mk
 include bench/bench.mk
 include docs/pictures.mk
+include .ci/checks.mk
+include .ci/dist.mk

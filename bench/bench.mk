@@ -1,9 +1,5 @@
 # The comparison with other programs, included by the root Makefile. See docs/benchmarks.md.
 
-TOOLS ?= $(HOME)/.cache/topolearn
-BUILD ?= .build
-TOPOLEARN_DATA ?= ../shared/data
-
 # faiss cannot load a later MKL. OpenBLAS on OpenMP shares faiss's threads.
 PEER_PACKAGES := python=3.12 scikit-learn=1.9 faiss-cpu 'mkl<2026' minisom=2.3.6 scipy 'libblas=*=*openblas' 'libopenblas=*=openmp*'
 PEERS := $(abspath $(TOOLS))/peers-$(firstword $(shell echo $(PEER_PACKAGES) | cksum))

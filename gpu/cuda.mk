@@ -1,8 +1,5 @@
 # The CUDA build and its checks, included by the root Makefile. See docs/gpu.md.
 
-TOOLS ?= $(HOME)/.cache/topolearn
-BUILD ?= .build
-
 # The committed PTX is this compiler's output, so the kernels never use another.
 CUDA_PINNED := $(abspath $(TOOLS))/cuda-12.9.86
 CUDA_PACKAGES := cuda-nvcc-tools=12.9.86 cuda-nvcc-dev_linux-64=12.9.86 cuda-nvvm-tools=12.9.86 \

@@ -1,0 +1,72 @@
+# The checks of CI and of a release, included by the root Makefile. See docs/architecture.md.
+
+LINTER_PACKAGES := golangci-lint=2.12.2 python=3.12 numpy ruff=0.16 mypy=1.20
+LINTERS := $(abspath $(TOOLS))/linters-$(firstword $(shell echo $(LINTER_PACKAGES) | cksum))/bin
+APIDIFF_VERSION := v0.0.0-20261121134650-e1094eeca1b5
+APIDIFF := $(abspath $(TOOLS))/apidiff-$(APIDIFF_VERSION)/apidiff
+
+# With these, every file of the project is compiled but the stubs that stand in for CUDA and MPI.
+ALL_TAGS := gpu,mpi,release
+ALL_ENV = export $(CUDA_ENV) && CGO_CFLAGS="$$CGO_CFLAGS $(MPI_CFLAGS)" CGO_LDFLAGS="$$CGO_LDFLAGS $(MPI_LDFLAGS)"
+STUBBED := ./engine ./engine/mpi
+PLATFORMS := $(foreach system,linux darwin windows,$(system)/amd64 $(system)/arm64)
+QEMU_TEST = CGO_ENABLED=0 GOARCH=arm64 go test -exec qemu-aarch64
+# The record holds no path of the machine that wrote it.
+API_ENV = $(ALL_ENV) GOFLAGS='-trimpath -tags=gpu,mpi'
+
+.PHONY: checks lint lint-python check-generated check-api api test-arm64 \
+	release-check check-platforms test-race test-arm64-release test-large
+
+checks: lint lint-python lint-report check-generated check-api check-kernels test-gpu test-mpi test-browser test-arm64 ## Run what CI does after the tests
+
+lint: $(LINTERS)/golangci-lint cuda-toolchain mpi-toolchain ## Run go vet and golangci-lint
+	go vet ./...
+	go vet -C internal/simd/generate ./...
+	$(ALL_ENV) $(LINTERS)/golangci-lint run --allow-parallel-runners --build-tags $(ALL_TAGS) ./...
+	$(LINTERS)/golangci-lint run --allow-parallel-runners $(STUBBED)
+	GOARCH=arm64 $(LINTERS)/golangci-lint run --allow-parallel-runners ./internal/simd ./internal/peak
+	cd internal/simd/generate && $(LINTERS)/golangci-lint run --allow-parallel-runners ./...
+
+lint-python: $(LINTERS)/golangci-lint ## Run ruff and mypy
+	$(LINTERS)/ruff check --config .ci/ruff.toml .
+	$(LINTERS)/ruff format --config .ci/ruff.toml --check $$(git ls-files '*.py')
+	$(LINTERS)/mypy --strict --ignore-missing-imports $$(git ls-files '*.py')
+
+check-generated: ## Check that the assembly is what its generator writes
+	before=$$(cat internal/*/*_amd64.* | cksum) && go generate ./internal/... && \
+		test "$$before" = "$$(cat internal/*/*_amd64.* | cksum)" || { echo 'The assembly was out of date: commit what go generate wrote.'; exit 1; }
+
+check-api: $(APIDIFF) cuda-toolchain mpi-toolchain ## Check the exported API against its record
+	@mkdir -p $(BUILD)
+	$(API_ENV) $(APIDIFF) -m .ci/api.export $$(go list -m) > $(BUILD)/api.changes 2> $(BUILD)/api.log || { cat $(BUILD)/api.log; exit 1; }
+	@cat $(BUILD)/api.changes
+	@! grep -q '^Incompatible' $(BUILD)/api.changes || { echo 'This breaks programs written against the released API.'; exit 1; }
+	@test ! -s $(BUILD)/api.changes || { echo 'The API has grown: record it with make api.'; exit 1; }
+
+api: $(APIDIFF) cuda-toolchain mpi-toolchain ## Record the exported API
+	$(API_ENV) $(APIDIFF) -m -w .ci/api.export $$(go list -m)
+
+test-arm64: ## Test the NEON and portable kernels, and models' bytes, under qemu
+	$(QEMU_TEST) ./internal/simd ./internal/exact ./internal/peak
+	$(QEMU_TEST) ./cpu ./engine/stm ./engine/smnn -run 'Conform|Bytes|Saved' -rapid.checks 10
+
+release-check: check-platforms test-race test-arm64-release test-gpu-release test-large check-dist ## Run the slow checks; set TOPOLEARN_DATA
+
+check-platforms: ## Build and vet for each system and processor
+	for platform in $(PLATFORMS); do \
+		export CGO_ENABLED=0 GOOS=$${platform%/*} GOARCH=$${platform#*/}; echo $$platform; go build ./... && go vet ./... || exit 1; done
+
+test-race: ## Run the tests under the race detector
+	go test -race -timeout 60m ./...
+
+test-arm64-release: ## Run the tests of the kernels and models in full under qemu
+	$(QEMU_TEST) -timeout 60m ./cpu ./internal/... ./engine/stm ./engine/smnn/...
+
+test-large: build build-mpi ## Check the figures of the docs on the data in TOPOLEARN_DATA
+	PATH="$(MPI_ROOT)/bin:$$PATH" TOPOLEARN_DATA=$(abspath $(TOPOLEARN_DATA)) go test -count=1 -tags release -timeout 60m -v ./bench/checks
+
+$(LINTERS)/golangci-lint:
+	$(call conda,$(abspath $(LINTERS)/..),$(LINTER_PACKAGES))
+
+$(APIDIFF):
+	GOBIN=$(@D) go install golang.org/x/exp/cmd/apidiff@$(APIDIFF_VERSION)
