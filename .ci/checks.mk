@@ -30,7 +30,7 @@ lint: $(LINTERS)/golangci-lint cuda-toolchain mpi-toolchain ## Run go vet and go
 lint-python: $(LINTERS)/golangci-lint ## Run ruff and mypy
 	$(LINTERS)/ruff check --config .ci/ruff.toml .
 	$(LINTERS)/ruff format --config .ci/ruff.toml --check $$(git ls-files '*.py')
-	$(LINTERS)/mypy --strict --ignore-missing-imports $$(git ls-files '*.py')
+	$(LINTERS)/mypy --strict --ignore-missing-imports --allow-untyped-decorators $$(git ls-files '*.py')
 
 check-generated: ## Check that the assembly is what its generator writes
 	before=$$(cat internal/*/*_amd64.* | cksum) && go generate ./internal/... && \

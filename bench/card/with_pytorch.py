@@ -88,9 +88,7 @@ class Map(Workload):
                 for chunk in chunks:
                     add_rows(sums, counts, chunk, nearest(chunk, narrow, half_norms))
                 weights = self.spread(counts[:, None])
-                prototypes = torch.where(
-                    weights > 1e-30, self.spread(sums) / weights, prototypes
-                )
+                prototypes = torch.where(weights > 1e-30, self.spread(sums) / weights, prototypes)
             return prototypes
 
         return train
@@ -110,16 +108,12 @@ def logits(weights: Tensor, vertices: Tensor, values: Tensor) -> Tensor:
 
 
 @torch.compile(dynamic=False)
-def descend(
-    weights: Tensor, vertices: Tensor, values: Tensor, labels: Tensor, steps: Tensor
-) -> tuple[Tensor, Tensor]:
+def descend(weights: Tensor, vertices: Tensor, values: Tensor, labels: Tensor, steps: Tensor) -> tuple[Tensor, Tensor]:
     """Returns the weights after one batch, and its loss."""
     logs = logits(weights, vertices, values).log_softmax(1)
     own = labels[:, None] == torch.arange(weights.shape[1], device=labels.device)
     terms = values[..., None] * (logs.exp() - own.float())[:, None]
-    gradient = torch.zeros_like(weights).index_add(
-        0, vertices.flatten(), terms.flatten(0, 1)
-    )
+    gradient = torch.zeros_like(weights).index_add(0, vertices.flatten(), terms.flatten(0, 1))
     return weights - steps[:, None] * gradient, -(logs * own).sum()
 
 
@@ -142,9 +136,7 @@ class Network(Workload):
             self.labels.chunk(count),
             strict=True,
         ):
-            masses = values.new_zeros(len(self.zeros)).index_add(
-                0, vertices.flatten(), values.flatten()
-            )
+            masses = values.new_zeros(len(self.zeros)).index_add(0, vertices.flatten(), values.flatten())
             batches.append(
                 (
                     vertices,
@@ -165,12 +157,8 @@ class Network(Workload):
 
     def error(self, parameters: Tensor) -> float:
         sample = slice(10_000)
-        scores = logits(
-            parameters.view_as(self.zeros), self.vertices[sample], self.values[sample]
-        )
-        return float(
-            torch.nn.functional.cross_entropy(scores, self.labels[sample].long())
-        )
+        scores = logits(parameters.view_as(self.zeros), self.vertices[sample], self.values[sample])
+        return float(torch.nn.functional.cross_entropy(scores, self.labels[sample].long()))
 
 
 def seconds(work: Callable[[], Tensor]) -> float:
@@ -187,9 +175,7 @@ def floor(workload: Workload, device: str) -> float:
     block = torch.empty(copied, device=device, dtype=torch.uint8)
     operations_a_second = 2 * side**3 / seconds(lambda: square @ square)
     bytes_a_second = 2 * copied / seconds(block.clone)
-    return max(
-        workload.operations / operations_a_second, workload.bytes / bytes_a_second
-    )
+    return max(workload.operations / operations_a_second, workload.bytes / bytes_a_second)
 
 
 def main(settings: dict[str, Any]) -> None:

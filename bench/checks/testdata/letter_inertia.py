@@ -3,8 +3,8 @@
 import sys
 
 import numpy as np
-import sklearn  # type: ignore[import-untyped]
-from sklearn.cluster import KMeans  # type: ignore[import-untyped]
+import sklearn
+from sklearn.cluster import KMeans
 
 rows = np.loadtxt(sys.argv[1], delimiter=",", skiprows=1, usecols=range(16))
 rows = (rows - rows.mean(axis=0)) / rows.std(axis=0)

@@ -27,9 +27,17 @@ def case(count: int, width: int) -> dict[str, object]:
         assert simplex >= 0
         transform = triangulation.transform[simplex]
         values = (transform[:width] @ (x - transform[width])).tolist()
-        coordinates.append(dict(zip(triangulation.simplices[simplex].tolist(), [*values, 1 - sum(values)], strict=True)))
+        coordinates.append(
+            dict(zip(triangulation.simplices[simplex].tolist(), [*values, 1 - sum(values)], strict=True))
+        )
     digest = hashlib.sha256(text.encode()).hexdigest()
-    return {"points": count, "width": width, "simplices": triangulation.nsimplex, "sha256": digest, "coordinates": coordinates}
+    return {
+        "points": count,
+        "width": width,
+        "simplices": triangulation.nsimplex,
+        "sha256": digest,
+        "coordinates": coordinates,
+    }
 
 
 if __name__ == "__main__":

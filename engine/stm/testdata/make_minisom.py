@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from minisom import MiniSom  # type: ignore[import-untyped]
+from minisom import MiniSom
 
 ORDER = [1, 0, 7, 2, 11, 3, 5, 6, 4, 10, 9, 8]
 GRID_ROWS, GRID_COLUMNS, FEATURES = 3, 4, 2

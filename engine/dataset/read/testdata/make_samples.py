@@ -47,9 +47,7 @@ def write_arrays() -> None:
     np.savez_compressed("flowers.npz", X=ROWS, y=LABELS)
     counting = np.arange(12).reshape(2, 3, 2)
     kinds = ["u1", "i1", "u2", ">i2", "u4", "i4", "u8", "i8", "f2", "f4", ">f8"]
-    arrays: dict[str, np.ndarray] = {
-        kind: (counting - 3 * ("u" not in kind)).astype(kind) for kind in kinds
-    }
+    arrays: dict[str, np.ndarray] = {kind: (counting - 3 * ("u" not in kind)).astype(kind) for kind in kinds}
     arrays["fortran"] = np.asfortranarray(counting)
     arrays["complex"] = counting.astype(complex)
     arrays["records"] = np.zeros(2, dtype=[("a", "f8")])
