@@ -157,6 +157,15 @@ func TestEverySearchFindsTheFloat64Winner(t *testing.T) {
 	}
 }
 
+func TestABoxWithTooManyCandidatesSearchesEveryUnit(t *testing.T) {
+	p := newProblem(rand.New(rand.NewPCG(1, 2)), 300, 3, 3000, 3, 1, 0, false)
+	// Twins cannot rule each other out.
+	for at := range p.prototypes {
+		p.prototypes[at] = p.prototypes[at%6]
+	}
+	p.check(t, p.open(t, &Backend{threads: 2, kernels: simd.Best(), forcedSearch: byBoxes}))
+}
+
 func TestTheSearchFollowsTheData(t *testing.T) {
 	for _, c := range []struct {
 		rows, columns, units, rank int

@@ -18,6 +18,8 @@ type cellSums struct {
 	// nil if the session keeps nothing for each row, and sums afresh each time.
 	winners []int32
 	moves   moves
+	// occupied is the last result of occupiedCells.
+	occupied [][]occupiedCell
 }
 
 func (s *mapSession) Accumulate(ctx context.Context, scope backend.Scope) (moved int, err error) {
@@ -37,6 +39,10 @@ func (s *mapSession) Accumulate(ctx context.Context, scope backend.Scope) (moved
 
 func (s *mapSession) noteMoves(b *block) {
 	found := s.sums.moves.found[b.worker]
+	if most := len(found) + 2*len(b.winners); most > cap(found) {
+		// Append's gentler growth would leave four times the list as garbage.
+		found = append(make([]move, 0, 2*most), found...)
+	}
 	for i, winner := range b.winners {
 		previous := b.previous(i)
 		if winner == previous {
@@ -55,7 +61,7 @@ func (s *mapSession) noteMoves(b *block) {
 // clearSums empties the cells, keeping their memory, and forgets the winners.
 func (s *mapSession) clearSums() {
 	if s.sums == nil {
-		s.sums = &cellSums{cells: make([][]int64, s.Groups*s.Units)}
+		s.sums = &cellSums{cells: make([][]int64, s.Groups*s.Units), occupied: make([][]occupiedCell, s.Groups)}
 	}
 	s.sums.winners, s.sums.moves.found = nil, make([][]move, s.threads)
 	for _, cell := range s.sums.cells {
@@ -84,11 +90,14 @@ type occupiedCell struct {
 	count  int64
 }
 
-// occupiedCells returns those of each group, by ascending unit.
+// occupiedCells returns those of each group, by ascending unit, until its next call.
 func (s *mapSession) occupiedCells() [][]occupiedCell {
-	groups := make([][]occupiedCell, s.Groups)
 	if s.sums == nil {
-		return groups
+		return make([][]occupiedCell, s.Groups)
+	}
+	groups := s.sums.occupied
+	for group := range groups {
+		groups[group] = groups[group][:0]
 	}
 	for index, cell := range s.sums.cells {
 		if last := len(cell) - 1; cell != nil && cell[last] > 0 {

@@ -10,28 +10,38 @@ import (
 // sharedLevels is the depth of the subtrees that workers take.
 const sharedLevels = 4
 
+// mostListed bounds a leaf's memory, where prototypes are too alike to rule out.
+const mostListed = 1024
+
 // List finds every leaf's candidates among the prototypes, once all rows are added.
 func (t *Tree) List(ctx context.Context, threads int, prototypes []float32) error {
-	units, all := make([]point, len(prototypes)/t.columns), make([]int32, len(prototypes)/t.columns)
-	for unit := range units {
-		all[unit] = int32(unit)
+	if units := len(prototypes) / t.columns; len(t.units) != units {
+		t.units, t.all = make([]point, units), make([]int32, units)
+	}
+	for unit := range t.units {
+		t.all[unit] = int32(unit)
 		for j := range t.columns {
-			units[unit][j] = float64(prototypes[unit*t.columns+j])
+			t.units[unit][j] = float64(prototypes[unit*t.columns+j])
 		}
 	}
-	t.units = units
 	subtrees := 1 << min(t.levels, sharedLevels)
-	return parallel.Blocks(ctx, threads, subtrees, 1, func(_, subtree, _ int) { t.list(subtrees+subtree, all) })
+	if len(t.paths) < threads {
+		t.paths = make([][mostLevels + 1][]int32, threads)
+	}
+	return parallel.Blocks(ctx, threads, subtrees, 1, func(worker, subtree, _ int) { t.list(subtrees+subtree, t.all, t.paths[worker][:]) })
 }
 
-func (t *Tree) list(node int, inherited []int32) {
+// list filters into path, which has room for this node's level and those below.
+func (t *Tree) list(node int, inherited []int32, path [][]int32) {
 	if t.rowsIn[node] == 0 {
 		return
 	}
-	t.candidates[node] = t.filter(t.candidates[node][:0], &t.boxes[node], inherited)
+	path[0] = t.filter(path[0][:0], &t.boxes[node], inherited)
 	if node < len(t.splits) {
-		t.list(2*node, t.candidates[node])
-		t.list(2*node+1, t.candidates[node])
+		t.list(2*node, path[0], path[1:])
+		t.list(2*node+1, path[0], path[1:])
+	} else if t.candidates[node] = t.candidates[node][:0]; len(path[0]) <= mostListed {
+		t.candidates[node] = append(t.candidates[node], path[0]...)
 	}
 }
 
@@ -79,7 +89,14 @@ func (t *Tree) squared(a, b *point) (total float64) {
 }
 
 // Candidates returns, ascending, units among which is a row's winner.
-func (t *Tree) Candidates(row int) []int32 { return t.candidates[t.leafOf[row]] }
+func (t *Tree) Candidates(row int) []int32 { return t.listed(int(t.leafOf[row])) }
+
+func (t *Tree) listed(leaf int) []int32 {
+	if len(t.candidates[leaf]) == 0 {
+		return t.all
+	}
+	return t.candidates[leaf]
+}
 
 // Nearest returns the winner among ascending candidates. It is exact.Distance,
 // whose missing partial sums are zeros here.
@@ -104,7 +121,7 @@ func (t *Tree) Nearest(row []float32, candidates []int32) (winner int32) {
 func (t *Tree) MeanCandidates() float64 {
 	total := 0
 	for leaf := len(t.splits); leaf < len(t.rowsIn); leaf++ {
-		total += t.rowsIn[leaf] * len(t.candidates[leaf])
+		total += t.rowsIn[leaf] * len(t.listed(leaf))
 	}
 	return float64(total) / float64(len(t.leafOf))
 }

@@ -40,9 +40,12 @@ type Tree struct {
 	// leafOf holds each row's node, and rowsIn the rows of each.
 	leafOf []uint16
 	rowsIn []int
-	// candidates holds the ascending units of each node.
+	// candidates holds the ascending units of each leaf; none stands for all.
 	candidates [][]int32
-	units      []point
+	all        []int32
+	// paths holds each worker's lists on its way down to a leaf.
+	paths [][mostLevels + 1][]int32
+	units []point
 }
 
 func levelsFor(rows int) int { return min(mostLevels, bits.Len(uint(rows/rowsPerLeaf))) }
@@ -57,7 +60,7 @@ func New(sample []float32, columns, rows int) *Tree {
 		columns: columns, levels: levels, splits: make([]split, 1<<levels), leafOf: make([]uint16, 0, rows),
 		boxes: slices.Repeat([]box{emptyBox()}, 2<<levels), rowsIn: make([]int, 2<<levels), candidates: make([][]int32, 2<<levels),
 	}
-	t.place(1, slices.Collect(slices.Chunk(sample, columns)))
+	t.place(1, slices.AppendSeq(make([][]float32, 0, len(sample)/columns), slices.Chunk(sample, columns)))
 	return t
 }
 
