@@ -7,6 +7,7 @@ import (
 	"image"
 	"image/png"
 	"io"
+	"slices"
 	"strings"
 	"testing"
 
@@ -58,7 +59,7 @@ func words(t *testing.T, picture *figure.Picture) string {
 		} else if err != nil {
 			t.Fatal(err)
 		}
-		if element, ok := token.(xml.StartElement); ok && !strings.Contains(" svg g path text image ", " "+element.Name.Local+" ") {
+		if element, ok := token.(xml.StartElement); ok && !slices.Contains([]string{"svg", "g", "path", "text", "image"}, element.Name.Local) {
 			t.Errorf("the picture holds a %s element", element.Name.Local)
 		}
 		if letters, ok := token.(xml.CharData); ok && len(bytes.TrimSpace(letters)) > 0 {

@@ -43,7 +43,7 @@ func Animate(w io.Writer, model *stm.Model, points []stm.Point, smoothing float6
 	if err != nil {
 		return err
 	}
-	colours, drawer := palette.Plan9, draw.Drawer(draw.FloydSteinberg)
+	colours, drawer := palette.Plan9, draw.FloydSteinberg
 	if !images.coloured() {
 		colours, drawer = make([]color.Color, 256), draw.Src
 		for shade := range colours {
