@@ -76,9 +76,9 @@ const (
 )
 
 const (
-	// NoEpochs, as Config.Epochs, keeps the start unchanged.
+	// NoEpochs is the Config.Epochs that keeps the start unchanged.
 	NoEpochs = -1
-	// NoTolerance, as Config.Tolerance, runs until nothing changes.
+	// NoTolerance is the Config.Tolerance that runs until nothing changes.
 	NoTolerance = -1
 )
 

@@ -75,10 +75,11 @@ func TestAModelSharesNothingWithItsSettings(t *testing.T) {
 }
 
 func TestASettingThatCannotActIsPointedOut(t *testing.T) {
+	const misspelt = " Setosa"
 	for message, config := range map[string]stm.Config{
 		"tolerance has no effect": {Tolerance: 0.1},
 		"there is only one":       {Kind: stm.SOM, Start: stm.StartPCA, Restarts: 3},
-		`the label "rose"`:        {Anchors: map[string]stm.Point{" Setosa": {0, 0}, "versicolor": {1, 1}, "virginica": {2, 2}, "rose": {3, 3}}},
+		`the label "rose"`:        {Anchors: map[string]stm.Point{misspelt: {0, 0}, "versicolor": {1, 1}, "virginica": {2, 2}, "rose": {3, 3}}},
 	} {
 		var notices error
 		config.Notice = func(text string) { notices = errors.Join(notices, errors.New(text)) }

@@ -89,7 +89,7 @@ func (c *clustering) join(kept, absorbed int) {
 	c.live = slices.DeleteFunc(c.live, func(i int) bool { return i == absorbed })
 	a.neighbours = append(a.neighbours, b.neighbours...)
 	for _, i := range b.neighbours {
-		list := append(c.clusters[i].neighbours, kept)
+		list := slices.Concat(c.clusters[i].neighbours, []int{kept})
 		slices.Sort(list)
 		c.clusters[i].neighbours = slices.DeleteFunc(slices.Compact(list), func(other int) bool { return other == absorbed || other == i })
 	}
