@@ -23,7 +23,7 @@ import (
 	"github.com/topolearn/topolearn/internal/npyout"
 )
 
-func publicFile(t *testing.T, name string) string {
+func publicFile(t testing.TB, name string) string {
 	t.Helper()
 	path := filepath.Join(cmp.Or(os.Getenv("TOPOLEARN_DATA"), "../../../shared/data"), name)
 	if _, err := os.Stat(path); err != nil {

@@ -35,12 +35,13 @@ func run(ctx context.Context, args []string) int {
 	if a.job == nil {
 		return a.report(command, err)
 	}
-	err = a.job.Finish(err, func(err error) {
+	// The rank that reports gives the job its status, since mpirun passes on the first that is not 0.
+	status := 0
+	_ = a.job.Finish(err, func(err error) {
 		a.quiet = false
-		a.report(command, err)
+		status = a.report(command, err)
 	})
-	a.quiet = true
-	return a.report(command, err)
+	return status
 }
 
 // report prints an error, and returns the exit status.

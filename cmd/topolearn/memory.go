@@ -13,7 +13,7 @@ import (
 
 const (
 	// partBytes is the most of DATA that a command which streams holds at a time.
-	partBytes = 32 << 20
+	partBytes = 8 << 20
 	// memoryShare is the part of the machine's memory that training takes unless told.
 	memoryShare = 0.6
 	// mostGrowth is far more than rows grow by from a file to memory and training.

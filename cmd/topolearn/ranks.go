@@ -1,10 +1,13 @@
 package main
 
 import (
+	"cmp"
+	"context"
 	"slices"
 
 	"github.com/topolearn/topolearn/engine"
 	"github.com/topolearn/topolearn/engine/mpi"
+	"github.com/topolearn/topolearn/internal/collective"
 )
 
 // joinJob makes this process a rank of an MPI job, with a card of its own if
@@ -20,10 +23,36 @@ func (a *app) joinJob() (err error) {
 			a.deviceName = cards[rank%len(cards)].Name
 		}
 	}
-	if a.job.Size() == 1 {
-		a.notice("warning: the job has one rank: start the program with mpirun -n N")
-	} else {
-		a.noticef("ranks: %d", a.job.Size())
+	return nil
+}
+
+// checkRanks refuses what several ranks cannot share.
+func (t *training) checkRanks(paths []string) error {
+	switch need := t.wholeRowsFor(); {
+	case t.job == nil || t.job.Size() == 1:
+	case need.oneProcess:
+		return wrongCallf("%s takes the rows in turn, so ranks cannot share it: leave out --mpi, or %s", need.setting, need.mend)
+	case slices.Contains(paths, "-"):
+		return wrongCallf("only one rank could read standard input: give --mpi a file")
+	}
+	return nil
+}
+
+// describeJob names each rank's device, if there is a job.
+func (t *training) describeJob(ctx context.Context, device string) error {
+	if t.job == nil {
+		return nil
+	}
+	devices, err := collective.Gather(ctx, t.job, device)
+	if err != nil {
+		return err
+	}
+	if t.noticef("ranks: %d, on %s", len(devices), abridged(devices)); len(devices) == 1 {
+		t.notice("warning: the job has one rank: start the program with mpirun -n N")
+	}
+	// mpirun shows nothing that its ranks print once it has been interrupted.
+	if checkpoint := cmp.Or(*t.checkpoint, *t.resume); checkpoint != "" {
+		t.noticef("if the job is ended, repeat the command with --resume %s", checkpoint)
 	}
 	return nil
 }

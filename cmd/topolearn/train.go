@@ -68,7 +68,7 @@ type trainer interface {
 	// readInputs reads the files that settings name, for data of that schema.
 	readInputs(schema dataset.Schema) error
 	// needsMemory names the setting, if any, that cannot stream.
-	needsMemory() string
+	needsMemory() wholeRowsNeed
 	fit(ctx context.Context, data *dataset.Large, device backend.Backend) (model, error)
 }
 
@@ -158,6 +158,9 @@ func (t *training) run(ctx context.Context, paths []string) error {
 	}
 	device, err := t.device()
 	if err != nil {
+		return err
+	}
+	if err := t.describeJob(ctx, device.Name()); err != nil {
 		return err
 	}
 	began := time.Now()

@@ -141,7 +141,10 @@ func (m *mapTrainer) registerTraining(flags *pflag.FlagSet) {
 
 func (m *mapTrainer) validate() error { return m.config.Validate() }
 
-func (m *mapTrainer) needsMemory() string { return m.config.NeedsMemory() }
+func (m *mapTrainer) needsMemory() wholeRowsNeed {
+	setting := m.config.NeedsMemory()
+	return wholeRowsNeed{setting, "train a batch map", setting != ""}
+}
 
 func (m *mapTrainer) readInputs(schema dataset.Schema) (err error) {
 	if m.startFile != "" {

@@ -1,19 +1,23 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/topolearn/topolearn/engine/dataset"
 )
 
-// wholeRowsFor names the setting, if any, that needs all the rows in one process's memory.
-func (t *training) wholeRowsFor() string {
+// wholeRowsNeed is a setting that cannot stream; the zero value is none.
+type wholeRowsNeed struct {
+	setting, mend string
+	// oneProcess says that ranks cannot share the work either.
+	oneProcess bool
+}
+
+func (t *training) wholeRowsFor() wholeRowsNeed {
 	if len(t.data.AnchorColumns) > 0 {
-		return cmp.Or(t.needsMemory(), "--anchor-columns")
+		return wholeRowsNeed{"--anchor-columns", "anchor by --label", true}
 	}
 	return t.needsMemory()
 }
@@ -24,7 +28,8 @@ func (t *training) load(ctx context.Context, paths []string) (data, held *datase
 	if err != nil {
 		return nil, nil, err
 	}
-	options, processes := dataset.LargeOptions{NoFile: t.wholeRowsFor() != ""}, 1
+	need := t.wholeRowsFor()
+	options, processes := dataset.LargeOptions{NoFile: need.setting != ""}, 1
 	if t.job != nil {
 		options.Ranks = t.job
 		_, processes = t.job.Local()
@@ -35,7 +40,7 @@ func (t *training) load(ctx context.Context, paths []string) (data, held *datase
 	}
 	collectWithin(options.MaxMemory)
 	if data, err = dataset.LoadLarge(ctx, source, options); errors.Is(err, dataset.ErrTooLarge) {
-		return nil, nil, fmt.Errorf("%s cannot stream, and %w: raise --max-memory, or train a batch map", t.wholeRowsFor(), err)
+		return nil, nil, fmt.Errorf("%s cannot stream, and %w: raise --max-memory, or %s", need.setting, err, need.mend)
 	} else if err != nil {
 		return nil, nil, err
 	}
@@ -50,16 +55,4 @@ func (t *training) load(ctx context.Context, paths []string) (data, held *datase
 		}
 	}
 	return data, held, t.readInputs(data.Outline().Schema())
-}
-
-// checkRanks refuses what several ranks cannot share.
-func (t *training) checkRanks(paths []string) error {
-	switch what := t.wholeRowsFor(); {
-	case t.job == nil || t.job.Size() == 1:
-	case what != "":
-		return wrongCallf("%s takes the rows in turn, so ranks cannot share it: leave out --mpi, or train a batch map", what)
-	case slices.Contains(paths, "-"):
-		return wrongCallf("only one rank could read standard input: give --mpi a file")
-	}
-	return nil
 }

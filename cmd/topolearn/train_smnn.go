@@ -93,8 +93,13 @@ func (s *smnnTrainer) setSupport(text string) (err error) {
 
 func (s *smnnTrainer) validate() error { return s.config.Validate() }
 
-// needsMemory leaves the refusals to the fit, as they depend on the rows.
-func (s *smnnTrainer) needsMemory() string { return "" }
+// needsMemory leaves to the fit those refusals that depend on the number of rows.
+func (s *smnnTrainer) needsMemory() wholeRowsNeed {
+	if rule := s.config.Support.Rule; rule == smnn.SupportAll || rule == smnn.SupportBoundary {
+		return wholeRowsNeed{setting: "--support " + string(rule), mend: "give a small support such as medoids:2000"}
+	}
+	return wholeRowsNeed{}
+}
 
 func (s *smnnTrainer) readInputs(schema dataset.Schema) (err error) {
 	if s.supportFile == "" {

@@ -1,11 +1,9 @@
 // Package mpi makes the processes of an Open MPI job the ranks that share a
 // data set. It needs cgo and the build tag mpi; see docs/large-data.md.
 //
-//	job, err := mpi.Start()
-//	data, err := dataset.LoadLarge(ctx, source, dataset.LargeOptions{Ranks: job})
-//	model, err := stm.FitLarge(ctx, data, config)
-//	err = job.Finish(err, func(err error) { log.Print(err) })
+// Each process calls [Start], gives the [Job] to dataset.LoadLarge, and trains
+// with stm.FitLarge or smnn.FitLarge. All of them get the model.
 //
-// Every rank must reach Finish, with whatever error it met. That error then ends
-// the call that the others are in or make next, so none waits for ever.
+// Every rank must reach [Job.Finish], with whatever error it met. That error then
+// ends the call that the others are in or make next, so none waits for ever.
 package mpi

@@ -11,8 +11,13 @@ import (
 	"time"
 )
 
-// patience is how long a rank that has failed waits for the others to hear of it.
-const patience = 2 * time.Second
+const (
+	// patience is how long a rank that has failed waits for the others to hear of it.
+	patience = 2 * time.Second
+	// grace is how long an interrupted call still waits for the others, which most
+	// often had the same signal. mpirun kills its ranks a quarter of a second after it.
+	grace = 100 * time.Millisecond
+)
 
 // library is the few calls that are made of MPI.
 type library interface {
@@ -162,12 +167,15 @@ func (j *Job) meet(ctx context.Context, own answer, failure []byte) ([]answer, e
 // callRoll sleeps more the longer it waits, leaving the cores to ranks that are behind.
 func (j *Job) callRoll(ctx context.Context, own answer) ([]answer, error) {
 	began := time.Now()
+	lastWanted := began
 	for j.beginRoll(own); ; time.Sleep(min(time.Since(began)/64, 5*time.Millisecond)) {
 		if answers := j.pollRoll(); answers != nil {
 			return answers, nil
 		}
-		if err := ctx.Err(); err != nil {
-			return nil, err
+		if ctx.Err() == nil {
+			lastWanted = time.Now()
+		} else if time.Since(lastWanted) > grace {
+			return nil, ctx.Err()
 		}
 	}
 }

@@ -9,16 +9,21 @@ MPI_CFLAGS := -O2 -I$(MPI_ROOT)/include
 MPI_LDFLAGS := -L$(MPI_ROOT)/lib -Wl,-rpath,$(MPI_ROOT)/lib
 MPI_ENV := CGO_ENABLED=1 CGO_CFLAGS="$(MPI_CFLAGS)" CGO_LDFLAGS="$(MPI_LDFLAGS)"
 
+# Extra arguments for `go test`.
+MPI_TEST_FLAGS ?=
+
 # The program can use NVIDIA cards too, unless MPI_CUDA is no.
 MPI_CUDA ?= $(if $(filter Linux-x86_64,$(shell uname -s)-$(shell uname -m)),yes,no)
 ifeq ($(MPI_CUDA),yes)
 MPI_BUILD = export $(CUDA_ENV) && CGO_CFLAGS="$$CGO_CFLAGS $(MPI_CFLAGS)" CGO_LDFLAGS="$$CGO_LDFLAGS $(MPI_LDFLAGS)" go build -tags 'mpi gpu'
 build-mpi: cuda-toolchain
+MPI_EMULATOR := $(CUDA_EMULATOR)
+test-mpi: $(CUDA_EMULATOR)/libcuda.so.1
 else
 MPI_BUILD = $(MPI_ENV) go build -tags mpi
 endif
 
-.PHONY: build-mpi mpi-toolchain test-mpi
+.PHONY: build-mpi mpi-toolchain test-mpi check-scale
 
 build-mpi: mpi-toolchain ## Build bin/topolearn-mpi with Open MPI
 	$(MPI_BUILD) -o bin/topolearn-mpi ./cmd/topolearn
@@ -26,8 +31,12 @@ build-mpi: mpi-toolchain ## Build bin/topolearn-mpi with Open MPI
 
 mpi-toolchain: $(MPI_INSTALLED)
 
-test-mpi: mpi-toolchain ## Run several ranks on this machine's loopback
-	PATH="$(MPI_ROOT)/bin:$$PATH" $(MPI_ENV) go test -count=1 -tags mpi -run MPI ./engine/mpi ./cmd/topolearn
+test-mpi: build-mpi ## Run several ranks on this machine's loopback
+	PATH="$(MPI_ROOT)/bin:$$PATH" TOPOLEARN_EMULATOR=$(MPI_EMULATOR) $(MPI_ENV) go test -count=1 -tags mpi ./engine/mpi $(MPI_TEST_FLAGS)
+
+check-scale: build-mpi ## Check memory and speed on large data; needs two idle cores, 8 GB and 6 GB of disk
+	PATH="$(MPI_ROOT)/bin:$$PATH" TOPOLEARN_DATA=$(abspath $(TOPOLEARN_DATA)) \
+		go test -tags release -v -timeout 30m -run '^TestScale' -bench '^BenchmarkScale' -benchtime 1x ./bench/checks
 
 $(MPI_PINNED)/installed:
 	@command -v micromamba >/dev/null || { \

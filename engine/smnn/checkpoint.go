@@ -19,8 +19,9 @@ func (f *fitting) openCheckpoint(ctx context.Context, m *Model, data *dataset.La
 	}
 	settings := struct {
 		Config
+		Streams  bool   `json:"streaming"`
 		Vertices uint32 `json:"checksum_of_the_vertices"`
-	}{f.saved(), crc32.ChecksumIEEE(spool.Bytes(m.vertices.points.Values))}
+	}{f.saved(), f.streams, crc32.ChecksumIEEE(spool.Bytes(m.vertices.points.Values))}
 	var saved *modelfile.File
 	f.keeper, saved, err = checkpoint.Open(ctx, data, checkpoint.Options{
 		Path: f.Checkpoint, Resume: f.Resume, Settings: settings, Threads: f.threads, Notice: f.Notice,

@@ -27,8 +27,8 @@ func Fit(ctx context.Context, data *dataset.Dataset, config Config) (*Model, err
 	return FitLarge(ctx, data.Large(), config)
 }
 
-// fit chooses the support and the settings from f.rows, and has train do the rest.
-func (f *fitting) fit(ctx context.Context, data *dataset.Large, train func(context.Context, *Model, *dataset.Large, []int32) error) (*Model, error) {
+// fit chooses the support and the settings from f.rows, and trains on data.
+func (f *fitting) fit(ctx context.Context, data *dataset.Large) (*Model, error) {
 	m, err := f.newModel(ctx)
 	if err != nil {
 		return nil, err
@@ -43,6 +43,10 @@ func (f *fitting) fit(ctx context.Context, data *dataset.Large, train func(conte
 	m.description.Settings = f.saved()
 	if err := f.openCheckpoint(ctx, m, data); err != nil {
 		return nil, err
+	}
+	train := f.trainOnPoints
+	if f.streams {
+		train = f.trainOnStream
 	}
 	if err := f.keeper.Close(train(ctx, m, data, own)); err != nil {
 		return nil, err
@@ -76,6 +80,8 @@ type fitting struct {
 	pipeline *prepare.Pipeline
 	// rows is the training rows, and support the points that become vertices.
 	rows, support *pointSet
+	// streams says that rows is only a sample of them.
+	streams bool
 	// keeper is nil without checkpoints, and resumed holds the weights of one.
 	keeper  *checkpoint.Keeper
 	resumed []float64

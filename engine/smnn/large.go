@@ -50,7 +50,7 @@ func FitLarge(ctx context.Context, data *dataset.Large, config Config) (*Model, 
 	if err != nil {
 		return nil, err
 	}
-	return f.fit(ctx, data, f.trainOnPoints)
+	return f.fit(ctx, data)
 }
 
 // rowBytes is about the memory that Fit takes for a row.
@@ -107,7 +107,8 @@ func fitStreamed(ctx context.Context, data *dataset.Large, c Config, affordableR
 	if err != nil {
 		return nil, err
 	}
-	return f.fit(ctx, labelled, f.trainOnStream)
+	f.streams = true
+	return f.fit(ctx, labelled)
 }
 
 // labelledLarge is labelledRows, with a result to close.
