@@ -135,10 +135,7 @@ func (s *simplicialSession) descend(group int, rate float64, gradient []float64)
 	first, end := t.Starts[group], t.Starts[group+1]
 	s.kernels.Blend(gradient, t.Rows[first:end], t.Values[first:end], s.errors)
 	step := rate / max(1, rate*t.Masses[group]/2)
-	weights := s.weights[int(t.Vertices[group])*len(gradient):]
-	for c, slope := range gradient {
-		weights[c] -= float64(step * slope)
-	}
+	s.kernels.AddScaled(s.weights[int(t.Vertices[group])*len(gradient):][:len(gradient)], -step, gradient)
 }
 
 func (*simplicialSession) Close() error { return nil }

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"runtime"
+	"strings"
 	"testing"
 
 	"github.com/topolearn/topolearn/engine/dataset"
@@ -76,6 +77,27 @@ func TestSMNNOnTheEightTables(t *testing.T) {
 
 func TestSMNNOfThePaperOnIris(t *testing.T) {
 	smnnReaches(t, "iris", smnnHeldOut(t, "iris.csv", smnn.Config{Method: smnn.Paper}).Accuracy, 0.90)
+}
+
+func TestSMNNOfThePaperOnHardTables(t *testing.T) {
+	fit := func(table string) (model *smnn.Model, notices string) {
+		data, err := read.File(publicFile(t, "tables/"+table), read.Options{Label: "class"})
+		if err != nil {
+			t.Fatal(err)
+		}
+		config := smnn.Config{Method: smnn.Paper, Epochs: smnn.NoEpochs, Notice: func(notice string) { notices += notice + "\n" }}
+		if model, err = smnn.Fit(t.Context(), data, config); err != nil {
+			t.Fatal(err)
+		}
+		return model, notices
+	}
+	if _, notices := fit("skin.csv.gz"); !strings.Contains(notices, "different labels at 11 points") {
+		t.Errorf("skin's notices are %q", notices)
+	}
+	wide, _ := fit("breast_cancer.csv")
+	if _, err := wide.Simplices(t.Context()); err == nil || !strings.Contains(err.Error(), "569 points in 30 dimensions") {
+		t.Errorf("triangulating breast_cancer gives the error %v", err)
+	}
 }
 
 func TestSMNNOnFiftyComponentsOfMNIST(t *testing.T) {

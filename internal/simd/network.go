@@ -36,7 +36,13 @@ func (k *Kernels) Softmax(logits []float64) (logSum float64) {
 	const widest = 700
 	top, bottom := logits[0], logits[0]
 	for _, logit := range logits {
-		top, bottom = max(top, logit), min(bottom, logit)
+		// Go's max and min, which mind the sign of 0, take several times as long.
+		if logit > top {
+			top = logit
+		}
+		if !(logit >= bottom) {
+			bottom = logit
+		}
 	}
 	if !k.hasAVX2() || len(logits) < wholeLanes || !(top-bottom < widest) {
 		return exact.Softmax(logits)

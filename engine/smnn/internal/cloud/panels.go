@@ -10,8 +10,9 @@ import (
 )
 
 const (
-	// sheetPoints trades the boxes' tightness against the cost of visiting a sheet.
-	sheetPoints = 192
+	// The points of a sheet trade its box's tightness against the cost of a visit.
+	// Boxes rule out less in more dimensions, so there sheets are larger.
+	leastSheetPoints, mostSheetPoints, sheetPointsPerAxis = 192, 512, 12
 	// spareRoundings widen the bound for the lifts, and for narrowing points
 	// and places to float32.
 	spareRoundings = 6
@@ -35,7 +36,7 @@ type sheet struct {
 func newPanels(points vector.Rows, t *tree, kernels *simd.Kernels) *panels {
 	p := &panels{bound: exact.NewBound(points.Width + spareRoundings)}
 	var narrow []float32
-	t.eachNode(sheetPoints, func(node int, members []int32) {
+	t.eachNode(min(max(leastSheetPoints, sheetPointsPerAxis*points.Width), mostSheetPoints), func(node int, members []int32) {
 		narrow = narrow[:0]
 		for _, i := range members {
 			for _, value := range points.At(int(i)) {
@@ -107,6 +108,9 @@ func (s *Searcher) scanPanels(queries []*Query) {
 	}
 	for _, q := range queries {
 		p.prune(q)
+		for _, candidate := range q.scan.kept {
+			simd.Prefetch(s.cloud.Kernels, s.cloud.Points.At(int(candidate.point())))
+		}
 		for _, candidate := range q.scan.kept {
 			q.offer(s.cloud, candidate.point())
 		}

@@ -33,8 +33,8 @@ const (
 	// stiffness is the prior's precision on the logarithm of a squared weight.
 	stiffness = 3
 	// strayChance is the likelihood that any label has, so that wrong ones pull little.
-	strayChance    = 0.02
-	anchorsPerTask = 64
+	strayChance                      = 0.02
+	anchorsPerTask, anchorsPerSearch = 64, 256
 )
 
 // Problem is distinct labelled points, in a random order.
@@ -93,25 +93,27 @@ func (l *learner) findNeighbours(ctx context.Context) error {
 		}
 	}
 	c, origin := cloud.New(weighted, nil, 0, l.Kernels), make([]float64, width)
-	return parallel.Blocks(ctx, l.Threads, l.gaps.Len(), anchorsPerTask, func(_, first, end int) {
+	anchors := c.Itinerary(weighted.Slice(0, l.gaps.Len()))
+	return parallel.Blocks(ctx, l.Threads, len(anchors), anchorsPerSearch, func(_, first, end int) {
 		var queries []*cloud.Query
-		for i := first; i < end; i++ {
+		for _, i := range anchors[first:end] {
 			queries = append(queries, &cloud.Query{From: c.Points.At(i), Offset: origin, Level: math.Inf(1), Most: l.neighbours, Skip: int32(i)})
 		}
 		c.NewSearcher().Search(queries)
 		for at, q := range queries {
-			i := first + at
+			i := anchors[first+at]
 			gaps, reach := l.gaps.At(i), 0.0
 			for n := range l.neighbours {
 				other, _ := q.Point(n)
 				l.same[i*l.neighbours+n] = l.Classes[other] == l.Classes[i]
 				reach += vector.SquaredDistance(weighted.At(i), weighted.At(int(other))) / float64(l.neighbours)
-				for k, value := range l.Points.At(int(other)) {
-					gaps[n*width+k] = (value - l.Points.At(i)[k]) * (value - l.Points.At(i)[k])
-				}
+				vector.Subtract(gaps[n*width:][:width], l.Points.At(int(other)), l.Points.At(i))
 			}
 			// Like the network's coordinates, the chances take no note of density.
-			vector.Scale(gaps, 8/max(reach, 1e-100))
+			scale := 8 / max(reach, 1e-100)
+			for k, gap := range gaps {
+				gaps[k] = gap * gap * scale
+			}
 		}
 	})
 }
