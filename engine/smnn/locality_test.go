@@ -10,7 +10,10 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/topolearn/topolearn/engine/smnn"
+	"github.com/topolearn/topolearn/engine/smnn/internal/seeded"
 )
+
+func TestMain(m *testing.M) { seeded.Run(m) }
 
 // awkwardRows draws rows, and some to ask about, that may repeat, share a sphere,
 // lie flat, be fewer than their columns or sit far from the origin.

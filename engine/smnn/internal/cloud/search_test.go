@@ -10,9 +10,12 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/topolearn/topolearn/engine/smnn/internal/cloud"
+	"github.com/topolearn/topolearn/engine/smnn/internal/seeded"
 	"github.com/topolearn/topolearn/engine/smnn/internal/vector"
 	"github.com/topolearn/topolearn/internal/simd"
 )
+
+func TestMain(m *testing.M) { seeded.Run(m) }
 
 // shapes turn a normal number into a value of point i.
 var shapes = map[string]func(i int, normal float64) float64{

@@ -8,8 +8,11 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/topolearn/topolearn/engine/smnn/internal/seeded"
 	"github.com/topolearn/topolearn/engine/smnn/internal/vector"
 )
+
+func TestMain(m *testing.M) { seeded.Run(m) }
 
 // determinant expands along the first column, in fractions.
 func determinant(rows [][]*big.Rat) *big.Rat {

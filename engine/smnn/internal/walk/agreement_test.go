@@ -10,9 +10,12 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/topolearn/topolearn/engine/smnn/internal/cloud"
+	"github.com/topolearn/topolearn/engine/smnn/internal/seeded"
 	"github.com/topolearn/topolearn/engine/smnn/internal/vector"
 	"github.com/topolearn/topolearn/internal/simd"
 )
+
+func TestMain(m *testing.M) { seeded.Run(m) }
 
 func drawComplex(t *rapid.T) (c *Complex, queries vector.Rows) {
 	width := rapid.IntRange(1, 5).Draw(t, "width")
