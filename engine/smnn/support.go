@@ -59,7 +59,7 @@ func (f *fitting) chooseSupport(ctx context.Context) (*pointSet, error) {
 func (f *fitting) resolveAutoSupport() {
 	points, width := f.rows.size(), f.rows.points.Width
 	most := mostWeights / (len(f.rows.data.Classes()) + 1)
-	if !cloud.TreeIsFaster(points, width) {
+	if !cloud.Narrow(width) {
 		most = min(most, int(affordable/float64(points*width)))
 	}
 	if points <= most {

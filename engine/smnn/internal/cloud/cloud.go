@@ -73,7 +73,7 @@ func New(points vector.Rows, keys []uint64, tieBreak float64, kernels *simd.Kern
 	for i, key := range keys {
 		c.Lifts[i] *= tieBreak * float64(key<<32>>32) * 0x1p-32
 	}
-	if !TreeIsFaster(points.Len(), points.Width) {
+	if !treeIsFaster(points.Len(), points.Width) {
 		c.panels = newPanels(c.Points, c.tree, kernels)
 	}
 	return c

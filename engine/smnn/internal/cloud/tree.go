@@ -9,9 +9,13 @@ import (
 
 const leafSize = 12
 
-// TreeIsFaster compares the tree with a scan of every point on vector kernels.
+// Narrow reports whether, in so few dimensions, a search of a large cloud can
+// pass over most of its points.
+func Narrow(width int) bool { return width < 12 }
+
+// treeIsFaster compares the tree with a scan of every point on vector kernels.
 // Both find the same points.
-func TreeIsFaster(points, width int) bool { return width < 12 && points > 600<<width }
+func treeIsFaster(points, width int) bool { return Narrow(width) && points > 600<<width }
 
 // tree is a k-d tree with no pointers: node n has the children 2n+1 and 2n+2,
 // which take the first and second half of its range of order.
