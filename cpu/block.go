@@ -30,6 +30,8 @@ type block struct {
 	contest         simd.Contest
 	widened, scores []float32
 	candidates      []int32
+	// norms, lowest and thresholds hold a value for each row.
+	norms, lowest, thresholds []float32
 }
 
 func (s *mapSession) workerBlock(worker int) *block {
@@ -88,16 +90,17 @@ func (s *mapSession) prefetchRow(chunk backend.Chunk, i int) {
 	}
 }
 
-// decide fills in row i's results from its scores. nearest returns the best of
-// the units that are not excluded, or -1.
-func (b *block) decide(i int, scores []float32, nearest func() int) {
-	if b.scope != backend.AllUnits {
-		b.restrict(scores, b.group(i))
+// decide fills in the results from the block's scores, stride to a row. nearest
+// gives each row the best of the units that are not excluded, or -1.
+func (b *block) decide(stride int, nearest func(units []int32)) {
+	for i := 0; b.scope != backend.AllUnits && i < len(b.winners); i++ {
+		b.restrict(b.scores[i*stride:], b.group(i))
 	}
-	winner := nearest()
-	if b.winners[i] = int32(winner); b.pass.runnersUp {
-		scores[winner] = excluded
-		b.runnersUp[i] = int32(nearest())
+	if nearest(b.winners); b.pass.runnersUp {
+		for i, winner := range b.winners {
+			b.scores[i*stride+int(winner)] = excluded
+		}
+		nearest(b.runnersUp)
 	}
 }
 

@@ -29,36 +29,46 @@ func (p *productSearch) find(b *block) {
 	s, rows, stride := p.session, p.rows(b), p.panels.Stride
 	b.scores = resized(b.scores, len(rows)/s.Columns*stride)
 	p.panels.Score(b.scores, rows)
-	for i := range b.winners {
-		row, scores := rows[i*s.Columns:][:s.Columns], b.scores[i*stride:][:stride]
-		norm := float64(s.kernels.Norm(row))
-		bounded := p.panels.Bound.Holds(norm, p.panels.LargestNorm)
-		if !bounded {
+	norms := resized(b.norms, len(b.winners))
+	b.norms = norms
+	for i := range norms {
+		if norms[i] = s.kernels.Norm(rows[i*s.Columns:][:s.Columns]); !p.bounds(norms[i]) {
 			// Equal scores make every unit a candidate.
+			scores := b.scores[i*stride:][:stride]
 			clear(scores[:s.Units])
 			for padding := s.Units; padding < stride; padding++ {
 				scores[padding] = excluded
 			}
 		}
-		b.decide(i, scores, func() int {
-			threshold := p.panels.Lowest(scores)
-			if threshold == excluded {
-				return -1
-			}
-			if bounded {
-				threshold = p.panels.Bound.Threshold(threshold, norm, p.panels.LargestNorm)
-			}
-			if b.candidates = p.panels.Below(b.candidates, scores, threshold); len(b.candidates) == 1 {
-				return int(b.candidates[0])
-			}
-			contest := &b.contest
-			contest.Begin(row)
-			for _, unit := range b.candidates {
-				contest.Enter(int(unit))
-			}
-			return contest.Winner
-		})
 	}
+	b.decide(stride, func(units []int32) {
+		for i, norm := range norms {
+			units[i] = p.nearest(b, rows[i*s.Columns:][:s.Columns], b.scores[i*stride:], norm)
+		}
+	})
+}
+
+// bounds reports whether the error bound holds for a row of that squared length.
+func (p *productSearch) bounds(norm float32) bool {
+	return p.panels.Bound.Holds(float64(norm), p.panels.LargestNorm)
+}
+
+func (p *productSearch) nearest(b *block, row, scores []float32, norm float32) int32 {
+	threshold := p.panels.Lowest(scores)
+	if threshold == excluded {
+		return -1
+	}
+	if p.bounds(norm) {
+		threshold = p.panels.Bound.Threshold(threshold, float64(norm), p.panels.LargestNorm)
+	}
+	if b.candidates = p.panels.Below(b.candidates, scores, threshold); len(b.candidates) == 1 {
+		return b.candidates[0]
+	}
+	b.contest.Begin(row)
+	for _, unit := range b.candidates {
+		b.contest.Enter(int(unit))
+	}
+	return int32(b.contest.Winner)
 }
 
 // rows returns the block as whole tiles. Rows past its end are stale, and their scores unread.

@@ -127,36 +127,49 @@ func (k *sketchSearch) find(b *block) {
 	rows, stride, padded := k.sketchesOf(b), k.panels.Stride, wholeTiles(len(b.winners))
 	b.scores = resized(b.scores, padded*stride)
 	k.panels.Score(b.scores, rows.values[:padded*k.width])
-	for i, norm := range rows.norms {
-		scores := b.scores[i*stride:][:stride]
-		b.decide(i, scores, func() int { return k.nearest(b, i, scores, norm) })
+	// Each stage takes every row in turn, so that no row waits for its last result.
+	b.decide(stride, func(units []int32) {
+		b.lowest = resized(b.lowest, len(units))
+		for i := range units {
+			b.lowest[i], units[i] = k.panels.Lowest(b.scores[i*stride:]), -1
+		}
+		if k.faithful {
+			k.settleClearWins(b, units, rows.norms)
+		}
+		for i, unit := range units {
+			if unit < 0 && b.lowest[i] < simd.SketchPadding {
+				units[i] = k.nearest(b, i, rows.norms[i])
+			}
+		}
+	})
+}
+
+// settleClearWins needs no distance: a faithful sketch says how far the nearest unit can be.
+func (k *sketchSearch) settleClearWins(b *block, units, norms []int32) {
+	b.thresholds = resized(b.thresholds, len(units))
+	for i, lowest := range b.lowest {
+		b.thresholds[i] = k.maker.ThresholdBeside(lowest, norms[i])
+	}
+	for i, threshold := range b.thresholds {
+		if b.candidates = k.panels.Below(b.candidates, b.scores[i*k.panels.Stride:], threshold); len(b.candidates) == 1 && k.maker.Faithful(norms[i]) {
+			units[i] = b.candidates[0]
+		} else {
+			k.session.prefetchRow(b.chunk, b.first+i)
+		}
 	}
 }
 
-func (k *sketchSearch) nearest(b *block, i int, scores []float32, norm int32) int {
-	lowest := k.panels.Lowest(scores)
-	if lowest >= simd.SketchPadding {
-		return -1
-	}
-	// A faithful sketch needs no distance to say how far the nearest unit can be.
-	faithful := k.faithful && k.maker.Faithful(norm)
-	guess := b.previous(i)
-	if faithful {
-		if b.candidates = k.panels.Below(b.candidates, scores, k.maker.ThresholdBeside(lowest, norm)); len(b.candidates) == 1 {
-			return int(b.candidates[0])
-		}
-		guess = b.candidates[0]
-	} else if guess < 0 || scores[guess] != lowest {
-		b.candidates = k.panels.Below(b.candidates, scores, lowest)
+func (k *sketchSearch) nearest(b *block, i int, norm int32) int32 {
+	scores, guess := b.scores[i*k.panels.Stride:], b.previous(i)
+	if guess < 0 || scores[guess] != b.lowest[i] {
+		b.candidates = k.panels.Below(b.candidates, scores, b.lowest[i])
 		guess = b.candidates[0]
 	}
 	contest := k.begin(b, i)
 	contest.Enter(int(guess))
 	b.measured++
 	threshold := k.maker.Threshold(contest.Reach(), norm)
-	if !faithful {
-		b.candidates = k.panels.Below(b.candidates, scores, threshold)
-	}
+	b.candidates = k.panels.Below(b.candidates, scores, threshold)
 	for _, unit := range b.candidates {
 		if unit == guess || scores[unit] > threshold {
 			continue
@@ -165,7 +178,7 @@ func (k *sketchSearch) nearest(b *block, i int, scores []float32, norm int32) in
 			threshold = k.maker.Threshold(contest.Reach(), norm)
 		}
 	}
-	return contest.Winner
+	return int32(contest.Winner)
 }
 
 func (k *sketchSearch) begin(b *block, i int) *simd.Contest {

@@ -19,9 +19,9 @@ type Contest struct {
 	slack, floor float64
 
 	// With pixels, the row is bytes, and row is nil until it is needed.
-	pixels       *Pixels
-	bytes        []uint8
-	row, scratch []float32
+	pixels        *Pixels
+	bytes, padded []uint8
+	row, scratch  []float32
 
 	// Winner is -1 until a unit enters.
 	Winner int
@@ -39,7 +39,10 @@ func (k *Kernels) NewContest(prototypes []float32, columns int) Contest {
 func (c *Contest) Begin(row []float32) { c.row, c.bytes, c.Winner = row, nil, -1 }
 
 // BeginBytes is Begin for a contest that Pixels made.
-func (c *Contest) BeginBytes(row []uint8) { c.row, c.bytes, c.Winner = nil, row, -1 }
+func (c *Contest) BeginBytes(row []uint8) {
+	copy(c.padded, row)
+	c.row, c.bytes, c.Winner = nil, c.padded, -1
+}
 
 // Enter reports whether a unit takes the lead. Units may enter in any order.
 func (c *Contest) Enter(unit int) bool {

@@ -30,6 +30,7 @@ tile:
 	VMOVUPS (R8), Z6
 	VMOVUPS (R8), Z7
 	MOVQ    columns+56(FP), R11
+	LEAQ    (CX)(SI*8), R12
 
 column:
 	VMOVUPS      64(R8), Z8
@@ -76,7 +77,7 @@ column:
 	RET
 
 // func scoreSketch1AVX512(scores []float32, stride int, rows []int16, columns int, panel []int32)
-// Requires: AVX, AVX512F, AVX512VNNI
+// Requires: AVX, AVX512F, AVX512VNNI, MMX+
 TEXT ·scoreSketch1AVX512(SB), NOSPLIT, $0-88
 	MOVQ scores_base+0(FP), AX
 	MOVQ rows_base+32(FP), CX
@@ -103,6 +104,7 @@ tile:
 	VMOVUPS (R8), Z6
 	VMOVUPS (R8), Z7
 	MOVQ    columns+56(FP), R11
+	LEAQ    (CX)(SI*8), R12
 
 column:
 	VMOVUPS      64(R8), Z8
@@ -173,6 +175,9 @@ column:
 	VPDPWSSD     Z8, Z9, Z6
 	VBROADCASTSS 12(R10)(DI*1), Z9
 	VPDPWSSD     Z8, Z9, Z7
+	PREFETCHT0   (R12)
+	PREFETCHT0   64(R12)
+	ADDQ         $0x00000080, R12
 	ADDQ         $0x00000100, R8
 	ADDQ         $0x10, R9
 	ADDQ         $0x10, R10
@@ -243,6 +248,7 @@ tile:
 	VMOVUPS (R8), Z14
 	VMOVUPS 64(R8), Z15
 	MOVQ    columns+56(FP), R11
+	LEAQ    (CX)(SI*8), R12
 
 column:
 	VMOVUPS      128(R8), Z16
@@ -306,7 +312,7 @@ column:
 	RET
 
 // func scoreSketch2AVX512(scores []float32, stride int, rows []int16, columns int, panel []int32)
-// Requires: AVX, AVX512F, AVX512VNNI
+// Requires: AVX, AVX512F, AVX512VNNI, MMX+
 TEXT ·scoreSketch2AVX512(SB), NOSPLIT, $0-88
 	MOVQ scores_base+0(FP), AX
 	MOVQ rows_base+32(FP), CX
@@ -341,6 +347,7 @@ tile:
 	VMOVUPS (R8), Z14
 	VMOVUPS 64(R8), Z15
 	MOVQ    columns+56(FP), R11
+	LEAQ    (CX)(SI*8), R12
 
 column:
 	VMOVUPS      128(R8), Z16
@@ -447,6 +454,9 @@ column:
 	VBROADCASTSS 12(R10)(DI*1), Z18
 	VPDPWSSD     Z16, Z18, Z14
 	VPDPWSSD     Z17, Z18, Z15
+	PREFETCHT0   (R12)
+	PREFETCHT0   64(R12)
+	ADDQ         $0x00000080, R12
 	ADDQ         $0x00000200, R8
 	ADDQ         $0x10, R9
 	ADDQ         $0x10, R10
@@ -541,6 +551,7 @@ tile:
 	VMOVUPS 64(R8), Z22
 	VMOVUPS 128(R8), Z23
 	MOVQ    columns+56(FP), R11
+	LEAQ    (CX)(SI*8), R12
 
 column:
 	VMOVUPS      192(R8), Z24
@@ -621,7 +632,7 @@ column:
 	RET
 
 // func scoreSketch3AVX512(scores []float32, stride int, rows []int16, columns int, panel []int32)
-// Requires: AVX, AVX512F, AVX512VNNI
+// Requires: AVX, AVX512F, AVX512VNNI, MMX+
 TEXT ·scoreSketch3AVX512(SB), NOSPLIT, $0-88
 	MOVQ scores_base+0(FP), AX
 	MOVQ rows_base+32(FP), CX
@@ -664,6 +675,7 @@ tile:
 	VMOVUPS 64(R8), Z22
 	VMOVUPS 128(R8), Z23
 	MOVQ    columns+56(FP), R11
+	LEAQ    (CX)(SI*8), R12
 
 column:
 	VMOVUPS      192(R8), Z24
@@ -806,6 +818,9 @@ column:
 	VPDPWSSD     Z24, Z27, Z21
 	VPDPWSSD     Z25, Z27, Z22
 	VPDPWSSD     Z26, Z27, Z23
+	PREFETCHT0   (R12)
+	PREFETCHT0   64(R12)
+	ADDQ         $0x00000080, R12
 	ADDQ         $0x00000300, R8
 	ADDQ         $0x10, R9
 	ADDQ         $0x10, R10
@@ -1426,6 +1441,7 @@ tile:
 	VMOVUPS (R8), Y2
 	VMOVUPS (R8), Y3
 	MOVQ    columns+56(FP), R10
+	LEAQ    (CX)(SI*8), R11
 
 column:
 	VMOVUPS      32(R8), Y4
@@ -1455,7 +1471,7 @@ column:
 	RET
 
 // func scoreSketch1AVX2(scores []float32, stride int, rows []int16, columns int, panel []int32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·scoreSketch1AVX2(SB), NOSPLIT, $0-88
 	MOVQ scores_base+0(FP), AX
 	MOVQ rows_base+32(FP), CX
@@ -1476,6 +1492,7 @@ tile:
 	VMOVUPS (R8), Y2
 	VMOVUPS (R8), Y3
 	MOVQ    columns+56(FP), R10
+	LEAQ    (CX)(SI*8), R11
 
 column:
 	VMOVUPS      32(R8), Y4
@@ -1530,6 +1547,8 @@ column:
 	VBROADCASTSS 12(R9)(DI*1), Y5
 	VPMADDWD     Y4, Y5, Y4
 	VPADDD       Y4, Y3, Y3
+	PREFETCHT0   (R11)
+	ADDQ         $0x00000040, R11
 	ADDQ         $0x00000080, R8
 	ADDQ         $0x10, R9
 	SUBQ         $0x04, R10
@@ -1577,6 +1596,7 @@ tile:
 	VMOVUPS (R8), Y6
 	VMOVUPS 32(R8), Y7
 	MOVQ    columns+56(FP), R10
+	LEAQ    (CX)(SI*8), R11
 
 column:
 	VMOVUPS      64(R8), Y8
@@ -1615,7 +1635,7 @@ column:
 	RET
 
 // func scoreSketch2AVX2(scores []float32, stride int, rows []int16, columns int, panel []int32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·scoreSketch2AVX2(SB), NOSPLIT, $0-88
 	MOVQ scores_base+0(FP), AX
 	MOVQ rows_base+32(FP), CX
@@ -1640,6 +1660,7 @@ tile:
 	VMOVUPS (R8), Y6
 	VMOVUPS 32(R8), Y7
 	MOVQ    columns+56(FP), R10
+	LEAQ    (CX)(SI*8), R11
 
 column:
 	VMOVUPS      64(R8), Y8
@@ -1730,6 +1751,8 @@ column:
 	VPADDD       Y8, Y6, Y6
 	VPMADDWD     Y9, Y10, Y8
 	VPADDD       Y8, Y7, Y7
+	PREFETCHT0   (R11)
+	ADDQ         $0x00000040, R11
 	ADDQ         $0x00000100, R8
 	ADDQ         $0x10, R9
 	SUBQ         $0x04, R10
@@ -1789,6 +1812,7 @@ tile:
 	VMOVUPS 32(R8), Y10
 	VMOVUPS 64(R8), Y11
 	MOVQ    columns+56(FP), R10
+	LEAQ    (CX)(SI*8), R11
 
 column:
 	VMOVUPS      96(R8), Y12
@@ -1836,7 +1860,7 @@ column:
 	RET
 
 // func scoreSketch3AVX2(scores []float32, stride int, rows []int16, columns int, panel []int32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·scoreSketch3AVX2(SB), NOSPLIT, $0-88
 	MOVQ scores_base+0(FP), AX
 	MOVQ rows_base+32(FP), CX
@@ -1865,6 +1889,7 @@ tile:
 	VMOVUPS 32(R8), Y10
 	VMOVUPS 64(R8), Y11
 	MOVQ    columns+56(FP), R10
+	LEAQ    (CX)(SI*8), R11
 
 column:
 	VMOVUPS      96(R8), Y12
@@ -1987,6 +2012,8 @@ column:
 	VPADDD       Y12, Y10, Y10
 	VPMADDWD     448(R8), Y14, Y12
 	VPADDD       Y12, Y11, Y11
+	PREFETCHT0   (R11)
+	ADDQ         $0x00000040, R11
 	ADDQ         $0x00000180, R8
 	ADDQ         $0x10, R9
 	SUBQ         $0x04, R10

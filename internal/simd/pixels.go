@@ -11,19 +11,22 @@ type Pixels struct {
 	kernels    *Kernels
 	prototypes []float32
 	offsets    []float32
-	fixed      []int16
+	// fixed holds stride values for each unit: whole vectors, ending in zeros.
+	fixed  []int16
+	stride int
 }
 
 // NewPixels returns room for prototypes whose rows are float32(b) - offsets[column].
 func (k *Kernels) NewPixels(prototypes, offsets []float32) *Pixels {
-	return &Pixels{kernels: k, prototypes: prototypes, offsets: offsets, fixed: make([]int16, len(prototypes))}
+	stride := (len(offsets) + 2*k.lanes - 1) &^ (2*k.lanes - 1)
+	return &Pixels{kernels: k, prototypes: prototypes, offsets: offsets, stride: stride, fixed: make([]int16, len(prototypes)/len(offsets)*stride)}
 }
 
 // Pack takes in a unit's prototype as it is now. It returns false if that lies
 // outside the range of bytes, and Pixels then cannot be used.
 func (p *Pixels) Pack(unit int) bool {
 	const largest = math.MaxUint8 << pixelBits
-	prototype, fixed := p.prototypes[unit*len(p.offsets):][:len(p.offsets)], p.fixed[unit*len(p.offsets):][:len(p.offsets)]
+	prototype, fixed := p.prototypes[unit*len(p.offsets):][:len(p.offsets)], p.fixed[unit*p.stride:][:len(p.offsets)]
 	for j, offset := range p.offsets {
 		value := (float64(prototype[j])+float64(offset))*(1<<pixelBits) + 0.5
 		if !(value >= 0 && value < largest+1) {
@@ -37,7 +40,7 @@ func (p *Pixels) Pack(unit int) bool {
 // NewContest returns a contest that takes rows of bytes.
 func (p *Pixels) NewContest() Contest {
 	c := p.kernels.NewContest(p.prototypes, len(p.offsets))
-	c.pixels, c.scratch = p, make([]float32, c.columns)
+	c.pixels, c.padded, c.scratch = p, make([]uint8, p.stride), make([]float32, c.columns)
 	// Rounding moves a prototype by e at most, and (d + e)² ≤ d²·(1 + t) + e²·(1 + 1/t).
 	const t = 0x1p-13
 	squaredError := float64(c.columns) / (4 << (2 * pixelBits))
@@ -45,10 +48,8 @@ func (p *Pixels) NewContest() Contest {
 	return c
 }
 
-func (p *Pixels) roughDistance(row []uint8, unit int) float64 {
-	fixed, whole := p.fixed[unit*len(row):][:len(row)], len(row)&^(2*p.kernels.lanes-1)
-	total := p.kernels.pixelDistance(row[:whole], fixed) + pixelDistancePortable(row[whole:], fixed[whole:])
-	return float64(total) / (1 << (2 * pixelBits))
+func (p *Pixels) roughDistance(padded []uint8, unit int) float64 {
+	return float64(p.kernels.pixelDistance(padded, p.fixed[unit*p.stride:][:p.stride])) / (1 << (2 * pixelBits))
 }
 
 func pixelDistancePortable(row []uint8, fixed []int16) float32 {

@@ -42,12 +42,13 @@ func (s instructionSet) pixelDistance() {
 	finish(s.foldAll(totals, build.VADDPS))
 }
 
+const cacheLine = 64
+
 func prefetch() {
-	const line = 64
 	build.TEXT("prefetchLines", build.NOSPLIT, "func(bytes []uint8)")
 	build.Pragma("noescape")
 	bytes, n := base("bytes"), length("bytes")
-	loop(n, line, func(i reg.Register) { build.PREFETCHT0(element(bytes, i, 1)) })
+	loop(n, cacheLine, func(i reg.Register) { build.PREFETCHT0(element(bytes, i, 1)) })
 	build.PREFETCHT0(element(bytes, n, 1).Offset(-1))
 	build.RET()
 }

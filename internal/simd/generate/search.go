@@ -72,7 +72,8 @@ func (s instructionSet) product(vectors int, a arithmetic) {
 			build.LEAQ(element(row, rowStep, 4), row)
 		}
 	}
-	left := build.Load(build.Param("columns"), build.GP64())
+	left, ahead := build.Load(build.Param("columns"), build.GP64()), build.GP64()
+	build.LEAQ(element(row, rowStep, 8), ahead)
 
 	build.Label("column")
 	for cell := range a.cellsPerStep {
@@ -92,6 +93,13 @@ func (s instructionSet) product(vectors int, a arithmetic) {
 				a.multiplyAdd(weights[v], value, sums[r][v])
 			}
 		}
+	}
+	// Short rows end before the processor learns to fetch them. A prefetch past the last cannot fault.
+	if stepBytes := 4 * a.cellsPerStep * s.tileRows; stepBytes >= cacheLine {
+		for offset := 0; offset < stepBytes; offset += cacheLine {
+			build.PREFETCHT0(operand.Mem{Base: ahead, Disp: offset})
+		}
+		build.ADDQ(operand.U32(uint32(stepBytes)), ahead)
 	}
 	build.ADDQ(operand.U32(uint32(a.cellsPerStep*vectors*s.width)), panel.Base)
 	for _, quad := range quads {
