@@ -2,7 +2,6 @@ package cpu
 
 import (
 	"math"
-	"slices"
 
 	"github.com/topolearn/topolearn/engine/backend"
 	"github.com/topolearn/topolearn/internal/simd"
@@ -48,7 +47,13 @@ func (s *mapSession) block(worker int, p pass, chunk backend.Chunk, first, end, 
 	return b
 }
 
-func resized[T any](values []T, length int) []T { return slices.Grow(values[:0], length)[:length] }
+// resized may lose the values. Unlike slices.Grow, make leaves fresh memory for the workers to touch.
+func resized[T any](values []T, length int) []T {
+	if cap(values) < length {
+		return make([]T, length)
+	}
+	return values[:length]
+}
 
 func wholeTiles(rows int) int { return (rows + simd.TileRows - 1) / simd.TileRows * simd.TileRows }
 

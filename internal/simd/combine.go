@@ -7,8 +7,13 @@ func (k *Kernels) Combine(totals, weights, matrix []float64, stride int) {
 		return
 	}
 	matrix = matrix[:(len(weights)-1)*stride+len(totals)]
-	for j := k.combineVectors(totals, weights, matrix, stride); j < len(totals); j++ {
-		total := totals[j]
+	whole := len(totals) &^ (k.lanes/2 - 1)
+	k.combine(totals[:whole], weights, matrix, stride)
+	combinePortable(totals[whole:], weights, matrix[whole:], stride)
+}
+
+func combinePortable(totals, weights, matrix []float64, stride int) {
+	for j, total := range totals {
 		for row, weight := range weights {
 			total += float64(weight * matrix[row*stride+j])
 		}
@@ -16,10 +21,9 @@ func (k *Kernels) Combine(totals, weights, matrix []float64, stride int) {
 	}
 }
 
-// combineByRows does all of Combine, and so returns the length of totals.
-func (k *Kernels) combineByRows(totals, weights, matrix []float64, stride int) (done int) {
+// combineByRows is for a set with no kernel of its own for so many totals.
+func (k *Kernels) combineByRows(totals, weights, matrix []float64, stride int) {
 	for row, weight := range weights {
 		k.AddScaled(totals, weight, matrix[row*stride:][:len(totals)])
 	}
-	return len(totals)
 }

@@ -30,9 +30,6 @@ func roughDistanceAVX512(x []float32, w []float32) float32
 func lowestAVX512(scores []float32) float32
 
 //go:noescape
-func belowAVX512(units []int32, scores []float32, threshold float32) int
-
-//go:noescape
 func distanceAVX512(x []float32, w []float32) float64
 
 //go:noescape
@@ -52,6 +49,9 @@ func addScaledAVX512(totals []float64, weight float64, values []float64)
 
 //go:noescape
 func approachAVX512(w []float32, share float64, x []float32)
+
+//go:noescape
+func combineAVX512(totals []float64, weights []float64, matrix []float64, stride int)
 
 //go:noescape
 func score1AVX2(scores []float32, stride int, rows []float32, columns int, panel []float32)
@@ -81,9 +81,6 @@ func roughDistanceAVX2(x []float32, w []float32) float32
 func lowestAVX2(scores []float32) float32
 
 //go:noescape
-func belowAVX2(units []int32, scores []float32, threshold float32) int
-
-//go:noescape
 func distanceAVX2(x []float32, w []float32) float64
 
 //go:noescape
@@ -103,6 +100,24 @@ func addScaledAVX2(totals []float64, weight float64, values []float64)
 
 //go:noescape
 func approachAVX2(w []float32, share float64, x []float32)
+
+//go:noescape
+func combineAVX2(totals []float64, weights []float64, matrix []float64, stride int)
+
+//go:noescape
+func belowAVX512(units []int32, scores []float32, threshold float32) int
+
+//go:noescape
+func belowAVX2(units []int32, scores []float32, threshold float32) int
+
+//go:noescape
+func blendAVX2(totals []float64, weights []float64, matrix []float64, stride int, rows []int32)
+
+//go:noescape
+func expsAVX2(values []float64)
+
+//go:noescape
+func boxGapsAVX2(gaps []float64, point []float64, boxes []float64)
 
 //go:noescape
 func prefetchLines(bytes []uint8)

@@ -1032,70 +1032,6 @@ test10:
 	MOVSS         X0, ret+24(FP)
 	RET
 
-// func belowAVX512(units []int32, scores []float32, threshold float32) int
-// Requires: AVX, AVX512F, BMI
-TEXT ·belowAVX512(SB), NOSPLIT, $0-64
-	MOVQ         units_base+0(FP), AX
-	MOVQ         scores_base+24(FP), CX
-	VBROADCASTSS threshold+48(FP), Z0
-	XORQ         DX, DX
-	MOVQ         scores_len+32(FP), BX
-	XORQ         SI, SI
-	MOVQ         BX, DI
-	ANDQ         $-64, DI
-	JMP          test12
-
-loop11:
-	VCMPPS $0x1d, (CX)(SI*4), Z0, K1
-	KMOVW  K1, R8
-	VCMPPS $0x1d, 64(CX)(SI*4), Z0, K1
-	KMOVW  K1, R9
-	SHLQ   $0x10, R9
-	ORQ    R9, R8
-	VCMPPS $0x1d, 128(CX)(SI*4), Z0, K1
-	KMOVW  K1, R9
-	SHLQ   $0x20, R9
-	ORQ    R9, R8
-	VCMPPS $0x1d, 192(CX)(SI*4), Z0, K1
-	KMOVW  K1, R9
-	SHLQ   $0x30, R9
-	ORQ    R9, R8
-
-lane13:
-	TZCNTQ R8, R9
-	LEAQ   (R9)(SI*1), R9
-	MOVL   R9, (AX)(DX*4)
-	SBBQ   $-1, DX
-	BLSRQ  R8, R8
-	JNZ    lane13
-	ADDQ   $0x00000040, SI
-
-test12:
-	CMPQ SI, DI
-	JLT  loop11
-	ANDQ $-16, BX
-	JMP  test15
-
-loop14:
-	VCMPPS $0x1d, (CX)(SI*4), Z0, K1
-	KMOVW  K1, DI
-
-lane16:
-	TZCNTQ DI, R8
-	LEAQ   (R8)(SI*1), R8
-	MOVL   R8, (AX)(DX*4)
-	SBBQ   $-1, DX
-	BLSRQ  DI, DI
-	JNZ    lane16
-	ADDQ   $0x00000010, SI
-
-test15:
-	CMPQ SI, BX
-	JLT  loop14
-	VZEROUPPER
-	MOVQ DX, ret+56(FP)
-	RET
-
 DATA tailMasks<>+0(SB)/4, $-1
 DATA tailMasks<>+4(SB)/4, $-1
 DATA tailMasks<>+8(SB)/4, $-1
@@ -1124,9 +1060,9 @@ TEXT ·distanceAVX512(SB), NOSPLIT, $0-56
 	XORQ   BX, BX
 	MOVQ   DX, SI
 	ANDQ   $-8, SI
-	JMP    test18
+	JMP    test12
 
-loop17:
+loop11:
 	VCVTPS2PD (AX)(BX*4), Z1
 	VCVTPS2PD (CX)(BX*4), Z2
 	VSUBPD    Z2, Z1, Z1
@@ -1134,9 +1070,9 @@ loop17:
 	VADDPD    Z1, Z0, Z0
 	ADDQ      $0x00000008, BX
 
-test18:
+test12:
 	CMPQ       BX, SI
-	JLT        loop17
+	JLT        loop11
 	LEAQ       tailMasks<>+32(SB), SI
 	SUBQ       BX, DX
 	JZ         fold
@@ -1172,9 +1108,9 @@ TEXT ·normAVX512(SB), NOSPLIT, $0-28
 	XORQ   DX, DX
 	MOVQ   CX, BX
 	ANDQ   $-64, BX
-	JMP    test20
+	JMP    test14
 
-loop19:
+loop13:
 	VMOVUPS     (AX)(DX*4), Z4
 	VFMADD231PS Z4, Z4, Z0
 	VMOVUPS     64(AX)(DX*4), Z4
@@ -1185,20 +1121,20 @@ loop19:
 	VFMADD231PS Z4, Z4, Z3
 	ADDQ        $0x00000040, DX
 
-test20:
+test14:
 	CMPQ DX, BX
-	JLT  loop19
+	JLT  loop13
 	ANDQ $-16, CX
-	JMP  test22
+	JMP  test16
 
-loop21:
+loop15:
 	VMOVUPS     (AX)(DX*4), Z4
 	VFMADD231PS Z4, Z4, Z0
 	ADDQ        $0x00000010, DX
 
-test22:
+test16:
 	CMPQ          DX, CX
-	JLT           loop21
+	JLT           loop15
 	VADDPS        Z1, Z0, Z0
 	VADDPS        Z3, Z2, Z2
 	VADDPS        Z2, Z0, Z0
@@ -1224,9 +1160,9 @@ TEXT ·widenAVX512(SB), NOSPLIT, $0-72
 	XORQ SI, SI
 	MOVQ BX, DI
 	ANDQ $-64, DI
-	JMP  test24
+	JMP  test18
 
-loop23:
+loop17:
 	VPMOVZXBD (CX)(SI*1), Z0
 	VCVTDQ2PS Z0, Z0
 	VSUBPS    (DX)(SI*4), Z0, Z0
@@ -1245,22 +1181,22 @@ loop23:
 	VMOVUPS   Z0, 192(AX)(SI*4)
 	ADDQ      $0x00000040, SI
 
-test24:
+test18:
 	CMPQ SI, DI
-	JLT  loop23
+	JLT  loop17
 	ANDQ $-16, BX
-	JMP  test26
+	JMP  test20
 
-loop25:
+loop19:
 	VPMOVZXBD (CX)(SI*1), Z0
 	VCVTDQ2PS Z0, Z0
 	VSUBPS    (DX)(SI*4), Z0, Z0
 	VMOVUPS   Z0, (AX)(SI*4)
 	ADDQ      $0x00000010, SI
 
-test26:
+test20:
 	CMPQ SI, BX
-	JLT  loop25
+	JLT  loop19
 	VZEROUPPER
 	RET
 
@@ -1278,9 +1214,9 @@ TEXT ·pixelDistanceAVX512(SB), NOSPLIT, $0-52
 	XORQ   BX, BX
 	MOVQ   DX, SI
 	ANDQ   $-64, SI
-	JMP    test28
+	JMP    test22
 
-loop27:
+loop21:
 	VPMOVZXBW (AX)(BX*2), Z4
 	VPSLLW    $0x07, Z4, Z4
 	VPSUBW    (CX)(BX*4), Z4, Z4
@@ -1307,13 +1243,13 @@ loop27:
 	VADDPS    Z4, Z3, Z3
 	ADDQ      $0x00000040, BX
 
-test28:
+test22:
 	CMPQ BX, SI
-	JLT  loop27
+	JLT  loop21
 	ANDQ $-16, DX
-	JMP  test30
+	JMP  test24
 
-loop29:
+loop23:
 	VPMOVZXBW (AX)(BX*2), Z4
 	VPSLLW    $0x07, Z4, Z4
 	VPSUBW    (CX)(BX*4), Z4, Z4
@@ -1322,9 +1258,9 @@ loop29:
 	VADDPS    Z4, Z0, Z0
 	ADDQ      $0x00000010, BX
 
-test30:
+test24:
 	CMPQ          BX, DX
-	JLT           loop29
+	JLT           loop23
 	VADDPS        Z1, Z0, Z0
 	VADDPS        Z3, Z2, Z2
 	VADDPS        Z2, Z0, Z0
@@ -1351,9 +1287,9 @@ TEXT ·addFixedAVX512(SB), NOSPLIT, $0-88
 	MOVQ         row_len+32(FP), BX
 	XORQ         SI, SI
 	ANDQ         $-8, BX
-	JMP          test32
+	JMP          test26
 
-loop31:
+loop25:
 	VCVTPS2PD (CX)(SI*4), Z2
 	VMULPD    (DX)(SI*8), Z2, Z2
 	VMULPD    Z0, Z2, Z2
@@ -1363,9 +1299,9 @@ loop31:
 	VMOVUPD   Z2, (AX)(SI*8)
 	ADDQ      $0x00000008, SI
 
-test32:
+test26:
 	CMPQ SI, BX
-	JLT  loop31
+	JLT  loop25
 	VZEROUPPER
 	RET
 
@@ -1378,17 +1314,17 @@ TEXT ·addScaledAVX512(SB), NOSPLIT, $0-56
 	MOVQ         totals_len+8(FP), DX
 	XORQ         BX, BX
 	ANDQ         $-8, DX
-	JMP          test34
+	JMP          test28
 
-loop33:
+loop27:
 	VMULPD  (CX)(BX*8), Z0, Z1
 	VADDPD  (AX)(BX*8), Z1, Z1
 	VMOVUPD Z1, (AX)(BX*8)
 	ADDQ    $0x00000008, BX
 
-test34:
+test28:
 	CMPQ BX, DX
-	JLT  loop33
+	JLT  loop27
 	VZEROUPPER
 	RET
 
@@ -1401,9 +1337,9 @@ TEXT ·approachAVX512(SB), NOSPLIT, $0-56
 	MOVQ         w_len+8(FP), DX
 	XORQ         BX, BX
 	ANDQ         $-8, DX
-	JMP          test36
+	JMP          test30
 
-loop35:
+loop29:
 	VCVTPS2PD (AX)(BX*4), Z1
 	VCVTPS2PD (CX)(BX*4), Z2
 	VSUBPD    Z1, Z2, Z2
@@ -1413,9 +1349,179 @@ loop35:
 	VMOVUPS   Y1, (AX)(BX*4)
 	ADDQ      $0x00000008, BX
 
-test36:
+test30:
 	CMPQ BX, DX
-	JLT  loop35
+	JLT  loop29
+	VZEROUPPER
+	RET
+
+// func combineAVX512(totals []float64, weights []float64, matrix []float64, stride int)
+// Requires: AVX, AVX512F
+TEXT ·combineAVX512(SB), NOSPLIT, $0-80
+	MOVQ totals_base+0(FP), AX
+	MOVQ totals_len+8(FP), CX
+	MOVQ weights_base+24(FP), DX
+	MOVQ weights_len+32(FP), BX
+	MOVQ matrix_base+48(FP), SI
+	MOVQ stride+72(FP), DI
+	SHLQ $0x03, DI
+
+strip31:
+	CMPQ    CX, $0x40
+	JLT     after32
+	VMOVUPD (AX), Z0
+	VMOVUPD 64(AX), Z1
+	VMOVUPD 128(AX), Z2
+	VMOVUPD 192(AX), Z3
+	VMOVUPD 256(AX), Z4
+	VMOVUPD 320(AX), Z5
+	VMOVUPD 384(AX), Z6
+	VMOVUPD 448(AX), Z7
+	XORQ    R8, R8
+	MOVQ    BX, R9
+	ANDQ    $-1, R9
+	JMP     test34
+
+loop33:
+	MOVQ         R8, R10
+	IMULQ        DI, R10
+	ADDQ         SI, R10
+	VBROADCASTSD (DX)(R8*8), Z8
+	VMULPD       (R10), Z8, Z9
+	VADDPD       Z9, Z0, Z0
+	VMULPD       64(R10), Z8, Z9
+	VADDPD       Z9, Z1, Z1
+	VMULPD       128(R10), Z8, Z9
+	VADDPD       Z9, Z2, Z2
+	VMULPD       192(R10), Z8, Z9
+	VADDPD       Z9, Z3, Z3
+	VMULPD       256(R10), Z8, Z9
+	VADDPD       Z9, Z4, Z4
+	VMULPD       320(R10), Z8, Z9
+	VADDPD       Z9, Z5, Z5
+	VMULPD       384(R10), Z8, Z9
+	VADDPD       Z9, Z6, Z6
+	VMULPD       448(R10), Z8, Z8
+	VADDPD       Z8, Z7, Z7
+	ADDQ         $0x00000001, R8
+
+test34:
+	CMPQ    R8, R9
+	JLT     loop33
+	VMOVUPD Z0, (AX)
+	VMOVUPD Z1, 64(AX)
+	VMOVUPD Z2, 128(AX)
+	VMOVUPD Z3, 192(AX)
+	VMOVUPD Z4, 256(AX)
+	VMOVUPD Z5, 320(AX)
+	VMOVUPD Z6, 384(AX)
+	VMOVUPD Z7, 448(AX)
+	ADDQ    $0x00000200, AX
+	ADDQ    $0x00000200, SI
+	SUBQ    $0x40, CX
+	JMP     strip31
+
+after32:
+strip35:
+	CMPQ    CX, $0x20
+	JLT     after36
+	VMOVUPD (AX), Z0
+	VMOVUPD 64(AX), Z1
+	VMOVUPD 128(AX), Z2
+	VMOVUPD 192(AX), Z3
+	XORQ    R8, R8
+	MOVQ    BX, R9
+	ANDQ    $-1, R9
+	JMP     test38
+
+loop37:
+	MOVQ         R8, R10
+	IMULQ        DI, R10
+	ADDQ         SI, R10
+	VBROADCASTSD (DX)(R8*8), Z4
+	VMULPD       (R10), Z4, Z5
+	VADDPD       Z5, Z0, Z0
+	VMULPD       64(R10), Z4, Z5
+	VADDPD       Z5, Z1, Z1
+	VMULPD       128(R10), Z4, Z5
+	VADDPD       Z5, Z2, Z2
+	VMULPD       192(R10), Z4, Z4
+	VADDPD       Z4, Z3, Z3
+	ADDQ         $0x00000001, R8
+
+test38:
+	CMPQ    R8, R9
+	JLT     loop37
+	VMOVUPD Z0, (AX)
+	VMOVUPD Z1, 64(AX)
+	VMOVUPD Z2, 128(AX)
+	VMOVUPD Z3, 192(AX)
+	ADDQ    $0x00000100, AX
+	ADDQ    $0x00000100, SI
+	SUBQ    $0x20, CX
+	JMP     strip35
+
+after36:
+strip39:
+	CMPQ    CX, $0x10
+	JLT     after40
+	VMOVUPD (AX), Z0
+	VMOVUPD 64(AX), Z1
+	XORQ    R8, R8
+	MOVQ    BX, R9
+	ANDQ    $-1, R9
+	JMP     test42
+
+loop41:
+	MOVQ         R8, R10
+	IMULQ        DI, R10
+	ADDQ         SI, R10
+	VBROADCASTSD (DX)(R8*8), Z2
+	VMULPD       (R10), Z2, Z3
+	VADDPD       Z3, Z0, Z0
+	VMULPD       64(R10), Z2, Z2
+	VADDPD       Z2, Z1, Z1
+	ADDQ         $0x00000001, R8
+
+test42:
+	CMPQ    R8, R9
+	JLT     loop41
+	VMOVUPD Z0, (AX)
+	VMOVUPD Z1, 64(AX)
+	ADDQ    $0x00000080, AX
+	ADDQ    $0x00000080, SI
+	SUBQ    $0x10, CX
+	JMP     strip39
+
+after40:
+strip43:
+	CMPQ    CX, $0x08
+	JLT     after44
+	VMOVUPD (AX), Z0
+	XORQ    R8, R8
+	MOVQ    BX, R9
+	ANDQ    $-1, R9
+	JMP     test46
+
+loop45:
+	MOVQ         R8, R10
+	IMULQ        DI, R10
+	ADDQ         SI, R10
+	VBROADCASTSD (DX)(R8*8), Z1
+	VMULPD       (R10), Z1, Z1
+	VADDPD       Z1, Z0, Z0
+	ADDQ         $0x00000001, R8
+
+test46:
+	CMPQ    R8, R9
+	JLT     loop45
+	VMOVUPD Z0, (AX)
+	ADDQ    $0x00000040, AX
+	ADDQ    $0x00000040, SI
+	SUBQ    $0x08, CX
+	JMP     strip43
+
+after44:
 	VZEROUPPER
 	RET
 
@@ -2061,9 +2167,9 @@ TEXT ·quantiseAVX2(SB), NOSPLIT, $0-60
 	MOVQ         row_len+32(FP), DX
 	XORQ         BX, BX
 	ANDQ         $-8, DX
-	JMP          test38
+	JMP          test48
 
-loop37:
+loop47:
 	VMULPS       (CX)(BX*4), Y0, Y2
 	VCVTPS2DQ    Y2, Y2
 	VEXTRACTI128 $0x01, Y2, X3
@@ -2073,9 +2179,9 @@ loop37:
 	VPADDD       Y2, Y1, Y1
 	ADDQ         $0x00000008, BX
 
-test38:
+test48:
 	CMPQ         BX, DX
-	JLT          loop37
+	JLT          loop47
 	VEXTRACTF128 $0x01, Y1, X0
 	VPADDD       X0, X1, X1
 	VPERMILPS    $0x4e, X1, X0
@@ -2100,9 +2206,9 @@ TEXT ·roughDistanceAVX2(SB), NOSPLIT, $0-52
 	XORQ   BX, BX
 	MOVQ   DX, SI
 	ANDQ   $-32, SI
-	JMP    test40
+	JMP    test50
 
-loop39:
+loop49:
 	VMOVUPS     (AX)(BX*4), Y4
 	VSUBPS      (CX)(BX*4), Y4, Y4
 	VFMADD231PS Y4, Y4, Y0
@@ -2117,21 +2223,21 @@ loop39:
 	VFMADD231PS Y4, Y4, Y3
 	ADDQ        $0x00000020, BX
 
-test40:
+test50:
 	CMPQ BX, SI
-	JLT  loop39
+	JLT  loop49
 	ANDQ $-8, DX
-	JMP  test42
+	JMP  test52
 
-loop41:
+loop51:
 	VMOVUPS     (AX)(BX*4), Y4
 	VSUBPS      (CX)(BX*4), Y4, Y4
 	VFMADD231PS Y4, Y4, Y0
 	ADDQ        $0x00000008, BX
 
-test42:
+test52:
 	CMPQ         BX, DX
-	JLT          loop41
+	JLT          loop51
 	VADDPS       Y1, Y0, Y0
 	VADDPS       Y3, Y2, Y2
 	VADDPS       Y2, Y0, Y0
@@ -2157,28 +2263,28 @@ TEXT ·lowestAVX2(SB), NOSPLIT, $0-28
 	XORQ    DX, DX
 	MOVQ    CX, BX
 	ANDQ    $-32, BX
-	JMP     test44
+	JMP     test54
 
-loop43:
+loop53:
 	VMINPS (AX)(DX*4), Y0, Y0
 	VMINPS 32(AX)(DX*4), Y1, Y1
 	VMINPS 64(AX)(DX*4), Y2, Y2
 	VMINPS 96(AX)(DX*4), Y3, Y3
 	ADDQ   $0x00000020, DX
 
-test44:
+test54:
 	CMPQ DX, BX
-	JLT  loop43
+	JLT  loop53
 	ANDQ $-8, CX
-	JMP  test46
+	JMP  test56
 
-loop45:
+loop55:
 	VMINPS (AX)(DX*4), Y0, Y0
 	ADDQ   $0x00000008, DX
 
-test46:
+test56:
 	CMPQ         DX, CX
-	JLT          loop45
+	JLT          loop55
 	VMINPS       Y1, Y0, Y0
 	VMINPS       Y3, Y2, Y2
 	VMINPS       Y2, Y0, Y0
@@ -2192,70 +2298,6 @@ test46:
 	MOVSS        X0, ret+24(FP)
 	RET
 
-// func belowAVX2(units []int32, scores []float32, threshold float32) int
-// Requires: AVX, BMI
-TEXT ·belowAVX2(SB), NOSPLIT, $0-64
-	MOVQ         units_base+0(FP), AX
-	MOVQ         scores_base+24(FP), CX
-	VBROADCASTSS threshold+48(FP), Y0
-	XORQ         DX, DX
-	MOVQ         scores_len+32(FP), BX
-	XORQ         SI, SI
-	MOVQ         BX, DI
-	ANDQ         $-32, DI
-	JMP          test48
-
-loop47:
-	VCMPPS    $0x1d, (CX)(SI*4), Y0, Y1
-	VMOVMSKPS Y1, R8
-	VCMPPS    $0x1d, 32(CX)(SI*4), Y0, Y1
-	VMOVMSKPS Y1, R9
-	SHLQ      $0x08, R9
-	ORQ       R9, R8
-	VCMPPS    $0x1d, 64(CX)(SI*4), Y0, Y1
-	VMOVMSKPS Y1, R9
-	SHLQ      $0x10, R9
-	ORQ       R9, R8
-	VCMPPS    $0x1d, 96(CX)(SI*4), Y0, Y1
-	VMOVMSKPS Y1, R9
-	SHLQ      $0x18, R9
-	ORQ       R9, R8
-
-lane49:
-	TZCNTQ R8, R9
-	LEAQ   (R9)(SI*1), R9
-	MOVL   R9, (AX)(DX*4)
-	SBBQ   $-1, DX
-	BLSRQ  R8, R8
-	JNZ    lane49
-	ADDQ   $0x00000020, SI
-
-test48:
-	CMPQ SI, DI
-	JLT  loop47
-	ANDQ $-8, BX
-	JMP  test51
-
-loop50:
-	VCMPPS    $0x1d, (CX)(SI*4), Y0, Y1
-	VMOVMSKPS Y1, DI
-
-lane52:
-	TZCNTQ DI, R8
-	LEAQ   (R8)(SI*1), R8
-	MOVL   R8, (AX)(DX*4)
-	SBBQ   $-1, DX
-	BLSRQ  DI, DI
-	JNZ    lane52
-	ADDQ   $0x00000008, SI
-
-test51:
-	CMPQ SI, BX
-	JLT  loop50
-	VZEROUPPER
-	MOVQ DX, ret+56(FP)
-	RET
-
 // func distanceAVX2(x []float32, w []float32) float64
 // Requires: AVX, SSE2
 TEXT ·distanceAVX2(SB), NOSPLIT, $0-56
@@ -2267,9 +2309,9 @@ TEXT ·distanceAVX2(SB), NOSPLIT, $0-56
 	XORQ   BX, BX
 	MOVQ   DX, SI
 	ANDQ   $-8, SI
-	JMP    test54
+	JMP    test58
 
-loop53:
+loop57:
 	VCVTPS2PD (AX)(BX*4), Y2
 	VCVTPS2PD (CX)(BX*4), Y3
 	VSUBPD    Y3, Y2, Y2
@@ -2282,9 +2324,9 @@ loop53:
 	VADDPD    Y2, Y1, Y1
 	ADDQ      $0x00000008, BX
 
-test54:
+test58:
 	CMPQ         BX, SI
-	JLT          loop53
+	JLT          loop57
 	LEAQ         tailMasks<>+32(SB), SI
 	SUBQ         BX, DX
 	JZ           fold
@@ -2326,9 +2368,9 @@ TEXT ·normAVX2(SB), NOSPLIT, $0-28
 	XORQ   DX, DX
 	MOVQ   CX, BX
 	ANDQ   $-32, BX
-	JMP    test56
+	JMP    test60
 
-loop55:
+loop59:
 	VMOVUPS     (AX)(DX*4), Y4
 	VFMADD231PS Y4, Y4, Y0
 	VMOVUPS     32(AX)(DX*4), Y4
@@ -2339,20 +2381,20 @@ loop55:
 	VFMADD231PS Y4, Y4, Y3
 	ADDQ        $0x00000020, DX
 
-test56:
+test60:
 	CMPQ DX, BX
-	JLT  loop55
+	JLT  loop59
 	ANDQ $-8, CX
-	JMP  test58
+	JMP  test62
 
-loop57:
+loop61:
 	VMOVUPS     (AX)(DX*4), Y4
 	VFMADD231PS Y4, Y4, Y0
 	ADDQ        $0x00000008, DX
 
-test58:
+test62:
 	CMPQ         DX, CX
-	JLT          loop57
+	JLT          loop61
 	VADDPS       Y1, Y0, Y0
 	VADDPS       Y3, Y2, Y2
 	VADDPS       Y2, Y0, Y0
@@ -2376,9 +2418,9 @@ TEXT ·widenAVX2(SB), NOSPLIT, $0-72
 	XORQ SI, SI
 	MOVQ BX, DI
 	ANDQ $-32, DI
-	JMP  test60
+	JMP  test64
 
-loop59:
+loop63:
 	VPMOVZXBD (CX)(SI*1), Y0
 	VCVTDQ2PS Y0, Y0
 	VSUBPS    (DX)(SI*4), Y0, Y0
@@ -2397,22 +2439,22 @@ loop59:
 	VMOVUPS   Y0, 96(AX)(SI*4)
 	ADDQ      $0x00000020, SI
 
-test60:
+test64:
 	CMPQ SI, DI
-	JLT  loop59
+	JLT  loop63
 	ANDQ $-8, BX
-	JMP  test62
+	JMP  test66
 
-loop61:
+loop65:
 	VPMOVZXBD (CX)(SI*1), Y0
 	VCVTDQ2PS Y0, Y0
 	VSUBPS    (DX)(SI*4), Y0, Y0
 	VMOVUPS   Y0, (AX)(SI*4)
 	ADDQ      $0x00000008, SI
 
-test62:
+test66:
 	CMPQ SI, BX
-	JLT  loop61
+	JLT  loop65
 	VZEROUPPER
 	RET
 
@@ -2430,9 +2472,9 @@ TEXT ·pixelDistanceAVX2(SB), NOSPLIT, $0-52
 	XORQ   BX, BX
 	MOVQ   DX, SI
 	ANDQ   $-32, SI
-	JMP    test64
+	JMP    test68
 
-loop63:
+loop67:
 	VPMOVZXBW (AX)(BX*2), Y4
 	VPSLLW    $0x07, Y4, Y4
 	VPSUBW    (CX)(BX*4), Y4, Y4
@@ -2459,13 +2501,13 @@ loop63:
 	VADDPS    Y4, Y3, Y3
 	ADDQ      $0x00000020, BX
 
-test64:
+test68:
 	CMPQ BX, SI
-	JLT  loop63
+	JLT  loop67
 	ANDQ $-8, DX
-	JMP  test66
+	JMP  test70
 
-loop65:
+loop69:
 	VPMOVZXBW (AX)(BX*2), Y4
 	VPSLLW    $0x07, Y4, Y4
 	VPSUBW    (CX)(BX*4), Y4, Y4
@@ -2474,9 +2516,9 @@ loop65:
 	VADDPS    Y4, Y0, Y0
 	ADDQ      $0x00000008, BX
 
-test66:
+test70:
 	CMPQ         BX, DX
-	JLT          loop65
+	JLT          loop69
 	VADDPS       Y1, Y0, Y0
 	VADDPS       Y3, Y2, Y2
 	VADDPS       Y2, Y0, Y0
@@ -2501,9 +2543,9 @@ TEXT ·addFixedAVX2(SB), NOSPLIT, $0-88
 	MOVQ         row_len+32(FP), BX
 	XORQ         SI, SI
 	ANDQ         $-4, BX
-	JMP          test68
+	JMP          test72
 
-loop67:
+loop71:
 	VCVTPS2PD (CX)(SI*4), Y2
 	VMULPD    (DX)(SI*8), Y2, Y2
 	VMULPD    Y0, Y2, Y2
@@ -2513,9 +2555,9 @@ loop67:
 	VMOVUPD   Y2, (AX)(SI*8)
 	ADDQ      $0x00000004, SI
 
-test68:
+test72:
 	CMPQ SI, BX
-	JLT  loop67
+	JLT  loop71
 	VZEROUPPER
 	RET
 
@@ -2528,17 +2570,17 @@ TEXT ·addScaledAVX2(SB), NOSPLIT, $0-56
 	MOVQ         totals_len+8(FP), DX
 	XORQ         BX, BX
 	ANDQ         $-4, DX
-	JMP          test70
+	JMP          test74
 
-loop69:
+loop73:
 	VMULPD  (CX)(BX*8), Y0, Y1
 	VADDPD  (AX)(BX*8), Y1, Y1
 	VMOVUPD Y1, (AX)(BX*8)
 	ADDQ    $0x00000004, BX
 
-test70:
+test74:
 	CMPQ BX, DX
-	JLT  loop69
+	JLT  loop73
 	VZEROUPPER
 	RET
 
@@ -2551,9 +2593,9 @@ TEXT ·approachAVX2(SB), NOSPLIT, $0-56
 	MOVQ         w_len+8(FP), DX
 	XORQ         BX, BX
 	ANDQ         $-4, DX
-	JMP          test72
+	JMP          test76
 
-loop71:
+loop75:
 	VCVTPS2PD  (AX)(BX*4), Y1
 	VCVTPS2PD  (CX)(BX*4), Y2
 	VSUBPD     Y1, Y2, Y2
@@ -2563,9 +2605,645 @@ loop71:
 	VMOVUPS    X1, (AX)(BX*4)
 	ADDQ       $0x00000004, BX
 
-test72:
+test76:
 	CMPQ BX, DX
-	JLT  loop71
+	JLT  loop75
+	VZEROUPPER
+	RET
+
+// func combineAVX2(totals []float64, weights []float64, matrix []float64, stride int)
+// Requires: AVX
+TEXT ·combineAVX2(SB), NOSPLIT, $0-80
+	MOVQ totals_base+0(FP), AX
+	MOVQ totals_len+8(FP), CX
+	MOVQ weights_base+24(FP), DX
+	MOVQ weights_len+32(FP), BX
+	MOVQ matrix_base+48(FP), SI
+	MOVQ stride+72(FP), DI
+	SHLQ $0x03, DI
+
+strip77:
+	CMPQ    CX, $0x20
+	JLT     after78
+	VMOVUPD (AX), Y0
+	VMOVUPD 32(AX), Y1
+	VMOVUPD 64(AX), Y2
+	VMOVUPD 96(AX), Y3
+	VMOVUPD 128(AX), Y4
+	VMOVUPD 160(AX), Y5
+	VMOVUPD 192(AX), Y6
+	VMOVUPD 224(AX), Y7
+	XORQ    R8, R8
+	MOVQ    BX, R9
+	ANDQ    $-1, R9
+	JMP     test80
+
+loop79:
+	MOVQ         R8, R10
+	IMULQ        DI, R10
+	ADDQ         SI, R10
+	VBROADCASTSD (DX)(R8*8), Y8
+	VMULPD       (R10), Y8, Y9
+	VADDPD       Y9, Y0, Y0
+	VMULPD       32(R10), Y8, Y9
+	VADDPD       Y9, Y1, Y1
+	VMULPD       64(R10), Y8, Y9
+	VADDPD       Y9, Y2, Y2
+	VMULPD       96(R10), Y8, Y9
+	VADDPD       Y9, Y3, Y3
+	VMULPD       128(R10), Y8, Y9
+	VADDPD       Y9, Y4, Y4
+	VMULPD       160(R10), Y8, Y9
+	VADDPD       Y9, Y5, Y5
+	VMULPD       192(R10), Y8, Y9
+	VADDPD       Y9, Y6, Y6
+	VMULPD       224(R10), Y8, Y8
+	VADDPD       Y8, Y7, Y7
+	ADDQ         $0x00000001, R8
+
+test80:
+	CMPQ    R8, R9
+	JLT     loop79
+	VMOVUPD Y0, (AX)
+	VMOVUPD Y1, 32(AX)
+	VMOVUPD Y2, 64(AX)
+	VMOVUPD Y3, 96(AX)
+	VMOVUPD Y4, 128(AX)
+	VMOVUPD Y5, 160(AX)
+	VMOVUPD Y6, 192(AX)
+	VMOVUPD Y7, 224(AX)
+	ADDQ    $0x00000100, AX
+	ADDQ    $0x00000100, SI
+	SUBQ    $0x20, CX
+	JMP     strip77
+
+after78:
+strip81:
+	CMPQ    CX, $0x10
+	JLT     after82
+	VMOVUPD (AX), Y0
+	VMOVUPD 32(AX), Y1
+	VMOVUPD 64(AX), Y2
+	VMOVUPD 96(AX), Y3
+	XORQ    R8, R8
+	MOVQ    BX, R9
+	ANDQ    $-1, R9
+	JMP     test84
+
+loop83:
+	MOVQ         R8, R10
+	IMULQ        DI, R10
+	ADDQ         SI, R10
+	VBROADCASTSD (DX)(R8*8), Y4
+	VMULPD       (R10), Y4, Y5
+	VADDPD       Y5, Y0, Y0
+	VMULPD       32(R10), Y4, Y5
+	VADDPD       Y5, Y1, Y1
+	VMULPD       64(R10), Y4, Y5
+	VADDPD       Y5, Y2, Y2
+	VMULPD       96(R10), Y4, Y4
+	VADDPD       Y4, Y3, Y3
+	ADDQ         $0x00000001, R8
+
+test84:
+	CMPQ    R8, R9
+	JLT     loop83
+	VMOVUPD Y0, (AX)
+	VMOVUPD Y1, 32(AX)
+	VMOVUPD Y2, 64(AX)
+	VMOVUPD Y3, 96(AX)
+	ADDQ    $0x00000080, AX
+	ADDQ    $0x00000080, SI
+	SUBQ    $0x10, CX
+	JMP     strip81
+
+after82:
+strip85:
+	CMPQ    CX, $0x08
+	JLT     after86
+	VMOVUPD (AX), Y0
+	VMOVUPD 32(AX), Y1
+	XORQ    R8, R8
+	MOVQ    BX, R9
+	ANDQ    $-1, R9
+	JMP     test88
+
+loop87:
+	MOVQ         R8, R10
+	IMULQ        DI, R10
+	ADDQ         SI, R10
+	VBROADCASTSD (DX)(R8*8), Y2
+	VMULPD       (R10), Y2, Y3
+	VADDPD       Y3, Y0, Y0
+	VMULPD       32(R10), Y2, Y2
+	VADDPD       Y2, Y1, Y1
+	ADDQ         $0x00000001, R8
+
+test88:
+	CMPQ    R8, R9
+	JLT     loop87
+	VMOVUPD Y0, (AX)
+	VMOVUPD Y1, 32(AX)
+	ADDQ    $0x00000040, AX
+	ADDQ    $0x00000040, SI
+	SUBQ    $0x08, CX
+	JMP     strip85
+
+after86:
+strip89:
+	CMPQ    CX, $0x04
+	JLT     after90
+	VMOVUPD (AX), Y0
+	XORQ    R8, R8
+	MOVQ    BX, R9
+	ANDQ    $-1, R9
+	JMP     test92
+
+loop91:
+	MOVQ         R8, R10
+	IMULQ        DI, R10
+	ADDQ         SI, R10
+	VBROADCASTSD (DX)(R8*8), Y1
+	VMULPD       (R10), Y1, Y1
+	VADDPD       Y1, Y0, Y0
+	ADDQ         $0x00000001, R8
+
+test92:
+	CMPQ    R8, R9
+	JLT     loop91
+	VMOVUPD Y0, (AX)
+	ADDQ    $0x00000020, AX
+	ADDQ    $0x00000020, SI
+	SUBQ    $0x04, CX
+	JMP     strip89
+
+after90:
+	VZEROUPPER
+	RET
+
+DATA laneNumbers<>+0(SB)/4, $0x00000000
+DATA laneNumbers<>+4(SB)/4, $0x00000001
+DATA laneNumbers<>+8(SB)/4, $0x00000002
+DATA laneNumbers<>+12(SB)/4, $0x00000003
+DATA laneNumbers<>+16(SB)/4, $0x00000004
+DATA laneNumbers<>+20(SB)/4, $0x00000005
+DATA laneNumbers<>+24(SB)/4, $0x00000006
+DATA laneNumbers<>+28(SB)/4, $0x00000007
+DATA laneNumbers<>+32(SB)/4, $0x00000008
+DATA laneNumbers<>+36(SB)/4, $0x00000009
+DATA laneNumbers<>+40(SB)/4, $0x0000000a
+DATA laneNumbers<>+44(SB)/4, $0x0000000b
+DATA laneNumbers<>+48(SB)/4, $0x0000000c
+DATA laneNumbers<>+52(SB)/4, $0x0000000d
+DATA laneNumbers<>+56(SB)/4, $0x0000000e
+DATA laneNumbers<>+60(SB)/4, $0x0000000f
+DATA laneNumbers<>+64(SB)/4, $0x00000010
+GLOBL laneNumbers<>(SB), RODATA|NOPTR, $68
+
+// func belowAVX512(units []int32, scores []float32, threshold float32) int
+// Requires: AVX, AVX512F, POPCNT
+TEXT ·belowAVX512(SB), NOSPLIT, $0-64
+	MOVQ         units_base+0(FP), AX
+	MOVQ         scores_base+24(FP), CX
+	VBROADCASTSS threshold+48(FP), Z0
+	VMOVDQU32    laneNumbers<>+0(SB), Z1
+	VPBROADCASTD laneNumbers<>+64(SB), Z2
+	XORQ         DX, DX
+	MOVQ         scores_len+32(FP), BX
+	XORQ         SI, SI
+	MOVQ         BX, DI
+	ANDQ         $-64, DI
+	JMP          test94
+
+loop93:
+	VCMPPS      $0x1d, (CX)(SI*4), Z0, K1
+	VMOVDQA32   Z1, Z3
+	VPCOMPRESSD Z1, K1, Z3
+	VMOVDQU32   Z3, (AX)(DX*4)
+	VPADDD      Z2, Z1, Z1
+	KMOVW       K1, R8
+	POPCNTL     R8, R8
+	ADDQ        R8, DX
+	VCMPPS      $0x1d, 64(CX)(SI*4), Z0, K1
+	VMOVDQA32   Z1, Z3
+	VPCOMPRESSD Z1, K1, Z3
+	VMOVDQU32   Z3, (AX)(DX*4)
+	VPADDD      Z2, Z1, Z1
+	KMOVW       K1, R8
+	POPCNTL     R8, R8
+	ADDQ        R8, DX
+	VCMPPS      $0x1d, 128(CX)(SI*4), Z0, K1
+	VMOVDQA32   Z1, Z3
+	VPCOMPRESSD Z1, K1, Z3
+	VMOVDQU32   Z3, (AX)(DX*4)
+	VPADDD      Z2, Z1, Z1
+	KMOVW       K1, R8
+	POPCNTL     R8, R8
+	ADDQ        R8, DX
+	VCMPPS      $0x1d, 192(CX)(SI*4), Z0, K1
+	VMOVDQA32   Z1, Z3
+	VPCOMPRESSD Z1, K1, Z3
+	VMOVDQU32   Z3, (AX)(DX*4)
+	VPADDD      Z2, Z1, Z1
+	KMOVW       K1, R8
+	POPCNTL     R8, R8
+	ADDQ        R8, DX
+	ADDQ        $0x00000040, SI
+
+test94:
+	CMPQ SI, DI
+	JLT  loop93
+	ANDQ $-16, BX
+	JMP  test96
+
+loop95:
+	VCMPPS      $0x1d, (CX)(SI*4), Z0, K1
+	VMOVDQA32   Z1, Z3
+	VPCOMPRESSD Z1, K1, Z3
+	VMOVDQU32   Z3, (AX)(DX*4)
+	VPADDD      Z2, Z1, Z1
+	KMOVW       K1, DI
+	POPCNTL     DI, DI
+	ADDQ        DI, DX
+	ADDQ        $0x00000010, SI
+
+test96:
+	CMPQ SI, BX
+	JLT  loop95
+	VZEROUPPER
+	MOVQ DX, ret+56(FP)
+	RET
+
+// func belowAVX2(units []int32, scores []float32, threshold float32) int
+// Requires: AVX, BMI
+TEXT ·belowAVX2(SB), NOSPLIT, $0-64
+	MOVQ         units_base+0(FP), AX
+	MOVQ         scores_base+24(FP), CX
+	VBROADCASTSS threshold+48(FP), Y0
+	XORQ         DX, DX
+	MOVQ         scores_len+32(FP), BX
+	XORQ         SI, SI
+	MOVQ         BX, DI
+	ANDQ         $-32, DI
+	JMP          test98
+
+loop97:
+	VCMPPS    $0x1d, (CX)(SI*4), Y0, Y1
+	VMOVMSKPS Y1, R8
+	VCMPPS    $0x1d, 32(CX)(SI*4), Y0, Y1
+	VMOVMSKPS Y1, R9
+	SHLQ      $0x08, R9
+	ORQ       R9, R8
+	VCMPPS    $0x1d, 64(CX)(SI*4), Y0, Y1
+	VMOVMSKPS Y1, R9
+	SHLQ      $0x10, R9
+	ORQ       R9, R8
+	VCMPPS    $0x1d, 96(CX)(SI*4), Y0, Y1
+	VMOVMSKPS Y1, R9
+	SHLQ      $0x18, R9
+	ORQ       R9, R8
+
+lane99:
+	TZCNTQ R8, R9
+	LEAQ   (R9)(SI*1), R9
+	MOVL   R9, (AX)(DX*4)
+	SBBQ   $-1, DX
+	BLSRQ  R8, R8
+	JNZ    lane99
+	ADDQ   $0x00000020, SI
+
+test98:
+	CMPQ SI, DI
+	JLT  loop97
+	ANDQ $-8, BX
+	JMP  test101
+
+loop100:
+	VCMPPS    $0x1d, (CX)(SI*4), Y0, Y1
+	VMOVMSKPS Y1, DI
+
+lane102:
+	TZCNTQ DI, R8
+	LEAQ   (R8)(SI*1), R8
+	MOVL   R8, (AX)(DX*4)
+	SBBQ   $-1, DX
+	BLSRQ  DI, DI
+	JNZ    lane102
+	ADDQ   $0x00000008, SI
+
+test101:
+	CMPQ SI, BX
+	JLT  loop100
+	VZEROUPPER
+	MOVQ DX, ret+56(FP)
+	RET
+
+// func blendAVX2(totals []float64, weights []float64, matrix []float64, stride int, rows []int32)
+// Requires: AVX
+TEXT ·blendAVX2(SB), NOSPLIT, $0-104
+	MOVQ rows_base+80(FP), AX
+	MOVQ totals_base+0(FP), CX
+	MOVQ totals_len+8(FP), DX
+	MOVQ weights_base+24(FP), BX
+	MOVQ weights_len+32(FP), SI
+	MOVQ matrix_base+48(FP), DI
+	MOVQ stride+72(FP), R8
+	SHLQ $0x03, R8
+
+strip103:
+	CMPQ    DX, $0x20
+	JLT     after104
+	VMOVUPD (CX), Y0
+	VMOVUPD 32(CX), Y1
+	VMOVUPD 64(CX), Y2
+	VMOVUPD 96(CX), Y3
+	VMOVUPD 128(CX), Y4
+	VMOVUPD 160(CX), Y5
+	VMOVUPD 192(CX), Y6
+	VMOVUPD 224(CX), Y7
+	XORQ    R9, R9
+	MOVQ    SI, R10
+	ANDQ    $-1, R10
+	JMP     test106
+
+loop105:
+	MOVLQSX      (AX)(R9*4), R11
+	IMULQ        R8, R11
+	ADDQ         DI, R11
+	VBROADCASTSD (BX)(R9*8), Y8
+	VMULPD       (R11), Y8, Y9
+	VADDPD       Y9, Y0, Y0
+	VMULPD       32(R11), Y8, Y9
+	VADDPD       Y9, Y1, Y1
+	VMULPD       64(R11), Y8, Y9
+	VADDPD       Y9, Y2, Y2
+	VMULPD       96(R11), Y8, Y9
+	VADDPD       Y9, Y3, Y3
+	VMULPD       128(R11), Y8, Y9
+	VADDPD       Y9, Y4, Y4
+	VMULPD       160(R11), Y8, Y9
+	VADDPD       Y9, Y5, Y5
+	VMULPD       192(R11), Y8, Y9
+	VADDPD       Y9, Y6, Y6
+	VMULPD       224(R11), Y8, Y8
+	VADDPD       Y8, Y7, Y7
+	ADDQ         $0x00000001, R9
+
+test106:
+	CMPQ    R9, R10
+	JLT     loop105
+	VMOVUPD Y0, (CX)
+	VMOVUPD Y1, 32(CX)
+	VMOVUPD Y2, 64(CX)
+	VMOVUPD Y3, 96(CX)
+	VMOVUPD Y4, 128(CX)
+	VMOVUPD Y5, 160(CX)
+	VMOVUPD Y6, 192(CX)
+	VMOVUPD Y7, 224(CX)
+	ADDQ    $0x00000100, CX
+	ADDQ    $0x00000100, DI
+	SUBQ    $0x20, DX
+	JMP     strip103
+
+after104:
+strip107:
+	CMPQ    DX, $0x10
+	JLT     after108
+	VMOVUPD (CX), Y0
+	VMOVUPD 32(CX), Y1
+	VMOVUPD 64(CX), Y2
+	VMOVUPD 96(CX), Y3
+	XORQ    R9, R9
+	MOVQ    SI, R10
+	ANDQ    $-1, R10
+	JMP     test110
+
+loop109:
+	MOVLQSX      (AX)(R9*4), R11
+	IMULQ        R8, R11
+	ADDQ         DI, R11
+	VBROADCASTSD (BX)(R9*8), Y4
+	VMULPD       (R11), Y4, Y5
+	VADDPD       Y5, Y0, Y0
+	VMULPD       32(R11), Y4, Y5
+	VADDPD       Y5, Y1, Y1
+	VMULPD       64(R11), Y4, Y5
+	VADDPD       Y5, Y2, Y2
+	VMULPD       96(R11), Y4, Y4
+	VADDPD       Y4, Y3, Y3
+	ADDQ         $0x00000001, R9
+
+test110:
+	CMPQ    R9, R10
+	JLT     loop109
+	VMOVUPD Y0, (CX)
+	VMOVUPD Y1, 32(CX)
+	VMOVUPD Y2, 64(CX)
+	VMOVUPD Y3, 96(CX)
+	ADDQ    $0x00000080, CX
+	ADDQ    $0x00000080, DI
+	SUBQ    $0x10, DX
+	JMP     strip107
+
+after108:
+strip111:
+	CMPQ    DX, $0x08
+	JLT     after112
+	VMOVUPD (CX), Y0
+	VMOVUPD 32(CX), Y1
+	XORQ    R9, R9
+	MOVQ    SI, R10
+	ANDQ    $-1, R10
+	JMP     test114
+
+loop113:
+	MOVLQSX      (AX)(R9*4), R11
+	IMULQ        R8, R11
+	ADDQ         DI, R11
+	VBROADCASTSD (BX)(R9*8), Y2
+	VMULPD       (R11), Y2, Y3
+	VADDPD       Y3, Y0, Y0
+	VMULPD       32(R11), Y2, Y2
+	VADDPD       Y2, Y1, Y1
+	ADDQ         $0x00000001, R9
+
+test114:
+	CMPQ    R9, R10
+	JLT     loop113
+	VMOVUPD Y0, (CX)
+	VMOVUPD Y1, 32(CX)
+	ADDQ    $0x00000040, CX
+	ADDQ    $0x00000040, DI
+	SUBQ    $0x08, DX
+	JMP     strip111
+
+after112:
+strip115:
+	CMPQ    DX, $0x04
+	JLT     after116
+	VMOVUPD (CX), Y0
+	XORQ    R9, R9
+	MOVQ    SI, R10
+	ANDQ    $-1, R10
+	JMP     test118
+
+loop117:
+	MOVLQSX      (AX)(R9*4), R11
+	IMULQ        R8, R11
+	ADDQ         DI, R11
+	VBROADCASTSD (BX)(R9*8), Y1
+	VMULPD       (R11), Y1, Y1
+	VADDPD       Y1, Y0, Y0
+	ADDQ         $0x00000001, R9
+
+test118:
+	CMPQ    R9, R10
+	JLT     loop117
+	VMOVUPD Y0, (CX)
+	ADDQ    $0x00000020, CX
+	ADDQ    $0x00000020, DI
+	SUBQ    $0x04, DX
+	JMP     strip115
+
+after116:
+	VZEROUPPER
+	RET
+
+DATA expConstants<>+0(SB)/8, $0x3ff71547652b82fe
+DATA expConstants<>+8(SB)/8, $0x4338000000000000
+DATA expConstants<>+16(SB)/8, $0x3fe62e42fee00000
+DATA expConstants<>+24(SB)/8, $0x3dea39ef35793c76
+DATA expConstants<>+32(SB)/8, $0x3de6124613a86d09
+DATA expConstants<>+40(SB)/8, $0x3e21eed8eff8d898
+DATA expConstants<>+48(SB)/8, $0x3e5ae64567f544e4
+DATA expConstants<>+56(SB)/8, $0x3e927e4fb7789f5c
+DATA expConstants<>+64(SB)/8, $0x3ec71de3a556c734
+DATA expConstants<>+72(SB)/8, $0x3efa01a01a01a01a
+DATA expConstants<>+80(SB)/8, $0x3f2a01a01a01a01a
+DATA expConstants<>+88(SB)/8, $0x3f56c16c16c16c17
+DATA expConstants<>+96(SB)/8, $0x3f81111111111111
+DATA expConstants<>+104(SB)/8, $0x3fa5555555555555
+DATA expConstants<>+112(SB)/8, $0x3fc5555555555555
+DATA expConstants<>+120(SB)/8, $0x3fe0000000000000
+DATA expConstants<>+128(SB)/8, $0x3ff0000000000000
+DATA expConstants<>+136(SB)/8, $0x3ff0000000000000
+GLOBL expConstants<>(SB), RODATA|NOPTR, $144
+
+// func expsAVX2(values []float64)
+// Requires: AVX, AVX2
+TEXT ·expsAVX2(SB), NOSPLIT, $0-24
+	MOVQ values_base+0(FP), AX
+	MOVQ values_len+8(FP), CX
+	XORQ DX, DX
+	ANDQ $-4, CX
+	JMP  test120
+
+loop119:
+	VMOVUPD      (AX)(DX*8), Y0
+	VBROADCASTSD expConstants<>+0(SB), Y1
+	VMULPD       Y1, Y0, Y1
+	VBROADCASTSD expConstants<>+8(SB), Y2
+	VADDPD       Y2, Y1, Y1
+	VBROADCASTSD expConstants<>+8(SB), Y2
+	VSUBPD       Y2, Y1, Y2
+	VBROADCASTSD expConstants<>+16(SB), Y3
+	VMULPD       Y3, Y2, Y3
+	VSUBPD       Y3, Y0, Y0
+	VBROADCASTSD expConstants<>+24(SB), Y3
+	VMULPD       Y3, Y2, Y3
+	VSUBPD       Y3, Y0, Y0
+	VBROADCASTSD expConstants<>+32(SB), Y2
+	VMULPD       Y0, Y2, Y2
+	VBROADCASTSD expConstants<>+40(SB), Y3
+	VADDPD       Y3, Y2, Y2
+	VMULPD       Y0, Y2, Y2
+	VBROADCASTSD expConstants<>+48(SB), Y3
+	VADDPD       Y3, Y2, Y2
+	VMULPD       Y0, Y2, Y2
+	VBROADCASTSD expConstants<>+56(SB), Y3
+	VADDPD       Y3, Y2, Y2
+	VMULPD       Y0, Y2, Y2
+	VBROADCASTSD expConstants<>+64(SB), Y3
+	VADDPD       Y3, Y2, Y2
+	VMULPD       Y0, Y2, Y2
+	VBROADCASTSD expConstants<>+72(SB), Y3
+	VADDPD       Y3, Y2, Y2
+	VMULPD       Y0, Y2, Y2
+	VBROADCASTSD expConstants<>+80(SB), Y3
+	VADDPD       Y3, Y2, Y2
+	VMULPD       Y0, Y2, Y2
+	VBROADCASTSD expConstants<>+88(SB), Y3
+	VADDPD       Y3, Y2, Y2
+	VMULPD       Y0, Y2, Y2
+	VBROADCASTSD expConstants<>+96(SB), Y3
+	VADDPD       Y3, Y2, Y2
+	VMULPD       Y0, Y2, Y2
+	VBROADCASTSD expConstants<>+104(SB), Y3
+	VADDPD       Y3, Y2, Y2
+	VMULPD       Y0, Y2, Y2
+	VBROADCASTSD expConstants<>+112(SB), Y3
+	VADDPD       Y3, Y2, Y2
+	VMULPD       Y0, Y2, Y2
+	VBROADCASTSD expConstants<>+120(SB), Y3
+	VADDPD       Y3, Y2, Y2
+	VMULPD       Y0, Y2, Y2
+	VBROADCASTSD expConstants<>+128(SB), Y3
+	VADDPD       Y3, Y2, Y2
+	VMULPD       Y0, Y2, Y2
+	VBROADCASTSD expConstants<>+136(SB), Y0
+	VADDPD       Y0, Y2, Y2
+	VPSLLQ       $0x34, Y1, Y1
+	VPADDQ       Y1, Y2, Y2
+	VMOVUPD      Y2, (AX)(DX*8)
+	ADDQ         $0x00000004, DX
+
+test120:
+	CMPQ DX, CX
+	JLT  loop119
+	VZEROUPPER
+	RET
+
+// func boxGapsAVX2(gaps []float64, point []float64, boxes []float64)
+// Requires: AVX
+TEXT ·boxGapsAVX2(SB), NOSPLIT, $0-72
+	MOVQ   gaps_base+0(FP), AX
+	MOVQ   point_base+24(FP), CX
+	MOVQ   point_len+32(FP), DX
+	MOVQ   boxes_base+48(FP), BX
+	VXORPD Y0, Y0, Y0
+	MOVQ   gaps_len+8(FP), SI
+	XORQ   DI, DI
+	ANDQ   $-4, SI
+	JMP    test122
+
+loop121:
+	VMOVAPD Y0, Y1
+	XORQ    R8, R8
+	MOVQ    DX, R9
+	ANDQ    $-1, R9
+	JMP     test124
+
+loop123:
+	VBROADCASTSD (CX)(R8*8), Y2
+	VMOVUPD      (BX), Y3
+	VSUBPD       Y2, Y3, Y3
+	VSUBPD       32(BX), Y2, Y2
+	VMAXPD       Y3, Y2, Y2
+	VMAXPD       Y0, Y2, Y2
+	VMULPD       Y2, Y2, Y2
+	VADDPD       Y2, Y1, Y1
+	ADDQ         $0x40, BX
+	ADDQ         $0x00000001, R8
+
+test124:
+	CMPQ    R8, R9
+	JLT     loop123
+	VMOVUPD Y1, (AX)(DI*8)
+	ADDQ    $0x00000004, DI
+
+test122:
+	CMPQ DI, SI
+	JLT  loop121
 	VZEROUPPER
 	RET
 
@@ -2577,14 +3255,14 @@ TEXT ·prefetchLines(SB), NOSPLIT, $0-24
 	XORQ DX, DX
 	MOVQ CX, BX
 	ANDQ $-64, BX
-	JMP  test74
+	JMP  test126
 
-loop73:
+loop125:
 	PREFETCHT0 (AX)(DX*1)
 	ADDQ       $0x00000040, DX
 
-test74:
+test126:
 	CMPQ       DX, BX
-	JLT        loop73
+	JLT        loop125
 	PREFETCHT0 -1(AX)(CX*1)
 	RET

@@ -1,7 +1,5 @@
 package simd
 
-//go:generate go run -C generate ./network -out ../network_amd64.s -stubs ../network_amd64.go -pkg simd
-
 import "github.com/topolearn/topolearn/internal/exact"
 
 // wholeLanes is the float64 values that the kernels of this file take at a time.

@@ -25,6 +25,7 @@ func portable() *Kernels {
 		sketchScorers: []sketchScorer{scoreSketchPortable}, sketchLanes: 4, quantise: quantisePortable, roughDistance: roughDistancePortable,
 		pixelDistance: pixelDistancePortable,
 	}
+	k.combine = k.combineByRows
 	for range serialUnits / k.lanes {
 		k.scorers = append(k.scorers, scorePortable)
 	}

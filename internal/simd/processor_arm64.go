@@ -12,6 +12,13 @@ func processorKernels() []*Kernels {
 	k.lowest, k.below, k.norm, k.quantise, k.widen = lowestNEON, belowNEON, normNEON, quantiseNEON, widenNEON
 	k.distance, k.roughDistance, k.pixelDistance = distanceNEON, roughDistanceNEON, pixelDistanceNEON
 	k.addFixed, k.addScaled, k.approach, k.prefetch = addFixedNEON, addScaledNEON, approachNEON, prefetchNEON
+	k.combine = func(totals, weights, matrix []float64, stride int) {
+		whole := len(totals) &^ 15
+		if whole > 0 {
+			combineNEON(totals[:whole], weights, matrix, stride)
+		}
+		k.combineByRows(totals[whole:], weights, matrix[whole:], stride)
+	}
 	return []*Kernels{k}
 }
 

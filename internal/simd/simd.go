@@ -36,6 +36,7 @@ type Kernels struct {
 	widen     func(row []float32, bytes []uint8, offsets []float32)
 	addFixed  func(sums []int64, row []float32, scales []float64, sign, rounder float64)
 	addScaled func(totals []float64, weight float64, values []float64)
+	combine   func(totals, weights, matrix []float64, stride int)
 	approach  func(w []float32, share float64, x []float32)
 }
 

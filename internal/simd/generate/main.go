@@ -21,7 +21,8 @@ type instructionSet struct {
 }
 
 func main() {
-	for _, set := range []instructionSet{{"AVX512", 64, 8}, {"AVX2", 32, 4}} {
+	avx512, avx2 := instructionSet{"AVX512", 64, 8}, instructionSet{"AVX2", 32, 4}
+	for _, set := range []instructionSet{avx512, avx2} {
 		for vectors := 1; vectors <= 3; vectors++ {
 			set.score(vectors)
 			set.scoreSketch(vectors)
@@ -29,7 +30,6 @@ func main() {
 		set.quantise()
 		set.roughDistance()
 		set.lowest()
-		set.below()
 		set.distance()
 		set.norm()
 		set.widen()
@@ -37,7 +37,14 @@ func main() {
 		set.addFixed()
 		set.addScaled()
 		set.approach()
+		set.combine()
 	}
+	avx512.belowByCompressing()
+	avx2.belowByBits()
+	// The SMNN's vectors are short, so processors with AVX-512 run these too.
+	avx2.blend()
+	avx2.exps()
+	avx2.boxGaps()
 	prefetch()
 	build.Generate()
 }
@@ -60,6 +67,10 @@ func (s instructionSet) zero() reg.VecVirtual {
 	v := s.vector()
 	build.VXORPS(v, v, v)
 	return v
+}
+
+func (s instructionSet) vectorAt(pointer reg.Register, index int) operand.Mem {
+	return operand.Mem{Base: pointer, Disp: index * s.width}
 }
 
 func base(slice string) reg.Register { return build.Load(build.Param(slice).Base(), build.GP64()) }

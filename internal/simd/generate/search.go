@@ -136,10 +136,15 @@ func (s instructionSet) lowest() {
 	finish(s.foldAll(least, build.VMINPS))
 }
 
-// below always writes a first unit for each run of vectors, and counts it only
+const (
+	belowSignature = "func(units []int32, scores []float32, threshold float32) int"
+	greaterOrEqual = operand.U8(0x1d)
+)
+
+// belowByBits always writes a first unit for each run of vectors, and counts it only
 // if there is one: a branch on that could not be predicted.
-func (s instructionSet) below() {
-	s.function("below", "func(units []int32, scores []float32, threshold float32) int")
+func (s instructionSet) belowByBits() {
+	s.function("below", belowSignature)
 	units, scores, threshold, found := base("units"), base("scores"), s.vector(), build.GP64()
 	build.VBROADCASTSS(address("threshold"), threshold)
 	build.XORQ(found, found)
@@ -165,18 +170,41 @@ func (s instructionSet) below() {
 
 // atMost returns a bit for each lane of scores that does not exceed the threshold.
 func (s instructionSet) atMost(scores operand.Mem, threshold reg.VecVirtual) reg.GPVirtual {
-	const greaterOrEqual = operand.U8(0x1d)
-	lanes := build.GP64()
-	if s.wide() {
-		mask := build.K()
-		build.VCMPPS(greaterOrEqual, scores, threshold, mask)
-		build.KMOVW(mask, lanes.As32())
-	} else {
-		mask := s.vector()
-		build.VCMPPS(greaterOrEqual, scores, threshold, mask)
-		build.VMOVMSKPS(mask, lanes.As32())
-	}
+	lanes, mask := build.GP64(), s.vector()
+	build.VCMPPS(greaterOrEqual, scores, threshold, mask)
+	build.VMOVMSKPS(mask, lanes.As32())
 	return lanes
+}
+
+// belowByCompressing has no branch that depends on the scores. It writes a whole
+// vector of units each time, and counts those that belong.
+func (s instructionSet) belowByCompressing() {
+	numbers := build.GLOBL("laneNumbers", build.RODATA|build.NOPTR)
+	for lane := range s.width/4 + 1 {
+		build.DATA(4*lane, operand.U32(uint32(lane)))
+	}
+	s.function("below", belowSignature)
+	units, scores, found := base("units"), base("scores"), build.GP64()
+	threshold, next, step := s.vector(), s.vector(), s.vector()
+	build.VBROADCASTSS(address("threshold"), threshold)
+	build.VMOVDQU32(numbers, next)
+	build.VPBROADCASTD(numbers.Offset(s.width), step)
+	build.XORQ(found, found)
+	s.unrolled(length("scores"), func(i reg.Register, vectors int) {
+		for v := range vectors {
+			mask, chosen, count := build.K(), s.vector(), build.GP64()
+			build.VCMPPS(greaterOrEqual, element(scores, i, 4).Offset(v*s.width), threshold, mask)
+			// Some processors would wait for the register's last value.
+			build.VMOVDQA32(next, chosen)
+			build.VPCOMPRESSD(next, mask, chosen)
+			build.VMOVDQU32(chosen, element(units, found, 4))
+			build.VPADDD(step, next, next)
+			build.KMOVW(mask, count.As32())
+			build.POPCNTL(count.As32(), count.As32())
+			build.ADDQ(count, found)
+		}
+	})
+	finish(found)
 }
 
 // sumSquares returns the sum of the squares of what load gives for each vector below n.

@@ -9,7 +9,7 @@ import (
 )
 
 // exps follows exact.Exp step by step, for results that are normal numbers.
-func exps() {
+func (s instructionSet) exps() {
 	const ln2High, rounder = 0x1.62e42feep-1, 0x1.8p52
 	constants := []float64{math.Log2E, rounder, ln2High, math.Ln2 - ln2High}
 	const firstCoefficient = 4
@@ -21,16 +21,16 @@ func exps() {
 		build.DATA(8*at, operand.U64(math.Float64bits(value)))
 	}
 	constant := func(at int) reg.VecVirtual {
-		v := build.YMM()
+		v := s.vector()
 		build.VBROADCASTSD(table.Offset(8*at), v)
 		return v
 	}
 
-	function("exps", "func(values []float64)")
+	s.function("exps", "func(values []float64)")
 	values := base("values")
-	loop("vector", length("values"), lanes, func(i reg.Register) {
-		r, shifted, k, part := build.YMM(), build.YMM(), build.YMM(), build.YMM()
-		build.VMOVUPD(element(values, i), r)
+	loop(length("values"), s.width/8, func(i reg.Register) {
+		r, shifted, k, part := s.vector(), s.vector(), s.vector(), s.vector()
+		build.VMOVUPD(element(values, i, 8), r)
 		build.VMULPD(constant(0), r, shifted)
 		// Adding the rounder leaves the nearest whole number in the lowest bits.
 		build.VADDPD(constant(1), shifted, shifted)
@@ -46,7 +46,7 @@ func exps() {
 		}
 		build.VPSLLQ(operand.U8(52), shifted, shifted)
 		build.VPADDQ(shifted, series, series)
-		build.VMOVUPD(series, element(values, i))
+		build.VMOVUPD(series, element(values, i, 8))
 	})
 	finish()
 }
