@@ -50,7 +50,7 @@ test-arm64: ## Test the NEON and portable kernels, and models' bytes, under qemu
 	$(QEMU_TEST) ./internal/simd ./internal/exact ./internal/peak
 	$(QEMU_TEST) ./cpu ./engine/stm ./engine/smnn -run 'Conform|Bytes|Saved' -rapid.checks 10
 
-release-check: check-platforms test-race test-arm64-release test-gpu-release test-large check-dist ## Run the slow checks; set TOPOLEARN_DATA
+release-check: check-platforms test-race test-arm64-release test-gpu-release test-large paper-figures check-dist ## Run the slow checks; set TOPOLEARN_DATA
 
 check-platforms: ## Build and vet for each system and processor
 	for platform in $(PLATFORMS); do \
@@ -63,7 +63,7 @@ test-arm64-release: ## Run the tests of the kernels and models in full under qem
 	$(QEMU_TEST) -timeout 60m ./cpu ./internal/... ./engine/stm ./engine/smnn/...
 
 test-large: build build-mpi ## Check the figures of the docs on the data in TOPOLEARN_DATA
-	PATH="$(MPI_ROOT)/bin:$$PATH" TOPOLEARN_DATA=$(abspath $(TOPOLEARN_DATA)) go test -count=1 -tags release -timeout 60m -v ./bench/checks
+	PATH="$(MPI_ROOT)/bin:$$PATH" TOPOLEARN_DATA=$(abspath $(TOPOLEARN_DATA)) go test -count=1 -tags release -timeout 60m -v -bench . ./bench/checks
 
 $(LINTERS)/golangci-lint:
 	$(call conda,$(abspath $(LINTERS)/..),$(LINTER_PACKAGES))
