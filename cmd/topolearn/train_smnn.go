@@ -32,7 +32,7 @@ func (a *app) trainSMNNCommand() *cobra.Command {
 	command := (&training{app: a, trainer: s, seed: &c.Seed, checkpoint: &c.Checkpoint, resume: &c.Resume}).newTrainCommand("smnn", &c.Preparation)
 	command.Short = smnnShort
 	command.Long = smnnShort + ".\n\n" +
-		"The defaults suit most tables. Add --pca 50 for images, and --support medoids:10% for a smaller, faster model.\n" +
+		"The defaults suit most tables. Add --pca 50 for images, and --support medoids:10% for a smaller, faster model or noisy labels.\n" +
 		"Unless --scale or --column-weights is given, each column's weight is learnt from the labels."
 	command.Example = "  topolearn train smnn iris.csv --label class --holdout 0.25 -o iris.topo"
 	flags := command.Flags()
@@ -53,7 +53,7 @@ func (a *app) trainSMNNCommand() *cobra.Command {
 			}
 			return nil
 		})
-	epochsFlag(flags, &c.Epochs, smnn.NoEpochs, "whole `passes` over the rows; more help noisy labels and small supports, and 0 saves the start (default 20; 50 for paper)")
+	epochsFlag(flags, &c.Epochs, smnn.NoEpochs, "whole `passes` over the rows; many more can overfit noisy labels, and 0 saves the start (default 20; 50 for paper)")
 	scheduleFlag(flags, &c.Rate, "rate", "the size of a step, `START:END`, or one number for a constant (default 0.1)")
 	countFlag(flags, &c.BatchSize, "batch-size", "`rows` in a step (default: a sixteenth of them; 1 for paper)")
 	return command
