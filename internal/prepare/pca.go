@@ -45,17 +45,13 @@ func (s *project) features(inputs []string) (names []string, err error) {
 }
 
 func (s *project) apply(dst, src []float64) {
-	clear(dst)
-	var centred [64]float64
-	for first := 0; first < len(src); first += len(centred) {
-		part := centred[:min(len(centred), len(src)-first)]
-		for j := range part {
-			if part[j] = src[first+j] - s.Mean[first+j]; math.Abs(part[j]) > largestCentred {
-				part[j] = math.Copysign(largestCentred, part[j])
-			}
+	for j, mean := range s.Mean {
+		if src[j] -= mean; math.Abs(src[j]) > largestCentred {
+			src[j] = math.Copysign(largestCentred, src[j])
 		}
-		simd.Best().Combine(dst, part, s.Axes[first*len(dst):], len(dst))
 	}
+	clear(dst)
+	simd.Best().Combine(dst, src, s.Axes, len(dst))
 }
 
 func (s *project) invert(dst, src []float64) {

@@ -16,6 +16,7 @@ type step interface {
 	name() string
 	// features names the step's outputs, or reports that it cannot take the inputs.
 	features(inputs []string) ([]string, error)
+	// apply may overwrite src.
 	apply(dst, src []float64)
 	// invert goes back from outputs to inputs, as nearly as it can.
 	invert(dst, src []float64)
@@ -180,7 +181,8 @@ func (m *Mapper) Apply(row []float64) ([]float64, error) {
 	if err := m.pipeline.schema.CheckRow(row); err != nil {
 		return nil, err
 	}
-	return m.run(row), nil
+	copy(m.stages[0], row)
+	return m.run(m.stages[0]), nil
 }
 
 func (m *Mapper) run(row []float64) []float64 {

@@ -1,7 +1,6 @@
 package predicate
 
 import (
-	"math"
 	"math/big"
 	"slices"
 	"testing"
@@ -61,7 +60,7 @@ func TestSignsAreExactOnNearTies(t *testing.T) {
 			for at := range points.Values {
 				points.Values[at] = offset + scale*float64(rapid.IntRange(-2, 2).Draw(t, "value"))
 			}
-			lifts[0] = rapid.SampledFrom([]float64{0, 1e-10, 1e-17}).Draw(t, "lift") * math.Pow(scale, 2)
+			lifts[0] = rapid.SampledFrom([]float64{0, 1e-10, 1e-17}).Draw(t, "lift") * (scale * scale)
 			tester, simplex := NewTester(points, lifts), []int32{1, 2, 3, 4, 5}[:width+1]
 			if got, want := tester.Orientation(simplex), exactSign(points, lifts, simplex[1:], simplex[0]); got != want {
 				t.Fatalf("the orientation of %v is %d, want %d", points, got, want)
