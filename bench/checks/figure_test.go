@@ -41,8 +41,7 @@ func TestReportDoesNotGrowWithTheRows(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	// Row numbers and counts gain digits; nothing else may grow.
-	if larger := figureReportSize(t, model, repeated, "1,000,000"); larger > size+size/500 {
+	if larger := figureReportSize(t, model, repeated, "1,000,000"); larger > size {
 		t.Errorf("a million rows take %d bytes, and 60,000 take %d", larger, size)
 	}
 }

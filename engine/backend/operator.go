@@ -38,12 +38,9 @@ type Stencil struct {
 
 // Between returns the weight between two units.
 func (s *Stencil) Between(a, b int) float64 {
-	index := 0
-	for axis, extent := range s.Extent {
-		offset := s.Positions[a][axis] - s.Positions[b][axis]
-		index = index*int(extent) + int(max(offset, -offset))
-	}
-	return s.Weights[index]
+	from, to := &s.Positions[a], &s.Positions[b]
+	apart := func(axis int) int { return int(max(from[axis]-to[axis], to[axis]-from[axis])) }
+	return s.Weights[(apart(0)*int(s.Extent[1])+apart(1))*int(s.Extent[2])+apart(2)]
 }
 
 // Step reports an update, one entry a unit.

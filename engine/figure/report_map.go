@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"image/color"
 	"slices"
+	"strconv"
 
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/stm"
@@ -172,7 +173,7 @@ func (page *mapPage) addLayers(ctx context.Context, s *survey) error {
 	return err
 }
 
-// sampleRows gives each unit an equal allowance of rows, and says what it took.
+// sampleRows gives each unit an allowance of rows, equal to within one, and says what it took.
 func (page *mapPage) sampleRows(s *survey) string {
 	const mostRows, mostBytes, mostInAUnit = 2000, 2 << 20, 24
 	page.Rows = make([][]pageRow, len(s.units))
@@ -194,14 +195,19 @@ func (page *mapPage) sampleRows(s *survey) string {
 		}
 		return rows
 	}
-	allowance, room := mostInAUnit, mostBytes/encodedSize(page.dataRow(s.data, 0))
-	for allowance > 1 && rowsAt(allowance) > min(mostRows, room) {
+	// More data means longer row numbers and counts. A hundredth of the room for each digit pays for them.
+	room := min(mostRows, mostBytes/encodedSize(page.dataRow(s.data, 0))) * (100 - len(strconv.Itoa(s.data.Len()))) / 100
+	allowance := mostInAUnit
+	for allowance > 1 && rowsAt(allowance-1) >= room {
 		allowance--
 	}
-	taken := 0
+	taken, excess := 0, rowsAt(allowance)-room
 	for unit, won := range members {
 		slices.SortStableFunc(won, func(a, b int) int { return cmp.Compare(s.predictions[a].Distance, s.predictions[b].Distance) })
-		take := min(len(won), allowance, room-taken)
+		take := min(len(won), allowance)
+		if take == allowance && excess > 0 {
+			take, excess = take-1, excess-1
+		}
 		for k := range take {
 			page.Rows[unit] = append(page.Rows[unit], page.dataRow(s.data, won[k*(len(won)-1)/max(1, take-1)]))
 		}

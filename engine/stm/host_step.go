@@ -13,8 +13,8 @@ import (
 const (
 	// leastStages keeps a run of few online epochs annealing smoothly.
 	leastStages = 100
-	// leastShare is a move too small for float32 to show.
-	leastShare = 0x1p-40
+	// leastShare of the way to a row is under float32's precision.
+	leastShare = 0x1p-24
 )
 
 var errDiverged = errors.New("training diverged: lower the rate, or check that the operator's weights are finite")
@@ -57,6 +57,7 @@ func (s *hostStep) epoch(ctx context.Context, epoch int) (step backend.Step, err
 		stage := epoch*stages + batch*stages/batches
 		sigma, rate := s.sigma.At(stage, s.epochs*stages), s.rate.At(stage, s.epochs*stages)
 		if rows := order[batch*size : min(len(order), (batch+1)*size)]; s.batchSize == 1 {
+			s.rows.prefetch(order[min(batch+1, len(order)-1)])
 			err = s.stepRow(ctx, rows[0], sigma, rate)
 		} else {
 			err = s.stepBatch(ctx, rows, sigma, rate)

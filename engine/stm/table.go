@@ -155,6 +155,11 @@ func (t *table) row(scratch []float32, i int) []float32 {
 	return scratch
 }
 
+// prefetch asks for row i ahead of its use.
+func (t *table) prefetch(i int) {
+	simd.Prefetch(simd.Best(), t.memory()[i*t.rowBytes():][:t.rowBytes()])
+}
+
 // gather returns a copy of some rows, one after another.
 func (t *table) gather(rows []int) []float32 {
 	gathered, scratch := make([]float32, 0, len(rows)*t.columns), make([]float32, t.columns)
