@@ -103,10 +103,14 @@ func (s *mapSession) chooseBoxes(ctx context.Context, p pass) (_ *boxSearch, err
 
 // chooseSketch returns nil unless a sketch should beat the product search.
 func (s *mapSession) chooseSketch(ctx context.Context, p pass, rows int) (best *sketchSearch, err error) {
-	least := s.Units * s.Columns
+	least, fewestRows := s.Units*s.Columns, leastSketchedRows
+	if s.sums != nil {
+		// The next Accumulate would pack the prototypes anyway.
+		fewestRows = probeRows
+	}
 	for _, kind := range []searchKind{byProjectedSketch, byWholeSketch} {
 		cost, forced := s.sketchCost(kind, p, rows), s.searches.forced == kind
-		if !forced && (s.searches.forced != cheapestSearch || rows < leastSketchedRows || cost+s.distanceCost() >= least) {
+		if !forced && (s.searches.forced != cheapestSearch || rows < fewestRows || cost+s.distanceCost() >= least) {
 			continue
 		}
 		k, err := s.sketchSearch(kind)

@@ -58,12 +58,17 @@ func (s *mapSession) noteMoves(b *block) {
 	}
 }
 
-// clearSums empties the cells, keeping their memory, and forgets the winners.
-func (s *mapSession) clearSums() {
+// forgetWinners leaves the cells to be cleared before the next pass.
+func (s *mapSession) forgetWinners() {
 	if s.sums == nil {
 		s.sums = &cellSums{cells: make([][]int64, s.Groups*s.Units), occupied: make([][]occupiedCell, s.Groups)}
 	}
 	s.sums.winners, s.sums.moves.found = nil, make([][]move, s.threads)
+}
+
+// clearSums empties the cells, keeping their memory, and forgets the winners.
+func (s *mapSession) clearSums() {
+	s.forgetWinners()
 	for _, cell := range s.sums.cells {
 		clear(cell)
 	}
@@ -71,16 +76,26 @@ func (s *mapSession) clearSums() {
 
 // SetSums implements backend.SumSetter.
 func (s *mapSession) SetSums(sums backend.Sums) error {
-	s.clearSums()
+	s.FillSums(sums, func(at int, totals []int64) { copy(totals, sums.Totals[at*len(totals):]) })
+	return nil
+}
+
+// FillSums is SetSums for totals that fill writes in place, a cell at a time.
+func (s *mapSession) FillSums(sums backend.Sums, fill func(at int, totals []int64)) {
+	s.forgetWinners()
 	width := s.FixedPoint.Limbs * s.Columns
+	for _, cell := range s.sums.cells {
+		if cell != nil {
+			cell[width] = 0
+		}
+	}
 	for at, index := range sums.Cells {
 		if s.sums.cells[index] == nil {
 			s.sums.cells[index] = make([]int64, width+1)
 		}
-		copy(s.sums.cells[index], sums.Totals[at*width:][:width])
+		fill(at, s.sums.cells[index][:width])
 		s.sums.cells[index][width] = sums.Counts[at]
 	}
-	return nil
 }
 
 // occupiedCell is a cell that has rows.
@@ -107,13 +122,20 @@ func (s *mapSession) occupiedCells() [][]occupiedCell {
 	return groups
 }
 
-func (s *mapSession) Sums() (sums backend.Sums, err error) {
+func (s *mapSession) Sums() (backend.Sums, error) {
+	sums, totals := s.LendSums()
+	sums.Totals = slices.Concat(totals...)
+	return sums, nil
+}
+
+// LendSums is Sums with each cell's totals where they lie, until the next step.
+func (s *mapSession) LendSums() (sums backend.Sums, totals [][]int64) {
 	for group, cells := range s.occupiedCells() {
 		for _, cell := range cells {
 			sums.Cells = append(sums.Cells, group*s.Units+cell.unit)
 			sums.Counts = append(sums.Counts, cell.count)
-			sums.Totals = append(sums.Totals, cell.totals...)
+			totals = append(totals, cell.totals)
 		}
 	}
-	return sums, nil
+	return sums, totals
 }

@@ -12,7 +12,8 @@ type Ranks interface {
 	// Rank is this process's number, from 0 up to Size.
 	Rank() int
 	Size() int
-	// Gather returns every rank's message, in order of rank.
+	// Gather returns every rank's message, in order of rank. The next call may
+	// overwrite them.
 	Gather(ctx context.Context, own []byte) ([][]byte, error)
 	// Sum takes a block of len(own) values for each rank, and writes in own the
 	// totals of the blocks that all the ranks had for this one.

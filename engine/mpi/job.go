@@ -14,6 +14,8 @@ import (
 const (
 	// patience is how long a rank that has failed waits for the others to hear of it.
 	patience = 2 * time.Second
+	// alertness is how long a rank waits without sleeping, since a sleep takes a millisecond or more.
+	alertness = 20 * time.Millisecond
 	// grace is how long an interrupted call still waits for the others, which most
 	// often had the same signal. mpirun kills its ranks a quarter of a second after it.
 	grace = 100 * time.Millisecond
@@ -164,11 +166,11 @@ func (j *Job) meet(ctx context.Context, own answer, failure []byte) ([]answer, e
 	return answers, j.ended
 }
 
-// callRoll sleeps more the longer it waits, leaving the cores to ranks that are behind.
+// callRoll sleeps in a long wait, leaving the cores to ranks that are behind.
 func (j *Job) callRoll(ctx context.Context, own answer) ([]answer, error) {
 	began := time.Now()
 	lastWanted := began
-	for j.beginRoll(own); ; time.Sleep(min(time.Since(began)/64, 5*time.Millisecond)) {
+	for j.beginRoll(own); ; {
 		if answers := j.pollRoll(); answers != nil {
 			return answers, nil
 		}
@@ -176,6 +178,9 @@ func (j *Job) callRoll(ctx context.Context, own answer) ([]answer, error) {
 			lastWanted = time.Now()
 		} else if time.Since(lastWanted) > grace {
 			return nil, ctx.Err()
+		}
+		if time.Since(began) > alertness {
+			time.Sleep(time.Millisecond)
 		}
 	}
 }

@@ -11,16 +11,17 @@ package mpi
 // Open MPI's handles are macros, which cgo cannot name. Its default error
 // handler ends the job, so no call here returns a failure.
 
-static void start(int *rank, int *size, int *local_rank, int *local_size) {
+static int start(int *rank, int *size, int *local_rank, int *local_size) {
 	int provided;
 	MPI_Comm machine;
-	MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &provided);
+	MPI_Init_thread(NULL, NULL, MPI_THREAD_SERIALIZED, &provided);
 	MPI_Comm_rank(MPI_COMM_WORLD, rank);
 	MPI_Comm_size(MPI_COMM_WORLD, size);
 	MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
 	MPI_Comm_rank(machine, local_rank);
 	MPI_Comm_size(machine, local_size);
 	MPI_Comm_free(&machine);
+	return provided >= MPI_THREAD_SERIALIZED;
 }
 
 static MPI_Request roll;
@@ -31,7 +32,7 @@ static void begin_roll(int64_t *answers) {
 
 static int roll_is_over(void) {
 	int over = 0;
-	for (int tries = 0; tries < 200 && !over; tries++) MPI_Test(&roll, &over, MPI_STATUS_IGNORE);
+	for (int tries = 0; tries < 50 && !over; tries++) MPI_Test(&roll, &over, MPI_STATUS_IGNORE);
 	return over;
 }
 
@@ -48,37 +49,47 @@ static void abort_job(void) { MPI_Abort(MPI_COMM_WORLD, 1); }
 import "C"
 
 import (
+	"errors"
 	"runtime"
 	"slices"
 	"unsafe"
 )
 
-// openMPI makes every call from one thread, as MPI_THREAD_FUNNELED demands.
+// openMPI is called from any thread, one at a time.
 type openMPI struct {
-	calls chan func()
-	where place
+	// mainThread runs MPI's first and last calls, which the standard wants on one thread.
+	mainThread chan func()
+	where      place
 	// answers is C's memory, since MPI writes it between calls.
 	answers []answer
+	// gathered is used again, up to mostKeptBytes.
+	gathered []byte
 }
 
+const mostKeptBytes = 32 << 20
+
 func openLibrary() (library, error) {
-	m := &openMPI{calls: make(chan func())}
+	m := &openMPI{mainThread: make(chan func())}
 	go func() {
 		runtime.LockOSThread()
-		for call := range m.calls {
+		for call := range m.mainThread {
 			call()
 		}
 	}()
 	var rank, size, localRank, localSize C.int
-	m.call(func() { C.start(&rank, &size, &localRank, &localSize) })
+	var takesThreads C.int
+	if m.onMainThread(func() { takesThreads = C.start(&rank, &size, &localRank, &localSize) }); takesThreads == 0 {
+		m.finalise()
+		return nil, errors.New("this MPI lacks MPI_THREAD_SERIALIZED: build with Open MPI 5")
+	}
 	m.where = place{int(rank), int(size), int(localRank), int(localSize)}
 	m.answers = unsafe.Slice((*answer)(C.malloc(C.size_t(size)*C.size_t(unsafe.Sizeof(answer{})))), size)
 	return m, nil
 }
 
-func (m *openMPI) call(do func()) {
+func (m *openMPI) onMainThread(do func()) {
 	done := make(chan struct{})
-	m.calls <- func() { do(); close(done) }
+	m.mainThread <- func() { do(); close(done) }
 	<-done
 }
 
@@ -86,16 +97,14 @@ func (m *openMPI) place() place { return m.where }
 
 func (m *openMPI) beginRoll(own answer) {
 	m.answers[m.where.rank] = own
-	m.call(func() { C.begin_roll((*C.int64_t)(unsafe.Pointer(&m.answers[0]))) })
+	C.begin_roll((*C.int64_t)(unsafe.Pointer(&m.answers[0])))
 }
 
-func (m *openMPI) pollRoll() (answers []answer) {
-	m.call(func() {
-		if C.roll_is_over() != 0 {
-			answers = slices.Clone(m.answers)
-		}
-	})
-	return answers
+func (m *openMPI) pollRoll() []answer {
+	if C.roll_is_over() == 0 {
+		return nil
+	}
+	return slices.Clone(m.answers)
 }
 
 func (m *openMPI) gather(own []byte, answers []answer) [][]byte {
@@ -105,10 +114,11 @@ func (m *openMPI) gather(own []byte, answers []answer) [][]byte {
 		total += lengths[rank]
 	}
 	// The spare byte gives an empty message an address.
-	all := make([]byte, total+1)
-	m.call(func() {
-		C.gather(unsafe.Pointer(unsafe.SliceData(own)), C.int(len(own)), unsafe.Pointer(&all[0]), &lengths[0], &offsets[0])
-	})
+	all := slices.Grow(m.gathered[:0], int(total)+1)[:total+1]
+	if len(all) <= mostKeptBytes {
+		m.gathered = all
+	}
+	C.gather(unsafe.Pointer(unsafe.SliceData(own)), C.int(len(own)), unsafe.Pointer(&all[0]), &lengths[0], &offsets[0])
 	messages := make([][]byte, len(answers))
 	for rank := range messages {
 		messages[rank] = all[offsets[rank]:][:lengths[rank]:lengths[rank]]
@@ -117,9 +127,9 @@ func (m *openMPI) gather(own []byte, answers []answer) [][]byte {
 }
 
 func (m *openMPI) sum(own, blocks []int64) {
-	m.call(func() { C.sum((*C.int64_t)(&blocks[0]), (*C.int64_t)(&own[0]), C.int(len(own))) })
+	C.sum((*C.int64_t)(&blocks[0]), (*C.int64_t)(&own[0]), C.int(len(own)))
 }
 
-func (m *openMPI) finalise() { m.call(func() { C.MPI_Finalize() }) }
+func (m *openMPI) finalise() { m.onMainThread(func() { C.MPI_Finalize() }) }
 
-func (m *openMPI) abort() { m.call(func() { C.abort_job() }) }
+func (m *openMPI) abort() { C.abort_job() }

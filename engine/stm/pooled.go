@@ -7,7 +7,6 @@ import (
 
 	"github.com/topolearn/topolearn/cpu"
 	"github.com/topolearn/topolearn/engine/backend"
-	"github.com/topolearn/topolearn/internal/collective"
 	"github.com/topolearn/topolearn/internal/simd"
 	"github.com/topolearn/topolearn/internal/spool"
 )
@@ -21,9 +20,10 @@ type pooledSession struct {
 	units int
 	// width is the columns of every strip; zeros pad the last ones.
 	width int
-	strip backend.MapSession
-	// blocks and totals are kept from one epoch to the next, for their memory.
-	blocks, totals []int64
+	strip hostSession
+	// These are kept from one epoch to the next, for their memory.
+	blocks, block   []int64
+	prototypes, own []float32
 }
 
 // withSession opens a session that trains on the rows of all the ranks.
@@ -38,7 +38,7 @@ func (r *trainingRows) withSession(ctx context.Context, device backend.Backend, 
 		}
 		p := &pooledSession{MapSession: session, rows: r, units: spec.Units, width: (r.columns + r.ranks.Size() - 1) / r.ranks.Size()}
 		return withSession(ctx, host, p.stripSpec(spec), func(strip backend.MapSession) error {
-			p.strip = strip
+			p.strip = strip.(hostSession)
 			return use(p)
 		})
 	})
@@ -62,80 +62,33 @@ func stripOf[T any](row []T, rank, width int) []T {
 
 func (p *pooledSession) Update(ctx context.Context, operator backend.Operator) (step backend.Step, err error) {
 	columns := p.rows.columns
-	before, own := make([]float32, p.units*columns), make([]float32, p.units*p.width)
-	if err := errors.Join(p.Prototypes(before), p.poolSums(ctx)); err != nil {
+	p.prototypes, p.own = resized(p.prototypes, p.units*columns), resized(p.own, p.units*p.width)
+	if err := errors.Join(p.Prototypes(p.prototypes), p.poolSums(ctx)); err != nil {
 		return step, err
 	}
 	for unit := range p.units {
-		copy(own[unit*p.width:], stripOf(before[unit*columns:][:columns], p.rows.ranks.Rank(), p.width))
+		copy(p.own[unit*p.width:], stripOf(p.prototypes[unit*columns:][:columns], p.rows.ranks.Rank(), p.width))
 	}
-	if err := p.strip.SetPrototypes(own); err != nil {
+	if err := p.strip.SetPrototypes(p.own); err != nil {
 		return step, err
 	}
 	if step, err = p.strip.Update(ctx, operator); err != nil {
 		return step, err
 	}
-	if err := p.strip.Prototypes(own); err != nil {
+	if err := p.strip.Prototypes(p.own); err != nil {
 		return step, err
 	}
-	strips, err := p.rows.ranks.Gather(ctx, spool.Bytes(own))
+	strips, err := p.rows.ranks.Gather(ctx, spool.Bytes(p.own))
 	if err != nil {
 		return step, err
 	}
-	after := make([]float32, len(before))
+	moved := make([]float32, columns)
 	for unit := range p.units {
-		prototype := after[unit*columns:][:columns]
 		for rank, strip := range strips {
-			copy(spool.Bytes(stripOf(prototype, rank, p.width)), strip[4*unit*p.width:])
+			copy(spool.Bytes(stripOf(moved, rank, p.width)), strip[4*unit*p.width:])
 		}
-		step.Shifts[unit] = simd.Best().Distance(prototype, before[unit*columns:])
+		step.Shifts[unit] = simd.Best().Distance(moved, p.prototypes[unit*columns:])
+		copy(p.prototypes[unit*columns:], moved)
 	}
-	return step, p.SetPrototypes(after)
-}
-
-// poolSums gives the strip's session all the ranks' sums of its columns.
-func (p *pooledSession) poolSums(ctx context.Context) error {
-	own, err := p.Sums()
-	if err != nil {
-		return err
-	}
-	all, err := collective.Gather(ctx, p.rows.ranks, backend.Sums{Cells: own.Cells, Counts: own.Counts})
-	if err != nil {
-		return err
-	}
-	pooled := poolCounts(all)
-	limbs, columns, ranks := p.rows.fixed.Limbs, p.rows.columns, p.rows.ranks.Size()
-	block := len(pooled.Cells) * limbs * p.width
-	p.blocks, p.totals = resized(p.blocks, ranks*block), resized(p.totals, block)
-	clear(p.blocks)
-	for k, cell := range own.Cells {
-		at, _ := slices.BinarySearch(pooled.Cells, cell)
-		for limb := range limbs {
-			for rank := range ranks {
-				copy(p.blocks[rank*block+(at*limbs+limb)*p.width:], stripOf(own.Totals[(k*limbs+limb)*columns:][:columns], rank, p.width))
-			}
-		}
-	}
-	if err := p.rows.ranks.Sum(ctx, p.totals, p.blocks); err != nil {
-		return err
-	}
-	pooled.Totals = p.totals
-	return p.strip.(backend.SumSetter).SetSums(pooled)
-}
-
-// poolCounts returns the cells that have rows on any rank, with their counts.
-func poolCounts(all []backend.Sums) (pooled backend.Sums) {
-	for _, sums := range all {
-		pooled.Cells = append(pooled.Cells, sums.Cells...)
-	}
-	slices.Sort(pooled.Cells)
-	pooled.Cells = slices.Compact(pooled.Cells)
-	pooled.Counts = make([]int64, len(pooled.Cells))
-	for _, sums := range all {
-		for k, cell := range sums.Cells {
-			at, _ := slices.BinarySearch(pooled.Cells, cell)
-			pooled.Counts[at] += sums.Counts[k]
-		}
-	}
-	return pooled
+	return step, p.SetPrototypes(p.prototypes)
 }

@@ -63,7 +63,10 @@ func (r *trainingRows) storePart(ctx context.Context, part *dataset.Dataset, fir
 			return err
 		}
 		r.widen(rows.extremes)
-	} else if r.file != nil || r.all.Whole() == nil {
+	} else if r.file == nil && part.Len() == r.Rows {
+		// No later part takes the place of an only one.
+		r.Bytes = part.Bytes()
+	} else {
 		copy(rows.Bytes, part.Bytes())
 	}
 	if classes := len(r.data.Classes()); classes > 0 || r.file != nil {

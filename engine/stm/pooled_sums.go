@@ -1,0 +1,130 @@
+package stm
+
+import (
+	"context"
+	"math/bits"
+	"slices"
+
+	"github.com/topolearn/topolearn/engine/backend"
+	"github.com/topolearn/topolearn/internal/collective"
+)
+
+// hostSession is the CPU's, whose totals can be read and written without a copy.
+type hostSession interface {
+	backend.MapSession
+	FillSums(sums backend.Sums, fill func(at int, totals []int64))
+	LendSums() (sums backend.Sums, totals [][]int64)
+}
+
+// ownSums returns this rank's cells and counts, and each cell's totals apart.
+func (p *pooledSession) ownSums() (backend.Sums, [][]int64, error) {
+	if host, ok := p.MapSession.(hostSession); ok {
+		sums, totals := host.LendSums()
+		return sums, totals, nil
+	}
+	sums, err := p.Sums()
+	return backend.Sums{Cells: sums.Cells, Counts: sums.Counts}, slices.Collect(slices.Chunk(sums.Totals, p.rows.fixed.Limbs*p.rows.columns)), err
+}
+
+// poolSums gives the strip's session all the ranks' sums of its columns.
+func (p *pooledSession) poolSums(ctx context.Context) error {
+	own, totals, err := p.ownSums()
+	if err != nil {
+		return err
+	}
+	all, err := collective.Gather(ctx, p.rows.ranks, own)
+	if err != nil {
+		return err
+	}
+	pooled, limbs, ranks := poolCounts(all), p.rows.fixed.Limbs, p.rows.ranks.Size()
+	packings, words := make([]packing, len(pooled.Cells)), 0
+	for at, count := range pooled.Counts {
+		packings[at] = newPacking(words, p.width, p.rows.fixed.Bits, count)
+		words += limbs * packings[at].words
+	}
+	if words > cap(p.block) {
+		// More cells have rows as the map unfolds.
+		p.blocks, p.block = make([]int64, ranks*words*3/2), make([]int64, words*3/2)
+	}
+	p.blocks, p.block = p.blocks[:ranks*words], p.block[:words]
+	for at, cell := range pooled.Cells {
+		k, here := slices.BinarySearch(own.Cells, cell)
+		for limb := range limbs {
+			var row []int64
+			if here {
+				row = totals[k][limb*p.rows.columns:][:p.rows.columns]
+			}
+			for rank := range ranks {
+				packings[at].pack(p.blocks[rank*words:], limb, stripOf(row, rank, p.width))
+			}
+		}
+	}
+	if err := p.rows.ranks.Sum(ctx, p.block, p.blocks); err != nil {
+		return err
+	}
+	p.strip.FillSums(pooled, func(at int, totals []int64) {
+		for limb := range limbs {
+			packings[at].unpack(totals[limb*p.width:][:p.width], p.block, limb)
+		}
+	})
+	return nil
+}
+
+// poolCounts returns the cells that have rows on any rank, with their counts.
+func poolCounts(all []backend.Sums) (pooled backend.Sums) {
+	for _, sums := range all {
+		pooled.Cells = append(pooled.Cells, sums.Cells...)
+	}
+	slices.Sort(pooled.Cells)
+	pooled.Cells = slices.Compact(pooled.Cells)
+	pooled.Counts = make([]int64, len(pooled.Cells))
+	for _, sums := range all {
+		for k, cell := range sums.Cells {
+			at, _ := slices.BinarySearch(pooled.Cells, cell)
+			pooled.Counts[at] += sums.Counts[k]
+		}
+	}
+	return pooled
+}
+
+// packing lays a cell's small totals side by side, as the signed digits of words
+// in base 2^bits. Adding words then adds the totals, and fewer bytes travel.
+type packing struct {
+	// first is where the cell starts in a block, and words the length of each limb.
+	first, words int
+	bits         uint
+}
+
+// newPacking suits strips of totals over so many rows, of values up to 2^valueBits in size.
+func newPacking(first, width, valueBits int, rows int64) packing {
+	size := min(64, valueBits+bits.Len64(uint64(rows))+1)
+	digits := 64 / size
+	return packing{first, (width + digits - 1) / digits, uint(size)}
+}
+
+// pack writes a strip, padded with zeros, in a block.
+func (p packing) pack(block []int64, limb int, strip []int64) {
+	words := block[p.first+limb*p.words:][:p.words]
+	lowest := copy(words, strip)
+	clear(words[lowest:])
+	strip = strip[lowest:]
+	for place := int64(1) << p.bits; len(strip) > 0; place <<= p.bits {
+		digits := strip[:min(len(strip), len(words))]
+		for j, total := range digits {
+			words[j] += total * place
+		}
+		strip = strip[len(digits):]
+	}
+}
+
+// unpack fills a strip, and uses up that part of the block.
+func (p packing) unpack(strip, block []int64, limb int) {
+	words, spare := block[p.first+limb*p.words:][:p.words], (64-p.bits)&63
+	for ; len(strip) > len(words); strip = strip[len(words):] {
+		for j, word := range words {
+			strip[j] = word << spare >> spare
+			words[j] = (word - strip[j]) >> (p.bits & 63)
+		}
+	}
+	copy(strip, words)
+}
