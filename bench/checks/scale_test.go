@@ -191,6 +191,7 @@ func BenchmarkScaleOfAFileLargerThanMemory(b *testing.B) {
 		b.Logf("in memory: %+v\nstreamed: %+v", whole, streamed)
 		f.within("peak megabytes", 1, streamed.megabytes, 400)
 		f.within("times as long", 0, streamed.seconds/whole.seconds, 2)
+		f.within("times as long to fit", 0, streamed.FitSeconds/whole.FitSeconds, 2)
 		b.ReportMetric(streamed.seconds/whole.seconds, "times")
 	}
 }

@@ -34,7 +34,7 @@ mpi-toolchain: $(MPI_INSTALLED)
 test-mpi: build-mpi ## Run several ranks on this machine's loopback
 	PATH="$(MPI_ROOT)/bin:$$PATH" TOPOLEARN_EMULATOR=$(MPI_EMULATOR) $(MPI_ENV) go test -count=1 -tags mpi ./engine/mpi $(MPI_TEST_FLAGS)
 
-check-scale: build-mpi ## Check memory and speed on large data; needs two idle cores, 8 GB and 6 GB of disk
+check-scale: build-mpi ## Check memory and speed on large data; needs two idle cores, 8 GB of memory and 6 GB of disk
 	PATH="$(MPI_ROOT)/bin:$$PATH" TOPOLEARN_DATA=$(abspath $(TOPOLEARN_DATA)) \
 		go test -tags release -v -timeout 30m -run '^TestScale' -bench '^BenchmarkScale' -benchtime 1x ./bench/checks
 
