@@ -165,9 +165,12 @@ func (t *training) run(ctx context.Context, paths []string) error {
 	}
 	began := time.Now()
 	data, held, err := t.load(ctx, paths)
+	if err != nil {
+		return err
+	}
 	defer data.Close()
 	defer held.Close()
-	if err != nil {
+	if err := t.readInputs(data.Outline().Schema()); err != nil {
 		return err
 	}
 	loaded := time.Now()

@@ -22,7 +22,7 @@ func (t *training) wholeRowsFor() wholeRowsNeed {
 	return t.needsMemory()
 }
 
-// load returns rows to be closed, even with an error.
+// load returns the rows to train on and those held out, if any. Close both.
 func (t *training) load(ctx context.Context, paths []string) (data, held *dataset.Large, err error) {
 	source, err := t.data.open(t.app, paths, nil)
 	if err != nil {
@@ -47,12 +47,9 @@ func (t *training) load(ctx context.Context, paths []string) (data, held *datase
 	if t.noticef("columns: %s", abridged(data.Outline().Schema().Names())); t.job == nil && data.Whole() == nil {
 		t.notice("the rows take over a third of the memory allowed, so they stream from a temporary file")
 	}
-	if t.holdout > 0 {
-		all := data
-		defer all.Close()
-		if data, held, err = all.Split(ctx, t.holdout, *t.seed); err != nil {
-			return nil, nil, err
-		}
+	if t.holdout == 0 {
+		return data, nil, nil
 	}
-	return data, held, t.readInputs(data.Outline().Schema())
+	defer data.Close()
+	return data.Split(ctx, t.holdout, *t.seed)
 }

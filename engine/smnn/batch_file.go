@@ -39,7 +39,8 @@ func newBatchFile(batches int) (*batchFile, error) {
 }
 
 func (f *batchFile) add(batch int, e example) error {
-	values := append(f.unwritten[batch], float64(e.class), float64(e.own), float64(len(e.face.Values)))
+	values := f.unwritten[batch]
+	values = append(values, float64(e.class), float64(e.own), float64(len(e.face.Values)))
 	for k, vertex := range e.face.Vertices {
 		values = append(values, float64(vertex), e.face.Values[k])
 	}

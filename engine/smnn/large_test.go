@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"math"
 	"path/filepath"
 	"reflect"
 	"slices"
@@ -151,7 +150,7 @@ func TestROCAreaOfManyRowsIsNearTheExactOne(t *testing.T) {
 		ordered += below
 	}
 	model := must(smnn.Fit(t.Context(), table("ab", []float64{-10}, []float64{10}), untrained(smnn.Fixed)))
-	got, want := *must(model.Evaluate(t.Context(), table("ab", rows...), nil)).ROCAUC, float64(ordered)/math.Pow(150_000, 2)
+	got, want := *must(model.Evaluate(t.Context(), table("ab", rows...), nil)).ROCAUC, float64(ordered)/(150_000*150_000)
 	if !near(got, want, 1e-5) {
 		t.Errorf("the area is %g, want %g", got, want)
 	}

@@ -58,15 +58,16 @@ func (r *trainingRows) storePart(ctx context.Context, part *dataset.Dataset, fir
 		rows.resize(part.Len())
 		r.classes = r.classes[:0]
 	}
-	if r.offsets == nil {
+	switch {
+	case r.offsets == nil:
 		if err := r.frame.fill(ctx, rows, part, r.threads); err != nil {
 			return err
 		}
 		r.widen(rows.extremes)
-	} else if r.file == nil && part.Len() == r.Rows {
+	case r.file == nil && part.Len() == r.Rows:
 		// No later part takes the place of an only one.
 		r.Bytes = part.Bytes()
-	} else {
+	default:
 		copy(rows.Bytes, part.Bytes())
 	}
 	if classes := len(r.data.Classes()); classes > 0 || r.file != nil {
