@@ -19,8 +19,10 @@ import (
 const (
 	columns, side, classes = 64, 16, 10
 
-	// FewestRows and MostRows limit Options.Rows: a row for each unit, and a few gigabytes.
-	FewestRows, MostRows = side * side, 5_000_000
+	// FewestRows gives each unit a row.
+	FewestRows = side * side
+	// MostRows takes a few gigabytes.
+	MostRows = 5_000_000
 )
 
 type workload struct {

@@ -7,8 +7,8 @@ import (
 	"github.com/topolearn/topolearn/engine/backend"
 )
 
-// Rounder, added to a float64 under 2^51 in size, leaves the nearest whole
-// number in the low bits of the sum.
+// Rounder leaves the nearest whole number in the low bits of its sum with a
+// float64 under 2^51 in size.
 const Rounder = 0x1.8p52
 
 // NewFixedPoint chooses how to sum up to the given number of rows. largest
