@@ -2,9 +2,9 @@ BUILD ?= .build
 TOOLS ?= $(HOME)/.cache/topolearn
 TOPOLEARN_DATA ?= ../shared/data
 
-# $(call conda,FOLDER,PACKAGES) installs packages from conda-forge.
+# $(call conda,FOLDER,PACKAGES,ALTERNATIVE) installs packages from conda-forge.
 define conda
-@command -v micromamba >/dev/null || { echo 'Install micromamba (https://mamba.readthedocs.io), which fetches $(firstword $(2)).'; exit 1; }
+@command -v micromamba >/dev/null || { echo 'To fetch $(notdir $(1)), install micromamba (https://mamba.readthedocs.io)$(if $(3), $(3)).'; exit 1; }
 micromamba create --quiet --yes --prefix $(1) --override-channels --channel conda-forge $(2)
 endef
 

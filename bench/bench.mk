@@ -20,7 +20,5 @@ kohonen:
 		echo "Install R's kohonen package: on Debian, sudo apt-get install r-cran-kohonen."; exit 1; }
 
 $(PEERS)/installed:
-	@command -v micromamba >/dev/null || { \
-		echo 'Install micromamba (https://mamba.readthedocs.io), which fetches the peers, or set BENCH_PYTHON.'; exit 1; }
-	micromamba create --quiet --yes --prefix $(PEERS) --override-channels --channel conda-forge $(PEER_PACKAGES)
+	$(call conda,$(PEERS),$(PEER_PACKAGES),or set BENCH_PYTHON)
 	touch $@

@@ -1,8 +1,5 @@
 # The README's pictures and the checks of the report, included by the root Makefile. See docs/pictures.md.
 
-TOOLS ?= $(HOME)/.cache/topolearn
-BUILD ?= .build
-
 BIOME_VERSION := 2.4.10
 BIOME := $(abspath $(TOOLS))/biome-$(BIOME_VERSION)/bin/biome
 PICTURES := $(abspath $(BUILD))/pictures
@@ -40,5 +37,4 @@ test-browser: ## Test the report, SVG and PDF; fails without chromium and pdftop
 	TOPOLEARN_REQUIRE_BROWSER=1 go test -count=1 ./engine/figure/internal/browsertest
 
 $(BIOME):
-	@command -v micromamba >/dev/null || { echo 'Install micromamba (https://mamba.readthedocs.io), which fetches the linter.'; exit 1; }
-	micromamba create --quiet --yes --prefix $(abspath $(@D)/..) --override-channels --channel conda-forge biome=$(BIOME_VERSION)
+	$(call conda,$(abspath $(@D)/..),biome=$(BIOME_VERSION))

@@ -67,13 +67,10 @@ gpu-check: cuda-toolchain $(CUDA_SANITIZER) ## Build bin/gpu-check, which checks
 	@test $$(du -s --apparent-size --block-size=MB bin/gpu-check | grep -oE '^[0-9]+') -lt 50 || { echo 'bin/gpu-check has reached 50 MB'; exit 1; }
 
 $(abspath $(TOOLS))/sanitizer-12.9.79/compute-sanitizer: | $(CUDA_INSTALLED)
-	micromamba create --quiet --yes --prefix $(@D) --override-channels --channel conda-forge --no-deps cuda-sanitizer-api=12.9.79
+	$(call conda,$(@D),--no-deps cuda-sanitizer-api=12.9.79)
 
 $(CUDA_PINNED)/installed:
-	@command -v micromamba >/dev/null || { \
-		echo 'Install micromamba (https://mamba.readthedocs.io), which fetches the CUDA compiler.'; \
-		echo 'For build-cuda and the tests, setting CUDA_HOME to a CUDA 12 toolkit will do instead.'; exit 1; }
-	micromamba create --quiet --yes --prefix $(CUDA_PINNED) --override-channels --channel conda-forge --no-deps $(CUDA_PACKAGES)
+	$(call conda,$(CUDA_PINNED),--no-deps $(CUDA_PACKAGES),or set CUDA_HOME to a CUDA 12 toolkit unless you change the kernels)
 	ln -sfn ../../nvvm $(CUDA_PINNED)/targets/x86_64-linux/nvvm
 	touch $@
 

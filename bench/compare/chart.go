@@ -45,7 +45,7 @@ func drawChart(path string, outcomes []outcome) error {
 		if err != nil {
 			return err
 		}
-		bar.Color, bar.LineStyle.Width, keys[o.met()] = missedColour, 0, bar
+		bar.Color, bar.Width, keys[o.met()] = missedColour, 0, bar
 		if o.met() {
 			bar.Color = metColour
 		}

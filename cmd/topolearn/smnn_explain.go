@@ -98,7 +98,9 @@ func (e smnnExplanation) describe(p *page) {
 		p.line(append(opening, closing...)...)
 	}
 	pushes := func(byClass map[string]float64) func(string) string {
-		return func(class string) string { return strings.Replace(fmt.Sprintf("%+.2f", byClass[class]), "-0.00", "+0.00", 1) }
+		return func(class string) string {
+			return strings.Replace(fmt.Sprintf("%+.2f", byClass[class]), "-0.00", "+0.00", 1)
+		}
 	}
 	line([]any{e.source, "label", "share"}, func(class string) string { return "to " + class }, "most like in", "most unlike in")
 	for _, v := range e.Vertices {

@@ -39,7 +39,5 @@ check-scale: build-mpi ## Check memory and speed on large data; needs two idle c
 		go test -tags release -v -timeout 30m -run '^TestScale' -bench '^BenchmarkScale' -benchtime 1x ./bench/checks
 
 $(MPI_PINNED)/installed:
-	@command -v micromamba >/dev/null || { \
-		echo 'Install micromamba (https://mamba.readthedocs.io), which fetches Open MPI, or set MPI_HOME to one of your own.'; exit 1; }
-	micromamba create --quiet --yes --prefix $(MPI_PINNED) --override-channels --channel conda-forge openmpi=5.0.11
+	$(call conda,$(MPI_PINNED),openmpi=5.0.11,or set MPI_HOME to an Open MPI of your own)
 	touch $@
