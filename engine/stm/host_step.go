@@ -90,7 +90,7 @@ func (s *hostStep) stepRow(ctx context.Context, i int, sigma, rate float64) erro
 		s.epochSizes[unit] += math.Abs(h)
 		if share := rate * h / max(1, rate*math.Abs(h)); !(math.Abs(share) < leastShare) {
 			prototype := s.of(s.current, unit)
-			simd.Best().Approach(prototype, share, row)
+			simd.Best().Approach(prototype, float32(share), row)
 			s.keepOnSphere(prototype, row)
 		}
 	}

@@ -85,20 +85,20 @@ loop:
 TEXT ·approachNEON(SB), NOSPLIT, $0-56
 	MOVD  w_base+0(FP), R0
 	MOVD  w_len+8(FP), R1
-	MOVD  x_base+32(FP), R2
-	FMOVD share+24(FP), F6
-	VDUP  V6.D[0], V6.D2
+	MOVD  x_base+24(FP), R2
+	FMOVS share+48(FP), F6
+	FMOVS flush+52(FP), F7
+	VDUP  V6.S[0], V6.S4
+	VDUP  V7.S[0], V7.S4
 
 loop:
 	VLD1   (R0), [V4.S4]
 	VLD1.P 16(R2), [V5.S4]
-	WIDEN(4, 0, 1)
-	WIDEN(5, 2, 3)
-	FSUB_2D(0, 2, 2)
-	FSUB_2D(1, 3, 3)
-	ADD_PRODUCT(6, 2, 0)
-	ADD_PRODUCT(6, 3, 1)
-	NARROW(0, 1, 4)
+	FSUB_4S(4, 5, 5)
+	FADD_4S(7, 5, 5)
+	FSUB_4S(7, 5, 5)
+	FMUL_4S(6, 5, 5)
+	FADD_4S(5, 4, 4)
 	VST1.P [V4.S4], 16(R0)
 	SUB    $4, R1
 	CBNZ   R1, loop

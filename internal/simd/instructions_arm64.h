@@ -20,9 +20,8 @@
 #define FSUB_2D(m, n, d) THREE(0x4ee0d400, m, n, d)
 #define FMUL_2D(m, n, d) THREE(0x6e60dc00, m, n, d)
 
-// Four float32 in Vn become float64 in two registers, and back.
+// Four float32 in Vn become float64 in two registers.
 #define WIDEN(n, low, high) TWO(0x0e617800, n, low); TWO(0x4e617800, n, high) // FCVTL, FCVTL2
-#define NARROW(low, high, d) TWO(0x0e616800, low, d); TWO(0x4e616800, high, d) // FCVTN, FCVTN2
 
 // From int32 to float32, and back, rounding to even.
 #define SCVTF_4S(n, d) TWO(0x4e21d800, n, d)

@@ -48,7 +48,7 @@ func addFixedAVX512(sums []int64, row []float32, scales []float64, sign float64,
 func addScaledAVX512(totals []float64, weight float64, values []float64)
 
 //go:noescape
-func approachAVX512(w []float32, share float64, x []float32)
+func approachAVX512(w []float32, x []float32, share float32, flush float32)
 
 //go:noescape
 func combineAVX512(totals []float64, weights []float64, matrix []float64, stride int)
@@ -99,7 +99,7 @@ func addFixedAVX2(sums []int64, row []float32, scales []float64, sign float64, r
 func addScaledAVX2(totals []float64, weight float64, values []float64)
 
 //go:noescape
-func approachAVX2(w []float32, share float64, x []float32)
+func approachAVX2(w []float32, x []float32, share float32, flush float32)
 
 //go:noescape
 func combineAVX2(totals []float64, weights []float64, matrix []float64, stride int)

@@ -1328,30 +1328,74 @@ test28:
 	VZEROUPPER
 	RET
 
-// func approachAVX512(w []float32, share float64, x []float32)
+// func approachAVX512(w []float32, x []float32, share float32, flush float32)
 // Requires: AVX, AVX512F
 TEXT ·approachAVX512(SB), NOSPLIT, $0-56
 	MOVQ         w_base+0(FP), AX
-	MOVQ         x_base+32(FP), CX
-	VBROADCASTSD share+24(FP), Z0
+	MOVQ         x_base+24(FP), CX
+	VBROADCASTSS share+48(FP), Z0
+	VBROADCASTSS flush+52(FP), Z1
 	MOVQ         w_len+8(FP), DX
 	XORQ         BX, BX
-	ANDQ         $-8, DX
+	MOVQ         DX, SI
+	ANDQ         $-64, SI
 	JMP          test30
 
 loop29:
-	VCVTPS2PD (AX)(BX*4), Z1
-	VCVTPS2PD (CX)(BX*4), Z2
-	VSUBPD    Z1, Z2, Z2
-	VMULPD    Z0, Z2, Z2
-	VADDPD    Z2, Z1, Z1
-	VCVTPD2PS Z1, Y1
-	VMOVUPS   Y1, (AX)(BX*4)
-	ADDQ      $0x00000008, BX
+	VMOVUPS (AX)(BX*4), Z2
+	VMOVUPS (CX)(BX*4), Z3
+	VSUBPS  Z2, Z3, Z3
+	VADDPS  Z1, Z3, Z3
+	VSUBPS  Z1, Z3, Z3
+	VMULPS  Z0, Z3, Z3
+	VADDPS  Z3, Z2, Z2
+	VMOVUPS Z2, (AX)(BX*4)
+	VMOVUPS 64(AX)(BX*4), Z2
+	VMOVUPS 64(CX)(BX*4), Z3
+	VSUBPS  Z2, Z3, Z3
+	VADDPS  Z1, Z3, Z3
+	VSUBPS  Z1, Z3, Z3
+	VMULPS  Z0, Z3, Z3
+	VADDPS  Z3, Z2, Z2
+	VMOVUPS Z2, 64(AX)(BX*4)
+	VMOVUPS 128(AX)(BX*4), Z2
+	VMOVUPS 128(CX)(BX*4), Z3
+	VSUBPS  Z2, Z3, Z3
+	VADDPS  Z1, Z3, Z3
+	VSUBPS  Z1, Z3, Z3
+	VMULPS  Z0, Z3, Z3
+	VADDPS  Z3, Z2, Z2
+	VMOVUPS Z2, 128(AX)(BX*4)
+	VMOVUPS 192(AX)(BX*4), Z2
+	VMOVUPS 192(CX)(BX*4), Z3
+	VSUBPS  Z2, Z3, Z3
+	VADDPS  Z1, Z3, Z3
+	VSUBPS  Z1, Z3, Z3
+	VMULPS  Z0, Z3, Z3
+	VADDPS  Z3, Z2, Z2
+	VMOVUPS Z2, 192(AX)(BX*4)
+	ADDQ    $0x00000040, BX
 
 test30:
-	CMPQ BX, DX
+	CMPQ BX, SI
 	JLT  loop29
+	ANDQ $-16, DX
+	JMP  test32
+
+loop31:
+	VMOVUPS (AX)(BX*4), Z2
+	VMOVUPS (CX)(BX*4), Z3
+	VSUBPS  Z2, Z3, Z3
+	VADDPS  Z1, Z3, Z3
+	VSUBPS  Z1, Z3, Z3
+	VMULPS  Z0, Z3, Z3
+	VADDPS  Z3, Z2, Z2
+	VMOVUPS Z2, (AX)(BX*4)
+	ADDQ    $0x00000010, BX
+
+test32:
+	CMPQ BX, DX
+	JLT  loop31
 	VZEROUPPER
 	RET
 
@@ -1366,9 +1410,9 @@ TEXT ·combineAVX512(SB), NOSPLIT, $0-80
 	MOVQ stride+72(FP), DI
 	SHLQ $0x03, DI
 
-strip31:
+strip33:
 	CMPQ    CX, $0x40
-	JLT     after32
+	JLT     after34
 	VMOVUPD (AX), Z0
 	VMOVUPD 64(AX), Z1
 	VMOVUPD 128(AX), Z2
@@ -1380,9 +1424,9 @@ strip31:
 	XORQ    R8, R8
 	MOVQ    BX, R9
 	ANDQ    $-1, R9
-	JMP     test34
+	JMP     test36
 
-loop33:
+loop35:
 	MOVQ         R8, R10
 	IMULQ        DI, R10
 	ADDQ         SI, R10
@@ -1405,9 +1449,9 @@ loop33:
 	VADDPD       Z8, Z7, Z7
 	ADDQ         $0x00000001, R8
 
-test34:
+test36:
 	CMPQ    R8, R9
-	JLT     loop33
+	JLT     loop35
 	VMOVUPD Z0, (AX)
 	VMOVUPD Z1, 64(AX)
 	VMOVUPD Z2, 128(AX)
@@ -1419,12 +1463,12 @@ test34:
 	ADDQ    $0x00000200, AX
 	ADDQ    $0x00000200, SI
 	SUBQ    $0x40, CX
-	JMP     strip31
+	JMP     strip33
 
-after32:
-strip35:
+after34:
+strip37:
 	CMPQ    CX, $0x20
-	JLT     after36
+	JLT     after38
 	VMOVUPD (AX), Z0
 	VMOVUPD 64(AX), Z1
 	VMOVUPD 128(AX), Z2
@@ -1432,9 +1476,9 @@ strip35:
 	XORQ    R8, R8
 	MOVQ    BX, R9
 	ANDQ    $-1, R9
-	JMP     test38
+	JMP     test40
 
-loop37:
+loop39:
 	MOVQ         R8, R10
 	IMULQ        DI, R10
 	ADDQ         SI, R10
@@ -1449,9 +1493,9 @@ loop37:
 	VADDPD       Z4, Z3, Z3
 	ADDQ         $0x00000001, R8
 
-test38:
+test40:
 	CMPQ    R8, R9
-	JLT     loop37
+	JLT     loop39
 	VMOVUPD Z0, (AX)
 	VMOVUPD Z1, 64(AX)
 	VMOVUPD Z2, 128(AX)
@@ -1459,20 +1503,20 @@ test38:
 	ADDQ    $0x00000100, AX
 	ADDQ    $0x00000100, SI
 	SUBQ    $0x20, CX
-	JMP     strip35
+	JMP     strip37
 
-after36:
-strip39:
+after38:
+strip41:
 	CMPQ    CX, $0x10
-	JLT     after40
+	JLT     after42
 	VMOVUPD (AX), Z0
 	VMOVUPD 64(AX), Z1
 	XORQ    R8, R8
 	MOVQ    BX, R9
 	ANDQ    $-1, R9
-	JMP     test42
+	JMP     test44
 
-loop41:
+loop43:
 	MOVQ         R8, R10
 	IMULQ        DI, R10
 	ADDQ         SI, R10
@@ -1483,27 +1527,27 @@ loop41:
 	VADDPD       Z2, Z1, Z1
 	ADDQ         $0x00000001, R8
 
-test42:
+test44:
 	CMPQ    R8, R9
-	JLT     loop41
+	JLT     loop43
 	VMOVUPD Z0, (AX)
 	VMOVUPD Z1, 64(AX)
 	ADDQ    $0x00000080, AX
 	ADDQ    $0x00000080, SI
 	SUBQ    $0x10, CX
-	JMP     strip39
+	JMP     strip41
 
-after40:
-strip43:
+after42:
+strip45:
 	CMPQ    CX, $0x08
-	JLT     after44
+	JLT     after46
 	VMOVUPD (AX), Z0
 	XORQ    R8, R8
 	MOVQ    BX, R9
 	ANDQ    $-1, R9
-	JMP     test46
+	JMP     test48
 
-loop45:
+loop47:
 	MOVQ         R8, R10
 	IMULQ        DI, R10
 	ADDQ         SI, R10
@@ -1512,16 +1556,16 @@ loop45:
 	VADDPD       Z1, Z0, Z0
 	ADDQ         $0x00000001, R8
 
-test46:
+test48:
 	CMPQ    R8, R9
-	JLT     loop45
+	JLT     loop47
 	VMOVUPD Z0, (AX)
 	ADDQ    $0x00000040, AX
 	ADDQ    $0x00000040, SI
 	SUBQ    $0x08, CX
-	JMP     strip43
+	JMP     strip45
 
-after44:
+after46:
 	VZEROUPPER
 	RET
 
@@ -2167,9 +2211,9 @@ TEXT ·quantiseAVX2(SB), NOSPLIT, $0-60
 	MOVQ         row_len+32(FP), DX
 	XORQ         BX, BX
 	ANDQ         $-8, DX
-	JMP          test48
+	JMP          test50
 
-loop47:
+loop49:
 	VMULPS       (CX)(BX*4), Y0, Y2
 	VCVTPS2DQ    Y2, Y2
 	VEXTRACTI128 $0x01, Y2, X3
@@ -2179,9 +2223,9 @@ loop47:
 	VPADDD       Y2, Y1, Y1
 	ADDQ         $0x00000008, BX
 
-test48:
+test50:
 	CMPQ         BX, DX
-	JLT          loop47
+	JLT          loop49
 	VEXTRACTF128 $0x01, Y1, X0
 	VPADDD       X0, X1, X1
 	VPERMILPS    $0x4e, X1, X0
@@ -2206,9 +2250,9 @@ TEXT ·roughDistanceAVX2(SB), NOSPLIT, $0-52
 	XORQ   BX, BX
 	MOVQ   DX, SI
 	ANDQ   $-32, SI
-	JMP    test50
+	JMP    test52
 
-loop49:
+loop51:
 	VMOVUPS     (AX)(BX*4), Y4
 	VSUBPS      (CX)(BX*4), Y4, Y4
 	VFMADD231PS Y4, Y4, Y0
@@ -2223,21 +2267,21 @@ loop49:
 	VFMADD231PS Y4, Y4, Y3
 	ADDQ        $0x00000020, BX
 
-test50:
+test52:
 	CMPQ BX, SI
-	JLT  loop49
+	JLT  loop51
 	ANDQ $-8, DX
-	JMP  test52
+	JMP  test54
 
-loop51:
+loop53:
 	VMOVUPS     (AX)(BX*4), Y4
 	VSUBPS      (CX)(BX*4), Y4, Y4
 	VFMADD231PS Y4, Y4, Y0
 	ADDQ        $0x00000008, BX
 
-test52:
+test54:
 	CMPQ         BX, DX
-	JLT          loop51
+	JLT          loop53
 	VADDPS       Y1, Y0, Y0
 	VADDPS       Y3, Y2, Y2
 	VADDPS       Y2, Y0, Y0
@@ -2263,28 +2307,28 @@ TEXT ·lowestAVX2(SB), NOSPLIT, $0-28
 	XORQ    DX, DX
 	MOVQ    CX, BX
 	ANDQ    $-32, BX
-	JMP     test54
+	JMP     test56
 
-loop53:
+loop55:
 	VMINPS (AX)(DX*4), Y0, Y0
 	VMINPS 32(AX)(DX*4), Y1, Y1
 	VMINPS 64(AX)(DX*4), Y2, Y2
 	VMINPS 96(AX)(DX*4), Y3, Y3
 	ADDQ   $0x00000020, DX
 
-test54:
+test56:
 	CMPQ DX, BX
-	JLT  loop53
+	JLT  loop55
 	ANDQ $-8, CX
-	JMP  test56
+	JMP  test58
 
-loop55:
+loop57:
 	VMINPS (AX)(DX*4), Y0, Y0
 	ADDQ   $0x00000008, DX
 
-test56:
+test58:
 	CMPQ         DX, CX
-	JLT          loop55
+	JLT          loop57
 	VMINPS       Y1, Y0, Y0
 	VMINPS       Y3, Y2, Y2
 	VMINPS       Y2, Y0, Y0
@@ -2309,9 +2353,9 @@ TEXT ·distanceAVX2(SB), NOSPLIT, $0-56
 	XORQ   BX, BX
 	MOVQ   DX, SI
 	ANDQ   $-8, SI
-	JMP    test58
+	JMP    test60
 
-loop57:
+loop59:
 	VCVTPS2PD (AX)(BX*4), Y2
 	VCVTPS2PD (CX)(BX*4), Y3
 	VSUBPD    Y3, Y2, Y2
@@ -2324,9 +2368,9 @@ loop57:
 	VADDPD    Y2, Y1, Y1
 	ADDQ      $0x00000008, BX
 
-test58:
+test60:
 	CMPQ         BX, SI
-	JLT          loop57
+	JLT          loop59
 	LEAQ         tailMasks<>+32(SB), SI
 	SUBQ         BX, DX
 	JZ           fold
@@ -2368,9 +2412,9 @@ TEXT ·normAVX2(SB), NOSPLIT, $0-28
 	XORQ   DX, DX
 	MOVQ   CX, BX
 	ANDQ   $-32, BX
-	JMP    test60
+	JMP    test62
 
-loop59:
+loop61:
 	VMOVUPS     (AX)(DX*4), Y4
 	VFMADD231PS Y4, Y4, Y0
 	VMOVUPS     32(AX)(DX*4), Y4
@@ -2381,20 +2425,20 @@ loop59:
 	VFMADD231PS Y4, Y4, Y3
 	ADDQ        $0x00000020, DX
 
-test60:
+test62:
 	CMPQ DX, BX
-	JLT  loop59
+	JLT  loop61
 	ANDQ $-8, CX
-	JMP  test62
+	JMP  test64
 
-loop61:
+loop63:
 	VMOVUPS     (AX)(DX*4), Y4
 	VFMADD231PS Y4, Y4, Y0
 	ADDQ        $0x00000008, DX
 
-test62:
+test64:
 	CMPQ         DX, CX
-	JLT          loop61
+	JLT          loop63
 	VADDPS       Y1, Y0, Y0
 	VADDPS       Y3, Y2, Y2
 	VADDPS       Y2, Y0, Y0
@@ -2418,9 +2462,9 @@ TEXT ·widenAVX2(SB), NOSPLIT, $0-72
 	XORQ SI, SI
 	MOVQ BX, DI
 	ANDQ $-32, DI
-	JMP  test64
+	JMP  test66
 
-loop63:
+loop65:
 	VPMOVZXBD (CX)(SI*1), Y0
 	VCVTDQ2PS Y0, Y0
 	VSUBPS    (DX)(SI*4), Y0, Y0
@@ -2439,22 +2483,22 @@ loop63:
 	VMOVUPS   Y0, 96(AX)(SI*4)
 	ADDQ      $0x00000020, SI
 
-test64:
+test66:
 	CMPQ SI, DI
-	JLT  loop63
+	JLT  loop65
 	ANDQ $-8, BX
-	JMP  test66
+	JMP  test68
 
-loop65:
+loop67:
 	VPMOVZXBD (CX)(SI*1), Y0
 	VCVTDQ2PS Y0, Y0
 	VSUBPS    (DX)(SI*4), Y0, Y0
 	VMOVUPS   Y0, (AX)(SI*4)
 	ADDQ      $0x00000008, SI
 
-test66:
+test68:
 	CMPQ SI, BX
-	JLT  loop65
+	JLT  loop67
 	VZEROUPPER
 	RET
 
@@ -2472,9 +2516,9 @@ TEXT ·pixelDistanceAVX2(SB), NOSPLIT, $0-52
 	XORQ   BX, BX
 	MOVQ   DX, SI
 	ANDQ   $-32, SI
-	JMP    test68
+	JMP    test70
 
-loop67:
+loop69:
 	VPMOVZXBW (AX)(BX*2), Y4
 	VPSLLW    $0x07, Y4, Y4
 	VPSUBW    (CX)(BX*4), Y4, Y4
@@ -2501,13 +2545,13 @@ loop67:
 	VADDPS    Y4, Y3, Y3
 	ADDQ      $0x00000020, BX
 
-test68:
+test70:
 	CMPQ BX, SI
-	JLT  loop67
+	JLT  loop69
 	ANDQ $-8, DX
-	JMP  test70
+	JMP  test72
 
-loop69:
+loop71:
 	VPMOVZXBW (AX)(BX*2), Y4
 	VPSLLW    $0x07, Y4, Y4
 	VPSUBW    (CX)(BX*4), Y4, Y4
@@ -2516,9 +2560,9 @@ loop69:
 	VADDPS    Y4, Y0, Y0
 	ADDQ      $0x00000008, BX
 
-test70:
+test72:
 	CMPQ         BX, DX
-	JLT          loop69
+	JLT          loop71
 	VADDPS       Y1, Y0, Y0
 	VADDPS       Y3, Y2, Y2
 	VADDPS       Y2, Y0, Y0
@@ -2543,9 +2587,9 @@ TEXT ·addFixedAVX2(SB), NOSPLIT, $0-88
 	MOVQ         row_len+32(FP), BX
 	XORQ         SI, SI
 	ANDQ         $-4, BX
-	JMP          test72
+	JMP          test74
 
-loop71:
+loop73:
 	VCVTPS2PD (CX)(SI*4), Y2
 	VMULPD    (DX)(SI*8), Y2, Y2
 	VMULPD    Y0, Y2, Y2
@@ -2555,9 +2599,9 @@ loop71:
 	VMOVUPD   Y2, (AX)(SI*8)
 	ADDQ      $0x00000004, SI
 
-test72:
+test74:
 	CMPQ SI, BX
-	JLT  loop71
+	JLT  loop73
 	VZEROUPPER
 	RET
 
@@ -2570,44 +2614,88 @@ TEXT ·addScaledAVX2(SB), NOSPLIT, $0-56
 	MOVQ         totals_len+8(FP), DX
 	XORQ         BX, BX
 	ANDQ         $-4, DX
-	JMP          test74
+	JMP          test76
 
-loop73:
+loop75:
 	VMULPD  (CX)(BX*8), Y0, Y1
 	VADDPD  (AX)(BX*8), Y1, Y1
 	VMOVUPD Y1, (AX)(BX*8)
 	ADDQ    $0x00000004, BX
 
-test74:
-	CMPQ BX, DX
-	JLT  loop73
-	VZEROUPPER
-	RET
-
-// func approachAVX2(w []float32, share float64, x []float32)
-// Requires: AVX
-TEXT ·approachAVX2(SB), NOSPLIT, $0-56
-	MOVQ         w_base+0(FP), AX
-	MOVQ         x_base+32(FP), CX
-	VBROADCASTSD share+24(FP), Y0
-	MOVQ         w_len+8(FP), DX
-	XORQ         BX, BX
-	ANDQ         $-4, DX
-	JMP          test76
-
-loop75:
-	VCVTPS2PD  (AX)(BX*4), Y1
-	VCVTPS2PD  (CX)(BX*4), Y2
-	VSUBPD     Y1, Y2, Y2
-	VMULPD     Y0, Y2, Y2
-	VADDPD     Y2, Y1, Y1
-	VCVTPD2PSY Y1, X1
-	VMOVUPS    X1, (AX)(BX*4)
-	ADDQ       $0x00000004, BX
-
 test76:
 	CMPQ BX, DX
 	JLT  loop75
+	VZEROUPPER
+	RET
+
+// func approachAVX2(w []float32, x []float32, share float32, flush float32)
+// Requires: AVX
+TEXT ·approachAVX2(SB), NOSPLIT, $0-56
+	MOVQ         w_base+0(FP), AX
+	MOVQ         x_base+24(FP), CX
+	VBROADCASTSS share+48(FP), Y0
+	VBROADCASTSS flush+52(FP), Y1
+	MOVQ         w_len+8(FP), DX
+	XORQ         BX, BX
+	MOVQ         DX, SI
+	ANDQ         $-32, SI
+	JMP          test78
+
+loop77:
+	VMOVUPS (AX)(BX*4), Y2
+	VMOVUPS (CX)(BX*4), Y3
+	VSUBPS  Y2, Y3, Y3
+	VADDPS  Y1, Y3, Y3
+	VSUBPS  Y1, Y3, Y3
+	VMULPS  Y0, Y3, Y3
+	VADDPS  Y3, Y2, Y2
+	VMOVUPS Y2, (AX)(BX*4)
+	VMOVUPS 32(AX)(BX*4), Y2
+	VMOVUPS 32(CX)(BX*4), Y3
+	VSUBPS  Y2, Y3, Y3
+	VADDPS  Y1, Y3, Y3
+	VSUBPS  Y1, Y3, Y3
+	VMULPS  Y0, Y3, Y3
+	VADDPS  Y3, Y2, Y2
+	VMOVUPS Y2, 32(AX)(BX*4)
+	VMOVUPS 64(AX)(BX*4), Y2
+	VMOVUPS 64(CX)(BX*4), Y3
+	VSUBPS  Y2, Y3, Y3
+	VADDPS  Y1, Y3, Y3
+	VSUBPS  Y1, Y3, Y3
+	VMULPS  Y0, Y3, Y3
+	VADDPS  Y3, Y2, Y2
+	VMOVUPS Y2, 64(AX)(BX*4)
+	VMOVUPS 96(AX)(BX*4), Y2
+	VMOVUPS 96(CX)(BX*4), Y3
+	VSUBPS  Y2, Y3, Y3
+	VADDPS  Y1, Y3, Y3
+	VSUBPS  Y1, Y3, Y3
+	VMULPS  Y0, Y3, Y3
+	VADDPS  Y3, Y2, Y2
+	VMOVUPS Y2, 96(AX)(BX*4)
+	ADDQ    $0x00000020, BX
+
+test78:
+	CMPQ BX, SI
+	JLT  loop77
+	ANDQ $-8, DX
+	JMP  test80
+
+loop79:
+	VMOVUPS (AX)(BX*4), Y2
+	VMOVUPS (CX)(BX*4), Y3
+	VSUBPS  Y2, Y3, Y3
+	VADDPS  Y1, Y3, Y3
+	VSUBPS  Y1, Y3, Y3
+	VMULPS  Y0, Y3, Y3
+	VADDPS  Y3, Y2, Y2
+	VMOVUPS Y2, (AX)(BX*4)
+	ADDQ    $0x00000008, BX
+
+test80:
+	CMPQ BX, DX
+	JLT  loop79
 	VZEROUPPER
 	RET
 
@@ -2622,9 +2710,9 @@ TEXT ·combineAVX2(SB), NOSPLIT, $0-80
 	MOVQ stride+72(FP), DI
 	SHLQ $0x03, DI
 
-strip77:
+strip81:
 	CMPQ    CX, $0x20
-	JLT     after78
+	JLT     after82
 	VMOVUPD (AX), Y0
 	VMOVUPD 32(AX), Y1
 	VMOVUPD 64(AX), Y2
@@ -2636,9 +2724,9 @@ strip77:
 	XORQ    R8, R8
 	MOVQ    BX, R9
 	ANDQ    $-1, R9
-	JMP     test80
+	JMP     test84
 
-loop79:
+loop83:
 	MOVQ         R8, R10
 	IMULQ        DI, R10
 	ADDQ         SI, R10
@@ -2661,9 +2749,9 @@ loop79:
 	VADDPD       Y8, Y7, Y7
 	ADDQ         $0x00000001, R8
 
-test80:
+test84:
 	CMPQ    R8, R9
-	JLT     loop79
+	JLT     loop83
 	VMOVUPD Y0, (AX)
 	VMOVUPD Y1, 32(AX)
 	VMOVUPD Y2, 64(AX)
@@ -2675,12 +2763,12 @@ test80:
 	ADDQ    $0x00000100, AX
 	ADDQ    $0x00000100, SI
 	SUBQ    $0x20, CX
-	JMP     strip77
+	JMP     strip81
 
-after78:
-strip81:
+after82:
+strip85:
 	CMPQ    CX, $0x10
-	JLT     after82
+	JLT     after86
 	VMOVUPD (AX), Y0
 	VMOVUPD 32(AX), Y1
 	VMOVUPD 64(AX), Y2
@@ -2688,9 +2776,9 @@ strip81:
 	XORQ    R8, R8
 	MOVQ    BX, R9
 	ANDQ    $-1, R9
-	JMP     test84
+	JMP     test88
 
-loop83:
+loop87:
 	MOVQ         R8, R10
 	IMULQ        DI, R10
 	ADDQ         SI, R10
@@ -2705,9 +2793,9 @@ loop83:
 	VADDPD       Y4, Y3, Y3
 	ADDQ         $0x00000001, R8
 
-test84:
+test88:
 	CMPQ    R8, R9
-	JLT     loop83
+	JLT     loop87
 	VMOVUPD Y0, (AX)
 	VMOVUPD Y1, 32(AX)
 	VMOVUPD Y2, 64(AX)
@@ -2715,20 +2803,20 @@ test84:
 	ADDQ    $0x00000080, AX
 	ADDQ    $0x00000080, SI
 	SUBQ    $0x10, CX
-	JMP     strip81
+	JMP     strip85
 
-after82:
-strip85:
+after86:
+strip89:
 	CMPQ    CX, $0x08
-	JLT     after86
+	JLT     after90
 	VMOVUPD (AX), Y0
 	VMOVUPD 32(AX), Y1
 	XORQ    R8, R8
 	MOVQ    BX, R9
 	ANDQ    $-1, R9
-	JMP     test88
+	JMP     test92
 
-loop87:
+loop91:
 	MOVQ         R8, R10
 	IMULQ        DI, R10
 	ADDQ         SI, R10
@@ -2739,27 +2827,27 @@ loop87:
 	VADDPD       Y2, Y1, Y1
 	ADDQ         $0x00000001, R8
 
-test88:
+test92:
 	CMPQ    R8, R9
-	JLT     loop87
+	JLT     loop91
 	VMOVUPD Y0, (AX)
 	VMOVUPD Y1, 32(AX)
 	ADDQ    $0x00000040, AX
 	ADDQ    $0x00000040, SI
 	SUBQ    $0x08, CX
-	JMP     strip85
+	JMP     strip89
 
-after86:
-strip89:
+after90:
+strip93:
 	CMPQ    CX, $0x04
-	JLT     after90
+	JLT     after94
 	VMOVUPD (AX), Y0
 	XORQ    R8, R8
 	MOVQ    BX, R9
 	ANDQ    $-1, R9
-	JMP     test92
+	JMP     test96
 
-loop91:
+loop95:
 	MOVQ         R8, R10
 	IMULQ        DI, R10
 	ADDQ         SI, R10
@@ -2768,16 +2856,16 @@ loop91:
 	VADDPD       Y1, Y0, Y0
 	ADDQ         $0x00000001, R8
 
-test92:
+test96:
 	CMPQ    R8, R9
-	JLT     loop91
+	JLT     loop95
 	VMOVUPD Y0, (AX)
 	ADDQ    $0x00000020, AX
 	ADDQ    $0x00000020, SI
 	SUBQ    $0x04, CX
-	JMP     strip89
+	JMP     strip93
 
-after90:
+after94:
 	VZEROUPPER
 	RET
 
@@ -2813,9 +2901,9 @@ TEXT ·belowAVX512(SB), NOSPLIT, $0-64
 	XORQ         SI, SI
 	MOVQ         BX, DI
 	ANDQ         $-64, DI
-	JMP          test94
+	JMP          test98
 
-loop93:
+loop97:
 	VCMPPS      $0x1d, (CX)(SI*4), Z0, K1
 	VMOVDQA32   Z1, Z3
 	VPCOMPRESSD Z1, K1, Z3
@@ -2850,13 +2938,13 @@ loop93:
 	ADDQ        R8, DX
 	ADDQ        $0x00000040, SI
 
-test94:
+test98:
 	CMPQ SI, DI
-	JLT  loop93
+	JLT  loop97
 	ANDQ $-16, BX
-	JMP  test96
+	JMP  test100
 
-loop95:
+loop99:
 	VCMPPS      $0x1d, (CX)(SI*4), Z0, K1
 	VMOVDQA32   Z1, Z3
 	VPCOMPRESSD Z1, K1, Z3
@@ -2867,9 +2955,9 @@ loop95:
 	ADDQ        DI, DX
 	ADDQ        $0x00000010, SI
 
-test96:
+test100:
 	CMPQ SI, BX
-	JLT  loop95
+	JLT  loop99
 	VZEROUPPER
 	MOVQ DX, ret+56(FP)
 	RET
@@ -2885,9 +2973,9 @@ TEXT ·belowAVX2(SB), NOSPLIT, $0-64
 	XORQ         SI, SI
 	MOVQ         BX, DI
 	ANDQ         $-32, DI
-	JMP          test98
+	JMP          test102
 
-loop97:
+loop101:
 	VCMPPS    $0x1d, (CX)(SI*4), Y0, Y1
 	VMOVMSKPS Y1, R8
 	VCMPPS    $0x1d, 32(CX)(SI*4), Y0, Y1
@@ -2903,37 +2991,37 @@ loop97:
 	SHLQ      $0x18, R9
 	ORQ       R9, R8
 
-lane99:
+lane103:
 	TZCNTQ R8, R9
 	LEAQ   (R9)(SI*1), R9
 	MOVL   R9, (AX)(DX*4)
 	SBBQ   $-1, DX
 	BLSRQ  R8, R8
-	JNZ    lane99
+	JNZ    lane103
 	ADDQ   $0x00000020, SI
 
-test98:
+test102:
 	CMPQ SI, DI
-	JLT  loop97
+	JLT  loop101
 	ANDQ $-8, BX
-	JMP  test101
+	JMP  test105
 
-loop100:
+loop104:
 	VCMPPS    $0x1d, (CX)(SI*4), Y0, Y1
 	VMOVMSKPS Y1, DI
 
-lane102:
+lane106:
 	TZCNTQ DI, R8
 	LEAQ   (R8)(SI*1), R8
 	MOVL   R8, (AX)(DX*4)
 	SBBQ   $-1, DX
 	BLSRQ  DI, DI
-	JNZ    lane102
+	JNZ    lane106
 	ADDQ   $0x00000008, SI
 
-test101:
+test105:
 	CMPQ SI, BX
-	JLT  loop100
+	JLT  loop104
 	VZEROUPPER
 	MOVQ DX, ret+56(FP)
 	RET
@@ -2950,9 +3038,9 @@ TEXT ·blendAVX2(SB), NOSPLIT, $0-104
 	MOVQ stride+72(FP), R8
 	SHLQ $0x03, R8
 
-strip103:
+strip107:
 	CMPQ    DX, $0x20
-	JLT     after104
+	JLT     after108
 	VMOVUPD (CX), Y0
 	VMOVUPD 32(CX), Y1
 	VMOVUPD 64(CX), Y2
@@ -2964,9 +3052,9 @@ strip103:
 	XORQ    R9, R9
 	MOVQ    SI, R10
 	ANDQ    $-1, R10
-	JMP     test106
+	JMP     test110
 
-loop105:
+loop109:
 	MOVLQSX      (AX)(R9*4), R11
 	IMULQ        R8, R11
 	ADDQ         DI, R11
@@ -2989,9 +3077,9 @@ loop105:
 	VADDPD       Y8, Y7, Y7
 	ADDQ         $0x00000001, R9
 
-test106:
+test110:
 	CMPQ    R9, R10
-	JLT     loop105
+	JLT     loop109
 	VMOVUPD Y0, (CX)
 	VMOVUPD Y1, 32(CX)
 	VMOVUPD Y2, 64(CX)
@@ -3003,12 +3091,12 @@ test106:
 	ADDQ    $0x00000100, CX
 	ADDQ    $0x00000100, DI
 	SUBQ    $0x20, DX
-	JMP     strip103
+	JMP     strip107
 
-after104:
-strip107:
+after108:
+strip111:
 	CMPQ    DX, $0x10
-	JLT     after108
+	JLT     after112
 	VMOVUPD (CX), Y0
 	VMOVUPD 32(CX), Y1
 	VMOVUPD 64(CX), Y2
@@ -3016,9 +3104,9 @@ strip107:
 	XORQ    R9, R9
 	MOVQ    SI, R10
 	ANDQ    $-1, R10
-	JMP     test110
+	JMP     test114
 
-loop109:
+loop113:
 	MOVLQSX      (AX)(R9*4), R11
 	IMULQ        R8, R11
 	ADDQ         DI, R11
@@ -3033,9 +3121,9 @@ loop109:
 	VADDPD       Y4, Y3, Y3
 	ADDQ         $0x00000001, R9
 
-test110:
+test114:
 	CMPQ    R9, R10
-	JLT     loop109
+	JLT     loop113
 	VMOVUPD Y0, (CX)
 	VMOVUPD Y1, 32(CX)
 	VMOVUPD Y2, 64(CX)
@@ -3043,20 +3131,20 @@ test110:
 	ADDQ    $0x00000080, CX
 	ADDQ    $0x00000080, DI
 	SUBQ    $0x10, DX
-	JMP     strip107
+	JMP     strip111
 
-after108:
-strip111:
+after112:
+strip115:
 	CMPQ    DX, $0x08
-	JLT     after112
+	JLT     after116
 	VMOVUPD (CX), Y0
 	VMOVUPD 32(CX), Y1
 	XORQ    R9, R9
 	MOVQ    SI, R10
 	ANDQ    $-1, R10
-	JMP     test114
+	JMP     test118
 
-loop113:
+loop117:
 	MOVLQSX      (AX)(R9*4), R11
 	IMULQ        R8, R11
 	ADDQ         DI, R11
@@ -3067,27 +3155,27 @@ loop113:
 	VADDPD       Y2, Y1, Y1
 	ADDQ         $0x00000001, R9
 
-test114:
+test118:
 	CMPQ    R9, R10
-	JLT     loop113
+	JLT     loop117
 	VMOVUPD Y0, (CX)
 	VMOVUPD Y1, 32(CX)
 	ADDQ    $0x00000040, CX
 	ADDQ    $0x00000040, DI
 	SUBQ    $0x08, DX
-	JMP     strip111
+	JMP     strip115
 
-after112:
-strip115:
+after116:
+strip119:
 	CMPQ    DX, $0x04
-	JLT     after116
+	JLT     after120
 	VMOVUPD (CX), Y0
 	XORQ    R9, R9
 	MOVQ    SI, R10
 	ANDQ    $-1, R10
-	JMP     test118
+	JMP     test122
 
-loop117:
+loop121:
 	MOVLQSX      (AX)(R9*4), R11
 	IMULQ        R8, R11
 	ADDQ         DI, R11
@@ -3096,16 +3184,16 @@ loop117:
 	VADDPD       Y1, Y0, Y0
 	ADDQ         $0x00000001, R9
 
-test118:
+test122:
 	CMPQ    R9, R10
-	JLT     loop117
+	JLT     loop121
 	VMOVUPD Y0, (CX)
 	ADDQ    $0x00000020, CX
 	ADDQ    $0x00000020, DI
 	SUBQ    $0x04, DX
-	JMP     strip115
+	JMP     strip119
 
-after116:
+after120:
 	VZEROUPPER
 	RET
 
@@ -3136,9 +3224,9 @@ TEXT ·expsAVX2(SB), NOSPLIT, $0-24
 	MOVQ values_len+8(FP), CX
 	XORQ DX, DX
 	ANDQ $-4, CX
-	JMP  test120
+	JMP  test124
 
-loop119:
+loop123:
 	VMOVUPD      (AX)(DX*8), Y0
 	VBROADCASTSD expConstants<>+0(SB), Y1
 	VMULPD       Y1, Y0, Y1
@@ -3197,9 +3285,9 @@ loop119:
 	VMOVUPD      Y2, (AX)(DX*8)
 	ADDQ         $0x00000004, DX
 
-test120:
+test124:
 	CMPQ DX, CX
-	JLT  loop119
+	JLT  loop123
 	VZEROUPPER
 	RET
 
@@ -3214,16 +3302,16 @@ TEXT ·boxGapsAVX2(SB), NOSPLIT, $0-72
 	MOVQ   gaps_len+8(FP), SI
 	XORQ   DI, DI
 	ANDQ   $-4, SI
-	JMP    test122
+	JMP    test126
 
-loop121:
+loop125:
 	VMOVAPD Y0, Y1
 	XORQ    R8, R8
 	MOVQ    DX, R9
 	ANDQ    $-1, R9
-	JMP     test124
+	JMP     test128
 
-loop123:
+loop127:
 	VBROADCASTSD (CX)(R8*8), Y2
 	VMOVUPD      (BX), Y3
 	VSUBPD       Y2, Y3, Y3
@@ -3235,15 +3323,15 @@ loop123:
 	ADDQ         $0x40, BX
 	ADDQ         $0x00000001, R8
 
-test124:
+test128:
 	CMPQ    R8, R9
-	JLT     loop123
+	JLT     loop127
 	VMOVUPD Y1, (AX)(DI*8)
 	ADDQ    $0x00000004, DI
 
-test122:
+test126:
 	CMPQ DI, SI
-	JLT  loop121
+	JLT  loop125
 	VZEROUPPER
 	RET
 
@@ -3255,14 +3343,14 @@ TEXT ·prefetchLines(SB), NOSPLIT, $0-24
 	XORQ DX, DX
 	MOVQ CX, BX
 	ANDQ $-64, BX
-	JMP  test126
+	JMP  test130
 
-loop125:
+loop129:
 	PREFETCHT0 (AX)(DX*1)
 	ADDQ       $0x00000040, DX
 
-test126:
+test130:
 	CMPQ       DX, BX
-	JLT        loop125
+	JLT        loop129
 	PREFETCHT0 -1(AX)(CX*1)
 	RET

@@ -54,7 +54,7 @@ func addFixedNEON(sums []int64, row []float32, scales []float64, sign, rounder f
 func addScaledNEON(totals []float64, weight float64, values []float64)
 
 //go:noescape
-func approachNEON(w []float32, share float64, x []float32)
+func approachNEON(w, x []float32, share, flush float32)
 
 //go:noescape
 func combineNEON(totals, weights, matrix []float64, stride int)

@@ -109,8 +109,8 @@ func addScaledPortable(totals []float64, weight float64, values []float64) {
 	}
 }
 
-func approachPortable(w []float32, share float64, x []float32) {
+func approachPortable(w, x []float32, share, flush float32) {
 	for j, value := range w {
-		w[j] = float32(float64(value) + float64(share*(float64(x[j])-float64(value))))
+		w[j] = value + float32(share*(x[j]-value+flush-flush))
 	}
 }

@@ -37,7 +37,7 @@ type Kernels struct {
 	addFixed  func(sums []int64, row []float32, scales []float64, sign, rounder float64)
 	addScaled func(totals []float64, weight float64, values []float64)
 	combine   func(totals, weights, matrix []float64, stride int)
-	approach  func(w []float32, share float64, x []float32)
+	approach  func(w, x []float32, share, flush float32)
 }
 
 var available = append(processorKernels(), portable())
@@ -109,11 +109,15 @@ func (k *Kernels) AddScaled(totals []float64, weight float64, values []float64) 
 	addScaledPortable(totals[whole:], weight, values[whole:])
 }
 
-// Approach moves w by a share of the way to x, in float64.
-func (k *Kernels) Approach(w []float32, share float64, x []float32) {
-	whole := len(w) &^ (k.lanes/2 - 1)
+// flushGap, added and taken away, rounds a gap to a multiple of 2^-101. A prototype
+// then never decays into subnormal numbers, which are slow on many processors.
+const flushGap = 0x1p-77
+
+// Approach moves w by a share of the way to x.
+func (k *Kernels) Approach(w []float32, share float32, x []float32) {
+	whole := len(w) &^ (k.lanes - 1)
 	if whole > 0 {
-		k.approach(w[:whole], share, x[:whole])
+		k.approach(w[:whole], x[:whole], share, flushGap)
 	}
-	approachPortable(w[whole:], share, x[whole:])
+	approachPortable(w[whole:], x[whole:], share, flushGap)
 }

@@ -58,14 +58,17 @@ func TestAddScaledHasItsTwinsBits(t *testing.T) {
 
 func TestApproachHasItsTwinsBits(t *testing.T) {
 	eachTrial(t, func(r *trial) {
-		got, x, share := r.floats(r.size), r.floats(r.size), r.Float64()
+		got, x, share := r.floats(r.size), r.floats(r.size), r.Float32()
 		// A move that all but cancels w lays bare the rounding of the product.
 		for j := 0; j < r.size; j += 3 {
-			x[j] = float32(float64(got[j]) * (1 - 1/share))
+			x[j] = got[j] * (1 - 1/share)
+		}
+		for j := 1; j < r.size; j += 3 {
+			got[j], x[j] = got[j]*0x1p-100, x[j]*0x1p-100
 		}
 		want := slices.Clone(got)
 		r.k.Approach(got, share, x)
-		approachPortable(want, share, x)
+		approachPortable(want, x, share, flushGap)
 		same(r, got, want)
 	})
 }

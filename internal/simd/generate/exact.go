@@ -108,22 +108,22 @@ func (s instructionSet) addScaled() {
 }
 
 func (s instructionSet) approach() {
-	s.function("approach", "func(w []float32, share float64, x []float32)")
-	w, x, share := base("w"), base("x"), s.vector()
-	build.VBROADCASTSD(address("share"), share)
-	loop(length("w"), s.width/8, func(i reg.Register) {
-		value, move := s.vector(), s.vector()
-		build.VCVTPS2PD(element(w, i, 4), value)
-		build.VCVTPS2PD(element(x, i, 4), move)
-		build.VSUBPD(value, move, move)
-		build.VMULPD(share, move, move)
-		build.VADDPD(move, value, value)
-		narrowed, narrow := value.AsX(), build.VCVTPD2PSY
-		if s.wide() {
-			narrowed, narrow = value.AsY(), build.VCVTPD2PS
+	s.function("approach", "func(w, x []float32, share, flush float32)")
+	w, x, share, flush := base("w"), base("x"), s.vector(), s.vector()
+	build.VBROADCASTSS(address("share"), share)
+	build.VBROADCASTSS(address("flush"), flush)
+	s.unrolled(length("w"), func(i reg.Register, vectors int) {
+		for v := range vectors {
+			value, move := s.vector(), s.vector()
+			build.VMOVUPS(element(w, i, 4).Offset(v*s.width), value)
+			build.VMOVUPS(element(x, i, 4).Offset(v*s.width), move)
+			build.VSUBPS(value, move, move)
+			build.VADDPS(flush, move, move)
+			build.VSUBPS(flush, move, move)
+			build.VMULPS(share, move, move)
+			build.VADDPS(move, value, value)
+			build.VMOVUPS(value, element(w, i, 4).Offset(v*s.width))
 		}
-		narrow(value, narrowed)
-		build.VMOVUPS(narrowed, element(w, i, 4))
 	})
 	finish()
 }
