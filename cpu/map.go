@@ -24,7 +24,8 @@ type mapSession struct {
 	threads int
 	kernels *simd.Kernels
 
-	prototypes []float32
+	// prototypesBefore is Update's copy, kept for its memory.
+	prototypes, prototypesBefore []float32
 	// version counts the changes to the prototypes.
 	version    int
 	groupUnits [][]int32

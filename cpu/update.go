@@ -15,7 +15,7 @@ import (
 const stripWidth = 64
 
 func (s *mapSession) Update(ctx context.Context, operator backend.Operator) (backend.Step, error) {
-	before := slices.Clone(s.prototypes)
+	s.prototypesBefore = resized(s.prototypesBefore, len(s.prototypes))
 	step := backend.Step{Weights: make([]float64, s.Units), Shifts: make([]float64, s.Units)}
 	s.version++
 	cells := s.occupiedCells()
@@ -25,6 +25,7 @@ func (s *mapSession) Update(ctx context.Context, operator backend.Operator) (bac
 		}
 		totals := s.blurrers[worker].weightedSums(operator, cells, first, end)
 		for unit := range s.Units {
+			copy(s.prototypesBefore[unit*s.Columns+first:], s.prototype(unit)[first:end])
 			if !totals.live[unit] {
 				continue
 			}
@@ -40,10 +41,14 @@ func (s *mapSession) Update(ctx context.Context, operator backend.Operator) (bac
 			}
 		}
 	})
-	for unit := range s.Units {
-		step.Shifts[unit] = s.kernels.Distance(s.prototype(unit), before[unit*s.Columns:])
+	if err != nil {
+		return step, err
 	}
-	return step, err
+	return step, parallel.Blocks(ctx, s.threads, s.Units, 1+leastSharedValues/s.Columns, func(_, first, end int) {
+		for unit := first; unit < end; unit++ {
+			step.Shifts[unit] = s.kernels.Distance(s.prototype(unit), s.prototypesBefore[unit*s.Columns:])
+		}
+	})
 }
 
 // plane holds a strip of values for each unit. Units that are not live count

@@ -157,6 +157,12 @@ func (d *Dataset) Bytes() []uint8 {
 	return bytes
 }
 
+// Floats returns all the values if they are held as float32, and otherwise nil.
+func (d *Dataset) Floats() []float32 {
+	floats, _ := d.values.(cells[float32])
+	return floats
+}
+
 // Classes returns the labels that occur, sorted; nil if no row has one.
 func (d *Dataset) Classes() []string { return d.schema.Classes }
 

@@ -14,7 +14,7 @@ import (
 type frame struct {
 	pipeline *prepare.Pipeline
 	cosine   bool
-	// centre is the median of a sample; under the cosine metric, the origin.
+	// centre is the median of a sample, or the origin.
 	centre []float64
 	// gain is 1, or the power of two that brings extreme data into range.
 	gain float64
@@ -34,6 +34,22 @@ func newFrame(pipeline *prepare.Pipeline, metric Metric) *frame {
 }
 
 func (f *frame) width() int { return len(f.centre) }
+
+// dropSmallCentre leaves unscaled rows where they are if centring would gain no
+// digit. Rows of float32 then need no copy.
+func (f *frame) dropSmallCentre(spread []float64) {
+	for j, centre := range f.centre {
+		if !f.raw || f.divisor != 1 || math.Abs(centre) > spread[j]/2 {
+			return
+		}
+	}
+	clear(f.centre)
+}
+
+// keepsFloats reports whether a float32 is its own stored value.
+func (f *frame) keepsFloats() bool {
+	return f.raw && f.gain == 1 && !slices.ContainsFunc(f.centre, func(centre float64) bool { return centre != 0 })
+}
 
 // distance converts a squared distance between stored values to the model's
 // metric in scaled space.

@@ -2,6 +2,7 @@ package stm_test
 
 import (
 	"bytes"
+	"math/rand/v2"
 	"path/filepath"
 	"reflect"
 	"slices"
@@ -82,6 +83,28 @@ func TestTheTypeThatHoldsValuesLeavesTheBytesAlone(t *testing.T) {
 	for _, config := range []stm.Config{{Epochs: 3}, {Epochs: 3, Kind: stm.KMeans}, {Epochs: 1, BatchSize: 10}} {
 		if !bytes.Equal(fileOf(fit(t, asBytes, config)), fileOf(fit(t, asFloats, config))) {
 			t.Errorf("bytes and floats give different files for %+v", config)
+		}
+	}
+}
+
+func TestFloat32RowsGiveFloat64sMapAndAreNotChanged(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for _, size := range []float32{1, 0x1p-70} {
+		narrow, wide := make([]float32, 500*7), make([]float64, 500*7)
+		for at := range narrow {
+			narrow[at] = size * float32(random.NormFloat64())
+			wide[at] = float64(narrow[at])
+		}
+		before := slices.Clone(narrow)
+		asNarrow, asWide := must(dataset.New(narrow, 7, dataset.Description{})), must(dataset.New(wide, 7, dataset.Description{}))
+		for _, config := range []stm.Config{{Kind: stm.KMeans}, {Kind: stm.SOM}, {Kind: stm.SOM, Mode: stm.Online}} {
+			config.Epochs, config.Preparation = 3, unscaled
+			if !bytes.Equal(fileOf(fit(t, asNarrow, config)), fileOf(fit(t, asWide, config))) {
+				t.Errorf("at size %g, float32 and float64 give different files for %+v", size, config)
+			}
+		}
+		if !slices.Equal(narrow, before) {
+			t.Errorf("at size %g, training changed the caller's rows", size)
 		}
 	}
 }

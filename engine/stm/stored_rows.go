@@ -31,6 +31,8 @@ func (r *trainingRows) store(ctx context.Context, c Config) (err error) {
 		r.file, err = newRowFile(r.table, r.threads, min(chunkRows, cmp.Or(c.ChunkRows, chunkRows)))
 	} else if r.offsets != nil && r.all.Whole() != nil {
 		r.Bytes = r.data.Bytes()
+	} else if r.data.Floats() != nil && r.frame.keepsFloats() && r.all.Whole() != nil {
+		r.Floats = r.data.Floats()
 	} else {
 		r.resize(r.Rows)
 	}

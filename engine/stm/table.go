@@ -51,7 +51,8 @@ func (f *frame) newTable(ctx context.Context, data *dataset.Dataset, threads int
 	return t, f.fill(ctx, t, data, threads)
 }
 
-// fill writes a dataset's rows in a table of floats that has its length.
+// fill writes a dataset's rows in a table of floats that has its length. If the
+// table shares the dataset's memory, it only finds the extremes.
 func (f *frame) fill(ctx context.Context, t *table, data *dataset.Dataset, threads int) error {
 	type worker struct {
 		*framer
@@ -62,6 +63,7 @@ func (f *frame) fill(ctx context.Context, t *table, data *dataset.Dataset, threa
 	for w := range workers {
 		workers[w] = worker{f.newFramer(), newExtremes(t.columns)}
 	}
+	inPlace := len(t.Floats) > 0 && len(data.Floats()) > 0 && &t.Floats[0] == &data.Floats()[0]
 	t.skipped = make([]bool, t.Rows)
 	overflows := make([]bool, t.Rows)
 	err := parallel.Blocks(ctx, len(workers), t.Rows, taskRows, func(index, first, end int) {
@@ -71,7 +73,7 @@ func (f *frame) fill(ctx context.Context, t *table, data *dataset.Dataset, threa
 			if t.skipped[i] = !ok; !ok {
 				continue
 			}
-			overflows[i] = !f.narrow(t.row(nil, i), values)
+			overflows[i] = !inPlace && !f.narrow(t.row(nil, i), values)
 			for j, value := range values {
 				size := math.Abs(value - f.centre[j])
 				if size > w.Largest[j] {

@@ -67,6 +67,7 @@ func newTrainingRows(ctx context.Context, data *dataset.Large, c Config) (*train
 	if err != nil {
 		return r, err
 	}
+	r.frame.dropSmallCentre(spread)
 	if err := r.store(ctx, c); err != nil {
 		return r, err
 	}
@@ -88,7 +89,7 @@ func (r *trainingRows) fitRange(ctx context.Context, c Config, spread []float64)
 		r.fixed = backend.FixedPoint{Scales: slices.Repeat([]float64{1}, r.columns), Limbs: 1, Bits: 8}
 		return nil
 	}
-	if largest := slices.Max(r.Largest); largest > 0x1p120 || largest > 0 && largest < 0x1p-100 {
+	if largest := slices.Max(r.Largest); largest > 0x1p120 || largest > 0 && largest < 0x1p-40 {
 		_, exponent := math.Frexp(largest)
 		r.frame.gain = math.Ldexp(1, min(50-exponent, 1000))
 		if err := r.store(ctx, c); err != nil {
