@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/topolearn/topolearn/engine/backend"
+	"github.com/topolearn/topolearn/internal/buffer"
 	"github.com/topolearn/topolearn/internal/simd"
 )
 
@@ -43,16 +44,8 @@ func (s *mapSession) workerBlock(worker int) *block {
 func (s *mapSession) block(worker int, p pass, chunk backend.Chunk, first, end, at int) *block {
 	b := s.workerBlock(worker)
 	b.pass, b.chunk, b.first, b.at, b.measured = p, chunk, first, at, 0
-	b.winners, b.runnersUp = resized(b.winners, end-first), resized(b.runnersUp, end-first)
+	b.winners, b.runnersUp = buffer.Resized(b.winners, end-first), buffer.Resized(b.runnersUp, end-first)
 	return b
-}
-
-// resized may lose the values. Unlike slices.Grow, make leaves fresh memory for the workers to touch.
-func resized[T any](values []T, length int) []T {
-	if cap(values) < length {
-		return make([]T, length)
-	}
-	return values[:length]
 }
 
 func wholeTiles(rows int) int { return (rows + simd.TileRows - 1) / simd.TileRows * simd.TileRows }

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/topolearn/topolearn/engine/backend"
+	"github.com/topolearn/topolearn/internal/buffer"
 	"github.com/topolearn/topolearn/internal/parallel"
 )
 
@@ -35,7 +36,7 @@ func (m *moves) sort() {
 	for bin := range moveBins {
 		m.starts[bin+1] += m.starts[bin]
 	}
-	m.sorted = resized(m.sorted, m.starts[moveBins])
+	m.sorted = buffer.Resized(m.sorted, m.starts[moveBins])
 	for worker, found := range m.found {
 		for _, one := range found {
 			m.starts[one.cell%moveBins]--

@@ -1,6 +1,10 @@
 package cpu
 
-import "github.com/topolearn/topolearn/internal/simd"
+import (
+	"github.com/topolearn/topolearn/internal/simd"
+
+	"github.com/topolearn/topolearn/internal/buffer"
+)
 
 // productSearch scores every unit with a float32 matrix product. It suits any
 // data, and its error bound seldom leaves more than one candidate.
@@ -27,9 +31,9 @@ func (p *productSearch) blockRows() int { return rowsThatFit(p.session.Columns +
 
 func (p *productSearch) find(b *block) {
 	s, rows, stride := p.session, p.rows(b), p.panels.Stride
-	b.scores = resized(b.scores, len(rows)/s.Columns*stride)
+	b.scores = buffer.Resized(b.scores, len(rows)/s.Columns*stride)
 	p.panels.Score(b.scores, rows)
-	norms := resized(b.norms, len(b.winners))
+	norms := buffer.Resized(b.norms, len(b.winners))
 	b.norms = norms
 	for i := range norms {
 		if norms[i] = s.kernels.Norm(rows[i*s.Columns:][:s.Columns]); !p.bounds(norms[i]) {
@@ -77,7 +81,7 @@ func (p *productSearch) rows(b *block) []float32 {
 	if s.ByteOffsets == nil && count%simd.TileRows == 0 {
 		return b.chunk.Floats[b.first*s.Columns:][:count*s.Columns]
 	}
-	rows := resized(p.copies[b.worker], wholeTiles(count)*s.Columns)
+	rows := buffer.Resized(p.copies[b.worker], wholeTiles(count)*s.Columns)
 	for i := range count {
 		if row := s.readRow(rows[i*s.Columns:], b.chunk, b.first+i); s.ByteOffsets == nil {
 			copy(rows[i*s.Columns:], row)

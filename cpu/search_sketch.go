@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/topolearn/topolearn/internal/buffer"
 	"github.com/topolearn/topolearn/internal/parallel"
 	"github.com/topolearn/topolearn/internal/simd"
 	"github.com/topolearn/topolearn/internal/sketch"
@@ -38,7 +39,7 @@ type sketches struct {
 
 // resize adds a tile of spare rows, so that any block can be scored in place.
 func (s *sketches) resize(rows, width int) {
-	s.values, s.norms = resized(s.values, (rows+simd.TileRows)*width), resized(s.norms, rows)
+	s.values, s.norms = buffer.Resized(s.values, (rows+simd.TileRows)*width), buffer.Resized(s.norms, rows)
 }
 
 type sketchWorker struct {
@@ -125,11 +126,11 @@ func (k *sketchSearch) sketchesOf(b *block) sketches {
 
 func (k *sketchSearch) find(b *block) {
 	rows, stride, padded := k.sketchesOf(b), k.panels.Stride, wholeTiles(len(b.winners))
-	b.scores = resized(b.scores, padded*stride)
+	b.scores = buffer.Resized(b.scores, padded*stride)
 	k.panels.Score(b.scores, rows.values[:padded*k.width])
 	// Each stage takes every row in turn, so that no row waits for its last result.
 	b.decide(stride, func(units []int32) {
-		b.lowest = resized(b.lowest, len(units))
+		b.lowest = buffer.Resized(b.lowest, len(units))
 		for i := range units {
 			b.lowest[i], units[i] = k.panels.Lowest(b.scores[i*stride:]), -1
 		}
@@ -146,7 +147,7 @@ func (k *sketchSearch) find(b *block) {
 
 // settleClearWins needs no distance: a faithful sketch says how far the nearest unit can be.
 func (k *sketchSearch) settleClearWins(b *block, units, norms []int32) {
-	b.thresholds = resized(b.thresholds, len(units))
+	b.thresholds = buffer.Resized(b.thresholds, len(units))
 	for i, lowest := range b.lowest {
 		b.thresholds[i] = k.maker.ThresholdBeside(lowest, norms[i])
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/topolearn/topolearn/engine/backend"
+	"github.com/topolearn/topolearn/internal/buffer"
 	"github.com/topolearn/topolearn/internal/exact"
 	"github.com/topolearn/topolearn/internal/parallel"
 	"github.com/topolearn/topolearn/internal/simd"
@@ -15,7 +16,7 @@ import (
 const stripWidth = 64
 
 func (s *mapSession) Update(ctx context.Context, operator backend.Operator) (backend.Step, error) {
-	s.prototypesBefore = resized(s.prototypesBefore, len(s.prototypes))
+	s.prototypesBefore = buffer.Resized(s.prototypesBefore, len(s.prototypes))
 	step := backend.Step{Weights: make([]float64, s.Units), Shifts: make([]float64, s.Units)}
 	s.version++
 	cells := s.occupiedCells()
@@ -193,7 +194,7 @@ func (b *blurrer) spreadByStencil(stencil *backend.Stencil, groupWeights []float
 			b.sources = append(b.sources, unit)
 		}
 	}
-	b.weights = resized(b.weights, len(b.sources))
+	b.weights = buffer.Resized(b.weights, len(b.sources))
 	clear(b.to.live)
 	for to := 0; len(b.sources) > 0 && to < len(b.to.live); to++ {
 		if groupWeights == nil || groupWeights[to] != 0 {

@@ -8,6 +8,7 @@ import (
 	"github.com/topolearn/topolearn/cpu"
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/stm"
+	"github.com/topolearn/topolearn/internal/chunktest"
 	"github.com/topolearn/topolearn/internal/simd"
 )
 
@@ -26,7 +27,7 @@ func TestMapsOfRealDataAreTheSameBytes(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			c.config.Backend, c.config.ChunkRows = device, chunkRows
+			c.config.Backend = chunktest.Backend{Backend: device, Rows: chunkRows}
 			model, err := stm.Fit(t.Context(), c.data, c.config)
 			if err != nil {
 				t.Fatal(err)

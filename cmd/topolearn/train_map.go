@@ -136,7 +136,6 @@ func (m *mapTrainer) registerTraining(flags *pflag.FlagSet) {
 		})
 	flags.IntVar(&c.Refine, "refine", 0, "GLVQ `epochs` on a second copy of the prototypes, which then gives the labels; 5 is plenty")
 	countFlag(flags, &c.Segments, "segments", "group the units into this `many` segments")
-	flags.IntVar(&c.ChunkRows, "chunk-rows", 0, "the most `rows` handed to the device at a time; it changes only the time")
 }
 
 func (m *mapTrainer) validate() error { return m.config.Validate() }

@@ -30,7 +30,6 @@ type Large struct {
 	options LargeOptions
 	outline *Dataset
 	rows    int
-	bytes   bool
 	share   store
 	runs    []run
 	// borrowed says that another Large owns the share.
@@ -43,13 +42,16 @@ type run struct{ Index, Number, Rows int }
 // Large returns the dataset as a Large in memory, which needs no closing.
 func (d *Dataset) Large() *Large {
 	return &Large{
-		outline: d.withoutRows(), rows: d.rows, bytes: d.Bytes() != nil,
+		outline: d.withoutRows(d.Bytes() != nil), rows: d.rows,
 		share: store{rows: d.rows, held: []*Dataset{d}}, runs: []run{{Rows: d.rows}},
 	}
 }
 
-func (d *Dataset) withoutRows() *Dataset {
+func (d *Dataset) withoutRows(bytes bool) *Dataset {
 	outline := &Dataset{schema: d.schema, file: d.file, ignored: d.ignored, values: cells[float64](nil)}
+	if bytes {
+		outline.values = cells[uint8]{}
+	}
 	for _, column := range d.targets {
 		outline.targets = append(outline.targets, NumberColumn{Name: column.Name})
 	}
@@ -65,7 +67,8 @@ func (l *Large) ShareLen() int { return l.share.rows }
 // Options returns the limit and the ranks that the rows were loaded with.
 func (l *Large) Options() LargeOptions { return l.options }
 
-// Outline returns a dataset with no rows, which has the schema and the classes of them all.
+// Outline returns a dataset with no rows, which has the schema and the classes of
+// them all. Its Bytes is not nil if every part, on every rank, holds bytes.
 func (l *Large) Outline() *Dataset { return l.outline }
 
 // Whole returns all the rows if this process has them in memory, and otherwise nil.
@@ -75,9 +78,6 @@ func (l *Large) Whole() *Dataset {
 	}
 	return l.share.held[0]
 }
-
-// HoldsBytes reports whether every part, on every rank, has Bytes.
-func (l *Large) HoldsBytes() bool { return l.bytes }
 
 // Parts gives this rank's rows in order, under the Outline's schema, so that a
 // part's Classes are those of all the rows. A part is valid until the next. An

@@ -69,10 +69,12 @@ func rangedRows(source Source, ranks Ranks) (int, bool) {
 type loader struct {
 	*Large
 	schema Schema
+	// bytes says that every part so far has held bytes.
+	bytes bool
 }
 
 func newLoader(options LargeOptions) *loader {
-	l := &loader{Large: &Large{options: options, bytes: true}}
+	l := &loader{Large: &Large{options: options}, bytes: true}
 	l.share = store{room: (options.MaxMemory + 2) / 3, pieceBytes: min(l.partBytes(), largestPiece)}
 	return l
 }
@@ -82,7 +84,7 @@ func (l *loader) partBytes() int { return int((l.options.MaxMemory + 7) / 8) }
 // note takes in what a part says of the whole, whether or not it is kept.
 func (l *loader) note(part *Dataset) {
 	if l.outline == nil {
-		l.outline = part.withoutRows()
+		l.outline = part.withoutRows(false)
 	} else if part.file != l.outline.file {
 		l.outline.file = ""
 	}
@@ -199,9 +201,8 @@ func (l *loader) finish(ctx context.Context, err error) (*Large, error) {
 		l.Close()
 		return nil, err
 	}
-	if l.outline.schema = l.schema; l.Whole() != nil {
-		l.outline = l.Whole().withoutRows()
-	}
+	l.outline.schema = l.schema
+	l.outline = cmp.Or(l.Whole(), l.outline).withoutRows(l.bytes)
 	return l.Large, nil
 }
 

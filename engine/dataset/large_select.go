@@ -3,10 +3,8 @@ package dataset
 import (
 	"cmp"
 	"context"
-	"errors"
 	"iter"
 	"maps"
-	"math"
 	"slices"
 
 	"github.com/topolearn/topolearn/internal/collective"
@@ -46,7 +44,7 @@ func (l *Large) Select(ctx context.Context, keep func(Row) bool) (*Large, error)
 		return l.borrow(), err
 	}
 	selected := newLoader(l.options)
-	selected.outline, selected.schema, selected.bytes = l.outline.withoutRows(), l.outline.schema, l.bytes
+	selected.outline, selected.schema, selected.bytes = l.outline.withoutRows(false), l.outline.schema, l.outline.Bytes() != nil
 	// The rows stay where they were: in memory, or in a file.
 	if selected.share.room = 0; l.share.file != nil {
 		selected.share.room = 1
@@ -131,22 +129,6 @@ func (l *loader) renumber(ctx context.Context) error {
 		return l.outline.Errorf(-1, problemNoRowsLeft)
 	}
 	return nil
-}
-
-// Usable is [Dataset.Usable], with a result like that of Select.
-func (l *Large) Usable(ctx context.Context) (*Large, error) {
-	if l.outline.schema.Missing != MissingDrop {
-		return l.borrow(), nil
-	}
-	var values []float64
-	usable, err := l.Select(ctx, func(row Row) bool {
-		values = row.Part.Row(values, row.At)
-		return !slices.ContainsFunc(values, math.IsNaN)
-	})
-	if fault := new(*Error); errors.As(err, fault) && (*fault).Problem == problemNoRowsLeft {
-		(*fault).Problem = problemNoCompleteRow
-	}
-	return usable, err
 }
 
 // Fetch gives every rank a copy of the rows of some numbers, in that order.

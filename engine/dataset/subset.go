@@ -8,10 +8,7 @@ import (
 	"github.com/topolearn/topolearn/internal/exact"
 )
 
-const (
-	problemNoRowsLeft    = "no rows are left"
-	problemNoCompleteRow = "every row lacks a value: leave out the empty columns, or fill them with their mean"
-)
+const problemNoRowsLeft = "no rows are left"
 
 // Subset returns a copy of the given rows, which keep their positions.
 func (d *Dataset) Subset(rows []int) (*Dataset, error) {
@@ -48,28 +45,6 @@ func (d *Dataset) Subset(rows []int) (*Dataset, error) {
 	subset.values = d.values.gather(rows, len(d.schema.Columns))
 	subset.setLabels(labels)
 	return &subset, nil
-}
-
-// Usable returns the rows that can train a model: under MissingDrop, those
-// with no missing value, and otherwise all of them.
-func (d *Dataset) Usable() (*Dataset, error) {
-	if d.schema.Missing != MissingDrop {
-		return d, nil
-	}
-	var complete []int
-	var row []float64
-	for i := range d.rows {
-		if row = d.Row(row, i); !slices.ContainsFunc(row, math.IsNaN) {
-			complete = append(complete, i)
-		}
-	}
-	switch len(complete) {
-	case d.rows:
-		return d, nil
-	case 0:
-		return nil, d.Errorf(-1, problemNoCompleteRow)
-	}
-	return d.Subset(complete)
 }
 
 // Split holds out a fraction of each class, chosen by the seed, and leaves

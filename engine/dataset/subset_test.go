@@ -17,7 +17,7 @@ func TestEverythingFollowsASubset(t *testing.T) {
 		Kept:    []dataset.TextColumn{{Name: "k", Cells: []string{"w", "x", "y", "z"}}},
 		Targets: []dataset.NumberColumn{{Name: "t", Values: []float64{4, 5, 6, 7}}},
 	}))
-	subset := must(t)(must(t)(data.Usable()).Subset([]int{2, 1}))
+	subset := must(t)(must(t)(data.Subset([]int{0, 2, 3})).Subset([]int{2, 1}))
 	printed(t, []any{rowsOf(subset), subset.Classes(), subset.Label(0), subset.IDs()}, "[[[3] [2]] [c d] d [s r]]")
 	printed(t, []any{subset.Kept(), subset.Targets(), subset.Position(0)}, "[[{k [z y] []}] [{t [7 6]}] 3]")
 	printed(t, subset.Errorf(1, "odd"), "row 2: odd")

@@ -9,6 +9,7 @@ import (
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/score"
 	"github.com/topolearn/topolearn/engine/smnn"
+	"github.com/topolearn/topolearn/internal/scoring"
 )
 
 // networkPage is what page/network.js works on.
@@ -121,7 +122,7 @@ func (r *report) explainRows(ctx context.Context, options ReportOptions) (*score
 		r.Sampled = fmt.Sprintf("The page explains a sample of %s: %s of its %s, the surest first, and the least sure %s of its %s. Scores use every row.",
 			sourceName(data), count(taken[0]), counted(len(mistakes), "mistake"), count(taken[1]), counted(len(others), "other row"))
 	}
-	return score.Classify(data, page.Classes, func(i int) int {
+	return scoring.Classify(data, page.Classes, func(i int) int {
 		if predictions[i].Skipped {
 			return -1
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/topolearn/topolearn/engine/score"
 	"github.com/topolearn/topolearn/internal/collective"
 	"github.com/topolearn/topolearn/internal/exact"
+	"github.com/topolearn/topolearn/internal/scoring"
 )
 
 // leastProbability keeps the log loss finite for a class that the model rules out.
@@ -73,13 +74,13 @@ func (m *Model) score(data *dataset.Dataset, predicted func(i int) *Prediction) 
 // tally is what scores are made from. Its fields travel between ranks.
 type tally struct {
 	Rows, Skipped int
-	Labels        score.Tally
+	Labels        scoring.Tally
 	Loss          *exact.Sum
 	ROC           *roc
 }
 
 func newTally() *tally {
-	return &tally{Labels: score.Tally{}, Loss: new(exact.Sum), ROC: &roc{Counts: map[float64][2]int{}}}
+	return &tally{Labels: scoring.Tally{}, Loss: new(exact.Sum), ROC: &roc{Counts: map[float64][2]int{}}}
 }
 
 func (t *tally) addRows(m *Model, data *dataset.Dataset, predicted func(i int) *Prediction) error {

@@ -7,12 +7,12 @@ import (
 	"slices"
 
 	"github.com/topolearn/topolearn/engine/dataset"
-	"github.com/topolearn/topolearn/engine/score"
 	"github.com/topolearn/topolearn/engine/smnn/internal/walk"
 	"github.com/topolearn/topolearn/internal/checkpoint"
 	"github.com/topolearn/topolearn/internal/parallel"
 	"github.com/topolearn/topolearn/internal/prepare"
 	"github.com/topolearn/topolearn/internal/quantile"
+	"github.com/topolearn/topolearn/internal/scoring"
 	"github.com/topolearn/topolearn/internal/simd"
 )
 
@@ -99,7 +99,7 @@ func newFitting(ctx context.Context, data *dataset.Dataset, c Config) (*fitting,
 			f.kernels = kernels
 		}
 	}
-	data, err := f.labelledRows(data)
+	data, err := f.labelledRows(ctx, data)
 	if err != nil {
 		return nil, err
 	}
@@ -140,16 +140,17 @@ func (f *fitting) reportLocated(done int) {
 }
 
 // labelledRows returns the usable rows that have a label; there is at least one.
-func (f *fitting) labelledRows(data *dataset.Dataset) (*dataset.Dataset, error) {
-	data, err := data.Usable()
+func (f *fitting) labelledRows(ctx context.Context, all *dataset.Dataset) (*dataset.Dataset, error) {
+	usable, err := prepare.Usable(ctx, all.Large())
 	if err != nil {
 		return nil, err
 	}
+	data := usable.Whole()
 	labelled := slices.DeleteFunc(upTo(data.Len()), func(i int) bool { return data.Class(i) < 0 })
 	if len(labelled) == 0 {
 		return nil, data.Errorf(-1, problemNoLabels)
 	}
-	if err := score.CheckClasses(data); err != nil || len(labelled) == data.Len() {
+	if err := scoring.CheckClasses(data); err != nil || len(labelled) == data.Len() {
 		return data, err
 	}
 	f.noticef("left out %d rows that have no label", data.Len()-len(labelled))

@@ -124,7 +124,7 @@ func (f *fitting) givenSupport(ctx context.Context, given *dataset.Dataset) (*po
 	if err != nil {
 		return nil, err
 	}
-	if given, err = f.labelledRows(given); err != nil {
+	if given, err = f.labelledRows(ctx, given); err != nil {
 		return nil, err
 	}
 	classes := f.rows.data.Classes()

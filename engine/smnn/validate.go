@@ -5,7 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
+
+	"github.com/topolearn/topolearn/internal/setting"
 )
 
 // Validate reports settings that are wrong whatever the data. Fit calls it.
@@ -16,44 +17,30 @@ func (c Config) Validate() error {
 // validateSaved checks the settings that a model's file holds.
 func (c Config) validateSaved() error {
 	return cmp.Or(
-		oneOf("method", c.Method, Local, Paper, Fixed),
-		oneOf("support", c.Support.Rule, SupportAuto, SupportAll, SupportMedoids, SupportNet, SupportRandom, SupportBoundary, SupportGiven, SupportMap),
+		setting.OneOf("method", c.Method, Local, Paper, Fixed),
+		setting.OneOf("support", c.Support.Rule, SupportAuto, SupportAll, SupportMedoids, SupportNet, SupportRandom, SupportBoundary, SupportGiven, SupportMap),
 		c.validateNumbers(),
 		c.validateCombination(),
 		c.Support.validateSize(),
 	)
 }
 
-func oneOf[T ~string](setting string, value T, choices ...T) error {
-	if value == "" || slices.Contains(choices, value) {
-		return nil
-	}
-	return fmt.Errorf("unknown %s %q: use one of %v", setting, value, choices)
-}
-
-func within(setting string, value, most float64) error {
-	if value >= 0 && value <= most {
-		return nil
-	}
-	return fmt.Errorf("the %s is %g: give a number from 0 to %.10g", setting, value, most)
-}
-
 func (c Config) validateNumbers() error {
 	err := cmp.Or(
-		within("radius", c.Radius, largestFeature),
-		within("batch size", float64(c.BatchSize), math.MaxInt32),
-		within("support's size", float64(c.Support.Count), math.MaxInt32),
-		within("support's share of the rows", c.Support.Share, 1),
-		within("net's spacing", c.Support.Epsilon, largestFeature),
+		setting.Within("radius", c.Radius, largestFeature),
+		setting.Within("batch size", float64(c.BatchSize), math.MaxInt32),
+		setting.Within("support's size", float64(c.Support.Count), math.MaxInt32),
+		setting.Within("support's share of the rows", c.Support.Share, 1),
+		setting.Within("net's spacing", c.Support.Epsilon, largestFeature),
 	)
 	if c.Epochs != NoEpochs {
-		err = cmp.Or(err, within("number of epochs", float64(c.Epochs), math.MaxInt32))
+		err = cmp.Or(err, setting.Within("number of epochs", float64(c.Epochs), math.MaxInt32))
 	}
 	if c.Locality != nil {
-		err = cmp.Or(err, within("locality", *c.Locality, 1e6))
+		err = cmp.Or(err, setting.Within("locality", *c.Locality, 1e6))
 	}
 	if c.Rate != nil {
-		err = cmp.Or(err, within("rate", c.Rate.Start, 1e6), within("rate", c.Rate.End, 1e6))
+		err = cmp.Or(err, setting.Within("rate", c.Rate.Start, 1e6), setting.Within("rate", c.Rate.End, 1e6))
 	}
 	return err
 }

@@ -135,10 +135,8 @@ type Config struct {
 	// Operator replaces the kind's own. Its updates run on the host.
 	Operator Operator `json:"-"`
 
-	// Backend is the CPU if nil. It and ChunkRows, which caps the rows that it
-	// is handed at a time, never change the model.
-	Backend   backend.Backend `json:"-"`
-	ChunkRows int             `json:"-"`
+	// Backend is the CPU if nil. It never changes the model.
+	Backend backend.Backend `json:"-"`
 	// Checkpoint names a file that is rewritten as epochs end, and when an error or
 	// the context ends the fit. Resume names one to go on from, with the same data
 	// and settings, and is then the default Checkpoint. If both name one file, it

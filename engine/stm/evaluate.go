@@ -10,6 +10,7 @@ import (
 	"github.com/topolearn/topolearn/engine/score"
 	"github.com/topolearn/topolearn/internal/collective"
 	"github.com/topolearn/topolearn/internal/exact"
+	"github.com/topolearn/topolearn/internal/scoring"
 )
 
 // Scores says how well a map fits some rows. A score that does not apply is nil.
@@ -41,7 +42,7 @@ func (m *Model) Evaluate(ctx context.Context, data *dataset.Dataset, device back
 // EvaluateParts is Evaluate for rows that come in parts and, unless ranks is nil,
 // from several ranks. Neither changes the scores.
 func (m *Model) EvaluateParts(ctx context.Context, parts iter.Seq2[*dataset.Dataset, error], ranks dataset.Ranks, device backend.Backend) (Scores, error) {
-	t := tally{Sums: make([]exact.Sum, scoreSums), Labels: score.Tally{}}
+	t := tally{Sums: make([]exact.Sum, scoreSums), Labels: scoring.Tally{}}
 	nothing := &dataset.Error{Row: -1, Problem: problemNothingToScore}
 	for part, err := range parts {
 		if err == nil {
@@ -83,7 +84,7 @@ const (
 type tally struct {
 	Rows, Skipped int
 	Sums          []exact.Sum
-	Labels        score.Tally
+	Labels        scoring.Tally
 }
 
 func (t *tally) merge(other tally) {

@@ -8,8 +8,9 @@ import (
 	"github.com/topolearn/topolearn/cpu"
 	"github.com/topolearn/topolearn/engine/backend"
 	"github.com/topolearn/topolearn/engine/dataset"
-	"github.com/topolearn/topolearn/engine/score"
 	"github.com/topolearn/topolearn/internal/checkpoint"
+	"github.com/topolearn/topolearn/internal/prepare"
+	"github.com/topolearn/topolearn/internal/scoring"
 )
 
 // rowAnchorSigma is the radius of ψ round a row's own anchor.
@@ -24,14 +25,16 @@ func Fit(ctx context.Context, data *dataset.Dataset, config Config) (*Model, err
 // FitLarge is Fit for rows that are in a file or on several ranks, and gives
 // every rank the model that Fit would. See [Config.NeedsMemory] for the exceptions.
 func FitLarge(ctx context.Context, data *dataset.Large, config Config) (*Model, error) {
-	usable, err := data.Usable(ctx)
+	usable, err := prepare.Usable(ctx, data)
 	if err != nil {
 		return nil, err
 	}
-	defer usable.Close()
+	if usable != data {
+		defer usable.Close()
+	}
 	f := &fitting{Config: config}
 	f.Backend = orCPU(f.Backend)
-	if err := cmp.Or(f.resolveKind(usable.Outline()), score.CheckClasses(usable.Outline())); err != nil {
+	if err := cmp.Or(f.resolveKind(usable.Outline()), scoring.CheckClasses(usable.Outline())); err != nil {
 		return nil, err
 	}
 	if err := f.checkPlacing(ctx, usable); err != nil {

@@ -55,7 +55,7 @@ func (m *Model) Settings() Config { return m.description.Settings.saved() }
 
 // saved returns a copy of the settings that shares nothing and holds no device.
 func (c Config) saved() Config {
-	c.Prototypes, c.Operator, c.Backend, c.ChunkRows, c.Progress, c.Notice = nil, nil, nil, 0, nil, nil
+	c.Prototypes, c.Operator, c.Backend, c.Progress, c.Notice = nil, nil, nil, nil, nil
 	c.Checkpoint, c.Resume = "", ""
 	if c.Sigma != nil {
 		c.Sigma = new(*c.Sigma)

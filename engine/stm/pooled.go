@@ -7,6 +7,7 @@ import (
 
 	"github.com/topolearn/topolearn/cpu"
 	"github.com/topolearn/topolearn/engine/backend"
+	"github.com/topolearn/topolearn/internal/buffer"
 	"github.com/topolearn/topolearn/internal/simd"
 	"github.com/topolearn/topolearn/internal/spool"
 )
@@ -62,7 +63,7 @@ func stripOf[T any](row []T, rank, width int) []T {
 
 func (p *pooledSession) Update(ctx context.Context, operator backend.Operator) (step backend.Step, err error) {
 	columns := p.rows.columns
-	p.prototypes, p.own = resized(p.prototypes, p.units*columns), resized(p.own, p.units*p.width)
+	p.prototypes, p.own = buffer.Resized(p.prototypes, p.units*columns), buffer.Resized(p.own, p.units*p.width)
 	if err := errors.Join(p.Prototypes(p.prototypes), p.poolSums(ctx)); err != nil {
 		return step, err
 	}

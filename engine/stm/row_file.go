@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"github.com/topolearn/topolearn/engine/backend"
+	"github.com/topolearn/topolearn/internal/buffer"
 	"github.com/topolearn/topolearn/internal/parallel"
 	"github.com/topolearn/topolearn/internal/spool"
 )
@@ -49,7 +50,7 @@ func (f *rowFile) append(rows *table, classes []int32) error {
 
 // readClasses returns the classes of so many rows, in dst if that has room.
 func (f *rowFile) readClasses(dst []int32, first, rows int) ([]int32, error) {
-	dst = resized(dst, rows)
+	dst = buffer.Resized(dst, rows)
 	return dst, f.classes.Read(spool.Bytes(dst), 4*int64(first))
 }
 

@@ -19,7 +19,7 @@ type result struct {
 
 // train makes the runs that are left, and a model of the best.
 func (f *fitting) train(ctx context.Context) (m *Model, err error) {
-	err = f.rows.withSession(ctx, f.Backend, f.rows.spec(f.Units, f.unitClasses, f.ChunkRows), func(session backend.MapSession) error {
+	err = f.rows.withSession(ctx, f.Backend, f.rows.spec(f.Units, f.unitClasses), func(session backend.MapSession) error {
 		// Setting the prototypes that a session already has may cost it what it knows of the rows.
 		hasBest := false
 		for ; f.Run < f.Restarts; f.Run++ {

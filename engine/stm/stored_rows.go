@@ -24,11 +24,11 @@ const (
 // third of it or must, and otherwise in a file.
 func (r *trainingRows) store(ctx context.Context, c Config) (err error) {
 	r.file.close()
-	r.table, r.file, r.classes, r.labelled = r.frame.emptyTable(r.all.HoldsBytes()), nil, nil, 0
+	r.table, r.file, r.classes, r.labelled = r.frame.emptyTable(r.all.Outline().Bytes() != nil), nil, nil, 0
 	r.Rows = r.all.ShareLen()
 	if limit := r.all.Options().MaxMemory; limit > 0 && int64(r.Rows)*int64(r.rowBytes()+stateBytes) > limit/3 && c.needsMemory(r.data) == "" {
 		chunkRows := max(1, int(min(limit/8, int64(r.threads)*threadChunkBytes))/(r.rowBytes()+4))
-		r.file, err = newRowFile(r.table, r.threads, min(chunkRows, cmp.Or(c.ChunkRows, chunkRows)))
+		r.file, err = newRowFile(r.table, r.threads, chunkRows)
 	} else if r.offsets != nil && r.all.Whole() != nil {
 		r.Bytes = r.data.Bytes()
 	} else if r.data.Floats() != nil && r.frame.keepsFloats() && r.all.Whole() != nil {
@@ -101,10 +101,10 @@ func (r *trainingRows) agreeOnStored(ctx context.Context) error {
 }
 
 // source gives this rank's rows, in groups once groupByClass has been called.
-func (r *trainingRows) source(chunkRows int) backend.Source {
+func (r *trainingRows) source() backend.Source {
 	switch {
 	case r.file == nil:
-		return backend.Resident{All: r.Chunk, ChunkRows: chunkRows}
+		return backend.Resident{All: r.Chunk}
 	case r.grouped:
 		return r.file
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/topolearn/topolearn/engine/backend"
 	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/internal/buffer"
 	"github.com/topolearn/topolearn/internal/parallel"
 	"github.com/topolearn/topolearn/internal/simd"
 	"github.com/topolearn/topolearn/internal/spool"
@@ -102,17 +103,10 @@ func (t *table) blank(rows int) *table {
 // resize makes room for so many rows, and may lose those that were there.
 func (t *table) resize(rows int) {
 	if t.Rows = rows; t.offsets == nil {
-		t.Floats = resized(t.Floats, rows*t.columns)
+		t.Floats = buffer.Resized(t.Floats, rows*t.columns)
 	} else {
-		t.Bytes = resized(t.Bytes, rows*t.columns)
+		t.Bytes = buffer.Resized(t.Bytes, rows*t.columns)
 	}
-}
-
-func resized[T any](values []T, length int) []T {
-	if cap(values) < length {
-		return make([]T, length)
-	}
-	return values[:length]
 }
 
 // between returns a table that shares some rows with this one.

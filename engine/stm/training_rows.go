@@ -199,9 +199,9 @@ func (r *trainingRows) members() [][]int {
 }
 
 // spec describes a session that trains.
-func (r *trainingRows) spec(units int, unitClasses []int32, chunkRows int) backend.MapSpec {
+func (r *trainingRows) spec(units int, unitClasses []int32) backend.MapSpec {
 	spec := r.searchSpec(units)
-	spec.Source, spec.FixedPoint, spec.UnitGroups = r.source(chunkRows), r.fixed, unitClasses
+	spec.Source, spec.FixedPoint, spec.UnitGroups = r.source(), r.fixed, unitClasses
 	if r.grouped {
 		spec.Groups = len(r.data.Classes()) + 1
 	}
@@ -214,7 +214,7 @@ func (r *trainingRows) spec(units int, unitClasses []int32, chunkRows int) backe
 // classMeans returns the mean row of each class, from the backend's exact sums.
 func (r *trainingRows) classMeans(ctx context.Context, device backend.Backend) (means [][]float64, err error) {
 	var own backend.Sums
-	err = withSession(ctx, device, r.spec(1, nil, 0), func(session backend.MapSession) (err error) {
+	err = withSession(ctx, device, r.spec(1, nil), func(session backend.MapSession) (err error) {
 		if err := session.SetPrototypes(make([]float32, r.columns)); err != nil {
 			return err
 		}
@@ -257,7 +257,7 @@ func (r *trainingRows) sampled(ctx context.Context) ([][]float64, error) {
 
 // distinct counts the different rows, up to a limit.
 func (r *trainingRows) distinct(ctx context.Context, limit int) (count int, err error) {
-	seen, scratch, rows, source := map[exact.Random]bool{}, make([]float32, r.columns), r.blank(0), r.source(0)
+	seen, scratch, rows, source := map[exact.Random]bool{}, make([]float32, r.columns), r.blank(0), r.source()
 	for first := 0; first < r.Rows && len(seen) < limit; first += rows.Rows {
 		if rows.Chunk, err = source.Chunk(first); err != nil {
 			return 0, err

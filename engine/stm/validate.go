@@ -5,29 +5,23 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
+
+	"github.com/topolearn/topolearn/internal/setting"
 )
 
 // Validate reports settings that are wrong whatever the data. Fit calls it.
 func (c Config) Validate() error {
 	return cmp.Or(
-		oneOf("kind", c.Kind, KMeans, SOM, STM, LVQ),
-		oneOf("metric", c.Metric, Euclidean, Cosine),
-		oneOf("mode", c.Mode, Batch, Online),
-		oneOf("kernel", c.Kernel, Gaussian, Bubble),
-		oneOf("start", c.Start, StartRandom, StartPCA, StartKMeansPlusPlus, StartGiven),
-		oneOf("rule", c.Rule, GLVQ, LVQ1),
+		setting.OneOf("kind", c.Kind, KMeans, SOM, STM, LVQ),
+		setting.OneOf("metric", c.Metric, Euclidean, Cosine),
+		setting.OneOf("mode", c.Mode, Batch, Online),
+		setting.OneOf("kernel", c.Kernel, Gaussian, Bubble),
+		setting.OneOf("start", c.Start, StartRandom, StartPCA, StartKMeansPlusPlus, StartGiven),
+		setting.OneOf("rule", c.Rule, GLVQ, LVQ1),
 		c.validateNumbers(),
 		c.validateCombination(),
 		c.validateGrid(),
 	)
-}
-
-func oneOf[T ~string](setting string, value T, choices ...T) error {
-	if value == "" || slices.Contains(choices, value) {
-		return nil
-	}
-	return fmt.Errorf("unknown %s %q: use one of %v", setting, value, choices)
 }
 
 func (c Config) validateNumbers() error {
@@ -38,7 +32,7 @@ func (c Config) validateNumbers() error {
 	numbers := []number{
 		{"number of units", float64(c.Units)}, {"batch size", float64(c.BatchSize)}, {"number of restarts", float64(c.Restarts)},
 		{"number of refining epochs", float64(c.Refine)}, {"number of segments", float64(c.Segments)},
-		{"chunk size", float64(c.ChunkRows)}, {"anchors' sigma", c.AnchorSigma},
+		{"anchors' sigma", c.AnchorSigma},
 	}
 	if c.Epochs != NoEpochs {
 		numbers = append(numbers, number{"number of epochs", float64(c.Epochs)})
@@ -53,8 +47,8 @@ func (c Config) validateNumbers() error {
 		numbers = append(numbers, number{"rate", c.Rate.Start}, number{"rate", c.Rate.End})
 	}
 	for _, n := range numbers {
-		if !(n.value >= 0 && n.value <= math.MaxInt32) {
-			return fmt.Errorf("the %s is %g: give a number from 0 to %d", n.name, n.value, math.MaxInt32)
+		if err := setting.Within(n.name, n.value, math.MaxInt32); err != nil {
+			return err
 		}
 	}
 	if c.Units > mostUnits {

@@ -140,7 +140,7 @@ func (p *Pipeline) chooseScale(ctx context.Context, data *dataset.Large, options
 
 // holdsPixels reports whether every value is a whole number in 0..255.
 func holdsPixels(ctx context.Context, data *dataset.Large) (bool, error) {
-	if data.HoldsBytes() {
+	if data.Outline().Bytes() != nil {
 		return true, nil
 	}
 	var row []float64

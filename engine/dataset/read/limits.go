@@ -1,12 +1,14 @@
 package read
 
-import "github.com/topolearn/topolearn/engine/score"
+import (
+	"github.com/topolearn/topolearn/internal/scoring"
+)
 
 // The limits that docs/data.md states.
 const (
 	maxColumns    = 1 << 20
 	maxLineBytes  = 64 << 20
-	maxClasses    = score.MostClasses
+	maxClasses    = scoring.MostClasses
 	maxCategories = 10_000
 	// maxCells bounds what a header may declare.
 	maxCells = 1 << 34

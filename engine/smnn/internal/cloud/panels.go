@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/topolearn/topolearn/engine/smnn/internal/vector"
+	"github.com/topolearn/topolearn/internal/buffer"
 	"github.com/topolearn/topolearn/internal/exact"
 	"github.com/topolearn/topolearn/internal/simd"
 )
@@ -80,7 +81,7 @@ func (s *scan) reach() float64 {
 func (s *Searcher) scanPanels(queries []*Query) {
 	p := s.cloud.panels
 	stride := p.boxes.Stride()
-	s.gaps, s.reaches = resized(s.gaps, len(queries)*stride), resized(s.reaches, len(queries))
+	s.gaps, s.reaches = buffer.Resized(s.gaps, len(queries)*stride), buffer.Resized(s.reaches, len(queries))
 	s.homes = s.homes[:0]
 	for k, q := range queries {
 		p.begin(q)
@@ -97,7 +98,7 @@ func (s *Searcher) scanPanels(queries []*Query) {
 		}
 	}
 	for index, sheet := range p.sheets {
-		visitors, count := resized(s.visitors, len(queries)), 0
+		visitors, count := buffer.Resized(s.visitors, len(queries)), 0
 		for k, reach := range s.reaches {
 			if visitors[count] = int32(k); s.gaps[k*stride+index] <= reach {
 				count++
@@ -117,8 +118,6 @@ func (s *Searcher) scanPanels(queries []*Query) {
 	}
 }
 
-func resized[T any](values []T, length int) []T { return slices.Grow(values[:0], length)[:length] }
-
 func leastAt(gaps []float64) (nearest int) {
 	least := math.Inf(1)
 	for index, gap := range gaps {
@@ -132,7 +131,7 @@ func leastAt(gaps []float64) (nearest int) {
 // visit scores a sheet for the visitors, and dismisses them.
 func (s *Searcher) visit(sheet sheet, queries []*Query) {
 	width := s.cloud.Points.Width
-	s.places, s.scores = resized(s.places, simd.TileRows*width), resized(s.scores, simd.TileRows*sheet.Stride)
+	s.places, s.scores = buffer.Resized(s.places, simd.TileRows*width), buffer.Resized(s.scores, simd.TileRows*sheet.Stride)
 	for tile := range slices.Chunk(s.visitors, simd.TileRows) {
 		for row, k := range tile {
 			copy(s.places[row*width:], queries[k].scan.narrow)
@@ -158,7 +157,7 @@ func (s *Searcher) visit(sheet sheet, queries []*Query) {
 // begin narrows a query's place, and turns its level into a threshold.
 func (p *panels) begin(q *Query) {
 	s := &q.scan
-	s.place, s.narrow = resized(s.place, len(q.From)), resized(s.narrow, len(q.From))
+	s.place, s.narrow = buffer.Resized(s.place, len(q.From)), buffer.Resized(s.narrow, len(q.From))
 	s.kept, s.room, s.norm = s.kept[:0], q.Most+q.Most/2+1, 0
 	// A score stands for |u|² - 2·place·u, which is the power less shift.
 	shift, size := 0.0, 0.0

@@ -36,7 +36,8 @@ type face struct {
 
 func triangleRow(triangle []float64, k int) []float64 { return triangle[k*(k+1)/2:][:k+1] }
 
-func resized(values []float64, length int) []float64 {
+// extended keeps the values that are there.
+func extended(values []float64, length int) []float64 {
 	return slices.Grow(values, max(0, length-len(values)))[:length]
 }
 
@@ -49,7 +50,7 @@ func (f *face) reset() {
 // whose coordinate reaches 0 on the way. It reports whether the point stayed.
 func (f *face) enter(c *cloud.Cloud, point int32, x []float64) bool {
 	last := len(f.vertices)
-	f.edges.Values = resized(f.edges.Values, (last+1)*len(x))
+	f.edges.Values = extended(f.edges.Values, (last+1)*len(x))
 	edge := f.edges.At(last)
 	vector.Subtract(edge, c.Points.At(int(point)), x)
 	f.vertices, f.values = append(f.vertices, point), append(f.values, 0)
@@ -92,7 +93,7 @@ func (f *face) enter(c *cloud.Cloud, point int32, x []float64) bool {
 // factorFrom renews the factor's rows from the given one on, and reports
 // whether the last vertex stands clear of the others.
 func (f *face) factorFrom(first int) (independent bool) {
-	f.factor, independent = resized(f.factor, len(f.gram)), true
+	f.factor, independent = extended(f.factor, len(f.gram)), true
 	for k := first; k < len(f.vertices); k++ {
 		row, products := triangleRow(f.factor, k), triangleRow(f.gram, k)
 		copy(row, products)
@@ -127,7 +128,7 @@ func (f *face) backward(b []float64) {
 // solves gram·l = μ - λ·costs/2 with the μ that makes Σl = 1.
 func (f *face) aim(locality float64) {
 	count := len(f.vertices)
-	f.ones, f.halves, f.direction = resized(f.ones, count), resized(f.halves, count), resized(f.direction, count)
+	f.ones, f.halves, f.direction = extended(f.ones, count), extended(f.halves, count), extended(f.direction, count)
 	for k, cost := range f.costs {
 		f.ones[k], f.halves[k] = 1, locality/2*(cost-f.costs[0])
 	}

@@ -1,4 +1,4 @@
-package score_test
+package scoring_test
 
 import (
 	"reflect"
@@ -8,6 +8,7 @@ import (
 
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/score"
+	"github.com/topolearn/topolearn/internal/scoring"
 )
 
 func labelled(t *testing.T, labels ...string) *dataset.Dataset {
@@ -22,7 +23,7 @@ func labelled(t *testing.T, labels ...string) *dataset.Dataset {
 func TestAnUnseenLabelCountsAsWrong(t *testing.T) {
 	// The model's class d has no rows; one row is unlabelled and one is left out.
 	data, guesses := labelled(t, "b", "b", "b", "b", "c", "a", "", "c"), []int{0, 0, 0, 1, 1, 0, 2, -1}
-	got, err := score.Classify(data, []string{"b", "c", "d"}, func(i int) int { return guesses[i] })
+	got, err := scoring.Classify(data, []string{"b", "c", "d"}, func(i int) int { return guesses[i] })
 	want := &score.Classification{
 		Accuracy: 4.0 / 6, BalancedAccuracy: 1.75 / 3, Classes: []string{"b", "c", "d", "a"},
 		PerClass:  map[string]score.Class{"b": {Rows: 4, Precision: 0.75, Recall: 0.75}, "c": {Rows: 1, Precision: 0.5, Recall: 1}, "d": {}, "a": {Rows: 1}},
@@ -34,17 +35,17 @@ func TestAnUnseenLabelCountsAsWrong(t *testing.T) {
 }
 
 func TestUnlabelledRowsHaveNoScore(t *testing.T) {
-	if got, err := score.Classify(labelled(t, "", ""), []string{"a"}, func(int) int { return 0 }); got != nil || err != nil {
+	if got, err := scoring.Classify(labelled(t, "", ""), []string{"a"}, func(int) int { return 0 }); got != nil || err != nil {
 		t.Errorf("got %+v and %v", got, err)
 	}
 }
 
 func TestIDsAreRefusedAsLabels(t *testing.T) {
-	labels := make([]string, score.MostClasses+1)
+	labels := make([]string, scoring.MostClasses+1)
 	for i := range labels {
 		labels[i] = strconv.Itoa(i)
 	}
-	if _, err := score.Classify(labelled(t, labels...), nil, nil); err == nil || !strings.Contains(err.Error(), "4097 different labels") {
+	if _, err := scoring.Classify(labelled(t, labels...), nil, nil); err == nil || !strings.Contains(err.Error(), "4097 different labels") {
 		t.Errorf("got %v", err)
 	}
 }
