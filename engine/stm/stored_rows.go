@@ -26,14 +26,15 @@ func (r *trainingRows) store(ctx context.Context, c Config) (err error) {
 	r.file.close()
 	r.table, r.file, r.classes, r.labelled = r.frame.emptyTable(r.all.Outline().Bytes() != nil), nil, nil, 0
 	r.Rows = r.all.ShareLen()
-	if limit := r.all.Options().MaxMemory; limit > 0 && int64(r.Rows)*int64(r.rowBytes()+stateBytes) > limit/3 && c.needsMemory(r.data) == "" {
+	switch limit := r.all.Options().MaxMemory; {
+	case limit > 0 && int64(r.Rows)*int64(r.rowBytes()+stateBytes) > limit/3 && c.needsMemory(r.data) == "":
 		chunkRows := max(1, int(min(limit/8, int64(r.threads)*threadChunkBytes))/(r.rowBytes()+4))
 		r.file, err = newRowFile(r.table, r.threads, chunkRows)
-	} else if r.offsets != nil && r.all.Whole() != nil {
+	case r.all.Whole() != nil && r.offsets != nil:
 		r.Bytes = r.data.Bytes()
-	} else if r.data.Floats() != nil && r.frame.keepsFloats() && r.all.Whole() != nil {
+	case r.all.Whole() != nil && r.data.Floats() != nil && r.frame.keepsFloats():
 		r.Floats = r.data.Floats()
-	} else {
+	default:
 		r.resize(r.Rows)
 	}
 	if err != nil {
