@@ -2,7 +2,6 @@ package engine_test
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"strings"
 	"testing"
@@ -12,16 +11,6 @@ import (
 	"github.com/topolearn/topolearn/engine/backend"
 	"github.com/topolearn/topolearn/internal/parallel"
 )
-
-func ExampleOpen() {
-	device, err := engine.Open("cpu", engine.Options{CPU: cpu.Options{Threads: 2}})
-	if err != nil {
-		fmt.Println(err)
-		return
-	}
-	fmt.Println(device.Name(), device.Close())
-	// Output: cpu <nil>
-}
 
 func TestMalformedNamesAreMarked(t *testing.T) {
 	for _, name := range []string{

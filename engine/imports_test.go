@@ -1,8 +1,10 @@
 package engine_test
 
 import (
+	"io/fs"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -24,12 +26,28 @@ func linked(t *testing.T) map[string][]string {
 	if err != nil {
 		t.Fatal(err)
 	}
+	noteSources(t)
 	all := map[string][]string{}
 	for line := range strings.Lines(strings.ReplaceAll(string(output), module, "")) {
 		paths := strings.Fields(line)
 		all[paths[0]] = paths[1:]
 	}
 	return all
+}
+
+// noteSources opens every folder, because go test caches a result until something
+// that the test opened has changed, and cannot see what go list read.
+func noteSources(t *testing.T) {
+	t.Helper()
+	err := filepath.WalkDir("..", func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.IsDir() && strings.HasPrefix(entry.Name(), ".") && path != ".." {
+			return fs.SkipDir
+		}
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
 }
 
 func TestImportsRunOneWay(t *testing.T) {
@@ -51,6 +69,12 @@ func TestImportsRunOneWay(t *testing.T) {
 		"engine":         slices.Concat(models, heavy),
 		"engine/stm/":    slices.Concat(devices, heavy, []string{"engine/smnn"}),
 		"engine/smnn/":   slices.Concat(devices, heavy),
+
+		"engine/dataset/read":    slices.Concat(models, devices, []string{"cpu", "engine/figure", "gorgonia.org"}),
+		"engine/dataset/tensors": slices.Concat(models, devices, []string{"cpu", "engine/dataset/read"}),
+		"engine/mpi":             slices.Concat(models, devices, heavy, []string{"cpu"}),
+		"engine/figure":          slices.Concat(devices, []string{"engine/dataset/read", "gorgonia.org"}),
+		"engine/layer":           slices.Concat(devices, []string{"engine/smnn", "engine/figure", "engine/dataset/read"}),
 	}
 	all := linked(t)
 	for rule, forbidden := range rules {
@@ -68,6 +92,9 @@ func TestImportsRunOneWay(t *testing.T) {
 	for path, dependencies := range all {
 		if slices.Contains(dependencies, "gorgonia.org/gorgonia") && !within(path, "engine/layer") {
 			t.Errorf("%s links gorgonia's graph engine, which only the layer may", path)
+		}
+		if within(path, "internal") && path != "internal/benchmark" && slices.Contains(dependencies, "engine/stm") {
+			t.Errorf("%s links the models, which are above it", path)
 		}
 	}
 }

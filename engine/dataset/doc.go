@@ -8,4 +8,7 @@
 // A dataset keeps its source's number type and units. Scaling belongs to the
 // model, which learns it from the training rows as a [Preparation] says, and
 // applies it again to every later row.
+//
+// For rows that memory cannot hold, or that several machines share, [LoadLarge]
+// makes a [Large], which each model package's FitLarge takes.
 package dataset

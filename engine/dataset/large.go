@@ -25,6 +25,9 @@ type Ranks interface {
 // them depends on neither. A row's index counts within the share, and its number
 // within the whole, in the same order.
 //
+// To train, give it to a FitLarge. To use the model, go through [Large.Parts]:
+// [Large.Number] says which row of the whole each answer belongs to.
+//
 // With Ranks, every rank must call each method that takes a context.
 type Large struct {
 	options LargeOptions

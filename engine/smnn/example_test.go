@@ -1,34 +1,72 @@
 package smnn_test
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"log"
 
+	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/smnn"
-	"github.com/topolearn/topolearn/internal/demodata"
 )
 
-func Example() {
-	iris, err := demodata.Iris()
+// triangle returns three labelled points, which make one simplex.
+func triangle() *dataset.Dataset {
+	data, err := dataset.New([]float64{0, 0, 10, 0, 0, 10}, 2, dataset.Description{Labels: []string{"sand", "clay", "silt"}})
 	if err != nil {
 		log.Fatal(err)
 	}
-	model, err := smnn.Fit(context.Background(), iris, smnn.Config{})
+	return data
+}
+
+func ExampleFit() {
+	model, err := smnn.Fit(context.Background(), triangle(), smnn.Config{})
 	if err != nil {
 		log.Fatal(err)
 	}
-	why, err := model.Explain([]float64{6.1, 2.8, 4.9, 1.65})
+	prediction, err := model.PredictRow([]float64{8, 1})
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Printf("%s, %.2f\n", why.Label, why.Probabilities[why.Class])
-	for _, vertex := range why.Vertices[:3] {
-		fmt.Printf("%.2f of row %d, %s\n", vertex.Coordinate, vertex.Row, vertex.Label)
+	fmt.Println(prediction.Label)
+	// Output: clay
+}
+
+// Under the paper's method, a row inside the hull gets its barycentric coordinates.
+func ExampleModel_Explain() {
+	model, err := smnn.Fit(context.Background(), triangle(), smnn.Config{Method: smnn.Paper})
+	if err != nil {
+		log.Fatal(err)
+	}
+	why, err := model.Explain([]float64{3, 1})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(why.Label)
+	for _, vertex := range why.Vertices {
+		fmt.Printf("%.1f of row %d, %s\n", vertex.Coordinate, vertex.Row, vertex.Label)
 	}
 	// Output:
-	// versicolor, 0.69
-	// 0.37 of row 126, virginica
-	// 0.37 of row 83, versicolor
-	// 0.19 of row 63, versicolor
+	// sand
+	// 0.6 of row 0, sand
+	// 0.3 of row 1, clay
+	// 0.1 of row 2, silt
+}
+
+// Save and Load do the same with a path.
+func ExampleRead() {
+	model, err := smnn.Fit(context.Background(), triangle(), smnn.Config{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	var file bytes.Buffer
+	if _, err := model.WriteTo(&file); err != nil {
+		log.Fatal(err)
+	}
+	again, err := smnn.Read(&file)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(again.Classes(), again.Checksum() == model.Checksum())
+	// Output: [clay sand silt] true
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -22,6 +23,7 @@ func TestSavedModelsKeepTheirAnswers(t *testing.T) {
 	if err := json.Unmarshal(must(os.ReadFile("testdata/predictions.json")), &saved); err != nil || len(saved) != 4 {
 		t.Fatal(len(saved), err)
 	}
+	methods := map[smnn.Method]bool{}
 	for name, answers := range saved {
 		m := must(smnn.Load("testdata/" + name))
 		for _, want := range answers {
@@ -30,8 +32,22 @@ func TestSavedModelsKeepTheirAnswers(t *testing.T) {
 				!near(got.Residual, want.Residual, 1e-9) || !near(got.Percentile, want.Percentile, 1e-6) {
 				t.Errorf("%s: got %+v, want %+v", name, got, want)
 			}
+			methods[m.Settings().Method] = true
 		}
 	}
+	if !methods[smnn.Local] || !methods[smnn.Paper] || !methods[smnn.Fixed] {
+		t.Errorf("only the methods %v have saved answers", methods)
+	}
+}
+
+func TestAFileOfANewerFormatIsRefusedByName(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "later.topo")
+	file := bytes.Replace(must(os.ReadFile("testdata/local.topo")), []byte(`"version":"1"`), []byte(`"version":"2"`), 1)
+	if err := os.WriteFile(path, file, 0o666); err != nil {
+		t.Fatal(err)
+	}
+	_, err := smnn.Load(path)
+	wantError(t, err, "later.topo: the model has format version 2 and this topolearn reads up to 1")
 }
 
 func TestOtherFilesAreRefused(t *testing.T) {

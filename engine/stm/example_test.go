@@ -6,6 +6,7 @@ import (
 	"log"
 
 	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/engine/dataset/read"
 	"github.com/topolearn/topolearn/engine/stm"
 )
 
@@ -80,4 +81,28 @@ func ExampleOperator() {
 	}
 	fmt.Printf("%.0f g\n", model.Prototypes()[placed.Unit][0])
 	// Output: 153 g
+}
+
+// The rows go to a temporary file if they take over a third of MaxMemory.
+func ExampleFitLarge() {
+	ctx := context.Background()
+	source, err := read.NewSource([]string{"testdata/fruit.csv"}, read.Options{Label: "fruit"})
+	if err != nil {
+		log.Fatal(err)
+	}
+	data, err := dataset.LoadLarge(ctx, source, dataset.LargeOptions{MaxMemory: 64 << 20})
+	if err != nil {
+		log.Fatal(err)
+	}
+	model, err := stm.FitLarge(ctx, data, stm.Config{Grid: stm.Rect(1, 2)})
+	if err != nil {
+		log.Fatal(err)
+	}
+	scores, err := model.EvaluateParts(ctx, data.Parts(), nil, nil)
+	data.Close()
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(scores.Rows, "rows, accuracy", scores.Accuracy)
+	// Output: 6 rows, accuracy 1
 }

@@ -1,8 +1,6 @@
 package read
 
-import (
-	"github.com/topolearn/topolearn/internal/scoring"
-)
+import "github.com/topolearn/topolearn/internal/scoring"
 
 // The limits that docs/data.md states.
 const (
