@@ -2,7 +2,9 @@ package main
 
 import (
 	"encoding/csv"
+	"errors"
 	"fmt"
+	"io/fs"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,10 +19,13 @@ import (
 type dataFlags struct {
 	read.Options
 	maxMemory memoryFlag
+	flags     *pflag.FlagSet
 }
 
 // register adds the flags of every command that reads data.
-func (f *dataFlags) register(flags *pflag.FlagSet) {
+func (f *dataFlags) register(all *pflag.FlagSet) {
+	flags := pflag.NewFlagSet("data", pflag.ContinueOnError)
+	flags.SortFlags = false
 	flags.StringVar(&f.Label, "label", "", "the `column` of classes: its name, its position from 1, or last")
 	flags.StringVar(&f.LabelsFile, "labels", "", "a `file` with a label for each row")
 	flags.BoolVar(&f.ExactLabels, "exact-labels", false, "keep labels apart that differ only in letter case or outer spaces")
@@ -40,7 +45,22 @@ func (f *dataFlags) register(flags *pflag.FlagSet) {
 	flags.StringVar(&f.Sheet, "sheet", "", "the workbook's `sheet`")
 	flags.StringVar(&f.Array, "array", "", "the `name` of the array in an .npz archive")
 	f.maxMemory.register(flags)
+	f.flags = flags
+	all.AddFlagSet(flags)
 }
+
+// checkUnused refuses these flags in a call that has no DATA.
+func (f *dataFlags) checkUnused() (err error) {
+	f.flags.VisitAll(func(flag *pflag.Flag) {
+		if flag.Changed {
+			err = wrongCallf("--%s says how to read DATA, and there is none: name the data after the model", flag.Name)
+		}
+	})
+	return err
+}
+
+// inputs lists the files that a call with these arguments reads.
+func (f *dataFlags) inputs(args []string) []string { return append(slices.Clone(args), f.LabelsFile) }
 
 // open names the files of DATA. like is a model's schema, or nil for training.
 func (f *dataFlags) open(a *app, paths []string, like *dataset.Schema) (*read.Source, error) {
@@ -49,7 +69,11 @@ func (f *dataFlags) open(a *app, paths []string, like *dataset.Schema) (*read.So
 	if err := options.Validate(); err != nil {
 		return nil, wrongCall{err}
 	}
-	return read.NewSource(paths, options)
+	source, err := read.NewSource(paths, options)
+	if absent := new(*fs.PathError); errors.As(err, absent) && errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("there is no file %s: check its name, or put -o before a file to write", (*absent).Path)
+	}
+	return source, err
 }
 
 // readFor reads all of DATA as a model takes it.

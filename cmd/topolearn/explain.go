@@ -23,7 +23,12 @@ func (a *app) explainCommand() *cobra.Command {
 	e := &explaining{app: a}
 	command := &cobra.Command{
 		Use: "explain MODEL DATA --row N | --row-id VALUE | --all", Short: "Say why a row got its answer", Args: arguments("MODEL", "DATA"),
-		RunE: func(command *cobra.Command, args []string) error { return e.run(command.Context(), args) },
+		RunE: func(command *cobra.Command, args []string) error {
+			if err := cmp.Or(exactlyOne(command, "--row", "--row-id", "--all"), needs(command, "--output", "--row", "--row-id")); err != nil {
+				return err
+			}
+			return e.run(command.Context(), args)
+		},
 	}
 	flags := command.Flags()
 	flags.IntVar(&e.row, "row", 0, "the row's `number`, from 0, the header aside")
@@ -31,9 +36,6 @@ func (a *app) explainCommand() *cobra.Command {
 	flags.BoolVar(&e.all, "all", false, "explain every row")
 	flags.StringVarP(&e.path, "output", "o", "", "also draw the explanation in this `file`: .png, .svg or .pdf")
 	e.data.register(flags)
-	command.MarkFlagsOneRequired("row", "row-id", "all")
-	command.MarkFlagsMutuallyExclusive("row", "row-id", "all")
-	command.MarkFlagsMutuallyExclusive("output", "all")
 	return command
 }
 
@@ -53,6 +55,9 @@ func (e *explaining) run(ctx context.Context, args []string) error {
 	source, err := e.data.open(e.app, args[1:], new(m.Schema()))
 	if err != nil {
 		return err
+	}
+	if files := len(source.Files()); files > 1 {
+		return wrongCallf("%s matches %d files, and a row's number counts within one: name that file", args[1], files)
 	}
 	if !e.all {
 		row, err := e.find(source)

@@ -17,7 +17,10 @@ func (a *app) exportCommand() *cobra.Command {
 		RunE: func(command *cobra.Command, args []string) error {
 			part := args[1]
 			if !slices.Contains(parts, part) {
-				return wrongCallf("there is no part called %q: use one of %v", part, parts)
+				return wrongCallf("there is no part called %q: give the model, then %s", part, orList(parts))
+			}
+			if scaled && part != "prototypes" && part != "support" {
+				return wrongCallf("--scaled changes only prototypes and support: drop it")
 			}
 			if path != "" {
 				if err := checkOutput(path, args[0]); err != nil {
@@ -39,6 +42,6 @@ func (a *app) exportCommand() *cobra.Command {
 		},
 	}
 	command.Flags().StringVarP(&path, "output", "o", "", "the `file` to write: .csv, .npy, or Somoclu's .wts and .umx (default: standard output)")
-	command.Flags().BoolVar(&scaled, "scaled", false, "give values in the scaled space, where distances are measured")
+	command.Flags().BoolVar(&scaled, "scaled", false, "give prototypes or support in the scaled space, where distances are measured")
 	return command
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"io"
 
@@ -29,8 +30,14 @@ func (a *app) generateCommand() *cobra.Command {
 		Use:     "generate MODEL --at r,c ... | --samples N | --from r,c --to r,c",
 		Short:   "Make new data from points of a map's grid",
 		Example: "  topolearn generate digits.topo --from 0,0 --to 9,9 --steps 20 -o morph.gif",
-		Args:    cobra.MinimumNArgs(1),
-		RunE: func(_ *cobra.Command, args []string) error {
+		Args:    arguments("MODEL..."),
+		RunE: func(command *cobra.Command, args []string) error {
+			if err := cmp.Or(
+				needs(command, "--from", "--to"), needs(command, "--to", "--from"), exactlyOne(command, "--at", "--samples", "--from"),
+				needs(command, "--steps", "--from"), needs(command, "--seed", "--samples"),
+			); err != nil {
+				return err
+			}
 			// "--at 1,2 3,4" leaves all but its first point among the arguments.
 			for _, text := range args[1:] {
 				point, err := parsePoint(text)
@@ -55,10 +62,6 @@ func (a *app) generateCommand() *cobra.Command {
 	flags.Func("to", "the last `point` of the path", func(text string) (err error) { g.to, err = parsePoint(text); return err })
 	countFlag(flags, &g.steps, "steps", "the `number` of points on the path (default 10)")
 	flags.Float64Var(&g.smoothing, "smooth", stm.DefaultSmoothing, "the `radius` within which prototypes blend, in grid units; 0 takes the nearest")
-	command.MarkFlagsOneRequired("at", "samples", "from")
-	command.MarkFlagsMutuallyExclusive("at", "samples", "from")
-	command.MarkFlagsMutuallyExclusive("at", "samples", "steps")
-	command.MarkFlagsRequiredTogether("from", "to")
 	return command
 }
 

@@ -33,7 +33,7 @@ func (f *dataFlags) readToShow(a *app, args []string, others func(dataset.Schema
 		return nil, nil, err
 	}
 	if len(args) == 1 {
-		return drawable(m), nil, nil
+		return drawable(m), nil, f.checkUnused()
 	}
 	if _, isMap := m.(mapModel); isMap && others(m.Schema()) {
 		f.Keep = []string{"all"}

@@ -46,11 +46,11 @@ func (p *predicting) run(ctx context.Context, args []string) (err error) {
 	if !(p.outlierAbove >= 0 && p.outlierAbove <= 100) {
 		return wrongCallf("--outlier-above is %g: give a percentile from 0 to 100", p.outlierAbove)
 	}
-	if slices.Contains([]string{".npy", ".npz", ".xlsx", ".parquet", ".gz"}, extension(p.path)) {
-		return wrongCallf("predictions cannot be written as %s: name a .csv file", extension(p.path))
+	if err := p.checkTableEnding(p.path, ".bm"); err != nil {
+		return err
 	}
 	if p.path != "" {
-		if err := checkOutput(p.path, args...); err != nil {
+		if err := checkOutput(p.path, p.data.inputs(args)...); err != nil {
 			return err
 		}
 	}

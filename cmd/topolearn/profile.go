@@ -16,7 +16,7 @@ func (a *app) profileCommand() *cobra.Command {
 			"commonest value, with the columns that the map was not trained on.",
 		RunE: func(command *cobra.Command, args []string) error {
 			if path != "" {
-				if err := checkOutput(path, args...); err != nil {
+				if err := checkOutput(path, flags.inputs(args)...); err != nil {
 					return err
 				}
 			}

@@ -23,7 +23,7 @@ func (a *app) reportCommand() *cobra.Command {
 			if extension(path) != ".html" && extension(path) != ".htm" {
 				return wrongCallf("name the page to write with -o, ending in .html")
 			}
-			if err := checkOutput(path, args...); err != nil {
+			if err := checkOutput(path, flags.inputs(args)...); err != nil {
 				return err
 			}
 			var m figure.Model

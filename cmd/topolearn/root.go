@@ -40,12 +40,9 @@ func (a *app) rootCommand() *cobra.Command {
 		Long: "Topological maps (k-means, SOM, LVQ, STM) and simplicial map neural networks (SMNN).\n" +
 			"Start with 'topolearn demo', then 'topolearn train --help'.",
 		SilenceErrors: true, SilenceUsage: true,
-		PersistentPreRunE: func(command *cobra.Command, _ []string) error {
-			err := errors.Join(command.ValidateRequiredFlags(), command.ValidateFlagGroups())
-			a.started = err == nil
-			return err
-		},
+		PersistentPreRun: func(*cobra.Command, []string) { a.started = true },
 	}
+	root.SetFlagErrorFunc(nameCommandsWithFlag)
 	flags := root.PersistentFlags()
 	flags.BoolVar(&a.json, "json", false, "print JSON: one object, or one a line for each row")
 	flags.StringVar(&a.deviceName, "device", "auto", "`where` to compute: auto, cpu, cuda, cuda:N or cuda:0,1")

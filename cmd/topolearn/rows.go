@@ -5,9 +5,7 @@ import (
 	"encoding/json"
 	"io"
 	"math"
-	"path/filepath"
 	"strconv"
-	"strings"
 
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/internal/atomicfile"
@@ -70,8 +68,6 @@ func (a *app) output(path string, produce func(io.Writer) error) error {
 	return atomicfile.Write(path, produce)
 }
 
-func extension(path string) string { return strings.ToLower(filepath.Ext(path)) }
-
 // table is a result that can be written in several formats.
 type table struct {
 	header []string
@@ -81,11 +77,11 @@ type table struct {
 }
 
 func (a *app) writeTable(path string, t table) error {
-	switch extension(path) {
-	case ".npy":
+	if err := a.checkTableEnding(path, ".npy"); err != nil {
+		return err
+	}
+	if extension(path) == ".npy" {
 		return a.writeArray(path, t)
-	case ".wts", ".umx", ".bm", ".png", ".gif", ".svg", ".pdf", ".xlsx", ".parquet", ".npz", ".gz":
-		return wrongCallf("this cannot be written as %s: name a .csv or .npy file", extension(path))
 	}
 	return a.output(path, func(w io.Writer) error {
 		rows := a.newRowWriter(w, t.header)

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -18,10 +19,13 @@ func (a *app) segmentCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use: "segment MODEL --segments K | --from FILE -o MODEL", Short: "Group a map's units, without retraining", Args: arguments("MODEL"),
 		RunE: func(command *cobra.Command, args []string) error {
+			if err := cmp.Or(exactlyOne(command, "--segments", "--from"), needs(command, "--connected", "--segments")); err != nil {
+				return err
+			}
 			if path == "" {
 				return wrongCallf("name the model file to write with -o; it may be the same one")
 			}
-			if err := checkOutput(path, from); err != nil {
+			if err := checkModelOutput(path, from); err != nil {
 				return err
 			}
 			m, err := loadMap(args[0])
@@ -47,9 +51,6 @@ func (a *app) segmentCommand() *cobra.Command {
 	countFlag(flags, &count, "segments", "the `number` of segments, found by Ward's method")
 	flags.BoolVar(&connected, "connected", false, "keep each segment in one piece on the grid")
 	flags.StringVar(&from, "from", "", "a CSV `file` of unit,segment; a segment may be a name")
-	command.MarkFlagsOneRequired("segments", "from")
-	command.MarkFlagsMutuallyExclusive("segments", "from")
-	command.MarkFlagsMutuallyExclusive("connected", "from")
 	return command
 }
 

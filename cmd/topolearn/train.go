@@ -3,16 +3,12 @@ package main
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
 	"github.com/topolearn/topolearn/engine/backend"
 	"github.com/topolearn/topolearn/engine/dataset"
@@ -39,26 +35,7 @@ func (a *app) trainCommand() *cobra.Command {
 		a.trainMapCommand(stm.LVQ),
 		a.trainSMNNCommand(),
 	)
-	command.SetFlagErrorFunc(nameKindsWithFlag)
 	return command
-}
-
-// nameKindsWithFlag says which kinds take a flag that this one lacks.
-func nameKindsWithFlag(command *cobra.Command, err error) error {
-	var unknown *pflag.NotExistError
-	if !errors.As(err, &unknown) {
-		return err
-	}
-	var kinds []string
-	for _, other := range command.Parent().Commands() {
-		if other.Flags().Lookup(unknown.GetSpecifiedName()) != nil {
-			kinds = append(kinds, other.Name())
-		}
-	}
-	if kinds == nil {
-		return err
-	}
-	return fmt.Errorf("%s has no --%s: drop it, or train %s", command.Name(), unknown.GetSpecifiedName(), strings.Join(kinds, " or "))
 }
 
 // trainer is one kind's part of the train command.
@@ -135,7 +112,7 @@ func (t *training) checkCall(paths []string) error {
 	if err := t.checkRanks(paths); err != nil || t.quiet {
 		return err
 	}
-	inputs := append(slices.Clone(paths), t.data.LabelsFile)
+	inputs := t.data.inputs(paths)
 	if checkpoint := cmp.Or(*t.checkpoint, *t.resume); filepath.Clean(checkpoint) == filepath.Clean(t.output) {
 		return wrongCallf("%s is both the checkpoint and the model: give each its own name", t.output)
 	} else if err := checkOutput(checkpoint, inputs...); err != nil {
@@ -144,7 +121,7 @@ func (t *training) checkCall(paths []string) error {
 	if _, err := os.Stat(*t.resume); err != nil && *t.resume != "" && *t.resume != *t.checkpoint {
 		return fmt.Errorf("there is no checkpoint %s: give it to --checkpoint as well, to start afresh when there is none", *t.resume)
 	}
-	return checkOutput(t.output, inputs...)
+	return checkModelOutput(t.output, inputs...)
 }
 
 func (t *training) run(ctx context.Context, paths []string) error {
@@ -211,25 +188,4 @@ func (t *training) describe(p *page, r trainResult) {
 	} else {
 		describeScores(p, []string{"train", "holdout"}, r.Train, r.Holdout)
 	}
-}
-
-// checkOutput refuses, before any long work, a file that could not be written
-// or that would replace an input.
-func checkOutput(path string, inputs ...string) error {
-	if folder, err := os.Stat(filepath.Dir(path)); err != nil || !folder.IsDir() {
-		return fmt.Errorf("cannot write %s: there is no folder %s", path, filepath.Dir(path))
-	}
-	existing, err := os.Stat(path)
-	switch {
-	case err != nil:
-		return nil
-	case existing.IsDir():
-		return errors.New("cannot write " + path + ": it is a folder")
-	case existing.Mode().IsRegular() && slices.ContainsFunc(inputs, func(input string) bool {
-		other, err := os.Stat(input)
-		return err == nil && os.SameFile(existing, other)
-	}):
-		return wrongCallf("%s is both an input and the output: give -o another name", path)
-	}
-	return nil
 }

@@ -47,7 +47,7 @@ func ownLabel(row *dataset.Dataset) string {
 	if row.Class(0) < 0 {
 		return ""
 	}
-	return " Its own label is " + row.Label(0) + "."
+	return " The row is labelled " + row.Label(0) + "."
 }
 
 func valueText(column dataset.Column, value float64) string {

@@ -28,7 +28,7 @@ const formatName = "topolearn"
 var blankChecksum = strings.Repeat("0", 2*sha256.Size)
 
 // ErrNotModel is what Decode says of any other kind of file.
-var ErrNotModel = errors.New("this is not a topolearn model: give the file that train wrote with -o")
+var ErrNotModel = errors.New("this is not a topolearn model: give the file that train wrote with -o, before any data")
 
 // File is a decoded model file whose checksum holds.
 type File struct {

@@ -40,7 +40,7 @@ func (n Names) One(selector string) (int, error) {
 	case position == "last":
 		return len(n) - 1, nil
 	}
-	return 0, fmt.Errorf("there is no column %q: give a position from 1 to %d, or one of %s", selector, len(n), quote.List(n...))
+	return 0, fmt.Errorf("there is no column %q: give a position from 1 to %d, or one of %s", name, len(n), quote.List(n...))
 }
 
 // List finds the columns of selectors that may also be ranges ("5..34") and

@@ -7,6 +7,8 @@ import (
 	"github.com/topolearn/topolearn/internal/quote"
 )
 
+const zipMagic = "PK\x03\x04"
+
 // readArchive reads the two formats that are zip files: .xlsx and .npz.
 func (in *input) readArchive() error {
 	in.cannotStream("an .xlsx or .npz file")

@@ -49,7 +49,7 @@ func (in *input) leaveOutText(c *contents) error {
 }
 
 func (in *input) findUnusable(c *contents) error {
-	var text, empty []string
+	var text, amounts, empty []string
 	for k, j := range c.features {
 		column := leftOutColumn{c.tallies[k], c.rows, c.categorical[j]}
 		switch {
@@ -57,12 +57,17 @@ func (in *input) findUnusable(c *contents) error {
 			continue
 		case column.isEmpty(c.rows):
 			empty = append(empty, c.names[j])
+		case isAmount(column.tally[word].text):
+			amounts = append(amounts, c.names[j])
 		default:
 			text = append(text, c.names[j])
 		}
 		in.pass.leftOut[c.names[j]] = &leftOutColumn{categorical: column.categorical}
 	}
-	if len(text)+len(empty) == len(c.features) {
+	if amounts != nil {
+		in.noticef("left out for having a currency or percent sign: %s; to train on such a column, take the signs off, or save the sheet as .xlsx", quote.List(amounts...))
+	}
+	if len(text)+len(amounts)+len(empty) == len(c.features) {
 		return in.errorf(0, "there is no column of numbers among %s: check --separator, or name columns of text with --categorical", quote.List(c.names...))
 	}
 	if text != nil {

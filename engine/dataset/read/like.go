@@ -44,7 +44,8 @@ func (in *input) matchByName(r *roles) ([]int, error) {
 		exact[r.names[j]] = append(exact[r.names[j]], j)
 	}
 	var features []int
-	taken := setOf(r.anchors...)
+	var unwanted []string
+	taken, wanted := setOf(r.anchors...), setOf(r.features...)
 	for _, column := range in.options.Like.Columns {
 		found := exact[column.Name]
 		if found == nil {
@@ -59,6 +60,12 @@ func (in *input) matchByName(r *roles) ([]int, error) {
 				quote.List(column.Name), quote.List(r.names...))
 		}
 		features, taken[found[0]] = append(features, found[0]), true
+		if !wanted[found[0]] {
+			unwanted = append(unwanted, column.Name)
+		}
+	}
+	if o := in.options; unwanted != nil && len(o.Columns)+len(o.Ignore) > 0 && in.pass.isFirst("unwanted columns") {
+		in.noticef("warning: the model needs %s, whatever --columns and --ignore say: train again to do without", quote.List(unwanted...))
 	}
 	return features, nil
 }

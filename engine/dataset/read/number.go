@@ -6,6 +6,7 @@ import (
 	"math"
 	"regexp"
 	"strconv"
+	"unicode"
 
 	"github.com/topolearn/topolearn/engine/dataset"
 )
@@ -170,6 +171,16 @@ func isNumeric(cell []byte) bool {
 		_, k = notation{comma: true}.parse(cell)
 	}
 	return k != word && k != missing
+}
+
+// isAmount reports whether a cell is a number but for a currency or percent sign.
+func isAmount(cell string) bool {
+	return isNumeric(bytes.Map(func(r rune) rune {
+		if r == '%' || unicode.Is(unicode.Sc, r) {
+			return -1
+		}
+		return r
+	}, []byte(cell)))
 }
 
 func isWord(cell []byte) bool {

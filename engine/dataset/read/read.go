@@ -1,6 +1,7 @@
 package read
 
 import (
+	"bytes"
 	"io"
 
 	"github.com/topolearn/topolearn/engine/dataset"
@@ -31,17 +32,29 @@ func readWhole(options Options, read func(*pass) error) (*dataset.Dataset, error
 
 // read hands the input's rows to its pass.
 func (in *input) read() error {
+	if !in.startsWith(zipMagic) {
+		in.noticeUnused("--sheet", in.options.Sheet, "a workbook")
+		in.noticeUnused("--array", in.options.Array, "an .npz archive")
+	}
 	switch {
 	case in.isBinaryArray():
 		return in.readBinaryArray()
-	case in.startsWith("PK\x03\x04"):
+	case in.startsWith(zipMagic):
 		return in.readArchive()
 	case in.startsWith("PAR1\x15"):
 		return in.readParquet()
 	case in.isPicture():
 		return in.deliverArray(in.readPicture())
+	case in.isModel():
+		return in.errorf(0, "this is a model, where data was expected: give the file of rows")
 	}
 	return in.readText()
+}
+
+// isModel looks for the length of a model's header, then its opening brace.
+func (in *input) isModel() bool {
+	start, _ := in.Peek(9)
+	return bytes.HasSuffix(start, []byte("\x00\x00\x00\x00{"))
 }
 
 func (in *input) readText() error {

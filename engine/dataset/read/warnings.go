@@ -67,3 +67,10 @@ func (in *input) warnOfTotals(c *contents) {
 		in.noticef("warning: the last row of %s is the sum of the others: if it is a row of totals, delete it", in.name)
 	}
 }
+
+// noticeUnused speaks of an option that was set for another format.
+func (in *input) noticeUnused(flag, value, format string) {
+	if value != "" && in.pass.isFirst(flag) {
+		in.noticef("warning: %s has no effect on %s, which is not %s", flag, in.name, format)
+	}
+}
