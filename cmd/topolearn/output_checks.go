@@ -54,6 +54,9 @@ func checkModelOutput(path string, inputs ...string) error {
 	if err := checkOutput(path, inputs...); err != nil {
 		return err
 	}
+	if path == "-" {
+		return wrongCallf("a model cannot go to standard output: give -o a name that ends in %s", modelEnding)
+	}
 	if slices.Contains(slices.Concat([]string{".csv", ".txt"}, jsonEndings, otherEndings), extension(path)) {
 		return wrongCallf("a model cannot be written as %s: end its name in %s", path, modelEnding)
 	}
