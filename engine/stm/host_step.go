@@ -88,7 +88,11 @@ func (s *hostStep) stepRow(ctx context.Context, i int, sigma, rate float64) erro
 	}
 	for unit, h := range s.weigh(i, match) {
 		s.epochSizes[unit] += math.Abs(h)
-		if share := rate * h / max(1, rate*math.Abs(h)); !(math.Abs(share) < leastShare) {
+		share := rate * h
+		if size := math.Abs(share); !(size < leastShare) {
+			if size > 1 {
+				share /= size
+			}
 			prototype := s.of(s.current, unit)
 			simd.Best().Approach(prototype, float32(share), row)
 			s.keepOnSphere(prototype, row)
