@@ -2,6 +2,7 @@ package cpu
 
 import (
 	"context"
+	"math"
 
 	"github.com/topolearn/topolearn/engine/backend"
 	"github.com/topolearn/topolearn/internal/buffer"
@@ -50,7 +51,7 @@ func (m *moves) sort() {
 // number of rows that arrived in a cell.
 func (s *mapSession) applyMoves(ctx context.Context, chunk backend.Chunk) (arrivals int, err error) {
 	const movesAhead = 3
-	m, width := &s.sums.moves, s.FixedPoint.Limbs*s.Columns
+	m, width, offsets := &s.sums.moves, s.FixedPoint.Limbs*s.Columns, s.wholeOffsets()
 	m.sort()
 	for _, one := range m.sorted {
 		arrivals += int(max(0, one.sign))
@@ -68,8 +69,26 @@ func (s *mapSession) applyMoves(ctx context.Context, chunk backend.Chunk) (arriv
 				s.sums.cells[one.cell] = make([]int64, width+1)
 			}
 			cell := s.sums.cells[one.cell]
-			s.kernels.AddRow(s.FixedPoint, cell[:width], s.readRow(scratch, chunk, int(one.row)), one.sign)
+			if offsets != nil {
+				s.kernels.AddBytes(cell[:width], chunk.Bytes[int(one.row)*s.Columns:][:s.Columns], offsets, one.sign)
+			} else {
+				s.kernels.AddRow(s.FixedPoint, cell[:width], s.readRow(scratch, chunk, int(one.row)), one.sign)
+			}
 			cell[width] += one.sign
 		}
 	})
+}
+
+// wholeOffsets returns the offsets of bytes that are summed as they are, and otherwise nil.
+func (s *mapSession) wholeOffsets() []int64 {
+	if s.ByteOffsets == nil || s.FixedPoint.Limbs > 1 {
+		return nil
+	}
+	offsets := make([]int64, s.Columns)
+	for j, offset := range s.ByteOffsets {
+		if offsets[j] = int64(offset); s.FixedPoint.Scales[j] != 1 || offset < 0 || offset > math.MaxUint8 {
+			return nil
+		}
+	}
+	return offsets
 }

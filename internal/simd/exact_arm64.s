@@ -65,6 +65,42 @@ loop:
 	CBNZ   R2, loop
 	RET
 
+// ADD_SIGNED adds value - offset to sum, negated where V31 is all ones.
+#define ADD_SIGNED(value, offset, sum) \
+	VSUB offset.D2, value.D2, value.D2 \
+	VEOR V31.B16, value.B16, value.B16 \
+	VSUB V31.D2, value.D2, value.D2    \
+	VADD value.D2, sum.D2, sum.D2
+
+TEXT ·addBytesNEON(SB), NOSPLIT, $0-80
+	MOVD sums_base+0(FP), R0
+	MOVD bytes_base+24(FP), R1
+	MOVD bytes_len+32(FP), R2
+	MOVD offsets_base+48(FP), R3
+	MOVD sign+72(FP), R4
+	ASR  $1, R4
+	VDUP R4, V31.D2
+
+loop:
+	VLD1.P 8(R1), [V0.B8]
+	VUXTL  V0.B8, V0.H8
+	VUXTL  V0.H4, V1.S4
+	VUXTL2 V0.H8, V3.S4
+	VUXTL  V1.S2, V0.D2
+	VUXTL2 V1.S4, V1.D2
+	VUXTL  V3.S2, V2.D2
+	VUXTL2 V3.S4, V3.D2
+	VLD1.P 64(R3), [V4.D2, V5.D2, V6.D2, V7.D2]
+	VLD1   (R0), [V16.D2, V17.D2, V18.D2, V19.D2]
+	ADD_SIGNED(V0, V4, V16)
+	ADD_SIGNED(V1, V5, V17)
+	ADD_SIGNED(V2, V6, V18)
+	ADD_SIGNED(V3, V7, V19)
+	VST1.P [V16.D2, V17.D2, V18.D2, V19.D2], 64(R0)
+	SUB    $8, R2
+	CBNZ   R2, loop
+	RET
+
 TEXT ·addScaledNEON(SB), NOSPLIT, $0-56
 	MOVD  totals_base+0(FP), R0
 	MOVD  totals_len+8(FP), R1

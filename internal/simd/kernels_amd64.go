@@ -45,6 +45,9 @@ func pixelDistanceAVX512(row []uint8, fixed []int16) float32
 func addFixedAVX512(sums []int64, row []float32, scales []float64, sign float64, rounder float64)
 
 //go:noescape
+func addBytesAVX512(sums []int64, bytes []uint8, offsets []int64, sign int64)
+
+//go:noescape
 func addScaledAVX512(totals []float64, weight float64, values []float64)
 
 //go:noescape
@@ -94,6 +97,9 @@ func pixelDistanceAVX2(row []uint8, fixed []int16) float32
 
 //go:noescape
 func addFixedAVX2(sums []int64, row []float32, scales []float64, sign float64, rounder float64)
+
+//go:noescape
+func addBytesAVX2(sums []int64, bytes []uint8, offsets []int64, sign int64)
 
 //go:noescape
 func addScaledAVX2(totals []float64, weight float64, values []float64)

@@ -1305,6 +1305,37 @@ test26:
 	VZEROUPPER
 	RET
 
+// func addBytesAVX512(sums []int64, bytes []uint8, offsets []int64, sign int64)
+// Requires: AVX, AVX512F
+TEXT ·addBytesAVX512(SB), NOSPLIT, $0-80
+	MOVQ         sums_base+0(FP), AX
+	MOVQ         bytes_base+24(FP), CX
+	MOVQ         offsets_base+48(FP), DX
+	VPBROADCASTQ sign+72(FP), Z0
+	MOVQ         bytes_len+32(FP), BX
+	XORQ         SI, SI
+	ANDQ         $-16, BX
+	JMP          test28
+
+loop27:
+	VPMOVZXBQ (CX)(SI*1), Z1
+	VPSUBQ    (DX)(SI*8), Z1, Z1
+	VPMULDQ   Z0, Z1, Z1
+	VPADDQ    (AX)(SI*8), Z1, Z1
+	VMOVUPD   Z1, (AX)(SI*8)
+	VPMOVZXBQ 8(CX)(SI*1), Z1
+	VPSUBQ    64(DX)(SI*8), Z1, Z1
+	VPMULDQ   Z0, Z1, Z1
+	VPADDQ    64(AX)(SI*8), Z1, Z1
+	VMOVUPD   Z1, 64(AX)(SI*8)
+	ADDQ      $0x00000010, SI
+
+test28:
+	CMPQ SI, BX
+	JLT  loop27
+	VZEROUPPER
+	RET
+
 // func addScaledAVX512(totals []float64, weight float64, values []float64)
 // Requires: AVX, AVX512F
 TEXT ·addScaledAVX512(SB), NOSPLIT, $0-56
@@ -1314,17 +1345,17 @@ TEXT ·addScaledAVX512(SB), NOSPLIT, $0-56
 	MOVQ         totals_len+8(FP), DX
 	XORQ         BX, BX
 	ANDQ         $-8, DX
-	JMP          test28
+	JMP          test30
 
-loop27:
+loop29:
 	VMULPD  (CX)(BX*8), Z0, Z1
 	VADDPD  (AX)(BX*8), Z1, Z1
 	VMOVUPD Z1, (AX)(BX*8)
 	ADDQ    $0x00000008, BX
 
-test28:
+test30:
 	CMPQ BX, DX
-	JLT  loop27
+	JLT  loop29
 	VZEROUPPER
 	RET
 
@@ -1339,9 +1370,9 @@ TEXT ·approachAVX512(SB), NOSPLIT, $0-56
 	XORQ         BX, BX
 	MOVQ         DX, SI
 	ANDQ         $-64, SI
-	JMP          test30
+	JMP          test32
 
-loop29:
+loop31:
 	VMOVUPS (AX)(BX*4), Z2
 	VMOVUPS (CX)(BX*4), Z3
 	VSUBPS  Z2, Z3, Z3
@@ -1376,13 +1407,13 @@ loop29:
 	VMOVUPS Z2, 192(AX)(BX*4)
 	ADDQ    $0x00000040, BX
 
-test30:
+test32:
 	CMPQ BX, SI
-	JLT  loop29
+	JLT  loop31
 	ANDQ $-16, DX
-	JMP  test32
+	JMP  test34
 
-loop31:
+loop33:
 	VMOVUPS (AX)(BX*4), Z2
 	VMOVUPS (CX)(BX*4), Z3
 	VSUBPS  Z2, Z3, Z3
@@ -1393,9 +1424,9 @@ loop31:
 	VMOVUPS Z2, (AX)(BX*4)
 	ADDQ    $0x00000010, BX
 
-test32:
+test34:
 	CMPQ BX, DX
-	JLT  loop31
+	JLT  loop33
 	VZEROUPPER
 	RET
 
@@ -1410,9 +1441,9 @@ TEXT ·combineAVX512(SB), NOSPLIT, $0-80
 	MOVQ stride+72(FP), DI
 	SHLQ $0x03, DI
 
-strip33:
+strip35:
 	CMPQ    CX, $0x40
-	JLT     after34
+	JLT     after36
 	VMOVUPD (AX), Z0
 	VMOVUPD 64(AX), Z1
 	VMOVUPD 128(AX), Z2
@@ -1424,9 +1455,9 @@ strip33:
 	XORQ    R8, R8
 	MOVQ    BX, R9
 	ANDQ    $-1, R9
-	JMP     test36
+	JMP     test38
 
-loop35:
+loop37:
 	MOVQ         R8, R10
 	IMULQ        DI, R10
 	ADDQ         SI, R10
@@ -1449,9 +1480,9 @@ loop35:
 	VADDPD       Z8, Z7, Z7
 	ADDQ         $0x00000001, R8
 
-test36:
+test38:
 	CMPQ    R8, R9
-	JLT     loop35
+	JLT     loop37
 	VMOVUPD Z0, (AX)
 	VMOVUPD Z1, 64(AX)
 	VMOVUPD Z2, 128(AX)
@@ -1463,12 +1494,12 @@ test36:
 	ADDQ    $0x00000200, AX
 	ADDQ    $0x00000200, SI
 	SUBQ    $0x40, CX
-	JMP     strip33
+	JMP     strip35
 
-after34:
-strip37:
+after36:
+strip39:
 	CMPQ    CX, $0x20
-	JLT     after38
+	JLT     after40
 	VMOVUPD (AX), Z0
 	VMOVUPD 64(AX), Z1
 	VMOVUPD 128(AX), Z2
@@ -1476,9 +1507,9 @@ strip37:
 	XORQ    R8, R8
 	MOVQ    BX, R9
 	ANDQ    $-1, R9
-	JMP     test40
+	JMP     test42
 
-loop39:
+loop41:
 	MOVQ         R8, R10
 	IMULQ        DI, R10
 	ADDQ         SI, R10
@@ -1493,9 +1524,9 @@ loop39:
 	VADDPD       Z4, Z3, Z3
 	ADDQ         $0x00000001, R8
 
-test40:
+test42:
 	CMPQ    R8, R9
-	JLT     loop39
+	JLT     loop41
 	VMOVUPD Z0, (AX)
 	VMOVUPD Z1, 64(AX)
 	VMOVUPD Z2, 128(AX)
@@ -1503,20 +1534,20 @@ test40:
 	ADDQ    $0x00000100, AX
 	ADDQ    $0x00000100, SI
 	SUBQ    $0x20, CX
-	JMP     strip37
+	JMP     strip39
 
-after38:
-strip41:
+after40:
+strip43:
 	CMPQ    CX, $0x10
-	JLT     after42
+	JLT     after44
 	VMOVUPD (AX), Z0
 	VMOVUPD 64(AX), Z1
 	XORQ    R8, R8
 	MOVQ    BX, R9
 	ANDQ    $-1, R9
-	JMP     test44
+	JMP     test46
 
-loop43:
+loop45:
 	MOVQ         R8, R10
 	IMULQ        DI, R10
 	ADDQ         SI, R10
@@ -1527,27 +1558,27 @@ loop43:
 	VADDPD       Z2, Z1, Z1
 	ADDQ         $0x00000001, R8
 
-test44:
+test46:
 	CMPQ    R8, R9
-	JLT     loop43
+	JLT     loop45
 	VMOVUPD Z0, (AX)
 	VMOVUPD Z1, 64(AX)
 	ADDQ    $0x00000080, AX
 	ADDQ    $0x00000080, SI
 	SUBQ    $0x10, CX
-	JMP     strip41
+	JMP     strip43
 
-after42:
-strip45:
+after44:
+strip47:
 	CMPQ    CX, $0x08
-	JLT     after46
+	JLT     after48
 	VMOVUPD (AX), Z0
 	XORQ    R8, R8
 	MOVQ    BX, R9
 	ANDQ    $-1, R9
-	JMP     test48
+	JMP     test50
 
-loop47:
+loop49:
 	MOVQ         R8, R10
 	IMULQ        DI, R10
 	ADDQ         SI, R10
@@ -1556,16 +1587,16 @@ loop47:
 	VADDPD       Z1, Z0, Z0
 	ADDQ         $0x00000001, R8
 
-test48:
+test50:
 	CMPQ    R8, R9
-	JLT     loop47
+	JLT     loop49
 	VMOVUPD Z0, (AX)
 	ADDQ    $0x00000040, AX
 	ADDQ    $0x00000040, SI
 	SUBQ    $0x08, CX
-	JMP     strip45
+	JMP     strip47
 
-after46:
+after48:
 	VZEROUPPER
 	RET
 
@@ -2211,9 +2242,9 @@ TEXT ·quantiseAVX2(SB), NOSPLIT, $0-60
 	MOVQ         row_len+32(FP), DX
 	XORQ         BX, BX
 	ANDQ         $-8, DX
-	JMP          test50
+	JMP          test52
 
-loop49:
+loop51:
 	VMULPS       (CX)(BX*4), Y0, Y2
 	VCVTPS2DQ    Y2, Y2
 	VEXTRACTI128 $0x01, Y2, X3
@@ -2223,9 +2254,9 @@ loop49:
 	VPADDD       Y2, Y1, Y1
 	ADDQ         $0x00000008, BX
 
-test50:
+test52:
 	CMPQ         BX, DX
-	JLT          loop49
+	JLT          loop51
 	VEXTRACTF128 $0x01, Y1, X0
 	VPADDD       X0, X1, X1
 	VPERMILPS    $0x4e, X1, X0
@@ -2250,9 +2281,9 @@ TEXT ·roughDistanceAVX2(SB), NOSPLIT, $0-52
 	XORQ   BX, BX
 	MOVQ   DX, SI
 	ANDQ   $-32, SI
-	JMP    test52
+	JMP    test54
 
-loop51:
+loop53:
 	VMOVUPS     (AX)(BX*4), Y4
 	VSUBPS      (CX)(BX*4), Y4, Y4
 	VFMADD231PS Y4, Y4, Y0
@@ -2267,21 +2298,21 @@ loop51:
 	VFMADD231PS Y4, Y4, Y3
 	ADDQ        $0x00000020, BX
 
-test52:
+test54:
 	CMPQ BX, SI
-	JLT  loop51
+	JLT  loop53
 	ANDQ $-8, DX
-	JMP  test54
+	JMP  test56
 
-loop53:
+loop55:
 	VMOVUPS     (AX)(BX*4), Y4
 	VSUBPS      (CX)(BX*4), Y4, Y4
 	VFMADD231PS Y4, Y4, Y0
 	ADDQ        $0x00000008, BX
 
-test54:
+test56:
 	CMPQ         BX, DX
-	JLT          loop53
+	JLT          loop55
 	VADDPS       Y1, Y0, Y0
 	VADDPS       Y3, Y2, Y2
 	VADDPS       Y2, Y0, Y0
@@ -2307,28 +2338,28 @@ TEXT ·lowestAVX2(SB), NOSPLIT, $0-28
 	XORQ    DX, DX
 	MOVQ    CX, BX
 	ANDQ    $-32, BX
-	JMP     test56
+	JMP     test58
 
-loop55:
+loop57:
 	VMINPS (AX)(DX*4), Y0, Y0
 	VMINPS 32(AX)(DX*4), Y1, Y1
 	VMINPS 64(AX)(DX*4), Y2, Y2
 	VMINPS 96(AX)(DX*4), Y3, Y3
 	ADDQ   $0x00000020, DX
 
-test56:
+test58:
 	CMPQ DX, BX
-	JLT  loop55
+	JLT  loop57
 	ANDQ $-8, CX
-	JMP  test58
+	JMP  test60
 
-loop57:
+loop59:
 	VMINPS (AX)(DX*4), Y0, Y0
 	ADDQ   $0x00000008, DX
 
-test58:
+test60:
 	CMPQ         DX, CX
-	JLT          loop57
+	JLT          loop59
 	VMINPS       Y1, Y0, Y0
 	VMINPS       Y3, Y2, Y2
 	VMINPS       Y2, Y0, Y0
@@ -2353,9 +2384,9 @@ TEXT ·distanceAVX2(SB), NOSPLIT, $0-56
 	XORQ   BX, BX
 	MOVQ   DX, SI
 	ANDQ   $-8, SI
-	JMP    test60
+	JMP    test62
 
-loop59:
+loop61:
 	VCVTPS2PD (AX)(BX*4), Y2
 	VCVTPS2PD (CX)(BX*4), Y3
 	VSUBPD    Y3, Y2, Y2
@@ -2368,9 +2399,9 @@ loop59:
 	VADDPD    Y2, Y1, Y1
 	ADDQ      $0x00000008, BX
 
-test60:
+test62:
 	CMPQ         BX, SI
-	JLT          loop59
+	JLT          loop61
 	LEAQ         tailMasks<>+32(SB), SI
 	SUBQ         BX, DX
 	JZ           fold
@@ -2412,9 +2443,9 @@ TEXT ·normAVX2(SB), NOSPLIT, $0-28
 	XORQ   DX, DX
 	MOVQ   CX, BX
 	ANDQ   $-32, BX
-	JMP    test62
+	JMP    test64
 
-loop61:
+loop63:
 	VMOVUPS     (AX)(DX*4), Y4
 	VFMADD231PS Y4, Y4, Y0
 	VMOVUPS     32(AX)(DX*4), Y4
@@ -2425,20 +2456,20 @@ loop61:
 	VFMADD231PS Y4, Y4, Y3
 	ADDQ        $0x00000020, DX
 
-test62:
+test64:
 	CMPQ DX, BX
-	JLT  loop61
+	JLT  loop63
 	ANDQ $-8, CX
-	JMP  test64
+	JMP  test66
 
-loop63:
+loop65:
 	VMOVUPS     (AX)(DX*4), Y4
 	VFMADD231PS Y4, Y4, Y0
 	ADDQ        $0x00000008, DX
 
-test64:
+test66:
 	CMPQ         DX, CX
-	JLT          loop63
+	JLT          loop65
 	VADDPS       Y1, Y0, Y0
 	VADDPS       Y3, Y2, Y2
 	VADDPS       Y2, Y0, Y0
@@ -2462,9 +2493,9 @@ TEXT ·widenAVX2(SB), NOSPLIT, $0-72
 	XORQ SI, SI
 	MOVQ BX, DI
 	ANDQ $-32, DI
-	JMP  test66
+	JMP  test68
 
-loop65:
+loop67:
 	VPMOVZXBD (CX)(SI*1), Y0
 	VCVTDQ2PS Y0, Y0
 	VSUBPS    (DX)(SI*4), Y0, Y0
@@ -2483,22 +2514,22 @@ loop65:
 	VMOVUPS   Y0, 96(AX)(SI*4)
 	ADDQ      $0x00000020, SI
 
-test66:
+test68:
 	CMPQ SI, DI
-	JLT  loop65
+	JLT  loop67
 	ANDQ $-8, BX
-	JMP  test68
+	JMP  test70
 
-loop67:
+loop69:
 	VPMOVZXBD (CX)(SI*1), Y0
 	VCVTDQ2PS Y0, Y0
 	VSUBPS    (DX)(SI*4), Y0, Y0
 	VMOVUPS   Y0, (AX)(SI*4)
 	ADDQ      $0x00000008, SI
 
-test68:
+test70:
 	CMPQ SI, BX
-	JLT  loop67
+	JLT  loop69
 	VZEROUPPER
 	RET
 
@@ -2516,9 +2547,9 @@ TEXT ·pixelDistanceAVX2(SB), NOSPLIT, $0-52
 	XORQ   BX, BX
 	MOVQ   DX, SI
 	ANDQ   $-32, SI
-	JMP    test70
+	JMP    test72
 
-loop69:
+loop71:
 	VPMOVZXBW (AX)(BX*2), Y4
 	VPSLLW    $0x07, Y4, Y4
 	VPSUBW    (CX)(BX*4), Y4, Y4
@@ -2545,13 +2576,13 @@ loop69:
 	VADDPS    Y4, Y3, Y3
 	ADDQ      $0x00000020, BX
 
-test70:
+test72:
 	CMPQ BX, SI
-	JLT  loop69
+	JLT  loop71
 	ANDQ $-8, DX
-	JMP  test72
+	JMP  test74
 
-loop71:
+loop73:
 	VPMOVZXBW (AX)(BX*2), Y4
 	VPSLLW    $0x07, Y4, Y4
 	VPSUBW    (CX)(BX*4), Y4, Y4
@@ -2560,9 +2591,9 @@ loop71:
 	VADDPS    Y4, Y0, Y0
 	ADDQ      $0x00000008, BX
 
-test72:
+test74:
 	CMPQ         BX, DX
-	JLT          loop71
+	JLT          loop73
 	VADDPS       Y1, Y0, Y0
 	VADDPS       Y3, Y2, Y2
 	VADDPS       Y2, Y0, Y0
@@ -2587,9 +2618,9 @@ TEXT ·addFixedAVX2(SB), NOSPLIT, $0-88
 	MOVQ         row_len+32(FP), BX
 	XORQ         SI, SI
 	ANDQ         $-4, BX
-	JMP          test74
+	JMP          test76
 
-loop73:
+loop75:
 	VCVTPS2PD (CX)(SI*4), Y2
 	VMULPD    (DX)(SI*8), Y2, Y2
 	VMULPD    Y0, Y2, Y2
@@ -2599,9 +2630,40 @@ loop73:
 	VMOVUPD   Y2, (AX)(SI*8)
 	ADDQ      $0x00000004, SI
 
-test74:
+test76:
 	CMPQ SI, BX
-	JLT  loop73
+	JLT  loop75
+	VZEROUPPER
+	RET
+
+// func addBytesAVX2(sums []int64, bytes []uint8, offsets []int64, sign int64)
+// Requires: AVX, AVX2
+TEXT ·addBytesAVX2(SB), NOSPLIT, $0-80
+	MOVQ         sums_base+0(FP), AX
+	MOVQ         bytes_base+24(FP), CX
+	MOVQ         offsets_base+48(FP), DX
+	VPBROADCASTQ sign+72(FP), Y0
+	MOVQ         bytes_len+32(FP), BX
+	XORQ         SI, SI
+	ANDQ         $-8, BX
+	JMP          test78
+
+loop77:
+	VPMOVZXBQ (CX)(SI*1), Y1
+	VPSUBQ    (DX)(SI*8), Y1, Y1
+	VPMULDQ   Y0, Y1, Y1
+	VPADDQ    (AX)(SI*8), Y1, Y1
+	VMOVUPD   Y1, (AX)(SI*8)
+	VPMOVZXBQ 4(CX)(SI*1), Y1
+	VPSUBQ    32(DX)(SI*8), Y1, Y1
+	VPMULDQ   Y0, Y1, Y1
+	VPADDQ    32(AX)(SI*8), Y1, Y1
+	VMOVUPD   Y1, 32(AX)(SI*8)
+	ADDQ      $0x00000008, SI
+
+test78:
+	CMPQ SI, BX
+	JLT  loop77
 	VZEROUPPER
 	RET
 
@@ -2614,17 +2676,17 @@ TEXT ·addScaledAVX2(SB), NOSPLIT, $0-56
 	MOVQ         totals_len+8(FP), DX
 	XORQ         BX, BX
 	ANDQ         $-4, DX
-	JMP          test76
+	JMP          test80
 
-loop75:
+loop79:
 	VMULPD  (CX)(BX*8), Y0, Y1
 	VADDPD  (AX)(BX*8), Y1, Y1
 	VMOVUPD Y1, (AX)(BX*8)
 	ADDQ    $0x00000004, BX
 
-test76:
+test80:
 	CMPQ BX, DX
-	JLT  loop75
+	JLT  loop79
 	VZEROUPPER
 	RET
 
@@ -2639,9 +2701,9 @@ TEXT ·approachAVX2(SB), NOSPLIT, $0-56
 	XORQ         BX, BX
 	MOVQ         DX, SI
 	ANDQ         $-32, SI
-	JMP          test78
+	JMP          test82
 
-loop77:
+loop81:
 	VMOVUPS (AX)(BX*4), Y2
 	VMOVUPS (CX)(BX*4), Y3
 	VSUBPS  Y2, Y3, Y3
@@ -2676,13 +2738,13 @@ loop77:
 	VMOVUPS Y2, 96(AX)(BX*4)
 	ADDQ    $0x00000020, BX
 
-test78:
+test82:
 	CMPQ BX, SI
-	JLT  loop77
+	JLT  loop81
 	ANDQ $-8, DX
-	JMP  test80
+	JMP  test84
 
-loop79:
+loop83:
 	VMOVUPS (AX)(BX*4), Y2
 	VMOVUPS (CX)(BX*4), Y3
 	VSUBPS  Y2, Y3, Y3
@@ -2693,9 +2755,9 @@ loop79:
 	VMOVUPS Y2, (AX)(BX*4)
 	ADDQ    $0x00000008, BX
 
-test80:
+test84:
 	CMPQ BX, DX
-	JLT  loop79
+	JLT  loop83
 	VZEROUPPER
 	RET
 
@@ -2710,9 +2772,9 @@ TEXT ·combineAVX2(SB), NOSPLIT, $0-80
 	MOVQ stride+72(FP), DI
 	SHLQ $0x03, DI
 
-strip81:
+strip85:
 	CMPQ    CX, $0x20
-	JLT     after82
+	JLT     after86
 	VMOVUPD (AX), Y0
 	VMOVUPD 32(AX), Y1
 	VMOVUPD 64(AX), Y2
@@ -2724,9 +2786,9 @@ strip81:
 	XORQ    R8, R8
 	MOVQ    BX, R9
 	ANDQ    $-1, R9
-	JMP     test84
+	JMP     test88
 
-loop83:
+loop87:
 	MOVQ         R8, R10
 	IMULQ        DI, R10
 	ADDQ         SI, R10
@@ -2749,9 +2811,9 @@ loop83:
 	VADDPD       Y8, Y7, Y7
 	ADDQ         $0x00000001, R8
 
-test84:
+test88:
 	CMPQ    R8, R9
-	JLT     loop83
+	JLT     loop87
 	VMOVUPD Y0, (AX)
 	VMOVUPD Y1, 32(AX)
 	VMOVUPD Y2, 64(AX)
@@ -2763,12 +2825,12 @@ test84:
 	ADDQ    $0x00000100, AX
 	ADDQ    $0x00000100, SI
 	SUBQ    $0x20, CX
-	JMP     strip81
+	JMP     strip85
 
-after82:
-strip85:
+after86:
+strip89:
 	CMPQ    CX, $0x10
-	JLT     after86
+	JLT     after90
 	VMOVUPD (AX), Y0
 	VMOVUPD 32(AX), Y1
 	VMOVUPD 64(AX), Y2
@@ -2776,9 +2838,9 @@ strip85:
 	XORQ    R8, R8
 	MOVQ    BX, R9
 	ANDQ    $-1, R9
-	JMP     test88
+	JMP     test92
 
-loop87:
+loop91:
 	MOVQ         R8, R10
 	IMULQ        DI, R10
 	ADDQ         SI, R10
@@ -2793,9 +2855,9 @@ loop87:
 	VADDPD       Y4, Y3, Y3
 	ADDQ         $0x00000001, R8
 
-test88:
+test92:
 	CMPQ    R8, R9
-	JLT     loop87
+	JLT     loop91
 	VMOVUPD Y0, (AX)
 	VMOVUPD Y1, 32(AX)
 	VMOVUPD Y2, 64(AX)
@@ -2803,20 +2865,20 @@ test88:
 	ADDQ    $0x00000080, AX
 	ADDQ    $0x00000080, SI
 	SUBQ    $0x10, CX
-	JMP     strip85
+	JMP     strip89
 
-after86:
-strip89:
+after90:
+strip93:
 	CMPQ    CX, $0x08
-	JLT     after90
+	JLT     after94
 	VMOVUPD (AX), Y0
 	VMOVUPD 32(AX), Y1
 	XORQ    R8, R8
 	MOVQ    BX, R9
 	ANDQ    $-1, R9
-	JMP     test92
+	JMP     test96
 
-loop91:
+loop95:
 	MOVQ         R8, R10
 	IMULQ        DI, R10
 	ADDQ         SI, R10
@@ -2827,27 +2889,27 @@ loop91:
 	VADDPD       Y2, Y1, Y1
 	ADDQ         $0x00000001, R8
 
-test92:
+test96:
 	CMPQ    R8, R9
-	JLT     loop91
+	JLT     loop95
 	VMOVUPD Y0, (AX)
 	VMOVUPD Y1, 32(AX)
 	ADDQ    $0x00000040, AX
 	ADDQ    $0x00000040, SI
 	SUBQ    $0x08, CX
-	JMP     strip89
+	JMP     strip93
 
-after90:
-strip93:
+after94:
+strip97:
 	CMPQ    CX, $0x04
-	JLT     after94
+	JLT     after98
 	VMOVUPD (AX), Y0
 	XORQ    R8, R8
 	MOVQ    BX, R9
 	ANDQ    $-1, R9
-	JMP     test96
+	JMP     test100
 
-loop95:
+loop99:
 	MOVQ         R8, R10
 	IMULQ        DI, R10
 	ADDQ         SI, R10
@@ -2856,16 +2918,16 @@ loop95:
 	VADDPD       Y1, Y0, Y0
 	ADDQ         $0x00000001, R8
 
-test96:
+test100:
 	CMPQ    R8, R9
-	JLT     loop95
+	JLT     loop99
 	VMOVUPD Y0, (AX)
 	ADDQ    $0x00000020, AX
 	ADDQ    $0x00000020, SI
 	SUBQ    $0x04, CX
-	JMP     strip93
+	JMP     strip97
 
-after94:
+after98:
 	VZEROUPPER
 	RET
 
@@ -2901,9 +2963,9 @@ TEXT ·belowAVX512(SB), NOSPLIT, $0-64
 	XORQ         SI, SI
 	MOVQ         BX, DI
 	ANDQ         $-64, DI
-	JMP          test98
+	JMP          test102
 
-loop97:
+loop101:
 	VCMPPS      $0x1d, (CX)(SI*4), Z0, K1
 	VMOVDQA32   Z1, Z3
 	VPCOMPRESSD Z1, K1, Z3
@@ -2938,13 +3000,13 @@ loop97:
 	ADDQ        R8, DX
 	ADDQ        $0x00000040, SI
 
-test98:
+test102:
 	CMPQ SI, DI
-	JLT  loop97
+	JLT  loop101
 	ANDQ $-16, BX
-	JMP  test100
+	JMP  test104
 
-loop99:
+loop103:
 	VCMPPS      $0x1d, (CX)(SI*4), Z0, K1
 	VMOVDQA32   Z1, Z3
 	VPCOMPRESSD Z1, K1, Z3
@@ -2955,9 +3017,9 @@ loop99:
 	ADDQ        DI, DX
 	ADDQ        $0x00000010, SI
 
-test100:
+test104:
 	CMPQ SI, BX
-	JLT  loop99
+	JLT  loop103
 	VZEROUPPER
 	MOVQ DX, ret+56(FP)
 	RET
@@ -2973,9 +3035,9 @@ TEXT ·belowAVX2(SB), NOSPLIT, $0-64
 	XORQ         SI, SI
 	MOVQ         BX, DI
 	ANDQ         $-32, DI
-	JMP          test102
+	JMP          test106
 
-loop101:
+loop105:
 	VCMPPS    $0x1d, (CX)(SI*4), Y0, Y1
 	VMOVMSKPS Y1, R8
 	VCMPPS    $0x1d, 32(CX)(SI*4), Y0, Y1
@@ -2991,37 +3053,37 @@ loop101:
 	SHLQ      $0x18, R9
 	ORQ       R9, R8
 
-lane103:
+lane107:
 	TZCNTQ R8, R9
 	LEAQ   (R9)(SI*1), R9
 	MOVL   R9, (AX)(DX*4)
 	SBBQ   $-1, DX
 	BLSRQ  R8, R8
-	JNZ    lane103
+	JNZ    lane107
 	ADDQ   $0x00000020, SI
 
-test102:
+test106:
 	CMPQ SI, DI
-	JLT  loop101
+	JLT  loop105
 	ANDQ $-8, BX
-	JMP  test105
+	JMP  test109
 
-loop104:
+loop108:
 	VCMPPS    $0x1d, (CX)(SI*4), Y0, Y1
 	VMOVMSKPS Y1, DI
 
-lane106:
+lane110:
 	TZCNTQ DI, R8
 	LEAQ   (R8)(SI*1), R8
 	MOVL   R8, (AX)(DX*4)
 	SBBQ   $-1, DX
 	BLSRQ  DI, DI
-	JNZ    lane106
+	JNZ    lane110
 	ADDQ   $0x00000008, SI
 
-test105:
+test109:
 	CMPQ SI, BX
-	JLT  loop104
+	JLT  loop108
 	VZEROUPPER
 	MOVQ DX, ret+56(FP)
 	RET
@@ -3038,9 +3100,9 @@ TEXT ·blendAVX2(SB), NOSPLIT, $0-104
 	MOVQ stride+72(FP), R8
 	SHLQ $0x03, R8
 
-strip107:
+strip111:
 	CMPQ    DX, $0x20
-	JLT     after108
+	JLT     after112
 	VMOVUPD (CX), Y0
 	VMOVUPD 32(CX), Y1
 	VMOVUPD 64(CX), Y2
@@ -3052,9 +3114,9 @@ strip107:
 	XORQ    R9, R9
 	MOVQ    SI, R10
 	ANDQ    $-1, R10
-	JMP     test110
+	JMP     test114
 
-loop109:
+loop113:
 	MOVLQSX      (AX)(R9*4), R11
 	IMULQ        R8, R11
 	ADDQ         DI, R11
@@ -3077,9 +3139,9 @@ loop109:
 	VADDPD       Y8, Y7, Y7
 	ADDQ         $0x00000001, R9
 
-test110:
+test114:
 	CMPQ    R9, R10
-	JLT     loop109
+	JLT     loop113
 	VMOVUPD Y0, (CX)
 	VMOVUPD Y1, 32(CX)
 	VMOVUPD Y2, 64(CX)
@@ -3091,12 +3153,12 @@ test110:
 	ADDQ    $0x00000100, CX
 	ADDQ    $0x00000100, DI
 	SUBQ    $0x20, DX
-	JMP     strip107
+	JMP     strip111
 
-after108:
-strip111:
+after112:
+strip115:
 	CMPQ    DX, $0x10
-	JLT     after112
+	JLT     after116
 	VMOVUPD (CX), Y0
 	VMOVUPD 32(CX), Y1
 	VMOVUPD 64(CX), Y2
@@ -3104,9 +3166,9 @@ strip111:
 	XORQ    R9, R9
 	MOVQ    SI, R10
 	ANDQ    $-1, R10
-	JMP     test114
+	JMP     test118
 
-loop113:
+loop117:
 	MOVLQSX      (AX)(R9*4), R11
 	IMULQ        R8, R11
 	ADDQ         DI, R11
@@ -3121,9 +3183,9 @@ loop113:
 	VADDPD       Y4, Y3, Y3
 	ADDQ         $0x00000001, R9
 
-test114:
+test118:
 	CMPQ    R9, R10
-	JLT     loop113
+	JLT     loop117
 	VMOVUPD Y0, (CX)
 	VMOVUPD Y1, 32(CX)
 	VMOVUPD Y2, 64(CX)
@@ -3131,20 +3193,20 @@ test114:
 	ADDQ    $0x00000080, CX
 	ADDQ    $0x00000080, DI
 	SUBQ    $0x10, DX
-	JMP     strip111
+	JMP     strip115
 
-after112:
-strip115:
+after116:
+strip119:
 	CMPQ    DX, $0x08
-	JLT     after116
+	JLT     after120
 	VMOVUPD (CX), Y0
 	VMOVUPD 32(CX), Y1
 	XORQ    R9, R9
 	MOVQ    SI, R10
 	ANDQ    $-1, R10
-	JMP     test118
+	JMP     test122
 
-loop117:
+loop121:
 	MOVLQSX      (AX)(R9*4), R11
 	IMULQ        R8, R11
 	ADDQ         DI, R11
@@ -3155,27 +3217,27 @@ loop117:
 	VADDPD       Y2, Y1, Y1
 	ADDQ         $0x00000001, R9
 
-test118:
+test122:
 	CMPQ    R9, R10
-	JLT     loop117
+	JLT     loop121
 	VMOVUPD Y0, (CX)
 	VMOVUPD Y1, 32(CX)
 	ADDQ    $0x00000040, CX
 	ADDQ    $0x00000040, DI
 	SUBQ    $0x08, DX
-	JMP     strip115
+	JMP     strip119
 
-after116:
-strip119:
+after120:
+strip123:
 	CMPQ    DX, $0x04
-	JLT     after120
+	JLT     after124
 	VMOVUPD (CX), Y0
 	XORQ    R9, R9
 	MOVQ    SI, R10
 	ANDQ    $-1, R10
-	JMP     test122
+	JMP     test126
 
-loop121:
+loop125:
 	MOVLQSX      (AX)(R9*4), R11
 	IMULQ        R8, R11
 	ADDQ         DI, R11
@@ -3184,16 +3246,16 @@ loop121:
 	VADDPD       Y1, Y0, Y0
 	ADDQ         $0x00000001, R9
 
-test122:
+test126:
 	CMPQ    R9, R10
-	JLT     loop121
+	JLT     loop125
 	VMOVUPD Y0, (CX)
 	ADDQ    $0x00000020, CX
 	ADDQ    $0x00000020, DI
 	SUBQ    $0x04, DX
-	JMP     strip119
+	JMP     strip123
 
-after120:
+after124:
 	VZEROUPPER
 	RET
 
@@ -3224,9 +3286,9 @@ TEXT ·expsAVX2(SB), NOSPLIT, $0-24
 	MOVQ values_len+8(FP), CX
 	XORQ DX, DX
 	ANDQ $-4, CX
-	JMP  test124
+	JMP  test128
 
-loop123:
+loop127:
 	VMOVUPD      (AX)(DX*8), Y0
 	VBROADCASTSD expConstants<>+0(SB), Y1
 	VMULPD       Y1, Y0, Y1
@@ -3285,9 +3347,9 @@ loop123:
 	VMOVUPD      Y2, (AX)(DX*8)
 	ADDQ         $0x00000004, DX
 
-test124:
+test128:
 	CMPQ DX, CX
-	JLT  loop123
+	JLT  loop127
 	VZEROUPPER
 	RET
 
@@ -3302,16 +3364,16 @@ TEXT ·boxGapsAVX2(SB), NOSPLIT, $0-72
 	MOVQ   gaps_len+8(FP), SI
 	XORQ   DI, DI
 	ANDQ   $-4, SI
-	JMP    test126
+	JMP    test130
 
-loop125:
+loop129:
 	VMOVAPD Y0, Y1
 	XORQ    R8, R8
 	MOVQ    DX, R9
 	ANDQ    $-1, R9
-	JMP     test128
+	JMP     test132
 
-loop127:
+loop131:
 	VBROADCASTSD (CX)(R8*8), Y2
 	VMOVUPD      (BX), Y3
 	VSUBPD       Y2, Y3, Y3
@@ -3323,15 +3385,15 @@ loop127:
 	ADDQ         $0x40, BX
 	ADDQ         $0x00000001, R8
 
-test128:
+test132:
 	CMPQ    R8, R9
-	JLT     loop127
+	JLT     loop131
 	VMOVUPD Y1, (AX)(DI*8)
 	ADDQ    $0x00000004, DI
 
-test126:
+test130:
 	CMPQ DI, SI
-	JLT  loop125
+	JLT  loop129
 	VZEROUPPER
 	RET
 
@@ -3343,14 +3405,14 @@ TEXT ·prefetchLines(SB), NOSPLIT, $0-24
 	XORQ DX, DX
 	MOVQ CX, BX
 	ANDQ $-64, BX
-	JMP  test130
+	JMP  test134
 
-loop129:
+loop133:
 	PREFETCHT0 (AX)(DX*1)
 	ADDQ       $0x00000040, DX
 
-test130:
+test134:
 	CMPQ       DX, BX
-	JLT        loop129
+	JLT        loop133
 	PREFETCHT0 -1(AX)(CX*1)
 	RET

@@ -51,6 +51,9 @@ func addSquaresNEON(partials *exact.Partials, x, w []float32)
 func addFixedNEON(sums []int64, row []float32, scales []float64, sign, rounder float64)
 
 //go:noescape
+func addBytesNEON(sums []int64, bytes []uint8, offsets []int64, sign int64)
+
+//go:noescape
 func addScaledNEON(totals []float64, weight float64, values []float64)
 
 //go:noescape

@@ -21,7 +21,7 @@ func portable() *Kernels {
 	k := &Kernels{
 		Name: "portable", lanes: 4,
 		lowest: slices.Min[[]float32], below: belowPortable, distance: exact.Distance, norm: normPortable,
-		widen: widenPortable, addFixed: addFixedPortable, addScaled: addScaledPortable, approach: approachPortable,
+		widen: widenPortable, addFixed: addFixedPortable, addBytes: addBytesPortable, addScaled: addScaledPortable, approach: approachPortable,
 		sketchScorers: []sketchScorer{scoreSketchPortable}, sketchLanes: 4, quantise: quantisePortable, roughDistance: roughDistancePortable,
 		pixelDistance: pixelDistancePortable,
 	}
@@ -100,6 +100,12 @@ func addFixedPortable(sums []int64, row []float32, scales []float64, sign, round
 	for j, value := range row {
 		rounded := float64(float64(value)*scales[j]*sign) + rounder
 		sums[j] += int64(math.Float64bits(rounded) - math.Float64bits(rounder))
+	}
+}
+
+func addBytesPortable(sums []int64, bytes []uint8, offsets []int64, sign int64) {
+	for j, value := range bytes {
+		sums[j] += sign * (int64(value) - offsets[j])
 	}
 }
 

@@ -11,7 +11,7 @@ func processorKernels() []*Kernels {
 	k.sketchScorers = []sketchScorer{scoreSketch1NEON, scoreSketch2NEON, scoreSketch3NEON}
 	k.lowest, k.below, k.norm, k.quantise, k.widen = lowestNEON, belowNEON, normNEON, quantiseNEON, widenNEON
 	k.distance, k.roughDistance, k.pixelDistance = distanceNEON, roughDistanceNEON, pixelDistanceNEON
-	k.addFixed, k.addScaled, k.approach, k.prefetch = addFixedNEON, addScaledNEON, approachNEON, prefetchNEON
+	k.addFixed, k.addBytes, k.addScaled, k.approach, k.prefetch = addFixedNEON, addBytesNEON, addScaledNEON, approachNEON, prefetchNEON
 	k.combine = func(totals, weights, matrix []float64, stride int) {
 		whole := len(totals) &^ 15
 		if whole > 0 {

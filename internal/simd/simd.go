@@ -35,6 +35,7 @@ type Kernels struct {
 	norm      func(row []float32) float32
 	widen     func(row []float32, bytes []uint8, offsets []float32)
 	addFixed  func(sums []int64, row []float32, scales []float64, sign, rounder float64)
+	addBytes  func(sums []int64, bytes []uint8, offsets []int64, sign int64)
 	addScaled func(totals []float64, weight float64, values []float64)
 	combine   func(totals, weights, matrix []float64, stride int)
 	approach  func(w, x []float32, share, flush float32)
@@ -98,6 +99,15 @@ func (k *Kernels) AddRow(f backend.FixedPoint, sums []int64, row []float32, sign
 		k.addFixed(sums[:whole], row[:whole], f.Scales[:whole], float64(sign), exact.Rounder)
 	}
 	addFixedPortable(sums[whole:], row[whole:], f.Scales[whole:], float64(sign), exact.Rounder)
+}
+
+// AddBytes adds sign·(bytes - offsets) to sums. The sign is 1 or -1, and the offsets are under 2^30 in size.
+func (k *Kernels) AddBytes(sums []int64, bytes []uint8, offsets []int64, sign int64) {
+	whole := len(bytes) &^ (k.lanes - 1)
+	if whole > 0 {
+		k.addBytes(sums[:whole], bytes[:whole], offsets[:whole], sign)
+	}
+	addBytesPortable(sums[whole:], bytes[whole:], offsets[whole:], sign)
 }
 
 // AddScaled adds weight·values to totals, rounding each product first.

@@ -46,6 +46,20 @@ func TestAddRowHasTheReferenceBitsAndUndoesItself(t *testing.T) {
 	})
 }
 
+func TestAddBytesHasItsTwinsBits(t *testing.T) {
+	eachTrial(t, func(r *trial) {
+		bytes := guarded(r, r.size, func() uint8 { return uint8(r.Uint32()) })
+		offsets := guarded(r, r.size, func() int64 { return r.Int64N(1<<30) - 1<<29 })
+		got := guarded(r, r.size, func() int64 { return r.Int64() >> 2 })
+		want := slices.Clone(got)
+		for _, sign := range []int64{1, -1} {
+			r.k.AddBytes(got, bytes, offsets, sign)
+			addBytesPortable(want, bytes, offsets, sign)
+			same(r, got, want)
+		}
+	})
+}
+
 func TestAddScaledHasItsTwinsBits(t *testing.T) {
 	eachTrial(t, func(r *trial) {
 		got, values, weight := guarded(r, r.size, r.spread), guarded(r, r.size, r.spread), r.spread()

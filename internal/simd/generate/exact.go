@@ -94,6 +94,23 @@ func (s instructionSet) addFixed() {
 	finish()
 }
 
+func (s instructionSet) addBytes() {
+	s.function("addBytes", "func(sums []int64, bytes []uint8, offsets []int64, sign int64)")
+	sums, bytes, offsets, sign := base("sums"), base("bytes"), base("offsets"), s.vector()
+	build.VPBROADCASTQ(address("sign"), sign)
+	loop(length("bytes"), s.width/4, func(i reg.Register) {
+		for half := range 2 {
+			value := s.vector()
+			build.VPMOVZXBQ(element(bytes, i, 1).Offset(half*s.width/8), value)
+			build.VPSUBQ(element(offsets, i, 8).Offset(half*s.width), value, value)
+			build.VPMULDQ(sign, value, value)
+			build.VPADDQ(element(sums, i, 8).Offset(half*s.width), value, value)
+			build.VMOVUPD(value, element(sums, i, 8).Offset(half*s.width))
+		}
+	})
+	finish()
+}
+
 func (s instructionSet) addScaled() {
 	s.function("addScaled", "func(totals []float64, weight float64, values []float64)")
 	totals, values, weight := base("totals"), base("values"), s.vector()

@@ -35,6 +35,7 @@ func main() {
 		set.widen()
 		set.pixelDistance()
 		set.addFixed()
+		set.addBytes()
 		set.addScaled()
 		set.approach()
 		set.combine()
