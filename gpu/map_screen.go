@@ -33,7 +33,8 @@ var tiles = []tile{{128, 128}, {64, 128}, {128, 256}}
 const plainSearch = "plain"
 
 // Searches lists the values of Options.Search: "plain" for float32 arithmetic,
-// and then the tile sizes of the search on tensor cores.
+// and then the tile sizes of the search on tensor cores. Tuning may change those,
+// so a program should take them from here.
 func Searches() []string {
 	names := []string{plainSearch}
 	for _, t := range tiles {
