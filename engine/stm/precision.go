@@ -18,15 +18,17 @@ func (r *trainingRows) centreOnSample(ctx context.Context) ([]float64, error) {
 		return nil, err
 	}
 	framer, size := r.frame.newFramer(), len(r.sample)
-	byColumn, spread := make([]float64, r.frame.width()*size), make([]float64, r.frame.width())
+	// With a stride that is a power of two, all the columns would share a few cache lines.
+	stride := size + 8
+	byColumn, spread := make([]float64, r.frame.width()*stride), make([]float64, r.frame.width())
 	for at := range size {
 		values, _ := framer.row(sample, at)
 		for j, value := range values {
-			byColumn[j*size+at] = value
+			byColumn[j*stride+at] = value
 		}
 	}
 	return spread, parallel.Blocks(ctx, r.threads, len(spread), 1, func(_, j, _ int) {
-		column := byColumn[j*size:][:size]
+		column := byColumn[j*stride:][:size]
 		if !r.frame.cosine {
 			// Adding 0 turns -0 into 0, so that neither depends on how the sort left them.
 			r.frame.centre[j] = lowerMedian(column) + 0
