@@ -5,6 +5,11 @@ import "github.com/topolearn/topolearn/engine/backend"
 // spaced copies evenly spaced rows of a chunk, in whole tiles.
 func (s *mapSession) spaced(chunk backend.Chunk, most int) backend.Chunk {
 	sample := backend.Chunk{Rows: min(most, wholeTiles(chunk.Rows))}
+	if s.ByteOffsets != nil {
+		sample.Bytes = make([]uint8, 0, sample.Rows*s.Columns)
+	} else {
+		sample.Floats = make([]float32, 0, sample.Rows*s.Columns)
+	}
 	for at := range sample.Rows {
 		i := at * chunk.Rows / sample.Rows
 		if s.ByteOffsets != nil {

@@ -113,7 +113,7 @@ func (s *mapSession) chooseSketch(ctx context.Context, p pass, rows int) (best *
 		if !forced && (s.searches.forced != cheapestSearch || rows < fewestRows || cost+s.distanceCost() >= least) {
 			continue
 		}
-		k, err := s.sketchSearch(kind)
+		k, err := s.sketchSearch(ctx, kind)
 		if k == nil {
 			return best, err
 		}
@@ -150,7 +150,7 @@ func (s *mapSession) sketchCost(kind searchKind, p pass, rows int) int {
 }
 
 // sketchSearch returns nil for rows that cannot be sketched.
-func (s *mapSession) sketchSearch(kind searchKind) (*sketchSearch, error) {
+func (s *mapSession) sketchSearch(ctx context.Context, kind searchKind) (*sketchSearch, error) {
 	all, projected := &s.searches, kind == byProjectedSketch && s.Columns > sketch.Width
 	if !all.sampled || projected && all.whole != nil && all.projected == nil {
 		chunk, err := s.Source.Chunk(0)
@@ -164,7 +164,11 @@ func (s *mapSession) sketchSearch(kind searchKind) (*sketchSearch, error) {
 			}
 		}
 		if projected && all.whole != nil {
-			all.projected = newSketchSearch(s, all.whole.maker.Projected(s.floatsOf(s.spaced(chunk, sampleRows))))
+			maker, err := all.whole.maker.Projected(ctx, s.floatsOf(s.spaced(chunk, sampleRows)), s.threads)
+			if err != nil {
+				return nil, err
+			}
+			all.projected = newSketchSearch(s, maker)
 		}
 	}
 	if projected {
