@@ -26,13 +26,17 @@ type hostStep struct {
 	current []float32
 	h       []float64
 	scratch []float32
+	// ahead searches for the next row's winner while each prototype that has
+	// just moved is in the cache. Its Winner is -1 if it has not.
+	ahead        simd.Contest
+	aheadScratch []float32
 	// For each unit: Σh·x, Σh and Σ|h| over the batch, and Σ|h| over the epoch.
 	totals, weights, sizes, epochSizes []float64
 }
 
 func newHostStep(t *training) *hostStep {
 	s := &hostStep{
-		training: t, h: make([]float64, t.units), scratch: make([]float32, t.rows.columns),
+		training: t, h: make([]float64, t.units), scratch: make([]float32, t.rows.columns), aheadScratch: make([]float32, t.rows.columns),
 		weights: make([]float64, t.units), sizes: make([]float64, t.units),
 	}
 	if t.batchSize != 1 {
@@ -46,7 +50,8 @@ func (s *hostStep) epoch(ctx context.Context, epoch int) (step backend.Step, err
 		return step, err
 	}
 	before := slices.Clone(s.current)
-	s.epochSizes = make([]float64, s.units)
+	s.epochSizes, s.ahead = make([]float64, s.units), simd.Best().NewContest(s.current, s.rows.columns)
+	s.ahead.Begin(nil)
 	order, size := countTo(s.rows.Rows), s.rows.Rows
 	if s.batchSize > 0 {
 		order, size = s.random.Fork(epoch).Sample(size, size), min(size, s.batchSize)
@@ -57,8 +62,8 @@ func (s *hostStep) epoch(ctx context.Context, epoch int) (step backend.Step, err
 		stage := epoch*stages + batch*stages/batches
 		sigma, rate := s.sigma.At(stage, s.epochs*stages), s.rate.At(stage, s.epochs*stages)
 		if rows := order[batch*size : min(len(order), (batch+1)*size)]; s.batchSize == 1 {
-			s.rows.prefetch(order[min(batch+1, len(order)-1)])
-			err = s.stepRow(ctx, rows[0], sigma, rate)
+			s.rows.prefetch(order[min(batch+2, len(order)-1)])
+			err = s.stepRow(ctx, rows[0], order[min(batch+1, len(order)-1)], sigma, rate)
 		} else {
 			err = s.stepBatch(ctx, rows, sigma, rate)
 		}
@@ -80,11 +85,19 @@ func (s *hostStep) weigh(i int, match Match) []float64 {
 }
 
 // stepRow is the online step for one row: w += rate·h·(x - w), but never past x.
-func (s *hostStep) stepRow(ctx context.Context, i int, sigma, rate float64) error {
+func (s *hostStep) stepRow(ctx context.Context, i, next int, sigma, rate float64) error {
 	row, match := s.rows.row(s.scratch, i), Match{Sigma: sigma}
-	match.Winner, match.distance = s.search(row, i, s.operator.scope)
+	if s.ahead.Winner >= 0 {
+		match.Winner, match.distance = s.ahead.Winner, s.ahead.Distance()
+	} else {
+		match.Winner, match.distance = s.search(row, i, s.operator.scope)
+	}
 	if s.operator.needsRival {
 		match.rival, match.rivalDistance = s.search(row, i, backend.OtherGroups)
+	}
+	looksAhead := s.operator.scope == backend.AllUnits
+	if looksAhead {
+		s.ahead.Begin(s.rows.row(s.aheadScratch, next))
 	}
 	for unit, h := range s.weigh(i, match) {
 		s.epochSizes[unit] += math.Abs(h)
@@ -96,6 +109,9 @@ func (s *hostStep) stepRow(ctx context.Context, i int, sigma, rate float64) erro
 			prototype := s.of(s.current, unit)
 			simd.Best().Approach(prototype, float32(share), row)
 			s.keepOnSphere(prototype, row)
+		}
+		if looksAhead {
+			s.ahead.Enter(unit)
 		}
 	}
 	return ctx.Err()
