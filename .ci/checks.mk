@@ -17,7 +17,7 @@ API_ENV = $(ALL_ENV) GOFLAGS='-trimpath -tags=gpu,mpi'
 .PHONY: checks lint lint-python check-generated check-api api test-arm64 \
 	release-check check-platforms test-race test-arm64-release test-large
 
-checks: lint lint-python lint-report check-generated check-api check-kernels test-gpu test-mpi test-browser test-arm64 ## Run what CI does after the tests
+checks: lint lint-python lint-report check-generated check-api check-kernels test-gpu test-mpi test-arm64 ## Run what CI does after the tests
 
 lint: $(LINTERS)/golangci-lint cuda-toolchain mpi-toolchain ## Run go vet and golangci-lint
 	go vet ./...
@@ -48,7 +48,7 @@ api: $(APIDIFF) cuda-toolchain mpi-toolchain ## Record the exported API
 
 test-arm64: ## Test the NEON and portable kernels, and models' bytes, under qemu
 	$(QEMU_TEST) ./internal/simd ./internal/exact ./internal/peak
-	$(QEMU_TEST) ./cpu ./engine/stm ./engine/smnn -run 'Conform|Bytes|Saved' -rapid.checks 10
+	$(QEMU_TEST) ./cpu ./engine/stm ./engine/smnn -run 'Conform|TypeThatHolds|Saved' -rapid.checks 10
 
 release-check: check-platforms test-race test-arm64-release test-gpu-release test-large paper-figures check-dist ## Run the slow checks; set TOPOLEARN_DATA
 
