@@ -30,7 +30,10 @@ func (b *tab) thumbnail(name, mediaType string) []float64 {
 
 // formatsAgree has other people's programs draw the SVG and the PDF, and compares them with the PNG.
 func formatsAgree(b *tab) {
-	poppler := need(b.T, "pdftoppm", "poppler-utils")
+	poppler := needProgram(b.T, "pdftoppm", "poppler-utils")
+	// An SVG names its font but does not hold it, and another font has other widths.
+	const font = "Liberation Sans"
+	need(b.T, font, "fonts-liberation", exec.Command(needProgram(b.T, "fc-list", "fontconfig"), "--quiet", font).Run())
 	for _, train := range []string{
 		"stm digits.csv.gz --label class --image-shape 8x8 --grid 3x5 --lattice hex",
 		"smnn iris.csv --label class --columns 1..2 --method paper --support medoids:12",

@@ -21,21 +21,26 @@ import (
 	"github.com/topolearn/topolearn/internal/demodata"
 )
 
-// need finds a program. Without it or under -short it skips the test, unless TOPOLEARN_REQUIRE_BROWSER is set.
-func need(t *testing.T, program, debianPackage string) string {
+// need skips the test if the search for something failed or under -short, unless TOPOLEARN_REQUIRE_BROWSER is set.
+func need(t *testing.T, what, debianPackage string, searchErr error) {
+	t.Helper()
+	if (searchErr != nil || testing.Short()) && os.Getenv("TOPOLEARN_REQUIRE_BROWSER") == "" {
+		t.Skipf("this needs %s, and is left out under -short", what)
+	} else if searchErr != nil {
+		t.Fatalf("%s was not found (%v): install Debian's %s package", what, searchErr, debianPackage)
+	}
+}
+
+func needProgram(t *testing.T, program, debianPackage string) string {
 	t.Helper()
 	path, err := exec.LookPath(program)
-	if (err != nil || testing.Short()) && os.Getenv("TOPOLEARN_REQUIRE_BROWSER") == "" {
-		t.Skipf("this needs %s, and is left out under -short", program)
-	} else if err != nil {
-		t.Fatalf("%v: install Debian's %s package", err, debianPackage)
-	}
+	need(t, program, debianPackage, err)
 	return path
 }
 
 func startBrowser(t *testing.T) context.Context {
 	t.Helper()
-	path := need(t, "chromium", "chromium")
+	path := needProgram(t, "chromium", "chromium")
 	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Minute)
 	t.Cleanup(cancel)
 	// No name resolves, so even a faulty page reaches nothing.
