@@ -20,6 +20,12 @@ type MapSpec struct {
 	// may keep beyond what grows with the map alone. The rows may then be too
 	// many to keep anything for each, and Source may read each chunk from a file.
 	HostMemory int64
+	// Passes is about how many times all the rows will be searched; 0 is once.
+	// Like HostSteps, it only helps to choose a device, and never limits a session.
+	Passes int
+	// HostSteps says that the caller moves the prototypes itself, and asks only
+	// for winners, mostly of a few rows at a time.
+	HostSteps bool
 }
 
 // FixedPoint turns a value v of column j into Limbs integers, each summed on

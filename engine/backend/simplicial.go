@@ -24,6 +24,9 @@ type SimplicialSpec struct {
 	// leave both nil.
 	Labels      []int32
 	BatchStarts []int
+	// Passes is about how many times each batch will be trained on; 0 is once.
+	// It only helps to choose a device, and never limits a session.
+	Passes int
 }
 
 // SimplicialSession holds coordinates ξ and weights P on a device. Weights are

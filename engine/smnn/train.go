@@ -62,6 +62,7 @@ func (f *fitting) train(ctx context.Context, m *Model, points *located) error {
 	if f.BatchSize == 1 {
 		device = cpu.Default()
 	}
+	spec.Passes = f.Epochs - len(m.description.History.Errors)
 	batches := upTo(len(spec.BatchStarts) - 1)
 	f.restore(m)
 	return withSession(ctx, device, spec, m.weights, func(session backend.SimplicialSession) error {

@@ -137,9 +137,14 @@ func (c *Config) resolveTraining() {
 	}
 }
 
+// stopsWhenStill says that no schedule has to run its course, so training may end early.
+func (c Config) stopsWhenStill() bool {
+	return cmp.Or(c.Sigma, &Schedule{}).constant() && cmp.Or(c.Rate, &Schedule{}).constant()
+}
+
 // dropIdleTolerance warns of a tolerance that was asked for and cannot act.
 func (c *Config) dropIdleTolerance(asked bool) {
-	if cmp.Or(c.Sigma, &Schedule{}).constant() && cmp.Or(c.Rate, &Schedule{}).constant() {
+	if c.stopsWhenStill() {
 		return
 	}
 	if c.Tolerance = NoTolerance; asked {

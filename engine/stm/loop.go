@@ -46,7 +46,7 @@ type History struct {
 // rows by the operator, and moves the prototypes.
 func (t *training) run(ctx context.Context) (History, error) {
 	runEpoch := t.epochOnDevice
-	if t.operator.tables == nil || t.batchSize > 0 {
+	if t.operator.stepsOnHost(t.batchSize) {
 		runEpoch = newHostStep(t).epoch
 	}
 	annealed := !t.sigma.constant() || !t.rate.constant()

@@ -91,7 +91,10 @@ func (f *fitting) settlingWithinClasses(session backend.MapSession) *training {
 // better, and look ragged as pictures, which is why both sets are kept.
 func (f *fitting) refine(ctx context.Context, m *Model) (refined []float32, err error) {
 	f.rows.groupByClass()
-	err = withSession(ctx, f.Backend, f.rows.spec(f.Units, m.labels), func(session backend.MapSession) error {
+	spec := f.rows.spec(f.Units, m.labels)
+	spec.Passes = f.Refine
+	spec.HostSteps = true
+	err = withSession(ctx, f.Backend, spec, func(session backend.MapSession) error {
 		t := f.newTraining(session, glvqOperator(m.labels), f.Refine)
 		t.unitClasses, t.rate, t.batchSize = m.labels, glvqRate, lvqBatchSize
 		t.random, t.progress = exact.NewRandom(f.Seed, "refine"), f.Progress

@@ -37,6 +37,9 @@ type operator struct {
 	needsRival bool
 }
 
+// stepsOnHost says that a backend's batch step cannot apply the operator.
+func (o operator) stepsOnHost(batchSize int) bool { return o.tables == nil || batchSize > 0 }
+
 // kMeansOperator is 1 at the winner.
 func kMeansOperator() operator {
 	return operator{

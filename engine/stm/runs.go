@@ -17,9 +17,27 @@ type result struct {
 	Inertia float64 `json:"inertia"`
 }
 
+// usualEpochsToConverge stands for the length of a run that may stop early,
+// whose Epochs is only a cap.
+const usualEpochsToConverge = 30
+
+// passesLeft estimates how many more times training will search all the rows.
+func (f *fitting) passesLeft() int {
+	epochs := max(0, f.Epochs)
+	if f.stopsWhenStill() {
+		epochs = min(epochs, usualEpochsToConverge)
+	}
+	done := min(epochs, len(f.Current.History.Errors))
+	// One last pass labels the units.
+	return max(0, (f.Restarts-f.Run)*epochs-done) + 1
+}
+
 // train makes the runs that are left, and a model of the best.
 func (f *fitting) train(ctx context.Context) (m *Model, err error) {
-	err = f.rows.withSession(ctx, f.Backend, f.rows.spec(f.Units, f.unitClasses), func(session backend.MapSession) error {
+	spec := f.rows.spec(f.Units, f.unitClasses)
+	spec.Passes = f.passesLeft()
+	spec.HostSteps = f.operator.stepsOnHost(f.BatchSize)
+	err = f.rows.withSession(ctx, f.Backend, spec, func(session backend.MapSession) error {
 		// Setting the prototypes that a session already has may cost it what it knows of the rows.
 		hasBest := false
 		for ; f.Run < f.Restarts; f.Run++ {
