@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/topolearn/topolearn/internal/spelling"
 )
 
 // LargestValue is the limit on a value's size: distances must stay finite.
@@ -101,7 +103,7 @@ func (d *Dataset) setLabels(labels []string) {
 	for _, label := range labels {
 		index[label] = -1
 	}
-	d.schema.Classes = slices.DeleteFunc(slices.Sorted(maps.Keys(index)), func(name string) bool { return name == "" })
+	d.schema.Classes = slices.DeleteFunc(spelling.Sorted(maps.Keys(index)), func(name string) bool { return name == "" })
 	if len(d.schema.Classes) == 0 {
 		d.schema.Classes, d.labels = nil, nil
 		return
@@ -163,7 +165,8 @@ func (d *Dataset) Floats() []float32 {
 	return floats
 }
 
-// Classes returns the labels that occur, sorted; nil if no row has one.
+// Classes returns the labels that occur: numbers by value, then other text byte
+// by byte. It is nil if no row has a label.
 func (d *Dataset) Classes() []string { return d.schema.Classes }
 
 // Class returns row i's index in Classes, or -1 if it is unlabelled.

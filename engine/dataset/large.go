@@ -3,7 +3,10 @@ package dataset
 import (
 	"context"
 	"iter"
+	"slices"
 	"sort"
+
+	"github.com/topolearn/topolearn/internal/spelling"
 )
 
 // Ranks is the processes that train one model together. All make the same
@@ -106,7 +109,8 @@ func (d *Dataset) conform(schema Schema) (*Dataset, error) {
 	}
 	classes := make([]int32, len(part.schema.Classes))
 	for class, name := range part.schema.Classes {
-		classes[class] = int32(sort.SearchStrings(schema.Classes, name))
+		inWhole, _ := slices.BinarySearchFunc(schema.Classes, name, spelling.Compare)
+		classes[class] = int32(inWhole)
 	}
 	part.schema, part.labels = schema, append([]int32(nil), part.labels...)
 	for i, class := range part.labels {

@@ -174,7 +174,7 @@ func (l *loader) readRange(ctx context.Context, source Source, rows int) (agreed
 		classes = append(classes, schema.Classes...)
 	}
 	l.rows, l.schema = rows, schemas[0]
-	l.schema.Classes = slices.Compact(slices.Sorted(slices.Values(classes)))
+	l.schema.Classes = slices.Compact(spelling.Sorted(slices.Values(classes)))
 	spelt := spelling.NewVocabulary()
 	oneSpelling := l.schema.ExactLabels || slices.Equal(spelt.Unify(slices.Clone(l.schema.Classes), func([]string) {}), l.schema.Classes)
 	return oneSpelling && !l.schema.hasCategories(), nil

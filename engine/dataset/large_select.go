@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/topolearn/topolearn/internal/collective"
+	"github.com/topolearn/topolearn/internal/spelling"
 )
 
 // Row is one row of a Large: row At of Part, with its Number in the whole.
@@ -91,7 +92,7 @@ func (l *loader) copyFrom(ctx context.Context, from *Large, keep func(Row) bool)
 	if err := collective.Merge(ctx, l.options.Ranks, classes, func(other map[string]bool) { maps.Copy(classes, other) }); err != nil {
 		return err
 	}
-	l.schema.Classes = slices.Sorted(maps.Keys(classes))
+	l.schema.Classes = spelling.Sorted(maps.Keys(classes))
 	return l.renumber(ctx)
 }
 

@@ -50,7 +50,8 @@ type Schema struct {
 	// SourceColumns names all the source's columns in order, if they are not
 	// just Columns, so that a later file of that width needs no header.
 	SourceColumns []string `json:"source_columns,omitempty"`
-	// Classes are the labels that occur, sorted. A Dataset fills them in.
+	// Classes are the labels that occur. A Dataset fills them in, in the order of
+	// [Dataset.Classes]; a saved model keeps the order that it was trained with.
 	Classes []string `json:"classes,omitempty"`
 	// ExactLabels keeps labels apart that differ only in case or outer spaces.
 	ExactLabels bool `json:"exact_labels,omitempty"`

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/internal/spelling"
 )
 
 // Table is a dataset's features, its label and its other kept columns, the id aside.
@@ -50,7 +51,7 @@ func (t *Table) add(column dataset.TextColumn) {
 	for _, cell := range column.Cells {
 		index[cell] = math.NaN()
 	}
-	categories := slices.Sorted(maps.Keys(index))
+	categories := spelling.Sorted(maps.Keys(index))
 	for at, category := range categories {
 		if category != "" {
 			index[category] = float64(at)

@@ -48,3 +48,15 @@ func TestMeansAndCommonestValuesPassOverGaps(t *testing.T) {
 		}
 	}
 }
+
+func TestLabelsThatAreNumbersSortAsNumbers(t *testing.T) {
+	data, err := dataset.New([]float64{1, 2}, 1, dataset.Description{Labels: []string{"10", "2"}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	table := describe.New(data, "")
+	label := table.Columns[1]
+	if got := fmt.Sprint(label.Categories, " ", label.Category(table.Typical([]int{0, 1})[1])); got != "[2 10] 2" {
+		t.Errorf("got %s, want the categories [2 10], and 2 from the tie", got)
+	}
+}

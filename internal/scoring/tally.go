@@ -7,6 +7,7 @@ import (
 
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/score"
+	"github.com/topolearn/topolearn/internal/spelling"
 )
 
 // MostClasses is the limit on a model's classes: scores hold their square.
@@ -64,7 +65,7 @@ func (t Tally) Merge(other Tally) {
 // Classification returns the scores, or nil if no row counted.
 func (t Tally) Classification(classes []string) *score.Classification {
 	c := &score.Classification{Classes: slices.Clone(classes), PerClass: map[string]score.Class{}}
-	for _, label := range slices.Sorted(maps.Keys(t)) {
+	for _, label := range spelling.Sorted(maps.Keys(t)) {
 		if !slices.Contains(classes, label) {
 			c.Classes = append(c.Classes, label)
 		}

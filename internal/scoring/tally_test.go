@@ -49,3 +49,14 @@ func TestIDsAreRefusedAsLabels(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestAModelsClassesKeepTheirOrderAndUnseenNumbersFollowByValue(t *testing.T) {
+	guesses := []int{1, 0, 0, 1}
+	got, err := scoring.Classify(labelled(t, "2", "10", "30", "4"), []string{"10", "2"}, func(i int) int { return guesses[i] })
+	if err != nil {
+		t.Fatal(err)
+	}
+	if want := []string{"10", "2", "4", "30"}; !reflect.DeepEqual(got.Classes, want) || got.Accuracy != 0.5 {
+		t.Errorf("got %q and %g, want %q and 0.5", got.Classes, got.Accuracy, want)
+	}
+}

@@ -1,4 +1,5 @@
-// Package spelling decides when two labels or categories are the same one.
+// Package spelling decides when two labels or categories are the same one, and
+// which of two comes first.
 package spelling
 
 import (

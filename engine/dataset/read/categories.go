@@ -37,7 +37,7 @@ func (in *input) encodeCategories(c *contents, columns []dataset.Column) error {
 				fresh[cell] = true
 			}
 		}
-		added := slices.Sorted(maps.Keys(fresh))
+		added := spelling.Sorted(maps.Keys(fresh))
 		if count := len(column.Categories) + len(added); in.options.Like == nil && count > maxCategories {
 			return in.errorf(0, "column %s has %d categories and the limit is %d: group them, or leave the column out", quote.List(column.Name), count, maxCategories)
 		}

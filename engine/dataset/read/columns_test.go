@@ -116,3 +116,13 @@ func TestWrongOptionsAreRefusedBeforeReading(t *testing.T) {
 		contains(t, fmt.Sprint(err), flag)
 	}
 }
+
+func TestCategoriesAndClassesThatAreNumbersSortAsNumbers(t *testing.T) {
+	path := save(t, t.TempDir(), "in.csv", "doors,class\n"+strings.Repeat("10,10\n", 20)+strings.Repeat("more,2\n2,9\n", 20))
+	s := source(t, read.Options{Label: "class", Categorical: []string{"doors"}}, path)
+	for _, bytes := range []int{0, 500} {
+		data, _ := joinedParts(t, s, s.Parts(bytes))
+		equal(t, "categories", data.Schema().Columns[0].Categories, []string{"2", "10", "more"})
+		equal(t, "classes", s.Schema().Classes, []string{"2", "9", "10"})
+	}
+}

@@ -153,6 +153,6 @@ func commonest(vocabulary *spelling.Vocabulary, texts []string) (sorted []string
 	for _, text := range texts {
 		sorted = append(sorted, vocabulary.Commonest(text))
 	}
-	slices.Sort(sorted)
+	slices.SortFunc(sorted, spelling.Compare)
 	return sorted
 }

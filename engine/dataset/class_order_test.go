@@ -1,0 +1,58 @@
+package dataset_test
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"testing"
+
+	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/internal/collective/collectivetest"
+)
+
+func TestClassesThatAreNumbersSortAsNumbersWhereverTheRowsAre(t *testing.T) {
+	var labels []string
+	for _, label := range []string{"other", "10", "2", "-1", "100", "9"} {
+		labels = append(labels, slices.Repeat([]string{label}, 150)...)
+	}
+	data := numbered(labels)
+	if want := []string{"-1", "2", "9", "10", "100", "other"}; !slices.Equal(data.Classes(), want) {
+		t.Fatalf("got %q, want %q", data.Classes(), want)
+	}
+	wantTrain, wantHeld, err := data.Split(0.25, 1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, placing := range collectivetest.Placings {
+		err := placing.Run(t.Context(), data, func(ctx context.Context, large *dataset.Large) error {
+			train, held, err := large.Split(ctx, 0.25, 1)
+			if err != nil {
+				return err
+			}
+			defer train.Close()
+			defer held.Close()
+			return errors.Join(sameRows(ctx, large, data), sameRows(ctx, train, wantTrain), sameRows(ctx, held, wantHeld))
+		})
+		if err != nil {
+			t.Errorf("%+v: %v", placing, err)
+		}
+	}
+}
+
+func TestRowsKeepTheirMeaningUnderASchemaInTextOrder(t *testing.T) {
+	column := dataset.Column{Name: "size", Categories: []string{"2", "10"}}
+	data, err := dataset.New([]float64{0, 1}, 1, dataset.Description{Schema: dataset.Schema{Columns: []dataset.Column{column}}, Labels: []string{"2.0", "10"}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	inTextOrder := []string{"10", "2"}
+	matched, err := data.Match(dataset.Schema{Columns: []dataset.Column{{Name: "size", Categories: inTextOrder}}, Classes: inTextOrder})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i, want := range []string{"2", "10"} {
+		if category := inTextOrder[int(matched.Row(nil, i)[0])]; category != want || matched.Label(i) != want {
+			t.Errorf("row %d has the category %q and the label %q, want %q", i, category, matched.Label(i), want)
+		}
+	}
+}
