@@ -39,8 +39,13 @@ func write(path string, produce func(io.Writer) error) error {
 		}
 		return errors.Join(produce(file), file.Close())
 	}
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
+	return replace(target(path), produce)
+}
+
+// target is the file that a path leads to through any links.
+func target(path string) string {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
 	}
-	return replace(path, produce)
+	return path
 }

@@ -72,3 +72,35 @@ func TestTheProducersOwnFileErrorIsKept(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestACheckChangesNothing(t *testing.T) {
+	folder := t.TempDir()
+	path := filepath.Join(folder, "model")
+	if err := errors.Join(atomicfile.Check(path), atomicfile.Write(path, writing("old", nil)), atomicfile.Check(path)); err != nil {
+		t.Fatal(err)
+	}
+	holds(t, path, "old")
+	if entries, _ := os.ReadDir(folder); len(entries) != 1 {
+		t.Errorf("left %v", entries)
+	}
+}
+
+func TestACheckFindsANameTooLongForItsTemporaryFile(t *testing.T) {
+	path := filepath.Join(t.TempDir(), strings.Repeat("n", 254))
+	if checked, written := atomicfile.Check(path), atomicfile.Write(path, writing("new", nil)); checked == nil || written == nil {
+		t.Errorf("the check gave %v, and the write %v", checked, written)
+	}
+}
+
+func TestACheckRefusesAReadOnlyFile(t *testing.T) {
+	if os.Geteuid() == 0 {
+		t.Skip("root may write any file")
+	}
+	path := filepath.Join(t.TempDir(), "model")
+	if err := os.WriteFile(path, []byte("old"), 0o400); err != nil {
+		t.Fatal(err)
+	}
+	if err := atomicfile.Check(path); !errors.Is(err, os.ErrPermission) {
+		t.Errorf("got %v", err)
+	}
+}

@@ -9,8 +9,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
-	"io/fs"
 	"os"
 	"time"
 
@@ -57,10 +55,14 @@ type Keeper struct {
 	due       time.Time
 }
 
-// Open returns a Keeper. If there is a checkpoint to resume, it is returned too,
-// and its state is read into state.
+// Open returns a Keeper, once the files have passed [Check]. If there is a
+// checkpoint to resume, it is returned too, and its state is read into state.
 func Open(ctx context.Context, data *dataset.Large, o Options, state any) (k *Keeper, saved *modelfile.File, err error) {
-	k = &Keeper{path: cmp.Or(o.Path, o.Resume), writes: collective.IsFirst(data.Options().Ranks), notice: o.Notice}
+	ranks := data.Options().Ranks
+	if err := Check(ctx, ranks, o.Path, o.Resume); err != nil {
+		return nil, nil, err
+	}
+	k = &Keeper{path: cmp.Or(o.Path, o.Resume), writes: collective.IsFirst(ranks), notice: o.Notice}
 	if k.notice == nil {
 		k.notice = func(string) {}
 	}
@@ -71,13 +73,17 @@ func Open(ctx context.Context, data *dataset.Large, o Options, state any) (k *Ke
 		return nil, nil, err
 	}
 	var file []byte
-	if k.writes && o.Resume != "" {
-		if file, err = o.read(); err != nil {
-			return nil, nil, err
+	err = onFirstRank(ctx, ranks, func() (err error) {
+		if o.Resume != "" && !startsAfresh(o.Path, o.Resume) {
+			file, err = os.ReadFile(o.Resume)
 		}
+		return err
+	})
+	if err != nil {
+		return nil, nil, err
 	}
 	// The ranks need share no disk.
-	if file, err = collective.Concat(ctx, data.Options().Ranks, file); err != nil || len(file) == 0 {
+	if file, err = collective.Concat(ctx, ranks, file); err != nil || len(file) == 0 {
 		return k, nil, err
 	}
 	if saved, err = k.resume(file, state); err != nil {
@@ -86,30 +92,10 @@ func Open(ctx context.Context, data *dataset.Large, o Options, state any) (k *Ke
 	return k, saved, nil
 }
 
-// read returns nothing if there is no checkpoint yet.
-func (o Options) read() (file []byte, err error) {
-	if _, err := os.Stat(o.Resume); errors.Is(err, fs.ErrNotExist) && o.Path == o.Resume {
-		return nil, nil
-	}
-	source, err := os.Open(o.Resume)
-	if err != nil {
-		return nil, fmt.Errorf("cannot resume: %w", err)
-	}
-	var whole bytes.Buffer
-	// Decoding refuses another kind of file before all of it is read.
-	if _, err = modelfile.Decode(io.TeeReader(source, &whole)); err != nil {
-		err = fmt.Errorf("cannot resume %s: it is damaged or is not a checkpoint: give the file that --checkpoint wrote", o.Resume)
-	}
-	return whole.Bytes(), errors.Join(err, source.Close())
-}
-
 func (k *Keeper) resume(file []byte, state any) (*modelfile.File, error) {
 	saved, err := modelfile.Decode(bytes.NewReader(file))
-	if err != nil {
-		return nil, err
-	}
-	if saved.Kind != Kind {
-		return nil, errors.New("it is a finished model: give the file that --checkpoint wrote")
+	if err != nil || saved.Kind != Kind {
+		return nil, errUnreadable
 	}
 	var rest json.RawMessage
 	d := description{State: &rest}

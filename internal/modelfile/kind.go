@@ -1,0 +1,38 @@
+package modelfile
+
+import (
+	"encoding/json"
+	"io"
+	"math"
+	"os"
+)
+
+// KindOf reads the kind of a model file from its header alone, without testing
+// the checksum. Any other file gives ErrNotModel, and a pipe is not opened.
+func KindOf(path string) (string, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return "", err
+	}
+	if !info.Mode().IsRegular() {
+		return "", ErrNotModel
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer func() { _ = file.Close() }()
+	var opening [9]byte
+	if _, err := io.ReadFull(file, opening[:]); err != nil || string(opening[4:]) != "\x00\x00\x00\x00{" {
+		return "", ErrNotModel
+	}
+	var header struct {
+		Metadata struct{ Format, Kind string } `json:"__metadata__"`
+	}
+	// The header follows eight bytes that give its length.
+	err = json.NewDecoder(io.NewSectionReader(file, 8, math.MaxUint32)).Decode(&header)
+	if err != nil || header.Metadata.Format != formatName {
+		return "", ErrNotModel
+	}
+	return header.Metadata.Kind, nil
+}
