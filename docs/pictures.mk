@@ -11,9 +11,10 @@ RUN_SECTION = sed -n '/^\#\#\# $(1)$$/,/^```$$/p' docs/pictures.md | sed '1,/^``
 
 pictures: $(PICTURES)/topolearn ## Redraw docs/images from built-in and generated data
 	mkdir -p docs/images
-	$(PICTURES)/topolearn demo -o $(PICTURES) > /dev/null
-	cp $(PICTURES)/digits-stm-prototypes.png docs/images/digits-prototypes.png
-	cp $(PICTURES)/digits-smnn-explanation.png docs/images/digit-explanation.png
+	rm -rf $(PICTURES)/demo
+	$(PICTURES)/topolearn demo -o $(PICTURES)/demo > /dev/null
+	cp $(PICTURES)/demo/digits-stm-prototypes.png docs/images/digits-prototypes.png
+	cp $(PICTURES)/demo/digits-smnn-explanation.png docs/images/digit-explanation.png
 	$(call RUN_SECTION,Spirals)
 	cp $(PICTURES)/spiral-regions.png docs/images
 

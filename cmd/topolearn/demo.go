@@ -1,8 +1,8 @@
 package main
 
 import (
+	"bytes"
 	"context"
-	"io"
 	"os"
 	"path/filepath"
 
@@ -43,29 +43,29 @@ func demoMap(grid stm.Grid) func(context.Context, *dataset.Dataset, backend.Back
 // demo writes files into one folder.
 type demo struct {
 	*app
-	folder string
+	files  demoFiles
 	Scores map[string]any `json:"holdout"`
 	Files  []string       `json:"files"`
 }
 
 func (a *app) demoCommand() *cobra.Command {
-	d := &demo{app: a, Scores: map[string]any{}}
+	d := &demo{app: a, files: demoFiles{unwritten: map[string][]byte{}}, Scores: map[string]any{}}
 	command := &cobra.Command{
 		Use: "demo", Short: "Train and score both kinds of model on built-in data", Args: arguments(),
 		RunE: func(command *cobra.Command, _ []string) error { return d.run(command.Context()) },
 	}
-	command.Flags().StringVarP(&d.folder, "output", "o", "topolearn-demo", "the `folder` for the data, models, pictures and reports")
+	command.Flags().StringVarP(&d.files.folder, "output", "o", "topolearn-demo", "the `folder` for the data, models, pictures and reports")
 	return command
 }
 
 func (d *demo) run(ctx context.Context) error {
-	if err := os.MkdirAll(d.folder, 0o777); err != nil {
+	if err := os.MkdirAll(d.files.folder, 0o777); err != nil {
 		return err
 	}
-	if err := d.writeBytes("iris.csv", demodata.IrisCSV); err != nil {
+	if err := d.files.add("iris.csv", copying(bytes.NewReader(demodata.IrisCSV))); err != nil {
 		return err
 	}
-	if err := d.writeBytes("digits.csv.gz", demodata.DigitsCSV); err != nil {
+	if err := d.files.add("digits.csv.gz", copying(bytes.NewReader(demodata.DigitsCSV))); err != nil {
 		return err
 	}
 	var names []string
@@ -76,6 +76,10 @@ func (d *demo) run(ctx context.Context) error {
 		}
 		names, scores = append(names, m.name), append(scores, d.Scores[m.name])
 	}
+	if err := d.files.save(); err != nil {
+		return err
+	}
+	d.Files = d.files.paths
 	return d.print(d, func(p *page) {
 		p.line("Scores on the quarter of the rows that was held out:")
 		p.line()
@@ -86,7 +90,7 @@ func (d *demo) run(ctx context.Context) error {
 			p.line("", file)
 		}
 		p.line()
-		p.linef("Open %s in a browser, and drag the marker across the map.", filepath.Join(d.folder, demoModels[0].name+".html"))
+		p.linef("Open %s in a browser, and drag the marker across the map.", filepath.Join(d.files.folder, demoModels[0].name+".html"))
 		p.line(demodata.Credit)
 	})
 }
@@ -111,21 +115,8 @@ func (d *demo) train(ctx context.Context, plan demoModel) error {
 	if d.Scores[plan.name], err = m.evaluate(ctx, held.Large().Parts(), nil, device); err != nil {
 		return err
 	}
-	if err := m.Save(d.path(plan.name + ".topo")); err != nil {
+	if err := d.files.add(plan.name+modelEnding, copying(drawable(m))); err != nil {
 		return err
 	}
 	return d.draw(ctx, plan, drawable(m), held)
-}
-
-// path names a file in the folder, and notes it as written.
-func (d *demo) path(name string) string {
-	d.Files = append(d.Files, filepath.Join(d.folder, name))
-	return d.Files[len(d.Files)-1]
-}
-
-func (d *demo) writeBytes(name string, contents []byte) error {
-	return d.output(d.path(name), func(w io.Writer) error {
-		_, err := w.Write(contents)
-		return err
-	})
 }

@@ -11,14 +11,14 @@ import (
 	"github.com/topolearn/topolearn/engine/stm"
 )
 
-// draw writes a model's pictures and its report, on the held-out rows.
+// draw adds a model's pictures and its report, on the held-out rows.
 func (d *demo) draw(ctx context.Context, plan demoModel, m figure.Model, held *dataset.Dataset) (err error) {
 	for _, kind := range plan.pictures {
 		picture, err := figure.Plot(ctx, m, figure.Options{Kind: kind, Data: held, Backend: d.opened})
 		if err != nil {
 			return err
 		}
-		if err := picture.Save(d.path(plan.name + "-" + string(kind) + ".png")); err != nil {
+		if err := d.files.addPicture(plan.name+"-"+string(kind), picture); err != nil {
 			return err
 		}
 	}
@@ -31,7 +31,7 @@ func (d *demo) draw(ctx context.Context, plan demoModel, m figure.Model, held *d
 	if err != nil {
 		return err
 	}
-	return d.output(d.path(plan.name+".html"), func(w io.Writer) error {
+	return d.files.add(plan.name+".html", func(w io.Writer) error {
 		return figure.Report(ctx, w, m, figure.ReportOptions{Data: held, Backend: d.opened})
 	})
 }
@@ -46,7 +46,7 @@ func (d *demo) animate(name string, m *stm.Model) error {
 	if err != nil {
 		return err
 	}
-	return d.output(d.path(name+"-generated.gif"), func(w io.Writer) error { return figure.Animate(w, m, path, stm.DefaultSmoothing) })
+	return d.files.add(name+"-generated.gif", func(w io.Writer) error { return figure.Animate(w, m, path, stm.DefaultSmoothing) })
 }
 
 // explainClosestCall draws the right answer of which the network was least sure.
@@ -65,5 +65,5 @@ func (d *demo) explainClosestCall(ctx context.Context, name string, m *smnn.Mode
 	if err != nil {
 		return err
 	}
-	return picture.Save(d.path(name + "-explanation.png"))
+	return d.files.addPicture(name+"-explanation", picture)
 }

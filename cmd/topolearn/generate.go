@@ -69,10 +69,8 @@ func (g *generating) run(modelPath string) error {
 	if !(g.smoothing >= 0) || g.steps < 2 {
 		return wrongCallf("give --smooth 0 or more, and --steps 2 or more")
 	}
-	if g.path != "" {
-		if err := checkOutput(g.path, modelPath); err != nil {
-			return err
-		}
+	if err := checkOutput(g.path, modelPath); err != nil {
+		return err
 	}
 	m, err := loadMap(modelPath)
 	if err != nil {

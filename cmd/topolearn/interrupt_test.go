@@ -91,7 +91,8 @@ func TestAMapKilledAtAnyMomentResumesToTheSameBytes(t *testing.T) {
 }
 
 func TestASignalSavesACheckpointAndSaysHowToGoOn(t *testing.T) {
-	for _, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM} {
+	hearHangUps(t)
+	for _, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP} {
 		r := newLongRun(t)
 		const longer = "--epochs 300 --threads 1 "
 		want, _ := r.finish(longer)

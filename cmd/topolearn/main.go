@@ -7,18 +7,14 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/signal"
 	"strings"
-	"syscall"
 
 	"github.com/spf13/cobra"
 )
 
 func main() {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	// A second signal ends the program at once.
-	context.AfterFunc(ctx, stop)
-	os.Exit(run(ctx, os.Args[1:]))
+	a := &app{out: standardOutput(), log: &errorLog{file: os.Stderr}}
+	os.Exit(a.execute(a.watchSignals(), os.Args[1:]))
 }
 
 // wrongCall is an error in the command line itself, whatever the files hold.
@@ -26,21 +22,22 @@ type wrongCall struct{ error }
 
 func wrongCallf(format string, args ...any) error { return wrongCall{fmt.Errorf(format, args...)} }
 
-func run(ctx context.Context, args []string) int {
-	a := &app{out: os.Stdout, log: os.Stderr}
+// execute runs a command, and returns the exit status.
+func (a *app) execute(ctx context.Context, args []string) int {
 	root := a.rootCommand()
 	root.SetArgs(args)
 	command, err := root.ExecuteContextC(ctx)
+	if err != nil && ctx.Err() != nil && !a.owesCheckpoint.Load() {
+		// Ctrl-C also ends the other programs of a pipeline, so the input seems to be cut short.
+		err = ctx.Err()
+	}
 	err = errors.Join(err, a.close())
 	if a.job == nil {
 		return a.report(command, err)
 	}
 	// The rank that reports gives the job its status, since mpirun passes on the first that is not 0.
 	status := 0
-	_ = a.job.Finish(err, func(err error) {
-		a.quiet = false
-		status = a.report(command, err)
-	})
+	_ = a.job.Finish(err, func(err error) { status = a.report(command, err) })
 	return status
 }
 
@@ -49,13 +46,17 @@ func (a *app) report(command *cobra.Command, err error) int {
 	switch {
 	case err == nil:
 		return 0
+	case isClosedPipe(err):
+		return statusClosedPipe
 	case !a.started || errors.As(err, new(wrongCall)):
-		a.noticef("topolearn: %v\nSee '%s --help'.", err, command.CommandPath())
+		// Cobra sets out its "Did you mean this?" on several lines.
+		message := strings.NewReplacer("\n\n", ". ", "\n\t", " ").Replace(strings.TrimSpace(err.Error()))
+		a.log.lastWords("topolearn: "+message, "See '"+command.CommandPath()+" --help'.")
 		return 2
 	case strings.HasSuffix(err.Error(), context.Canceled.Error()):
-		a.noticef("topolearn: %sinterrupted", strings.TrimSuffix(err.Error(), context.Canceled.Error()))
+		a.log.lastWords("topolearn: " + strings.TrimSuffix(err.Error(), context.Canceled.Error()) + "interrupted")
 	default:
-		a.noticef("topolearn: %v", err)
+		a.log.lastWords("topolearn: " + err.Error())
 	}
 	return 1
 }

@@ -7,6 +7,10 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/topolearn/topolearn/internal/atomicfile"
+	"github.com/topolearn/topolearn/internal/checkpoint"
+	"github.com/topolearn/topolearn/internal/modelfile"
 )
 
 const modelEnding = ".topo"
@@ -23,48 +27,52 @@ var (
 func extension(path string) string { return strings.ToLower(filepath.Ext(path)) }
 
 // checkOutput refuses, before any long work, a file that could not be written
-// or that would replace an input. An input may be a pattern.
+// or that would replace an input.
 func checkOutput(path string, inputs ...string) error {
-	if folder, err := os.Stat(filepath.Dir(path)); err != nil || !folder.IsDir() {
-		return fmt.Errorf("cannot write %s: there is no folder %s", path, filepath.Dir(path))
-	}
-	existing, err := os.Stat(path)
-	switch {
-	case err != nil:
+	if path == "" || path == "-" {
 		return nil
-	case existing.IsDir():
-		return errors.New("cannot write " + path + ": it is a folder")
-	case existing.Mode().IsRegular() && slices.ContainsFunc(inputs, func(input string) bool { return namesFile(input, existing) }):
+	}
+	if isInput(path, inputs) {
 		return wrongCallf("%s is both an input and the output: give -o another name", path)
 	}
-	return nil
+	return atomicfile.Check(path)
 }
 
-func namesFile(pattern string, file os.FileInfo) bool {
-	// A name that is no valid pattern still stands for itself.
-	matches, _ := filepath.Glob(pattern)
-	return slices.ContainsFunc(append(matches, pattern), func(path string) bool {
-		other, err := os.Stat(path)
-		return err == nil && os.SameFile(file, other)
-	})
+func isInput(path string, inputs []string) bool {
+	return slices.ContainsFunc(inputs, func(input string) bool { return reads(input, path) })
 }
 
-// checkModelOutput also saves a file of data from a misplaced -o.
+// checkModelOutput is checkOutput for a model, which may replace only a model.
+// That saves a file of data from a misplaced -o, whatever its name.
 func checkModelOutput(path string, inputs ...string) error {
-	if err := checkOutput(path, inputs...); err != nil {
-		return err
-	}
 	if path == "-" {
 		return wrongCallf("a model cannot go to standard output: give -o a name that ends in %s", modelEnding)
+	}
+	if err := checkOutput(path, inputs...); err != nil {
+		return err
 	}
 	if slices.Contains(slices.Concat([]string{".csv", ".txt"}, jsonEndings, otherEndings), extension(path)) {
 		return wrongCallf("a model cannot be written as %s: end its name in %s", path, modelEnding)
 	}
-	return nil
+	if file, err := os.Stat(path); err != nil || !file.Mode().IsRegular() || file.Size() == 0 {
+		return nil
+	}
+	kind, err := modelfile.KindOf(path)
+	switch {
+	case kind == checkpoint.Kind:
+		return fmt.Errorf("%s is a checkpoint, so a model does not replace it: give -o another name", path)
+	case !errors.Is(err, modelfile.ErrNotModel):
+		return err
+	case extension(path) == modelEnding:
+		// It is a model that was cut short, and is being trained again.
+		return nil
+	}
+	return fmt.Errorf("%s is not a model, so it is not replaced: give -o a name that ends in %s", path, modelEnding)
 }
 
 // checkTableEnding refuses a name that promises something other than the rows
-// that newRowWriter writes. The command itself writes the endings in also.
+// that newRowWriter writes, or that is a model's whatever its ending. The
+// command itself writes the endings in also.
 func (a *app) checkTableEnding(path string, also ...string) error {
 	switch ending := extension(path); {
 	case slices.Contains(also, ending):
@@ -74,6 +82,9 @@ func (a *app) checkTableEnding(path string, also ...string) error {
 		return wrongCallf("%s would hold JSON: drop --json, or name a .jsonl file", path)
 	case ending == modelEnding || slices.Contains(otherEndings, ending):
 		return wrongCallf("this cannot be written as %s: name a %s file", ending, orList(append([]string{".csv"}, also...)))
+	}
+	if _, err := modelfile.KindOf(path); err == nil {
+		return fmt.Errorf("%s is a model or a checkpoint, so it is not replaced: give -o another name", path)
 	}
 	return nil
 }

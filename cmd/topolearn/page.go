@@ -7,7 +7,6 @@ import (
 	"strconv"
 	"strings"
 	"text/tabwriter"
-	"unicode"
 )
 
 // page is text for people, with cells aligned in columns.
@@ -22,12 +21,7 @@ func (p *page) line(cells ...any) {
 		if number, ok := cell.(float64); ok {
 			cell = rounded(number)
 		}
-		texts[i] = strings.Map(func(r rune) rune {
-			if unicode.IsControl(r) {
-				return ' '
-			}
-			return r
-		}, fmt.Sprint(cell))
+		texts[i] = harmlessLine(fmt.Sprint(cell))
 	}
 	// The tabwriter keeps its error for flush.
 	_, _ = fmt.Fprintln(p.w, strings.Join(texts, "\t"))

@@ -33,7 +33,7 @@ func (a *app) plotCommand() *cobra.Command {
 			if err := options.Validate(); err != nil {
 				return wrongCall{err}
 			}
-			if err := checkPicture(path, args...); err != nil {
+			if err := checkPicture(path, flags.inputs(args)...); err != nil {
 				return err
 			}
 			m, data, err := flags.readToShow(a, args, func(s dataset.Schema) bool { return options.Color != "" && (s.ImageShape == nil || !s.Unnamed) })

@@ -15,10 +15,11 @@ func (a *app) profileCommand() *cobra.Command {
 		Long: "Describe the rows of each unit or segment, as CSV: their count and share, and every column's mean or\n" +
 			"commonest value, with the columns that the map was not trained on.",
 		RunE: func(command *cobra.Command, args []string) error {
-			if path != "" {
-				if err := checkOutput(path, flags.inputs(args)...); err != nil {
-					return err
-				}
+			if err := a.checkTableEnding(path, ".npy"); err != nil {
+				return err
+			}
+			if err := checkOutput(path, flags.inputs(args)...); err != nil {
+				return err
 			}
 			m, err := loadMap(args[0])
 			if err != nil {

@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/schollz/progressbar/v3"
-	"golang.org/x/term"
 )
 
 // progressBar follows one stage of a long call.
@@ -25,24 +24,32 @@ func (b *progressBar) clear() {
 // showProgress draws a bar on a terminal, and a new one when a stage begins.
 // From a stage's second call on it adds the speed, at rowsPerStep.
 func (a *app) showProgress(done, steps, rowsPerStep int, text string) {
-	if a.quiet || !term.IsTerminal(int(a.log.Fd())) {
-		return
+	if !a.quiet && isTerminal(a.log.file) {
+		a.log.drawBar(done, steps, rowsPerStep, text)
 	}
+}
+
+func (l *errorLog) drawBar(done, steps, rowsPerStep int, text string) {
 	// The bar's own throttle would draw a new text beside an old count.
 	const pause = 100 * time.Millisecond
+	l.lock.Lock()
+	defer l.lock.Unlock()
 	switch {
-	case a.bar == nil || done <= a.bar.done || steps != a.bar.GetMax():
-		a.bar.clear()
-		a.bar = &progressBar{ProgressBar: progressbar.NewOptions(steps,
-			progressbar.OptionSetWriter(a.log), progressbar.OptionSetWidth(15), progressbar.OptionClearOnFinish())}
-	case time.Since(a.bar.drawn) < pause:
+	case l.ended:
+		return
+	case l.bar == nil || done <= l.bar.done || steps != l.bar.GetMax():
+		l.bar.clear()
+		l.bar = &progressBar{ProgressBar: progressbar.NewOptions(steps,
+			progressbar.OptionSetWriter(l.file), progressbar.OptionSetWidth(15), progressbar.OptionClearOnFinish())}
+	case time.Since(l.bar.drawn) < pause:
 		return
 	default:
-		text += fmt.Sprintf(", %.0f rows/s", float64((done-a.bar.done)*rowsPerStep)/time.Since(a.bar.drawn).Seconds())
+		text += fmt.Sprintf(", %.0f rows/s", float64((done-l.bar.done)*rowsPerStep)/time.Since(l.bar.drawn).Seconds())
 	}
-	a.bar.drawn, a.bar.done = time.Now(), done
-	a.bar.Describe(text)
-	_ = a.bar.Set(done)
+	l.bar.drawn = time.Now()
+	l.bar.done = done
+	l.bar.Describe(harmlessLine(text))
+	_ = l.bar.Set(done)
 }
 
 func (a *app) showEpoch(epoch, epochs, rows int, loss float64) {

@@ -5,8 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"strings"
+	"sync/atomic"
 
 	"github.com/spf13/cobra"
 
@@ -18,7 +18,7 @@ import (
 // app is what all commands share: the global flags, the device and the streams.
 type app struct {
 	out io.Writer
-	log *os.File
+	log *errorLog
 
 	json          bool
 	deviceName    string
@@ -27,7 +27,8 @@ type app struct {
 	// started tells a command's own errors from those in parsing its call.
 	started bool
 	opened  backend.Backend
-	bar     *progressBar
+	// owesCheckpoint makes a signal wait for training to save its last epoch, however long that takes.
+	owesCheckpoint atomic.Bool
 	// job is set under --mpi, where all ranks but the first are quiet.
 	job   *mpi.Job
 	quiet bool
@@ -104,7 +105,7 @@ func (a *app) device() (backend.Backend, error) {
 }
 
 func (a *app) close() error {
-	a.bar.clear()
+	a.log.clearBar()
 	if a.opened == nil {
 		return nil
 	}
@@ -112,19 +113,16 @@ func (a *app) close() error {
 }
 
 func (a *app) notice(text string) {
-	if a.quiet {
-		return
+	if !a.quiet {
+		a.log.line(text)
 	}
-	a.bar.clear()
-	// There is nowhere left to report a failure to report.
-	_, _ = fmt.Fprintln(a.log, text)
 }
 
 func (a *app) noticef(format string, args ...any) { a.notice(fmt.Sprintf(format, args...)) }
 
 // print writes a result: as JSON if that was asked for, else as text describes it.
 func (a *app) print(result any, text func(*page)) error {
-	a.bar.clear()
+	a.log.clearBar()
 	if a.json {
 		return json.NewEncoder(a.out).Encode(result)
 	}

@@ -1,11 +1,8 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"os"
-	"path/filepath"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -42,6 +39,8 @@ func (a *app) trainCommand() *cobra.Command {
 type trainer interface {
 	// validate checks the settings before any file is read.
 	validate() error
+	// inputFiles lists the files that settings name; any may be empty.
+	inputFiles() []string
 	// readInputs reads the files that settings name, for data of that schema.
 	readInputs(schema dataset.Schema) error
 	// needsMemory names the setting, if any, that cannot stream.
@@ -96,10 +95,11 @@ type trainResult struct {
 	Train       any      `json:"train"`
 	Holdout     any      `json:"holdout,omitempty"`
 	Model       string   `json:"model"`
+	ID          string   `json:"id,omitempty"`
 }
 
 // checkCall refuses what it can before any file is read.
-func (t *training) checkCall(paths []string) error {
+func (t *training) checkCall(ctx context.Context, paths []string) error {
 	if !(t.holdout >= 0 && t.holdout < 1) {
 		return wrongCallf("--holdout is %g: give a fraction under 1, such as 0.25", t.holdout)
 	}
@@ -112,16 +112,7 @@ func (t *training) checkCall(paths []string) error {
 	if err := t.checkRanks(paths); err != nil || t.quiet {
 		return err
 	}
-	inputs := t.data.inputs(paths)
-	if checkpoint := cmp.Or(*t.checkpoint, *t.resume); filepath.Clean(checkpoint) == filepath.Clean(t.output) {
-		return wrongCallf("%s is both the checkpoint and the model: give each its own name", t.output)
-	} else if err := checkOutput(checkpoint, inputs...); err != nil {
-		return err
-	}
-	if _, err := os.Stat(*t.resume); err != nil && *t.resume != "" && *t.resume != *t.checkpoint {
-		return fmt.Errorf("there is no checkpoint %s: give it to --checkpoint as well, to start afresh when there is none", *t.resume)
-	}
-	return checkModelOutput(t.output, inputs...)
+	return t.checkOutputs(ctx, paths)
 }
 
 func (t *training) run(ctx context.Context, paths []string) error {
@@ -130,7 +121,7 @@ func (t *training) run(ctx context.Context, paths []string) error {
 			return err
 		}
 	}
-	if err := t.checkCall(paths); err != nil {
+	if err := t.checkCall(ctx, paths); err != nil {
 		return err
 	}
 	device, err := t.device()
@@ -151,14 +142,16 @@ func (t *training) run(ctx context.Context, paths []string) error {
 		return err
 	}
 	loaded := time.Now()
+	t.owesCheckpoint.Store(t.keptCheckpoint() != "")
 	m, err := t.fit(ctx, data, device)
 	if err != nil {
 		return err
 	}
+	t.owesCheckpoint.Store(false)
 	fitted, about := time.Now(), m.summary()
 	result := trainResult{
 		Kind: about.Kind, Columns: len(m.Features()), Features: m.Features(), Ignored: append([]string{}, data.Outline().Ignored()...),
-		Epochs: about.Epochs, Converged: about.Converged, Device: device.Name(), Model: m.Checksum(),
+		Epochs: about.Epochs, Converged: about.Converged, Device: device.Name(), Model: m.Checksum(), ID: m.Schema().IDColumn,
 		LoadSeconds: loaded.Sub(began).Seconds(), FitSeconds: fitted.Sub(loaded).Seconds(),
 	}
 	if result.Train, err = m.trainingScores(ctx, data, device); err != nil {
