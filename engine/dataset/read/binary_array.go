@@ -21,8 +21,6 @@ type arrayHeader struct {
 	shape   []int
 	// length is that of the header itself, in bytes.
 	length int
-	// endsFile says that the format allows nothing after the values.
-	endsFile bool
 }
 
 // binaryArray reads an array's rows, some at a time and in order.
@@ -107,9 +105,12 @@ func (b *binaryArray) bytesOf(rows span) (io.Reader, error) {
 	at := func(cell, count int) io.Reader {
 		return io.NewSectionReader(in.stored, int64(b.length)+int64(cell)*size, int64(count)*size)
 	}
+	declared := int64(b.length) + int64(b.rows*b.columns)*size
 	switch {
-	case in.canSeek() && in.size < int64(b.length)+int64(b.rows*b.columns)*size:
+	case in.canSeek() && in.size < declared:
 		return nil, in.unreadable(io.ErrUnexpectedEOF)
+	case in.canSeek() && in.size > declared && size > 0:
+		return nil, b.tooLong()
 	case b.fortran && rows != b.all() && !in.canSeek():
 		return nil, in.errorf(0, "a gzipped array in Fortran order cannot be read by range: unpack it")
 	case b.fortran && rows != b.all():
@@ -119,7 +120,7 @@ func (b *binaryArray) bytesOf(rows span) (io.Reader, error) {
 		}
 		return io.MultiReader(strips...), nil
 	case rows.first > b.next && in.canSeek():
-		in.Reader = bufio.NewReader(at(rows.first*b.columns, (b.rows-rows.first)*b.columns+1))
+		in.Reader = bufio.NewReader(at(rows.first*b.columns, (b.rows-rows.first)*b.columns))
 	default:
 		if _, err := io.CopyN(io.Discard, in, int64((rows.first-b.next)*b.columns)*size); err != nil {
 			return nil, in.unreadable(err)
@@ -135,12 +136,16 @@ func (b *binaryArray) checkEnd() error {
 		return nil
 	}
 	switch _, err := b.in.ReadByte(); {
-	case err == nil && b.endsFile:
-		return b.in.errorf(0, "the file holds more than the shape %v that it declares, or is damaged: save it again", b.shape)
-	case err != nil && !errors.Is(err, io.EOF):
+	case err == nil:
+		return b.tooLong()
+	case !errors.Is(err, io.EOF):
 		return b.in.unreadable(err)
 	}
 	return nil
+}
+
+func (b *binaryArray) tooLong() error {
+	return b.in.errorf(0, "the file holds more than the shape %v that it declares, or is damaged: save it again, with one array in a file", b.shape)
 }
 
 // labels reads a vector of numbers, or of NumPy's strings of fixed length.

@@ -19,7 +19,7 @@ func (in *input) readIDXHeader() (h arrayHeader, err error) {
 	if err := binary.Read(in, binary.BigEndian, lengths); err != nil {
 		return h, in.unreadable(err)
 	}
-	h = arrayHeader{kind: idxTypes[magic.Type], order: binary.BigEndian, length: binary.Size(magic) + binary.Size(lengths), endsFile: true}
+	h = arrayHeader{kind: idxTypes[magic.Type], order: binary.BigEndian, length: binary.Size(magic) + binary.Size(lengths)}
 	for _, length := range lengths {
 		h.shape = append(h.shape, int(length))
 	}

@@ -54,7 +54,7 @@ func withInput[T any](path string, options Options, use func(*input) (T, error))
 }
 
 func newInput(r io.Reader, name string, options Options) (*input, error) {
-	in := &input{Reader: bufio.NewReader(r), name: name, options: options}
+	in := &input{Reader: bufio.NewReader(&stickyReader{Reader: r}), name: name, options: options}
 	if file, ok := r.(fs.File); ok {
 		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
 			in.size = info.Size()
@@ -69,6 +69,20 @@ func newInput(r io.Reader, name string, options Options) (*input, error) {
 		in.Reader, in.gzipped = bufio.NewReader(unpacked), true
 	}
 	return in, nil
+}
+
+// stickyReader repeats its first error. bufio reports an error only once, and
+// that may be to a Peek for a format's signature, which does not look at it.
+type stickyReader struct {
+	io.Reader
+	err error
+}
+
+func (r *stickyReader) Read(p []byte) (n int, err error) {
+	if r.err == nil {
+		n, r.err = r.Reader.Read(p)
+	}
+	return n, r.err
 }
 
 // fromItsStart is nil for a file that someone has begun to read, as a shell's may be.

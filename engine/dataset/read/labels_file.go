@@ -2,6 +2,7 @@ package read
 
 import (
 	"slices"
+	"strconv"
 	"unicode/utf8"
 
 	"github.com/topolearn/topolearn/internal/quote"
@@ -124,6 +125,7 @@ func (in *input) readLabelLines() (labelLines, error) {
 	if s == spaces && slices.ContainsFunc(s.rows(sample[1:]), func(r row) bool { return !isNumeric(r.cells[0]) }) {
 		s = ',' // The spaces are within labels, such as "grade 1".
 	}
+	declared, isCLS := declaredLabels(text.ahead)
 	var lines labelLines
 	for r, ok := text.next(); ok; r, ok = text.next() {
 		if isComment(r.text) && lines == nil {
@@ -142,7 +144,23 @@ func (in *input) readLabelLines() (labelLines, error) {
 		}
 		lines = append(lines, l)
 	}
-	return lines, text.err()
+	if err := text.err(); err != nil {
+		return nil, err
+	}
+	if isCLS && lines != nil && lines[0].key != "" && len(lines) != declared {
+		return nil, in.errorf(0, "the header declares %d labels but there are %d: copy the file again, or correct the header", declared, len(lines))
+	}
+	return lines, nil
+}
+
+// declaredLabels reads the count that a .cls file opens with, as in "% 800".
+func declaredLabels(sample []record) (count int, ok bool) {
+	header, _ := esomHeader(sample)
+	if header == nil {
+		return 0, false
+	}
+	count, err := strconv.Atoi(string(header[0].text))
+	return count, err == nil
 }
 
 // hasHeader keeps a file with one label too many from passing as one with a header.

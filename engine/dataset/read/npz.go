@@ -71,5 +71,14 @@ func (in *input) chooseArray(arrays npz) (string, error) {
 	if len(tables) != 1 {
 		return "", in.errorf(0, "the archive holds the arrays %s: say which has the rows with --array", quote.List(names...))
 	}
+	// An array with a damaged header may be the one that was meant.
+	for _, name := range names {
+		if name == tables[0] {
+			continue
+		}
+		if err := checkSum(arrays[name]); err != nil {
+			return "", in.unreadable(err)
+		}
+	}
 	return tables[0], nil
 }

@@ -1,7 +1,6 @@
 package read
 
 import (
-	"cmp"
 	"errors"
 	"io"
 	"slices"
@@ -153,8 +152,11 @@ func eachValue(reader parquet.ValueReader, count int, visit func(i int, v parque
 			visit(done, v)
 			done++
 		}
+		if err != nil && !errors.Is(err, io.EOF) {
+			return err
+		}
 		if done < count && (err != nil || n == 0) {
-			return cmp.Or(err, io.ErrUnexpectedEOF)
+			return io.ErrUnexpectedEOF
 		}
 	}
 	return nil

@@ -24,20 +24,25 @@ func decodePGM(file []byte) (image.Image, error) {
 		return nil, fmt.Errorf("its white is %d", white)
 	}
 	var samples []int
-	switch raster := file[len(header[0]):]; {
+	raster := file[len(header[0]):]
+	switch {
 	case header[1][0] == '2':
 		samples = leadingCounts(raster)
+		raster = nil
 	case white <= math.MaxUint8:
-		for _, sample := range raster {
-			samples = append(samples, int(sample))
+		for ; len(raster) >= 1 && len(samples) < width*height; raster = raster[1:] {
+			samples = append(samples, int(raster[0]))
 		}
 	default:
-		for ; len(raster) >= 2; raster = raster[2:] {
+		for ; len(raster) >= 2 && len(samples) < width*height; raster = raster[2:] {
 			samples = append(samples, int(binary.BigEndian.Uint16(raster)))
 		}
 	}
 	if len(samples) < width*height {
 		return nil, io.ErrUnexpectedEOF
+	}
+	if len(samples) > width*height || len(bytes.TrimSpace(raster)) > 0 {
+		return nil, fmt.Errorf("it holds more than the %d by %d pixels that it declares", width, height)
 	}
 	picture := image.NewGray(image.Rect(0, 0, width, height))
 	for at := range picture.Pix {

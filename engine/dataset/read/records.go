@@ -27,6 +27,8 @@ type records struct {
 	line int
 	// ahead holds the records that were looked at and not yet taken.
 	ahead []record
+	// nul is the error of a NUL byte. A crash leaves a run of them in place of rows.
+	nul error
 }
 
 // How much of a file's top is looked at to find its layout.
@@ -76,9 +78,6 @@ func (in *input) records() (*records, error) {
 		if !ok {
 			break
 		}
-		if bytes.IndexByte(next.text, 0) >= 0 {
-			return nil, in.errorf(next.line, "a NUL byte shows that this is not text, nor is it a format that can be read: save it as CSV (UTF-8), .xlsx, Parquet or .npy")
-		}
 		r.ahead, size = append(r.ahead, record{next.line, bytes.Clone(next.text)}), size+len(next.text)
 	}
 	if err := r.err(); err != nil {
@@ -106,13 +105,17 @@ func (r *records) dropAbove(line int) {
 }
 
 func (r *records) scan() (record, bool) {
-	for r.scanner.Scan() {
+	for r.nul == nil && r.scanner.Scan() {
 		next := record{r.line, r.scanner.Bytes()}
 		r.line += 1 + bytes.Count(next.text, []byte("\n"))
 		// Ctrl-Z ends the files of old DOS programs.
-		if next.line > r.in.options.SkipLines && len(bytes.TrimLeft(next.text, " \t\x1a")) > 0 {
+		if next.line <= r.in.options.SkipLines || len(bytes.TrimLeft(next.text, " \t\x1a")) == 0 {
+			continue
+		}
+		if bytes.IndexByte(next.text, 0) < 0 {
 			return next, true
 		}
+		r.nul = r.in.errorf(next.line, "a NUL byte shows that this is damaged, or is not text nor a format that can be read: save it as CSV (UTF-8), .xlsx, Parquet or .npy")
 	}
 	return record{}, false
 }
@@ -120,7 +123,7 @@ func (r *records) scan() (record, bool) {
 func (r *records) err() error {
 	switch err := r.scanner.Err(); {
 	case err == nil:
-		return nil
+		return r.nul
 	case errors.Is(err, bufio.ErrTooLong):
 		return r.in.errorf(r.line, "the line is longer than the limit of %d MB: look for a quotation mark that is never closed", maxLineBytes>>20)
 	case errors.Is(err, errOpenQuote):

@@ -1,6 +1,7 @@
 package read
 
 import (
+	"archive/zip"
 	"bufio"
 	"bytes"
 	"encoding/csv"
@@ -16,10 +17,17 @@ import (
 
 const datePattern = "yyyy-mm-dd"
 
+// workbook is an open .xlsx file.
+type workbook struct {
+	in      *input
+	book    *excelize.File
+	archive *zip.Reader
+}
+
 // readWorkbook spells a sheet out as text, a line for each of its rows, so that
 // its title and header are found as any table's are.
-func (in *input) readWorkbook(whole io.Reader) error {
-	rows, err := in.readSheet(whole)
+func (in *input) readWorkbook(whole io.Reader, archive *zip.Reader) error {
+	rows, err := in.readSheet(whole, archive)
 	if err != nil {
 		return err
 	}
@@ -32,15 +40,22 @@ func (in *input) readWorkbook(whole io.Reader) error {
 	return table.readText()
 }
 
-func (in *input) readSheet(whole io.Reader) (_ [][]string, err error) {
+func (in *input) readSheet(whole io.Reader, archive *zip.Reader) (_ [][]string, err error) {
 	defer in.survive(&err)
 	book, err := excelize.OpenReader(whole, excelize.Options{UnzipSizeLimit: maxWorkbookBytes, ShortDatePattern: datePattern})
 	if err != nil {
 		return nil, in.unreadable(err)
 	}
 	defer func() { _ = book.Close() }()
+	// excelize does not look at the checksums.
+	for _, member := range archive.File {
+		if err := checkSum(member); err != nil {
+			return nil, in.unreadable(err)
+		}
+	}
 	showNumbersPlainly(book)
-	sheet, rows, err := in.chooseSheet(book)
+	w := &workbook{in: in, book: book, archive: archive}
+	sheet, rows, err := w.chooseSheet()
 	if sheets := book.GetSheetList(); err == nil && len(sheets) > 1 && in.options.Sheet == "" {
 		in.noticef("read sheet %s of %s; --sheet chooses another", quote.List(sheet), quote.List(sheets...))
 	}
@@ -48,13 +63,14 @@ func (in *input) readSheet(whole io.Reader) (_ [][]string, err error) {
 }
 
 // chooseSheet reads the sheet that was asked for, or else the first that shows anything.
-func (in *input) chooseSheet(book *excelize.File) (sheet string, rows [][]string, err error) {
+func (w *workbook) chooseSheet() (sheet string, rows [][]string, err error) {
+	in, book := w.in, w.book
 	wanted := in.options.Sheet
 	for _, sheet := range book.GetSheetList() {
 		if visible, _ := book.GetSheetVisible(sheet); wanted == "" && !visible || wanted != "" && !strings.EqualFold(sheet, wanted) {
 			continue
 		}
-		if rows, err = in.sheetCells(book, sheet); err != nil {
+		if rows, err = w.checkedCells(sheet); err != nil {
 			return "", nil, err
 		}
 		if len(rows) > 0 || wanted != "" {
@@ -65,6 +81,21 @@ func (in *input) chooseSheet(book *excelize.File) (sheet string, rows [][]string
 		return "", nil, in.noRows()
 	}
 	return "", nil, in.errorf(0, "--sheet: there is no sheet %s: give one of %s", quote.List(wanted), quote.List(book.GetSheetList()...))
+}
+
+// checkedCells checks the sheet's XML while it reads the cells, so that the check adds no wait.
+func (w *workbook) checkedCells(sheet string) ([][]string, error) {
+	members, err := w.membersOf(sheet)
+	if err != nil {
+		return nil, w.in.unreadable(err)
+	}
+	malformed := make(chan error, 1)
+	go func() { malformed <- w.checkXML(members) }()
+	rows, err := w.in.sheetCells(w.book, sheet)
+	if fault := <-malformed; fault != nil {
+		return nil, w.in.unreadable(fault)
+	}
+	return rows, err
 }
 
 // sheetCells takes numbers as they are stored, since they are shown rounded,
