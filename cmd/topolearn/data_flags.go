@@ -29,7 +29,7 @@ func (f *dataFlags) register(all *pflag.FlagSet) {
 	flags.StringVar(&f.Label, "label", "", "the `column` of classes: its name, its position from 1, or last")
 	flags.StringVar(&f.LabelsFile, "labels", "", "a `file` with a label for each row")
 	flags.BoolVar(&f.ExactLabels, "exact-labels", false, "keep labels apart that differ only in letter case or outer spaces")
-	flags.StringVar(&f.ID, "id", "", "the `column` that names the rows")
+	flags.StringVar(&f.ID, "id", "", "the `column` that names the rows (default: an id that does not repeat)")
 	flags.StringSliceVar(&f.Columns, "columns", nil, "use only these `columns`: names, positions, ranges (5..34) or patterns (CD*)")
 	flags.StringSliceVar(&f.Ignore, "ignore", nil, "leave out these `columns`")
 	flags.StringVar((*string)(&f.Missing), "missing", "", "the `rule` for a missing value: refuse (the default), drop or mean")
@@ -40,6 +40,7 @@ func (f *dataFlags) register(all *pflag.FlagSet) {
 	flags.StringVar(&f.Separator, "separator", "", "the `character` between cells, or tab or space (default: found from the file)")
 	flags.StringVar(&f.Decimal, "decimal", "", "the decimal `mark`: point or comma (default: found from the file)")
 	flags.StringVar(&f.Header, "header", "", "`yes` or no: whether the first row names the columns (default: found from the file)")
+	flags.StringVar(&f.Totals, "totals", totalsDefault(all.Name()), "`yes`, no or auto: whether a table ends in a row of totals, which is left out")
 	flags.IntVar(&f.SkipLines, "skip-lines", 0, "lines above the table")
 	flags.StringVar(&f.Encoding, "encoding", "", "the `encoding` of text that is not Unicode, such as windows-1252")
 	flags.StringVar(&f.Sheet, "sheet", "", "the workbook's `sheet`")
@@ -47,6 +48,14 @@ func (f *dataFlags) register(all *pflag.FlagSet) {
 	f.maxMemory.register(flags)
 	f.flags = flags
 	all.AddFlagSet(flags)
+}
+
+// totalsDefault lets the commands that answer row by row keep a line for the totals.
+func totalsDefault(command string) string {
+	if command == "predict" || command == "explain" {
+		return ""
+	}
+	return "auto"
 }
 
 // checkUnused refuses these flags in a call that has no DATA.

@@ -15,6 +15,8 @@ type array struct {
 	first, rows, total int
 	// rowShape is the lengths of the axes within a row.
 	rowShape []int
+	// tabular says that the columns are a table's, so that one may be an id.
+	tabular bool
 	beside
 }
 
@@ -33,14 +35,30 @@ func (a *array) columnText(j int) []string {
 	return texts
 }
 
+func (a *array) firstRows() *firstRows {
+	if !a.tabular {
+		return nil
+	}
+	top := *a
+	top.rows = countOfFirstRows(a.rows, len(a.names))
+	return &firstRows{cells: top.columnText}
+}
+
+func countOfFirstRows(rows, columns int) int {
+	return min(rows, mostFirstRows, max(leastFirstRows, firstRowsBytes/(8*columns)))
+}
+
 // deliverArray takes the results of a function that reads an array.
 func (in *input) deliverArray(a *array, err error) error {
 	if err != nil {
 		return err
 	}
-	roles, err := in.rolesOf(a.heading)
+	roles, err := in.rolesOf(a.heading, a.firstRows())
 	if err != nil {
 		return err
+	}
+	if in.options.Totals == "yes" {
+		in.noticeUnused("--totals", in.options.Totals, "a table")
 	}
 	width, held := len(a.names), roles.numeric()
 	c := newContents(roles)

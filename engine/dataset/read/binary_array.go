@@ -2,6 +2,7 @@ package read
 
 import (
 	"bufio"
+	"bytes"
 	"encoding/binary"
 	"errors"
 	"io"
@@ -61,6 +62,9 @@ func (in *input) readBinaryArray() error {
 		in.cannotStream("a piped or gzipped array in Fortran order")
 	}
 	heading, size := unnamedHeading(b.columns), in.partRows(b.columns)
+	if err := b.settleRoles(heading); err != nil {
+		return err
+	}
 	for first := wanted.first; first < wanted.end; first += size {
 		if err := in.deliverArray(b.read(span{first, min(first+size, wanted.end)}, heading)); err != nil {
 			return err
@@ -69,10 +73,34 @@ func (in *input) readBinaryArray() error {
 	return nil
 }
 
+// isTabular is false for bytes, which are pixels even if their rows are flat.
+func (b *binaryArray) isTabular() bool { return len(b.shape) == 2 && b.valueBytes() > 1 }
+
+// settleRoles judges the columns by the first file's first rows, whatever the
+// size of a part and whichever rows are wanted. It leaves them to be read again.
+func (b *binaryArray) settleRoles(h heading) error {
+	in := b.in
+	comesWhole := b.fortran && !in.canSeek()
+	if in.pass.roles != nil || !b.isTabular() || comesWhole {
+		return nil
+	}
+	var seen bytes.Buffer
+	look, lookAt := *b, *in
+	look.in = &lookAt
+	lookAt.Reader = bufio.NewReader(io.TeeReader(in.Reader, &seen))
+	top, err := look.read(span{0, countOfFirstRows(b.rows, b.columns)}, h)
+	if err != nil {
+		return err
+	}
+	in.Reader = bufio.NewReader(io.MultiReader(&seen, in.Reader))
+	_, err = in.rolesOf(h, top.firstRows())
+	return err
+}
+
 func (b *binaryArray) all() span { return span{0, b.rows} }
 
 func (b *binaryArray) read(rows span, h heading) (*array, error) {
-	a := &array{heading: h, first: rows.first, rows: rows.end - rows.first, total: b.rows, rowShape: b.shape[1:]}
+	a := &array{heading: h, first: rows.first, rows: rows.end - rows.first, total: b.rows, rowShape: b.shape[1:], tabular: b.isTabular()}
 	r, err := b.bytesOf(rows)
 	if err != nil {
 		return nil, err

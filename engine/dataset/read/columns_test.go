@@ -97,20 +97,10 @@ func TestLabelsComeFromAFileOfTheirOwn(t *testing.T) {
 	refused(t, rows, from("1,2,3\n4,5,6\n7,8,9\n"), "line 1", "a label on each line")
 }
 
-func TestSuspectColumnsAndRowsDrawAWarning(t *testing.T) {
-	text := "serial,size,weight\n"
-	for i := range 30 {
-		text += fmt.Sprintf("%d,%d,%d.5\n", 1000-7*i, i%29, i)
-	}
-	fromText(t, text, read.Options{}).says(`warning: "serial": whole numbers that never repeat`)
-	equal(t, "notices", fromText(t, text, read.Options{ID: "serial"}).notices, "")
-	fromText(t, "name,a,b\nw,1,2\nx,2,2\ny,3,2\nz,4,2\nTotal,10,8\n", read.Options{}).says("row of totals")
-}
-
 func TestWrongOptionsAreRefusedBeforeReading(t *testing.T) {
 	for flag, options := range map[string]read.Options{
 		"--labels": {Label: "a", LabelsFile: "b"}, "--missing": {Missing: "zero"}, "--decimal": {Decimal: "dot"},
-		"--header": {Header: "true"}, "--skip-lines": {SkipLines: -1}, "--separator": {Separator: "::"}, "--encoding": {Encoding: "martian"},
+		"--header": {Header: "true"}, "--totals": {Totals: "1"}, "--skip-lines": {SkipLines: -1}, "--separator": {Separator: "::"}, "--encoding": {Encoding: "martian"},
 	} {
 		_, err := read.From(nil, "in.csv", options)
 		contains(t, fmt.Sprint(err), flag)

@@ -56,25 +56,22 @@ func (in *input) assemble(c *contents) (*dataset.Dataset, error) {
 		d.Targets = append(d.Targets, target)
 	}
 	c.values = c.values.pick(width, features)
-	if d.ImageShape == nil && in.pass.schema == nil {
-		in.warnOfIDs(c)
-	}
-	if d.ImageShape == nil && c.rows == c.total {
-		in.warnOfTotals(c)
-	}
 	return c.values.dataset(len(features), d)
+}
+
+func (in *input) mayLack() bool {
+	return in.options.Missing == dataset.MissingDrop || in.options.Missing == dataset.MissingMean
 }
 
 // checkCells reports the earliest cell that its column cannot take.
 func (in *input) checkCells(c *contents) error {
-	mayLack := in.options.Missing == dataset.MissingDrop || in.options.Missing == dataset.MissingMean
 	var earliest *dataset.Error
 	for k, j := range c.numeric() {
 		seen := c.tallies[k]
 		if c.categorical[j] && k < len(c.features) {
 			seen = tally{missing: seen[missing]}
 		}
-		at, problem := seen.fault(mayLack || k >= len(c.features))
+		at, problem := seen.fault(in.mayLack() || k >= len(c.features))
 		if problem != "" && (earliest == nil || c.first+at.row < earliest.Row) {
 			earliest = &dataset.Error{File: in.name, Line: at.line, Row: c.first + at.row, Column: j + 1, ColumnName: c.names[j], Problem: problem}
 		}
@@ -107,6 +104,9 @@ func (in *input) describe(c *contents) dataset.Description {
 	d.TargetColumns = c.namesOf(c.anchors)
 	if c.id != none {
 		d.IDColumn, d.IDs = c.names[c.id], c.texts[c.id]
+	} else if first := in.pass.roles; first.id != none {
+		// A later file lacks the first one's ids, and every part must have the same fields.
+		d.IDColumn, d.IDs = first.names[first.id], make([]string, c.rows)
 	}
 	d.Ignored = c.namesOf(slices.DeleteFunc(c.all(), setOf(append(c.numeric(), c.label, c.id)...).has))
 	for _, j := range c.keep {

@@ -8,6 +8,9 @@
 // the notices name each option as the command line spells it: --skip-lines is
 // Options.SkipLines.
 //
+// Ids and a last row of totals are left out, with a notice. [Options] can bring
+// them back.
+//
 // To read rows for a trained model, give its schema. The file's columns may
 // then come in any order, among others:
 //

@@ -41,7 +41,7 @@ func (in *input) headerInTitle(above row, body []row, s separator) (*row, error)
 	if above.isComment() {
 		// A column of row numbers may be called "#".
 		if s != spaces && string(cellAt(above, 0)) == "#" {
-			above.cells = slices.Concat([][]byte{nil}, above.cells[1:])
+			above.cells = slices.Concat([][]byte{in.nameOfHashColumn()}, above.cells[1:])
 		} else if above.text[0] != '%' || s == spaces {
 			above.cells = s.split(nil, bytes.TrimLeft(above.text, "#%/ \t"))
 		}
@@ -58,6 +58,14 @@ func (in *input) headerInTitle(above row, body []row, s separator) (*row, error)
 		return nil, in.errorf(body[0].line, "%s may be two columns, or one with a decimal comma: give --separator , for two or --separator ';' for one", quote.List(string(body[0].text)))
 	}
 	return nil, nil
+}
+
+// nameOfHashColumn is empty for a saved model that knows the column by a made-up name.
+func (in *input) nameOfHashColumn() []byte {
+	if like := in.options.Like; like != nil && !like.Unnamed && (like.IDColumn == madeUpName(0) || like.Columns[0].Name == madeUpName(0)) {
+		return nil
+	}
+	return []byte("#")
 }
 
 // isHeader judges the first row against those below it.

@@ -16,8 +16,10 @@ type heading struct {
 	named bool
 	// label and id are the columns that the format itself gives those roles.
 	label, id int
-	// unused are columns that the format says hold no data, such as an index.
+	// unused are columns that the format says hold no data.
 	unused []int
+	// index is the columns that pandas or R wrote for its row index.
+	index []int
 }
 
 func madeUpName(j int) string { return "x" + strconv.Itoa(j+1) }
@@ -36,7 +38,7 @@ func namedHeading(names []string) heading {
 	h := heading{names: names, named: true, label: none, id: none}
 	for j, name := range names {
 		if name == "" && j == 0 && len(names) > 1 || name == "Unnamed: 0" || name == "...1" || strings.HasPrefix(name, "__index_level_") {
-			h.unused = append(h.unused, j)
+			h.index = append(h.index, j)
 		}
 		if name == "" {
 			for names[j] = madeUpName(j); slices.Contains(names[:j], names[j]) || slices.Contains(names[j+1:], names[j]); {

@@ -15,6 +15,8 @@ type labelsFile struct {
 	stored *binaryArray
 	lines  labelLines
 	byKey  map[string]string
+	// keyed says that the labels go by id, as soon as one of the rows' ids is a key.
+	keyed bool
 }
 
 func (in *input) openLabels() (f *labelsFile, err error) {
@@ -30,6 +32,9 @@ func (f *labelsFile) isText() bool { return f != nil && f.stored == nil }
 
 // checkCount takes the number of rows that the data has in all.
 func (f *labelsFile) checkCount(data *input, rows int) error {
+	if f == nil {
+		return nil
+	}
 	labels := len(f.lines)
 	if f.stored != nil {
 		labels = f.stored.rows
@@ -55,7 +60,7 @@ func (f *labelsFile) labelsOf(data *input, c *contents, ids []string) ([]string,
 		}
 	}
 	if f.isText() {
-		return f.inOrderOf(ids, f.lines[c.first:][:c.rows])
+		return f.inOrderOf(data, ids, f.lines[c.first:][:c.rows])
 	}
 	if c.first+c.rows > f.stored.rows {
 		return nil, data.errorf(0, "there are more rows than the %d labels of %s: give one label for each row", f.stored.rows, f.in.name)
@@ -91,17 +96,21 @@ func (f *labelsFile) readLines(rows int) error {
 
 // inOrderOf returns the labels of the ids if those are the keys, and otherwise
 // those of the lines.
-func (f *labelsFile) inOrderOf(ids []string, lines labelLines) ([]string, error) {
+func (f *labelsFile) inOrderOf(data *input, ids []string, lines labelLines) ([]string, error) {
 	known := func(id string) bool { _, ok := f.byKey[id]; return ok && id != "" }
-	labels, keyed := make([]string, len(lines)), slices.ContainsFunc(ids, known)
+	f.keyed = f.keyed || slices.ContainsFunc(ids, known)
+	labels := make([]string, len(lines))
 	for i, l := range lines {
-		switch {
-		case !keyed:
+		if !f.keyed {
 			labels[i] = l.label
-		case known(ids[i]):
-			labels[i] = f.byKey[ids[i]]
-		default:
-			return nil, f.in.errorf(0, "the labels go by id, but there is none for %s: add it, or correct the id", quote.List(ids[i]))
+			continue
+		}
+		if !known(ids[i]) {
+			return nil, f.in.errorf(0, "the labels go by id, but there is none for %s: add it, or to take them in order give the ids' column to --ignore", quote.List(ids[i]))
+		}
+		labels[i] = f.byKey[ids[i]]
+		if l.key != ids[i] && data.pass.isFirst("labels by id") {
+			data.noticef("the labels of %s go by id, which is not their order in the file", f.in.name)
 		}
 	}
 	return labels, nil

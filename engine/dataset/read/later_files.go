@@ -9,12 +9,12 @@ import (
 
 // rolesOf gives the first file's columns their roles from the options, and a
 // later file's the same roles: by name, or by position if it has no header.
-func (in *input) rolesOf(h heading) (*roles, error) {
+func (in *input) rolesOf(h heading, top *firstRows) (*roles, error) {
 	p := in.pass
 	if p.roles == nil {
 		var err error
 		p.firstFile = in.name
-		p.roles, err = in.assignRoles(h)
+		p.roles, err = in.assignRoles(h, top)
 		return p.roles, err
 	}
 	first := p.roles
@@ -55,7 +55,14 @@ func (in *input) followFirst(h heading) (*roles, error) {
 		return !present && p.leftOut[first.names[j]] != nil
 	})
 	r := &roles{heading: h, chosen: first.chosen, features: find(used...), anchors: find(first.anchors...), keep: find(first.keep...), categorical: columnSet{}}
-	r.label, r.id = find(first.label)[0], find(first.id)[0]
+	r.label, r.id = find(first.label)[0], none
+	if first.id != none {
+		// Only an id that was asked for must be in every file.
+		at, present := index.Find(first.names[first.id])
+		if in.options.ID != "" || present && counts[h.names[at]] == 1 && !slices.Contains(r.features, at) {
+			r.id = find(first.id)[0]
+		}
+	}
 	for k, j := range used {
 		r.categorical[r.features[k]] = first.categorical[j]
 	}

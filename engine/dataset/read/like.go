@@ -5,10 +5,11 @@ import (
 
 	"github.com/topolearn/topolearn/internal/quote"
 	"github.com/topolearn/topolearn/internal/selector"
+	"github.com/topolearn/topolearn/internal/spelling"
 )
 
 // followModel replaces the features with the columns of Options.Like.
-func (in *input) followModel(r *roles) error {
+func (in *input) followModel(r *roles, top *firstRows) error {
 	like, names := in.options.Like, selector.Names(r.names)
 	remembered := func(role *int, name string) {
 		if found := names.Called(name); *role == none && r.named && name != "" && found != nil {
@@ -17,7 +18,10 @@ func (in *input) followModel(r *roles) error {
 		}
 	}
 	remembered(&r.label, like.LabelColumn)
-	remembered(&r.id, like.IDColumn)
+	// An index called x1 must not be found in a feature called X1.
+	if found := names.Called(like.IDColumn); found != nil && !slices.Contains(like.Names(), names[found[0]]) {
+		remembered(&r.id, like.IDColumn)
+	}
 	for _, name := range like.TargetColumns {
 		target := none
 		if remembered(&target, name); target != none && !slices.Contains(r.anchors, target) {
@@ -29,7 +33,7 @@ func (in *input) followModel(r *roles) error {
 	if r.named && (!like.Unnamed || names.Called(like.Columns[0].Name) != nil) {
 		r.features, err = in.matchByName(r)
 	} else {
-		r.features, err = in.matchByPosition(r)
+		r.features, err = in.matchByPosition(r, top)
 	}
 	r.categorical = columnSet{}
 	for k, j := range r.features {
@@ -70,20 +74,57 @@ func (in *input) matchByName(r *roles) ([]int, error) {
 	return features, nil
 }
 
-func (in *input) matchByPosition(r *roles) ([]int, error) {
+func (in *input) matchByPosition(r *roles, top *firstRows) ([]int, error) {
 	like := in.options.Like
 	if len(r.features) == len(like.Columns) {
 		return r.features, nil
 	}
-	if len(r.names) == len(like.SourceColumns) {
-		// The training file again, now with a header.
-		renamed := *r
-		renamed.names, renamed.features = like.SourceColumns, r.all()
-		if r.label == none {
-			r.label = slices.Index(like.SourceColumns, like.LabelColumn)
-		}
-		return in.matchByName(&renamed)
+	names := in.trainingNames(r, top)
+	if names == nil {
+		return nil, in.errorf(0, "rows have %d columns but the model was trained on %d: give it data of the same width, or say which to use with --label, --ignore or --columns",
+			len(r.features), len(like.Columns))
 	}
-	return nil, in.errorf(0, "rows have %d columns but the model was trained on %d: give it data of the same width, or say which to use with --label, --ignore or --columns",
-		len(r.features), len(like.Columns))
+	if r.label == none {
+		r.label = slices.Index(names, like.LabelColumn)
+	}
+	if r.id == none {
+		r.id = slices.Index(names, like.IDColumn)
+	}
+	renamed := *r
+	renamed.names, renamed.features = names, r.all()
+	return in.matchByName(&renamed)
+}
+
+// trainingNames names the columns of a file that is laid out as the training
+// file was, or as that without its labels or its ids. The width does not tell
+// those two apart, so the values must. It is nil for any other file.
+func (in *input) trainingNames(r *roles, top *firstRows) []string {
+	like := in.options.Like
+	if len(r.names) == len(like.SourceColumns) {
+		return like.SourceColumns
+	}
+	label, id := slices.Index(like.SourceColumns, like.LabelColumn), slices.Index(like.SourceColumns, like.IDColumn)
+	if top == nil || len(r.names) != len(like.SourceColumns)-1 || label == none || id == none || label == id {
+		return nil
+	}
+	withoutLabels := slices.Delete(slices.Clone(like.SourceColumns), label, label+1)
+	withoutIDs := slices.Delete(slices.Clone(like.SourceColumns), id, id+1)
+	id, label = slices.Index(withoutLabels, like.IDColumn), slices.Index(withoutIDs, like.LabelColumn)
+	hasIDs := r.label == none && top.neverRepeats(id) && !top.hasFractions(id)
+	hasLabels := r.id == none && top.holdsOnly(label, like.Classes)
+	switch {
+	case hasIDs == hasLabels:
+		return nil
+	case hasIDs:
+		return withoutLabels
+	}
+	return withoutIDs
+}
+
+func (top *firstRows) holdsOnly(j int, classes []string) bool {
+	index := spelling.NewIndex(classes)
+	return top.hasValues(j) && !slices.ContainsFunc(top.cells(j), func(cell string) bool {
+		_, known := index.Find(cell)
+		return !known && !isMissing(cell)
+	})
 }

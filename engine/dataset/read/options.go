@@ -8,7 +8,7 @@ import (
 )
 
 // Options says which columns to take and what they mean. The zero value takes
-// every column of numbers.
+// every column of numbers but the ids, and every row but a last one of totals.
 //
 // A column is given by its exact name, else its name in another letter case,
 // else its position from 1, or "last"; "name:3" and "pos:3" say which is meant.
@@ -20,7 +20,7 @@ type Options struct {
 	LabelsFile string
 	// ExactLabels keeps labels apart that differ only in case or outer spaces.
 	ExactLabels bool
-	// ID is the column that names the rows.
+	// ID is the column that names the rows; by default, an id that does not repeat.
 	ID string
 	// Columns lists the columns to use; Ignore, those not to.
 	Columns, Ignore []string
@@ -44,6 +44,10 @@ type Options struct {
 	Decimal string
 	// Header is "yes" or "no": whether the table's first row names its columns.
 	Header string
+	// Totals is "yes", "no" or "auto": whether each table ends in a row of totals,
+	// which is left out. The default is auto, except that with Like the row stays
+	// if the model can answer for it.
+	Totals string
 	// SkipLines is the number of lines above the table.
 	SkipLines int
 	// Encoding names that of text which is not Unicode, such as "windows-1252".
@@ -69,6 +73,8 @@ func (o Options) Validate() error {
 		return fmt.Errorf("--decimal is %q: use point or comma", o.Decimal)
 	case !slices.Contains([]string{"", "yes", "no"}, o.Header):
 		return fmt.Errorf("--header is %q: use yes or no", o.Header)
+	case !slices.Contains([]string{"", "auto", "yes", "no"}, o.Totals):
+		return fmt.Errorf("--totals is %q: use auto, yes or no", o.Totals)
 	case o.SkipLines < 0:
 		return fmt.Errorf("--skip-lines is %d: give 0 or more", o.SkipLines)
 	}

@@ -25,6 +25,8 @@ type parquetTable struct {
 	groups  []parquet.RowGroup
 	readers []parquet.ColumnChunkValueReader
 	left    int
+	// last is filled in as the rows are read.
+	last lastRow
 }
 
 func (in *input) readParquet() error {
@@ -38,6 +40,9 @@ func (in *input) readParquet() error {
 		c, err := t.read(span{first, min(first+size, t.rows)})
 		if err != nil {
 			return err
+		}
+		if first+c.rows == t.rows {
+			in.leaveOutTotals(c, t.last)
 		}
 		if err := in.deliver(c); err != nil {
 			return err
@@ -81,8 +86,14 @@ func (in *input) openParquet() (_ *parquetTable, err error) {
 	if unplaced != 0 {
 		return nil, in.unreadable(errors.New("it does not hold the rows that it declares"))
 	}
-	t.roles, err = in.rolesOf(namedHeading(names))
-	return t, err
+	h := namedHeading(names)
+	h.index = slices.Compact(slices.Sorted(slices.Values(append(h.index, pandasIndex(file, names)...))))
+	if t.roles, err = in.rolesOf(h, t.firstRows()); err != nil {
+		return nil, err
+	}
+	t.last = lastRow{cells: make([]string, len(names)), sums: &runningSums{}}
+	t.last.sums.reset(len(t.roles.numeric()))
+	return t, nil
 }
 
 // read takes the rows that come next.
@@ -100,6 +111,7 @@ func (t *parquetTable) read(rows span) (_ *contents, err error) {
 		if err := t.readRows(c, values, count); err != nil {
 			return nil, t.in.unreadable(err)
 		}
+		t.last.sums.add(values[c.rows*len(c.tallies):])
 		c.rows, t.left = c.rows+count, t.left-count
 	}
 	c.values = values
@@ -124,9 +136,13 @@ func (t *parquetTable) closeGroup() {
 
 func (t *parquetTable) readRows(c *contents, values matrix[float64], count int) error {
 	numeric := c.numeric()
+	lastOfFile := t.rows - 1 - c.first - c.rows
 	for k, j := range numeric {
 		err := eachValue(t.readers[k], count, func(i int, v parquet.Value) {
 			values[(c.rows+i)*len(numeric)+k] = parquetNumber(v, t.columns[j].Type(), &c.tallies[k], c.rows+i)
+			if i == lastOfFile {
+				t.last.cells[j] = parquetText(v, t.columns[j].Type())
+			}
 		})
 		if err != nil {
 			return err
@@ -139,6 +155,7 @@ func (t *parquetTable) readRows(c *contents, values matrix[float64], count int) 
 		if err != nil {
 			return err
 		}
+		t.last.cells[j] = c.texts[j][len(c.texts[j])-1]
 	}
 	return nil
 }

@@ -111,6 +111,10 @@ func (in *input) partRows(columns int) int {
 
 // deliver makes a dataset of the contents and hands it on.
 func (in *input) deliver(c *contents) error {
+	if c.rows == 0 && c.first > 0 {
+		// The last part held only the totals.
+		return in.pass.labelsFile.checkCount(in, c.total)
+	}
 	part, err := in.assemble(c)
 	if err != nil {
 		return err

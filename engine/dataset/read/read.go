@@ -80,3 +80,10 @@ func (in *input) readText() error {
 	}
 	return in.readTable(text, l)
 }
+
+// noticeUnused speaks of an option that was set for another format.
+func (in *input) noticeUnused(flag, value, format string) {
+	if value != "" && in.pass.isFirst(flag) {
+		in.noticef("warning: %s has no effect on %s, which is not %s", flag, in.name, format)
+	}
+}

@@ -73,13 +73,7 @@ func (in *input) records() (*records, error) {
 	r := &records{in: in, scanner: bufio.NewScanner(fullReader{transform.NewReader(in, decoder)}), line: 1}
 	r.scanner.Buffer(make([]byte, 64<<10), maxLineBytes)
 	r.scanner.Split(scanRecord)
-	for size := 0; len(r.ahead) < sampleRecords && (size < sampleBytes || len(r.ahead) < leastSampleRecords); {
-		next, ok := r.scan()
-		if !ok {
-			break
-		}
-		r.ahead, size = append(r.ahead, record{next.line, bytes.Clone(next.text)}), size+len(next.text)
-	}
+	r.lookAhead(sampleRecords, sampleBytes, leastSampleRecords)
 	if err := r.err(); err != nil {
 		return nil, err
 	}
@@ -87,6 +81,23 @@ func (in *input) records() (*records, error) {
 		return nil, in.noRows()
 	}
 	return r, nil
+}
+
+// lookAhead adds to the sample until it has the most records, or the most bytes
+// and the least records.
+func (r *records) lookAhead(most, mostBytes, least int) {
+	size := 0
+	for _, ahead := range r.ahead {
+		size += len(ahead.text)
+	}
+	for len(r.ahead) < most && (size < mostBytes || len(r.ahead) < least) {
+		next, ok := r.scan()
+		if !ok {
+			return
+		}
+		r.ahead = append(r.ahead, record{next.line, bytes.Clone(next.text)})
+		size += len(next.text)
+	}
 }
 
 // next returns a record that is valid until the next call.

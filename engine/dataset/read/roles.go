@@ -76,7 +76,7 @@ func (c *chooser) list(flag string, wanted []string) []int {
 	return columns
 }
 
-func (in *input) assignRoles(h heading) (*roles, error) {
+func (in *input) assignRoles(h heading, top *firstRows) (*roles, error) {
 	o := in.options
 	if len(h.names) > maxColumns {
 		return nil, in.errorf(0, "there are %d columns and the limit is %d: give a row for each sample", len(h.names), maxColumns)
@@ -97,14 +97,15 @@ func (in *input) assignRoles(h heading) (*roles, error) {
 		return nil, choose.err
 	}
 	if r.features = slices.Clone(columns); columns == nil {
-		r.features = slices.DeleteFunc(r.all(), setOf(h.unused...).has)
+		r.features = slices.DeleteFunc(r.all(), setOf(slices.Concat(h.unused, h.index)...).has)
 	}
 	r.features = append(r.features, slices.DeleteFunc(slices.Clone(categorical), setOf(r.features...).has)...)
 	r.features = slices.DeleteFunc(r.features, setOf(slices.Concat(ignored, r.anchors, []int{r.label, r.id})...).has)
 	if o.Like != nil {
-		return r, in.followModel(r)
+		return r, in.followModel(r, top)
 	}
 	r.categorical = setOf(categorical...)
+	in.leaveOutIDs(r, top, setOf(slices.Concat(columns, ignored, categorical, r.anchors, h.unused, []int{r.label, r.id})...))
 	if len(r.features) == 0 {
 		return nil, in.errorf(0, "no column is left to train on among %s: check --columns, --ignore and --separator", quote.List(h.names...))
 	}

@@ -98,8 +98,9 @@ func (s *Source) Len() (rows int, ok bool) {
 }
 
 // Range is Parts for the rows from first up to end, counted through all the
-// files. It needs a source that knows its Len, and reads no other row unless
-// gzip makes it. No column is left out for being empty, so all ranges agree.
+// files. It needs a source that knows its Len. It reads no other rows, but for
+// the first few, which show any id, and those that gzip makes it. No column is
+// left out for being empty, so all ranges agree.
 func (s *Source) Range(first, end, bytes int) iter.Seq2[*dataset.Dataset, error] {
 	return s.parts(bytes, func(p *pass) error {
 		rows, ok := s.Len()
@@ -113,7 +114,9 @@ func (s *Source) Range(first, end, bytes int) iter.Seq2[*dataset.Dataset, error]
 		for _, path := range s.paths {
 			count := declaredRows(path)
 			p.only = &span{max(first-above, 0), min(end-above, count)}
-			if above += count; p.only.first >= p.only.end {
+			above += count
+			// The first file gives the columns their roles, even if none of its rows is wanted.
+			if p.only.first >= p.only.end && p.roles != nil {
 				continue
 			}
 			if err := p.readPath(path); err != nil {

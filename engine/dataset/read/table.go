@@ -30,6 +30,9 @@ type table struct {
 	part      *contents
 	values    matrix[float64]
 	textBytes int
+	// sums and lastRecord are those of the whole file so far.
+	sums       runningSums
+	lastRecord []byte
 }
 
 // batch is some records and what they hold. Its buffers are used again, so that
@@ -43,13 +46,16 @@ type batch struct {
 	values  []float64
 	texts   [][]string
 	tallies []tally
+	sums    runningSums
+	// lastRecord is the text of the last that is a row.
+	lastRecord []byte
 	// commentedRow is the line of a comment that could pass for a row, if there is one.
 	commentedRow int
 	err          error
 }
 
 func (in *input) readTable(text *records, l layout) error {
-	roles, err := in.rolesOf(l.heading)
+	roles, err := in.rolesOf(l.heading, firstRowsOfText(text, l))
 	if err != nil {
 		return err
 	}
@@ -57,6 +63,7 @@ func (in *input) readTable(text *records, l layout) error {
 		in.cannotStream("a table whose labels are in another file of text")
 	}
 	t := &table{layout: l, in: in, roles: roles, numeric: roles.numeric(), textual: roles.textual(), part: newContents(roles)}
+	t.sums.reset(len(t.numeric))
 	if err := t.readBody(text); err != nil {
 		return err
 	}
@@ -64,7 +71,27 @@ func (in *input) readTable(text *records, l layout) error {
 	if l.declaredRows > 0 && t.part.total != l.declaredRows {
 		return in.errorf(0, "the header declares %d rows but there are %d: copy the file again, or correct the header", l.declaredRows, t.part.total)
 	}
-	return t.deliver()
+	last := t.takePart()
+	in.leaveOutTotals(last, t.lastRow())
+	return in.deliver(last)
+}
+
+func (t *table) lastRow() lastRow {
+	last := row{cells: t.split(nil, t.lastRecord)}
+	cells := make([]string, len(t.names))
+	for j := range cells {
+		cells[j] = string(cellAt(last, j))
+	}
+	return lastRow{cells: cells, sums: &t.sums}
+}
+
+// split appends a record's cells to dst.
+func (t *table) split(dst [][]byte, text []byte) [][]byte {
+	cells := t.separator.split(dst, text)
+	if t.sompak {
+		return sompakCells(cells, len(t.names))
+	}
+	return cells
 }
 
 // readBody delivers all the parts but the last.
@@ -104,7 +131,7 @@ func (t *table) makeRoom(b *batch) error {
 	const spare, stringHeaderCells = 1.5, 2
 	columns := len(t.numeric) + stringHeaderCells*len(t.textual)
 	if t.part.rows > 0 && t.in.partBytes > 0 && (t.part.rows+b.rows > t.in.partRows(columns) || t.textBytes > t.in.partBytes) {
-		if err := t.deliver(); err != nil {
+		if err := t.in.deliver(t.takePart()); err != nil {
 			return err
 		}
 	}
@@ -118,13 +145,14 @@ func (t *table) makeRoom(b *batch) error {
 	return nil
 }
 
-func (t *table) deliver() error {
+// takePart returns the part so far, and begins the next.
+func (t *table) takePart() *contents {
 	full := t.part
 	full.values, full.notation = t.values, t.notation
 
 	t.part, t.values, t.textBytes = newContents(t.roles), nil, 0
 	t.part.first = full.first + full.rows
-	return t.in.deliver(full)
+	return full
 }
 
 func (t *table) join(b *batch) {
@@ -140,6 +168,8 @@ func (t *table) join(b *batch) {
 		c.tallies[k].merge(&b.tallies[k], c.rows)
 	}
 	c.rows += b.rows
+	t.sums.merge(&b.sums)
+	t.lastRecord = append(t.lastRecord[:0], b.lastRecord...)
 }
 
 func (b *batch) fill(text *records, size int) {
@@ -163,11 +193,8 @@ func (t *table) parse(b *batch) error {
 	for at, end := range b.ends {
 		r := record{b.lines[at], b.text[start:end]}
 		start = end
-		cells = t.separator.split(cells[:0], r.text)
+		cells = t.split(cells[:0], r.text)
 		width := len(t.names)
-		if t.sompak {
-			cells = sompakCells(cells, width)
-		}
 		filled := filledWidth(cells)
 		ragged := filled > width || len(cells) < width
 		if filled == 0 {
@@ -185,7 +212,10 @@ func (t *table) parse(b *batch) error {
 		if err := t.parseRow(b, r.line, cells); err != nil {
 			return err
 		}
+		b.lastRecord = r.text
 	}
+	b.sums.reset(len(t.numeric))
+	b.sums.add(b.values)
 	return nil
 }
 
