@@ -58,7 +58,6 @@ func (top *firstRows) hasFractions(j int) bool {
 }
 
 func (top *firstRows) neverRepeats(j int) bool {
-	cells := top.cells(j)
-	slices.Sort(cells)
+	cells := slices.Sorted(slices.Values(top.cells(j)))
 	return len(slices.Compact(cells)) == len(cells) && top.hasValues(j)
 }

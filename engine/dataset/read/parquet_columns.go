@@ -27,21 +27,31 @@ func pandasIndex(file *parquet.File, names []string) (index []int) {
 	return index
 }
 
-// firstRows reads with readers of its own. A fault ends a column early, and is
-// reported when the rows are read.
+// firstRows remembers the latest column, because one is judged several times
+// over, and its first page may be large.
 func (t *parquetTable) firstRows() *firstRows {
-	return &firstRows{cells: func(j int) (cells []string) {
-		column := t.columns[j]
-		for _, group := range t.groups {
-			reader := parquet.NewColumnChunkValueReader(group.ColumnChunks()[column.Index()])
-			err := eachValue(reader, min(int(group.NumRows()), mostFirstRows-len(cells)), func(_ int, v parquet.Value) {
-				cells = append(cells, parquetText(v, column.Type()))
-			})
-			_ = reader.Close()
-			if err != nil || len(cells) == mostFirstRows {
-				break
-			}
+	latest := none
+	var cells []string
+	return &firstRows{cells: func(j int) []string {
+		if j != latest {
+			latest, cells = j, t.firstCells(t.columns[j])
 		}
 		return cells
 	}}
+}
+
+// firstCells uses readers of its own. A fault ends the column early, and is
+// reported if the column is then read.
+func (t *parquetTable) firstCells(column *parquet.Column) (cells []string) {
+	for _, group := range t.groups {
+		reader := parquet.NewColumnChunkValueReader(group.ColumnChunks()[column.Index()])
+		err := eachValue(reader, min(int(group.NumRows()), mostFirstRows-len(cells)), func(_ int, v parquet.Value) {
+			cells = append(cells, parquetText(v, column.Type()))
+		})
+		_ = reader.Close()
+		if err != nil || len(cells) == mostFirstRows {
+			break
+		}
+	}
+	return cells
 }
