@@ -1,8 +1,6 @@
 package dataset_test
 
 import (
-	"context"
-	"errors"
 	"slices"
 	"testing"
 
@@ -19,21 +17,8 @@ func TestClassesThatAreNumbersSortAsNumbersWhereverTheRowsAre(t *testing.T) {
 	if want := []string{"-1", "2", "9", "10", "100", "other"}; !slices.Equal(data.Classes(), want) {
 		t.Fatalf("got %q, want %q", data.Classes(), want)
 	}
-	wantTrain, wantHeld, err := data.Split(0.25, 1)
-	if err != nil {
-		t.Fatal(err)
-	}
 	for _, placing := range collectivetest.Placings {
-		err := placing.Run(t.Context(), data, func(ctx context.Context, large *dataset.Large) error {
-			train, held, err := large.Split(ctx, 0.25, 1)
-			if err != nil {
-				return err
-			}
-			defer train.Close()
-			defer held.Close()
-			return errors.Join(sameRows(ctx, large, data), sameRows(ctx, train, wantTrain), sameRows(ctx, held, wantHeld))
-		})
-		if err != nil {
+		if err := splitsAlike(t.Context(), placing, data, 0.25, 1); err != nil {
 			t.Errorf("%+v: %v", placing, err)
 		}
 	}

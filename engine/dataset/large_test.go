@@ -60,28 +60,32 @@ func sameRows(ctx context.Context, got *dataset.Large, want *dataset.Dataset) er
 	return err
 }
 
+// splitsAlike compares a placing of the data, and both sides of its split, with the dataset's own.
+func splitsAlike(ctx context.Context, placing collectivetest.Placing, data *dataset.Dataset, fraction float64, seed uint64) error {
+	wantTrain, wantHeld, err := data.Split(fraction, seed)
+	if err != nil {
+		return err
+	}
+	return placing.Run(ctx, data, func(ctx context.Context, large *dataset.Large) error {
+		train, held, err := large.Split(ctx, fraction, seed)
+		if err != nil {
+			return err
+		}
+		defer train.Close()
+		defer held.Close()
+		return errors.Join(sameRows(ctx, large, data), sameRows(ctx, train, wantTrain), sameRows(ctx, held, wantHeld))
+	})
+}
+
 func TestALargeSplitsAsADatasetDoes(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		data := numbered(rapid.SliceOfN(rapid.SampledFrom([]string{"a", "a", "a", "b", "c", ""}), 30, 400).Draw(t, "labels"))
 		fraction, seed := rapid.Float64Range(0.1, 0.9).Draw(t, "fraction"), rapid.Uint64().Draw(t, "seed")
-		wantTrain, wantHeld, err := data.Split(fraction, seed)
-		if err != nil {
-			t.Fatal(err)
-		}
 		placing := collectivetest.Placing{
 			Ranks: rapid.IntRange(1, 4).Draw(t, "ranks"), Ranged: rapid.Bool().Draw(t, "ranged"),
 			MaxMemory: rapid.SampledFrom([]int64{0, 3000, 20_000}).Draw(t, "memory"),
 		}
-		err = placing.Run(t.Context(), data, func(ctx context.Context, large *dataset.Large) error {
-			train, held, err := large.Split(ctx, fraction, seed)
-			if err != nil {
-				return err
-			}
-			defer train.Close()
-			defer held.Close()
-			return errors.Join(sameRows(ctx, large, data), sameRows(ctx, train, wantTrain), sameRows(ctx, held, wantHeld))
-		})
-		if err != nil {
+		if err := splitsAlike(t.Context(), placing, data, fraction, seed); err != nil {
 			t.Fatal(err)
 		}
 	})
