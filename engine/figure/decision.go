@@ -90,7 +90,7 @@ func (d *decision) markRows(ctx context.Context, pipeline *prepare.Pipeline, opt
 	predictions, err := d.model.Predict(ctx, data, options.Backend)
 	mapper, classes := pipeline.NewMapper(), d.model.Classes()
 	for i, p := range predictions {
-		if scaled, ok := mapper.Row(data, i); ok {
+		if scaled, ok := mapper.Row(data, i); ok && !p.Skipped {
 			m := mark{d.plane.place(scaled), p.Class, data.Class(i) >= 0 && data.Label(i) != p.Label}
 			if own := slices.Index(classes, data.Label(i)); own >= 0 {
 				m.class = own

@@ -30,7 +30,7 @@ func explainOnMap(ctx context.Context, model *stm.Model, row *dataset.Dataset) (
 		evidence = s.comparedImages(values, e)
 	}
 	title := fmt.Sprintf("Why %s goes to %s", rowName(row), s.unitName(e.Unit))
-	caption := fmt.Sprintf("Its distance, %s, is greater than that of %s of the training rows.", number(e.Distance), percent(e.Percentile/100))
+	caption := fmt.Sprintf("At a distance of %s, it lies farther out than %s of rows like the training rows.", number(e.Distance), percent(e.Percentile/100))
 	if e.Label != "" {
 		caption = "The map's answer is " + e.Label + "." + ownLabel(row) + " " + caption
 	}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/stm"
+	"github.com/topolearn/topolearn/internal/spelling"
 )
 
 const (
@@ -129,7 +130,7 @@ func (p pen) anchor(at point, radius float64, colour color.RGBA) {
 
 // markAnchors returns the places that it marked.
 func (v view) markAnchors(p pen, anchors map[string]stm.Point, classes []string) (places []point) {
-	for _, label := range slices.Sorted(maps.Keys(anchors)) {
+	for _, label := range spelling.Sorted(maps.Keys(anchors)) {
 		places = append(places, v.place(anchors[label]))
 		p.anchor(places[len(places)-1], anchorRadius, categoryColour(max(0, slices.Index(classes, label))))
 	}

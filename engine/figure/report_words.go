@@ -120,7 +120,7 @@ func mapScoreWords(s stm.Scores, source string) []string {
 		words = append(words, "For "+percent(*s.TopographicError)+" of the rows, the two nearest units do not touch (topographic error). The fewer, the better the map keeps neighbours together.")
 	}
 	if s.SkippedRows > 0 {
-		words = append(words, "The scores skip "+counted(s.SkippedRows, "row")+" with a missing value.")
+		words = append(words, "The scores skip "+counted(s.SkippedRows, "row")+" for lack of values.")
 	}
 	return words
 }

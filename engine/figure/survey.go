@@ -13,6 +13,7 @@ import (
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/stm"
 	"github.com/topolearn/topolearn/internal/selector"
+	"github.com/topolearn/topolearn/internal/spelling"
 )
 
 // survey is a map and what lies on it: the training rows, or else some data.
@@ -66,7 +67,7 @@ func (s *survey) recount() {
 		unit, total := &s.units[index], 0
 		for label, rows := range vote {
 			total += rows
-			if most := vote[unit.Label]; s.classes == nil && (rows > most || rows == most && label < unit.Label) {
+			if most := vote[unit.Label]; s.classes == nil && (rows > most || rows == most && spelling.Compare(label, unit.Label) < 0) {
 				unit.Label = label
 			}
 		}

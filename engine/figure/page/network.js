@@ -50,11 +50,8 @@ function showAnswer() {
       {},
       "The row is a blend of the vertices below. Each adds its share, times its weight for a class, to that class's total, and the highest total wins.",
     ),
-    element(
-      "p",
-      {},
-      `It lies ${formatted(answer.residual)} from the blend, farther than ${percent(answer.percentile / 100)} of the training rows lie from theirs.`,
-    ),
+    element("p", {}, `It lies ${formatted(answer.residual)} from the blend.`),
+    element("p", {}, `It is farther out than ${percent(answer.percentile / 100)} of rows like the training rows.`),
     answer.unusual ? element("p", { className: "notice" }, "The row is far from all the training data, so do not rely on this answer.") : null,
   );
   const parts = [
