@@ -38,7 +38,7 @@ func (a *app) reportCommand() *cobra.Command {
 		},
 	}
 	command.Flags().StringVarP(&path, "output", "o", "", "the `file` to write")
-	command.Flags().BoolVar(&options.Redact, "redact", false, "leave out rows' ids and values; a map's prototypes stay")
+	command.Flags().BoolVar(&options.Redact, "redact", false, "name no file or row, and blank whatever fewer than five rows stand behind")
 	flags.register(command.Flags())
 	return command
 }

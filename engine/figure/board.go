@@ -89,11 +89,14 @@ func (v view) centre(unit int) point {
 	return point{v.centres[unit].x * v.cell.x, v.centres[unit].y * v.cell.y}
 }
 
+// hexShift is how far right a row of hexagons lies. It slants between rows.
+func hexShift(row float64) float64 { return math.Abs(math.Remainder(row, 2)) / 2 }
+
 // place finds any point of the grid. Past the last unit of a torus it wraps to the nearer edge.
 func (v view) place(at stm.Point) point {
 	row, column := at[0], at[1]
 	if v.grid.Hex {
-		column += math.Abs(math.Remainder(row, 2)) / 2
+		column += hexShift(row)
 	}
 	if column > v.width-0.5 {
 		column -= float64(v.grid.Columns)

@@ -27,29 +27,36 @@ func mapConfusion(ctx context.Context, model *stm.Model, options Options) (*Pict
 	if err != nil {
 		return nil, err
 	}
-	return confusionPicture(mapName(model), "rows of "+sourceName(options.Data), scores.Classification)
+	return confusionPicture(mapName(model), "rows of "+sourceName(options.Data), scores.Classification, nil)
 }
 
 const leftOutRows = "training rows, each with its own vertex left out"
 
 func networkConfusion(ctx context.Context, model *smnn.Model, options Options) (*Picture, error) {
 	if options.Data == nil {
-		return confusionPicture("SMNN", leftOutRows, model.TrainingScores().Classification)
+		return confusionPicture("SMNN", leftOutRows, model.TrainingScores().Classification, nil)
 	}
 	scores, err := model.Evaluate(ctx, options.Data, options.Backend)
 	if err != nil {
 		return nil, err
 	}
-	return confusionPicture("SMNN", "rows of "+sourceName(options.Data), scores.Classification)
+	return confusionPicture("SMNN", "rows of "+sourceName(options.Data), scores.Classification, nil)
 }
 
-func confusionPicture(name, rowsName string, c *score.Classification) (*Picture, error) {
+func confusionPicture(name, rowsName string, c *score.Classification, redaction *redaction) (*Picture, error) {
 	if c == nil {
 		return nil, errors.New("the rows have no labels to compare with: give them with --label or --labels")
 	}
-	shown, right, total := worstClasses(c)
+	shown := worstClasses(c, redaction)
+	if len(shown) == 0 {
+		return nil, errors.New("no class has enough rows to be named")
+	}
+	right, total := answered(c)
 	caption := fmt.Sprintf("Right for %s of %s %s (%s).", count(right), count(total), rowsName, percent(c.Accuracy))
-	if len(shown) < len(c.Classes) {
+	if len(redaction.named(c.Classes)) < len(c.Classes) {
+		caption += " A class of fewer than five rows is left out."
+	}
+	if len(shown) == mostConfused && len(shown) < len(c.Classes) {
 		caption += fmt.Sprintf(" These are the %d of %s classes with the most mistakes.", len(shown), count(len(c.Classes)))
 	}
 	names, largest := make([]string, len(shown)), 0
@@ -72,7 +79,7 @@ func confusionPicture(name, rowsName string, c *score.Classification) (*Picture,
 			p.text(names[row], point{-6, middle}, plainText.ending())
 			p.text(names[row], point{middle, -9}, heading)
 			for column, other := range shown {
-				p.moved(cell*float64(column), cell*float64(row)).confusionCell(cell, c.Confusion[class][other], c.PerClass[c.Classes[class]].Rows)
+				p.moved(cell*float64(column), cell*float64(row)).confusionCell(cell, c.Confusion[class][other], c.PerClass[c.Classes[class]].Rows, redaction)
 			}
 		}
 		for k := range shown {
@@ -84,24 +91,37 @@ func confusionPicture(name, rowsName string, c *score.Classification) (*Picture,
 	return newPicture("Confusion of the "+name, caption, beside(keyGap, table, key)), nil
 }
 
-func (p pen) confusionCell(side float64, rows, inClass int) {
+func (p pen) confusionCell(side float64, rows, inClass int, redaction *redaction) {
 	if rows == 0 {
 		return
 	}
-	colour, style := tint(float64(rows)/float64(inClass)), tickText.centred()
+	colour, text := tint(float64(rows)/float64(inClass)), strconv.Itoa(rows)
+	if redaction.hides(rows) {
+		colour, text = rule, "<"+strconv.Itoa(fewestUnredacted)
+	}
+	style := tickText.centred()
 	style.colour = inkOn(colour)
 	p.fill(colour, rectangle(0, 0, side, side))
-	p.text(strconv.Itoa(rows), point{side / 2, side / 2}, style)
+	p.text(text, point{side / 2, side / 2}, style)
 }
 
-// worstClasses returns the classes to show, in order, and counts the answers.
-func worstClasses(c *score.Classification) (shown []int, right, total int) {
+// worstClasses returns the classes to show, in order.
+func worstClasses(c *score.Classification, redaction *redaction) (shown []int) {
 	mistakes := make([]int, len(c.Classes))
 	for class, name := range c.Classes {
-		rows := c.PerClass[name].Rows
-		shown, mistakes[class] = append(shown, class), rows-c.Confusion[class][class]
-		right, total = right+c.Confusion[class][class], total+rows
+		mistakes[class] = c.PerClass[name].Rows - c.Confusion[class][class]
+		if redaction.names(name) {
+			shown = append(shown, class)
+		}
 	}
 	slices.SortStableFunc(shown, func(a, b int) int { return mistakes[b] - mistakes[a] })
-	return slices.Sorted(slices.Values(shown[:min(len(shown), mostConfused)])), right, total
+	return slices.Sorted(slices.Values(shown[:min(len(shown), mostConfused)]))
+}
+
+func answered(c *score.Classification) (right, total int) {
+	for class, name := range c.Classes {
+		right += c.Confusion[class][class]
+		total += c.PerClass[name].Rows
+	}
+	return right, total
 }

@@ -7,20 +7,24 @@ import (
 	"github.com/topolearn/topolearn/internal/prepare"
 )
 
-// pipelineOf reads a model's preparation from its saved form, which spares the
-// model packages from exporting it.
-func pipelineOf(model Model) (*prepare.Pipeline, error) {
+// describeSaved reads some fields from a model's saved form, which spares the
+// model packages from exporting them.
+func describeSaved(model Model, fields any) error {
 	var saved bytes.Buffer
 	if _, err := model.WriteTo(&saved); err != nil {
-		return nil, err
+		return err
 	}
 	file, err := modelfile.Decode(&saved)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	var description struct {
+	return file.Describe(fields)
+}
+
+func pipelineOf(model Model) (*prepare.Pipeline, error) {
+	var saved struct {
 		Pipeline *prepare.Pipeline `json:"preparation"`
 	}
-	err = file.Describe(&description)
-	return description.Pipeline, err
+	err := describeSaved(model, &saved)
+	return saved.Pipeline, err
 }

@@ -20,8 +20,8 @@ import (
 type ReportOptions struct {
 	// Data, if set, is scored, and a sample of its rows can be explored.
 	Data *dataset.Dataset
-	// Redact leaves out rows' ids and values, and the columns that the model was
-	// not trained on. A map's prototypes, which are means of rows, stay.
+	// Redact makes a page with no file's name, and no id, label or value of a single
+	// row: whatever fewer than five rows stand behind is blank.
 	Redact bool
 	// Backend is the CPU if nil.
 	Backend backend.Backend
@@ -30,7 +30,7 @@ type ReportOptions struct {
 // Report writes one HTML page that needs no other file and makes no request.
 // Its size does not grow with the rows: it says what it sampled.
 func Report(ctx context.Context, w io.Writer, model Model, options ReportOptions) (err error) {
-	r := &report{Checksum: model.Checksum(), Redacted: options.Redact}
+	r := &report{Checksum: model.Checksum()}
 	switch model := model.(type) {
 	case *stm.Model:
 		err = r.describeMap(ctx, model, options)
@@ -48,12 +48,13 @@ func Report(ctx context.Context, w io.Writer, model Model, options ReportOptions
 // report is what page/page.html shows.
 type report struct {
 	Title, Checksum string
-	Redacted        bool
+	// Redacted is the sentences that say what is left out; nil for a whole page.
+	Redacted []string
 	// Data, Settings and Scores are sentences. Sampled says which rows the page holds.
 	Data, Settings, Scores []string
 	Sampled                string
 	Pictures               []embeddedPicture
-	// Map or Network is what the script works on.
+	// Map or Network is what the script works on. A redacted network has neither.
 	Map     *mapPage
 	Network *networkPage
 
@@ -107,9 +108,12 @@ func digest(text string) string {
 }
 
 func (r *report) write(w io.Writer) error {
-	scripts := []string{"shared.js", "network.js"}
-	if r.Map != nil {
+	var scripts []string
+	switch {
+	case r.Map != nil:
 		scripts = []string{"shared.js", "generate.js", "board.js", "panels.js", "map.js"}
+	case r.Network != nil:
+		scripts = []string{"shared.js", "network.js"}
 	}
 	script, err := joined(scripts...)
 	if err != nil {

@@ -42,16 +42,44 @@ func pack(rows [][]float64, size int) packed {
 	return p
 }
 
+func floatSize(schema dataset.Schema) int {
+	// Pixels lose nothing that can be seen in single precision, and halve the page.
+	if schema.ImageShape != nil {
+		return 4
+	}
+	return 8
+}
+
+// newPlainGenerator blends some rows as they are, so it holds nothing that they
+// do not. A NaN stays one, in each feature of its column.
+func newPlainGenerator(schema dataset.Schema, rows [][]float64) pageGenerator {
+	features := make([][]float64, len(rows))
+	for unit, row := range rows {
+		for j, value := range row {
+			features[unit] = append(features[unit], featuresOf(schema.Columns[j], value)...)
+		}
+	}
+	return pageGenerator{Smoothing: stm.DefaultSmoothing, Prototypes: pack(features, floatSize(schema)), Transforms: map[int]dataset.Transform{}}
+}
+
+func featuresOf(column dataset.Column, value float64) []float64 {
+	switch {
+	case column.Categories == nil:
+		return []float64{value}
+	case math.IsNaN(value):
+		return blankRow(len(column.Categories))
+	}
+	features := make([]float64, len(column.Categories))
+	features[int(value)] = 1
+	return features
+}
+
 func newPageGenerator(model *stm.Model) (pageGenerator, error) {
 	pipeline, err := pipelineOf(model)
 	if err != nil {
 		return pageGenerator{}, err
 	}
-	// Pixels lose nothing that can be seen in single precision, and halve the page.
-	size := 8
-	if model.Schema().ImageShape != nil {
-		size = 4
-	}
+	size := floatSize(model.Schema())
 	g, rows := pageGenerator{Smoothing: stm.DefaultSmoothing, Transforms: map[int]dataset.Transform{}}, model.ScaledPrototypes()
 	if model.Settings().Metric == stm.Cosine {
 		g.Scaled, g.Origin = new(pack(rows, size)), pipeline.Unscale(make([]float64, len(rows[0])))

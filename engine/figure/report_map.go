@@ -31,6 +31,11 @@ type mapPage struct {
 	// Rows holds a sample for each unit.
 	Rows     [][]pageRow  `json:"rows"`
 	Segments *pageProfile `json:"segments"`
+	// Typical is what a unit's values are called.
+	Typical  string `json:"typical"`
+	Redacted bool   `json:"redacted"`
+
+	board *board
 }
 
 // pageBoard is a board, with each list of points flattened.
@@ -80,20 +85,39 @@ func (r *report) describeMap(ctx context.Context, model *stm.Model, options Repo
 	if err != nil {
 		return err
 	}
-	b := s.board
-	page := &mapPage{
-		pageSchema: newPageSchema(model.Schema(), options.Redact, s.prototypes...), Grid: b.grid,
-		Board: pageBoard{b.width, b.height, flattened(b.centres), flattened(b.outline), b.across},
-		Ramp:  cssColours(65, func(step int) color.RGBA { return ramp(float64(step) / 64) }),
+	r.Title = mapName(model)
+	if options.Redact {
+		err = r.exploreRedactedMap(s)
+	} else {
+		err = r.exploreMap(ctx, s)
 	}
-	var anchors []point
-	for _, class := range model.Classes() {
-		if at, ok := model.Settings().Anchors[class]; ok {
-			anchors = append(anchors, view{b, point{1, 1}}.place(at))
-		}
+	if err != nil {
+		return err
 	}
-	page.Anchors = flattened(anchors)
-	if page.Generator, err = newPageGenerator(model); err != nil {
+	r.Data = dataWords(model.Schema(), s.data, model.Classes(), rowsWon(model.Units()), s.redaction)
+	r.Settings = mapWords(model)
+	if err := r.scoreMap(ctx, s); err != nil || s.redaction.hides(rowsWon(model.Units())) {
+		return err
+	}
+	// Without epochs there is no such picture.
+	training, _ := mapTraining(model)
+	return r.embed(training, SVG)
+}
+
+func (r *report) exploreRedactedMap(s *survey) error {
+	m, err := newRedactedMap(s)
+	if err != nil {
+		return err
+	}
+	r.Map = m.page()
+	r.Redacted = append([]string{redactedWords}, m.notice()...)
+	return nil
+}
+
+func (r *report) exploreMap(ctx context.Context, s *survey) (err error) {
+	page := newMapPage(s, newPageSchema(s.model.Schema(), s.prototypes...))
+	page.Typical = "Prototype"
+	if page.Generator, err = newPageGenerator(s.model); err != nil {
 		return err
 	}
 	if err := page.addLayers(ctx, s); err != nil {
@@ -102,72 +126,98 @@ func (r *report) describeMap(ctx context.Context, model *stm.Model, options Repo
 	if page.Segments, err = s.segmentProfile(ctx, page.pageSchema); err != nil {
 		return err
 	}
-	r.Map, r.Title, r.Sampled = page, mapName(model), page.sampleRows(s)
-	r.Data, r.Settings = dataWords(model.Schema(), s.data, model.Classes(), trainingRows(model)), mapWords(model)
-	return r.scoreMap(ctx, s)
+	r.Map = page
+	r.Sampled = page.sampleRows(s)
+	return nil
 }
 
-func trainingRows(model *stm.Model) (rows int) {
-	for _, unit := range model.Units() {
-		rows += unit.Hits
+// newMapPage lays out the units and the anchors, and says nothing of any row.
+func newMapPage(s *survey, schema pageSchema) *mapPage {
+	b := s.board
+	var anchors []point
+	given := s.model.Settings().Anchors
+	for _, class := range s.redaction.named(s.model.Classes()) {
+		if at, ok := given[class]; ok {
+			anchors = append(anchors, view{b, point{1, 1}}.place(at))
+		}
 	}
-	return rows
+	return &mapPage{
+		pageSchema: schema, board: b, Grid: b.grid, Anchors: flattened(anchors), Rows: make([][]pageRow, len(s.units)),
+		Board: pageBoard{b.width, b.height, flattened(b.centres), flattened(b.outline), b.across},
+		Ramp:  cssColours(65, func(step int) color.RGBA { return ramp(float64(step) / 64) }),
+	}
 }
 
 func (r *report) scoreMap(ctx context.Context, s *survey) error {
-	if s.data != nil {
-		scores, err := s.model.Evaluate(ctx, s.data, s.device)
-		if err != nil {
-			return err
-		}
-		r.Scores = mapScoreWords(scores, sourceName(s.data))
-		// Without labels there is no such picture, as there is none below without epochs.
-		confusion, _ := confusionPicture(r.Title, "rows of "+sourceName(s.data), scores.Classification)
-		if err := r.embed(confusion, SVG); err != nil {
-			return err
+	if s.data == nil {
+		return nil
+	}
+	scores, err := s.model.Evaluate(ctx, s.data, s.device)
+	if err != nil {
+		return err
+	}
+	if s.redaction.hides(scores.Rows) {
+		r.Scores = []string{tooFewToScore}
+		return nil
+	}
+	if scores.Classification = s.redaction.scores(scores.Classification); scores.Classification == nil {
+		scores.AnchorAccuracy = nil
+	}
+	source := s.redaction.source(s.data)
+	r.Scores = mapScoreWords(scores, source)
+	// Without labels there is no such picture.
+	confusion, _ := confusionPicture(r.Title, "rows of "+source, scores.Classification, s.redaction)
+	return r.embed(confusion, SVG)
+}
+
+// addLayer passes over a nil layer, and on a redacted page over one that is all
+// blank, but for the counts: the script needs a layer to start with.
+func (page *mapPage) addLayer(group string, l *layer) {
+	if l == nil || page.Redacted && isBlank(l.values) && !l.whole {
+		return
+	}
+	shown := pageLayer{l.Column, group, l.meaning, l.values, l.span.low, l.span.high, cssColours(len(l.Categories), categoryColour), nil, false}
+	if l.Categories != nil {
+		for _, plate := range page.board.nameplates(l) {
+			shown.Plates = append(shown.Plates, pageNameplate{plate.name, plate.at.x, plate.at.y, plate.room})
 		}
 	}
-	training, _ := mapTraining(s.model)
-	return r.embed(training, SVG)
+	page.Layers = append(page.Layers, shown)
+}
+
+// addUnitLayers adds the layers that describe the units. distances counts only on a grid.
+func (page *mapPage) addUnitLayers(s *survey, distances, hits *layer) {
+	page.addLayer("Map", s.segments())
+	if labels := s.labels(); labels != nil && !isBlank(labels.values) {
+		page.addLayer("Map", labels)
+		page.Layers[len(page.Layers)-1].Anchored = len(page.Anchors) > 0
+		page.addLayer("Map", newLayer(dataset.Column{Name: "Purity (%)"}, "The share of each unit's rows that are in its class.",
+			s.each(func(unit int) float64 { return 100 * s.units[unit].Purity })))
+	}
+	if s.board.onGrid() {
+		distances.Name = "Distance to neighbours (U-matrix)"
+		page.addLayer("Map", distances)
+	}
+	page.addLayer("Map", hits)
 }
 
 func (page *mapPage) addLayers(ctx context.Context, s *survey) error {
-	add := func(group string, l *layer) {
-		if l == nil {
-			return
-		}
-		shown := pageLayer{l.Column, group, l.meaning, l.values, l.span.low, l.span.high, cssColours(len(l.Categories), categoryColour), nil, false}
-		if l.Categories != nil {
-			for _, plate := range s.board.nameplates(l) {
-				shown.Plates = append(shown.Plates, pageNameplate{plate.name, plate.at.x, plate.at.y, plate.room})
-			}
-		}
-		page.Layers = append(page.Layers, shown)
-	}
-	add("Map", s.segments())
-	if add("Map", s.labels()); s.classes != nil {
-		page.Layers[len(page.Layers)-1].Anchored = len(page.Anchors) > 0
-		add("Map", newLayer(dataset.Column{Name: "Purity (%)"}, "The share of each unit's rows that are in its class.",
-			s.each(func(unit int) float64 { return 100 * s.units[unit].Purity })))
-	}
-	if distances, err := s.distances(); err == nil {
-		distances.Name = "Distance to neighbours (U-matrix)"
-		add("Map", distances)
-	}
-	add("Map", s.hits())
+	// The only error is for a map without a grid.
+	distances, _ := s.distances()
+	page.addUnitLayers(s, distances, s.hits())
 	if page.Image != nil {
 		return nil
 	}
 	for _, j := range s.mostVaried(mostLayers) {
-		add("Columns of the prototypes", s.component(j, page.Columns[j]))
+		page.addLayer("Columns of the prototypes", s.component(j, page.Columns[j]))
 	}
-	if s.data == nil || page.redact {
+	if s.data == nil {
 		return nil
 	}
 	profile, err := s.model.Profile(ctx, s.data, stm.ProfileOptions{Backend: s.device})
 	for j := len(page.Columns); j < min(len(profile.Columns), len(page.Columns)+mostLayers); j++ {
 		if column := profile.Columns[j]; len(column.Categories) <= mostInLegend && column.Name != s.model.Schema().LabelColumn {
-			add("Other columns of the data", s.typical(profile, j))
+			page.addLayer("Other columns of the data", s.typical(profile, j))
 		}
 	}
 	return err
@@ -176,12 +226,8 @@ func (page *mapPage) addLayers(ctx context.Context, s *survey) error {
 // sampleRows gives each unit an allowance of rows, equal to within one, and says what it took.
 func (page *mapPage) sampleRows(s *survey) string {
 	const mostRows, mostBytes, mostInAUnit = 2000, 2 << 20, 24
-	page.Rows = make([][]pageRow, len(s.units))
-	switch {
-	case s.data == nil:
+	if s.data == nil {
 		return "Give the report some data to see each unit's rows."
-	case page.redact:
-		return ""
 	}
 	members := make([][]int, len(s.units))
 	for i, p := range s.predictions {

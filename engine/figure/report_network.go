@@ -46,45 +46,83 @@ type pageShare struct {
 }
 
 func (r *report) describeNetwork(ctx context.Context, model *smnn.Model, options ReportOptions) (err error) {
+	trained := model.TrainingScores()
+	var redaction *redaction
+	var scores *score.Classification
+	if options.Redact {
+		r.Redacted = []string{redactedWords, "The network's vertices are rows, and each explanation is of one, so the page leaves out both and gives the scores."}
+		redaction, scores, err = redactNetwork(ctx, model, options)
+	} else {
+		scores, err = r.exploreNetwork(ctx, model, options)
+	}
+	if err != nil {
+		return err
+	}
+	r.Title = "Simplicial map neural network"
+	r.Data = dataWords(model.Schema(), options.Data, model.Schema().Classes, trained.Rows, redaction)
+	r.Settings = networkWords(model)
+	shown, rowsName := redaction.scores(trained.Classification), leftOutRows
+	if options.Data != nil {
+		shown, rowsName = redaction.scores(scores), "rows of "+redaction.source(options.Data)
+		r.Scores = classWords(shown, redaction.source(options.Data))
+	}
+	if redaction.hides(trained.Rows) || scores != nil && shown == nil {
+		r.Scores = append(r.Scores, tooFewToScore)
+	}
+	if redaction.hides(trained.Rows) {
+		return nil
+	}
+	if trained.Classification != nil {
+		r.Scores = append(r.Scores, fmt.Sprintf("It is right for %s of the %s.", percent(trained.Accuracy), leftOutRows))
+	}
+	// Without labels or epochs, these pictures are just left out.
+	confusion, _ := confusionPicture("SMNN", rowsName, shown, redaction)
+	training, _ := networkTraining(model)
+	return cmp.Or(r.embed(confusion, SVG), r.embed(training, SVG))
+}
+
+// redactNetwork finds the classes that a redacted page may name, and scores any data.
+func redactNetwork(ctx context.Context, model *smnn.Model, options ReportOptions) (*redaction, *score.Classification, error) {
+	redaction := newRedaction(options.Data)
+	if trained := model.TrainingScores().Classification; trained != nil {
+		rows := map[string]int{}
+		for name, class := range trained.PerClass {
+			rows[name] = class.Rows
+		}
+		redaction.admit(rows)
+	}
+	if model.Settings().Method == smnn.Fixed {
+		// This is the network's own word, and no row's label.
+		redaction.common[smnn.Unknown] = true
+	}
+	if options.Data == nil {
+		return redaction, nil, nil
+	}
+	scores, err := model.Evaluate(ctx, options.Data, options.Backend)
+	return redaction, scores.Classification, err
+}
+
+// exploreNetwork draws the support, and explains and scores any data.
+func (r *report) exploreNetwork(ctx context.Context, model *smnn.Model, options ReportOptions) (*score.Classification, error) {
 	var some [][]float64
 	for _, index := range sampled(model.Vertices(), 200) {
 		if vertex := model.Vertex(index); vertex.Row >= 0 {
 			some = append(some, vertex.Values)
 		}
 	}
-	classes, trained := model.Classes(), model.TrainingScores()
 	r.Network = &networkPage{
-		pageSchema: newPageSchema(model.Schema(), options.Redact, some...), listed: map[int]int{}, model: model,
-		Classes: classes, Colours: cssColours(len(classes), categoryColour),
+		pageSchema: newPageSchema(model.Schema(), some...), listed: map[int]int{}, model: model,
+		Classes: model.Classes(), Colours: cssColours(len(model.Classes()), categoryColour),
 	}
-	if options.Redact {
-		// They would list the values of categorical columns.
-		r.Network.Columns = nil
+	decision, err := decisionPicture(ctx, model, Options{Data: options.Data, Backend: options.Backend})
+	if err = cmp.Or(err, r.embed(decision, PNG)); err != nil {
+		return nil, err
 	}
-	r.Title, r.Sampled = "Simplicial map neural network", "Give the report some data to pick a row and see its explanation."
-	r.Data, r.Settings = dataWords(model.Schema(), options.Data, model.Schema().Classes, trained.Rows), networkWords(model)
-	scores, rowsName := trained.Classification, leftOutRows
-	if options.Data != nil {
-		if scores, err = r.explainRows(ctx, options); err != nil {
-			return err
-		}
-		rowsName = "rows of " + sourceName(options.Data)
-		r.Scores = classWords(scores, sourceName(options.Data))
+	if options.Data == nil {
+		r.Sampled = "Give the report some data to pick a row and see its explanation."
+		return nil, nil
 	}
-	if trained.Classification != nil {
-		r.Scores = append(r.Scores, fmt.Sprintf("It is right for %s of the %s.", percent(trained.Accuracy), leftOutRows))
-	}
-	// A mark's place would give away a row's values.
-	if !options.Redact {
-		decision, err := decisionPicture(ctx, model, Options{Data: options.Data, Backend: options.Backend})
-		if err = cmp.Or(err, r.embed(decision, PNG)); err != nil {
-			return err
-		}
-	}
-	// Without labels or epochs, these pictures are just left out.
-	confusion, _ := confusionPicture("SMNN", rowsName, scores)
-	training, _ := networkTraining(model)
-	return cmp.Or(r.embed(confusion, SVG), r.embed(training, SVG))
+	return r.explainRows(ctx, options)
 }
 
 // explainRows scores the data, and explains its worst mistakes and its least sure answers.

@@ -38,7 +38,6 @@ type pageSchema struct {
 	Columns []dataset.Column `json:"columns,omitempty"`
 	Image   *pageImage       `json:"image,omitempty"`
 	images  *imaging
-	redact  bool
 }
 
 type pageImage struct {
@@ -50,15 +49,15 @@ type pageImage struct {
 }
 
 // newPageSchema shades images by the span of some rows.
-func newPageSchema(schema dataset.Schema, redact bool, rows ...[]float64) pageSchema {
+func newPageSchema(schema dataset.Schema, rows ...[]float64) pageSchema {
 	m := newImaging(schema, rows...)
 	if m == nil {
-		return pageSchema{Columns: schema.Columns, redact: redact}
+		return pageSchema{Columns: schema.Columns}
 	}
-	return pageSchema{Image: &pageImage{m.width, m.height, m.channels, m.low, m.high}, images: m, redact: redact}
+	return pageSchema{Image: &pageImage{m.width, m.height, m.channels, m.low, m.high}, images: m}
 }
 
-// pageRow is a row or a vertex. It has Values or Shades, unless it is redacted.
+// pageRow is a row or a vertex. It has Values or Shades.
 type pageRow struct {
 	Name   string  `json:"name"`
 	Label  string  `json:"label,omitempty"`
@@ -66,12 +65,8 @@ type pageRow struct {
 	Shades []byte  `json:"shades,omitempty"`
 }
 
-// row is the one way by which a row's id and values reach the page.
 func (s pageSchema) row(name, id, label string, values []float64) pageRow {
 	row := pageRow{Name: name, Label: label}
-	if s.redact {
-		return row
-	}
 	if id != "" {
 		row.Name += " (" + id + ")"
 	}

@@ -2,15 +2,11 @@ package figure
 
 import (
 	"context"
-	"math"
 	"slices"
 
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/stm"
 )
-
-// fewestUnredacted is the fewest rows whose means a redacted page shows.
-const fewestUnredacted = 5
 
 // pageProfile describes each segment.
 type pageProfile struct {
@@ -19,6 +15,7 @@ type pageProfile struct {
 	Groups  []pageGroup      `json:"groups"`
 }
 
+// pageGroup has no Rows if they are redacted.
 type pageGroup struct {
 	Name   string  `json:"name"`
 	Colour string  `json:"colour"`
@@ -44,17 +41,11 @@ func (s *survey) segmentProfile(ctx context.Context, schema pageSchema) (page *p
 	own := len(s.model.Schema().Columns)
 	var shown []int
 	for j, column := range profile.Columns {
-		if j < own && schema.images == nil || j >= own && !schema.redact && len(column.Categories) <= mostInLegend {
+		if j < own && schema.images == nil || j >= own && len(column.Categories) <= mostInLegend {
 			shown, page.Columns = append(shown, j), append(page.Columns, column)
 		}
 	}
-	if schema.redact {
-		page.Meaning += " They are left out for a segment of fewer than " + counted(fewestUnredacted, "row") + "."
-	}
 	for _, group := range profile.Groups {
-		if schema.redact && group.Rows < fewestUnredacted {
-			group.Values = slices.Repeat([]float64{math.NaN()}, len(group.Values))
-		}
 		g := pageGroup{Name: group.Segment, Colour: cssColour(categoryColour(slices.Index(segments, group.Segment))), Rows: group.Rows, Share: group.Share}
 		for _, j := range shown {
 			g.Values = append(g.Values, group.Values[j])
@@ -69,7 +60,7 @@ func (s *survey) segmentProfile(ctx context.Context, schema pageSchema) (page *p
 
 // prototypeProfile stands in for the training rows' profile, which a model does not keep.
 func (s *survey) prototypeProfile() stm.Profile {
-	profile, members, total := stm.Profile{Columns: s.model.Schema().Columns}, map[string][]int{}, trainingRows(s.model)
+	profile, members, total := stm.Profile{Columns: s.model.Schema().Columns}, map[string][]int{}, rowsWon(s.units)
 	for index, unit := range s.units {
 		members[unit.Segment] = append(members[unit.Segment], index)
 	}

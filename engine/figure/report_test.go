@@ -2,7 +2,6 @@ package figure_test
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 	"testing"
 
@@ -11,46 +10,7 @@ import (
 	"github.com/topolearn/topolearn/engine/figure"
 	"github.com/topolearn/topolearn/engine/smnn"
 	"github.com/topolearn/topolearn/engine/stm"
-	"github.com/topolearn/topolearn/internal/demodata"
 )
-
-func TestRedactLeavesOutIDsAndValues(t *testing.T) {
-	text := "name,salary,age,town,class\n"
-	for i := range 40 {
-		text += fmt.Sprintf("person-%d,%d.125,%d,town-%d,%c\n", i, 70000+i*i, 20+i%7, i%3, 'a'+i%2)
-	}
-	data := table(text, read.Options{Label: "class", ID: "name", Columns: []string{"salary", "age"}, Keep: []string{"all"}})
-	categorical := table(text, read.Options{Label: "class", ID: "name", Categorical: []string{"town"}})
-	for _, c := range []struct {
-		model figure.Model
-		data  *dataset.Dataset
-	}{
-		{must(stm.Fit(t.Context(), data, stm.Config{Grid: stm.Rect(2, 2), Segments: 2})), data},
-		{must(smnn.Fit(t.Context(), categorical, smnn.Config{})), categorical},
-	} {
-		whole, redacted := report(t, c.model, figure.ReportOptions{Data: c.data}), report(t, c.model, figure.ReportOptions{Data: c.data, Redact: true})
-		wantIn(t, redacted, "This report is redacted")
-		for _, secret := range []string{`person-\d`, `7\d{4}\.125`, `town-\d`} {
-			if pattern := regexp.MustCompile(secret); !pattern.MatchString(whole) || pattern.MatchString(redacted) {
-				t.Errorf("%T: want %s in the whole report, and not in the redacted one", c.model, secret)
-			}
-		}
-		if strings.Contains(redacted, "Support of the SMNN") {
-			t.Error("the redacted report plots the rows")
-		}
-	}
-}
-
-func TestRedactLeavesOutImages(t *testing.T) {
-	data := must(must(demodata.Digits()).Subset([]int{0, 1, 2, 3, 10, 11, 12, 13}))
-	for _, model := range []figure.Model{must(stm.Fit(t.Context(), data, stm.Config{Grid: stm.Rect(2, 2)})), must(smnn.Fit(t.Context(), data, smnn.Config{}))} {
-		for _, redact := range []bool{false, true} {
-			if page := report(t, model, figure.ReportOptions{Data: data, Redact: redact}); strings.Contains(page, `"shades":`) == redact {
-				t.Errorf("%T: with Redact %v, the page is wrong about images", model, redact)
-			}
-		}
-	}
-}
 
 func TestAReportSamplesAndSaysSo(t *testing.T) {
 	// Rows lie on a grid of 200 by 200 or more, and one in ten has the wrong label.
@@ -80,5 +40,4 @@ func TestSegmentsAreProfiledWithAndWithoutData(t *testing.T) {
 	}))
 	wantIn(t, report(t, model, figure.ReportOptions{Data: rows}), `"rows":4,"share":0.8,"values":[4]`)
 	wantIn(t, report(t, model, figure.ReportOptions{}), `"rows":4,"share":0.8,"values":[2.5]`)
-	wantIn(t, report(t, model, figure.ReportOptions{Data: rows, Redact: true}), `"rows":1,"share":0.2,"values":[null]`)
 }

@@ -21,19 +21,35 @@ func listed(names []string) string {
 	return strings.Join(names, ", ")
 }
 
-func dataWords(schema dataset.Schema, data *dataset.Dataset, classes []string, trainingRows int) []string {
+const (
+	redactedWords = "This report is redacted: it names no file and no row, and whatever fewer than five rows stand behind is left blank."
+	tooFewToScore = "The rows are too few for a redacted report to score them."
+)
+
+func dataWords(schema dataset.Schema, data *dataset.Dataset, classes []string, trainingRows int, redaction *redaction) []string {
 	shape := "has " + counted(len(schema.Columns), "column") + ": " + listed(schema.Names())
 	if images := newImaging(schema); images != nil {
 		shape = fmt.Sprintf("is an image, %d pixels wide and %d high", images.width, images.height)
 	}
 	words := []string{fmt.Sprintf("The model learnt from %s. Each %s.", counted(trainingRows, "row"), shape)}
 	if len(classes) > 1 {
-		words = append(words, fmt.Sprintf("There are %s classes: %s.", count(len(classes)), listed(classes)))
+		words = append(words, classNames(classes, redaction.named(classes)))
 	}
 	if data != nil {
-		words = append(words, fmt.Sprintf("This page tries it on the %s of %s.", counted(data.Len(), "row"), sourceName(data)))
+		words = append(words, fmt.Sprintf("This page tries it on the %s of %s.", counted(data.Len(), "row"), redaction.source(data)))
 	}
 	return words
+}
+
+func classNames(all, named []string) string {
+	opening := "There are " + count(len(all)) + " classes"
+	switch len(named) {
+	case len(all):
+		return opening + ": " + listed(named) + "."
+	case 0:
+		return opening + ", which go unnamed, since none is known to have five rows."
+	}
+	return opening + ". Those known to have five rows are: " + listed(named) + "."
 }
 
 func preparationWords(p dataset.Preparation, missing dataset.Missing) string {
@@ -102,7 +118,7 @@ func classWords(c *score.Classification, source string) []string {
 	if c == nil {
 		return nil
 	}
-	_, right, total := worstClasses(c)
+	right, total := answered(c)
 	return []string{fmt.Sprintf("It gives the right class to %s of the %s of %s: an accuracy of %s, or %s if every class counts the same. "+
 		"If it learnt from these rows, expect less on new ones.", count(right), counted(total, "labelled row"), source, percent(c.Accuracy), percent(c.BalancedAccuracy))}
 }

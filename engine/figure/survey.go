@@ -27,6 +27,8 @@ type survey struct {
 	data        *dataset.Dataset
 	device      backend.Backend
 	predictions []stm.Prediction
+	// redaction is nil but for a redacted page.
+	redaction *redaction
 }
 
 func newSurvey(ctx context.Context, model *stm.Model, data *dataset.Dataset, device backend.Backend) (s *survey, err error) {
@@ -94,16 +96,19 @@ func mapName(model *stm.Model) string {
 	return strings.ReplaceAll(grid.String(), "x", "×") + " " + kind
 }
 
+func rowsWon(units []stm.Unit) (rows int) {
+	for _, unit := range units {
+		rows += unit.Hits
+	}
+	return rows
+}
+
 // rowsName says which rows the hits count.
 func (s *survey) rowsName() string {
-	total := 0
-	for _, unit := range s.units {
-		total += unit.Hits
-	}
 	if s.data == nil {
-		return counted(total, "training row")
+		return counted(rowsWon(s.units), "training row")
 	}
-	return counted(total, "row") + " of " + sourceName(s.data)
+	return counted(rowsWon(s.units), "row") + " of " + s.redaction.source(s.data)
 }
 
 func (s *survey) each(value func(unit int) float64) []float64 {

@@ -1,5 +1,5 @@
 // The map on its canvas. Places are in cells from its top left corner.
-import { prototypes, shape, shift } from "./generate.js";
+import { allBlank, prototypes, shape, shift } from "./generate.js";
 import { byId, image, page, shadesOf, share } from "./shared.js";
 
 const pairs = (flat) => Array.from({ length: flat.length / 2 }, (_, k) => [flat[2 * k], flat[2 * k + 1]]);
@@ -24,9 +24,9 @@ export function pointAt([x, y]) {
   return [row, x - placeOf([row, 0, layer])[0], layer].slice(0, shape.length);
 }
 
-export function unitAt([x, y]) {
+export function unitAt([x, y], among = [...centres.keys()]) {
   const far = (unit) => (centres[unit][0] - x) ** 2 + (centres[unit][1] - y) ** 2;
-  return centres.reduce((nearest, _, unit) => (far(unit) < far(nearest) ? unit : nearest), 0);
+  return among.reduce((nearest, unit) => (far(unit) < far(nearest) ? unit : nearest));
 }
 
 export function placeUnder({ clientX, clientY }) {
@@ -65,8 +65,11 @@ function paintTiles(pen) {
   const side = pixelsPerCell * (page.grid.hex ? 0.68 : 0.88);
   const [width, height] = [(side * page.image.width) / longer, (side * page.image.height) / longer];
   pen.imageSmoothingEnabled = side * devicePixelRatio < 2 * longer;
+  pen.fillStyle = blank;
   for (const [unit, [x, y]] of centres.entries()) {
-    pen.drawImage(image(shadesOf(prototypes[unit]), ""), x * pixelsPerCell - width / 2, y * pixelsPerCell - height / 2, width, height);
+    const box = [x * pixelsPerCell - width / 2, y * pixelsPerCell - height / 2, width, height];
+    if (allBlank(prototypes[unit])) pen.fillRect(...box);
+    else pen.drawImage(image(shadesOf(prototypes[unit]), ""), ...box);
   }
 }
 

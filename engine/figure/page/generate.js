@@ -1,5 +1,5 @@
 // This repeats stm.Model.Generate; the browser test holds the two together.
-import { decoded, page } from "./shared.js";
+import { decoded, isBlank, page } from "./shared.js";
 
 function unpacked({ size, width, bytes }) {
   const values = new (size === 4 ? Float32Array : Float64Array)(decoded(bytes).buffer);
@@ -28,14 +28,20 @@ function squaredDistance(from, to) {
   return total;
 }
 
+// blend is a weighted mean, which leaves out the values that are redacted.
 function blend(rows, weights) {
   const sum = new Float64Array(rows[0].length);
+  const total = new Float64Array(rows[0].length);
   for (const [unit, row] of rows.entries()) {
     // A smaller weight is lost in the rounding of the sum.
     if (weights[unit] < 1e-30) continue;
-    for (let j = 0; j < sum.length; j++) sum[j] += weights[unit] * row[j];
+    for (let j = 0; j < sum.length; j++) {
+      if (isBlank(row[j])) continue;
+      sum[j] += weights[unit] * row[j];
+      total[j] += weights[unit];
+    }
   }
-  return sum;
+  return sum.map((value, j) => value / total[j]);
 }
 
 // restored undoes the transforms, and gives a categorical column its strongest category.
@@ -44,7 +50,9 @@ function restored(features) {
   for (let at = 0; at < features.length; ) {
     const count = page.columns?.[values.length].categories?.length;
     const transform = page.generator.transforms[values.length];
-    if (count) {
+    if (isBlank(features[at])) {
+      values.push(NaN);
+    } else if (count) {
       const strengths = features.slice(at, at + count);
       const strongest = Math.max(...strengths);
       values.push(strongest > 0 ? strengths.indexOf(strongest) : -1);
@@ -60,12 +68,13 @@ function restored(features) {
 
 export const prototypes = linear.map(restored);
 
+export const allBlank = (values) => values.every(isBlank);
+
 export function generate(point) {
   const { smoothing, origin } = page.generator;
-  const activations = linear.map((_, unit) => Math.exp(-squaredDistance(point, pointOf(unit)) / (2 * smoothing ** 2)));
-  const total = activations.reduce((sum, activation) => sum + activation);
-  const weights = activations.map((activation) => activation / total);
-  const features = blend(linear, weights);
+  const weights = linear.map((_, unit) => Math.exp(-squaredDistance(point, pointOf(unit)) / (2 * smoothing ** 2)));
+  const nearest = linear[weights.indexOf(weights.reduce((a, b) => Math.max(a, b)))];
+  const features = blend(linear, weights).map((value, j) => (isBlank(nearest[j]) ? NaN : value));
   if (!scaled) return restored(features);
   const length = Math.sqrt(blend(scaled, weights).reduce((sum, value) => sum + value * value, 0)) || 1;
   return restored(features.map((value, j) => origin[j] + (value - origin[j]) / length));

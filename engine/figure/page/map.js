@@ -1,18 +1,19 @@
 import { canvas, centres, paintLayer, paintMarks, placeOf, placeUnder, pointAt, unitAt } from "./board.js";
-import { generate, pointOf, shape } from "./generate.js";
+import { allBlank, generate, pointOf, prototypes, shape } from "./generate.js";
 import { asText, generatedPanel, legend, segmentsPanel, unitPanel } from "./panels.js";
 import { byId, element, page } from "./shared.js";
 
 const onGrid = page.grid.rows > 0;
 const choices = [...page.layers];
-if (page.image) {
+const withValues = [...prototypes.keys()].filter((unit) => !allBlank(prototypes[unit]));
+if (page.image && withValues.length) {
   const frames = page.layers[0].categories ? page.layers[0] : {};
-  const meaning = `Each unit's prototype as an image.${frames.name ? ` Frames: ${frames.name}.` : ""}`;
-  choices.unshift({ ...frames, name: "Prototypes", group: "Map", meaning, tiles: true, anchored: false });
+  const meaning = `Each unit's ${page.typical.toLowerCase()} as an image.${frames.name ? ` Frames: ${frames.name}.` : ""}`;
+  choices.unshift({ ...frames, name: `${page.typical}s`, group: "Map", meaning, tiles: true, anchored: false });
 }
 
 // point is the marker's, on a grid; chosen is the unit that shows when the pointer is away.
-const state = { point: null, chosen: 0, shown: -1 };
+const state = { point: null, chosen: withValues[0] ?? 0, shown: -1 };
 const chosenLayer = () => choices[byId("layer").value];
 
 function showUnit(unit) {
@@ -90,6 +91,7 @@ if (onGrid) {
   byId("point").append(...fields.map((field, axis) => element("label", {}, ["Row", "Column", "Layer"][axis], field)));
   byId("point").addEventListener("change", () => moveMarker(fields.map((field) => field.valueAsNumber)));
   byId("as-text").addEventListener("toggle", showGenerated);
-  moveMarker(shape.map((length) => Math.floor((length - 1) / 2)));
+  const middle = shape.map((length) => Math.floor((length - 1) / 2));
+  moveMarker(withValues.length ? pointOf(unitAt(placeOf(middle), withValues)) : middle);
 }
 if (page.segments) byId("segments").append(segmentsPanel(page.segments));

@@ -1,6 +1,6 @@
 // What stands round the map: the legend, a unit, the generated row and the segments.
 import { blank } from "./board.js";
-import { prototypes } from "./generate.js";
+import { allBlank, prototypes } from "./generate.js";
 import {
   bar,
   cell,
@@ -9,6 +9,7 @@ import {
   element,
   formatted,
   image,
+  isBlank,
   page,
   percent,
   shadesOf,
@@ -21,13 +22,16 @@ import {
   valueText,
 } from "./shared.js";
 
+const whyBlank = () => element("p", { className: "note" }, "Left blank, since fewer than five rows are known to stand behind it.");
+
 export function legend(layer) {
-  if (!layer.values) return [];
   const entry = (colour, name) => element("span", {}, swatch(colour), name);
+  const hasBlanks = layer.values?.includes(null) || (layer.tiles && prototypes.some(allBlank));
   const notes = [
-    layer.values.includes(null) ? [entry(blank, "no rows")] : [],
+    hasBlanks ? [entry(blank, page.redacted ? "redacted: too few rows" : "no rows")] : [],
     layer.anchored ? [element("span", {}, "○ a class's anchor")] : [],
   ].flat();
+  if (!layer.values || allBlank(layer.values)) return notes;
   if (layer.categories) {
     const used = new Set(layer.values);
     return [...layer.categories.map((name, k) => entry(layer.colours[k], name)).filter((_, k) => used.has(k)), ...notes];
@@ -39,7 +43,7 @@ export function legend(layer) {
 }
 
 function range(values) {
-  const known = values.filter((value) => value !== null);
+  const known = values.filter((value) => !isBlank(value));
   return [known.reduce((a, b) => Math.min(a, b), Infinity), known.reduce((a, b) => Math.max(a, b), -Infinity)];
 }
 
@@ -47,9 +51,10 @@ const columnRanges = page.columns?.map((_, j) => range(prototypes.map((prototype
 
 // A bar runs from its column's least value on the map to the greatest.
 export function generatedPanel(values) {
+  if (allBlank(values)) return whyBlank();
   if (page.image) return image(shadesOf(values), "The generated image", "image large");
   const line = (column, j) => {
-    const gauge = column.categories ? null : bar(0, share(values[j], ...columnRanges[j]), "#3f90da");
+    const gauge = column.categories || isBlank(values[j]) ? null : bar(0, share(values[j], ...columnRanges[j]), "#3f90da");
     return tableRow(column.name, cell(valueText(column, values[j]), gauge));
   };
   return tall(table([], page.columns.map(line)));
@@ -68,7 +73,8 @@ export function unitPanel(unit, shown) {
     layers.map((layer) => tableRow(layer.name, cell(valueText(layer, layer.values[unit])))),
   );
   const rows = page.rows[unit] ?? [];
-  if (!page.image) return [facts, element("h3", {}, "Values"), comparison([{ name: "Prototype", values: prototypes[unit] }, ...rows])];
+  if (allBlank(prototypes[unit])) return [facts, whyBlank()];
+  if (!page.image) return [facts, element("h3", {}, "Values"), comparison([{ name: page.typical, values: prototypes[unit] }, ...rows])];
   const figure = (row) =>
     element(
       "figure",
@@ -77,7 +83,7 @@ export function unitPanel(unit, shown) {
       element("figcaption", {}, element("b", {}, row.label ?? null), element("div", {}, row.name)),
     );
   return [
-    element("div", { className: "beside" }, image(shadesOf(prototypes[unit]), "The unit's prototype", "image large"), facts),
+    element("div", { className: "beside" }, image(shadesOf(prototypes[unit]), page.typical, "image large"), facts),
     element("div", { className: "gallery" }, rows.map(figure)),
   ];
 }
@@ -101,9 +107,9 @@ export function segmentsPanel({ columns, groups }) {
   return table(
     ["Segment", ...groups.map((group) => [swatch(group.colour), group.name])],
     [
-      across("Rows", (group) => formatted(group.rows)),
-      across("Share", (group) => percent(group.share)),
-      page.image ? across("Mean image", (group) => image(decoded(group.shades), `Segment ${group.name}`)) : null,
+      across("Rows", (group) => (group.rows ? formatted(group.rows) : "under 5")),
+      across("Share", (group) => (group.rows ? percent(group.share) : "–")),
+      page.image ? across("Mean image", (group) => (group.shades ? image(decoded(group.shades), `Segment ${group.name}`) : "–")) : null,
       ...(columns ?? []).map(line),
     ],
   );

@@ -24,8 +24,11 @@ export function formatted(value) {
 
 export const percent = (part) => `${(100 * part).toFixed(1)}%`;
 
+// A blank is null in JSON, and NaN among packed numbers.
+export const isBlank = (value) => value === null || Number.isNaN(value);
+
 export function valueText(column, value) {
-  if (value === null) return "–";
+  if (isBlank(value)) return "–";
   return column.categories ? (column.categories[value] ?? "other") : formatted(value);
 }
 

@@ -31,6 +31,7 @@ func TestReportInABrowser(t *testing.T) {
 	run("an image's explanations", func(b *tab) { equalsExplain(b, "digits.csv.gz", "--image-shape 8x8 --support random:200") })
 	run("SVG and PDF look like the PNG", formatsAgree)
 	run("markup stays text", markupStaysText)
+	run("a redacted map has blanks", redactedMap)
 	run("redacted pages and those without data", barePages)
 }
 
@@ -233,11 +234,32 @@ func markupStaysText(b *tab) {
 	}
 }
 
+// The units win five rows round 2, five round 102, and one at 777.
+func redactedMap(b *tab) {
+	b.write("start.csv", "value\n0\n100\n700\n")
+	b.write("rows.csv", "value\n0\n1\n2\n3\n4\n100\n101\n102\n103\n104\n777\n")
+	b.show("som rows.csv --init start.csv --grid 3 --sigma 0 --scale none", "rows.csv --redact")
+	b.wantText("#unit", "102")
+	b.wantText("#legend", "redacted")
+	b.do(chromedp.Focus("#board"))
+	for range 5 {
+		b.do(chromedp.KeyEvent(kb.ArrowLeft, chromedp.KeyModifiers(kb.ModifierShift)))
+	}
+	b.wantText("#generated", "52")
+	b.do(chromedp.KeyEvent(kb.ArrowRight + kb.ArrowRight))
+	b.wantText("#unit-name", "Unit 2")
+	b.wantText("#unit", "Left blank")
+	b.wantText("#generated", "Left blank")
+	b.fitsAPhone()
+}
+
 func barePages(b *tab) {
 	for _, c := range [][4]string{
-		{"smnn iris.csv --label class", "iris.csv --redact", "#votes", "Probability"},
+		{"smnn iris.csv --label class", "iris.csv --redact", "main", "It gives the right class"},
 		{"smnn iris.csv --label class", "", "main", "Give the report some data"},
 		{"som digits.csv.gz --label class --image-shape 8x8 --grid 3x3 --segments 2", "digits.csv.gz --redact", "#segments", "Mean image"},
+		{"lvq digits.csv.gz --label class --image-shape 8x8 --segments 2", "--redact", "header", "Because the map was trained online"},
+		{"som iris.csv --label class --grid 20x20", "--redact", "#unit", "Left blank"},
 		{"som iris.csv --categorical class --grid 3x3 --segments 2", "", "#segments", "setosa"},
 	} {
 		b.show(c[0], c[1])

@@ -1,0 +1,111 @@
+package figure
+
+import (
+	"math"
+	"slices"
+
+	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/engine/stm"
+)
+
+// Without the rows, a redacted page must tell from the model how many stand
+// behind a prototype. A unit's hits say so only if the prototype is a mean in
+// which the rows that it wins have the largest weights.
+
+// settlingEpochs is enough for a batch map's winners to stay much the same from one epoch to the next.
+const settlingEpochs = 5
+
+// whyPrototypesMayBeRows is empty if the hits of a map's units can be trusted.
+// Otherwise it completes a sentence that begins "Because".
+func whyPrototypesMayBeRows(model *stm.Model) (string, error) {
+	var saved struct {
+		OwnOperator bool `json:"own_operator"`
+	}
+	if err := describeSaved(model, &saved); err != nil {
+		return "", err
+	}
+	settings := model.Settings()
+	history := model.History()
+	// K-means restarts an empty unit at a single row, in any epoch but that in which it converges.
+	settled := history.Converged || settings.Kind != stm.KMeans && len(history.Errors) >= settlingEpochs
+	switch {
+	case settings.Mode != stm.Batch:
+		return "the map was trained online", nil
+	case !settled:
+		return "training stopped early", nil
+	case saved.OwnOperator:
+		return "the map has an operator of its own", nil
+	case model.Schema().Missing == dataset.MissingMean:
+		return "missing values were filled in", nil
+	case settings.Kind == stm.STM && settings.Anchors == nil:
+		return "each row has an anchor of its own", nil
+	case settings.Kind == stm.STM && !allLabelled(model.Units()):
+		return "some training rows had no label", nil
+	}
+	return "", nil
+}
+
+// rowsBehind counts the training rows that have the largest weight in a unit's
+// prototype. In an STM they must be of the class whose anchor is nearest: one
+// such row outweighs any number of another class.
+func rowsBehind(settings stm.Config, unit stm.Unit) int {
+	if settings.Kind != stm.STM {
+		return unit.Hits
+	}
+	own := squaredOnGrid(settings.Grid, unit.Point, settings.Anchors[unit.Label])
+	for _, anchor := range settings.Anchors {
+		if squaredOnGrid(settings.Grid, unit.Point, anchor) < own {
+			return 0
+		}
+	}
+	return rowsOfItsClass(unit)
+}
+
+// rowsOfItsClass holds only if all the unit's rows have labels.
+func rowsOfItsClass(unit stm.Unit) int {
+	if math.IsNaN(unit.Purity) {
+		return 0
+	}
+	return int(math.Round(unit.Purity * float64(unit.Hits)))
+}
+
+// allLabelled looks for the traces of unlabelled rows: a unit that wins only
+// those, or a purity that is no share of the unit's hits.
+func allLabelled(units []stm.Unit) bool {
+	return !slices.ContainsFunc(units, func(unit stm.Unit) bool {
+		rows := float64(rowsOfItsClass(unit))
+		return unit.Hits > 0 && (rows == 0 || math.Abs(rows-unit.Purity*float64(unit.Hits)) > 1e-6)
+	})
+}
+
+// trainingClassRows counts, for each class, the training rows that are known to have it.
+func trainingClassRows(units []stm.Unit) map[string]int {
+	if !allLabelled(units) {
+		return nil
+	}
+	rows := map[string]int{}
+	for _, unit := range units {
+		rows[unit.Label] += rowsOfItsClass(unit)
+	}
+	return rows
+}
+
+// squaredOnGrid is [stm.Grid.Distance], squared, for points that may lie between units.
+func squaredOnGrid(grid stm.Grid, from, to stm.Point) (squared float64) {
+	lengths := [...]int{grid.Rows, grid.Columns, grid.Layers}
+	for axis := range min(len(from), len(to)) {
+		way := to[axis] - from[axis]
+		if grid.Hex && axis == 1 {
+			way += hexShift(to[0]) - hexShift(from[0])
+		}
+		if grid.Torus {
+			way = math.Remainder(way, float64(max(1, lengths[axis])))
+		}
+		if grid.Hex && axis == 0 {
+			squared += 0.75 * way * way
+		} else {
+			squared += way * way
+		}
+	}
+	return squared
+}
