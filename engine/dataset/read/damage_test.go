@@ -176,7 +176,7 @@ func TestASheetOfMalformedXMLIsRefused(t *testing.T) {
 	file := twoSheets(t)
 	equal(t, "rows", fromText(t, rezipped(t, file, sheet, strings.Clone), read.Options{}).Len(), 40)
 	for _, change := range []func(string) string{
-		func(xml string) string { return xml[:strings.Index(xml, `<row r="30"`)] },
+		func(xml string) string { return strings.Split(xml, `<row r="30"`)[0] },
 		func(xml string) string { return strings.Replace(xml, `<row r="30"`, `&<row r="30"`, 1) },
 	} {
 		refused(t, rezipped(t, file, sheet, change), read.Options{}, "in.csv", sheet, "save it again")
