@@ -39,9 +39,14 @@ type card struct {
 	tiles map[form]tile
 	// alwaysScreens says to use tensor cores even on narrow data and small maps.
 	alwaysScreens bool
+	// alwaysStreams says to keep no rows on the card, even if they fit.
+	alwaysStreams bool
 	launchRows    int
 	notice        func(string)
 }
+
+// ErrNoCard marks the error of a machine that has no NVIDIA driver or no card.
+var ErrNoCard = driver.ErrNoCard
 
 // Cards describes each installed card, in order of number. If there is none to
 // be seen, the error says why and how to mend it.
@@ -55,8 +60,9 @@ func Cards() ([]string, error) {
 	return descriptions, err
 }
 
-// Open starts the cards, and has each solve a small known problem on its tensor
-// cores. A kernel that gets it wrong is replaced by the plain one.
+// Open starts the cards, and checks every kernel that they will use. A search on
+// tensor cores that gets a known problem wrong is replaced by the plain one. Any
+// other difference from the CPU is an error.
 func Open(options Options) (*Backend, error) {
 	if options.Search != "" && !slices.Contains(Searches(), options.Search) {
 		return nil, fmt.Errorf("unknown search %q: give one of %s", options.Search, strings.Join(Searches(), ", "))
@@ -77,13 +83,16 @@ func Open(options Options) (*Backend, error) {
 		if slices.Contains(options.Cards[:i], number) {
 			return nil, errors.Join(fmt.Errorf("card %d is named twice", number), b.Close())
 		}
-		device, err := driver.Open(number, kernels.Module)
+		device, err := driver.Open(number, kernels.Module, kernelNames())
 		if err != nil {
 			return nil, errors.Join(err, b.Close())
 		}
 		c := &card{number: number, device: device, launchRows: launchRows, notice: notice}
 		b.cards = append(b.cards, c)
-		if err := c.chooseScreens(options.Search); err != nil {
+		if err = c.chooseScreens(options.Search); err == nil {
+			err = c.checkKernels()
+		}
+		if err != nil {
 			// Closing a card that has faulted would only repeat the fault.
 			_ = b.Close()
 			return nil, err

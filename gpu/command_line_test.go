@@ -4,29 +4,14 @@ package gpu_test
 
 import (
 	"bytes"
-	"encoding/binary"
-	"encoding/csv"
-	"encoding/json"
-	"errors"
-	"fmt"
 	"math"
-	"math/rand/v2"
-	"os"
-	"os/exec"
-	"path/filepath"
 	"regexp"
-	"strconv"
 	"strings"
 	"testing"
 )
 
-// TestCommandLine runs the program that `make build-cuda` wrote.
 func TestCommandLine(t *testing.T) {
-	needCard(t)
-	path, err := filepath.Abs("../bin/topolearn")
-	must(t, err)
-	p := program{path: path, folder: t.TempDir()}
-	p.writeData(t)
+	p := newProgram(t)
 	t.Run("maps are the CPU's byte for byte", p.checkMaps)
 	t.Run("streamed and shared maps are too", p.checkStreamedAndShared)
 	t.Run("so is the rest of the family", p.checkFamily)
@@ -94,7 +79,7 @@ func (p program) wantCPUsModel(t *testing.T, call, device string, events ...stri
 	if !bytes.Equal(p.read(t, "cuda.topo"), p.read(t, "cpu.topo")) {
 		t.Error("the model files differ")
 	}
-	wantEvents(t, log, events...)
+	wantEvents(t, log, 1+strings.Count(device, ","), events...)
 }
 
 func (p program) checkNetwork(t *testing.T) {
@@ -102,7 +87,7 @@ func (p program) checkNetwork(t *testing.T) {
 	log := emulatorLog(t)
 	p.train(t, call+" --device cpu -o cpu.topo", "cpu")
 	p.train(t, call+" --device cuda -o cuda.topo", "cuda:0")
-	wantEvents(t, log, "launch sparse_product", "launch row_gradients", "launch step_weights")
+	wantEvents(t, log, 1, "launch sparse_product", "launch row_gradients", "launch step_weights")
 	t.Setenv("TOPOLEARN_EMULATOR_SEED", "2")
 	p.train(t, call+" --device cuda -o again.topo", "cuda:0")
 	if !bytes.Equal(p.read(t, "cuda.topo"), p.read(t, "again.topo")) {
@@ -119,12 +104,15 @@ func (p program) checkNetwork(t *testing.T) {
 	}
 }
 
-func wantEvents(t *testing.T, log driverLog, events ...string) {
+// wantEvents expects more of each event than the self-checks of so many cards make.
+func wantEvents(t *testing.T, log driverLog, cards int, events ...string) {
 	t.Helper()
+	if !isEmulated(t) {
+		return
+	}
 	for _, event := range events {
-		// The self-check screens twice on each card.
-		if least := 1 + 2*strings.Count(event, "screen"); isEmulated(t) && log.count(event) < least {
-			t.Errorf("the emulator never saw %q", event)
+		if log.count(event) <= cards*countInOpening(t, event) {
+			t.Errorf("the emulator never saw %q in training", event)
 		}
 	}
 	log.wantNoLeak()
@@ -137,7 +125,10 @@ func (p program) checkWithoutDriver(t *testing.T) {
 	// A machine that does have a driver can only be made to have no card.
 	t.Setenv("CUDA_VISIBLE_DEVICES", "")
 	const reason = "no NVIDIA driver .* install|driver shows no card"
-	p.train(t, smallRun, "cpu")
+	t.Setenv("TOPOLEARN_PREFER_CARD", "1")
+	if notices := p.train(t, smallRun, "cpu"); strings.Contains(notices, "staying on the cpu") {
+		t.Errorf("having no card is no cause for a warning: %s", notices)
+	}
 	p.wantRefusal(t, "cuda", reason)
 	if out := p.succeed(t, "devices"); !regexp.MustCompile(reason).MatchString(out) {
 		t.Errorf("devices gives no reason: %s", out)
@@ -184,38 +175,6 @@ func (p program) checkDriverIsNotLoaded(t *testing.T) {
 	}
 }
 
-// program is the built topolearn, and the folder where it runs.
-type program struct{ path, folder string }
-
-func (p program) run(t *testing.T, arguments string) (stdout, stderr string, status int) {
-	t.Helper()
-	var out, errs strings.Builder
-	command := exec.Command(p.path, strings.Fields(arguments)...)
-	command.Dir, command.Stdout, command.Stderr = p.folder, &out, &errs
-	if err := command.Run(); !errors.As(err, new(*exec.ExitError)) {
-		must(t, err)
-	}
-	return out.String(), errs.String(), command.ProcessState.ExitCode()
-}
-
-func (p program) succeed(t *testing.T, arguments string) string {
-	t.Helper()
-	stdout, stderr, status := p.run(t, arguments)
-	if status != 0 {
-		t.Fatalf("topolearn %s: exit %d: %s", arguments, status, stderr)
-	}
-	return stdout
-}
-
-func (p program) train(t *testing.T, arguments, wantDevice string) {
-	t.Helper()
-	var report struct{ Device string }
-	must(t, json.Unmarshal([]byte(p.succeed(t, "train "+arguments+" --json")), &report))
-	if report.Device != wantDevice {
-		t.Fatalf("train %s ran on %q, want %s", arguments, report.Device, wantDevice)
-	}
-}
-
 // wantRefusal expects exit 1, the reason once and last, and the output untouched.
 func (p program) wantRefusal(t *testing.T, device, reason string) {
 	t.Helper()
@@ -229,61 +188,4 @@ func (p program) wantRefusal(t *testing.T, device, reason string) {
 	if string(p.read(t, "model.topo")) != earlier {
 		t.Error("the existing output file was changed")
 	}
-}
-
-func (p program) weights(t *testing.T, model string) (weights []float64) {
-	table, err := csv.NewReader(strings.NewReader(p.succeed(t, "export "+model+" support"))).ReadAll()
-	must(t, err)
-	for _, record := range table[1:] {
-		for column, name := range table[0] {
-			if strings.HasPrefix(name, "w_") {
-				weight, err := strconv.ParseFloat(record[column], 64)
-				must(t, err)
-				weights = append(weights, weight)
-			}
-		}
-	}
-	return weights
-}
-
-// No size is a multiple of a tile, a warp or a team.
-const dataRows, dataClasses, imageHeight, imageWidth = 331, 3, 7, 5
-
-// writeData writes overlapping classes as a table of floats and as IDX images.
-func (p program) writeData(t *testing.T) {
-	idxHeader := func(sizes ...uint32) []byte {
-		header, err := binary.Append([]byte{0, 0, 8, byte(len(sizes))}, binary.BigEndian, sizes)
-		must(t, err)
-		return header
-	}
-	images, labels := idxHeader(dataRows, imageHeight, imageWidth), idxHeader(dataRows)
-	var table []byte
-	for column := range imageHeight * imageWidth {
-		table = fmt.Appendf(table, "x%d,", column)
-	}
-	table = append(table, "class\n"...)
-	header := len(table)
-	random := rand.New(rand.NewPCG(1, 2))
-	for range dataRows {
-		class := random.IntN(dataClasses)
-		for column := range imageHeight * imageWidth {
-			value := 100 + 20*float64((class+column)%dataClasses) + 30*random.NormFloat64()
-			table, images = fmt.Appendf(table, "%g,", value), append(images, byte(min(255, max(0, value))))
-		}
-		table, labels = fmt.Appendf(table, "c%d\n", class), append(labels, byte(class))
-	}
-	p.write(t, "table.csv", table)
-	p.write(t, "long.csv", append(table, bytes.Repeat(table[header:], 7)...))
-	p.write(t, "images.idx", images)
-	p.write(t, "labels.idx", labels)
-}
-
-func (p program) write(t *testing.T, name string, content []byte) {
-	must(t, os.WriteFile(filepath.Join(p.folder, name), content, 0o600))
-}
-
-func (p program) read(t *testing.T, name string) []byte {
-	content, err := os.ReadFile(filepath.Join(p.folder, name))
-	must(t, err)
-	return content
 }

@@ -53,7 +53,7 @@ test-gpu: build-cuda $(CUDA_EMULATOR)/libcuda.so.1 gpu-check ## Run the GPU test
 	LD_LIBRARY_PATH=$(CUDA_EMULATOR) bin/gpu-check/run --tiny
 
 test-gpu-release: build-cuda $(CUDA_EMULATOR)/libcuda.so.1 ## Run the GPU tests on the emulator, with the slow cases
-	LD_LIBRARY_PATH=$(CUDA_EMULATOR) $(CUDA_TEST) -tags gpu,release -timeout 30m
+	LD_LIBRARY_PATH=$(CUDA_EMULATOR) TOPOLEARN_DATA=$(abspath $(TOPOLEARN_DATA)) $(CUDA_TEST) -tags gpu,release -timeout 30m
 
 test-card: build-cuda ## Run the GPU tests on a real card
 	$(CUDA_TEST) -tags gpu,release

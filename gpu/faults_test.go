@@ -5,6 +5,7 @@ package gpu_test
 import (
 	"os"
 	"os/exec"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -42,15 +43,18 @@ func TestFaultyScreensAreReplacedWithAWarning(t *testing.T) {
 	}
 }
 
-// These faults have no fallback, so the tests must see them. Each runs in its own
-// process, which an overrun ends.
+// These faults begin after the self-check, so the suite must see them. Each runs
+// in its own process, since the suite is to fail.
 func TestPlantedFaultsFailTheConformanceSuite(t *testing.T) {
 	needEmulator(t)
+	log := emulatorLog(t)
+	must(t, openWith(t, gpu.Options{Search: "plain"}).Close())
+	t.Setenv("TOPOLEARN_EMULATOR_SOUND_LAUNCHES", strconv.Itoa(log.count("launch")))
 	for fault, sign := range map[string]string{
-		"barrier find_candidates": "winners alone",
+		"barrier find_candidates": "epoch 0: cells",
 		// One row too many, and one value too many.
-		"3 move_rows":   "SIGSEGV",
-		"1 spread_axis": "SIGSEGV",
+		"+3 move_rows":   "IllegalAddress",
+		"+1 spread_axis": "IllegalAddress",
 	} {
 		t.Run(fault, func(t *testing.T) {
 			suite := exec.Command(os.Args[0], "-test.run=^TestConformance$/^plain$/^map$/^ragged$")

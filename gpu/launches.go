@@ -8,6 +8,20 @@ import (
 	"github.com/topolearn/topolearn/gpu/internal/driver"
 )
 
+// kernelNames lists every kernel of kernels/module.cu.
+func kernelNames() []string {
+	names := []string{
+		"pack_rows", "pack_prototypes", "bias_prototypes", "find_candidates", "choose_winners",
+		"claim_cells", "move_rows",
+		"read_sums", "spread_axis", "spread_stencil", "add_group", "move_prototypes",
+		"sparse_product", "row_gradients", "step_weights", "fold_losses",
+	}
+	for _, t := range tiles {
+		names = append(names, screenKernel(bytesForm, t), screenKernel(halvesForm, t))
+	}
+	return names
+}
+
 // launchRows caps the rows of one launch. That bounds scratch memory, and the
 // time for which a step ignores its context and holds up a display.
 const launchRows = 1 << 18

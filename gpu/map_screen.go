@@ -107,7 +107,9 @@ func (s *mapSession) halfScale() (float64, error) {
 	return math.Ldexp(16, -exponent), err
 }
 
-func (c *screen) kernel() string { return fmt.Sprintf("screen_%s_%v", c.form.name, c.tile) }
+func screenKernel(f form, t tile) string { return fmt.Sprintf("screen_%s_%v", f.name, t) }
+
+func (c *screen) kernel() string { return screenKernel(c.form, c.tile) }
 
 func (c *screen) rowStride() int {
 	return roundUp(c.session.spec.Columns*c.form.valueBytes, pieceBytes)

@@ -57,11 +57,16 @@ func (s *mapSession) Assign(ctx context.Context, search backend.Search) error {
 	if err := checkSearch(search, s.rows); err != nil {
 		return err
 	}
-	return s.findWinners(ctx, search, func(l launch) {
+	err := s.findWinners(ctx, search, func(l launch) {
 		s.search.winners.Read(s.queue, search.Winners[l.first:l.end])
 		s.search.runnersUp.Read(s.queue, part(search.RunnersUp, l.first, l.end))
 		s.search.distances.Read(s.queue, part(search.Distances, l.first, l.end))
 	})
+	if err != nil {
+		return err
+	}
+	// The caller indexes by these, and could not recover from a card's nonsense.
+	return checkIndices("the card's winner", search.Winners, s.spec.Units)
 }
 
 // findWinners calls use while a launch's results are in s.search. If memory runs

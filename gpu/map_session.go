@@ -72,7 +72,7 @@ func (b *Backend) OpenMap(ctx context.Context, spec backend.MapSpec) (backend.Ma
 func (c *card) newMapSession(source *sharedSource, first, end int) *mapSession {
 	return &mapSession{
 		card: c, queue: c.device.NewQueue(), spec: source.spec,
-		source: source, firstRow: first, rows: end - first, launchRows: c.launchRows,
+		source: source, firstRow: first, rows: end - first, launchRows: c.launchRows, streamed: c.alwaysStreams,
 	}
 }
 

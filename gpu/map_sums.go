@@ -5,6 +5,7 @@ package gpu
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math"
 
 	"github.com/topolearn/topolearn/engine/backend"
@@ -108,6 +109,9 @@ func (s *mapSession) Sums() (sums backend.Sums, err error) {
 	}
 	for cell, count := range counts {
 		if count > 0 {
+			if slots[cell] < 0 || int(slots[cell]) >= len(totals)/s.cellWidth() {
+				return backend.Sums{}, fmt.Errorf("gpu: the card lost the sums of cell %d", cell)
+			}
 			sums.Cells, sums.Counts = append(sums.Cells, cell), append(sums.Counts, count)
 			sums.Totals = append(sums.Totals, totals[int(slots[cell])*s.cellWidth():][:s.cellWidth()]...)
 		}

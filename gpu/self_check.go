@@ -3,111 +3,101 @@
 package gpu
 
 import (
-	"context"
 	"fmt"
 	"math"
-	"math/rand/v2"
 	"slices"
 
+	"github.com/topolearn/topolearn/cpu"
 	"github.com/topolearn/topolearn/engine/backend"
-	"github.com/topolearn/topolearn/internal/exact"
 )
 
-// chooseScreens keeps each screen of a search that passes its self-check.
-func (c *card) chooseScreens(search string) error {
-	if search == plainSearch {
-		return nil
+// networkTolerance is how far a network's numbers may lie from the CPU's, as a
+// share of their size or of 1. A map's must be equal.
+const networkTolerance = 1e-9
+
+// trial is a small job that a card must finish as the CPU does. Between them
+// the trials launch every kernel that the card will use, in each of its modes.
+type trial struct {
+	name string
+	// run reports every result to check, and stops if that returns an error.
+	run       func(device backend.Backend, check checker) error
+	tolerance float64
+	// screened and streamed say how the card is to go about it.
+	screened, streamed bool
+}
+
+// checker receives one of a trial's results.
+type checker func(what string, values []float64) error
+
+func trials() []trial {
+	return []trial{
+		{name: "a map of floats", run: newTrialMap(halvesForm, 19).run},
+		{name: "a streamed map of bytes", run: newTrialMap(bytesForm, 19).run, streamed: true},
+		{name: "a screened, streamed map of floats", run: newTrialMap(halvesForm, 19).run, screened: true, streamed: true},
+		{name: "a screened map of bytes", run: newTrialMap(bytesForm, 19).run, screened: true},
+		// Rows of whole pieces reach the tensor cores without a packed copy.
+		{name: "a screened map of aligned bytes", run: newTrialMap(bytesForm, pieceBytes).run, screened: true},
+		{name: "a network", run: newTrialNetwork().run, tolerance: networkTolerance},
+		{name: "a streamed network", run: newTrialNetwork().run, tolerance: networkTolerance, streamed: true},
 	}
-	chosen := tiles[0]
-	for _, t := range tiles {
-		if t.String() == search {
-			chosen, c.alwaysScreens = t, true
+}
+
+// checkKernels returns an error unless the card passes every trial.
+func (c *card) checkKernels() error {
+	for _, t := range trials() {
+		if t.screened && len(c.tiles) == 0 {
+			continue
 		}
-	}
-	c.tiles = map[form]tile{}
-	for _, f := range []form{bytesForm, halvesForm} {
-		c.tiles[f] = chosen
-		fault, err := c.checkScreen(newKnownProblem(f, chosen))
-		if err != nil {
-			return fmt.Errorf("checking the kernels: %w", err)
-		}
-		if fault != "" {
-			delete(c.tiles, f)
-			c.notice(fmt.Sprintf("on cuda:%d, %s; the slower plain kernel takes its place, and models are unaffected", c.number, fault))
+		if err := t.compare(c.setUpFor(t)); err != nil {
+			return fmt.Errorf("cuda:%d failed its self-check on %s: %w", c.number, t.name, err)
 		}
 	}
 	return nil
 }
 
-// knownProblem has values that pack without rounding, so a screen's scores must
-// be right to within the error that it assumes of tensor cores. The products all
-// have one sign, so that truncations add up.
-type knownProblem struct {
-	spec             backend.MapSpec
-	rows, prototypes []float32
-	// Each row lies near its winner, and far from the other units.
-	winners []int32
+// setUpFor returns a backend on the same device that works as a trial asks.
+func (c *card) setUpFor(t trial) *Backend {
+	tried := &card{number: c.number, device: c.device, launchRows: launchRows, notice: func(string) {}}
+	if t.screened {
+		tried.tiles = c.tiles
+	}
+	if t.streamed {
+		tried.alwaysStreams = true
+		tried.launchRows = trialRows/2 + 1
+	}
+	return &Backend{cards: []*card{tried}}
 }
 
-func newKnownProblem(f form, t tile) knownProblem {
-	// Enough to fill every stage, and to pass the edge of a slice and of a tile.
-	columns, units := (4*sliceBytes+pieceBytes)/f.valueBytes, t.lines/f.linesPerUnit+9
-	levels, step := 1<<11, float32(1)
-	if f == bytesForm {
-		levels, step = 255<<7, 1.0/128
-	}
-	random := rand.New(rand.NewPCG(1, 1))
-	p := knownProblem{prototypes: make([]float32, units*columns)}
-	for i := range p.prototypes {
-		p.prototypes[i] = step * float32(random.IntN(levels))
-	}
-	chunk := backend.Chunk{Rows: t.rows}
-	for row := range t.rows {
-		winner := (units - 1 + 4*row) % units
-		p.winners = append(p.winners, int32(winner))
-		for _, value := range p.prototypes[winner*columns:][:columns] {
-			near := int(value) ^ random.IntN(8)
-			p.rows, chunk.Bytes = append(p.rows, float32(near)), append(chunk.Bytes, uint8(near))
-		}
-	}
-	chunk.Floats = p.rows
-	p.spec = backend.MapSpec{Source: backend.Resident{All: chunk}, Rows: t.rows, Columns: columns, Units: units, Groups: 1}
-	if f == bytesForm {
-		p.spec.ByteOffsets = make([]float32, columns)
-	}
-	return p
-}
-
-// checkScreen describes what a screen got wrong, if anything. It runs no later
-// kernel, which a wrong candidate could send out of bounds.
-func (c *card) checkScreen(p knownProblem) (fault string, err error) {
-	s := c.newMapSession(&sharedSource{spec: p.spec}, 0, p.spec.Rows)
-	if s.screen, err = s.newScreen(); err == nil {
-		err = s.load(context.Background())
-	}
+// compare stops the card at its first wrong result, which could send the next
+// kernel out of bounds.
+func (t trial) compare(card *Backend) error {
+	var wanted [][]float64
+	err := t.run(cpu.Default(), func(_ string, values []float64) error {
+		wanted = append(wanted, slices.Clone(values))
+		return nil
+	})
 	if err != nil {
-		return "", abandon(s, err)
+		return err
 	}
-	q, candidates, estimates := s.queue, make([]int32, s.rows*unitLanes), make([][2]float64, s.rows)
-	s.prototypes.Write(q, 0, p.prototypes)
-	s.search.candidates.Fill(q, len(candidates), minusOne)
-	s.screen.estimates.Resize(q, s.rows)
-	s.screen.packPrototypes()
-	s.screen.run(launch{end: s.rows, block: &s.blocks[0]}, false)
-	s.search.candidates.Read(q, candidates)
-	s.screen.estimates.Read(q, estimates)
-	if err := q.Wait(); err != nil {
-		return "", abandon(s, err)
-	}
-
-	columns, scale := p.spec.Columns, s.screen.scale
-	for row, winner := range p.winners {
-		found := slices.DeleteFunc(candidates[row*unitLanes:][:unitLanes], func(unit int32) bool { return unit == -1 })
-		want := exact.Distance(p.rows[row*columns:][:columns], p.prototypes[int(winner)*columns:]) * scale * scale
-		if got, doubt := estimates[row][0], estimates[row][1]; !slices.Equal(found, []int32{winner}) || !(math.Abs(got-want) <= doubt) {
-			fault = fmt.Sprintf("%s failed its self-check (units %v at %.7g, not %d at %.7g)", s.screen.kernel(), found, got, winner, want)
-			break
+	return t.run(card, func(what string, got []float64) error {
+		want := wanted[0]
+		wanted = wanted[1:]
+		if !slices.EqualFunc(got, want, t.agree) {
+			return fmt.Errorf("its %s differ from the CPU's", what)
 		}
+		return nil
+	})
+}
+
+func (t trial) agree(got, want float64) bool {
+	return math.Abs(got-want) <= t.tolerance*max(1, math.Abs(want))
+}
+
+// widen converts a trial's results, which are all small enough to stay exact.
+func widen[T int | int32 | int64 | float32](values []T) []float64 {
+	wide := make([]float64, len(values))
+	for i, value := range values {
+		wide[i] = float64(value)
 	}
-	return fault, s.Close()
+	return wide
 }

@@ -48,6 +48,7 @@ func (b *Backend) OpenSimplicial(ctx context.Context, spec backend.SimplicialSpe
 	s := &simplicialSession{
 		card: c, queue: c.device.NewQueue(), rows: xi.Rows(), vertices: spec.Vertices, classes: spec.Classes,
 		batchRows: spec.BatchStarts, batchGroups: t.BatchStarts, largestBatch: t.LargestBatch, launchRows: c.launchRows,
+		streamed: c.alwaysStreams,
 	}
 	s.byRow.starts.host, s.byRow.indices.host, s.byRow.values.host = xi.Starts, xi.Vertices, xi.Values
 	s.byVertex.starts.host, s.byVertex.indices.host, s.byVertex.values.host = t.Starts, t.Rows, t.Values

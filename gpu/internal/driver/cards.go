@@ -100,10 +100,24 @@ var mends = map[error]string{
 	cu.OutOfMemory:          "the card is out of memory: stop the other programs that use it",
 }
 
+// ErrNoCard marks a machine that has no driver or no card, as opposed to one
+// whose driver or card is in trouble.
+var ErrNoCard = errors.New("there is no NVIDIA card")
+
+// noCard is an ErrNoCard in its own words.
+type noCard string
+
+func (reason noCard) Error() string { return string(reason) }
+
+func (noCard) Unwrap() error { return ErrNoCard }
+
 // explain words a driver's result for users. It keeps nil as nil.
 func explain(doing string, err error) error {
 	if err == nil {
 		return nil
+	}
+	if errors.Is(err, stubLibrary) || errors.Is(err, cu.NoDevice) {
+		return noCard(mends[err])
 	}
 	if mend, known := mends[err]; known {
 		return errors.New(mend)

@@ -25,8 +25,8 @@ type Device struct {
 	functions map[string]cu.Function
 }
 
-// Open starts the card with the given number and loads the kernels.
-func Open(number int, module string) (*Device, error) {
+// Open starts the card with the given number, and loads the named kernels of a module.
+func Open(number int, module string, kernels []string) (*Device, error) {
 	if err := checkUsable(number); err != nil {
 		return nil, err
 	}
@@ -35,7 +35,7 @@ func Open(number int, module string) (*Device, error) {
 	go func() {
 		// Never unlocked, so the thread ends with the goroutine.
 		runtime.LockOSThread()
-		err := d.start(number, module)
+		err := d.start(number, module, kernels)
 		started <- err
 		if err == nil {
 			d.serve()
@@ -49,7 +49,7 @@ func Open(number int, module string) (*Device, error) {
 
 // start uses the card's primary context, which other CUDA libraries in the
 // process share, and which the driver frees after its last user.
-func (d *Device) start(number int, module string) (err error) {
+func (d *Device) start(number int, module string, kernels []string) (err error) {
 	if d.card, err = cu.GetDevice(number); err != nil {
 		return explain("finding the card", err)
 	}
@@ -60,11 +60,25 @@ func (d *Device) start(number int, module string) (err error) {
 	if err = cu.SetCurrentContext(primary); err == nil {
 		d.module, err = cu.LoadData(module)
 	}
-	if err == nil {
+	if err != nil {
+		return errors.Join(explain("loading the kernels", err), d.release())
+	}
+	if err = d.loadFunctions(kernels); err == nil {
 		d.uploads, err = cu.MakeStream(cu.NonBlocking)
 	}
 	if err != nil {
-		return errors.Join(explain("loading the kernels", err), d.release())
+		return errors.Join(explain("loading the kernels", err), d.module.Unload(), d.release())
+	}
+	return nil
+}
+
+// loadFunctions asks for every kernel at once. Since CUDA 12.2 a driver loads a
+// kernel only when asked, which in mid-training could find the memory full.
+func (d *Device) loadFunctions(kernels []string) (err error) {
+	for _, name := range kernels {
+		if d.functions[name], err = d.module.Function(name); err != nil {
+			return err
+		}
 	}
 	return nil
 }
@@ -96,18 +110,6 @@ func (d *Device) do(call func() error) error {
 	case <-d.closed:
 		return errClosed
 	}
-}
-
-// function runs on the device's thread.
-func (d *Device) function(name string) (cu.Function, error) {
-	if function, found := d.functions[name]; found {
-		return function, nil
-	}
-	function, err := d.module.Function(name)
-	if err == nil {
-		d.functions[name] = function
-	}
-	return function, err
 }
 
 // Close frees the card. Close its queues first. A second call does nothing.

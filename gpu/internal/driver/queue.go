@@ -62,12 +62,12 @@ func (q *Queue) Launch(kernel string, blocks int, arguments ...any) {
 			}
 			pointers[i] = unsafe.Pointer(&words[i])
 		}
-		function, err := q.device.function(kernel)
-		if err == nil {
-			// The default stream orders kernels with the plain copies.
-			err = function.Launch(blocks, 1, 1, BlockThreads, 1, 1, 0, cu.Stream{}, pointers)
+		function, loaded := q.device.functions[kernel]
+		if !loaded {
+			return fmt.Errorf("kernel %s was not loaded", kernel)
 		}
-		return explain("launching "+kernel, err)
+		// The default stream orders kernels with the plain copies.
+		return explain("launching "+kernel, function.Launch(blocks, 1, 1, BlockThreads, 1, 1, 0, cu.Stream{}, pointers))
 	})
 }
 

@@ -2,7 +2,6 @@
 // cuda.h documents for their misuse.
 #include <climits>
 #include <cstdio>
-#include <cstring>
 
 #include "context.h"
 #include "emulator.h"
@@ -26,19 +25,6 @@ std::map<CUdevice, CUctx_st> primaries;
 int cards() { return setting("TOPOLEARN_EMULATOR_CARDS", 1); }
 int capability() { return setting("TOPOLEARN_EMULATOR_CAPABILITY", 80); }
 CUresult check_device(CUdevice device) { return device >= 0 && device < cards() ? CUDA_SUCCESS : CUDA_ERROR_INVALID_DEVICE; }
-
-// TOPOLEARN_EMULATOR_FAULT is a fault, a space, and how the kernel's name starts.
-// A number N for a fault adds 1 to argument N, as a wrong limit would.
-Fault plant_fault(const std::string& kernel, void** arguments) {
-  static const std::map<std::string, Fault> named = {
-      {"barrier", Fault::barrier}, {"wait", Fault::wait}, {"fragment", Fault::fragment}, {"rounding", Fault::rounding}};
-  const char* wanted = std::getenv("TOPOLEARN_EMULATOR_FAULT");
-  const char* space = wanted ? std::strchr(wanted, ' ') : nullptr;
-  if (!space || kernel.rfind(space + 1, 0) != 0) return Fault::none;
-  if (auto found = named.find({wanted, space}); found != named.end()) return found->second;
-  ++*static_cast<int64_t*>(arguments[std::stoi(wanted)]);
-  return Fault::none;
-}
 
 }  // namespace
 
@@ -129,6 +115,9 @@ CUresult cuModuleGetFunction(CUfunction* function, CUmodule module, const char* 
   return in_context([&] {
     const Kernel kernel = find_kernel(name);
     if (!kernel) return CUDA_ERROR_NOT_FOUND;
+    // A driver that loads lazily finds room for a kernel only here.
+    if (is_unloadable(name)) return CUDA_ERROR_OUT_OF_MEMORY;
+    record("load", name);
     *function = &(module->functions[name] = {name, kernel, current});
     return CUDA_SUCCESS;
   });
@@ -144,10 +133,16 @@ CUresult cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y, u
     if (!one_axis || shared_bytes || stream || extra) return CUDA_ERROR_NOT_SUPPORTED;
     record("launch", function->name);
     launch = {capability(), plant_fault(function->name, arguments)};
-    if (const char* fault = run_grid(function->kernel, arguments, grid_x, block_x)) {
-      std::fprintf(stderr, "emulator: %s: %s\n", function->name.c_str(), fault);
+    if (launch.fault == Fault::skip) return CUDA_SUCCESS;
+    const char* broken_rule = nullptr;
+    const auto run = [&] { broken_rule = run_grid(function->kernel, arguments, grid_x, block_x); };
+    if (launch.fault == Fault::crash || !stays_in_bounds(run)) {
+      current->fault = CUDA_ERROR_ILLEGAL_ADDRESS;
+      broken_rule = "an access outside its buffers";
+    } else if (broken_rule) {
       current->fault = CUDA_ERROR_LAUNCH_FAILED;
     }
+    if (broken_rule) std::fprintf(stderr, "emulator: %s: %s\n", function->name.c_str(), broken_rule);
     return CUDA_SUCCESS;
   });
 }

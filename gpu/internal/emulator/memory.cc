@@ -14,20 +14,14 @@ constexpr size_t page_bytes = 4096;
 
 size_t whole_pages(size_t bytes) { return (bytes + page_bytes - 1) / page_bytes * page_bytes; }
 
-// Counts down from TOPOLEARN_EMULATOR_FAILING_ALLOCATION, afresh when that changes.
-bool is_told_to_fail() {
-  static long long chosen, seen;
-  const long long now = setting("TOPOLEARN_EMULATOR_FAILING_ALLOCATION", 0);
-  if (now != chosen) chosen = now, seen = 0;
-  return ++seen == chosen;
-}
+Counter allocations{"TOPOLEARN_EMULATOR_FAILING_ALLOCATION"}, copies{"TOPOLEARN_EMULATOR_FAILING_COPY"};
 
 // An allocation ends against a page that cannot be touched, so that an overrun
 // is a fault, and starts as bytes that read as NaN or -1.
 template <class Address>
 CUresult allocate(Heap& heap, size_t limit, Address* address, size_t bytes) {
   if (bytes == 0) return CUDA_ERROR_INVALID_VALUE;
-  if (is_told_to_fail() || heap.bytes + bytes > limit) {
+  if (allocations.reaches_chosen() || heap.bytes + bytes > limit) {
     record("refuse", std::to_string(bytes));
     return CUDA_ERROR_OUT_OF_MEMORY;
   }
@@ -65,6 +59,14 @@ CUresult on_memory(CUdeviceptr start, size_t bytes, Call call) {
   });
 }
 
+// Runs a copy between the host and the card, unless it is the one that is to fail.
+template <class Call>
+CUresult on_bus(const char* event, CUdeviceptr start, size_t bytes, Call call) {
+  record(event, std::to_string(bytes));
+  const CUresult result = in_context([] { return copies.reaches_chosen() ? CUDA_ERROR_UNKNOWN : CUDA_SUCCESS; });
+  return result ? result : on_memory(start, bytes, call);
+}
+
 }  // namespace
 
 size_t emulator::total_memory() { return setting("TOPOLEARN_EMULATOR_MEMORY", 4LL << 30); }
@@ -94,12 +96,11 @@ CUresult cuMemFreeHost(void* address) {
 }
 
 CUresult cuMemcpyHtoD(CUdeviceptr to, const void* from, size_t bytes) {
-  return on_memory(to, bytes, [&](void* device) { return std::memcpy(device, from, bytes); });
+  return on_bus("write", to, bytes, [&](void* device) { return std::memcpy(device, from, bytes); });
 }
 
 CUresult cuMemcpyDtoH(void* to, CUdeviceptr from, size_t bytes) {
-  record("read", std::to_string(bytes));
-  return on_memory(from, bytes, [&](void* device) { return std::memcpy(to, device, bytes); });
+  return on_bus("read", from, bytes, [&](void* device) { return std::memcpy(to, device, bytes); });
 }
 
 CUresult cuMemcpyDtoD(CUdeviceptr to, CUdeviceptr from, size_t bytes) {
@@ -115,8 +116,7 @@ CUresult cuMemsetD8(CUdeviceptr to, unsigned char value, size_t bytes) {
 // The destination is spoilt at once and the source is read as late as can be, so
 // that touching either before cuCtxSynchronize gives wrong answers.
 CUresult cuMemcpyHtoDAsync(CUdeviceptr to, const void* from, size_t bytes, CUstream stream) {
-  record("stream", std::to_string(bytes));
-  return on_memory(to, bytes, [&](void* device) {
+  return on_bus("stream", to, bytes, [&](void* device) {
     if (!stream || stream->context != current || !current->pinned.holds(uintptr_t(from), bytes)) return false;
     std::memset(device, 0xff, bytes);
     current->copies.push_back({device, from, bytes});
