@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"sync"
 
@@ -9,81 +10,105 @@ import (
 	"github.com/topolearn/topolearn/engine/backend"
 )
 
-// The work of one pass, for each of the CPU's threads, under which some twenty
-// passes end on the CPU before a card has started. These are estimates from the
-// CPU's speed and a start of a third of a second; no card has been timed.
-const (
-	// Rows x units x columns, where choosing a winner counts as a few columns.
-	leastMapWork, winnerColumns = 5e8, 8
-	// Coordinates x classes.
-	leastNetworkWork = 1e7
-	// A smaller batch takes less time than the launch of its two kernels.
-	leastBatchWork = 2e4
-)
+// preferCardVariable, set to 1, has "auto" give a card work of any size.
+const preferCardVariable = "TOPOLEARN_PREFER_CARD"
 
-// automatic gives each session to the CPU or to a card, by its size. It opens
-// the card when the first large one comes.
+// automatic gives each session to the CPU or to a card, by the time that the card
+// would save. It opens the card for the first session that repays a start, and
+// gives it no more after its first failure.
 type automatic struct {
 	*cpu.Backend
-	notice func(string)
+	openCard     func() (backend.Backend, error)
+	prefersCard  bool
+	notice, warn func(string)
 
-	mutex sync.Mutex
-	tried bool
-	card  backend.Backend
+	mutex  sync.Mutex
+	tried  bool
+	card   backend.Backend
+	failed bool
 }
 
-// Name is "cpu" until a card has been opened.
+// Name is the card's from when it is opened until it fails, and otherwise "cpu".
 func (a *automatic) Name() string {
 	a.mutex.Lock()
 	defer a.mutex.Unlock()
-	if a.card != nil {
+	if a.card != nil && !a.failed {
 		return a.card.Name()
 	}
 	return a.Backend.Name()
 }
 
 func (a *automatic) OpenMap(ctx context.Context, spec backend.MapSpec) (backend.MapSession, error) {
-	work := float64(spec.Rows) * float64(spec.Units) * float64(spec.Columns+winnerColumns)
-	// With a unit or two, copying a row to a card takes longer than searching it.
-	return a.choose(work >= leastMapWork*float64(a.Threads()) && spec.Units > 2).OpenMap(ctx, spec)
+	if card := a.cardFor(secondsSavedOnMap(spec, a.Threads())); card != nil {
+		return a.openGuardedMap(ctx, card, spec)
+	}
+	return a.Backend.OpenMap(ctx, spec)
 }
 
 func (a *automatic) OpenSimplicial(ctx context.Context, spec backend.SimplicialSpec) (backend.SimplicialSession, error) {
-	work, batches := float64(len(spec.Coordinates.Values))*float64(spec.Classes), len(spec.BatchStarts)-1
-	// A session without batches makes one pass, which cannot repay the copy.
-	large := batches > 0 && work >= leastNetworkWork*float64(a.Threads()) && work >= leastBatchWork*float64(batches)
-	return a.choose(large).OpenSimplicial(ctx, spec)
+	if card := a.cardFor(secondsSavedOnNetwork(spec, a.Threads())); card != nil {
+		return a.openGuardedNetwork(ctx, card, spec)
+	}
+	return a.Backend.OpenSimplicial(ctx, spec)
 }
 
-func (a *automatic) choose(large bool) backend.Backend {
+// cardFor returns nil if a session belongs on the CPU.
+func (a *automatic) cardFor(secondsSaved float64) backend.Backend {
 	a.mutex.Lock()
 	defer a.mutex.Unlock()
-	if large && !a.tried {
+	if !a.tried && (a.prefersCard || secondsSaved >= startSeconds) {
 		a.tried = true
-		if cards, _ := listCards(); len(cards) > 0 {
-			a.openCard()
-		}
+		a.start()
 	}
-	if large && a.card != nil {
+	if !a.failed && (a.prefersCard || secondsSaved > 0) {
 		return a.card
 	}
-	return a.Backend
+	return nil
 }
 
-func (a *automatic) openCard() {
-	var err error
-	if a.card, err = openFirstCard(a.Threads(), a.notice); err != nil {
-		a.notice(fmt.Sprintf("staying on the cpu: %v", err))
-		return
+func (a *automatic) start() {
+	card, err := a.openCard()
+	switch {
+	case err == nil:
+		a.card = card
+		a.notice(fmt.Sprintf("device: %s for the large steps", card.Name()))
+	case !errors.Is(err, errNoCard):
+		a.warn(fmt.Sprintf("warning: staying on the cpu: %v", err))
 	}
-	a.notice(fmt.Sprintf("device: %s for the large steps", a.card.Name()))
+}
+
+// leavesCard says whether a step on the card has to be repeated on the CPU, and
+// if so retires the card. An ended context or unreadable rows are not its fault.
+func (a *automatic) leavesCard(ctx context.Context, err error) bool {
+	if err == nil || errors.Is(err, ctx.Err()) || errors.As(err, new(sourceError)) {
+		return false
+	}
+	a.mutex.Lock()
+	defer a.mutex.Unlock()
+	if !a.failed {
+		a.failed = true
+		a.warn(fmt.Sprintf("warning: %s failed, so the work goes on on the cpu: %v", a.card.Name(), err))
+	}
+	return true
+}
+
+// noteClosing reports a failure to free the card or one of its sessions, which
+// spoils no result. A card that has failed only repeats its error here.
+func (a *automatic) noteClosing(err error) {
+	a.mutex.Lock()
+	defer a.mutex.Unlock()
+	if err != nil && !a.failed {
+		a.warn(fmt.Sprintf("warning: %s failed after its work was done: %v", a.card.Name(), err))
+	}
 }
 
 func (a *automatic) Close() error {
 	a.mutex.Lock()
-	defer a.mutex.Unlock()
-	if a.tried = true; a.card != nil {
-		return a.card.Close()
+	a.tried = true
+	card := a.card
+	a.mutex.Unlock()
+	if card != nil {
+		a.noteClosing(card.Close())
 	}
 	return nil
 }

@@ -16,6 +16,8 @@ type hostedCards struct {
 
 func (c hostedCards) Threads() int { return c.threads }
 
+var errNoCard = gpu.ErrNoCard
+
 func listCards() ([]string, error) { return gpu.Cards() }
 
 func openCards(numbers []int, threads int, notice func(string)) (backend.Backend, error) {

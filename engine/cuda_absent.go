@@ -8,10 +8,10 @@ import (
 	"github.com/topolearn/topolearn/engine/backend"
 )
 
-var errBuiltWithoutCUDA = errors.New("this program was built without CUDA: build it with `make build-cuda`")
+var errNoCard = errors.New("this program was built without CUDA: build it with `make build-cuda`")
 
-func listCards() ([]string, error) { return nil, errBuiltWithoutCUDA }
+func listCards() ([]string, error) { return nil, errNoCard }
 
-func openCards([]int, int, func(string)) (backend.Backend, error) { return nil, errBuiltWithoutCUDA }
+func openCards([]int, int, func(string)) (backend.Backend, error) { return nil, errNoCard }
 
 const builtWithCUDA = false

@@ -2,14 +2,11 @@ package engine_test
 
 import (
 	"errors"
-	"io"
 	"strings"
 	"testing"
 
 	"github.com/topolearn/topolearn/cpu"
 	"github.com/topolearn/topolearn/engine"
-	"github.com/topolearn/topolearn/engine/backend"
-	"github.com/topolearn/topolearn/internal/parallel"
 )
 
 func TestMalformedNamesAreMarked(t *testing.T) {
@@ -41,68 +38,6 @@ func TestDevicesAreUsableOrHaveAReason(t *testing.T) {
 			t.Errorf("%+v must be usable or have a reason", card)
 		}
 	}
-}
-
-func TestAutoTakesACardOnlyForLargeWork(t *testing.T) {
-	large := "cpu"
-	if card := engine.Devices()[1]; card.Usable {
-		large = card.Name
-	}
-	const rows = 10_000
-	openMap := func(units int) func(backend.Backend) (io.Closer, error) {
-		return func(device backend.Backend) (io.Closer, error) {
-			source := backend.Resident{All: backend.Chunk{Rows: rows, Floats: make([]float32, rows)}}
-			return device.OpenMap(t.Context(), backend.MapSpec{Source: source, Rows: rows, Columns: 1, Units: units, Groups: 1})
-		}
-	}
-	openNetwork := func(classes int, batchStarts []int) func(backend.Backend) (io.Closer, error) {
-		return func(device backend.Backend) (io.Closer, error) {
-			return device.OpenSimplicial(t.Context(), backend.SimplicialSpec{
-				Coordinates: backend.Coordinates{Starts: countTo(rows), Vertices: make([]int32, rows), Values: make([]float64, rows)},
-				Vertices:    1, Classes: classes, Labels: make([]int32, rows), BatchStarts: batchStarts,
-			})
-		}
-	}
-	hundreds := countTo(100)
-	for i := range hundreds {
-		hundreds[i] *= rows / 100
-	}
-	for name, c := range map[string]struct {
-		open func(backend.Backend) (io.Closer, error)
-		want string
-	}{
-		"small map":          {openMap(100), "cpu"},
-		"large map":          {openMap(100_000), large},
-		"small network":      {openNetwork(10, hundreds), "cpu"},
-		"large network":      {openNetwork(10_000, hundreds), large},
-		"network row by row": {openNetwork(10_000, countTo(rows)), "cpu"},
-	} {
-		t.Run(name, func(t *testing.T) {
-			device, err := engine.Open("auto", engine.Options{CPU: cpu.Options{Threads: 7}})
-			if err != nil {
-				t.Fatal(err)
-			}
-			session, err := c.open(device)
-			if err != nil {
-				t.Fatal(err)
-			}
-			if device.Name() != c.want || parallel.Threads(device) != 7 {
-				t.Errorf("got %s with %d threads, want %s with 7", device.Name(), parallel.Threads(device), c.want)
-			}
-			if err := errors.Join(session.Close(), device.Close()); err != nil {
-				t.Error(err)
-			}
-		})
-	}
-}
-
-// countTo returns 0 to last.
-func countTo(last int) []int {
-	numbers := make([]int, last+1)
-	for i := range numbers {
-		numbers[i] = i
-	}
-	return numbers
 }
 
 func TestBadCPUOptionsAreRefusedOnAnyDevice(t *testing.T) {

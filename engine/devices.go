@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"os"
 	"regexp"
 	"strconv"
 	"strings"
@@ -21,8 +22,14 @@ var cardNumbers = regexp.MustCompile(`^cuda:\d{1,9}(,\d{1,9})*$`)
 type Options struct {
 	// CPU configures the CPU. Beside a card, its threads do the host's share.
 	CPU cpu.Options
-	// Notice hears which card "auto" took, and warnings from a card. It may be nil.
+	// FirstCard is where "auto" and "cuda" begin their search for a usable card.
+	// It is counted round the cards, so the processes of one machine can give their
+	// own numbers, and take the cards in turn.
+	FirstCard uint
+	// Notice hears which card "auto" took, and of work that a card does slowly. It may be nil.
 	Notice func(string)
+	// Failure hears of a card that failed, and of where its work went. If it is nil, Notice does.
+	Failure func(string)
 }
 
 // Open returns the device with the given name, for the caller to close.
@@ -31,10 +38,14 @@ type Options struct {
 //	"cuda"        the first usable NVIDIA card
 //	"cuda:N"      card N, counted from 0
 //	"cuda:N,M"    those cards, which share a map's rows
-//	"auto" or ""  the first usable card for large work, and otherwise the CPU
+//	"auto" or ""  the first usable card for long work, and otherwise the CPU
 //
-// The Name of "auto" is "cpu" until it has used a card, so ask after training.
-// The error for a card that cannot be used says why, and how to mend it.
+// A card is usable if its kernels give the CPU's answers. The error for one that
+// is not says why, and how to mend it.
+//
+// If its card fails, "auto" goes on on the CPU. Its Name is "cpu" before it takes
+// a card and after that card has failed, so ask after training. With
+// TOPOLEARN_PREFER_CARD=1 in the environment, it takes a card for short work too.
 func Open(name string, options Options) (backend.Backend, error) {
 	host, err := cpu.New(options.CPU)
 	if err != nil {
@@ -43,14 +54,23 @@ func Open(name string, options Options) (backend.Backend, error) {
 	if options.Notice == nil {
 		options.Notice = func(string) {}
 	}
+	if options.Failure == nil {
+		options.Failure = options.Notice
+	}
 	var device backend.Backend
 	switch auto := name == "auto" || name == ""; {
 	case name == "cpu" || auto && !builtWithCUDA:
 		return host, nil
 	case auto:
-		return &automatic{Backend: host, notice: options.Notice}, nil
+		return &automatic{
+			Backend:     host,
+			openCard:    func() (backend.Backend, error) { return openUsableCard(host.Threads(), options) },
+			prefersCard: os.Getenv(preferCardVariable) == "1",
+			notice:      options.Notice,
+			warn:        options.Failure,
+		}, nil
 	case name == "cuda":
-		device, err = openFirstCard(host.Threads(), options.Notice)
+		device, err = openUsableCard(host.Threads(), options)
 	case !cardNumbers.MatchString(name):
 		return nil, fmt.Errorf("%w %q: give auto, cpu, cuda, cuda:N or cuda:N,M", ErrDeviceName, name)
 	default:
@@ -67,16 +87,26 @@ func Open(name string, options Options) (backend.Backend, error) {
 	return device, nil
 }
 
-func openFirstCard(threads int, notice func(string)) (backend.Backend, error) {
-	cards, failure := listCards()
-	for number := range cards {
-		device, err := openCards([]int{number}, threads, notice)
-		if err == nil {
-			return device, nil
-		}
-		failure = cmp.Or(failure, err)
+// openUsableCard tries each card in turn. If none will do, the error is the first one's.
+func openUsableCard(threads int, options Options) (backend.Backend, error) {
+	cards, err := listCards()
+	if err != nil {
+		return nil, err
 	}
-	return nil, failure
+	var failures []error
+	for turn := range uint(len(cards)) {
+		number := int((options.FirstCard + turn) % uint(len(cards)))
+		device, err := openCards([]int{number}, threads, options.Notice)
+		if err != nil {
+			failures = append(failures, err)
+			continue
+		}
+		for _, failure := range failures {
+			options.Failure(fmt.Sprintf("warning: %s takes the place of another card: %v", device.Name(), failure))
+		}
+		return device, nil
+	}
+	return nil, cmp.Or(failures...)
 }
 
 // Device says whether something can compute here.

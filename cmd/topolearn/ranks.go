@@ -3,27 +3,29 @@ package main
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
-	"github.com/topolearn/topolearn/engine"
 	"github.com/topolearn/topolearn/engine/mpi"
 	"github.com/topolearn/topolearn/internal/collective"
 )
 
-// joinJob makes this process a rank of an MPI job, with a card of its own if
-// the machine has any and the user named none.
+// joinJob makes this process a rank of an MPI job. If it comes to need a card and
+// the user named none, the ranks of a machine take its cards in turn.
 func (a *app) joinJob() (err error) {
 	if a.job, err = mpi.Start(); err != nil {
 		return err
 	}
 	a.quiet = a.job.Rank() > 0
-	if rank, size := a.job.Local(); size > 1 && (a.deviceName == "auto" || a.deviceName == "cuda") {
-		// The first device is the CPU.
-		if cards := slices.DeleteFunc(engine.Devices()[1:], func(d engine.Device) bool { return !d.Usable }); len(cards) > 0 {
-			a.deviceName = cards[rank%len(cards)].Name
-		}
-	}
+	placeOnMachine, _ := a.job.Local()
+	a.deviceOptions.FirstCard = uint(placeOnMachine)
+	a.deviceOptions.Failure = a.reportCardFailure
 	return nil
+}
+
+// reportCardFailure speaks even on a quiet rank, as no other knows of its card.
+func (a *app) reportCardFailure(text string) {
+	a.log.line(fmt.Sprintf("rank %d: %s", a.job.Rank(), text))
 }
 
 // checkRanks refuses what several ranks cannot share.

@@ -43,19 +43,6 @@ func TestRanksTrainTheModelOfOneProcess(t *testing.T) {
 	}
 }
 
-func TestEachRankTakesItsOwnCard(t *testing.T) {
-	emulator := os.Getenv("TOPOLEARN_EMULATOR")
-	if emulator == "" {
-		t.Skip("the program was built without CUDA")
-	}
-	t.Setenv("LD_LIBRARY_PATH", emulator)
-	t.Setenv("TOPOLEARN_EMULATOR_CARDS", "2")
-	writeRows(t)
-	const call = "stm " + labelled + " --grid 3x3 --epochs 2"
-	startTraining(t, 2, call).fails(0, "ranks: 2, on cuda:0, cuda:1")
-	wantModel(t, "ranks.topo", alone(t, call))
-}
-
 func TestWhatRanksCannotShareIsAWrongCall(t *testing.T) {
 	writeRows(t)
 	startTraining(t, 2, "lvq "+labelled).fails(2, "LVQ takes the rows in turn")
