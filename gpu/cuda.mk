@@ -10,11 +10,9 @@ CUDA_PACKAGES := cuda-nvcc-tools=12.9.86 cuda-nvcc-dev_linux-64=12.9.86 cuda-nvv
 ifeq ($(CUDA_HOME),)
 CUDA_ROOT := $(CUDA_PINNED)/targets/x86_64-linux
 CUDA_INSTALLED := $(CUDA_PINNED)/installed
-CUDA_SANITIZER := $(abspath $(TOOLS))/sanitizer-12.9.79/compute-sanitizer
 else
 CUDA_ROOT := $(firstword $(wildcard $(CUDA_HOME)/targets/x86_64-linux) $(CUDA_HOME))
 CUDA_INSTALLED :=
-CUDA_SANITIZER :=
 endif
 
 # Go's build cache sees the flags but not the library, so its folder is named
@@ -30,9 +28,10 @@ CUDA_BUILD := $(BUILD)/kernels
 # others compile the PTX themselves, so it is assembled for them as a check.
 CUDA_SHIPPED := 75 80 90
 CUDA_CARDS := $(CUDA_SHIPPED) 100 120
+GPU_CHECK_MB := 35
 # Extra arguments for `go test`.
 GPU_TEST_FLAGS ?=
-CUDA_TEST = $(CUDA_ENV) TOPOLEARN_REQUIRE_GPU=1 go test -count=1 ./gpu/... ./engine $(GPU_TEST_FLAGS)
+CUDA_TEST = $(CUDA_ENV) TOPOLEARN_REQUIRE_GPU=1 go test -count=1 ./gpu/... ./engine ./bench/card $(GPU_TEST_FLAGS)
 
 .PHONY: build-cuda cuda-toolchain kernels check-kernels test-gpu test-gpu-release test-card gpu-check
 
@@ -50,7 +49,7 @@ check-kernels: $(CUDA_BUILD)/module.fatbin $(CUDA_CARDS:%=$(CUDA_BUILD)/sm_%.cub
 
 test-gpu: build-cuda $(CUDA_EMULATOR)/libcuda.so.1 gpu-check ## Run the GPU tests on the emulator
 	LD_LIBRARY_PATH=$(CUDA_EMULATOR) $(CUDA_TEST) -tags gpu -short
-	LD_LIBRARY_PATH=$(CUDA_EMULATOR) bin/gpu-check/run --tiny
+	LD_LIBRARY_PATH=$(CUDA_EMULATOR) bin/gpu-check/run --tiny --logs $(BUILD)/gpu-check-logs
 
 test-gpu-release: build-cuda $(CUDA_EMULATOR)/libcuda.so.1 ## Run the GPU tests on the emulator, with the slow cases
 	LD_LIBRARY_PATH=$(CUDA_EMULATOR) TOPOLEARN_DATA=$(abspath $(TOPOLEARN_DATA)) $(CUDA_TEST) -tags gpu,release -timeout 30m
@@ -58,16 +57,14 @@ test-gpu-release: build-cuda $(CUDA_EMULATOR)/libcuda.so.1 ## Run the GPU tests 
 test-card: build-cuda ## Run the GPU tests on a real card
 	$(CUDA_TEST) -tags gpu,release
 
-gpu-check: cuda-toolchain $(CUDA_SANITIZER) ## Build bin/gpu-check, which checks and times a card with no Go
-	rm -rf bin/gpu-check && mkdir -p bin/gpu-check
-	$(CUDA_ENV) go test -c -tags gpu -ldflags=-s -o bin/gpu-check/tests ./gpu
-	$(CUDA_ENV) go build -tags gpu -ldflags=-s -o bin/gpu-check/card ./bench/card
+# The programs are packed, since topolearn alone nearly fills the limit.
+gpu-check: cuda-toolchain ## Build bin/gpu-check, which checks and times a card with no Go
+	rm -rf bin/gpu-check $(BUILD)/gpu-check && mkdir -p bin/gpu-check $(BUILD)/gpu-check
+	$(CUDA_ENV) go test -c -tags gpu -ldflags=-s -o $(BUILD)/gpu-check/tests ./gpu
+	$(CUDA_ENV) go build -tags gpu -ldflags=-s -o $(BUILD)/gpu-check/ ./bench/card ./cmd/topolearn
+	tar -czf bin/gpu-check/programs.tar.gz -C $(BUILD)/gpu-check tests card topolearn
 	cp bench/card/run bench/card/with_pytorch.py bin/gpu-check
-	$(if $(CUDA_SANITIZER),mkdir bin/gpu-check/sanitizer && find $(CUDA_SANITIZER) -maxdepth 1 -type f -exec cp -t bin/gpu-check/sanitizer {} +)
-	@test $$(du -s --apparent-size --block-size=MB bin/gpu-check | grep -oE '^[0-9]+') -lt 50 || { echo 'bin/gpu-check has reached 50 MB'; exit 1; }
-
-$(abspath $(TOOLS))/sanitizer-12.9.79/compute-sanitizer: | $(CUDA_INSTALLED)
-	$(call conda,$(@D),--no-deps cuda-sanitizer-api=12.9.79)
+	@test $$(cat bin/gpu-check/* | wc -c) -lt $(GPU_CHECK_MB)000000 || { echo 'bin/gpu-check has reached $(GPU_CHECK_MB) MB'; exit 1; }
 
 $(CUDA_PINNED)/installed:
 	$(call conda,$(CUDA_PINNED),--no-deps $(CUDA_PACKAGES),or set CUDA_HOME to a CUDA 12 toolkit unless you change the kernels)

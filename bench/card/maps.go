@@ -6,94 +6,90 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"math/rand/v2"
-	"runtime"
 	"slices"
-	"sync"
 
 	"github.com/topolearn/topolearn/engine/backend"
+	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/engine/stm"
 	"github.com/topolearn/topolearn/internal/exact"
 )
 
-const (
-	clusters   = 200
-	byteOffset = 128
-	sigma      = 1.5
-)
+// startRows is the rows that a map's start is made from.
+const startRows = 10_000
 
-// mapWorkload is a batch SOM on a square grid, started from its first rows.
+// mapWorkload is a batch SOM on a square grid, with the default start and radii.
+// Those matter: while the radius is wide, most rows have many units nearly as
+// close as their winner, which is the screen's hardest case.
 type mapWorkload struct {
+	shape
 	spec  backend.MapSpec
 	all   backend.Chunk
 	start []float32
-	// axis holds the neighbourhood's weights along either side.
-	axis []float64
+	// axes holds each epoch's neighbourhood weights along either side.
+	axes [][]float64
 }
 
-// newMap scatters rows about cluster centres, within ±128.
-func newMap(rows, columns, side int, asBytes bool) *mapWorkload {
-	random, centres := rand.New(rand.NewPCG(1, 0)), make([]float32, clusters*columns)
-	for i := range centres {
-		centres[i] = 120*random.Float32() - 60
-	}
-	w := &mapWorkload{all: backend.Chunk{Rows: rows}, start: make([]float32, side*side*columns)}
-	if asBytes {
-		w.all.Bytes, w.spec.ByteOffsets = make([]uint8, rows*columns), slices.Repeat([]float32{byteOffset}, columns)
-	} else {
-		w.all.Floats = make([]float32, rows*columns)
-	}
-	eachRow(rows, func(row int, random *rand.Rand) {
-		for j, centre := range centres[random.IntN(clusters)*columns:][:columns] {
-			at, value := row*columns+j, centre+120*random.Float32()-60
-			if asBytes {
-				w.all.Bytes[at] = uint8(value + byteOffset)
-				value = float32(w.all.Bytes[at]) - byteOffset
-			} else {
-				w.all.Floats[at] = value
-			}
-			if at < len(w.start) {
-				w.start[at] = value
-			}
+func newMap(s shape, side, epochs int) generator {
+	return func(ctx context.Context) (workload, error) {
+		w := &mapWorkload{shape: s}
+		w.all, _ = s.generate()
+		largest := slices.Repeat([]float64{byteOffset}, s.columns)
+		typical := slices.Repeat([]float64{30}, s.columns)
+		w.spec = backend.MapSpec{
+			Source: backend.Resident{All: w.all}, Rows: s.rows, Columns: s.columns, Units: side * side, Groups: 1,
+			FixedPoint: exact.NewFixedPoint(s.rows, largest, typical),
 		}
+		if s.asBytes {
+			w.spec.ByteOffsets = slices.Repeat([]float32{byteOffset}, s.columns)
+		}
+		return w, w.takeDefaults(ctx, side, epochs)
+	}
+}
+
+// takeDefaults copies the start and the radii from a SOM that has yet to train.
+func (w *mapWorkload) takeDefaults(ctx context.Context, side, epochs int) error {
+	sample := make([]float32, min(w.rows, startRows)*w.columns)
+	copy(sample, w.all.Floats)
+	if w.asBytes {
+		for i := range sample {
+			sample[i] = float32(w.all.Bytes[i]) - byteOffset
+		}
+	}
+	data, err := dataset.New(sample, w.columns, dataset.Description{})
+	if err != nil {
+		return err
+	}
+	som, err := stm.Fit(ctx, data, stm.Config{
+		Kind: stm.SOM, Grid: stm.Rect(side, side), Epochs: stm.NoEpochs, Preparation: dataset.Preparation{Scale: dataset.ScaleNone},
 	})
-	w.spec.Source, w.spec.Rows, w.spec.Columns, w.spec.Units, w.spec.Groups = backend.Resident{All: w.all}, rows, columns, side*side, 1
-	w.spec.FixedPoint = exact.NewFixedPoint(rows, slices.Repeat([]float64{byteOffset}, columns), slices.Repeat([]float64{30}, columns))
-	for apart := range side {
-		w.axis = append(w.axis, math.Exp(-float64(apart*apart)/(2*sigma*sigma)))
+	if err != nil {
+		return err
 	}
-	return w
+	for _, value := range slices.Concat(som.Prototypes()...) {
+		w.start = append(w.start, float32(value))
+	}
+	for epoch := range epochs {
+		sigma := som.Settings().Sigma.At(epoch, epochs)
+		axis := make([]float64, side)
+		for apart := range axis {
+			axis[apart] = math.Exp(-float64(apart*apart) / (2 * sigma * sigma))
+		}
+		w.axes = append(w.axes, axis)
+	}
+	return nil
 }
 
-// eachRow fills rows on every core, each from its own seed.
-func eachRow(rows int, fill func(row int, random *rand.Rand)) {
-	var workers sync.WaitGroup
-	count := runtime.GOMAXPROCS(0)
-	for worker := range count {
-		workers.Go(func() {
-			source := &rand.PCG{}
-			random := rand.New(source)
-			for row := rows * worker / count; row < rows*(worker+1)/count; row++ {
-				source.Seed(uint64(row), 2)
-				fill(row, random)
-			}
-		})
-	}
-	workers.Wait()
-}
+func (w *mapWorkload) name() string { return fmt.Sprintf("SOM, %v, %d units", w.shape, w.spec.Units) }
 
-func (w *mapWorkload) name() string {
-	values := "floats"
-	if w.all.Bytes != nil {
-		values = "bytes"
-	}
-	return fmt.Sprintf("SOM, %d x %d %s, %d units", w.spec.Rows, w.spec.Columns, values, w.spec.Units)
-}
+func (w *mapWorkload) epochs() int { return len(w.axes) }
+
+func (*mapWorkload) agree(got, want float64) bool { return got == want }
 
 func (*mapWorkload) searches() []string { return sweep() }
 
 func (w *mapWorkload) describe() (settings, arrays map[string]any) {
 	settings = map[string]any{"kind": "map", "columns": w.spec.Columns, "offset": 0}
-	arrays = map[string]any{"rows": w.all.Floats, "start": w.start, "axis": w.axis}
+	arrays = map[string]any{"rows": w.all.Floats, "start": w.start, "axes": slices.Concat(w.axes...)}
 	if w.all.Bytes != nil {
 		settings["offset"], arrays["rows"] = byteOffset, w.all.Bytes
 	}
@@ -114,7 +110,7 @@ func (t mapTrainer) train(ctx context.Context, epochs int) error {
 	err := t.SetPrototypes(t.start)
 	for epoch := 0; epoch < epochs && err == nil; epoch++ {
 		if _, err = t.Accumulate(ctx, backend.AllUnits); err == nil {
-			_, err = t.Update(ctx, backend.Operator{Axes: [][]float64{t.axis, t.axis}})
+			_, err = t.Update(ctx, backend.Operator{Axes: [][]float64{t.axes[epoch], t.axes[epoch]}})
 		}
 	}
 	return err
@@ -128,5 +124,3 @@ func (t mapTrainer) parameters() (wide []float64, err error) {
 	}
 	return wide, err
 }
-
-func (mapTrainer) agree(got, want float64) bool { return got == want }

@@ -12,15 +12,24 @@ import (
 )
 
 const (
-	coordinates, classes, batches = 9, 10, 16
-	rate                          = 0.1
+	coordinates = 9
+	batches     = 16
+	rate        = 0.1
 )
 
 // networkWorkload is an SMNN trained from zero weights.
 type networkWorkload struct{ spec backend.SimplicialSpec }
 
-// newNetwork gives each row neighbouring vertices, and mostly their class.
-func newNetwork(rows, vertices int) networkWorkload {
+func newNetwork(rows, vertices, epochs int) generator {
+	return func(context.Context) (workload, error) {
+		spec := generateNetwork(rows, vertices)
+		spec.Passes = epochs
+		return networkWorkload{spec}, nil
+	}
+}
+
+// generateNetwork gives each row neighbouring vertices, and mostly their class.
+func generateNetwork(rows, vertices int) backend.SimplicialSpec {
 	xi := backend.Coordinates{
 		Starts: make([]int, rows+1), Vertices: make([]int32, rows*coordinates), Values: make([]float64, rows*coordinates),
 	}
@@ -37,12 +46,16 @@ func newNetwork(rows, vertices int) networkWorkload {
 	for batch := range batches + 1 {
 		spec.BatchStarts = append(spec.BatchStarts, rows*batch/batches)
 	}
-	return networkWorkload{spec}
+	return spec
 }
 
 func (w networkWorkload) name() string {
 	return fmt.Sprintf("SMNN, %d rows of %d coordinates on %d vertices, %d classes", len(w.spec.Labels), coordinates, w.spec.Vertices, classes)
 }
+
+func (w networkWorkload) epochs() int { return w.spec.Passes }
+
+func (networkWorkload) agree(got, want float64) bool { return weightsAgree(got, want) }
 
 func (networkWorkload) searches() []string { return []string{""} }
 
@@ -79,6 +92,6 @@ func (t networkTrainer) parameters() ([]float64, error) {
 	return weights, t.Weights(weights)
 }
 
-func (networkTrainer) agree(got, want float64) bool {
+func weightsAgree(got, want float64) bool {
 	return math.Abs(got-want) <= 1e-9*max(1, math.Abs(want))
 }

@@ -8,11 +8,49 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
 )
+
+// peer is PyTorch.
+type peer struct {
+	python, script string
+	// onCPU is for the emulator, which PyTorch cannot use.
+	onCPU bool
+}
+
+// compare prints our own time for a workload even if PyTorch fails on it.
+func (p peer) compare(ctx context.Context, out io.Writer, generators []generator) error {
+	t := newTable(out, "Milliseconds an epoch, over a whole run.", "Workload", "Card", "PyTorch tf32", "PyTorch bf16", "PyTorch / card", "Card / floor")
+	for _, generate := range generators {
+		w, err := generate(ctx)
+		if err != nil {
+			return errors.Join(t.err, err)
+		}
+		cells, err := p.timeBoth(ctx, w)
+		t.add(w.name(), cells, err)
+	}
+	return t.err
+}
+
+func (p peer) timeBoth(ctx context.Context, w workload) ([]string, error) {
+	_, ours, err := runOnCard(ctx, w, "")
+	if err != nil {
+		return nil, err
+	}
+	cells := []string{milliseconds(ours.seconds)}
+	theirs, err := p.run(ctx, w, ours.parameters)
+	if err != nil {
+		return cells, fmt.Errorf("PyTorch: %w", err)
+	}
+	if len(theirs.Seconds) == 0 {
+		return cells, errors.New("PyTorch's model is unlike ours in every precision")
+	}
+	return append(cells, theirs.cells(ours.seconds)...), nil
+}
 
 // peerResult is what with_pytorch.py prints. A precision whose model was not as
 // good as ours has no time.
@@ -22,16 +60,19 @@ type peerResult struct {
 	Floor float64
 }
 
-// runPeer hands a workload over in files, with our parameters to compare with.
-func (b benchmark) runPeer(ctx context.Context, w workload, ours []float64) (result peerResult, err error) {
+// run hands a workload over in files, with our parameters to compare with.
+func (p peer) run(ctx context.Context, w workload, ours []float64) (result peerResult, err error) {
 	folder, err := os.MkdirTemp("", "topolearn-card")
 	if err != nil {
 		return result, err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(folder)) }()
 	settings, arrays := w.describe()
-	settings["folder"], settings["epochs"], settings["device"], arrays["ours"] = folder, timedEpochs, "cuda", ours
-	if b.emulated {
+	arrays["ours"] = ours
+	settings["folder"] = folder
+	settings["epochs"] = w.epochs()
+	settings["device"] = "cuda"
+	if p.onCPU {
 		settings["device"] = "cpu"
 	}
 	for name, values := range arrays {
@@ -47,9 +88,9 @@ func (b benchmark) runPeer(ctx context.Context, w workload, ours []float64) (res
 	if err != nil {
 		return result, err
 	}
-	peer := exec.CommandContext(ctx, b.python, "with_pytorch.py", string(argument))
-	peer.Stderr = os.Stderr
-	out, err := peer.Output()
+	python := exec.CommandContext(ctx, p.python, p.script, string(argument))
+	python.Stderr = os.Stderr
+	out, err := python.Output()
 	if err != nil {
 		return result, err
 	}
@@ -58,7 +99,7 @@ func (b benchmark) runPeer(ctx context.Context, w workload, ours []float64) (res
 
 // cells returns the peer's columns of the table, given our seconds.
 func (r peerResult) cells(ours float64) (cells []string) {
-	best, ratio := math.Inf(1), "-"
+	best := math.Inf(1)
 	for _, precision := range []string{"tf32", "bf16"} {
 		seconds, right := r.Seconds[precision]
 		if !right {
@@ -66,7 +107,7 @@ func (r peerResult) cells(ours float64) (cells []string) {
 			continue
 		}
 		best = min(best, seconds)
-		cells, ratio = append(cells, milliseconds(seconds)), fmt.Sprintf("%.2f", best/ours)
+		cells = append(cells, milliseconds(seconds))
 	}
-	return append(cells, ratio, fmt.Sprintf("%.2f", ours/r.Floor))
+	return append(cells, ratio(best, ours), ratio(ours, r.Floor))
 }

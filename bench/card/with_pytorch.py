@@ -56,6 +56,12 @@ def add_rows(sums: Tensor, counts: Tensor, rows: Tensor, winners: Tensor) -> Non
     counts.index_add_(0, winners, torch.ones_like(winners, dtype=counts.dtype))
 
 
+def spread(blur: Tensor, values: Tensor) -> Tensor:
+    side = len(blur)
+    along_rows = blur @ values.view(side, side, -1)
+    return (blur @ along_rows.view(side, -1)).view(side * side, -1)
+
+
 class Map(Workload):
     def __init__(self, settings: dict[str, Any]) -> None:
         super().__init__(settings)
@@ -63,9 +69,9 @@ class Map(Workload):
         stored = self.load("rows", "uint8" if offset else "float32")
         self.rows = (stored.float() - offset).view(-1, columns)
         self.start = self.load("start", "float32").view(-1, columns)
-        axis = self.load("axis", "float64").float()
-        places = torch.arange(len(axis), device=axis.device)
-        self.blur = axis[(places[:, None] - places).abs()]
+        axes = self.load("axes", "float64").float().view(settings["epochs"], -1)
+        places = torch.arange(axes.shape[1], device=axes.device)
+        self.blurs = axes[:, (places[:, None] - places).abs()]
         self.bytes = stored.nbytes
         self.operations = 2 * len(self.rows) * self.start.numel()
 
@@ -78,7 +84,7 @@ class Map(Workload):
 
         def train() -> Tensor:
             prototypes = self.start
-            for _ in range(self.settings["epochs"]):
+            for blur in self.blurs:
                 sums = torch.zeros_like(prototypes)
                 counts = prototypes.new_zeros(len(prototypes))
                 narrow, half_norms = (
@@ -87,16 +93,11 @@ class Map(Workload):
                 )
                 for chunk in chunks:
                     add_rows(sums, counts, chunk, nearest(chunk, narrow, half_norms))
-                weights = self.spread(counts[:, None])
-                prototypes = torch.where(weights > 1e-30, self.spread(sums) / weights, prototypes)
+                weights = spread(blur, counts[:, None])
+                prototypes = torch.where(weights > 1e-30, spread(blur, sums) / weights, prototypes)
             return prototypes
 
         return train
-
-    def spread(self, values: Tensor) -> Tensor:
-        side = len(self.blur)
-        along_rows = self.blur @ values.view(side, side, -1)
-        return (self.blur @ along_rows.view(side, -1)).view(side * side, -1)
 
     def error(self, parameters: Tensor) -> float:
         distances = torch.cdist(self.rows[:10_000], parameters.view_as(self.start))
