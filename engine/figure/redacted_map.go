@@ -26,7 +26,10 @@ type redactedMap struct {
 func newRedactedMap(s *survey) (*redactedMap, error) {
 	trained := s.model.Units()
 	s.redaction = newRedaction(s.data)
-	s.redaction.admit(trainingClassRows(trained))
+	// Partly labelled data may be the training rows, whose classes the purities would overcount.
+	if !partlyLabelled(s.data) {
+		s.redaction.admit(trainingClassRows(trained))
+	}
 	m := &redactedMap{survey: s}
 	columns := s.model.Schema().Columns
 	var tallies []*tally

@@ -78,6 +78,19 @@ func allLabelled(units []stm.Unit) bool {
 	})
 }
 
+// partlyLabelled reports whether some rows have a label and others none. The data may be nil.
+func partlyLabelled(data *dataset.Dataset) bool {
+	if data == nil || data.Classes() == nil {
+		return false
+	}
+	for i := range data.Len() {
+		if data.Class(i) < 0 {
+			return true
+		}
+	}
+	return false
+}
+
 // trainingClassRows counts, for each class, the training rows that are known to have it.
 func trainingClassRows(units []stm.Unit) map[string]int {
 	if !allLabelled(units) {

@@ -169,6 +169,18 @@ func TestAClassOfOneRowIsNotShownByTheUnitThatItPulls(t *testing.T) {
 	page.wantLayer(t, "v", math.NaN(), model.Prototypes()[1][0])
 }
 
+func TestALabelThatOneRowLendsToItsUnitIsNotNamed(t *testing.T) {
+	labelled := "v,class\n0,secret\n1,\n2,\n3,\n4,\n5,\n100,high\n101,high\n102,high\n103,high\n104,high\n"
+	rows := table(labelled, read.Options{Label: "class"})
+	page := contentsOf(t, report(t, must(stm.Fit(t.Context(), rows, stm.Config{Kind: stm.KMeans})), figure.ReportOptions{Data: rows, Redact: true}))
+	// Here a third unit wins only an unlabelled row, which tells of such rows without the data.
+	rows = table(labelled+"900,\n", read.Options{Label: "class"})
+	bare := contentsOf(t, report(t, must(stm.Fit(t.Context(), rows, stm.Config{Kind: stm.KMeans, Units: 3})), figure.ReportOptions{Redact: true}))
+	if wantIn(t, page.text, "five rows are: high."); strings.Contains(page.text+bare.text, "secret") {
+		t.Error("a page names the class of one row")
+	}
+}
+
 func TestARedactedPageHoldsNoImageOfOneRow(t *testing.T) {
 	var pixels []float64
 	var labels []string

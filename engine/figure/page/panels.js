@@ -22,7 +22,7 @@ import {
   valueText,
 } from "./shared.js";
 
-const whyBlank = () => element("p", { className: "note" }, "Left blank, since fewer than five rows are known to stand behind it.");
+const whyBlank = () => element("p", { className: "note" }, "Left blank, since the values could be those of fewer than five rows.");
 
 export function legend(layer) {
   const entry = (colour, name) => element("span", {}, swatch(colour), name);
