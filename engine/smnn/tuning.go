@@ -24,7 +24,7 @@ var localities = []float64{0.1, 0.03, 0.3}
 func (f *fitting) learnsColumnWeights(given dataset.Preparation) bool {
 	return f.Method == Local && f.Support.Rule != SupportNet && f.rows.size() >= fewestToTune && len(f.pipeline.Schema().Columns) > 1 &&
 		f.rows.points.Width <= relevance.Widest &&
-		(given.Scale == "" || given.Scale == dataset.ScaleAuto) && f.Preparation.Scale == dataset.ScaleStandard &&
+		(given.Scale == "" || given.Scale == dataset.ScaleAuto) && f.pipeline.Schema().ImageShape == nil &&
 		given.Weights == nil && given.Components == 0
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/topolearn/topolearn/internal/exact"
 	"github.com/topolearn/topolearn/internal/parallel"
 	"github.com/topolearn/topolearn/internal/prepare"
+	"github.com/topolearn/topolearn/internal/wild"
 )
 
 // sampleRows is enough for medians, principal axes and an epoch's error.
@@ -183,10 +184,24 @@ func (r *trainingRows) classMeans(ctx context.Context, device backend.Backend) (
 	return means, err
 }
 
-// sampled returns the sample's rows.
+// sampled returns the sample's rows, but for wild ones, which would pass for
+// the spread and the axes of them all.
 func (r *trainingRows) sampled(ctx context.Context) ([][]float64, error) {
 	values, err := r.fetchValues(ctx, r.sample)
-	return slices.Collect(slices.Chunk(widened(values), r.columns)), err
+	if err != nil {
+		return nil, err
+	}
+	rows := slices.Collect(slices.Chunk(widened(values), r.columns))
+	distances := make([]float64, len(rows))
+	for i, row := range rows {
+		// The frame has put the rows' middle at the origin, or near it.
+		distances[i] = math.Sqrt(dot(row, row))
+	}
+	var tame [][]float64
+	for _, i := range wild.Tame(distances) {
+		tame = append(tame, rows[i])
+	}
+	return tame, nil
 }
 
 // distinct counts the different rows, up to a limit.

@@ -1,7 +1,6 @@
 package prepare
 
 import (
-	"context"
 	"errors"
 	"math"
 
@@ -33,17 +32,13 @@ func (s *fill) apply(dst, src []float64) {
 
 func (*fill) invert(dst, src []float64) { copy(dst, src) }
 
-func (p *Pipeline) fitFill(ctx context.Context, data *dataset.Large, options Options) error {
+func (p *Pipeline) addFill(data *dataset.Large, columns []summary) error {
 	if p.schema.Missing != dataset.MissingMean {
 		return nil
 	}
-	columns, err := p.summarise(ctx, data, options.Threads)
-	if err != nil {
-		return err
-	}
 	var s fill
 	for k, column := range columns {
-		if column.Lowest > column.Highest {
+		if column.values == 0 {
 			return data.Outline().Errorf(-1, "column %q has no values to take the mean of: leave it out", p.schema.Columns[p.sources[k]].Name)
 		}
 		s.Means = append(s.Means, column.mean)

@@ -91,6 +91,11 @@ func (p *Pipeline) fitProjection(ctx context.Context, all *dataset.Large, option
 	case min(width, data.Len()) > mostProducts:
 		return data.Errorf(-1, "--pca: %d rows with %d features are too many, as one or the other must be at most %d: use smaller images, or fewer columns", data.Len(), width, mostProducts)
 	}
+	if p.settings.Scale == dataset.ScaleAuto {
+		if data, err = p.withoutWildRows(data); err != nil {
+			return err
+		}
+	}
 	rows, err := p.centre(ctx, data, max(1, options.Threads))
 	if err != nil {
 		return err

@@ -72,13 +72,32 @@ func (p *Pipeline) fitColumns(ctx context.Context, data *dataset.Large, options 
 	if err := p.addOneHot(); err != nil {
 		return err
 	}
-	if err := p.fitFill(ctx, data, options); err != nil {
+	if err := p.resolveScale(ctx, data, options); err != nil {
 		return err
 	}
-	if err := p.fitScale(ctx, data, options); err != nil {
+	columns, err := p.describeColumns(ctx, data, options)
+	if err != nil {
+		return err
+	}
+	if err := p.addFill(data, columns); err != nil {
+		return err
+	}
+	if err := p.fitScale(ctx, data, columns, options); err != nil {
 		return err
 	}
 	return p.addWeights()
+}
+
+// describeColumns returns nothing if no step needs it.
+func (p *Pipeline) describeColumns(ctx context.Context, data *dataset.Large, options Options) ([]summary, error) {
+	if !p.rescales() && p.schema.Missing != dataset.MissingMean {
+		return nil, nil
+	}
+	columns, err := p.summarise(ctx, data, options.Threads, nil)
+	if err != nil || p.settings.Scale != dataset.ScaleAuto {
+		return columns, err
+	}
+	return columns, p.setAsideWildValues(ctx, data, columns, options)
 }
 
 func newPipeline(schema dataset.Schema, settings dataset.Preparation) *Pipeline {
@@ -170,10 +189,12 @@ func (p *Pipeline) NewMapper() *Mapper {
 }
 
 // Row returns the features of row i of data that matches the schema. ok is
-// false if the row lacks a value that the pipeline does not fill in.
+// false if the row is empty, or lacks a value that the pipeline does not fill in.
 func (m *Mapper) Row(data *dataset.Dataset, i int) (features []float64, ok bool) {
-	features = m.run(data.Row(m.stages[0], i))
-	return features, !slices.ContainsFunc(features, math.IsNaN)
+	row := data.Row(m.stages[0], i)
+	empty := IsEmpty(row)
+	features = m.run(row)
+	return features, !empty && !slices.ContainsFunc(features, math.IsNaN)
 }
 
 // Apply returns the features of a row that a user's program gave.

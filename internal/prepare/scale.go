@@ -12,33 +12,6 @@ import (
 	"github.com/topolearn/topolearn/internal/collective"
 )
 
-// rescale maps a value to (value - Centre) / Spread, column by column.
-type rescale struct {
-	Centre []float64 `json:"centre"`
-	Spread []float64 `json:"spread"`
-}
-
-func (*rescale) name() string { return "rescale" }
-
-func (s *rescale) features(inputs []string) ([]string, error) {
-	if len(s.Centre) != len(inputs) || len(s.Spread) != len(inputs) || slices.Min(s.Spread) <= 0 {
-		return nil, errors.New("it needs a centre and a positive spread for each column")
-	}
-	return inputs, nil
-}
-
-func (s *rescale) apply(dst, src []float64) {
-	for j, value := range src {
-		dst[j] = (value - s.Centre[j]) / s.Spread[j]
-	}
-}
-
-func (s *rescale) invert(dst, src []float64) {
-	for j, value := range src {
-		dst[j] = float64(value*s.Spread[j]) + s.Centre[j]
-	}
-}
-
 // divide scales every column alike.
 type divide struct {
 	By float64 `json:"by"`
@@ -65,71 +38,44 @@ func (s *divide) invert(dst, src []float64) {
 	}
 }
 
-func (p *Pipeline) fitScale(ctx context.Context, data *dataset.Large, options Options) (err error) {
-	if p.settings.Scale == "" || p.settings.Scale == dataset.ScaleAuto {
-		if p.settings.Scale, err = p.chooseScale(ctx, data, options); err != nil {
-			return err
-		}
+// resolveScale leaves the scale as ScaleAuto only for a table, whose columns are then judged one by one.
+func (p *Pipeline) resolveScale(ctx context.Context, data *dataset.Large, options Options) (err error) {
+	switch p.settings.Scale {
+	case "", dataset.ScaleAuto:
+		p.settings.Scale, err = p.chooseScale(ctx, data, options)
+		return err
+	case dataset.ScaleNone, dataset.ScalePixels, dataset.ScaleStandard, dataset.ScaleMinMax, dataset.ScaleRobust:
+		return nil
 	}
+	return fmt.Errorf("unknown scale %q: use auto, standard, minmax, robust or none", p.settings.Scale)
+}
+
+func (p *Pipeline) fitScale(ctx context.Context, data *dataset.Large, columns []summary, options Options) error {
 	switch p.settings.Scale {
 	case dataset.ScaleNone:
 		return nil
 	case dataset.ScalePixels:
 		return p.add(&divide{By: math.MaxUint8})
-	case dataset.ScaleStandard, dataset.ScaleMinMax, dataset.ScaleRobust:
-		return p.fitRescale(ctx, data, options)
 	}
-	return fmt.Errorf("unknown scale %q: use auto, standard, minmax, robust or none", p.settings.Scale)
-}
-
-func (p *Pipeline) fitRescale(ctx context.Context, data *dataset.Large, options Options) error {
-	columns, err := p.summarise(ctx, data, options.Threads)
-	if err != nil {
-		return err
-	}
-	robust := p.settings.Scale == dataset.ScaleRobust
-	if robust {
-		sample, err := options.sample(ctx, data, "--scale robust")
-		if err != nil {
-			return err
-		}
-		if err := p.findQuartiles(ctx, sample, columns); err != nil {
-			return err
-		}
-	}
-	var s rescale
-	for k, column := range columns {
-		centre, spread := column.mean, column.deviation
-		switch {
-		case p.schema.Columns[p.sources[k]].Categories != nil:
-			centre, spread = 0, 1
-		case robust:
-			centre, spread = column.median, cmp.Or(column.interquartile, column.deviation)
-		case p.settings.Scale == dataset.ScaleMinMax:
-			centre, spread = column.Lowest, column.Highest-column.Lowest
-		}
-		s.Centre, s.Spread = append(s.Centre, centre), append(s.Spread, cmp.Or(spread, 1))
-		if row, dominates := column.dominantRow(data.Len()); dominates && !robust && p.schema.Columns[p.sources[k]].Categories == nil {
-			options.noticef("warning: row %d alone makes nearly all the spread of column %q, so scaling flattens the other rows: check that value, or give --scale robust",
-				row.Position, p.features[k])
-		}
-	}
-	return p.add(&s)
+	return p.fitRescale(ctx, data, columns, options)
 }
 
 func (p *Pipeline) chooseScale(ctx context.Context, data *dataset.Large, options Options) (scale dataset.Scale, err error) {
-	images, width, pixels := p.schema.ImageShape != nil, len(p.schema.Columns), false
-	if side := int(math.Sqrt(float64(width))); images || side >= 8 && side*side == width {
+	images := p.schema.ImageShape != nil
+	width := len(p.schema.Columns)
+	side := int(math.Sqrt(float64(width)))
+	pixels := false
+	if images || side >= 8 && side*side == width {
 		if pixels, err = holdsPixels(ctx, data); err != nil {
 			return "", err
 		}
 	}
-	switch side := int(math.Sqrt(float64(width))); {
+	switch {
 	case !images:
-		if options.noticef("scale: standard"); pixels {
+		if pixels {
 			options.noticef("the columns look like pixels: if they are, --image-shape %dx%d keeps them on one scale", side, side)
 		}
-		return dataset.ScaleStandard, nil
+		return dataset.ScaleAuto, nil
 	case pixels && len(p.settings.Transforms) == 0:
 		options.noticef("scale: pixels (divided by 255)")
 		return dataset.ScalePixels, nil

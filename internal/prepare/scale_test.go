@@ -42,7 +42,7 @@ func TestAutoTellsImagesFromTables(t *testing.T) {
 
 func TestOnlyAValueThatFlattensOthersDrawsAWarning(t *testing.T) {
 	notices := func(lone float64, others ...float64) string {
-		return fit(t, dataset.Schema{}, dataset.Preparation{}, column(append(slices.Repeat(others, 60/len(others)), lone)...)...).notices
+		return fit(t, dataset.Schema{}, dataset.Preparation{Scale: dataset.ScaleStandard}, column(append(slices.Repeat(others, 60/len(others)), lone)...)...).notices
 	}
 	for _, lone := range []float64{9999, -9999, 1e30} {
 		mentions(t, notices(lone, -5, 5), "warning: row 60 alone")

@@ -9,6 +9,7 @@ import (
 	"github.com/topolearn/topolearn/internal/collective"
 	"github.com/topolearn/topolearn/internal/exact"
 	"github.com/topolearn/topolearn/internal/parallel"
+	"github.com/topolearn/topolearn/internal/wild"
 )
 
 const (
@@ -22,10 +23,12 @@ type summary struct {
 	Lowest, Highest       float64
 	LowestRow, HighestRow witness
 	mean, deviation       float64
+	// values counts those that are described, and wild those that were set aside.
+	values, wild int
 	// graded says that some value lies between the lowest and the highest.
 	graded bool
-	// median and interquartile are set by findQuartiles.
-	median, interquartile float64
+	// These are set by findQuartiles.
+	lowerQuartile, median, upperQuartile float64
 }
 
 // witness is a row's number among all, which breaks ties, and its position in its file.
@@ -49,32 +52,44 @@ func (s *summary) reach() (float64, witness) {
 	return s.Highest - s.mean, s.HighestRow
 }
 
+// isFlag reports a column of 0 and 1.
+func (s *summary) isFlag() bool { return s.Lowest == 0 && s.Highest == 1 && !s.graded }
+
 // dominantRow finds a row that holds over 99% of the column's variance. A lone
 // value in an otherwise constant column flattens nothing, and does not count.
-func (s *summary) dominantRow(rows int) (row witness, dominates bool) {
+func (s *summary) dominantRow() (row witness, dominates bool) {
 	reach, row := s.reach()
-	n := float64(rows)
+	n := float64(s.values)
 	share := reach / s.deviation * reach / s.deviation / (n - 1)
-	return row, rows >= 20 && share > 0.99 && s.graded
+	return row, s.values >= 20 && share > 0.99 && s.graded
+}
+
+// survey is a pass over the pipeline's output so far.
+type survey struct {
+	*Pipeline
+	data    *dataset.Large
+	threads int
+	// fences, unless nil, holds one for each column. A value outside counts as missing.
+	fences []wild.Fence
 }
 
 // summarise uses exact sums, so threads, parts and ranks change nothing.
-func (p *Pipeline) summarise(ctx context.Context, data *dataset.Large, threads int) ([]summary, error) {
-	threads = max(1, min(threads, data.ShareLen()/rowsPerTask))
-	columns, err := p.findRanges(ctx, data, threads)
+func (p *Pipeline) summarise(ctx context.Context, data *dataset.Large, threads int, fences []wild.Fence) ([]summary, error) {
+	s := survey{Pipeline: p, data: data, threads: max(1, min(threads, data.ShareLen()/rowsPerTask)), fences: fences}
+	columns, err := s.findRanges(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return columns, p.findDeviations(ctx, data, threads, columns)
+	return columns, s.findDeviations(ctx, columns)
 }
 
 // findRanges gives each column its extremes and its mean.
-func (p *Pipeline) findRanges(ctx context.Context, data *dataset.Large, threads int) ([]summary, error) {
-	ranges := make([][]summary, threads)
+func (s survey) findRanges(ctx context.Context) ([]summary, error) {
+	ranges := make([][]summary, s.threads)
 	for worker := range ranges {
-		ranges[worker] = slices.Repeat([]summary{{Lowest: math.Inf(1), Highest: math.Inf(-1)}}, len(p.features))
+		ranges[worker] = slices.Repeat([]summary{{Lowest: math.Inf(1), Highest: math.Inf(-1)}}, len(s.features))
 	}
-	means, err := p.columnMeans(ctx, data, threads, func(worker int, which witness, row []float64) {
+	sums, err := s.columnSums(ctx, func(worker int, which witness, row []float64) {
 		for j, value := range row {
 			ranges[worker][j].include(value, which)
 		}
@@ -94,14 +109,15 @@ func (p *Pipeline) findRanges(ctx context.Context, data *dataset.Large, threads 
 	for _, other := range ranges[1:] {
 		merge(other)
 	}
-	for j, mean := range means {
-		columns[j].mean = mean
+	for j := range sums {
+		columns[j].mean = sums[j].Mean()
+		columns[j].values = sums[j].Count()
 	}
-	return columns, collective.Merge(ctx, data.Options().Ranks, columns, merge)
+	return columns, collective.Merge(ctx, s.data.Options().Ranks, columns, merge)
 }
 
-func (p *Pipeline) findDeviations(ctx context.Context, data *dataset.Large, threads int, columns []summary) error {
-	reaches, graded := make([]float64, len(columns)), make([][]bool, threads)
+func (s survey) findDeviations(ctx context.Context, columns []summary) error {
+	reaches, graded := make([]float64, len(columns)), make([][]bool, s.threads)
 	for worker := range graded {
 		graded[worker] = make([]bool, len(columns))
 	}
@@ -111,7 +127,7 @@ func (p *Pipeline) findDeviations(ctx context.Context, data *dataset.Large, thre
 		_, exponent := math.Frexp(reach)
 		reaches[j] = math.Ldexp(1, exponent)
 	}
-	variances, err := p.columnMeans(ctx, data, threads, func(worker int, _ witness, row []float64) {
+	squares, err := s.columnSums(ctx, func(worker int, _ witness, row []float64) {
 		seen := graded[worker]
 		for j, value := range row {
 			column := &columns[j]
@@ -125,30 +141,35 @@ func (p *Pipeline) findDeviations(ctx context.Context, data *dataset.Large, thre
 	if err != nil {
 		return err
 	}
-	graded, err = collective.Concat(ctx, data.Options().Ranks, graded)
-	for j, variance := range variances {
-		columns[j].deviation = math.Sqrt(variance) * reaches[j]
+	graded, err = collective.Concat(ctx, s.data.Options().Ranks, graded)
+	for j := range squares {
+		columns[j].deviation = math.Sqrt(squares[j].Mean()) * reaches[j]
 		columns[j].graded = slices.ContainsFunc(graded, func(seen []bool) bool { return seen[j] })
 	}
 	return err
 }
 
-// columnMeans averages the pipeline's output, after visit has seen, and perhaps
+// columnSums adds up the pipeline's output, after visit has seen, and perhaps
 // changed, each row. Missing values are left out.
-func (p *Pipeline) columnMeans(ctx context.Context, data *dataset.Large, threads int, visit func(worker int, which witness, row []float64)) ([]float64, error) {
-	sums, mappers := make([][]exact.Sum, threads), make([]*Mapper, threads)
+func (s survey) columnSums(ctx context.Context, visit func(worker int, which witness, row []float64)) ([]exact.Sum, error) {
+	sums, mappers := make([][]exact.Sum, s.threads), make([]*Mapper, s.threads)
 	for worker := range sums {
-		sums[worker], mappers[worker] = make([]exact.Sum, len(p.features)), p.NewMapper()
+		sums[worker], mappers[worker] = make([]exact.Sum, len(s.features)), s.NewMapper()
 	}
 	above := 0
-	for part, err := range data.Parts() {
+	for part, err := range s.data.Parts() {
 		if err != nil {
 			return nil, err
 		}
-		err = parallel.Blocks(ctx, threads, part.Len(), 1+valuesPerTask/len(p.features), func(worker, first, end int) {
+		err = parallel.Blocks(ctx, s.threads, part.Len(), 1+valuesPerTask/len(s.features), func(worker, first, end int) {
 			for i := first; i < end; i++ {
 				row, _ := mappers[worker].Row(part, i)
-				visit(worker, witness{data.Number(above + i), part.Position(i)}, row)
+				for j, fence := range s.fences {
+					if fence.Excludes(row[j]) {
+						row[j] = math.NaN()
+					}
+				}
+				visit(worker, witness{s.data.Number(above + i), part.Position(i)}, row)
 				for j, value := range row {
 					if !math.IsNaN(value) {
 						sums[worker][j].Add(value)
@@ -156,19 +177,15 @@ func (p *Pipeline) columnMeans(ctx context.Context, data *dataset.Large, threads
 				}
 			}
 		})
-		if above += part.Len(); err != nil {
+		if err != nil {
 			return nil, err
 		}
+		above += part.Len()
 	}
 	for _, other := range sums[1:] {
 		for j := range other {
 			sums[0][j].Merge(&other[j])
 		}
 	}
-	err := collective.AddSums(ctx, data.Options().Ranks, sums[0])
-	means := make([]float64, len(p.features))
-	for j := range means {
-		means[j] = sums[0][j].Mean()
-	}
-	return means, err
+	return sums[0], collective.AddSums(ctx, s.data.Options().Ranks, sums[0])
 }

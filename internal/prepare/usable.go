@@ -9,22 +9,39 @@ import (
 	"github.com/topolearn/topolearn/engine/dataset"
 )
 
-// Usable returns the rows that can train a model: under MissingDrop, those with
-// no missing value. Close the result if it is not data itself.
+// IsEmpty reports a row with no values at all, of which no model can say anything.
+func IsEmpty(row []float64) bool {
+	return !slices.ContainsFunc(row, func(value float64) bool { return !math.IsNaN(value) })
+}
+
+// IsUsable reports whether a row can train a model: it has some value, and lacks
+// none that the rule for missing values would not fill in.
+func IsUsable(rule dataset.Missing, row []float64) bool {
+	if rule == dataset.MissingMean {
+		return !IsEmpty(row)
+	}
+	return !slices.ContainsFunc(row, math.IsNaN)
+}
+
+// Usable returns the rows that can train a model. Close the result if it is not data itself.
 func Usable(ctx context.Context, data *dataset.Large) (*dataset.Large, error) {
-	if data.Outline().Schema().Missing != dataset.MissingDrop {
+	rule := data.Outline().Schema().Missing
+	if rule != dataset.MissingDrop && rule != dataset.MissingMean {
 		return data, nil
 	}
 	var values []float64
 	found := false
 	usable, err := data.Select(ctx, func(row dataset.Row) bool {
 		values = row.Part.Row(values, row.At)
-		complete := !slices.ContainsFunc(values, math.IsNaN)
-		found = found || complete
-		return complete
+		keep := IsUsable(rule, values)
+		found = found || keep
+		return keep
 	})
-	if !found && errors.As(err, new(*dataset.Error)) {
-		return nil, data.Outline().Errorf(-1, "every row lacks a value: leave out the empty columns, or fill them with their mean")
+	switch {
+	case found || !errors.As(err, new(*dataset.Error)):
+		return usable, err
+	case rule == dataset.MissingMean:
+		return nil, data.Outline().Errorf(-1, "no row has a value: choose other columns")
 	}
-	return usable, err
+	return nil, data.Outline().Errorf(-1, "every row lacks a value: leave out the empty columns, or fill them with their mean")
 }
