@@ -80,7 +80,8 @@ func (e *explaining) run(ctx context.Context, args []string) error {
 	return nil
 }
 
-// find returns the one row that the flags name.
+// find returns the one row that the flags name. It reads to the end of the file,
+// since a checksum there may show that the row is damaged.
 func (e *explaining) find(source *read.Source) (found *dataset.Dataset, err error) {
 	var last *dataset.Dataset
 	for last, err = range source.Parts(e.data.maxMemory.partBytes()) {
@@ -91,16 +92,14 @@ func (e *explaining) find(source *read.Source) (found *dataset.Dataset, err erro
 			return nil, last.Errorf(-1, "the rows have no ids: name their column with --id, or use --row")
 		}
 		for i := range last.Len() {
-			switch {
-			case e.id == "" && last.Position(i) == e.row:
-				return last.Subset([]int{i})
-			case e.id == "" || last.IDs()[i] != e.id:
-			case found != nil:
+			if !e.isAsked(last, i) {
+				continue
+			}
+			if found != nil {
 				return nil, last.Errorf(-1, "rows %d and %d both have the id %q: choose one with --row", found.Position(0), last.Position(i), e.id)
-			default:
-				if found, err = last.Subset([]int{i}); err != nil {
-					return nil, err
-				}
+			}
+			if found, err = last.Subset([]int{i}); err != nil {
+				return nil, err
 			}
 		}
 	}
@@ -111,6 +110,13 @@ func (e *explaining) find(source *read.Source) (found *dataset.Dataset, err erro
 		return nil, last.Errorf(-1, "no row has the id %q: check its spelling", e.id)
 	}
 	return nil, last.Errorf(-1, "there is no row %d: rows count from 0 to %d", e.row, last.Position(last.Len()-1))
+}
+
+func (e *explaining) isAsked(data *dataset.Dataset, i int) bool {
+	if e.id != "" {
+		return data.IDs()[i] == e.id
+	}
+	return data.Position(i) == e.row
 }
 
 func (e *explaining) explain(ctx context.Context, m model, data *dataset.Dataset) error {

@@ -14,7 +14,7 @@ func (m mapModel) export(_ context.Context, part string, scaled bool) (table, er
 		if scaled {
 			return unitTable(numberColumns(m.Features()...), m.ScaledPrototypes()), nil
 		}
-		return unitTable(m.Schema().Columns, m.Prototypes()), nil
+		return m.prototypesTable()
 	case "umatrix":
 		heights, err := m.UMatrix()
 		return unitTable(numberColumns("distance"), slices.Collect(slices.Chunk(heights, 1))), err
@@ -53,6 +53,36 @@ func unitTable(columns []dataset.Column, rows [][]float64) table {
 			w.EndRow()
 		}
 	}}
+}
+
+// prototypesTable ends with what else --init needs to give the map back.
+func (m mapModel) prototypesTable() (table, error) {
+	rows, err := m.PrototypeRows()
+	if err != nil {
+		return table{}, err
+	}
+	schema := m.Schema()
+	labelled := rows.Classes() != nil && schema.LabelColumn != ""
+	header := withColumns([]string{"unit"}, schema.Columns)
+	for _, shares := range rows.Kept() {
+		header = append(header, shares.Name)
+	}
+	if labelled {
+		header = append(header, schema.LabelColumn)
+	}
+	return table{header: header, keys: 1, extras: len(header) - 1 - len(schema.Columns), write: func(w rowWriter) {
+		for unit := range rows.Len() {
+			w.Int(unit)
+			writeValues(w, schema.Columns, rows.Row(nil, unit))
+			for _, shares := range rows.Kept() {
+				w.Float(shares.Values[unit])
+			}
+			if labelled {
+				w.Text(rows.Label(unit))
+			}
+			w.EndRow()
+		}
+	}}, nil
 }
 
 // unitsTable has the same fields for every map, empty where they do not apply.

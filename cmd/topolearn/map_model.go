@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"iter"
-	"slices"
 
 	"github.com/topolearn/topolearn/engine/backend"
 	"github.com/topolearn/topolearn/engine/dataset"
@@ -17,15 +16,7 @@ func (m mapModel) summary() summary {
 	settings, history := m.Settings(), m.History()
 	// The flags write none as 0, where a Config has its own constants.
 	settings.Epochs, settings.Tolerance = max(0, settings.Epochs), max(0, settings.Tolerance)
-	return summary{Kind: string(settings.Kind), Epochs: len(history.Errors), Converged: history.Converged, HoldsRows: m.holdsRows(), Settings: settings}
-}
-
-// holdsRows reports a prototype that is a training row: a start that never
-// moved, or the mean of one row.
-func (m mapModel) holdsRows() bool {
-	settings := m.Settings()
-	return settings.Epochs == stm.NoEpochs && (settings.Start == stm.StartRandom || settings.Start == stm.StartKMeansPlusPlus) ||
-		slices.ContainsFunc(m.Units(), func(unit stm.Unit) bool { return unit.MeanDistance == 0 })
+	return summary{Kind: string(settings.Kind), Epochs: len(history.Errors), Converged: history.Converged, HoldsRows: m.HoldsTrainingRows(), Settings: settings}
 }
 
 // gridFields names a point's coordinates; none without a grid.

@@ -37,7 +37,7 @@ func (a *app) predictCommand() *cobra.Command {
 	flags := command.Flags()
 	flags.StringVarP(&p.path, "output", "o", "", "the CSV `file` to write, or Somoclu's .bm (default: standard output)")
 	flags.StringSliceVar(&p.data.Keep, "keep", nil, "input `columns` to copy, or all")
-	flags.Float64Var(&p.outlierAbove, "outlier-above", 0, "add the field outlier: 1 for a row above this `percentile` of the training rows, such as 99")
+	flags.Float64Var(&p.outlierAbove, "outlier-above", 0, "add the field outlier: 1 for a row above this `percentile` of rows like the training rows, such as 99")
 	p.data.register(flags)
 	return command
 }

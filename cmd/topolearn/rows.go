@@ -74,6 +74,8 @@ type table struct {
 	write  func(rowWriter)
 	// keys counts the first columns, which only number the rows: .npy leaves them out.
 	keys int
+	// extras counts the last columns, which .npy leaves out too.
+	extras int
 }
 
 func (a *app) writeTable(path string, t table) error {
@@ -91,27 +93,29 @@ func (a *app) writeTable(path string, t table) error {
 }
 
 func (a *app) writeArray(path string, t table) error {
-	array := &arrayRows{keys: t.keys}
+	array := &arrayRows{first: t.keys, end: len(t.header) - t.extras}
 	t.write(array)
 	if array.hasText {
 		return wrongCallf("column %q holds text, which .npy cannot: name a .csv file", t.header[array.textColumn])
 	}
-	return a.output(path, func(w io.Writer) error { return npyout.Write(w, array.values, array.rows, len(t.header)-t.keys) })
+	return a.output(path, func(w io.Writer) error { return npyout.Write(w, array.values, array.rows, array.end-array.first) })
 }
 
 // arrayRows gathers a table's numbers.
 type arrayRows struct {
-	values             []float64
-	keys, column, rows int
-	hasText            bool
-	textColumn         int
+	values       []float64
+	column, rows int
+	// The columns from first up to end are kept.
+	first, end int
+	hasText    bool
+	textColumn int
 }
 
 func (r *arrayRows) Text(text string) {
 	value, err := strconv.ParseFloat(text, 64)
 	if text == "" {
 		value = math.NaN()
-	} else if err != nil && r.column >= r.keys {
+	} else if err != nil && r.keepsColumn() {
 		r.hasText, r.textColumn = true, r.column
 	}
 	r.Float(value)
@@ -120,10 +124,13 @@ func (r *arrayRows) Text(text string) {
 func (r *arrayRows) Int(value int) { r.Float(float64(value)) }
 
 func (r *arrayRows) Float(value float64) {
-	if r.column++; r.column > r.keys {
+	if r.keepsColumn() {
 		r.values = append(r.values, value)
 	}
+	r.column++
 }
+
+func (r *arrayRows) keepsColumn() bool { return r.column >= r.first && r.column < r.end }
 
 func (r *arrayRows) EndRow()      { r.column, r.rows = 0, r.rows+1 }
 func (r *arrayRows) Flush() error { return nil }

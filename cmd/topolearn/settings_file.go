@@ -12,7 +12,7 @@ import (
 // cells of some columns: those with these names, or else the first ones. A last
 // name that ends in "?" is optional.
 func readCells(path string, names ...string) (*dataset.Dataset, [][]string, error) {
-	data, err := read.File(path, read.Options{Keep: []string{"all"}, Missing: dataset.MissingDrop})
+	data, err := read.File(path, read.Options{Keep: []string{"all"}, Missing: dataset.MissingDrop, Totals: "no"})
 	if err != nil {
 		return nil, nil, err
 	}

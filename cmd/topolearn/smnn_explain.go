@@ -19,6 +19,7 @@ type smnnExplanation struct {
 	Probabilities map[string]float64 `json:"probabilities"`
 	Logits        map[string]float64 `json:"logits"`
 	Residual      float64            `json:"residual"`
+	Distance      float64            `json:"distance"`
 	Percentile    float64            `json:"percentile"`
 	Unusual       bool               `json:"unusual"`
 	Vertices      []vertexShare      `json:"vertices"`
@@ -66,7 +67,7 @@ func (m smnnModel) newExplanation(row explainedRow, e smnn.Explanation) explanat
 	sources := map[smnn.SupportRule]string{smnn.SupportGiven: "support row", smnn.SupportMap: "map unit"}
 	shown := smnnExplanation{
 		explainedRow: row, Label: e.Label, Probabilities: byClass(e.Probabilities), Logits: byClass(e.Logits),
-		Residual: e.Residual, Percentile: e.Percentile, Unusual: e.Unusual,
+		Residual: e.Residual, Distance: e.Distance, Percentile: e.Percentile, Unusual: e.Unusual,
 		ranking: m.Classes(), source: cmp.Or(sources[m.Settings().Support.Rule], "training row"),
 	}
 	slices.SortStableFunc(shown.ranking, func(a, b string) int { return cmp.Compare(shown.Logits[b], shown.Logits[a]) })
@@ -86,7 +87,8 @@ func (e smnnExplanation) describe(p *page) {
 	const shownClasses = 3
 	classes := e.ranking[:min(len(e.ranking), shownClasses)]
 	p.linef("%s is %s, with a probability of %s.", e.name(), e.Label, percent(e.Probabilities[e.Label]))
-	p.linef("It lies %s from the blend below, farther than %s of the training rows lie from theirs.", rounded(e.Residual), percent(e.Percentile/100))
+	p.linef("It lies %s from the rows below and %s from their blend: farther out than %s of rows like the training rows.",
+		rounded(e.Distance), rounded(e.Residual), percent(e.Percentile/100))
 	if e.Unusual {
 		p.line("Warning: the row is far from all the training data, so do not rely on this answer.")
 	}

@@ -24,7 +24,7 @@ func (m smnnModel) summary() summary {
 		smnn.Config
 		Vertices int `json:"vertices"`
 	}{m.Settings(), m.Vertices()}
-	return summary{Kind: "smnn", Epochs: len(m.History().Errors), HoldsRows: settings.Support.Rule != smnn.SupportMap, Settings: settings}
+	return summary{Kind: "smnn", Epochs: len(m.History().Errors), HoldsRows: m.HoldsTrainingRows(), Settings: settings}
 }
 
 func (m smnnModel) classFields(prefix string) []string {

@@ -147,7 +147,12 @@ func (m *mapTrainer) needsMemory() wholeRowsNeed {
 
 func (m *mapTrainer) readInputs(schema dataset.Schema) (err error) {
 	if m.startFile != "" {
-		if m.config.Prototypes, err = read.File(m.startFile, read.Options{Like: &schema, Notice: m.notice}); err != nil {
+		options := read.Options{Like: &schema, Totals: "no", Notice: m.notice}
+		if slices.ContainsFunc(schema.Columns, func(c dataset.Column) bool { return c.Categories != nil }) {
+			// The categories' shares are among the other columns.
+			options.Keep = []string{"all"}
+		}
+		if m.config.Prototypes, err = read.File(m.startFile, options); err != nil {
 			return err
 		}
 	}

@@ -111,11 +111,11 @@ func (s *smnnTrainer) readInputs(schema dataset.Schema) (err error) {
 			return err
 		}
 	}
-	if support.Rows, err = read.File(s.supportFile, read.Options{Like: &schema}); err != nil || support.Rows.Classes() != nil {
+	if support.Rows, err = read.File(s.supportFile, read.Options{Like: &schema, Totals: "no"}); err != nil || support.Rows.Classes() != nil {
 		return err
 	}
 	// This is the column's name in what export support writes.
-	support.Rows, err = read.File(s.supportFile, read.Options{Like: &schema, Label: "label"})
+	support.Rows, err = read.File(s.supportFile, read.Options{Like: &schema, Label: "label", Totals: "no"})
 	return err
 }
 

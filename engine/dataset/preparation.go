@@ -6,7 +6,8 @@ type Scale string
 // The ways to scale. The zero value is ScaleAuto.
 const (
 	// ScaleAuto divides images of whole numbers in 0..255 by 255, leaves other
-	// images alone, and standardises the rest.
+	// images and columns of 0 and 1 alone, and standardises the rest by the mean
+	// and deviation that they have without their few wild values.
 	ScaleAuto Scale = "auto"
 	// ScaleStandard gives each column mean 0 and population deviation 1.
 	ScaleStandard Scale = "standard"

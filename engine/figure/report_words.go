@@ -58,6 +58,7 @@ func preparationWords(p dataset.Preparation, missing dataset.Missing) string {
 		words = append(words, fmt.Sprintf("The long tails of %s are drawn in by %s.", listed(transform.Columns), transform.Function))
 	}
 	words = append(words, map[dataset.Scale]string{
+		dataset.ScaleAuto:     "Each column is scaled to a mean of 0 and a standard deviation of 1, judged without its wild values. Columns of 0 and 1 stay as they are.",
 		dataset.ScaleStandard: "Each column is scaled to a mean of 0 and a standard deviation of 1.",
 		dataset.ScaleMinMax:   "Each column is scaled to run from 0 to 1.",
 		dataset.ScaleRobust:   "Each column is scaled by its median and quartiles.",

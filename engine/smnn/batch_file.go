@@ -16,12 +16,14 @@ const blockValues = 8192
 type example struct {
 	class int
 	// own is that vertex, or -1.
-	own  int32
+	own int32
+	// lot is as for a teaching.
+	lot  int
 	face cloud.Face
 }
 
 // batchFile keeps examples in a temporary file, sorted into batches. Each is
-// written as its class, its own vertex, a count and that many (vertex, value).
+// written as its class, its own vertex, its lot, a count and that many (vertex, value).
 type batchFile struct {
 	*spool.File
 	unwritten [][]float64
@@ -40,7 +42,7 @@ func newBatchFile(batches int) (*batchFile, error) {
 
 func (f *batchFile) add(batch int, e example) error {
 	values := f.unwritten[batch]
-	values = append(values, float64(e.class), float64(e.own), float64(len(e.face.Values)))
+	values = append(values, float64(e.class), float64(e.own), float64(e.lot), float64(len(e.face.Values)))
 	for k, vertex := range e.face.Vertices {
 		values = append(values, float64(vertex), e.face.Values[k])
 	}
@@ -70,11 +72,11 @@ func (f *batchFile) each(ctx context.Context, threads, batch int, visit func(wor
 		var face cloud.Face
 		for len(values) > 0 {
 			face.Vertices, face.Values = face.Vertices[:0], face.Values[:0]
-			end := 3 + 2*int(values[2])
-			for at := 3; at < end; at += 2 {
+			end := 4 + 2*int(values[3])
+			for at := 4; at < end; at += 2 {
 				face.Vertices, face.Values = append(face.Vertices, int32(values[at])), append(face.Values, values[at+1])
 			}
-			visit(worker, example{int(values[0]), int32(values[1]), face})
+			visit(worker, example{int(values[0]), int32(values[1]), int(values[2]), face})
 			values = values[end:]
 		}
 	})

@@ -4,6 +4,7 @@ import (
 	"github.com/topolearn/topolearn/engine/backend"
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/stm"
+	"github.com/topolearn/topolearn/internal/prepare"
 )
 
 // Method is the rule that gives a row its coordinates.
@@ -32,8 +33,8 @@ const NoEpochs = -1
 // [Model.Settings] returns what they became.
 type Config struct {
 	Method Method `json:"method"`
-	// Preparation, under Local, gains a learnt weight for each column if it would
-	// only standardise, and names no scale.
+	// Preparation, under Local, gains a learnt weight for each column of a table,
+	// unless it names a scale, weights or components.
 	Preparation dataset.Preparation `json:"preparation"`
 	Support     Support             `json:"support"`
 	// Locality, for Local, is the price λ of a far vertex: a large one tends to
@@ -112,10 +113,11 @@ type Support struct {
 	Map *stm.Model `json:"-"`
 }
 
-// saved returns a copy of the settings that shares no number and holds no device.
+// saved returns a copy of the settings that shares nothing and holds no device.
 func (c Config) saved() Config {
 	c.Support.Rows, c.Support.Map, c.Backend, c.Progress, c.Notice = nil, nil, nil, nil, nil
 	c.Checkpoint, c.Resume = "", ""
+	c.Preparation = prepare.CloneSettings(c.Preparation)
 	if c.Locality != nil {
 		c.Locality = new(*c.Locality)
 	}

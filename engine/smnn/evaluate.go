@@ -62,6 +62,9 @@ func (m *Model) EvaluateParts(ctx context.Context, parts iter.Seq2[*dataset.Data
 	if t.Rows == 0 {
 		return t.scores(m), nothing
 	}
+	if mismatch := t.Labels.Mismatch(m.description.Classes); mismatch != "" {
+		return Scores{}, &dataset.Error{File: nothing.File, Row: -1, Problem: mismatch}
+	}
 	return t.scores(m), nil
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/topolearn/topolearn/engine/smnn/internal/cloud"
 	"github.com/topolearn/topolearn/engine/smnn/internal/vector"
 	"github.com/topolearn/topolearn/internal/parallel"
+	"github.com/topolearn/topolearn/internal/prepare"
 	"github.com/topolearn/topolearn/internal/quantile"
 )
 
@@ -20,8 +21,8 @@ type Explanation struct {
 	Logits []float64
 	// Vertices is in order of coordinate, the largest first.
 	Vertices []Share
-	// Unusual warns that the residual is above that of 99.9% of the training rows,
-	// and twice that of 99%, so that the vertices say little about the row.
+	// Unusual warns that the row lies past the 99.9th percentile, and twice as far
+	// as the 99th, so that the vertices say little about it.
 	Unusual bool
 }
 
@@ -40,11 +41,14 @@ type Share struct {
 func (m *Model) Explain(row []float64) (Explanation, error) {
 	reader := m.rowReader()
 	defer m.rowReaders.Put(reader)
-	face, residual, err := reader.locate(row)
+	face, r, err := reader.locate(row)
 	if err != nil {
 		return Explanation{}, err
 	}
-	return m.explanation(row, face, residual), nil
+	if prepare.IsEmpty(row) {
+		return Explanation{Prediction: Prediction{Skipped: true}}, nil
+	}
+	return m.explanation(row, face, r), nil
 }
 
 // ExplainAll yields each row's index and explanation, faster than Explain would.
@@ -58,7 +62,7 @@ func (m *Model) ExplainAll(ctx context.Context, data *dataset.Dataset, device ba
 		for i, skipped := range p.skipped {
 			explanation := Explanation{Prediction: Prediction{Skipped: true}}
 			if !skipped {
-				explanation = m.explanation(p.data.Row(nil, i), p.face(i), p.residuals[i])
+				explanation = m.explanation(p.data.Row(nil, i), p.face(i), p.remoteness[i])
 			}
 			if !yield(i, explanation) {
 				return
@@ -67,9 +71,10 @@ func (m *Model) ExplainAll(ctx context.Context, data *dataset.Dataset, device ba
 	}, nil
 }
 
-func (m *Model) explanation(row []float64, face cloud.Face, residual float64) Explanation {
-	e := Explanation{Logits: m.logits(face), Unusual: residual > max(2*m.quantiles[quantile.Points*99/100], m.quantiles[quantile.Points*999/1000])}
-	e.Prediction = m.prediction(slices.Clone(e.Logits), residual)
+func (m *Model) explanation(row []float64, face cloud.Face, r remoteness) Explanation {
+	usual := max(2*m.quantiles[quantile.Points*99/100], m.quantiles[quantile.Points*999/1000])
+	e := Explanation{Logits: m.logits(face), Unusual: m.description.ranked(r) > usual}
+	e.Prediction = m.prediction(slices.Clone(e.Logits), r)
 	compare := m.columns().with(row)
 	for k, t := range face.Vertices {
 		share := Share{Vertex: m.vertex(int(t)), Coordinate: face.Values[k]}

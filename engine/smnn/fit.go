@@ -34,6 +34,7 @@ func (f *fitting) fit(ctx context.Context, data *dataset.Large) (*Model, error) 
 		return nil, err
 	}
 	own := f.rows.placesIn(f.support)
+	f.leaving = newLeaving(m)
 	if f.Method == Local && f.Locality == nil {
 		if err := f.chooseLocality(ctx, m, own); err != nil {
 			return nil, err
@@ -56,20 +57,15 @@ func (f *fitting) fit(ctx context.Context, data *dataset.Large) (*Model, error) 
 
 // trainOnPoints trains and scores on f.rows, which are all the rows.
 func (f *fitting) trainOnPoints(ctx context.Context, m *Model, data *dataset.Large, own []int32) error {
-	leftOut, err := f.locateShared(ctx, m, data.Options().Ranks, own)
+	without, err := f.locateShared(ctx, m, data.Options().Ranks, own)
 	if err != nil {
 		return err
 	}
-	switch f.Method {
-	case Local:
-		err = f.trainLocal(ctx, m, leftOut)
-	case Paper:
-		err = f.train(ctx, m, withOwnVertices(leftOut, own))
-	}
-	if err != nil {
+	f.leaving.count(f.rows, own)
+	if err := f.train(ctx, m, without, own); err != nil {
 		return err
 	}
-	return f.measure(ctx, m, leftOut)
+	return f.measure(ctx, m, without, own)
 }
 
 // fitting is a Config on its way to being resolved, with its rows.
@@ -80,6 +76,7 @@ type fitting struct {
 	pipeline *prepare.Pipeline
 	// rows is the training rows, and support the points that become vertices.
 	rows, support *pointSet
+	leaving       leaving
 	// streams says that rows is only a sample of them.
 	streams bool
 	// keeper is nil without checkpoints, and resumed holds the weights of one.
@@ -164,6 +161,8 @@ func (f *fitting) newModel(ctx context.Context) (m *Model, err error) {
 	}
 	f.noticeClashes()
 	d := description{Pipeline: f.pipeline, Classes: f.rows.data.Classes(), Training: Scores{Rows: f.rows.data.Len()}}
+	d.QuantilesOf = ofDistances
+	d.Anonymous = f.Support.Map != nil && !f.Support.Map.HoldsTrainingRows()
 	if f.Method == Fixed {
 		d.Classes, f.Epochs = append(slices.Clone(d.Classes), Unknown), NoEpochs
 	}
@@ -213,17 +212,19 @@ func (f *fitting) chooseSphere() ([]float64, error) {
 	return centre, nil
 }
 
-// measure scores the training rows by their points' coordinates, and keeps the
-// spread of their residuals.
-func (f *fitting) measure(ctx context.Context, m *Model, leftOut *located) error {
-	pointOf, residuals := make([]int, f.rows.data.Len()), make([]float64, f.rows.data.Len())
+// measure scores each training row as if it were left out, and keeps the spread
+// of their distances.
+func (f *fitting) measure(ctx context.Context, m *Model, without *located, own []int32) error {
+	pointOf := make([]int, f.rows.data.Len())
+	distances := make([]float64, f.rows.data.Len())
 	for p, members := range f.rows.members {
 		for _, i := range members {
-			pointOf[i], residuals[i] = p, leftOut.residuals[p]
+			pointOf[i] = p
+			distances[i] = f.leaving.distance(own[p], without.remoteness[p].Distance)
 		}
 	}
-	m.quantiles = quantile.New(residuals)
-	predictions, err := m.predictLocated(ctx, f.Backend, leftOut)
+	m.quantiles = quantile.ForFresh(distances)
+	predictions, err := m.predictLocated(ctx, f.Backend, f.leaving.leftOut(without, own))
 	if err != nil {
 		return err
 	}

@@ -69,26 +69,40 @@ func (f *finder) find(rows vector.Rows, skips []int32) []cloud.Face {
 	return faces
 }
 
-// residual is the distance from a row to the point that its face blends to.
-func (f *finder) residual(face cloud.Face, row []float64) float64 {
-	clear(f.miss)
-	total, size := vector.Sum(face.Values), 0.0
-	for k, vertex := range face.Vertices {
-		vector.Subtract(f.edge, f.points.At(int(vertex)), row)
-		vector.AddScaled(f.miss, face.Values[k]/total, f.edge)
-		size = max(size, vector.Largest(f.edge))
-	}
-	// Inside a simplex all that is left is rounding, which must not rank rows.
-	if residual := vector.Norm(f.miss); residual > 1e-10*size {
-		return residual
-	}
-	return 0
+// remoteness says how far a row lies from its face, in scaled space. Its fields travel between ranks.
+type remoteness struct {
+	// Residual is the distance to the point that the face blends to.
+	Residual float64
+	// Distance is the mean distance to its vertices, each counting by its coordinate.
+	Distance float64
 }
 
-// located is the coordinates and residuals of some rows.
+func (f *finder) remoteness(face cloud.Face, row []float64) (r remoteness) {
+	clear(f.miss)
+	total := vector.Sum(face.Values)
+	size := 0.0
+	for k, vertex := range face.Vertices {
+		share := face.Values[k] / total
+		vector.Subtract(f.edge, f.points.At(int(vertex)), row)
+		vector.AddScaled(f.miss, share, f.edge)
+		r.Distance += float64(share * vector.Norm(f.edge))
+		size = max(size, vector.Largest(f.edge))
+	}
+	// On a vertex or inside a simplex all that is left is rounding, which must not rank rows.
+	noise := 1e-10 * size
+	if residual := vector.Norm(f.miss); residual > noise {
+		r.Residual = residual
+	}
+	if r.Distance <= noise {
+		r.Distance = 0
+	}
+	return r
+}
+
+// located is the coordinates of some rows, and how far each lies from them.
 type located struct {
 	backend.Coordinates
-	residuals []float64
+	remoteness []remoteness
 }
 
 func (l *located) face(i int) cloud.Face {
@@ -96,29 +110,17 @@ func (l *located) face(i int) cloud.Face {
 	return cloud.Face{Vertices: l.Vertices[first:end], Values: l.Values[first:end]}
 }
 
-func (l *located) add(face cloud.Face, residual float64) {
+func (l *located) add(face cloud.Face, r remoteness) {
 	l.Vertices, l.Values = append(l.Vertices, face.Vertices...), append(l.Values, face.Values...)
-	l.Starts, l.residuals = append(l.Starts, len(l.Values)), append(l.residuals, residual)
+	l.Starts = append(l.Starts, len(l.Values))
+	l.remoteness = append(l.remoteness, r)
 }
 
 func newLocated(rows, entries int) *located {
 	return &located{
 		backend.Coordinates{Starts: make([]int, 1, rows+1), Vertices: make([]int32, 0, entries), Values: make([]float64, 0, entries)},
-		make([]float64, 0, rows),
+		make([]remoteness, 0, rows),
 	}
-}
-
-// gather returns a copy of the given rows.
-func (l *located) gather(rows []int) *located {
-	entries := 0
-	for _, i := range rows {
-		entries += l.Starts[i+1] - l.Starts[i]
-	}
-	gathered := newLocated(len(rows), entries)
-	for _, i := range rows {
-		gathered.add(l.face(i), l.residuals[i])
-	}
-	return gathered
 }
 
 // search is some rows to locate.
@@ -148,7 +150,7 @@ func (g *geometry) locate(ctx context.Context, s search) (*located, error) {
 		rows := s.rows.Gather(order[first:end])
 		part := newLocated(end-first, (end-first)*min(s.rows.Width+1, 12))
 		for k, face := range f.find(rows, skips) {
-			part.add(face, f.residual(face, rows.At(k)))
+			part.add(face, f.remoteness(face, rows.At(k)))
 		}
 		parts[first/size] = part
 		entries.Add(int64(len(part.Values)))
@@ -166,7 +168,7 @@ func (g *geometry) locate(ctx context.Context, s search) (*located, error) {
 	}
 	for _, at := range places {
 		part := parts[at/size]
-		all.add(part.face(at%size), part.residuals[at%size])
+		all.add(part.face(at%size), part.remoteness[at%size])
 	}
 	return all, nil
 }

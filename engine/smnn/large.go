@@ -10,6 +10,7 @@ import (
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/internal/collective"
 	"github.com/topolearn/topolearn/internal/exact"
+	"github.com/topolearn/topolearn/internal/prepare"
 )
 
 const (
@@ -75,14 +76,14 @@ func (f *fitting) locateShared(ctx context.Context, m *Model, ranks dataset.Rank
 		return nil, err
 	}
 	type share struct {
-		Rows      *located
-		Residuals []float64
+		Rows       *located
+		Remoteness []remoteness
 	}
-	shares, err := collective.Gather(ctx, ranks, share{part, part.residuals})
+	shares, err := collective.Gather(ctx, ranks, share{part, part.remoteness})
 	all := newLocated(f.rows.size(), len(part.Values)*ranks.Size())
 	for _, theirs := range shares {
-		for i, residual := range theirs.Residuals {
-			all.add(theirs.Rows.face(i), residual)
+		for i, r := range theirs.Remoteness {
+			all.add(theirs.Rows.face(i), r)
 		}
 	}
 	return all, err
@@ -117,12 +118,10 @@ func labelledLarge(ctx context.Context, data *dataset.Large, c Config) (*dataset
 		return nil, data.Outline().Errorf(-1, problemNoLabels)
 	}
 	var values []float64
-	drops := data.Outline().Schema().Missing == dataset.MissingDrop
+	rule := data.Outline().Schema().Missing
 	labelled, err := data.Select(ctx, func(row dataset.Row) bool {
-		if drops {
-			values = row.Part.Row(values, row.At)
-		}
-		return row.Part.Class(row.At) >= 0 && !slices.ContainsFunc(values, math.IsNaN)
+		values = row.Part.Row(values, row.At)
+		return row.Part.Class(row.At) >= 0 && prepare.IsUsable(rule, values)
 	})
 	if err == nil && labelled.Len() < data.Len() {
 		c.noticef("left out %d rows that lack a label or a value", data.Len()-labelled.Len())

@@ -65,7 +65,7 @@ func (m *Model) newGeometry(kernels *simd.Kernels) *geometry {
 // Settings returns the model's Config, with every default resolved.
 func (m *Model) Settings() Config { return m.description.Settings.saved() }
 
-// Schema describes the columns that the model takes.
+// Schema describes the columns that the model takes. Its slices must not be written to.
 func (m *Model) Schema() dataset.Schema { return m.description.Pipeline.Schema() }
 
 // Features names the columns of the scaled space.
@@ -84,7 +84,11 @@ type History struct {
 // History returns how training went.
 func (m *Model) History() History { return History{slices.Clone(m.description.History.Errors)} }
 
-// TrainingScores scores the training rows, each with its own vertex left out.
+// HoldsTrainingRows reports whether the model gives rows away. It does, unless its
+// support is a map that [stm.Model.HoldsTrainingRows] clears.
+func (m *Model) HoldsTrainingRows() bool { return !m.description.Anonymous }
+
+// TrainingScores scores the training rows, each left out while its copies stay.
 // The weights have seen them, so held-out rows may score lower. What the result
 // points to must not be written to.
 func (m *Model) TrainingScores() Scores { return m.description.Training }

@@ -17,7 +17,7 @@ import (
 
 // Prediction is the network's answer for a row.
 type Prediction struct {
-	// Skipped marks a row that lacks a value; the other fields are then zero.
+	// Skipped marks a row that lacks a value, or has none at all; the other fields are then zero.
 	Skipped bool
 	// Label is the likeliest class, and Class its index in [Model.Classes].
 	Label string
@@ -25,10 +25,14 @@ type Prediction struct {
 	// Probabilities holds one for each class.
 	Probabilities []float64
 	// Residual is the distance, in scaled space, from the row to the point that
-	// its vertices blend to. A large one marks a row unlike the training data.
+	// its vertices blend to.
 	Residual float64
-	// Percentile, from 0 to 100, places Residual among the training rows'.
+	// Percentile, from 0 to 100, places Distance among those of new rows from the
+	// training rows' source. A model of format 1 places Residual instead.
 	Percentile float64
+	// Distance is the row's mean distance from its vertices, each counting by its
+	// coordinate. A large one marks a row unlike the training data.
+	Distance float64
 }
 
 // PredictRow answers for one row, given in the order and units of the model's
@@ -36,11 +40,14 @@ type Prediction struct {
 func (m *Model) PredictRow(row []float64) (Prediction, error) {
 	reader := m.rowReader()
 	defer m.rowReaders.Put(reader)
-	face, residual, err := reader.locate(row)
+	face, r, err := reader.locate(row)
 	if err != nil {
 		return Prediction{}, err
 	}
-	return m.prediction(m.logits(face), residual), nil
+	if prepare.IsEmpty(row) {
+		return Prediction{Skipped: true}, nil
+	}
+	return m.prediction(m.logits(face), r), nil
 }
 
 type rowReader struct {
@@ -56,14 +63,14 @@ func (m *Model) rowReader() *rowReader {
 	return &rowReader{m.geometry().finders.Get().(*finder), m.description.Pipeline.NewMapper(), vector.NewRows(1, m.vertices.points.Width)}
 }
 
-func (r *rowReader) locate(row []float64) (face cloud.Face, residual float64, err error) {
+func (r *rowReader) locate(row []float64) (cloud.Face, remoteness, error) {
 	features, err := r.mapper.Apply(row)
 	if err != nil {
-		return face, 0, err
+		return cloud.Face{}, remoteness{}, err
 	}
 	copyFeatures(r.features.Values, features)
-	face = r.find(r.features, nil)[0]
-	return face, r.residual(face, r.features.Values), nil
+	face := r.find(r.features, nil)[0]
+	return face, r.remoteness(face, r.features.Values), nil
 }
 
 func (m *Model) logits(face cloud.Face) []float64 {
@@ -73,14 +80,14 @@ func (m *Model) logits(face cloud.Face) []float64 {
 }
 
 // prediction turns the logits into its probabilities, in place.
-func (m *Model) prediction(logits []float64, residual float64) Prediction {
+func (m *Model) prediction(logits []float64, r remoteness) Prediction {
 	class := slices.Index(logits, slices.Max(logits))
 	if m.description.Settings.Method != Fixed {
 		exact.Softmax(logits)
 	}
 	return Prediction{
 		Label: m.description.Classes[class], Class: class, Probabilities: logits,
-		Residual: residual, Percentile: m.quantiles.Percentile(residual),
+		Residual: r.Residual, Distance: r.Distance, Percentile: m.quantiles.Percentile(m.description.ranked(r)),
 	}
 }
 
@@ -136,7 +143,7 @@ func (m *Model) predictLocated(ctx context.Context, device backend.Backend, rows
 	predictions := make([]Prediction, rows.Rows())
 	return predictions, parallel.Blocks(ctx, parallel.Threads(device), len(predictions), rowsPerTask, func(_, first, end int) {
 		for i := first; i < end; i++ {
-			predictions[i] = m.prediction(logits[i*classes:][:classes:classes], rows.residuals[i])
+			predictions[i] = m.prediction(logits[i*classes:][:classes:classes], rows.remoteness[i])
 		}
 	})
 }

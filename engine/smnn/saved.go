@@ -26,6 +26,28 @@ type description struct {
 	IDs      []string  `json:"ids,omitempty"`
 	History  History   `json:"history"`
 	Training Scores    `json:"training"`
+	// QuantilesOf says what a percentile ranks. In format 1 it is empty, for the residual.
+	QuantilesOf string `json:"quantiles_of,omitempty"`
+	// Anonymous says that the vertices are a map's prototypes, each a blend of several rows.
+	Anonymous bool `json:"anonymous,omitempty"`
+}
+
+const ofDistances = "distance"
+
+// FormatVersion implements modelfile.Versioned.
+func (d description) FormatVersion() int {
+	if d.QuantilesOf == "" {
+		return 1
+	}
+	return 2
+}
+
+// ranked returns the measure that the model's quantiles are of.
+func (d *description) ranked(r remoteness) float64 {
+	if d.QuantilesOf == ofDistances {
+		return r.Distance
+	}
+	return r.Residual
 }
 
 func (m *Model) encode() (file []byte, checksum string, err error) {
@@ -104,6 +126,7 @@ func (d description) validate() error {
 		return err
 	}
 	if d.Pipeline == nil || len(d.Classes) == 0 || c.Method == "" || c.Method == Local && c.Locality == nil ||
+		d.QuantilesOf != "" && d.QuantilesOf != ofDistances ||
 		c.Method != Local && (len(d.Centre) != len(d.Pipeline.Features()) || c.Radius == 0) {
 		return errInconsistent
 	}

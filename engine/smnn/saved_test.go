@@ -14,13 +14,13 @@ import (
 	"github.com/topolearn/topolearn/engine/stm"
 )
 
-// The files in testdata are of format 1, and are never written again.
+// The files in testdata are never written again. Those whose names end in -2 are of format 2, and the others of format 1.
 func TestSavedModelsKeepTheirAnswers(t *testing.T) {
 	var saved map[string][]struct {
 		Row []float64
 		smnn.Prediction
 	}
-	if err := json.Unmarshal(must(os.ReadFile("testdata/predictions.json")), &saved); err != nil || len(saved) != 4 {
+	if err := json.Unmarshal(must(os.ReadFile("testdata/predictions.json")), &saved); err != nil || len(saved) != 8 {
 		t.Fatal(len(saved), err)
 	}
 	methods := map[smnn.Method]bool{}
@@ -42,12 +42,12 @@ func TestSavedModelsKeepTheirAnswers(t *testing.T) {
 
 func TestAFileOfANewerFormatIsRefusedByName(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "later.topo")
-	file := bytes.Replace(must(os.ReadFile("testdata/local.topo")), []byte(`"version":"1"`), []byte(`"version":"2"`), 1)
+	file := bytes.Replace(must(os.ReadFile("testdata/local.topo")), []byte(`"version":"1"`), []byte(`"version":"3"`), 1)
 	if err := os.WriteFile(path, file, 0o666); err != nil {
 		t.Fatal(err)
 	}
 	_, err := smnn.Load(path)
-	wantError(t, err, "later.topo: the model has format version 2 and this topolearn reads up to 1")
+	wantError(t, err, "later.topo: the model has format version 3 and this topolearn reads up to 2")
 }
 
 func TestOtherFilesAreRefused(t *testing.T) {

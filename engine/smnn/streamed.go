@@ -6,8 +6,6 @@ import (
 	"math/bits"
 
 	"github.com/topolearn/topolearn/engine/dataset"
-	"github.com/topolearn/topolearn/engine/smnn/internal/cloud"
-	"github.com/topolearn/topolearn/engine/smnn/internal/vector"
 	"github.com/topolearn/topolearn/internal/collective"
 	"github.com/topolearn/topolearn/internal/exact"
 	"github.com/topolearn/topolearn/internal/quantile"
@@ -25,21 +23,22 @@ type stream struct {
 	// vertex. They are whole numbers of 1/scale, so any order of adding will do.
 	sums  [][]int64
 	scale float64
+
+	teachesOwn teaching
 }
 
 // trainOnStream trains and scores on all the rows, of which f.rows is a sample.
 func (f *fitting) trainOnStream(ctx context.Context, m *Model, data *dataset.Large, own []int32) (err error) {
 	m.description.Training.Rows = data.Len()
+	s := &stream{fitting: f, model: m, data: data, classes: len(m.description.Classes), scale: math.Ldexp(1, min(50, 61-bits.Len(uint(data.Len()))))}
+	var without *located
 	if f.Method == Local {
 		trial := search{rows: f.rows.points.Slice(0, min(f.rows.size(), mostTrialPoints)), skips: own, threads: f.threads}
-		leftOut, err := m.geometry().locate(ctx, trial)
-		if err != nil {
+		if without, err = m.geometry().locate(ctx, trial); err != nil {
 			return err
 		}
-		factor, _ := newTrial(f.rows, leftOut, m.weights).bestFactor()
-		vector.Scale(m.weights, factor)
 	}
-	s := &stream{fitting: f, model: m, data: data, classes: len(m.description.Classes), scale: math.Ldexp(1, min(50, 61-bits.Len(uint(data.Len()))))}
+	s.teachesOwn = f.startTraining(m, without, own)
 	if s.file, err = newBatchFile(min(mostBatches, (data.Len()-1)/max(1, f.BatchSize)+1)); err != nil {
 		return err
 	}
@@ -57,9 +56,20 @@ func (f *fitting) trainOnStream(ctx context.Context, m *Model, data *dataset.Lar
 	return s.score(ctx)
 }
 
-// locate writes each row in the batch that its hash chooses, and keeps the spread of the residuals.
+// sampledRow is a row's own vertex, or -1, and its distance without that. Its
+// fields travel between ranks.
+type sampledRow struct {
+	Own      int32
+	Distance float64
+}
+
+// locate writes each row in the batch that its hash chooses, and counts the rows on each vertex.
 func (s *stream) locate(ctx context.Context) error {
-	residuals, random, above := quantile.NewCollector(s.data.Len()), exact.NewRandom(s.Seed, "batches"), 0
+	random := exact.NewRandom(s.Seed, "batches")
+	lots := exact.NewRandom(s.Seed, "lots")
+	inSample := quantile.Sampler(s.Seed, s.data.Len())
+	var sample []sampledRow
+	above := 0
 	for part, err := range s.data.Parts() {
 		if err != nil {
 			return err
@@ -68,22 +78,26 @@ func (s *stream) locate(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		own, ofRows := points.placesIn(s.support), make([]float64, part.Len())
-		leftOut, err := s.model.geometry().locate(ctx, search{rows: points.points, skips: own, threads: s.threads})
+		own := points.placesIn(s.support)
+		s.leaving.count(points, own)
+		without, err := s.model.geometry().locate(ctx, search{rows: points.points, skips: own, threads: s.threads})
 		if err != nil {
 			return err
 		}
 		for p, members := range points.members {
 			for _, i := range members {
-				batch := int(random.Hash(s.data.Number(above+i)) % uint64(len(s.file.blocks)))
-				if err := s.file.add(batch, example{part.Class(i), own[p], leftOut.face(p)}); err != nil {
+				number := s.data.Number(above + i)
+				batch := int(random.Hash(number) % uint64(len(s.file.blocks)))
+				if err := s.file.add(batch, example{part.Class(i), own[p], drawLot(lots, number), without.face(p)}); err != nil {
 					return err
 				}
-				ofRows[i] = leftOut.residuals[p]
+				if inSample(number) {
+					sample = append(sample, sampledRow{own[p], without.remoteness[p].Distance})
+				}
 			}
 		}
-		residuals.Add(ofRows)
-		if above += part.Len(); s.Progress != nil {
+		above += part.Len()
+		if s.Progress != nil {
 			s.Progress(Progress{Located: above, Rows: s.data.ShareLen()})
 		}
 	}
@@ -92,10 +106,23 @@ func (s *stream) locate(ctx context.Context) error {
 			return err
 		}
 	}
-	if err := collective.Merge(ctx, s.data.Options().Ranks, residuals, residuals.Merge); err != nil {
+	if err := collective.Add(ctx, s.data.Options().Ranks, s.leaving.rows); err != nil {
 		return err
 	}
-	s.model.quantiles = residuals.Table()
+	return s.keepDistances(ctx, sample)
+}
+
+// keepDistances needs the rows of all the ranks to have been counted.
+func (s *stream) keepDistances(ctx context.Context, own []sampledRow) error {
+	sample, err := collective.Concat(ctx, s.data.Options().Ranks, own)
+	if err != nil {
+		return err
+	}
+	distances := make([]float64, len(sample))
+	for at, row := range sample {
+		distances[at] = s.leaving.distance(row.Own, row.Distance)
+	}
+	s.model.quantiles = quantile.ForFresh(distances)
 	return nil
 }
 
@@ -126,8 +153,8 @@ func (s *stream) epoch(ctx context.Context, rate float64) (float64, error) {
 
 // addGradient adds ξ_t·(s - y) and ξ_t to each vertex's sums, and returns the row's loss.
 func (s *stream) addGradient(sums []int64, errors []float64, e example) float64 {
-	if s.Method == Paper && e.own >= 0 {
-		e.face = cloud.Face{Vertices: []int32{e.own}, Values: []float64{1}}
+	if s.teachesOwn(e.own, e.lot) {
+		e.face = ownFace(e.own)
 	}
 	sparse.Combine(errors, e.face.Vertices, e.face.Values, s.model.weights)
 	own := errors[e.class]
@@ -173,7 +200,10 @@ func (s *stream) score(ctx context.Context) error {
 	}
 	for batch := range s.file.blocks {
 		err := s.file.each(ctx, s.threads, batch, func(worker int, e example) {
-			tallies[worker].add(m, m.description.Classes[e.class], e.class, new(m.prediction(m.logits(e.face), 0)))
+			if s.leaving.stays(e.own) {
+				e.face = ownFace(e.own)
+			}
+			tallies[worker].add(m, m.description.Classes[e.class], e.class, new(m.prediction(m.logits(e.face), remoteness{})))
 		})
 		if err != nil {
 			return err

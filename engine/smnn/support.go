@@ -130,7 +130,7 @@ func (f *fitting) givenSupport(ctx context.Context, given *dataset.Dataset) (*po
 	classes := f.rows.data.Classes()
 	var row []float64
 	for i := range given.Len() {
-		if _, known := slices.BinarySearch(classes, given.Label(i)); !known {
+		if !slices.Contains(classes, given.Label(i)) {
 			return nil, given.Errorf(i, "the support has the label %q, which no training row has: use one of %s", given.Label(i), quote.List(classes...))
 		}
 		row = given.Row(row, i)

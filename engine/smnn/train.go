@@ -6,8 +6,6 @@ import (
 
 	"github.com/topolearn/topolearn/cpu"
 	"github.com/topolearn/topolearn/engine/backend"
-	"github.com/topolearn/topolearn/engine/smnn/internal/cloud"
-	"github.com/topolearn/topolearn/engine/smnn/internal/vector"
 	"github.com/topolearn/topolearn/engine/stm"
 	"github.com/topolearn/topolearn/internal/exact"
 )
@@ -18,19 +16,6 @@ const (
 	paperEpochs    = 50
 	batchesInEpoch = 16
 )
-
-// withOwnVertices gives each point that is a vertex the coordinate 1 on itself.
-func withOwnVertices(leftOut *located, own []int32) *located {
-	points := newLocated(len(own), len(leftOut.Values))
-	for p, vertex := range own {
-		if vertex < 0 {
-			points.add(leftOut.face(p), leftOut.residuals[p])
-		} else {
-			points.add(cloud.Face{Vertices: own[p : p+1], Values: []float64{1}}, 0)
-		}
-	}
-	return points
-}
 
 // resolveTraining fills in the steps of a method that has them.
 func (c *Config) resolveTraining(rows int) {
@@ -45,20 +30,14 @@ func (c *Config) resolveTraining(rows int) {
 	c.Rate = cmp.Or(c.Rate, &stm.Schedule{Start: defaultRate, End: defaultRate})
 }
 
-// trainLocal trains on coordinates that leave each point's own vertex out:
-// with it in, a row would teach only itself.
-func (f *fitting) trainLocal(ctx context.Context, m *Model, leftOut *located) error {
-	factor, _ := newTrial(f.rows, leftOut, m.weights).bestFactor()
-	vector.Scale(m.weights, factor)
-	return f.train(ctx, m, leftOut)
-}
-
-// train descends the gradient of the paper's Theorem 1, given each point's coordinates.
-func (f *fitting) train(ctx context.Context, m *Model, points *located) error {
+// train descends the gradient of the paper's Theorem 1, given each point's own
+// vertex and its coordinates without that.
+func (f *fitting) train(ctx context.Context, m *Model, without *located, own []int32) error {
+	teachesOwn := f.startTraining(m, without, own)
 	if f.Epochs == NoEpochs {
 		return nil
 	}
-	device, spec := f.Backend, f.batches(m, points)
+	device, spec := f.Backend, f.batches(m, without, own, teachesOwn)
 	if f.BatchSize == 1 {
 		device = cpu.Default()
 	}
@@ -75,21 +54,35 @@ func (f *fitting) train(ctx context.Context, m *Model, points *located) error {
 }
 
 // batches shuffles the rows once, and cuts them into batches.
-func (f *fitting) batches(m *Model, points *located) backend.SimplicialSpec {
-	var pointOf, rows []int
+func (f *fitting) batches(m *Model, without *located, own []int32, teachesOwn teaching) backend.SimplicialSpec {
+	// A member is a row's point, and its place among that point's rows.
+	type member struct{ point, place int }
+	rows := make([]member, 0, f.rows.data.Len())
 	for p, members := range f.rows.members {
-		for _, i := range members {
-			pointOf, rows = append(pointOf, p), append(rows, i)
+		for place := range members {
+			rows = append(rows, member{p, place})
 		}
 	}
 	spec := backend.SimplicialSpec{Vertices: m.Vertices(), Classes: len(m.description.Classes)}
-	shuffled := exact.NewRandom(f.Seed, "batches").Sample(len(rows), len(rows))
-	for at, k := range shuffled {
+	examples := newLocated(len(rows), len(without.Values)+len(rows))
+	lots := exact.NewRandom(f.Seed, "lots")
+	for at, k := range exact.NewRandom(f.Seed, "batches").Sample(len(rows), len(rows)) {
 		if at%f.BatchSize == 0 {
 			spec.BatchStarts = append(spec.BatchStarts, at)
 		}
-		spec.Labels, shuffled[at] = append(spec.Labels, int32(f.rows.data.Class(rows[k]))), pointOf[k]
+		p, place := rows[k].point, rows[k].place
+		face := without.face(p)
+		// A point's rows are in order of class, so their lots start at a random number.
+		if teachesOwn(own[p], drawLot(lots, p)+place) {
+			face = ownFace(own[p])
+		}
+		examples.add(face, remoteness{})
+		spec.Labels = append(spec.Labels, int32(f.rows.data.Class(f.rows.members[p][place])))
 	}
-	spec.Coordinates, spec.BatchStarts = points.gather(shuffled).Coordinates, append(spec.BatchStarts, len(rows))
+	spec.Coordinates = examples.Coordinates
+	spec.BatchStarts = append(spec.BatchStarts, len(rows))
 	return spec
 }
+
+// drawLot returns a number small enough for a float64 to hold.
+func drawLot(lots exact.Random, index int) int { return int(lots.Hash(index) >> 16) }

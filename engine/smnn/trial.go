@@ -13,35 +13,67 @@ const (
 	mostTrialPoints = 8192
 )
 
-// trial is the votes that one-hot weights give some points, each with its own
-// vertex left out.
+// trial is the votes that one-hot weights give some points, each without its own
+// vertex unless its class has no other. Copies go too: what is chosen by a trial
+// is for rows that fall between the vertices.
 type trial struct {
 	classes int
 	// votes holds each point's logits other than 0, of which there are few.
 	votes [][]float64
 	// own holds the mean logit of each point's labels.
 	own []float64
+	// agreement holds the sum of own for each class, over the number of points in
+	// tried. Both pass over a point that votes for itself.
+	agreement []float64
+	tried     []int
 }
 
-// newTrial takes the coordinates of the first of the rows' points.
-func newTrial(rows *pointSet, leftOut *located, oneHot []float64) *trial {
-	t := &trial{classes: len(rows.data.Classes())}
-	logits := make([]float64, t.classes)
+// newTrial takes the coordinates of the first points, each without its own vertex.
+func (f *fitting) newTrial(m *Model, without *located, own []int32) *trial {
+	rows, classes := f.rows, len(f.rows.data.Classes())
+	t := &trial{classes: classes, agreement: make([]float64, classes), tried: make([]int, classes)}
+	logits := make([]float64, classes)
 	var votes []float64
-	for p := range min(leftOut.Rows(), mostTrialPoints) {
-		face, first, own := leftOut.face(p), len(votes), 0.0
-		sparse.Combine(logits, face.Vertices, face.Values, oneHot)
+	for p := range min(without.Rows(), mostTrialPoints) {
+		face := without.face(p)
+		sole := f.leaving.isSole(own[p])
+		if sole {
+			face = ownFace(own[p])
+		}
+		sparse.Combine(logits, face.Vertices, face.Values, m.weights)
+		first := len(votes)
 		for _, logit := range logits {
 			if logit != 0 {
 				votes = append(votes, logit)
 			}
 		}
+		ownLogit := 0.0
 		for _, i := range rows.members[p] {
-			own += logits[rows.data.Class(i)]
+			ownLogit += logits[rows.data.Class(i)]
 		}
-		t.votes, t.own = append(t.votes, votes[first:]), append(t.own, own/float64(len(rows.members[p])))
+		ownLogit /= float64(len(rows.members[p]))
+		t.votes = append(t.votes, votes[first:])
+		t.own = append(t.own, ownLogit)
+		if !sole {
+			t.agreement[rows.class(p)] += ownLogit
+			t.tried[rows.class(p)]++
+		}
 	}
 	return t
+}
+
+// misleads reports that neighbours give the classes under half of the votes that
+// chance would, as on the four rows of an exclusive or. Trained by its neighbours,
+// each vertex would then learn the wrong class.
+func (t *trial) misleads() bool {
+	agreement, chance := 0.0, 0.0
+	for class, points := range t.tried {
+		if points > 0 {
+			agreement += t.agreement[class] / float64(points)
+			chance += 1 / float64(t.classes)
+		}
+	}
+	return agreement < chance/2
 }
 
 // loss returns a point's cross-entropy under a factor, and its slope.

@@ -58,11 +58,11 @@ func (f *fitting) chooseLocality(ctx context.Context, m *Model, own []int32) err
 		if f.rows.size() < fewestToTune {
 			break
 		}
-		leftOut, err := localGeometry(m.vertices.points, m.cloud(), lambda).locate(ctx, sample)
+		without, err := localGeometry(m.vertices.points, m.cloud(), lambda).locate(ctx, sample)
 		if err != nil {
 			return err
 		}
-		if _, loss := newTrial(f.rows, leftOut, m.weights).bestFactor(); loss < least {
+		if _, loss := f.newTrial(m, without, own).bestFactor(); loss < least {
 			best, least = lambda, loss
 		}
 	}

@@ -1,9 +1,11 @@
 package stm_test
 
 import (
+	"encoding/json"
 	"math"
 	"reflect"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/topolearn/topolearn/engine/dataset"
@@ -44,9 +46,11 @@ func TestRowsAreExplainedAlikeAloneAndTogether(t *testing.T) {
 	}
 }
 
-func TestPercentilesPlaceADistanceAmongTheTrainingRows(t *testing.T) {
+func TestPercentilesPlaceADistanceAmongThoseOfRowsLeftOut(t *testing.T) {
+	// Each row counts as a fifth of the prototype, so without it the distances are 0, 1.25, 2.5, 3.75 and 5.
+	// A sixth row falls below the r-th of them with the chance r/6.
 	model := fit(t, column(0, 1, 2, 3, 4), stm.Config{Kind: stm.KMeans, Prototypes: column(0), Epochs: stm.NoEpochs, Preparation: unscaled})
-	for value, want := range map[float64]float64{0: 0, 1: 25, -2.5: 62.5, 9: 100} {
+	for value, want := range map[float64]float64{0: 0, 1.25: 100.0 / 3, -2.5: 50, 99: 100} {
 		wantBetween(t, "percentile", want-1e-9, must(model.PredictRow([]float64{value})).Percentile, want+1e-9)
 	}
 }
@@ -106,5 +110,16 @@ func TestRandomPointsCoverTheGrid(t *testing.T) {
 	wantNear(t, "mean share of each axis", mean, 0.02, 0.5, 0.5, 0.5)
 	if wantEqual(t, "first point of fewer", grid.RandomPoints(1, 7)[0], points[0]...); slices.Equal(grid.RandomPoints(1, 8)[0], points[0]) {
 		t.Error("the seed changes nothing")
+	}
+}
+
+func TestUnitsAndProfilesWithGapsAreJSON(t *testing.T) {
+	units := string(must(json.Marshal(fit(t, column(0, 1), stm.Config{Grid: stm.Rect(3, 3)}).Units())))
+	if !strings.Contains(units, `"MeanDistance":null,"Purity":null`) {
+		t.Errorf("got %s", units)
+	}
+	group := string(must(json.Marshal(stm.Group{Rows: 2, Values: []float64{math.NaN(), 3}})))
+	if !strings.Contains(group, `"Rows":2`) || !strings.Contains(group, `"Values":[null,3]`) {
+		t.Errorf("got %s", group)
 	}
 }

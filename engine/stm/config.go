@@ -112,7 +112,8 @@ type Config struct {
 	// Start is k-means++ for k-means, PCA for a SOM of one run, and random otherwise.
 	Start Start `json:"start"`
 	// Prototypes is a start of your own: a row for each unit, in original units.
-	// Its labels, if any, are the classes of an LVQ's units.
+	// Its labels, if any, are the classes of an LVQ's units. [Model.PrototypeRows]
+	// makes one of a map.
 	Prototypes *dataset.Dataset `json:"-"`
 	// Restarts is the number of runs; the one of least inertia is kept.
 	Restarts int    `json:"restarts"`

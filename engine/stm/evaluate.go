@@ -58,6 +58,9 @@ func (m *Model) EvaluateParts(ctx context.Context, parts iter.Seq2[*dataset.Data
 	if t.Rows == 0 {
 		return Scores{SkippedRows: t.Skipped}, nothing
 	}
+	if mismatch := t.Labels.Mismatch(m.description.Classes); mismatch != "" {
+		return Scores{}, &dataset.Error{File: nothing.File, Row: -1, Problem: mismatch}
+	}
 	s := Scores{
 		Rows: t.Rows, SkippedRows: t.Skipped, QuantizationError: t.Sums[sumOfDistances].Mean(), Inertia: t.Sums[sumOfSquares].Total(),
 		TopographicError: t.mean(sumOfTears), AnchorAccuracy: t.mean(sumOfAnchorHits), AnchorDistance: t.mean(sumOfAnchorDistances),
@@ -139,7 +142,7 @@ func (m *Model) tally(ctx context.Context, t *tally, data *dataset.Dataset, devi
 		if p.skipped[i] {
 			return -1
 		}
-		return int(m.labels[p.labelling[i]])
+		return int(m.answers()[p.labelling[i]])
 	})
 }
 

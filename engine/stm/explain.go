@@ -31,8 +31,8 @@ type ColumnShare struct {
 // Explain explains one row, given as to [Model.PredictRow].
 func (m *Model) Explain(row []float64) (Explanation, error) {
 	prediction, err := m.PredictRow(row)
-	if err != nil {
-		return Explanation{}, err
+	if err != nil || prediction.Skipped {
+		return Explanation{Prediction: prediction}, err
 	}
 	reader := m.rowReader()
 	defer m.rowReaders.Put(reader)

@@ -104,7 +104,8 @@ func (f *fitting) setUp(ctx context.Context) (err error) {
 		return err
 	}
 	if f.Operator != nil {
-		f.operator = operator{weigh: f.Operator}
+		// The kind's own pull is the best guess at what this one settles on.
+		f.operator = operator{weigh: f.Operator, pull: f.operator.pull}
 	}
 	f.dropIdleTolerance(askedTolerance)
 	return f.openCheckpoint(ctx)
@@ -139,7 +140,7 @@ func (f *fitting) setUpClassAnchors(ctx context.Context) error {
 	}
 	f.unitClasses, f.AnchorSigma = regions, cmp.Or(f.AnchorSigma, anchorSpacing(f.Grid, anchors)/10)
 	psi := anchorWeights(f.Grid, anchors, f.AnchorSigma, unlabelledWeight(f.rows.labelled, f.rows.all.Len()))
-	f.operator = f.neighbourhoodOperator(anchors).byClass(psi)
+	f.operator = f.neighbourhoodOperator(anchors).byClass(psi, f.Units)
 	if f.WinnerInClass {
 		f.operator.scope = backend.OwnGroup
 	}

@@ -1,6 +1,7 @@
 package stm
 
 import (
+	"iter"
 	"math"
 	"slices"
 )
@@ -108,6 +109,37 @@ func (g Grid) touch(a, b int) bool {
 	}
 	way := g.offset(g.unitPlace(a), g.unitPlace(b))
 	return max(math.Abs(way[0]), math.Abs(way[1]), math.Abs(way[2])) <= 1
+}
+
+// around yields, once each, the units of a box that holds all those within a radius of a unit.
+func (g Grid) around(unit int, radius float64) iter.Seq[int] {
+	if g.Hex {
+		// Its rows are closer than 1, and shifted.
+		radius = radius/math.Sqrt(hexRowHeightSquared) + 1
+	}
+	reach := int(min(radius, mostUnits))
+	shape, cell := g.shape(), g.cell(unit)
+	var first, end [3]int
+	for axis, length := range shape {
+		first[axis], end[axis] = max(0, cell[axis]-reach), min(length, cell[axis]+reach+1)
+		if g.Torus && 2*reach+1 < length {
+			first[axis], end[axis] = length+cell[axis]-reach, length+cell[axis]+reach+1
+		} else if g.Torus {
+			first[axis], end[axis] = 0, length
+		}
+	}
+	return func(yield func(int) bool) {
+		for row := first[0]; row < end[0]; row++ {
+			for column := first[1]; column < end[1]; column++ {
+				stack := (row%shape[0]*shape[1] + column%shape[1]) * shape[2]
+				for layer := first[2]; layer < end[2]; layer++ {
+					if !yield(stack + layer%shape[2]) {
+						return
+					}
+				}
+			}
+		}
+	}
 }
 
 // sides returns the units that share a side with a unit, ascending.

@@ -18,13 +18,27 @@ const greedyBudget = 1 << 30
 // mostAttempts, for each prototype, ends a round whose distances are too stale.
 const mostAttempts = 8
 
+// pool is some rows to draw from, each with a weight for the rows that it stands for.
+type pool struct {
+	*table
+	weights []float64
+}
+
+func evenPool(rows *table) pool { return pool{rows, slices.Repeat([]float64{1}, rows.Rows)} }
+
+// runningTotal adds up the rows' weighted distances.
+func (p pool) runningTotal(totals, distances []float64) {
+	total := 0.0
+	for i, squared := range distances {
+		total += float64(squared * p.weights[i])
+		totals[i] = total
+	}
+}
+
 // kMeansPlusPlus draws each prototype from the rows in proportion to their
 // squared distance from the earlier ones (Arthur and Vassilvitskii, 2007), and
 // keeps the best of a few draws where that is cheap.
-func kMeansPlusPlus(ctx context.Context, device backend.Backend, rows *table, units int, random exact.Random) ([]float32, error) {
-	if rows.Rows > startRows {
-		rows = rows.subset(random.Fork(-1).Sample(rows.Rows, startRows))
-	}
+func kMeansPlusPlus(ctx context.Context, device backend.Backend, rows pool, units int, random exact.Random) ([]float32, error) {
 	// A narrow row costs more than its values.
 	if draws := min(2+bits.Len(uint(units))*2/3, greedyBudget/(rows.Rows*(rows.columns+64)*units)); draws > 1 {
 		return drawGreedily(ctx, device, rows, units, draws, random)
@@ -32,7 +46,7 @@ func kMeansPlusPlus(ctx context.Context, device backend.Backend, rows *table, un
 	return drawInRounds(ctx, device, rows, units, random)
 }
 
-func drawGreedily(ctx context.Context, device backend.Backend, rows *table, units, draws int, random exact.Random) (prototypes []float32, err error) {
+func drawGreedily(ctx context.Context, device backend.Backend, rows pool, units, draws int, random exact.Random) (prototypes []float32, err error) {
 	nearest := slices.Repeat([]float64{math.Inf(1)}, rows.Rows)
 	running, best, trial := make([]float64, rows.Rows), make([]float64, rows.Rows), newSearch(rows.Rows)
 	err = withSession(ctx, device, rows.searchSpec(1), func(session backend.MapSession) error {
@@ -50,14 +64,14 @@ func drawGreedily(ctx context.Context, device backend.Backend, rows *table, unit
 				inertia := 0.0
 				for i, squared := range trial.Distances {
 					trial.Distances[i] = min(squared, nearest[i])
-					inertia += trial.Distances[i]
+					inertia += float64(trial.Distances[i] * rows.weights[i])
 				}
 				if inertia < least {
 					chosen, least, best, trial.Distances = candidate, inertia, trial.Distances, best
 				}
 			}
 			prototypes, nearest, best = append(prototypes, chosen...), best, nearest
-			runningTotal(running, nearest)
+			rows.runningTotal(running, nearest)
 		}
 		return nil
 	})
@@ -67,18 +81,18 @@ func drawGreedily(ctx context.Context, device backend.Backend, rows *table, unit
 // drawInRounds searches the rows only when the prototypes have quadrupled. In
 // between it draws by the old distances, and accepts a row with the chance of
 // its distance now over its old one, which is the same distribution.
-func drawInRounds(ctx context.Context, device backend.Backend, rows *table, units int, random exact.Random) ([]float32, error) {
+func drawInRounds(ctx context.Context, device backend.Backend, rows pool, units int, random exact.Random) ([]float32, error) {
 	nearest, running := slices.Repeat([]float64{math.Inf(1)}, rows.Rows), make([]float64, rows.Rows)
 	added := rows.gather([]int{drawByWeight(running, random.Uniform(0))})
 	prototypes, found, scratch := slices.Clone(added), newSearch(rows.Rows), make([]float32, rows.columns)
 	for len(prototypes) < units*rows.columns {
-		if err := assign(ctx, device, rows, added, found); err != nil {
+		if err := assign(ctx, device, rows.table, added, found); err != nil {
 			return nil, err
 		}
 		for i, squared := range found.Distances {
 			nearest[i] = min(nearest[i], squared)
 		}
-		runningTotal(running, nearest)
+		rows.runningTotal(running, nearest)
 		have := len(prototypes) / rows.columns
 		wanted, round := min(3*have, units-have), random.Fork(have)
 		added = added[:0]
@@ -92,14 +106,6 @@ func drawInRounds(ctx context.Context, device backend.Backend, rows *table, unit
 		prototypes = append(prototypes, added...)
 	}
 	return prototypes, nil
-}
-
-func runningTotal(totals, values []float64) {
-	total := 0.0
-	for i, value := range values {
-		total += value
-		totals[i] = total
-	}
 }
 
 // drawByWeight turns a uniform number into an index, given the running total of

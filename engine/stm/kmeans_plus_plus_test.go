@@ -15,7 +15,7 @@ func TestDrawingInRoundsIsKMeansPlusPlus(t *testing.T) {
 	counts := map[[3]float32]float64{}
 	for run := range runs {
 		rows := &table{Chunk: backend.Chunk{Rows: len(points), Floats: points}, columns: 1}
-		drawn, err := drawInRounds(t.Context(), cpu.Default(), rows, 3, exact.NewRandom(1, "test").Fork(run))
+		drawn, err := drawInRounds(t.Context(), cpu.Default(), evenPool(rows), 3, exact.NewRandom(1, "test").Fork(run))
 		if err != nil {
 			t.Fatal(err)
 		}

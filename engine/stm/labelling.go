@@ -1,13 +1,10 @@
 package stm
 
 import (
-	"context"
+	"math"
 	"slices"
 
-	"github.com/topolearn/topolearn/engine/backend"
-	"github.com/topolearn/topolearn/internal/collective"
 	"github.com/topolearn/topolearn/internal/exact"
-	"github.com/topolearn/topolearn/internal/quantile"
 )
 
 // votes holds, for each unit, the rows of each class that it wins.
@@ -18,6 +15,14 @@ func (v votes) add(winners, classes []int32, unlabelled int) {
 	for at, class := range classes {
 		if int(class) != unlabelled {
 			v.of(int(winners[at]))[class]++
+		}
+	}
+}
+
+func (v votes) merge(other votes) {
+	for unit, counts := range other {
+		for class, count := range counts {
+			v.of(unit)[class] += count
 		}
 	}
 }
@@ -62,72 +67,44 @@ func labelByNearest(labels []int32, prototypes []float32) {
 	}
 }
 
-// census describes the rows that each unit wins. Its fields travel between ranks.
-type census struct {
-	Hits      []int64
-	Distances []exact.Sum
-	Votes     votes
-	Spread    *quantile.Collector
-}
-
-func (c census) merge(other census) {
-	for unit, hits := range other.Hits {
-		c.Hits[unit] += hits
-		c.Distances[unit].Merge(&other.Distances[unit])
-		for class, count := range other.Votes[unit] {
-			c.Votes.of(unit)[class] += count
+// correct returns the classes that units were trained for, but for those of units
+// that their rows outvote. That happens where prototypes of several classes tie on
+// repeated rows, since the first wins them all and training cannot part them.
+func (v votes) correct(classes []int32, prototypes []float32) []int32 {
+	labels, twins := slices.Clone(classes), hasTwin(prototypes, len(classes))
+	for unit, majority := range v.majorities() {
+		own, most := float64(v[unit][classes[unit]]), float64(v[unit][majority])
+		// A lead of two deviations is more than chance, also where a tie is not exact.
+		if most > own && twins[unit] || most-own > 2*math.Sqrt(most+own) {
+			labels[unit] = majority
 		}
 	}
-	c.Spread.Merge(other.Spread)
+	return labels
 }
 
-func (f *fitting) takeCensus(ctx context.Context, session backend.MapSession) (census, error) {
-	c := census{make([]int64, f.Units), make([]exact.Sum, f.Units), make(votes, f.Units), quantile.NewCollector(f.rows.all.Len())}
-	err := f.rows.eachAssigned(ctx, session, func(_ int, found backend.Search, classes []int32) {
-		for at, unit := range found.Winners {
-			found.Distances[at] = f.rows.frame.distance(found.Distances[at])
-			c.Hits[unit]++
-			c.Distances[unit].Add(found.Distances[at])
-		}
-		c.Spread.Add(found.Distances)
-		c.Votes.add(found.Winners, classes, len(f.rows.data.Classes()))
-	})
-	if err != nil {
-		return c, err
+// hasTwin marks each prototype that another equals.
+func hasTwin(prototypes []float32, units int) []bool {
+	var hashes []exact.Random
+	counts := map[exact.Random]int{}
+	for prototype := range slices.Chunk(prototypes, len(prototypes)/units) {
+		hash := hashRow(prototype)
+		hashes = append(hashes, hash)
+		counts[hash]++
 	}
-	return c, collective.Merge(ctx, f.rows.ranks, c, c.merge)
-}
-
-// newModel describes each unit of the best run, whose prototypes the session
-// has, by the training rows that it wins.
-func (f *fitting) newModel(ctx context.Context, session backend.MapSession) (*Model, error) {
-	c, err := f.takeCensus(ctx, session)
-	if err != nil {
-		return nil, err
+	twins := make([]bool, units)
+	for unit, hash := range hashes {
+		twins[unit] = counts[hash] > 1
 	}
-	m := &Model{
-		description: description{
-			Pipeline: f.rows.frame.pipeline, Settings: f.saved(), Classes: f.rows.data.Classes(),
-			Targets: f.targets, Gain: f.rows.frame.gain, History: f.Best.History, OwnOperator: f.Operator != nil,
-		},
-		frame: f.rows.frame, prototypes: f.Best.prototypes,
-		hits: c.Hits, meanDistances: make([]float64, f.Units), quantiles: c.Spread.Table(),
-	}
-	for unit, hits := range m.hits {
-		if hits > 0 {
-			m.meanDistances[unit] = c.Distances[unit].Mean()
-		}
-	}
-	if f.rows.data.Classes() != nil {
-		f.label(m, c.Votes)
-	}
-	return m, nil
+	return twins
 }
 
 func (f *fitting) label(m *Model, v votes) {
 	m.labels, m.purities = v.majorities(), make([]float64, f.Units)
+	if f.Kind == LVQ {
+		m.labels = v.correct(f.unitClasses, m.prototypes)
+	}
 	for unit, class := range f.unitClasses {
-		if f.Kind == LVQ || m.labels[unit] < 0 {
+		if m.labels[unit] < 0 {
 			m.labels[unit] = class
 		}
 	}

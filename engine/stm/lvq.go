@@ -82,19 +82,19 @@ func (f *fitting) settlingWithinClasses(session backend.MapSession) *training {
 	for unit, class := range f.unitClasses {
 		own[int(class)*f.Units+unit] = 1
 	}
-	o := kMeansOperator().byClass(own)
+	o := kMeansOperator().byClass(own, f.Units)
 	o.scope = backend.OwnGroup
 	return f.newTraining(session, o, settlingEpochs)
 }
 
-// refine returns a copy of a model's prototypes after GLVQ. They classify
+// refine gives a model a copy of its prototypes after GLVQ. They classify
 // better, and look ragged as pictures, which is why both sets are kept.
-func (f *fitting) refine(ctx context.Context, m *Model) (refined []float32, err error) {
+func (f *fitting) refine(ctx context.Context, m *Model) error {
 	f.rows.groupByClass()
 	spec := f.rows.spec(f.Units, m.labels)
 	spec.Passes = f.Refine
 	spec.HostSteps = true
-	err = withSession(ctx, f.Backend, spec, func(session backend.MapSession) error {
+	return withSession(ctx, f.Backend, spec, func(session backend.MapSession) error {
 		t := f.newTraining(session, glvqOperator(m.labels), f.Refine)
 		t.unitClasses, t.rate, t.batchSize = m.labels, glvqRate, lvqBatchSize
 		t.random, t.progress = exact.NewRandom(f.Seed, "refine"), f.Progress
@@ -102,8 +102,18 @@ func (f *fitting) refine(ctx context.Context, m *Model) (refined []float32, err 
 			f.Current.prototypes = m.prototypes
 		}
 		run, err := f.finishRun(ctx, t)
-		refined = run.prototypes
+		if err != nil {
+			return err
+		}
+		m.refined = run.prototypes
+		v := make(votes, f.Units)
+		err = f.rows.eachAssigned(ctx, session, func(_ int, found backend.Search, classes []int32) {
+			v.add(found.Winners, classes, len(f.rows.data.Classes()))
+		})
+		if labels := v.correct(m.labels, m.refined); !slices.Equal(labels, m.labels) {
+			m.refinedLabels = labels
+			m.description.Relabelled = true
+		}
 		return err
 	})
-	return refined, err
 }

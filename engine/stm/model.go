@@ -25,8 +25,10 @@ type Model struct {
 	meanDistances []float64
 	// labels and purities are nil without classes; regions, without their anchors.
 	labels, regions []int32
-	purities        []float64
-	quantiles       quantile.Table
+	// refinedLabels is nil unless the refined prototypes' rows outvote some labels.
+	refinedLabels []int32
+	purities      []float64
+	quantiles     quantile.Table
 
 	checksum string
 	// rowReaders holds a *rowReader for each goroutine that predicts single rows.
@@ -43,7 +45,8 @@ type Unit struct {
 	// MeanDistance is NaN without hits.
 	MeanDistance float64
 	// Label is the majority of the unit's rows. Without rows it is the nearest
-	// anchor's or prototype's; in an LVQ it is the unit's own class.
+	// anchor's or prototype's; in an LVQ it is the unit's own class, unless its
+	// rows outvote that.
 	Label string
 	// Purity is the share of the unit's labelled rows that bear Label, or NaN.
 	Purity  float64
@@ -164,6 +167,14 @@ func (m *Model) label(unit int) string {
 		return ""
 	}
 	return m.description.Classes[m.labels[unit]]
+}
+
+// answers holds the class that each unit gives a row.
+func (m *Model) answers() []int32 {
+	if m.refinedLabels != nil {
+		return m.refinedLabels
+	}
+	return m.labels
 }
 
 func (m *Model) segment(unit int) string {

@@ -32,6 +32,9 @@ type operator struct {
 	weigh Operator
 	// tables is the same operator for a backend's batch step, if it has that form.
 	tables func(sigma float64) backend.Operator
+	// pull is the weight on one unit under which a trained prototype is the mean of
+	// the rows. Goroutines may share it once it has been called with their sigma.
+	pull func(m Match, unit int) float64
 	// scope is where the winner is sought.
 	scope      backend.Scope
 	needsRival bool
@@ -45,6 +48,7 @@ func kMeansOperator() operator {
 	return operator{
 		weigh:  func(m Match, h []float64) { h[m.Winner] = 1 },
 		tables: func(float64) backend.Operator { return backend.Operator{} },
+		pull:   func(m Match, unit int) float64 { return oneIf(unit == m.Winner) },
 	}
 }
 
@@ -58,20 +62,23 @@ func somOperator(phi *neighbourhood) operator {
 			}
 		},
 		tables: phi.tables,
+		pull:   func(m Match, unit int) float64 { return phi.at(m.Sigma).Between(m.Winner, unit) },
 	}
 }
 
 // byClass multiplies an operator by a weight for each (group, unit), the last
 // group being the unlabelled rows. With ψ as that weight, a SOM becomes an STM.
-func (o operator) byClass(psi []float64) operator {
+func (o operator) byClass(psi []float64, units int) operator {
+	groups := len(psi) / units
+	weightsOf := func(m Match) []float64 { return psi[(m.Class+groups)%groups*units:][:units] }
 	weighted := o
 	weighted.weigh = func(m Match, h []float64) {
 		o.weigh(m, h)
-		groups := len(psi) / len(h)
-		for unit, weight := range psi[(m.Class+groups)%groups*len(h):][:len(h)] {
+		for unit, weight := range weightsOf(m) {
 			h[unit] *= weight
 		}
 	}
+	weighted.pull = func(m Match, unit int) float64 { return o.pull(m, unit) * weightsOf(m)[unit] }
 	weighted.tables = func(sigma float64) backend.Operator {
 		tables := o.tables(sigma)
 		tables.GroupWeights = psi
@@ -83,21 +90,33 @@ func (o operator) byClass(psi []float64) operator {
 // byRow multiplies an operator by ψ round each row's own anchor.
 func (o operator) byRow(g Grid, anchors rowAnchors, sigma float64) operator {
 	units, unlabelled := g.unitPlaces(), unlabelledWeight(len(anchors.knownRows()), len(anchors))
-	return operator{weigh: func(m Match, h []float64) {
-		o.weigh(m, h)
-		for unit, weight := range h {
-			if !anchors.known(m.index) {
-				h[unit] *= unlabelled
-			} else if weight != 0 {
-				h[unit] *= gaussian(g.squared(units[unit], anchors[m.index]), sigma)
-			}
+	psi := func(m Match, unit int) float64 {
+		if !anchors.known(m.index) {
+			return unlabelled
 		}
-	}}
+		return gaussian(g.squared(units[unit], anchors[m.index]), sigma)
+	}
+	return operator{
+		weigh: func(m Match, h []float64) {
+			o.weigh(m, h)
+			for unit, weight := range h {
+				if weight != 0 {
+					h[unit] *= psi(m, unit)
+				}
+			}
+		},
+		pull: func(m Match, unit int) float64 { return o.pull(m, unit) * psi(m, unit) },
+	}
+}
+
+// ownClassPull takes an LVQ's prototype for the mean of its own class's rows, as it is at the start.
+func ownClassPull(unitClasses []int32) func(Match, int) float64 {
+	return func(m Match, unit int) float64 { return oneIf(unit == m.Winner && int(unitClasses[unit]) == m.Class) }
 }
 
 // lvq1Operator is +1 at a winner of the row's class, and -1 at any other.
 func lvq1Operator(unitClasses []int32) operator {
-	return operator{weigh: func(m Match, h []float64) {
+	return operator{pull: ownClassPull(unitClasses), weigh: func(m Match, h []float64) {
 		if int(unitClasses[m.Winner]) == m.Class {
 			h[m.Winner] = 1
 		} else if m.Class >= 0 {
@@ -112,7 +131,7 @@ const glvqSharpness = 30
 // glvqOperator descends a logistic loss of the margin (d⁺ - d⁻)/(d⁺ + d⁻), where
 // d⁺ and d⁻ are the squared distances to the nearest right and wrong units.
 func glvqOperator(unitClasses []int32) operator {
-	return operator{scope: backend.OwnGroup, needsRival: true, weigh: func(m Match, h []float64) {
+	return operator{scope: backend.OwnGroup, needsRival: true, pull: ownClassPull(unitClasses), weigh: func(m Match, h []float64) {
 		total := m.distance + m.rivalDistance
 		if total == 0 || int(unitClasses[m.Winner]) != m.Class || int(unitClasses[m.rival]) == m.Class {
 			return

@@ -7,16 +7,18 @@ import (
 	"github.com/topolearn/topolearn/engine/backend"
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/internal/parallel"
+	"github.com/topolearn/topolearn/internal/prepare"
 )
 
 // Prediction is a row's place on a map.
 type Prediction struct {
-	// Skipped marks a row that lacks a value; the other fields are then zero.
+	// Skipped marks a row that lacks a value, or has none at all; the other fields are then zero.
 	Skipped bool
 	Unit    int
 	// Distance, to the unit's prototype, is in scaled space and not squared.
 	Distance float64
-	// Percentile, from 0 to 100, places Distance among the training rows'.
+	// Percentile, from 0 to 100, places Distance among those of new rows from the
+	// training rows' source.
 	Percentile float64
 	// Label and Segment are empty if the model has none.
 	Label, Segment string
@@ -25,6 +27,9 @@ type Prediction struct {
 // PredictRow places one row, given in the order and units of the model's
 // Schema. It runs on the calling goroutine.
 func (m *Model) PredictRow(row []float64) (Prediction, error) {
+	if prepare.IsEmpty(row) && m.Schema().CheckRow(row) == nil {
+		return Prediction{Skipped: true}, nil
+	}
 	reader := m.rowReader()
 	defer m.rowReaders.Put(reader)
 	if err := reader.store(reader.stored, row); err != nil {
@@ -52,10 +57,11 @@ func (m *Model) rowReader() *rowReader {
 
 func (m *Model) prediction(unit, labelling int, squared float64) Prediction {
 	distance := m.frame.distance(squared)
-	return Prediction{
-		Unit: unit, Distance: distance, Percentile: m.quantiles.Percentile(distance),
-		Label: m.label(labelling), Segment: m.segment(unit),
+	p := Prediction{Unit: unit, Distance: distance, Percentile: m.quantiles.Percentile(distance), Segment: m.segment(unit)}
+	if m.labels != nil {
+		p.Label = m.description.Classes[m.answers()[labelling]]
 	}
+	return p
 }
 
 // Predict places every row, on a device or, if that is nil, on the CPU.

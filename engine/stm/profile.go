@@ -11,6 +11,7 @@ import (
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/internal/describe"
 	"github.com/topolearn/topolearn/internal/selector"
+	"github.com/topolearn/topolearn/internal/spelling"
 )
 
 // ProfileOptions says how [Model.Profile] groups rows.
@@ -84,7 +85,7 @@ func (m *Model) Profile(ctx context.Context, data *dataset.Dataset, options Prof
 	}
 	table := describe.New(p.data, within.Name)
 	profile := Profile{Within: within.Name, Columns: table.Columns}
-	for _, k := range slices.SortedFunc(maps.Keys(members), func(a, b key) int { return cmp.Or(cmp.Compare(a.within, b.within), a.group-b.group) }) {
+	for _, k := range slices.SortedFunc(maps.Keys(members), func(a, b key) int { return cmp.Or(spelling.Compare(a.within, b.within), a.group-b.group) }) {
 		rows := members[k]
 		group := Group{Within: k.within, Unit: -1, Rows: len(rows), Share: float64(len(rows)) / float64(totals[k.within]), Values: table.Typical(rows)}
 		if group.Segment = m.segment(int(p.Winners[rows[0]])); !options.BySegment {

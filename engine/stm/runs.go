@@ -58,7 +58,7 @@ func (f *fitting) train(ctx context.Context) (m *Model, err error) {
 		return err
 	})
 	if err == nil && f.Refine > 0 {
-		m.refined, err = f.refine(ctx, m)
+		err = f.refine(ctx, m)
 	}
 	return m, err
 }
@@ -81,7 +81,7 @@ func (f *fitting) runOnce(ctx context.Context, session backend.MapSession, rando
 }
 
 func (f *fitting) settledStart(ctx context.Context, session backend.MapSession, random exact.Random) ([]float32, error) {
-	start, err := f.start(ctx, random)
+	start, err := f.start(ctx, session, random)
 	if err != nil || f.Kind != LVQ || f.Start == StartGiven {
 		return start, err
 	}

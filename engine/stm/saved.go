@@ -25,6 +25,18 @@ type description struct {
 	// Segments names each unit's segment.
 	Segments []string `json:"segments,omitempty"`
 	History  History  `json:"history"`
+	// HoldsRows is nil in a model of the first release.
+	HoldsRows *bool `json:"holds_training_rows,omitempty"`
+	// Relabelled says that the refined prototypes have labels of their own.
+	Relabelled bool `json:"relabelled,omitempty"`
+}
+
+// FormatVersion implements modelfile.Versioned.
+func (d description) FormatVersion() int {
+	if d.Relabelled {
+		return 2
+	}
+	return 1
 }
 
 func (m *Model) encode() (file []byte, checksum string, err error) {
@@ -40,6 +52,9 @@ func (m *Model) encode() (file []byte, checksum string, err error) {
 	}
 	if m.refined != nil {
 		tensors["refined"] = modelfile.Matrix(m.refined, m.frame.width())
+	}
+	if m.refinedLabels != nil {
+		tensors["refined_labels"] = modelfile.Vector(m.refinedLabels)
 	}
 	return modelfile.Encode(string(m.description.Settings.Kind), m.description, tensors)
 }
@@ -131,7 +146,10 @@ func (m *Model) readTensors(file *modelfile.File) error {
 	if d.Settings.Refine > 0 {
 		err = cmp.Or(err, readTensor(file, "refined", &m.refined, units*width))
 	}
-	if slices.ContainsFunc(m.labels, func(class int32) bool { return class < 0 || int(class) >= len(d.Classes) }) {
+	if d.Relabelled {
+		err = cmp.Or(err, readTensor(file, "refined_labels", &m.refinedLabels, units))
+	}
+	if slices.ContainsFunc(slices.Concat(m.labels, m.refinedLabels), func(class int32) bool { return class < 0 || int(class) >= len(d.Classes) }) {
 		return errInconsistent
 	}
 	return err

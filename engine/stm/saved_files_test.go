@@ -11,7 +11,7 @@ import (
 	"github.com/topolearn/topolearn/engine/stm"
 )
 
-// The models in testdata are of format 1, and are never written again.
+// The models in testdata are never written again. The relabelled one is of format 2, and the others of format 1.
 func TestSavedModelsKeepTheirAnswers(t *testing.T) {
 	var answers []struct {
 		Model string
@@ -52,10 +52,10 @@ func TestSavedModelsKeepTheirGrids(t *testing.T) {
 // A later format may sum its bytes another way, so it must not be called damaged.
 func TestAFileOfANewerFormatIsRefusedByName(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "later.topo")
-	file := bytes.Replace(must(os.ReadFile("testdata/som.topo")), []byte(`"version":"1"`), []byte(`"version":"2"`), 1)
+	file := bytes.Replace(must(os.ReadFile("testdata/som.topo")), []byte(`"version":"1"`), []byte(`"version":"3"`), 1)
 	if err := os.WriteFile(path, file, 0o666); err != nil {
 		t.Fatal(err)
 	}
 	_, err := stm.Load(path)
-	wantError(t, err, "later.topo: the model has format version 2 and this topolearn reads up to 1")
+	wantError(t, err, "later.topo: the model has format version 3 and this topolearn reads up to 2")
 }

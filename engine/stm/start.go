@@ -2,19 +2,15 @@ package stm
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
+	"github.com/topolearn/topolearn/engine/backend"
 	"github.com/topolearn/topolearn/internal/exact"
-	"github.com/topolearn/topolearn/internal/parallel"
 	"github.com/topolearn/topolearn/internal/simd"
 )
 
-// startRows is the most rows that a start searches through.
-const startRows = 65536
-
 // start returns the first prototypes of a run.
-func (f *fitting) start(ctx context.Context, random exact.Random) ([]float32, error) {
+func (f *fitting) start(ctx context.Context, session backend.MapSession, random exact.Random) ([]float32, error) {
 	switch {
 	case f.Start == StartGiven:
 		return f.givenStart(ctx)
@@ -27,14 +23,10 @@ func (f *fitting) start(ctx context.Context, random exact.Random) ([]float32, er
 	case f.Start == StartKMeansPlusPlus && f.Kind == LVQ:
 		members := f.rows.members()
 		return f.classStart(func(class, count int) ([]float32, error) {
-			return kMeansPlusPlus(ctx, f.Backend, f.rows.subset(members[class]), count, random.Fork(class))
+			return kMeansPlusPlus(ctx, f.Backend, evenPool(f.rows.subset(members[class])), count, random.Fork(class))
 		})
 	case f.Start == StartKMeansPlusPlus:
-		rows, err := f.startingRows(ctx, random)
-		if err != nil {
-			return nil, err
-		}
-		return kMeansPlusPlus(ctx, f.Backend, rows, f.Units, random)
+		return f.kMeansStart(ctx, session, random)
 	case f.unitClasses != nil:
 		// Units of a class that all start alike can stay so, and never win.
 		return f.randomClassStart(ctx, random)
@@ -42,17 +34,6 @@ func (f *fitting) start(ctx context.Context, random exact.Random) ([]float32, er
 		return f.rows.gather(f.rowsNearestUnits(random)), nil
 	}
 	return f.rows.fetchValues(ctx, draw(f.rows.all.Len(), f.Units, random))
-}
-
-// startingRows returns all the rows, or if they are many those of smallest hash.
-func (f *fitting) startingRows(ctx context.Context, random exact.Random) (*table, error) {
-	switch rows := f.rows.all.Len(); {
-	case rows > startRows:
-		return f.rows.fetch(ctx, random.Fork(-1).Sample(rows, startRows))
-	case f.rows.file != nil || f.rows.ranks != nil:
-		return f.rows.fetch(ctx, countTo(rows))
-	}
-	return f.rows.table, nil
 }
 
 // draw returns count of the numbers below n, repeating them only once all are taken.
@@ -103,6 +84,15 @@ func (f *fitting) rowsNearestUnits(random exact.Random) []int {
 func (f *fitting) principalStart(sample [][]float64) []float32 {
 	long := f.Grid.longAxes()
 	mean, axes := principalAxes(sample, len(long))
+	// Along an axis that the rows lack, units would start alike and stay so, and only
+	// the first could win. The axis before it runs along the grid's diagonal instead.
+	const lacking = 0.01
+	for index := 1; index < len(axes); index++ {
+		if axes[index].deviation < lacking*axes[0].deviation {
+			axes[index-1].deviation /= 2
+			axes[index] = axes[index-1]
+		}
+	}
 	lowest, highest := slices.Clone(sample[0]), slices.Clone(sample[0])
 	for _, row := range sample {
 		for j, value := range row {
@@ -127,25 +117,4 @@ func (f *fitting) principalStart(sample [][]float64) []float32 {
 		}
 	}
 	return prototypes
-}
-
-func (f *fitting) givenStart(ctx context.Context) ([]float32, error) {
-	given, err := f.Prototypes.Match(f.rows.frame.pipeline.Schema())
-	if err != nil {
-		return nil, fmt.Errorf("the start: %w", err)
-	}
-	if given.Len() != f.Units {
-		return nil, given.Errorf(-1, "the start has %d prototypes but the map has %d units: give one row for each unit, or change the map's size", given.Len(), f.Units)
-	}
-	rows, err := f.rows.frame.newTable(ctx, given, parallel.Threads(f.Backend))
-	if err != nil {
-		return nil, err
-	}
-	if rows.tooFar >= 0 {
-		return nil, given.Errorf(rows.tooFar, problemTooFar)
-	}
-	if unit := slices.Index(rows.skipped, true); unit >= 0 {
-		return nil, given.Errorf(unit, "a starting prototype needs every value and, for cosine distance, one that is not 0")
-	}
-	return rows.gather(countTo(f.Units)), nil
 }

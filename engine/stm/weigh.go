@@ -86,7 +86,7 @@ func (m *Model) anchored(o operator, coordinates []float64) (operator, []int, er
 	for _, i := range known {
 		classes[i], _ = c.Grid.nearest(anchors[i], places)
 	}
-	o = o.byClass(anchorWeights(c.Grid, places, c.AnchorSigma, unlabelledWeight(len(known), len(points))))
+	o = o.byClass(anchorWeights(c.Grid, places, c.AnchorSigma, unlabelledWeight(len(known), len(points))), c.Units)
 	if c.WinnerInClass {
 		o.scope = backend.OwnGroup
 	}

@@ -19,8 +19,12 @@ import (
 	"github.com/topolearn/topolearn/internal/atomicfile"
 )
 
-// Version is the format that Encode writes, and the newest that Decode reads.
-const Version = 1
+// Version is the newest format, and the last that Decode reads.
+const Version = 2
+
+// Versioned is a description that may need a later format than the first. A file
+// bears the earliest one that reads it rightly, so older programs open what they can.
+type Versioned interface{ FormatVersion() int }
 
 const formatName = "topolearn"
 
@@ -46,8 +50,12 @@ func Encode(kind string, description any, tensors map[string]Tensor) (file []byt
 	if err != nil {
 		return nil, "", err
 	}
+	version := 1
+	if versioned, ok := description.(Versioned); ok {
+		version = versioned.FormatVersion()
+	}
 	file, err = safetensors.Serialize(tensors, map[string]string{
-		"format": formatName, "version": strconv.Itoa(Version), "checksum": blankChecksum,
+		"format": formatName, "version": strconv.Itoa(version), "checksum": blankChecksum,
 		"kind": kind, "model": string(text),
 	})
 	if err != nil {

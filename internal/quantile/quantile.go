@@ -1,4 +1,4 @@
-// Package quantile places a value among those of a model's training rows.
+// Package quantile places a value among others, such as a row's distance among those of like rows.
 package quantile
 
 import (
@@ -15,16 +15,13 @@ type Table []float64
 // New sorts values, of which there is at least one, and returns their table.
 func New(values []float64) Table {
 	slices.Sort(values)
-	return tabulate(len(values), func(at int) float64 { return values[at] })
-}
-
-func tabulate(count int, sorted func(at int) float64) Table {
+	count := len(values)
 	table := make(Table, Points)
 	for k := range table {
 		at, part := k*(count-1)/(Points-1), k*(count-1)%(Points-1)
-		table[k] = sorted(at)
+		table[k] = values[at]
 		if part > 0 {
-			table[k] += float64((sorted(at+1) - sorted(at)) * float64(part) / (Points - 1))
+			table[k] += float64((values[at+1] - values[at]) * float64(part) / (Points - 1))
 		}
 	}
 	return table

@@ -1,6 +1,6 @@
 """Write predictions.json: what the saved models answer, by docs/model-file.md and numpy.
 
-Run it from this folder. The models were trained on made-up tables of fruit and of 2x2 pictures.
+Run it from this folder. The models were trained on made-up tables of fruit, doses and 2x2 pictures.
 """
 
 import json
@@ -21,6 +21,7 @@ ROWS: dict[str, list[Any]] = {
     "stm.topo": PICTURES,
     "stm-anchor-columns.topo": [(weight, sugar) for weight, _, sugar in FRUIT],
     "lvq.topo": PICTURES,
+    "stm-relabelled.topo": [(0.001,), (1.9984,), (2.26,)],
 }
 
 
@@ -74,12 +75,13 @@ def answer(path: str, row: list[float | None]) -> dict[str, Any]:
 
     unit, distance = int(distances("prototypes").argmin()), distances("prototypes").min()
     labelling = distances("refined").argmin() if "refined" in tensors else unit
+    labels = tensors.get("refined_labels", tensors.get("labels"))
     return {
         "Row": row,
         "Unit": unit,
         "Distance": distance,
         "Percentile": np.interp(distance, tensors["quantiles"], np.linspace(0, 100, len(tensors["quantiles"]))),
-        "Label": model["classes"][tensors["labels"][labelling]] if "classes" in model else "",
+        "Label": "" if labels is None else model["classes"][labels[labelling]],
         "Segment": model["segments"][unit] if "segments" in model else "",
     }
 

@@ -1,0 +1,31 @@
+package smnn
+
+import (
+	"encoding/json"
+
+	"github.com/topolearn/topolearn/internal/jsonnumber"
+)
+
+// plainVertex has a Vertex's fields without its methods.
+type plainVertex Vertex
+
+// jsonVertex hides the Values that may be NaN.
+type jsonVertex struct {
+	plainVertex
+	Values []*float64
+}
+
+func (v Vertex) forJSON() jsonVertex { return jsonVertex{plainVertex(v), jsonnumber.List(v.Values)} }
+
+// MarshalJSON writes a missing value as null.
+func (v Vertex) MarshalJSON() ([]byte, error) { return json.Marshal(v.forJSON()) }
+
+// MarshalJSON writes a missing value as null.
+func (s Share) MarshalJSON() ([]byte, error) {
+	return json.Marshal(struct {
+		jsonVertex
+		Coordinate   float64
+		Contribution []float64
+		Like, Unlike []string
+	}{s.forJSON(), s.Coordinate, s.Contribution, s.Like, s.Unlike})
+}

@@ -1,0 +1,103 @@
+package smnn
+
+import (
+	"github.com/topolearn/topolearn/engine/smnn/internal/cloud"
+	"github.com/topolearn/topolearn/engine/smnn/internal/vector"
+)
+
+// leaving says what becomes of a vertex when a training row that lies on it is
+// left out. Only that row goes: the vertex stays if the row has copies, or if its
+// class has no other vertex and so could not be voted for.
+type leaving struct {
+	// rows counts the training rows on each vertex.
+	rows []int
+	// sole marks each vertex that is the only one of its class.
+	sole []bool
+}
+
+// newLeaving returns the rule for a model's vertices, with no rows counted yet.
+func newLeaving(m *Model) leaving {
+	ofClass := make([]int, len(m.description.Classes))
+	for _, class := range m.vertices.labels {
+		ofClass[class]++
+	}
+	l := leaving{rows: make([]int, m.Vertices()), sole: make([]bool, m.Vertices())}
+	for t, class := range m.vertices.labels {
+		l.sole[t] = ofClass[class] == 1
+	}
+	return l
+}
+
+// count takes in some rows. own holds the vertex at each of their points, or -1.
+func (l leaving) count(rows *pointSet, own []int32) {
+	for p, vertex := range own {
+		if vertex >= 0 {
+			l.rows[vertex] += len(rows.members[p])
+		}
+	}
+}
+
+func (l leaving) isSole(vertex int32) bool { return vertex >= 0 && l.sole[vertex] }
+
+func (l leaving) hasCopies(vertex int32) bool { return vertex >= 0 && l.rows[vertex] > 1 }
+
+func (l leaving) stays(vertex int32) bool { return l.isSole(vertex) || l.hasCopies(vertex) }
+
+// distance is how far a row that is left out lies from its voting rows, given how
+// far it lies without its own vertex. A class's only row keeps that distance,
+// since a 0 would make every new row look far.
+func (l leaving) distance(own int32, without float64) float64 {
+	if l.hasCopies(own) {
+		return 0
+	}
+	return without
+}
+
+func ownFace(vertex int32) cloud.Face {
+	return cloud.Face{Vertices: []int32{vertex}, Values: []float64{1}}
+}
+
+// leftOut returns each point's coordinates once one of its rows is left out,
+// given those without its own vertex.
+func (l leaving) leftOut(without *located, own []int32) *located {
+	points := newLocated(without.Rows(), len(without.Values))
+	for p, vertex := range own {
+		if l.stays(vertex) {
+			points.add(ownFace(vertex), remoteness{})
+		} else {
+			points.add(without.face(p), without.remoteness[p])
+		}
+	}
+	return points
+}
+
+// teaching reports whether a training row trains its own vertex, and not the
+// vertices round that. vertex is -1 if it has none, and lot is a number that
+// tells it from its copies.
+type teaching func(vertex int32, lot int) bool
+
+func alwaysOwn(vertex int32, _ int) bool { return vertex >= 0 }
+
+// teachesOwn is the teaching of Local. A point that taught only itself would add
+// nothing to its label, so one of its rows teaches the neighbours. Its copies keep
+// the neighbours from teaching it their labels in place of its own.
+func (l leaving) teachesOwn(vertex int32, lot int) bool {
+	return l.isSole(vertex) || l.hasCopies(vertex) && lot%l.rows[vertex] != 0
+}
+
+// startTraining scales the one-hot weights, and chooses the teaching. without,
+// which only Local needs, holds the coordinates of the first points, each without
+// its own vertex.
+func (f *fitting) startTraining(m *Model, without *located, own []int32) teaching {
+	if f.Method != Local {
+		return alwaysOwn
+	}
+	t := f.newTrial(m, without, own)
+	factor, _ := t.bestFactor()
+	vector.Scale(m.weights, factor)
+	if t.misleads() {
+		f.noticef("near rows mostly differ in class, so each vertex learns from its own rows alone")
+		return alwaysOwn
+	}
+	return f.leaving.teachesOwn
+}

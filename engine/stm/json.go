@@ -1,0 +1,37 @@
+package stm
+
+import (
+	"encoding/json"
+
+	"github.com/topolearn/topolearn/internal/jsonnumber"
+)
+
+// In each of these, plain has the type's fields without its methods, and the
+// fields after it hide those that may be NaN.
+
+// MarshalJSON writes a missing Value as null.
+func (c ColumnShare) MarshalJSON() ([]byte, error) {
+	type plain ColumnShare
+	return json.Marshal(struct {
+		plain
+		Value *float64
+	}{plain(c), jsonnumber.Of(c.Value)})
+}
+
+// MarshalJSON writes null for what a unit without rows lacks.
+func (u Unit) MarshalJSON() ([]byte, error) {
+	type plain Unit
+	return json.Marshal(struct {
+		plain
+		MeanDistance, Purity *float64
+	}{plain(u), jsonnumber.Of(u.MeanDistance), jsonnumber.Of(u.Purity)})
+}
+
+// MarshalJSON writes null for a column in which no row has a value.
+func (g Group) MarshalJSON() ([]byte, error) {
+	type plain Group
+	return json.Marshal(struct {
+		plain
+		Values []*float64
+	}{plain(g), jsonnumber.List(g.Values)})
+}

@@ -1,0 +1,68 @@
+package stm
+
+import (
+	"context"
+	"math"
+
+	"github.com/topolearn/topolearn/internal/parallel"
+	"github.com/topolearn/topolearn/internal/simd"
+)
+
+const (
+	// A row that makes up more than weightyShare of its winner may well have another without it.
+	weightyShare = 0.2
+	// Of a prototype that a row makes up more than wholeShare of, nothing is left without it.
+	wholeShare = 0.99
+)
+
+// leftOutDistances returns how far each row would lie from the map if it had not
+// trained it, which is how far new rows lie. The rows' own distances are too
+// small for that, since each has drawn prototypes towards itself.
+//
+// Without a row that makes up the share s of it, a prototype is 1/(1-s) times as far from that row.
+func (f *fitting) leftOutDistances(ctx context.Context, k *makeup, rows []placedRow) ([]float64, error) {
+	squared := make([]float64, len(rows))
+	var weighty, numbers []int
+	for at, row := range rows {
+		share := k.share(row, int(row.Winner))
+		squared[at] = squaredWithout(row.Squared, share)
+		if share > weightyShare {
+			weighty = append(weighty, at)
+			numbers = append(numbers, row.Number)
+		}
+	}
+	values, err := f.rows.fetch(ctx, numbers)
+	if err != nil {
+		return nil, err
+	}
+	err = parallel.Blocks(ctx, f.rows.threads, len(weighty), 1, func(_, i, _ int) {
+		squared[weighty[i]] = f.nearestWithout(k, rows[weighty[i]], values.row(nil, i))
+	})
+	for at := range squared {
+		squared[at] = f.rows.frame.distance(squared[at])
+	}
+	return squared, err
+}
+
+func squaredWithout(squared, share float64) float64 {
+	if share > wholeShare {
+		return math.Inf(1)
+	}
+	return squared / ((1 - share) * (1 - share))
+}
+
+// nearestWithout searches all the units, and returns a squared distance.
+func (f *fitting) nearestWithout(k *makeup, row placedRow, values []float32) float64 {
+	least := math.Inf(1)
+	for unit := range f.Units {
+		squared := simd.Best().Distance(values, f.Best.prototypes[unit*len(values):])
+		if squared < least {
+			least = min(least, squaredWithout(squared, k.share(row, unit)))
+		}
+	}
+	if math.IsInf(least, 1) {
+		// The map is this row alone.
+		return row.Squared
+	}
+	return least
+}

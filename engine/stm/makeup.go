@@ -1,0 +1,159 @@
+package stm
+
+import (
+	"cmp"
+	"context"
+	"iter"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/topolearn/topolearn/engine/backend"
+	"github.com/topolearn/topolearn/internal/exact"
+)
+
+// makeup says how much of each prototype a training row makes up. A trained
+// prototype is the mean of the rows under the operator's last weights: exactly
+// so for a batch map that has settled, and nearly for the others.
+type makeup struct {
+	pull  func(m Match, unit int) float64
+	sigma float64
+	// totals holds the weight of all the rows on each unit, and largest that of
+	// the heaviest, with its copies.
+	totals, largest []float64
+}
+
+// alikeRows is some rows that have the same weights on every unit.
+type alikeRows struct {
+	Match
+	rows int
+}
+
+func (f *fitting) newMakeup(ctx context.Context, c census) (*makeup, error) {
+	k := &makeup{
+		pull: f.operator.pull, sigma: f.lastSigma(),
+		totals: make([]float64, f.Units), largest: make([]float64, f.Units),
+	}
+	for _, alike := range f.alikeRows(c) {
+		alike.Sigma = k.sigma
+		copies := c.Closest[alike.Winner].Rows
+		if f.rowAnchors == nil {
+			copies = min(copies, alike.rows)
+		}
+		for unit := range f.unitsPulled(alike.Winner, k.sigma) {
+			weight := k.pull(alike.Match, unit)
+			k.totals[unit] += float64(weight * float64(alike.rows))
+			k.largest[unit] = max(k.largest[unit], weight*float64(copies))
+		}
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+	}
+	return k, nil
+}
+
+func (f *fitting) lastSigma() float64 {
+	sigma := cmp.Or(f.Sigma, &Schedule{})
+	if f.Epochs == 1 && f.Mode == Batch {
+		return sigma.At(0, 1)
+	}
+	return sigma.End
+}
+
+// alikeRows returns all the training rows, in an order that ranks do not change.
+func (f *fitting) alikeRows(c census) []alikeRows {
+	var all []alikeRows
+	if f.rowAnchors != nil {
+		for i, winner := range c.winners {
+			all = append(all, alikeRows{Match{index: i, Winner: int(winner)}, 1})
+		}
+		return all
+	}
+	for winner, counts := range c.Votes {
+		unlabelled := int(c.Hits[winner])
+		for _, class := range slices.Sorted(maps.Keys(counts)) {
+			all = append(all, alikeRows{Match{Class: int(class), Winner: winner}, counts[class]})
+			unlabelled -= counts[class]
+		}
+		if unlabelled > 0 {
+			all = append(all, alikeRows{Match{Class: -1, Winner: winner}, unlabelled})
+		}
+	}
+	return all
+}
+
+// unitsPulled includes every unit on which a winner's rows have any weight.
+func (f *fitting) unitsPulled(winner int, sigma float64) iter.Seq[int] {
+	switch {
+	case !f.onGrid():
+		return slices.Values([]int{winner})
+	case f.Kernel == Bubble:
+		return f.Grid.around(winner, sigma)
+	}
+	return f.Grid.around(winner, sigma*math.Sqrt(-2*leastExponent))
+}
+
+// share returns the part of a unit's prototype that a row makes up.
+func (k *makeup) share(row placedRow, unit int) float64 {
+	if k.totals[unit] < backend.LeastWeight {
+		return 0
+	}
+	// Rows with anchors of their own are all in memory, where number and index agree.
+	match := Match{index: row.Number, Class: int(row.Class), Winner: int(row.Winner), Sigma: k.sigma}
+	return k.pull(match, unit) / k.totals[unit]
+}
+
+// holdsRows reports whether one row, with its copies, makes up most of some prototype.
+func (f *fitting) holdsRows(k *makeup, c census) bool {
+	if f.Epochs == NoEpochs && f.Start == StartPCA {
+		return false
+	}
+	// In online training, the last row takes its winner this far towards it.
+	if f.BatchSize == 1 && f.Rate.End > 0.5 {
+		return true
+	}
+	for unit, total := range k.totals {
+		equalsRow := c.Closest[unit].Rows > 0 && c.Closest[unit].Squared == 0
+		// A unit that no row pulls keeps its start, or whatever pulled it last.
+		if equalsRow || total < backend.LeastWeight {
+			return true
+		}
+		kept := f.keptOfStartingRow(total)
+		if kept+float64((1-kept)*(k.largest[unit]/total)) > 0.5 {
+			return true
+		}
+	}
+	return false
+}
+
+// keptOfStartingRow estimates how much of a prototype is still the row that it
+// started at, given the weight of an epoch's rows on it.
+func (f *fitting) keptOfStartingRow(weight float64) float64 {
+	switch {
+	case f.Start == StartPCA || f.Start == StartGiven || f.Kind == LVQ:
+		// An LVQ's start is settled by k-means first.
+		return 0
+	case f.Epochs == NoEpochs:
+		return 1
+	case f.Mode == Batch:
+		return 0
+	}
+	rates := 0.0
+	for stage := range leastStages {
+		rates += f.Rate.At(stage, leastStages) / leastStages
+	}
+	return exact.Exp(-rates * float64(f.Epochs) * weight)
+}
+
+// HoldsTrainingRows reports whether the model gives a training row away, because
+// that row makes up most of a prototype. The first release did not record this, so
+// for its models it is true unless every unit wins three or more different rows.
+func (m *Model) HoldsTrainingRows() bool {
+	if m.description.HoldsRows != nil {
+		return *m.description.HoldsRows
+	}
+	if c := m.description.Settings; c.Epochs == NoEpochs && c.Start != StartPCA {
+		return true
+	}
+	return slices.Min(m.hits) < 3 || slices.Contains(m.meanDistances, 0)
+}

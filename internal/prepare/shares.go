@@ -1,0 +1,37 @@
+package prepare
+
+// Shares holds, for each input column, a share for each of its categories: nil
+// for a column of numbers. A row has one category, but a blend of rows has several.
+type Shares [][]float64
+
+// Shares returns those of a point of the scaled space.
+func (p *Pipeline) Shares(features []float64) Shares {
+	unscaled := p.Unscale(features)
+	shares := make(Shares, len(p.schema.Columns))
+	for j, column := range p.schema.Columns {
+		if column.Categories != nil {
+			shares[j] = unscaled[:len(column.Categories)]
+		}
+		unscaled = unscaled[max(1, len(column.Categories)):]
+	}
+	return shares
+}
+
+// Blend returns the features of a row in which shares, where they are not nil,
+// take the place of the row's own category.
+func (m *Mapper) Blend(row []float64, shares Shares) []float64 {
+	copy(m.stages[0], row)
+	for k, s := range m.pipeline.steps {
+		s.apply(m.stages[k+1], m.stages[k])
+		categories, ok := s.(*oneHot)
+		if !ok {
+			continue
+		}
+		features := m.stages[k+1]
+		for j, names := range categories.Categories {
+			copy(features, shares[j])
+			features = features[max(1, len(names)):]
+		}
+	}
+	return m.stages[len(m.stages)-1]
+}

@@ -1,0 +1,62 @@
+package quantile
+
+import (
+	"math"
+	"slices"
+
+	"github.com/topolearn/topolearn/internal/exact"
+)
+
+const (
+	// plenty of values put even the 99.9th percentile on firm ground.
+	plenty = 65536
+	// The tail starts at the tailRank-th largest value, since those above it are too
+	// erratic to go by. Its length is judged from up to tailGaps gaps below that.
+	tailRank, tailGaps = 3, 15
+)
+
+// Sampler returns a test that passes the numbers of enough of so many rows for a
+// table, whichever thread or rank has them.
+func Sampler(seed uint64, rows int) func(number int) bool {
+	random := exact.NewRandom(seed, "quantiles")
+	share := plenty / float64(rows)
+	return func(number int) bool { return random.Uniform(number) < share }
+}
+
+// ForFresh sorts some distances, of which there is at least one, and returns the
+// table for a further one from the same source: that passes the 99th percentile
+// about once in a hundred, however few the distances are.
+func ForFresh(distances []float64) Table {
+	slices.Sort(distances)
+	count := len(distances)
+	fromTop := func(rank int) float64 { return distances[count-rank] }
+	start := min(tailRank, (count+3)/4)
+	length := tailLength(fromTop, start, min(tailGaps, max(3, count/4), count-start))
+
+	table := make(Table, Points)
+	for k := range table {
+		// A fresh value passes the r-th largest of n with the chance r/(n+1).
+		chance := max(0.5, float64(Points-1-k)) / (Points - 1)
+		rank := min(chance*float64(count+1), float64(count))
+		if rank < float64(start) {
+			table[k] = fromTop(start) + float64(length*exact.Log(float64(start)/rank))
+			continue
+		}
+		above, below := fromTop(int(rank)), fromTop(int(math.Ceil(rank)))
+		table[k] = max(below, above-float64((above-below)*(rank-math.Floor(rank))))
+	}
+	return table
+}
+
+// tailLength is the scale of an exponential tail, in which the gap below the r-th
+// largest value is on average that scale over r.
+func tailLength(fromTop func(rank int) float64, start, gaps int) float64 {
+	if gaps == 0 {
+		return fromTop(start)
+	}
+	total := 0.0
+	for rank := start; rank < start+gaps; rank++ {
+		total += float64(float64(rank) * (fromTop(rank) - fromTop(rank+1)))
+	}
+	return total / float64(gaps)
+}
