@@ -19,10 +19,10 @@ type smnnExplanation struct {
 	Probabilities map[string]float64 `json:"probabilities"`
 	Logits        map[string]float64 `json:"logits"`
 	Residual      float64            `json:"residual"`
-	Distance      float64            `json:"distance"`
 	Percentile    float64            `json:"percentile"`
 	Unusual       bool               `json:"unusual"`
 	Vertices      []vertexShare      `json:"vertices"`
+	Distance      float64            `json:"distance"`
 
 	// ranking is the classes, the likeliest first.
 	ranking []string
