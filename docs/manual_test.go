@@ -71,7 +71,7 @@ func TestLinksLeadSomewhere(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, path := range append(pages, "../README.md") {
+	for _, path := range append(pages, "../README.md", "../CHANGELOG.md") {
 		for _, found := range link.FindAllStringSubmatch(page(t, path), -1) {
 			target := path
 			if found[1] != "" {

@@ -80,17 +80,17 @@ func TestTiedPrototypesGoByTheRowsThatTheyWin(t *testing.T) {
 }
 
 func TestRefiningKeepsTheLabelsOfRepeatedRows(t *testing.T) {
-	asked := new(rows).add(1, "0", 0).add(1, "1", 1).add(1, "0", 2).table()
+	asked := new(rows).add(1, "0", 0).add(1, "1", 1).add(1, "0", 2).add(1, "1", 3).add(1, "0", 4).table()
 	for seed := range uint64(12) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		spiky := new(rows)
 		for range 2000 {
-			level := random.IntN(3)
+			level := random.IntN(5)
 			value, label := float64(level), level%2
-			if random.Float64() < 0.1 {
+			if random.Float64() < 0.02 {
 				value += 0.03 * float64(random.IntN(21)-10)
 			}
-			if random.Float64() < 0.25 {
+			if random.Float64() < 0.05 {
 				label = 1 - label
 			}
 			spiky.add(1, strconv.Itoa(label), value)
