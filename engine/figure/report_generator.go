@@ -7,6 +7,7 @@ import (
 
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/stm"
+	"github.com/topolearn/topolearn/internal/prepare"
 )
 
 // pageGenerator is what page/generate.js needs to repeat [stm.Model.Generate].
@@ -16,6 +17,8 @@ type pageGenerator struct {
 	Prototypes packed `json:"prototypes"`
 	// Transforms holds one for each column that has any.
 	Transforms map[int]dataset.Transform `json:"transforms"`
+	// Tails are still drawn in too.
+	Tails []prepare.Tail `json:"tails,omitempty"`
 	// Under the cosine metric a blend is stretched from Origin, until that of Scaled has length 1.
 	Scaled *packed   `json:"scaled,omitempty"`
 	Origin []float64 `json:"origin,omitempty"`
@@ -88,6 +91,7 @@ func newPageGenerator(model *stm.Model) (pageGenerator, error) {
 		rows[unit] = pipeline.Unscale(row)
 	}
 	g.Prototypes = pack(rows, size)
+	g.Tails = pipeline.Tails()
 	names := model.Schema().Names()
 	for _, transform := range pipeline.Settings().Transforms {
 		for _, name := range transform.Columns {

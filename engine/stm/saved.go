@@ -27,6 +27,9 @@ type description struct {
 	History  History  `json:"history"`
 	// HoldsRows is nil in a model of the first release.
 	HoldsRows *bool `json:"holds_training_rows,omitempty"`
+	// AllLabelled says that every training row had a label, so that a unit's purity is
+	// a share of its hits. The first release did not record it.
+	AllLabelled bool `json:"all_labelled,omitempty"`
 	// Relabelled says that the refined prototypes have labels of their own.
 	Relabelled bool `json:"relabelled,omitempty"`
 }
@@ -36,7 +39,7 @@ func (d description) FormatVersion() int {
 	if d.Relabelled {
 		return 2
 	}
-	return 1
+	return d.Pipeline.FormatVersion()
 }
 
 func (m *Model) encode() (file []byte, checksum string, err error) {

@@ -58,3 +58,23 @@ func TestAWildValueFlattensNoColumn(t *testing.T) {
 	})
 	wantAtLeast(t, "the network's accuracy", train("smnn", dirty).accuracy(fresh), 0.97)
 }
+
+func TestAWildValueInEveryColumnCostsLittle(t *testing.T) {
+	twoGroups := func(seed uint64) *rows {
+		table := normalRows(seed, 400, 12)
+		for i, row := range table.values {
+			for j := range 4 {
+				row[j] += float64(i % 2 * 4)
+			}
+			table.labels[i] = strconv.Itoa(i % 2)
+		}
+		return table
+	}
+	dirty := twoGroups(1)
+	for j := range 12 {
+		dirty.values[j][j] = -9999
+	}
+	eachKind(t, kinds, func(t *testing.T, kind string) {
+		wantAtLeast(t, "accuracy", train(kind, dirty.table()).accuracy(twoGroups(2).table()), 0.99)
+	})
+}

@@ -58,6 +58,36 @@ func TestAutoScalesByTheValuesThatAreNotWild(t *testing.T) {
 	fit(t, dataset.Schema{}, dataset.Preparation{}, column(append(slices.Repeat([]float64{0, 1}, 30), -9999)...)...).maps(t, []float64{1}, 1)
 }
 
+func TestAStrayIsDrawnInAndAFarRowIsNot(t *testing.T) {
+	// Both columns have mean 10 and deviation 5.
+	tame := slices.Repeat([][]float64{{5, 5}, {15, 5}, {5, 15}, {15, 15}}, 24)
+	strays := fit(t, dataset.Schema{}, dataset.Preparation{}, append(slices.Clone(tame), [][]float64{{-9999, 5}, {-9999, 15}, {-9999, 5}, {-9999, 15}}...)...)
+	// This is where standardising the whole column would put them.
+	standard := -0.96 * 10009 / math.Sqrt(0.96*25+0.96*0.04*10009*10009)
+	strays.maps(t, []float64{-9999, 5}, standard, -1)
+	strays.maps(t, []float64{5, 5}, -1, -1)
+	strays.maps(t, []float64{110, 5}, 20, -1)
+	strays.inverts(t, []float64{standard, -1}, -9999, 5)
+	if got := strays.Invert([]float64{-1e9, 0})[0]; math.IsInf(got, 0) || !(got < -9999) {
+		t.Errorf("a very far point went back to %g", got)
+	}
+
+	farRow := fit(t, dataset.Schema{}, dataset.Preparation{}, append(slices.Clone(tame), []float64{5010, 5010})...)
+	farRow.maps(t, []float64{5010, 5010}, 1000, 1000)
+	if strays.FormatVersion() != 2 || farRow.FormatVersion() != 1 {
+		t.Errorf("the versions are %d and %d", strays.FormatVersion(), farRow.FormatVersion())
+	}
+}
+
+func TestAPlaceholderIsWildInUpToAQuarterOfTheRows(t *testing.T) {
+	tame := slices.Repeat([]float64{5, 15}, 30)
+	for _, code := range []float64{-9999, 9999} {
+		fit(t, dataset.Schema{}, dataset.Preparation{}, column(append(slices.Repeat([]float64{code}, 20), tame...)...)...).maps(t, []float64{20}, 2)
+	}
+	flags := slices.Repeat([]float64{0, 0, 0, 0, 1}, 12)
+	fit(t, dataset.Schema{}, dataset.Preparation{}, column(append(flags, -9999)...)...).maps(t, []float64{1}, 1)
+}
+
 func TestAGapIsFilledWithoutTheWildValues(t *testing.T) {
 	rows := slices.Repeat([][]float64{{5, 2}, {15, 2}}, 30)
 	f := fit(t, fillsGaps, dataset.Preparation{}, append(rows, []float64{-9999, 2}, []float64{nan, 2})...)
@@ -87,13 +117,14 @@ func TestAutoStandardisesCleanColumns(t *testing.T) {
 
 func TestWildValuesAreTheSameOnEveryPlacing(t *testing.T) {
 	random := rand.New(rand.NewPCG(5, 6))
-	values := make([]float64, 3000)
+	values := make([]float64, 6000)
 	for i := range values {
 		values[i] = random.NormFloat64()
 	}
-	values[2999] = -9999
-	inMemory := fit(t, dataset.Schema{}, dataset.Preparation{}, column(values...)...)
+	values[5999] = -9999
+	inMemory := fit(t, dataset.Schema{}, dataset.Preparation{}, slices.Collect(slices.Chunk(values, 2))...)
 	mentions(t, inMemory.notices, "starting at row 2999")
+	mentions(t, savedForm(t, inMemory.Pipeline), "draw-in")
 	for _, placing := range collectivetest.Placings {
 		err := placing.Run(t.Context(), inMemory.data, func(ctx context.Context, large *dataset.Large) error {
 			placed, err := prepare.FitLarge(ctx, large, dataset.Preparation{}, prepare.Options{})

@@ -115,7 +115,7 @@ func (p *Pipeline) add(s step) error {
 	}
 	p.steps, p.widths, p.features = append(p.steps, s), append(p.widths, len(features)), features
 	switch s := s.(type) {
-	case *transform, *fill, *rescale, *divide, *weigh:
+	case *transform, *drawIn, *fill, *rescale, *divide, *weigh:
 	case *oneHot:
 		p.sources = s.spread(p.sources)
 	default:

@@ -9,7 +9,15 @@ import (
 
 // emptySteps returns one of each step that a saved model may name.
 func emptySteps() []step {
-	return []step{&transform{}, &oneHot{}, &fill{}, &rescale{}, &divide{}, &weigh{}, &project{}}
+	return []step{&transform{}, &oneHot{}, &drawIn{}, &fill{}, &rescale{}, &divide{}, &weigh{}, &project{}}
+}
+
+// FormatVersion returns the earliest version of the model file that has all the steps.
+func (p *Pipeline) FormatVersion() int {
+	if p.Tails() != nil {
+		return 2
+	}
+	return 1
 }
 
 type savedPipeline struct {

@@ -184,6 +184,7 @@ func TestASavedPipelineIsChecked(t *testing.T) {
 		`"rescale", "parameters": {"centre": [0], "spread": [0]}`:          "positive spread",
 		`"transform", "parameters": {"function": "log1p", "columns": [1]}`: "not there",
 		`"one-hot", "parameters": {}`:                                      "for each column",
+		`"draw-in", "parameters": {"tails": [{"feature": 1, "width": 1}]}`: "feature that is there",
 		`"fill", "parameters": {}`:                                         "for each column",
 		`"weigh", "parameters": {}`:                                        "for each column",
 	} {

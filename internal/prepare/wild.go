@@ -17,16 +17,19 @@ const (
 )
 
 // setAsideWildValues describes again, without them, each column that a few wild
-// values would flatten. The values stay in their rows, far from the rest.
+// values would flatten. It draws in those that are strays.
 func (p *Pipeline) setAsideWildValues(ctx context.Context, data *dataset.Large, columns []summary, options Options) error {
 	sample, err := options.draw(ctx, data, fenceRows)
 	if err != nil {
 		return err
 	}
+	bulks := make([]bulk, len(columns))
 	fences := make([]wild.Fence, len(columns))
 	suspects := false
 	err = p.eachColumn(ctx, sample, func(k int, values []float64) {
-		fences[k] = wild.FenceOf(slices.DeleteFunc(values, math.IsNaN))
+		values = slices.DeleteFunc(values, math.IsNaN)
+		fences[k] = wild.FenceOf(values)
+		bulks[k] = newBulk(values)
 		suspects = suspects || fences[k].Excludes(columns[k].Lowest) || fences[k].Excludes(columns[k].Highest)
 	})
 	if err != nil || !suspects {
@@ -36,6 +39,7 @@ func (p *Pipeline) setAsideWildValues(ctx context.Context, data *dataset.Large, 
 	if err != nil {
 		return err
 	}
+	var ends []wildEnd
 	for k, tame := range tamed {
 		if columns[k].deviation <= mostInflation*tame.deviation {
 			continue
@@ -44,9 +48,10 @@ func (p *Pipeline) setAsideWildValues(ctx context.Context, data *dataset.Large, 
 		_, farthest := columns[k].reach()
 		options.noticef("column %q is scaled without %d of its values, which lie far from the rest: check them, starting at row %d",
 			p.features[k], tame.wild, farthest.Position)
+		ends = append(ends, wildEnds(k, columns[k], tame)...)
 		columns[k] = tame
 	}
-	return nil
+	return p.drawInStrays(ctx, data, ends, bulks)
 }
 
 // withoutWildRows leaves out the rows that lie far from the rest in scaled space,

@@ -24,13 +24,13 @@ func (f Fence) Excludes(value float64) bool { return value < f.Low || value > f.
 // It starts from all but a few values at each end. It then takes in further ones
 // while each lies within twice the width of those that it has.
 func FenceOf(values []float64) Fence {
+	slices.Sort(values)
 	count := len(values)
 	if count < fewestValues {
 		return Open
 	}
-	slices.Sort(values)
 	few := max(1, min(3, count/8), count/20)
-	first, last := few, count-1-few
+	first, last := withoutPlaceholder(values, few, count-1-few)
 	if OnlyRounding(values[first], values[last]) {
 		// In a column that is nearly constant, the rare values are the information.
 		return Open
@@ -50,6 +50,24 @@ func FenceOf(values []float64) Fence {
 		}
 	}
 }
+
+// withoutPlaceholder narrows a range of some sorted values where it takes in a
+// code for "not measured". Such a code is one value, very far out, in up to a
+// quarter of the rows.
+func withoutPlaceholder(values []float64, first, last int) (int, int) {
+	count := len(values)
+	above := slices.IndexFunc(values, func(value float64) bool { return value > values[0] })
+	if above > first && above <= count/4 && isVeryFar(values[above]-values[0], values[above], values[last]) {
+		return above, last
+	}
+	below := slices.Index(values, values[count-1]) - 1
+	if below < last && below >= count-1-count/4 && isVeryFar(values[count-1]-values[below], values[first], values[below]) {
+		return first, below
+	}
+	return first, last
+}
+
+func isVeryFar(gap, low, high float64) bool { return !OnlyRounding(low, high) && gap > 10*(high-low) }
 
 // Tame returns the indices of the rows that are not wild, given the distance of
 // each from the middle of them all.

@@ -44,8 +44,19 @@ function blend(rows, weights) {
   return sum.map((value, j) => value / total[j]);
 }
 
+// letOut undoes the drawing in of wild values.
+function letOut(drawn) {
+  const features = drawn.slice();
+  for (const { feature, knee, width } of page.generator.tails ?? []) {
+    const past = (drawn[feature] - knee) / width;
+    if (past > 0) features[feature] = knee + width * Math.expm1(past);
+  }
+  return features;
+}
+
 // restored undoes the transforms, and gives a categorical column its strongest category.
-function restored(features) {
+function restored(blend) {
+  const features = letOut(blend);
   const values = [];
   for (let at = 0; at < features.length; ) {
     const count = page.columns?.[values.length].categories?.length;
@@ -74,7 +85,7 @@ export function generate(point) {
   const { smoothing, origin } = page.generator;
   const weights = linear.map((_, unit) => Math.exp(-squaredDistance(point, pointOf(unit)) / (2 * smoothing ** 2)));
   const nearest = linear[weights.indexOf(weights.reduce((a, b) => Math.max(a, b)))];
-  const features = blend(linear, weights).map((value, j) => (isBlank(nearest[j]) ? NaN : value));
+  const features = letOut(blend)(linear, weights).map((value, j) => (isBlank(nearest[j]) ? NaN : value));
   if (!scaled) return restored(features);
   const length = Math.sqrt(blend(scaled, weights).reduce((sum, value) => sum + value * value, 0)) || 1;
   return restored(features.map((value, j) => origin[j] + (value - origin[j]) / length));

@@ -1,6 +1,6 @@
 """Write predictions.json: what the saved models answer, by docs/model-file.md and numpy.
 
-Run it from this folder. The models were trained on made-up tables of fruit, doses and 2x2 pictures.
+Run it from this folder. The models were trained on made-up tables of fruit, doses and 2x2 pictures, and on iris.
 """
 
 import json
@@ -21,6 +21,7 @@ ROWS: dict[str, list[Any]] = {
     "stm.topo": PICTURES,
     "stm-anchor-columns.topo": [(weight, sugar) for weight, _, sugar in FRUIT],
     "lvq.topo": PICTURES,
+    "som-drawn-in.topo": [(5.0, 3.4, 1.5, 0.2), (6.1, -500, 4.5, 1.4), (6.5, -9999, 5.5, 2.0)],
     "stm-relabelled.topo": [(0.001,), (1.9984,), (2.26,)],
 }
 
@@ -41,6 +42,13 @@ def prepared(x: Array, name: str, p: dict[str, Any]) -> Any:
             return x
         case "one-hot":
             return np.concatenate([one_hot(*column) for column in zip(x, p["categories"], strict=True)])
+        case "draw-in":
+            x = x.copy()
+            for tail in p["tails"]:
+                past = (x[tail["feature"]] - tail["knee"]) / tail["width"]
+                if past > 0:
+                    x[tail["feature"]] = tail["knee"] + tail["width"] * np.log1p(past)
+            return x
         case "fill":
             return np.where(np.isnan(x), p["means"], x)
         case "rescale":

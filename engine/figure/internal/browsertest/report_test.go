@@ -61,13 +61,26 @@ var drags = map[string]drag{
 	"hex torus":  {"som iris.csv --label class --grid 4x5 --lattice hex --torus", 0.86, 0.5, []float64{1.5, 3.98}, 1e-12},
 	"cosine":     {"som iris.csv --label class --grid 4x5 --metric cosine --scale standard", 0.4, 0.5, []float64{1.5, 1.5}, 1e-12},
 	"three axes": {"som iris.csv --label class --grid 3x3x2", 0.85, 0.3, []float64{0.4, 1.45, 1}, 1e-12},
+	"wild":       {"som wild.csv --label class --grid 4x5", 0.8, 0.8, []float64{2.7, 3.5}, 1e-12},
 	"prepared": {
 		"som iris.csv --grid 4x5 --categorical class --transform log1p:1 --transform asinh:2:3 --column-weights 2=3 --pca 4",
 		0.4, 0.5, []float64{1.5, 1.5}, 1e-12,
 	},
 }
 
+// withWildValues gives most of the setosas a sepal width of -9999.
+func withWildValues(iris string) string {
+	lines := strings.Split(iris, "\n")
+	for i := 1; i <= 35; i++ {
+		cells := strings.Split(lines[i], ",")
+		cells[1] = "-9999"
+		lines[i] = strings.Join(cells, ",")
+	}
+	return strings.Join(lines, "\n")
+}
+
 func (d drag) equalsGenerate(b *tab) {
+	b.write("wild.csv", withWildValues(string(demodata.IrisCSV)))
 	b.show(d.train, strings.Fields(d.train)[1])
 	before := b.text("#unit-name")
 	fromX, fromY := b.onBoard(0.05, 0.9)
