@@ -218,9 +218,9 @@ func (f *fitting) measure(ctx context.Context, m *Model, without *located, own [
 	pointOf := make([]int, f.rows.data.Len())
 	distances := make([]float64, f.rows.data.Len())
 	for p, members := range f.rows.members {
-		for _, i := range members {
+		for place, i := range members {
 			pointOf[i] = p
-			distances[i] = f.leaving.distance(own[p], without.remoteness[p].Distance)
+			distances[i] = f.leaving.distance(own[p], place, without.remoteness[p].Distance)
 		}
 	}
 	m.quantiles = quantile.ForFresh(distances)

@@ -3,6 +3,7 @@ package smnn
 import (
 	"github.com/topolearn/topolearn/engine/smnn/internal/cloud"
 	"github.com/topolearn/topolearn/engine/smnn/internal/vector"
+	"github.com/topolearn/topolearn/internal/quantile"
 )
 
 // leaving says what becomes of a vertex when a training row that lies on it is
@@ -43,11 +44,13 @@ func (l leaving) hasCopies(vertex int32) bool { return vertex >= 0 && l.rows[ver
 
 func (l leaving) stays(vertex int32) bool { return l.isSole(vertex) || l.hasCopies(vertex) }
 
-// distance is how far a row that is left out lies from its voting rows, given how
-// far it lies without its own vertex. A class's only row keeps that distance,
-// since a 0 would make every new row look far.
-func (l leaving) distance(own int32, without float64) float64 {
-	if l.hasCopies(own) {
+// distance is how far a new row would lie from its voting rows, if it were like the
+// one that has a lot among a vertex's rows, and lies so far without that vertex.
+//
+// New rows often fall on a point that has many copies. But a few copies may come of
+// joining or resampling a table, and say nothing of new rows.
+func (l leaving) distance(own int32, lot int, without float64) float64 {
+	if l.hasCopies(own) && lot%l.rows[own] >= quantile.ChanceCopies {
 		return 0
 	}
 	return without
@@ -80,8 +83,12 @@ func alwaysOwn(vertex int32, _ int) bool { return vertex >= 0 }
 
 // teachesOwn is the teaching of Local. A point that taught only itself would add
 // nothing to its label, so one of its rows teaches the neighbours. Its copies keep
-// the neighbours from teaching it their labels in place of its own.
+// the neighbours from teaching it their labels in place of its own. Among few
+// vertices, neighbours are too far apart to teach a repeated point anything.
 func (l leaving) teachesOwn(vertex int32, lot int) bool {
+	if len(l.rows) < fewestToTune {
+		return l.stays(vertex)
+	}
 	return l.isSole(vertex) || l.hasCopies(vertex) && lot%l.rows[vertex] != 0
 }
 

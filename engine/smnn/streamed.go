@@ -56,10 +56,11 @@ func (f *fitting) trainOnStream(ctx context.Context, m *Model, data *dataset.Lar
 	return s.score(ctx)
 }
 
-// sampledRow is a row's own vertex, or -1, and its distance without that. Its
+// sampledRow is a row's own vertex, or -1, its lot, and its distance without that. Its
 // fields travel between ranks.
 type sampledRow struct {
 	Own      int32
+	Lot      int
 	Distance float64
 }
 
@@ -88,11 +89,12 @@ func (s *stream) locate(ctx context.Context) error {
 			for _, i := range members {
 				number := s.data.Number(above + i)
 				batch := int(random.Hash(number) % uint64(len(s.file.blocks)))
-				if err := s.file.add(batch, example{part.Class(i), own[p], drawLot(lots, number), without.face(p)}); err != nil {
+				lot := drawLot(lots, number)
+				if err := s.file.add(batch, example{part.Class(i), own[p], lot, without.face(p)}); err != nil {
 					return err
 				}
 				if inSample(number) {
-					sample = append(sample, sampledRow{own[p], without.remoteness[p].Distance})
+					sample = append(sample, sampledRow{own[p], lot, without.remoteness[p].Distance})
 				}
 			}
 		}
@@ -120,7 +122,7 @@ func (s *stream) keepDistances(ctx context.Context, own []sampledRow) error {
 	}
 	distances := make([]float64, len(sample))
 	for at, row := range sample {
-		distances[at] = s.leaving.distance(row.Own, row.Distance)
+		distances[at] = s.leaving.distance(row.Own, row.Lot, row.Distance)
 	}
 	s.model.quantiles = quantile.ForFresh(distances)
 	return nil

@@ -121,6 +121,7 @@ func (f *fitting) newModel(ctx context.Context, session backend.MapSession) (*Mo
 	}
 	if f.rows.data.Classes() != nil {
 		f.label(m, c.Votes)
+		m.description.AllLabelled = c.Votes.total() == f.rows.all.Len()
 	}
 	return m, nil
 }

@@ -34,6 +34,15 @@ func (v votes) of(unit int) map[int32]int {
 	return v[unit]
 }
 
+func (v votes) total() (rows int) {
+	for _, counts := range v {
+		for _, count := range counts {
+			rows += count
+		}
+	}
+	return rows
+}
+
 // majorities returns each unit's commonest class, the lowest in a tie, or -1.
 func (v votes) majorities() []int32 {
 	labels := slices.Repeat([]int32{-1}, len(v))

@@ -3,8 +3,10 @@ package stm
 import (
 	"context"
 	"math"
+	"slices"
 
 	"github.com/topolearn/topolearn/internal/parallel"
+	"github.com/topolearn/topolearn/internal/quantile"
 	"github.com/topolearn/topolearn/internal/simd"
 )
 
@@ -22,9 +24,10 @@ const (
 // Without a row that makes up the share s of it, a prototype is 1/(1-s) times as far from that row.
 func (f *fitting) leftOutDistances(ctx context.Context, k *makeup, rows []placedRow) ([]float64, error) {
 	squared := make([]float64, len(rows))
+	leaving := rowsLeaving(rows)
 	var weighty, numbers []int
 	for at, row := range rows {
-		share := k.share(row, int(row.Winner))
+		share := float64(leaving[at] * k.share(row, int(row.Winner)))
 		squared[at] = squaredWithout(row.Squared, share)
 		if share > weightyShare {
 			weighty = append(weighty, at)
@@ -36,12 +39,39 @@ func (f *fitting) leftOutDistances(ctx context.Context, k *makeup, rows []placed
 		return nil, err
 	}
 	err = parallel.Blocks(ctx, f.rows.threads, len(weighty), 1, func(_, i, _ int) {
-		squared[weighty[i]] = f.nearestWithout(k, rows[weighty[i]], values.row(nil, i))
+		squared[weighty[i]] = f.nearestWithout(k, rows[weighty[i]], leaving[weighty[i]], values.row(nil, i))
 	})
 	for at := range squared {
 		squared[at] = f.rows.frame.distance(squared[at])
 	}
 	return squared, err
+}
+
+// rowsLeaving returns how many rows go when each is left out: itself alone, or its
+// copies too. Rows of one class at one distance from one winner are taken for copies.
+func rowsLeaving(rows []placedRow) []float64 {
+	type point struct {
+		class, winner int32
+		squared       float64
+	}
+	type copies struct{ all, met int }
+	counts := make(map[point]copies, len(rows))
+	for _, row := range rows {
+		key := point{row.Class, row.Winner, row.Squared}
+		counts[key] = copies{all: counts[key].all + 1}
+	}
+	leaving := slices.Repeat([]float64{1}, len(rows))
+	if len(counts) == len(rows) {
+		return leaving
+	}
+	for at, row := range rows {
+		key := point{row.Class, row.Winner, row.Squared}
+		if c := counts[key]; c.met < quantile.ChanceCopies {
+			leaving[at] = float64(c.all)
+			counts[key] = copies{c.all, c.met + 1}
+		}
+	}
+	return leaving
 }
 
 func squaredWithout(squared, share float64) float64 {
@@ -52,12 +82,12 @@ func squaredWithout(squared, share float64) float64 {
 }
 
 // nearestWithout searches all the units, and returns a squared distance.
-func (f *fitting) nearestWithout(k *makeup, row placedRow, values []float32) float64 {
+func (f *fitting) nearestWithout(k *makeup, row placedRow, leaving float64, values []float32) float64 {
 	least := math.Inf(1)
 	for unit := range f.Units {
 		squared := simd.Best().Distance(values, f.Best.prototypes[unit*len(values):])
 		if squared < least {
-			least = min(least, squaredWithout(squared, k.share(row, unit)))
+			least = min(least, squaredWithout(squared, float64(leaving*k.share(row, unit))))
 		}
 	}
 	if math.IsInf(least, 1) {

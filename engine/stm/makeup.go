@@ -108,8 +108,8 @@ func (f *fitting) holdsRows(k *makeup, c census) bool {
 	if f.Epochs == NoEpochs && f.Start == StartPCA {
 		return false
 	}
-	// In online training, the last row takes its winner this far towards it.
-	if f.BatchSize == 1 && f.Rate.End > 0.5 {
+	// In online training, a row that is alone on its winner in the last batch takes it this far.
+	if f.Mode == Online && f.Rate.End > 0.5 {
 		return true
 	}
 	for unit, total := range k.totals {
@@ -147,13 +147,24 @@ func (f *fitting) keptOfStartingRow(weight float64) float64 {
 
 // HoldsTrainingRows reports whether the model gives a training row away, because
 // that row makes up most of a prototype. The first release did not record this, so
-// for its models it is true unless every unit wins three or more different rows.
+// for its models it is true unless their units' counts show otherwise.
 func (m *Model) HoldsTrainingRows() bool {
 	if m.description.HoldsRows != nil {
 		return *m.description.HoldsRows
 	}
-	if c := m.description.Settings; c.Epochs == NoEpochs && c.Start != StartPCA {
+	c := m.description.Settings
+	if c.Epochs == NoEpochs && c.Start != StartPCA || c.Mode == Online && c.Rate != nil && c.Rate.End > 0.5 {
 		return true
 	}
-	return slices.Min(m.hits) < 3 || slices.Contains(m.meanDistances, 0)
+	const fewest = 3
+	if slices.Min(m.hits) < fewest || slices.Contains(m.meanDistances, 0) {
+		return true
+	}
+	// In an STM, one row of a region's class outweighs any number of others.
+	for unit, class := range m.regions {
+		if m.labels[unit] != class || math.Round(m.purities[unit]*float64(m.hits[unit])) < fewest {
+			return true
+		}
+	}
+	return false
 }

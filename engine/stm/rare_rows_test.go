@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/stm"
 	"github.com/topolearn/topolearn/internal/collective/collectivetest"
 )
@@ -16,13 +17,15 @@ func TestKMeansFindsFiveFarRowsAmongMany(t *testing.T) {
 		centre := float64(i % 2 * 10)
 		rows[i] = []float64{centre + random.NormFloat64(), centre + random.NormFloat64()}
 	}
-	far := []float64{2000, -2000}
-	for i := range 5 {
-		rows[1234+i*50_001] = far
-	}
-	data := tableOf(rows)
 	config := stm.Config{Kind: stm.KMeans, Units: 3}
+	var data *dataset.Dataset
 	for config.Seed = range 20 {
+		// The rows are far in both columns, or in one.
+		far := []float64{2000, -2000 * float64(config.Seed%2)}
+		for i := range 5 {
+			rows[1234+i*50_001] = far
+		}
+		data = tableOf(rows)
 		var hits []int
 		for _, unit := range fit(t, data, config).Units() {
 			hits = append(hits, unit.Hits)
@@ -47,6 +50,7 @@ func TestAMapSaysWhetherOneRowMakesUpMostOfAPrototype(t *testing.T) {
 		"a centre for a lone row":          {variety{tableOf(withLoner), stm.Config{Kind: stm.KMeans, Units: 4}}, true},
 		"a centre for copies of a row":     {variety{tableOf(withCopies), stm.Config{Kind: stm.KMeans, Units: 4}}, true},
 		"an untrained start":               {variety{tableOf(many), stm.Config{Start: stm.StartRandom, Epochs: stm.NoEpochs}}, true},
+		"small batches at a high rate":     {variety{tableOf(many), stm.Config{Grid: stm.Rect(3, 3), BatchSize: 4, Rate: constant(1)}}, true},
 		"a small STM":                      {variety{tableOf(many, manyLabels...), stm.Config{Grid: stm.Rect(4, 4)}}, false},
 		"a small SOM":                      {variety{tableOf(many), stm.Config{Grid: stm.Rect(4, 4)}}, false},
 		"k-means":                          {variety{tableOf(many), stm.Config{Kind: stm.KMeans}}, false},

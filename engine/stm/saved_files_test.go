@@ -11,7 +11,8 @@ import (
 	"github.com/topolearn/topolearn/engine/stm"
 )
 
-// The models in testdata are never written again. The relabelled one is of format 2, and the others of format 1.
+// The models in testdata are never written again. The relabelled and the drawn-in one are of format 2, and
+// the others of format 1.
 func TestSavedModelsKeepTheirAnswers(t *testing.T) {
 	var answers []struct {
 		Model string
@@ -58,4 +59,9 @@ func TestAFileOfANewerFormatIsRefusedByName(t *testing.T) {
 	}
 	_, err := stm.Load(path)
 	wantError(t, err, "later.topo: the model has format version 3 and this topolearn reads up to 2")
+}
+
+// Its rare class has one row, which is the prototype of a unit that wins many others.
+func TestAnSTMOfTheFirstReleaseOwnsUpToARow(t *testing.T) {
+	wantEqual(t, "holds a row", []bool{must(stm.Load("testdata/stm-rare-class.topo")).HoldsTrainingRows()}, true)
 }

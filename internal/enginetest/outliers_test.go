@@ -41,6 +41,25 @@ func TestAboutOneNewRowInAHundredPasses99(t *testing.T) {
 	})
 }
 
+func TestATableThatHoldsEachRowTwiceFlagsFewNewRows(t *testing.T) {
+	twice := new(rows)
+	once := normalRows(1, 300, 10)
+	for i, row := range once.values {
+		twice.add(2, once.labels[i], row...)
+	}
+	eachKind(t, kinds, func(t *testing.T, kind string) {
+		flagged := 0
+		for _, got := range train(kind, twice.table()).predict(normalRows(2, 2000, 10).table()) {
+			if got.Percentile > 99 {
+				flagged++
+			}
+		}
+		if flagged < 4 || flagged > 60 {
+			t.Errorf("%d of 2,000 rows pass 99", flagged)
+		}
+	})
+}
+
 func TestARowInTheVoidIsFlagged(t *testing.T) {
 	islands := normalRows(1, 600, 2)
 	for i, row := range islands.values {

@@ -18,6 +18,11 @@ func TestRepeatedRowsKeepTheirLabels(t *testing.T) {
 	})
 }
 
+func TestTwoCopiesOutweighTheirNeighbours(t *testing.T) {
+	data := new(rows).add(2, "a", 0).add(2, "b", 1).add(2, "a", 2).add(2, "b", 3).add(2, "c", 10).add(2, "c", 11).table()
+	wantAtLeast(t, "accuracy", train("smnn", data).accuracy(data), 1)
+}
+
 func TestOneRowAClassIsEnough(t *testing.T) {
 	data := new(rows).add(1, "cat", 0, 0).add(1, "dog", 10, 10).table()
 	asked := new(rows).add(1, "cat", 0.1, 0).add(1, "dog", 9.9, 10).table()

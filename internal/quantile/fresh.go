@@ -15,6 +15,11 @@ const (
 	tailRank, tailGaps = 3, 15
 )
 
+// ChanceCopies is how many of a repeated row's copies are left out together with
+// the rest, as a new row would be. Without this, a table that holds each row twice
+// would make every new row look far.
+const ChanceCopies = 2
+
 // Sampler returns a test that passes the numbers of enough of so many rows for a
 // table, whichever thread or rank has them.
 func Sampler(seed uint64, rows int) func(number int) bool {
