@@ -9,9 +9,10 @@ const (
 	// that is not kept loaded takes seconds.
 	startSeconds = 5
 
-	// mapWorkASecond is one thread's rows x units x columns, where choosing a
-	// winner counts as a few columns.
-	mapWorkASecond, winnerColumns = 1e11, 8
+	// mapWorkASecond is one thread's rows x units x columns.
+	mapWorkASecond = 1e11
+	// winnerColumns is how many columns choosing a winner counts as.
+	winnerColumns = 8
 	// networkWorkASecond is one thread's coordinates x classes.
 	networkWorkASecond = 5e8
 
@@ -19,7 +20,9 @@ const (
 	copiedBytesASecond = 5e9
 	// The driver's calls take this long for a session's allocations, for a map's
 	// pass and for a network's batch.
-	sessionSeconds, passSeconds, batchSeconds = 0.02, 2e-3, 4e-5
+	sessionSeconds = 0.02
+	passSeconds    = 2e-3
+	batchSeconds   = 4e-5
 )
 
 // secondsSavedOnMap estimates how much sooner an open card would finish than the CPU.

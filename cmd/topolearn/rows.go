@@ -11,6 +11,7 @@ import (
 	"github.com/topolearn/topolearn/internal/atomicfile"
 	"github.com/topolearn/topolearn/internal/csvout"
 	"github.com/topolearn/topolearn/internal/npyout"
+	"github.com/topolearn/topolearn/internal/quote"
 )
 
 // rowWriter takes a table cell by cell. A NaN is an empty cell.
@@ -97,6 +98,9 @@ func (a *app) writeArray(path string, t table) error {
 	t.write(array)
 	if array.hasText {
 		return wrongCallf("column %q holds text, which .npy cannot: name a .csv file", t.header[array.textColumn])
+	}
+	if t.extras > 0 {
+		a.noticef("warning: .npy leaves out %s, so --init will not give the same map: name a .csv file for that", quote.List(t.header[array.end:]...))
 	}
 	return a.output(path, func(w io.Writer) error { return npyout.Write(w, array.values, array.rows, array.end-array.first) })
 }

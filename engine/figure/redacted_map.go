@@ -26,8 +26,11 @@ type redactedMap struct {
 func newRedactedMap(s *survey) (*redactedMap, error) {
 	trained := s.model.Units()
 	s.redaction = newRedaction(s.data)
-	// Partly labelled data may be the training rows, whose classes the purities would overcount.
-	if !partlyLabelled(s.data) {
+	saved, err := trainingOf(s.model)
+	if err != nil {
+		return nil, err
+	}
+	if saved.AllLabelled {
 		s.redaction.admit(trainingClassRows(trained))
 	}
 	m := &redactedMap{survey: s}
@@ -55,7 +58,7 @@ func newRedactedMap(s *survey) (*redactedMap, error) {
 		m.profiles = append(m.profiles, pooled(columns, members[segment], tallies, m.values).typical())
 	}
 	m.columns = keepUsedCategories(columns, slices.Concat(m.values, m.profiles))
-	m.blankClasses()
+	m.blankClasses(m.rowsOfTheirClasses(trained, saved.AllLabelled))
 	return m, nil
 }
 
@@ -86,19 +89,31 @@ func (m *redactedMap) tallyPrototypes(tallies []*tally) (err error) {
 	return nil
 }
 
-// blankClasses takes the rare classes out of the survey, and the labels and
-// purities that too few rows stand behind.
-func (m *redactedMap) blankClasses() {
-	labelled := make([]int, len(m.units))
-	for i, p := range m.predictions {
-		if !p.Skipped && m.data.Class(i) >= 0 {
-			labelled[p.Unit]++
+// rowsOfTheirClasses counts the rows that are known to have each unit's label:
+// among the data's if it has labels, and otherwise among the training rows.
+func (m *redactedMap) rowsOfTheirClasses(trained []stm.Unit, allLabelled bool) []int {
+	rows := make([]int, len(m.units))
+	switch {
+	case m.data != nil && m.data.Classes() != nil:
+		for i, p := range m.predictions {
+			if !p.Skipped && m.data.Class(i) >= 0 && m.data.Label(i) == m.units[p.Unit].Label {
+				rows[p.Unit]++
+			}
+		}
+	case allLabelled:
+		for index, unit := range trained {
+			rows[index] = rowsOfItsClass(unit)
 		}
 	}
-	countsData := m.data != nil && m.data.Classes() != nil
+	return rows
+}
+
+// blankClasses takes the rare classes out of the survey, and the labels and
+// purities that too few rows stand behind.
+func (m *redactedMap) blankClasses(rowsBehind []int) {
 	for index := range m.units {
 		unit := &m.units[index]
-		if !m.crowded[index] || countsData && m.redaction.hides(labelled[index]) || !m.redaction.names(unit.Label) {
+		if !m.crowded[index] || m.redaction.hides(rowsBehind[index]) || !m.redaction.names(unit.Label) {
 			unit.Label = ""
 			unit.Purity = math.NaN()
 		}

@@ -2,7 +2,6 @@ package figure
 
 import (
 	"math"
-	"slices"
 
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/stm"
@@ -15,13 +14,23 @@ import (
 // settlingEpochs is enough for a batch map's winners to stay much the same from one epoch to the next.
 const settlingEpochs = 5
 
+// savedTraining is what only a map's file tells of how it was trained.
+type savedTraining struct {
+	OwnOperator bool `json:"own_operator"`
+	AllLabelled bool `json:"all_labelled"`
+}
+
+func trainingOf(model *stm.Model) (savedTraining, error) {
+	var saved savedTraining
+	err := describeSaved(model, &saved)
+	return saved, err
+}
+
 // whyPrototypesMayBeRows is empty if the hits of a map's units can be trusted.
 // Otherwise it completes a sentence that begins "Because".
 func whyPrototypesMayBeRows(model *stm.Model) (string, error) {
-	var saved struct {
-		OwnOperator bool `json:"own_operator"`
-	}
-	if err := describeSaved(model, &saved); err != nil {
+	saved, err := trainingOf(model)
+	if err != nil {
 		return "", err
 	}
 	settings := model.Settings()
@@ -39,8 +48,8 @@ func whyPrototypesMayBeRows(model *stm.Model) (string, error) {
 		return "missing values were filled in", nil
 	case settings.Kind == stm.STM && settings.Anchors == nil:
 		return "each row has an anchor of its own", nil
-	case settings.Kind == stm.STM && !allLabelled(model.Units()):
-		return "some training rows had no label", nil
+	case settings.Kind == stm.STM && !saved.AllLabelled:
+		return "some training rows may have had no label", nil
 	}
 	return "", nil
 }
@@ -69,33 +78,9 @@ func rowsOfItsClass(unit stm.Unit) int {
 	return int(math.Round(unit.Purity * float64(unit.Hits)))
 }
 
-// allLabelled looks for the traces of unlabelled rows: a unit that wins only
-// those, or a purity that is no share of the unit's hits.
-func allLabelled(units []stm.Unit) bool {
-	return !slices.ContainsFunc(units, func(unit stm.Unit) bool {
-		rows := float64(rowsOfItsClass(unit))
-		return unit.Hits > 0 && (rows == 0 || math.Abs(rows-unit.Purity*float64(unit.Hits)) > 1e-6)
-	})
-}
-
-// partlyLabelled reports whether some rows have a label and others none. The data may be nil.
-func partlyLabelled(data *dataset.Dataset) bool {
-	if data == nil || data.Classes() == nil {
-		return false
-	}
-	for i := range data.Len() {
-		if data.Class(i) < 0 {
-			return true
-		}
-	}
-	return false
-}
-
-// trainingClassRows counts, for each class, the training rows that are known to have it.
+// trainingClassRows counts, for each class, the training rows that are known to
+// have it. All of them must have had labels.
 func trainingClassRows(units []stm.Unit) map[string]int {
-	if !allLabelled(units) {
-		return nil
-	}
 	rows := map[string]int{}
 	for _, unit := range units {
 		rows[unit.Label] += rowsOfItsClass(unit)

@@ -172,12 +172,20 @@ func TestAClassOfOneRowIsNotShownByTheUnitThatItPulls(t *testing.T) {
 func TestALabelThatOneRowLendsToItsUnitIsNotNamed(t *testing.T) {
 	labelled := "v,class\n0,secret\n1,\n2,\n3,\n4,\n5,\n100,high\n101,high\n102,high\n103,high\n104,high\n"
 	rows := table(labelled, read.Options{Label: "class"})
-	page := contentsOf(t, report(t, must(stm.Fit(t.Context(), rows, stm.Config{Kind: stm.KMeans})), figure.ReportOptions{Data: rows, Redact: true}))
-	// Here a third unit wins only an unlabelled row, which tells of such rows without the data.
-	rows = table(labelled+"900,\n", read.Options{Label: "class"})
-	bare := contentsOf(t, report(t, must(stm.Fit(t.Context(), rows, stm.Config{Kind: stm.KMeans, Units: 3})), figure.ReportOptions{Redact: true}))
+	model := must(stm.Fit(t.Context(), rows, stm.Config{Kind: stm.KMeans}))
+	page := contentsOf(t, report(t, model, figure.ReportOptions{Data: rows, Redact: true}))
+	bare := contentsOf(t, report(t, model, figure.ReportOptions{Redact: true}))
 	if wantIn(t, page.text, "five rows are: high."); strings.Contains(page.text+bare.text, "secret") {
 		t.Error("a page names the class of one row")
+	}
+}
+
+func TestAUnitsLabelNeedsFiveOfItsOwnRows(t *testing.T) {
+	text := "v,class\n" + strings.Repeat("1,a\n2,a\n", 3) + "101,a\n102,b\n103,c\n104,d\n105,e\n"
+	rows := table(text, read.Options{Label: "class"})
+	model := lineOfUnits(t, rows, stm.Config{Grid: stm.Rect(1, 2)})
+	for _, data := range []*dataset.Dataset{rows, nil} {
+		contentsOf(t, report(t, model, figure.ReportOptions{Data: data, Redact: true})).wantLayer(t, "class", 0, math.NaN())
 	}
 }
 

@@ -160,7 +160,8 @@ func (r *report) scoreMap(ctx context.Context, s *survey) error {
 		r.Scores = []string{tooFewToScore}
 		return nil
 	}
-	if scores.Classification = s.redaction.scores(scores.Classification); scores.Classification == nil {
+	scores.Classification = s.redaction.scores(scores.Classification)
+	if scores.Classification == nil {
 		scores.AnchorAccuracy = nil
 	}
 	source := s.redaction.source(s.data)

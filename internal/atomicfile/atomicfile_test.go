@@ -104,3 +104,17 @@ func TestACheckRefusesAReadOnlyFile(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestAScratchFolderGoesWithItsFiles(t *testing.T) {
+	folder, remove, err := atomicfile.Scratch()
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(filepath.Join(folder, "sheet"), nil, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	remove()
+	if _, err := os.Stat(folder); !errors.Is(err, os.ErrNotExist) {
+		t.Errorf("got %v", err)
+	}
+}

@@ -72,8 +72,10 @@ func (saved fingerprint) compare(now fingerprint) error {
 		difference = fmt.Sprintf("it has %d training rows, and these are %d", saved.Rows, now.Rows)
 	case !slices.Equal(was, is):
 		difference = fmt.Sprintf("its columns are %s, and these are %s", quote.List(was...), quote.List(is...))
-	case !slices.Equal(saved.Classes, now.Classes):
+	case !slices.Equal(slices.Sorted(slices.Values(saved.Classes)), slices.Sorted(slices.Values(now.Classes))):
 		difference = "the classes differ"
+	case !slices.Equal(saved.Classes, now.Classes):
+		return errors.New("an earlier release made it, and sorted the classes another way: finish the run with that release, or start afresh")
 	case saved.Values != now.Values:
 		difference = "the rows' values or order differ"
 	case saved.Labels != now.Labels:

@@ -62,15 +62,21 @@ func (r *roles) hasNumbersBesides(columns columnSet, top *firstRows) bool {
 	})
 }
 
-// idsByName passes over a column with fractions unless it is called just "id":
-// ID_mm is an inner diameter.
+// idsByName passes over a measurement or a flag unless it is called just "id":
+// ID_mm is an inner diameter, and id_verified a yes or no.
 func (top *firstRows) idsByName(names []string) (ids []int) {
 	for j, name := range names {
-		if isIDName(name) && (strings.EqualFold(name, "id") || !top.hasFractions(j)) {
+		if isIDName(name) && (strings.EqualFold(name, "id") || !top.hasFractions(j) && !top.isFlag(j)) {
 			ids = append(ids, j)
 		}
 	}
 	return ids
+}
+
+// isFlag reports a column that repeats 0 and 1, and has no other value.
+func (top *firstRows) isFlag(j int) bool {
+	values := slices.DeleteFunc(top.values(j), math.IsNaN)
+	return len(values) > 2 && !slices.ContainsFunc(values, func(value float64) bool { return value != 0 && value != 1 })
 }
 
 // firstDataColumn passes over an index and an empty margin.

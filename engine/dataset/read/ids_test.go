@@ -46,6 +46,7 @@ func TestANameSaysThatAColumnIsAnID(t *testing.T) {
 		equal(t, "notices", fromText(t, name+",size\n17,1\n12,2\n", read.Options{}).hasNames(name, "size").hasID("").notices, "")
 	}
 	fromText(t, "ID_mm,size\n12.7,1\n25.4,2\n", read.Options{}).hasNames("ID_mm", "size")
+	fromText(t, "id_verified,size\n0,1\n1,2\n1,3\n", read.Options{}).hasNames("id_verified", "size")
 	refused(t, "id,town\n1,Ely\n2,Rye\n", read.Options{}, "no column of numbers")
 }
 

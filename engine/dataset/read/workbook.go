@@ -12,6 +12,7 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
+	"github.com/topolearn/topolearn/internal/atomicfile"
 	"github.com/topolearn/topolearn/internal/quote"
 )
 
@@ -42,7 +43,13 @@ func (in *input) readWorkbook(whole io.Reader, archive *zip.Reader) error {
 
 func (in *input) readSheet(whole io.Reader, archive *zip.Reader) (_ [][]string, err error) {
 	defer in.survive(&err)
-	book, err := excelize.OpenReader(whole, excelize.Options{UnzipSizeLimit: maxWorkbookBytes, ShortDatePattern: datePattern})
+	options := excelize.Options{UnzipSizeLimit: maxWorkbookBytes, ShortDatePattern: datePattern}
+	// excelize unpacks a large sheet into a file. Where no folder can be made, it can make no file either.
+	if folder, remove, err := atomicfile.Scratch(); err == nil {
+		defer remove()
+		options.TmpDir = folder
+	}
+	book, err := excelize.OpenReader(whole, options)
 	if err != nil {
 		return nil, in.unreadable(err)
 	}
