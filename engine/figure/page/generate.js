@@ -55,8 +55,8 @@ function letOut(drawn) {
 }
 
 // restored undoes the transforms, and gives a categorical column its strongest category.
-function restored(blend) {
-  const features = letOut(blend);
+function restored(drawn) {
+  const features = letOut(drawn);
   const values = [];
   for (let at = 0; at < features.length; ) {
     const count = page.columns?.[values.length].categories?.length;
@@ -85,7 +85,7 @@ export function generate(point) {
   const { smoothing, origin } = page.generator;
   const weights = linear.map((_, unit) => Math.exp(-squaredDistance(point, pointOf(unit)) / (2 * smoothing ** 2)));
   const nearest = linear[weights.indexOf(weights.reduce((a, b) => Math.max(a, b)))];
-  const features = letOut(blend)(linear, weights).map((value, j) => (isBlank(nearest[j]) ? NaN : value));
+  const features = blend(linear, weights).map((value, j) => (isBlank(nearest[j]) ? NaN : value));
   if (!scaled) return restored(features);
   const length = Math.sqrt(blend(scaled, weights).reduce((sum, value) => sum + value * value, 0)) || 1;
   return restored(features.map((value, j) => origin[j] + (value - origin[j]) / length));
