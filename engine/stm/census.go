@@ -68,13 +68,15 @@ func (f *fitting) takeCensus(ctx context.Context, session backend.MapSession) (c
 			c.Hits[unit]++
 			c.Distances[unit].Add(f.rows.frame.distance(squared))
 			c.Closest[unit].include(closestRows{squared, 1})
-			row := placedRow{Number: f.rows.all.Number(first + at), Class: -1, Winner: unit, Squared: squared}
+			number := f.rows.all.Number(first + at)
+			if !inSample(number) {
+				continue
+			}
+			row := placedRow{Number: number, Class: -1, Winner: unit, Squared: squared}
 			if classes != nil && int(classes[at]) != unlabelled {
 				row.Class = classes[at]
 			}
-			if inSample(row.Number) {
-				c.sample = append(c.sample, row)
-			}
+			c.sample = append(c.sample, row)
 		}
 		c.Votes.add(found.Winners, classes, unlabelled)
 		if f.rowAnchors != nil {

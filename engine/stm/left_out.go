@@ -54,21 +54,26 @@ func rowsLeaving(rows []placedRow) []float64 {
 		class, winner int32
 		squared       float64
 	}
-	type copies struct{ all, met int }
-	counts := make(map[point]copies, len(rows))
-	for _, row := range rows {
-		key := point{row.Class, row.Winner, row.Squared}
-		counts[key] = copies{all: counts[key].all + 1}
-	}
-	leaving := slices.Repeat([]float64{1}, len(rows))
-	if len(counts) == len(rows) {
-		return leaving
-	}
+	// Each row is counted under the first of its copies.
+	firsts := make(map[point]int, len(rows))
+	firstOf := make([]int, len(rows))
+	copies := make([]int, len(rows))
+	before := make([]int, len(rows))
 	for at, row := range rows {
 		key := point{row.Class, row.Winner, row.Squared}
-		if c := counts[key]; c.met < quantile.ChanceCopies {
-			leaving[at] = float64(c.all)
-			counts[key] = copies{c.all, c.met + 1}
+		first, seen := firsts[key]
+		if !seen {
+			first = at
+			firsts[key] = at
+		}
+		firstOf[at] = first
+		before[at] = copies[first]
+		copies[first]++
+	}
+	leaving := slices.Repeat([]float64{1}, len(rows))
+	for at, first := range firstOf {
+		if before[at] < quantile.ChanceCopies {
+			leaving[at] = float64(copies[first])
 		}
 	}
 	return leaving

@@ -8,8 +8,8 @@ import (
 )
 
 const (
-	// plenty of values put even the 99.9th percentile on firm ground.
-	plenty = 65536
+	// plenty of values put sixteen past the 99.9th percentile, and sort in a millisecond.
+	plenty = 16384
 	// The tail starts at the tailRank-th largest value, since those above it are too
 	// erratic to go by. Its length is judged from up to tailGaps gaps below that.
 	tailRank, tailGaps = 3, 15
