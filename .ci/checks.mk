@@ -24,7 +24,7 @@ lint: $(LINTERS)/golangci-lint cuda-toolchain mpi-toolchain ## Run go vet and go
 	go vet -C internal/simd/generate ./...
 	$(ALL_ENV) $(LINTERS)/golangci-lint run --allow-parallel-runners --build-tags $(ALL_TAGS) ./...
 	$(LINTERS)/golangci-lint run --allow-parallel-runners $(STUBBED)
-	GOARCH=arm64 $(LINTERS)/golangci-lint run --allow-parallel-runners ./internal/simd ./internal/peak
+	GOARCH=arm64 $(LINTERS)/golangci-lint run --allow-parallel-runners ./internal/simd/...
 	cd internal/simd/generate && $(LINTERS)/golangci-lint run --allow-parallel-runners ./...
 
 lint-python: $(LINTERS)/golangci-lint ## Run ruff and mypy
@@ -33,8 +33,8 @@ lint-python: $(LINTERS)/golangci-lint ## Run ruff and mypy
 	$(LINTERS)/mypy --strict --ignore-missing-imports --allow-untyped-decorators $$(git ls-files '*.py')
 
 check-generated: ## Check that the assembly is what its generator writes
-	before=$$(cat internal/*/*_amd64.* | cksum) && go generate ./internal/... && \
-		test "$$before" = "$$(cat internal/*/*_amd64.* | cksum)" || { echo 'The assembly was out of date: commit what go generate wrote.'; exit 1; }
+	before=$$(cat internal/simd/*_amd64.* internal/simd/peak/*_amd64.* | cksum) && go generate ./internal/... && \
+		test "$$before" = "$$(cat internal/simd/*_amd64.* internal/simd/peak/*_amd64.* | cksum)" || { echo 'The assembly was out of date: commit what go generate wrote.'; exit 1; }
 
 check-api: $(APIDIFF) cuda-toolchain mpi-toolchain ## Check the exported API against its record
 	@mkdir -p $(BUILD)
@@ -47,8 +47,8 @@ api: $(APIDIFF) cuda-toolchain mpi-toolchain ## Record the exported API
 	$(API_ENV) $(APIDIFF) -m -w .ci/api.export $$(go list -m)
 
 test-arm64: ## Test the NEON and portable kernels, and models' bytes, under qemu
-	$(QEMU_TEST) ./internal/simd ./internal/exact ./internal/peak
-	$(QEMU_TEST) ./cpu ./engine/stm ./engine/smnn -run 'Conform|TypeThatHolds|Saved' -rapid.checks 10
+	$(QEMU_TEST) ./internal/simd/... ./internal/exact
+	$(QEMU_TEST) ./cpu ./engine/model ./engine/stm ./engine/smnn -run 'Conform|TypeThatHolds|Saved|Checksums' -rapid.checks 10
 
 release-check: check-platforms test-race test-arm64-release test-gpu-release test-large paper-figures check-dist ## Run the slow checks; set TOPOLEARN_DATA
 
@@ -60,7 +60,7 @@ test-race: ## Run the tests under the race detector
 	go test -race -timeout 60m ./...
 
 test-arm64-release: ## Run the tests of the kernels and models in full under qemu
-	$(QEMU_TEST) -timeout 60m ./cpu ./internal/... ./engine/stm ./engine/smnn/...
+	$(QEMU_TEST) -timeout 60m ./cpu/... ./internal/... ./engine/internal/... ./engine/model ./engine/stm ./engine/smnn/...
 
 test-large: build build-mpi ## Check the figures of the docs on the data in TOPOLEARN_DATA
 	PATH="$(MPI_ROOT)/bin:$$PATH" TOPOLEARN_DATA=$(abspath $(TOPOLEARN_DATA)) go test -count=1 -tags release -timeout 60m -v -bench . ./bench/checks

@@ -3,9 +3,9 @@ package cpu
 import (
 	"context"
 
+	"github.com/topolearn/topolearn/cpu/internal/boxes"
+	"github.com/topolearn/topolearn/cpu/internal/sketch"
 	"github.com/topolearn/topolearn/engine/backend"
-	"github.com/topolearn/topolearn/internal/boxes"
-	"github.com/topolearn/topolearn/internal/sketch"
 )
 
 // search finds the winners of a block. All searches find the same ones.

@@ -3,7 +3,7 @@ package cpu
 import (
 	"context"
 
-	"github.com/topolearn/topolearn/internal/boxes"
+	"github.com/topolearn/topolearn/cpu/internal/boxes"
 )
 
 // boxSearch is for rows of a few columns. It sorts them once into small boxes,

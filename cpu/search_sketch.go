@@ -5,10 +5,10 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/topolearn/topolearn/cpu/internal/sketch"
 	"github.com/topolearn/topolearn/internal/buffer"
 	"github.com/topolearn/topolearn/internal/parallel"
 	"github.com/topolearn/topolearn/internal/simd"
-	"github.com/topolearn/topolearn/internal/sketch"
 )
 
 // mostKeptWidth is the widest sketch worth keeping between passes.

@@ -19,7 +19,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/topolearn/topolearn/internal/npyout"
+	"github.com/topolearn/topolearn/internal/fileout"
 )
 
 // job is a call of topolearn on generated rows, with its defaults but for the size.
@@ -180,7 +180,7 @@ func (r runner) writeData(s shape) error {
 	if s.asBytes {
 		rows.Write(idxHeader(s.rows, s.columns))
 		rows.Write(all.Bytes)
-	} else if err := npyout.Write(&rows, all.Floats, s.rows, s.columns); err != nil {
+	} else if err := fileout.NPY(&rows, all.Floats, s.rows, s.columns); err != nil {
 		return err
 	}
 	return errors.Join(

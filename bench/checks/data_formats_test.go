@@ -20,7 +20,7 @@ import (
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/dataset/read"
 	"github.com/topolearn/topolearn/engine/stm"
-	"github.com/topolearn/topolearn/internal/npyout"
+	"github.com/topolearn/topolearn/internal/fileout"
 )
 
 func publicFile(t testing.TB, name string) string {
@@ -196,7 +196,7 @@ func irisAsArrays(t *testing.T, iris *dataset.Dataset) (npy, npz string) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if err := errors.Join(npyout.Write(&array, values, iris.Len(), 4), npyout.Write(member, values, iris.Len(), 4), w.Close()); err != nil {
+	if err := errors.Join(fileout.NPY(&array, values, iris.Len(), 4), fileout.NPY(member, values, iris.Len(), 4), w.Close()); err != nil {
 		t.Fatal(err)
 	}
 	return array.String(), archive.String()

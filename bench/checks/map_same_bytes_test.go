@@ -8,7 +8,7 @@ import (
 	"github.com/topolearn/topolearn/cpu"
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/stm"
-	"github.com/topolearn/topolearn/internal/chunktest"
+	"github.com/topolearn/topolearn/internal/enginetest"
 	"github.com/topolearn/topolearn/internal/simd"
 )
 
@@ -27,7 +27,7 @@ func TestMapsOfRealDataAreTheSameBytes(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			c.config.Backend = chunktest.Backend{Backend: device, Rows: chunkRows}
+			c.config.Backend = enginetest.Chunked{Backend: device, Rows: chunkRows}
 			model, err := stm.Fit(t.Context(), c.data, c.config)
 			if err != nil {
 				t.Fatal(err)

@@ -18,8 +18,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/topolearn/topolearn/internal/loopback"
-	"github.com/topolearn/topolearn/internal/spool"
+	"github.com/topolearn/topolearn/internal/buffer"
+	"github.com/topolearn/topolearn/internal/enginetest"
 )
 
 // scaleFolder runs the program in a temporary folder.
@@ -84,7 +84,7 @@ func (f scaleFolder) writeArrays(name string, rows, columns int) {
 			header(values, "<f4", fmt.Sprint(rows, ", ", columns))
 			header(labels, "|u1", fmt.Sprint(rows, ","))
 			scaleBlobs(rows, columns, func(row []float32, class int) {
-				_, _ = values.Write(spool.Bytes(row))
+				_, _ = values.Write(buffer.Bytes(row))
 				_ = labels.WriteByte(byte(class))
 			})
 		})
@@ -209,7 +209,7 @@ func BenchmarkScaleOfTwoRanks(b *testing.B) {
 	for b.Loop() {
 		var seconds [2][]float64
 		for range 5 {
-			one, two := f.watch(loopback.Job(b.Context(), "sm", 1, call...)), f.watch(loopback.Job(b.Context(), "sm", 2, call...))
+			one, two := f.watch(enginetest.MPIJob(b.Context(), "sm", 1, call...)), f.watch(enginetest.MPIJob(b.Context(), "sm", 2, call...))
 			f.wantOneModel(60_000, one, two)
 			seconds = [2][]float64{append(seconds[0], one.FitSeconds), append(seconds[1], two.FitSeconds)}
 		}

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/topolearn/topolearn/internal/peak"
+	"github.com/topolearn/topolearn/internal/simd/peak"
 )
 
 const ours = "topolearn"

@@ -14,7 +14,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/topolearn/topolearn/internal/atomicfile"
+	"github.com/topolearn/topolearn/internal/fileout"
 )
 
 // result is one run of a workload.
@@ -45,7 +45,7 @@ func readResults(path string) (results, error) {
 }
 
 func (kept results) write(path string) error {
-	return atomicfile.Write(path, func(w io.Writer) error { return json.NewEncoder(w).Encode(kept) })
+	return fileout.Write(path, func(w io.Writer) error { return json.NewEncoder(w).Encode(kept) })
 }
 
 func (t timing) label() string { return t.Name + ", " + t.Setting }

@@ -14,8 +14,7 @@ import (
 
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/dataset/read"
-	"github.com/topolearn/topolearn/internal/atomicfile"
-	"github.com/topolearn/topolearn/internal/npyout"
+	"github.com/topolearn/topolearn/internal/fileout"
 	"github.com/topolearn/topolearn/internal/parallel"
 	"github.com/topolearn/topolearn/internal/simd"
 )
@@ -162,5 +161,5 @@ func (r rows) quantizationError(prototypes []float32) (float64, error) {
 }
 
 func writeMatrix[T float32 | float64](path string, values []T, columns int) error {
-	return atomicfile.Write(path, func(w io.Writer) error { return npyout.Write(w, values, len(values)/columns, columns) })
+	return fileout.Write(path, func(w io.Writer) error { return fileout.NPY(w, values, len(values)/columns, columns) })
 }

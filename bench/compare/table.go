@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/topolearn/topolearn/internal/atomicfile"
+	"github.com/topolearn/topolearn/internal/fileout"
 )
 
 const tableBegins, tableEnds = "<!-- make bench writes from here -->\n", "<!-- to here -->\n"
@@ -91,7 +91,7 @@ func (kept results) publish(docs string) error {
 	if err := drawChart(filepath.Join(docs, chart), kept.outcomes()); err != nil {
 		return err
 	}
-	return atomicfile.Write(path, func(w io.Writer) error {
+	return fileout.Write(path, func(w io.Writer) error {
 		_, err := fmt.Fprintf(w, "%s%s![How many times as fast as the fastest rival](%s)\n\n%s%s%s", before, tableBegins, chart, kept.markdown(), tableEnds, after)
 		return err
 	})

@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/topolearn/topolearn/cmd/topolearn/internal/benchmark"
 	"github.com/topolearn/topolearn/engine"
-	"github.com/topolearn/topolearn/internal/benchmark"
 )
 
 func (a *app) benchCommand() *cobra.Command {

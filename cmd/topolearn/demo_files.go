@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 
 	"github.com/topolearn/topolearn/engine/figure"
-	"github.com/topolearn/topolearn/internal/atomicfile"
+	"github.com/topolearn/topolearn/internal/fileout"
 )
 
 // demoFiles holds the demo's files in memory until it is known that none would
@@ -32,7 +32,7 @@ func (f *demoFiles) add(name string, produce func(io.Writer) error) error {
 	f.paths = append(f.paths, path)
 	if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
 		f.unwritten[path] = contents.Bytes()
-		return atomicfile.Check(path)
+		return fileout.Check(path)
 	}
 	if !hasContents(path, contents.Bytes()) {
 		return fmt.Errorf("%s is not the file that this demo writes, so nothing is replaced: give -o a new folder", path)
@@ -54,7 +54,7 @@ func (f *demoFiles) addPicture(name string, picture *figure.Picture) error {
 
 func (f *demoFiles) save() error {
 	for path, contents := range f.unwritten {
-		if err := atomicfile.Write(path, copying(bytes.NewReader(contents))); err != nil {
+		if err := fileout.Write(path, copying(bytes.NewReader(contents))); err != nil {
 			return err
 		}
 	}

@@ -8,8 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/topolearn/topolearn/internal/atomicfile"
-	"github.com/topolearn/topolearn/internal/checkpoint"
+	"github.com/topolearn/topolearn/internal/fileout"
 	"github.com/topolearn/topolearn/internal/modelfile"
 )
 
@@ -35,7 +34,7 @@ func checkOutput(path string, inputs ...string) error {
 	if isInput(path, inputs) {
 		return wrongCallf("%s is both an input and the output: give -o another name", path)
 	}
-	return atomicfile.Check(path)
+	return fileout.Check(path)
 }
 
 func isInput(path string, inputs []string) bool {
@@ -59,7 +58,7 @@ func checkModelOutput(path string, inputs ...string) error {
 	}
 	kind, err := modelfile.KindOf(path)
 	switch {
-	case kind == checkpoint.Kind:
+	case kind == modelfile.CheckpointKind:
 		return fmt.Errorf("%s is a checkpoint, so a model does not replace it: give -o another name", path)
 	case !errors.Is(err, modelfile.ErrNotModel):
 		return err

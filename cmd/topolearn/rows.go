@@ -8,10 +8,7 @@ import (
 	"strconv"
 
 	"github.com/topolearn/topolearn/engine/dataset"
-	"github.com/topolearn/topolearn/internal/atomicfile"
-	"github.com/topolearn/topolearn/internal/csvout"
-	"github.com/topolearn/topolearn/internal/npyout"
-	"github.com/topolearn/topolearn/internal/quote"
+	"github.com/topolearn/topolearn/internal/fileout"
 )
 
 // rowWriter takes a table cell by cell. A NaN is an empty cell.
@@ -53,7 +50,7 @@ func (a *app) newRowWriter(w io.Writer, header []string) rowWriter {
 	if a.json {
 		return newJSONRows(w, header)
 	}
-	rows := csvout.NewWriter(w)
+	rows := fileout.NewCSV(w)
 	for _, name := range header {
 		rows.Text(name)
 	}
@@ -66,7 +63,7 @@ func (a *app) output(path string, produce func(io.Writer) error) error {
 	if path == "" || path == "-" {
 		return produce(a.out)
 	}
-	return atomicfile.Write(path, produce)
+	return fileout.Write(path, produce)
 }
 
 // table is a result that can be written in several formats.
@@ -100,9 +97,9 @@ func (a *app) writeArray(path string, t table) error {
 		return wrongCallf("column %q holds text, which .npy cannot: name a .csv file", t.header[array.textColumn])
 	}
 	if t.extras > 0 {
-		a.noticef("warning: .npy leaves out %s, so --init will not give the same map: name a .csv file for that", quote.List(t.header[array.end:]...))
+		a.noticef("warning: .npy leaves out %q and any later column, so --init will not give the same map: name a .csv file for that", t.header[array.end])
 	}
-	return a.output(path, func(w io.Writer) error { return npyout.Write(w, array.values, array.rows, array.end-array.first) })
+	return a.output(path, func(w io.Writer) error { return fileout.NPY(w, array.values, array.rows, array.end-array.first) })
 }
 
 // arrayRows gathers a table's numbers.
@@ -173,7 +170,7 @@ func (r *jsonRows) Float(value float64) {
 	if math.IsNaN(value) {
 		r.cell("null")
 	} else {
-		r.cell(csvout.Number(value))
+		r.cell(fileout.Number(value))
 	}
 }
 

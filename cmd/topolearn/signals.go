@@ -9,7 +9,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/topolearn/topolearn/internal/atomicfile"
+	"github.com/topolearn/topolearn/internal/fileout"
 )
 
 const (
@@ -49,7 +49,7 @@ func (a *app) watchSignals() context.Context {
 		case <-stops:
 		case <-overdue:
 		}
-		atomicfile.Abandon()
+		fileout.Abandon()
 		// Standard error may be blocked too, so let a further signal kill.
 		signal.Stop(stops)
 		a.log.lastWords("topolearn: interrupted")

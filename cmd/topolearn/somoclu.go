@@ -6,10 +6,10 @@ import (
 	"io"
 	"slices"
 
+	"github.com/topolearn/topolearn/cmd/topolearn/internal/somoclu"
 	"github.com/topolearn/topolearn/engine/backend"
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/dataset/read"
-	"github.com/topolearn/topolearn/internal/somoclu"
 )
 
 // somocluGrid takes a map without a grid as one row of units.

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/topolearn/topolearn/engine/dataset"
-	"github.com/topolearn/topolearn/internal/collective/collectivetest"
+	"github.com/topolearn/topolearn/engine/internal/collectivetest"
 )
 
 func TestClassesThatAreNumbersSortAsNumbersWhereverTheRowsAre(t *testing.T) {

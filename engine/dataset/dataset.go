@@ -6,7 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/topolearn/topolearn/internal/spelling"
+	"github.com/topolearn/topolearn/engine/internal/spelling"
 )
 
 // LargestValue is the limit on a value's size: distances must stay finite.

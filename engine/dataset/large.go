@@ -6,7 +6,7 @@ import (
 	"slices"
 	"sort"
 
-	"github.com/topolearn/topolearn/internal/spelling"
+	"github.com/topolearn/topolearn/engine/internal/spelling"
 )
 
 // Ranks is the processes that train one model together. All make the same

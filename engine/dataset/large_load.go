@@ -7,8 +7,8 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/topolearn/topolearn/engine/internal/spelling"
 	"github.com/topolearn/topolearn/internal/collective"
-	"github.com/topolearn/topolearn/internal/spelling"
 )
 
 // Source reads a data set in parts. Package read provides it, and defines the methods.

@@ -7,8 +7,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/topolearn/topolearn/engine/internal/spelling"
 	"github.com/topolearn/topolearn/internal/collective"
-	"github.com/topolearn/topolearn/internal/spelling"
 )
 
 // Row is one row of a Large: row At of Part, with its Number in the whole.

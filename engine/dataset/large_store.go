@@ -6,7 +6,7 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/topolearn/topolearn/internal/spool"
+	"github.com/topolearn/topolearn/engine/internal/spool"
 )
 
 // store holds parts in memory until they pass its room, and then all of them in a file.

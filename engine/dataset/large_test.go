@@ -12,7 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/topolearn/topolearn/engine/dataset"
-	"github.com/topolearn/topolearn/internal/collective/collectivetest"
+	"github.com/topolearn/topolearn/engine/internal/collectivetest"
 )
 
 // numbered returns rows that hold their own numbers, and have them as ids.

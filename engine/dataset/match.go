@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/topolearn/topolearn/internal/spelling"
+	"github.com/topolearn/topolearn/engine/internal/spelling"
 )
 
 // Match returns the data as a model with that schema reads it. Columns match by

@@ -3,7 +3,7 @@ package dataset
 import (
 	"slices"
 
-	"github.com/topolearn/topolearn/internal/spool"
+	"github.com/topolearn/topolearn/internal/buffer"
 )
 
 // Number is a type that a dataset can hold its values in.
@@ -29,7 +29,7 @@ func (c cells[T]) row(dst []float64, i int) {
 
 func (c cells[T]) slice(first, end int) values { return c[first:end] }
 
-func (c cells[T]) memory() []byte { return spool.Bytes(c) }
+func (c cells[T]) memory() []byte { return buffer.Bytes(c) }
 
 func (c cells[T]) gather(rows []int, width int) values { return gather(c, rows, width) }
 

@@ -12,7 +12,7 @@ import (
 	"gonum.org/v1/plot/vg/vgpdf"
 	"gonum.org/v1/plot/vg/vgsvg"
 
-	"github.com/topolearn/topolearn/internal/atomicfile"
+	"github.com/topolearn/topolearn/internal/fileout"
 )
 
 // Format is a kind of file that a Picture can be written as.
@@ -59,7 +59,7 @@ func (p *Picture) Save(path string) error {
 	if err != nil {
 		return err
 	}
-	return atomicfile.Write(path, func(w io.Writer) error { return p.Write(w, format) })
+	return fileout.Write(path, func(w io.Writer) error { return p.Write(w, format) })
 }
 
 // Write writes the picture in a format.

@@ -3,8 +3,8 @@ package figure
 import (
 	"bytes"
 
+	"github.com/topolearn/topolearn/engine/internal/prepare"
 	"github.com/topolearn/topolearn/internal/modelfile"
-	"github.com/topolearn/topolearn/internal/prepare"
 )
 
 // describeSaved reads some fields from a model's saved form, which spares the

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/engine/internal/prepare"
 	"github.com/topolearn/topolearn/engine/stm"
-	"github.com/topolearn/topolearn/internal/prepare"
 )
 
 // pageGenerator is what page/generate.js needs to repeat [stm.Model.Generate].

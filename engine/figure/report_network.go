@@ -7,9 +7,9 @@ import (
 	"slices"
 
 	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/engine/internal/scoring"
 	"github.com/topolearn/topolearn/engine/score"
 	"github.com/topolearn/topolearn/engine/smnn"
-	"github.com/topolearn/topolearn/internal/scoring"
 )
 
 // networkPage is what page/network.js works on.

@@ -11,9 +11,9 @@ import (
 
 	"github.com/topolearn/topolearn/engine/backend"
 	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/engine/internal/selector"
+	"github.com/topolearn/topolearn/engine/internal/spelling"
 	"github.com/topolearn/topolearn/engine/stm"
-	"github.com/topolearn/topolearn/internal/selector"
-	"github.com/topolearn/topolearn/internal/spelling"
 )
 
 // survey is a map and what lies on it: the training rows, or else some data.

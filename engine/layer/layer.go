@@ -11,8 +11,8 @@ import (
 	"gorgonia.org/tensor"
 
 	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/engine/internal/weighing"
 	"github.com/topolearn/topolearn/engine/stm"
-	"github.com/topolearn/topolearn/internal/weighing"
 )
 
 // Layer is a map's nodes in a graph, all of the codes' type. It runs on a tape

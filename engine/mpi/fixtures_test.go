@@ -17,8 +17,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/topolearn/topolearn/internal/loopback"
-	"github.com/topolearn/topolearn/internal/npyout"
+	"github.com/topolearn/topolearn/internal/enginetest"
+	"github.com/topolearn/topolearn/internal/fileout"
 )
 
 // hang is how long a job may take before it counts as stuck.
@@ -51,7 +51,7 @@ func writeRows(t *testing.T) {
 	}
 	array := func(name string, values []float64, shape ...int) error {
 		var file bytes.Buffer
-		return errors.Join(npyout.Write(&file, values, shape...), os.WriteFile(name, file.Bytes(), 0o666))
+		return errors.Join(fileout.NPY(&file, values, shape...), os.WriteFile(name, file.Bytes(), 0o666))
 	}
 	check(t, errors.Join(
 		array("rows.npy", values, rows, columns), array("labels.npy", labels, rows),
@@ -72,7 +72,7 @@ func start(t *testing.T, ranks int, command ...string) *job {
 	t.Helper()
 	ctx, cancel := context.WithTimeout(t.Context(), hang)
 	t.Cleanup(cancel)
-	j := &job{Cmd: loopback.Job(ctx, "tcp", ranks, command...), t: t, ctx: ctx}
+	j := &job{Cmd: enginetest.MPIJob(ctx, "tcp", ranks, command...), t: t, ctx: ctx}
 	j.Stdout, j.Stderr = &j.output, &j.output
 	check(t, j.Start())
 	return j

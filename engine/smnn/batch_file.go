@@ -4,9 +4,10 @@ import (
 	"cmp"
 	"context"
 
+	"github.com/topolearn/topolearn/engine/internal/spool"
 	"github.com/topolearn/topolearn/engine/smnn/internal/cloud"
+	"github.com/topolearn/topolearn/internal/buffer"
 	"github.com/topolearn/topolearn/internal/parallel"
-	"github.com/topolearn/topolearn/internal/spool"
 )
 
 // blockValues is the numbers that a batch gathers before they are written.
@@ -55,7 +56,7 @@ func (f *batchFile) add(batch int, e example) error {
 func (f *batchFile) flush(batch int) error {
 	values := f.unwritten[batch]
 	f.blocks[batch], f.unwritten[batch] = append(f.blocks[batch], block{f.Size(), len(values)}), values[:0]
-	return f.Append(spool.Bytes(values))
+	return f.Append(buffer.Bytes(values))
 }
 
 // each visits a batch's examples on several threads. An example lasts for the call.
@@ -65,7 +66,7 @@ func (f *batchFile) each(ctx context.Context, threads, batch int, visit func(wor
 		b := f.blocks[batch][k]
 		buffers[worker] = append(buffers[worker][:0], make([]float64, b.values)...)
 		values := buffers[worker]
-		if err := f.Read(spool.Bytes(values), b.offset); err != nil {
+		if err := f.Read(buffer.Bytes(values), b.offset); err != nil {
 			failures[worker] = err
 			return
 		}

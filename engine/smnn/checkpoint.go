@@ -6,9 +6,9 @@ import (
 	"hash/crc32"
 
 	"github.com/topolearn/topolearn/engine/dataset"
-	"github.com/topolearn/topolearn/internal/checkpoint"
+	"github.com/topolearn/topolearn/engine/internal/checkpoint"
+	"github.com/topolearn/topolearn/internal/buffer"
 	"github.com/topolearn/topolearn/internal/modelfile"
-	"github.com/topolearn/topolearn/internal/spool"
 )
 
 // openCheckpoint reads the epochs and the weights in Config.Resume, if there is
@@ -21,7 +21,7 @@ func (f *fitting) openCheckpoint(ctx context.Context, m *Model, data *dataset.La
 		Config
 		Streams  bool   `json:"streaming"`
 		Vertices uint32 `json:"checksum_of_the_vertices"`
-	}{f.saved(), f.streams, crc32.ChecksumIEEE(spool.Bytes(m.vertices.points.Values))}
+	}{f.saved(), f.streams, crc32.ChecksumIEEE(buffer.Bytes(m.vertices.points.Values))}
 	var saved *modelfile.File
 	f.keeper, saved, err = checkpoint.Open(ctx, data, checkpoint.Options{
 		Path: f.Checkpoint, Resume: f.Resume, Settings: settings, Threads: f.threads, Notice: f.Notice,

@@ -3,8 +3,8 @@ package smnn
 import (
 	"github.com/topolearn/topolearn/engine/backend"
 	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/engine/internal/prepare"
 	"github.com/topolearn/topolearn/engine/stm"
-	"github.com/topolearn/topolearn/internal/prepare"
 )
 
 // Method is the rule that gives a row its coordinates.

@@ -7,12 +7,12 @@ import (
 	"slices"
 
 	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/engine/internal/checkpoint"
+	"github.com/topolearn/topolearn/engine/internal/prepare"
+	"github.com/topolearn/topolearn/engine/internal/quantile"
+	"github.com/topolearn/topolearn/engine/internal/scoring"
 	"github.com/topolearn/topolearn/engine/smnn/internal/walk"
-	"github.com/topolearn/topolearn/internal/checkpoint"
 	"github.com/topolearn/topolearn/internal/parallel"
-	"github.com/topolearn/topolearn/internal/prepare"
-	"github.com/topolearn/topolearn/internal/quantile"
-	"github.com/topolearn/topolearn/internal/scoring"
 	"github.com/topolearn/topolearn/internal/simd"
 )
 

@@ -3,7 +3,7 @@ package smnn
 import (
 	"encoding/json"
 
-	"github.com/topolearn/topolearn/internal/jsonnumber"
+	"github.com/topolearn/topolearn/engine/internal/jsonnumber"
 )
 
 // plainVertex has a Vertex's fields without its methods.

@@ -10,8 +10,8 @@ import (
 	"testing"
 
 	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/engine/internal/collectivetest"
 	"github.com/topolearn/topolearn/engine/smnn"
-	"github.com/topolearn/topolearn/internal/collective/collectivetest"
 )
 
 // manyRows is more than a streamed fit samples, and littleMemory too little for them.

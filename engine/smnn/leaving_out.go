@@ -1,9 +1,9 @@
 package smnn
 
 import (
+	"github.com/topolearn/topolearn/engine/internal/quantile"
 	"github.com/topolearn/topolearn/engine/smnn/internal/cloud"
 	"github.com/topolearn/topolearn/engine/smnn/internal/vector"
-	"github.com/topolearn/topolearn/internal/quantile"
 )
 
 // leaving says what becomes of a vertex when a training row that lies on it is

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/topolearn/topolearn/engine/internal/prepare"
 	"github.com/topolearn/topolearn/engine/smnn/internal/vector"
-	"github.com/topolearn/topolearn/internal/prepare"
 )
 
 // mostColumns is how many columns an explanation names as like, and as unlike.

@@ -8,10 +8,10 @@ import (
 	"sync"
 
 	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/engine/internal/quantile"
 	"github.com/topolearn/topolearn/engine/smnn/internal/cloud"
 	"github.com/topolearn/topolearn/engine/smnn/internal/locality"
 	"github.com/topolearn/topolearn/engine/smnn/internal/walk"
-	"github.com/topolearn/topolearn/internal/quantile"
 	"github.com/topolearn/topolearn/internal/simd"
 )
 

@@ -6,9 +6,9 @@ import (
 	"math/bits"
 
 	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/engine/internal/quantile"
 	"github.com/topolearn/topolearn/internal/collective"
 	"github.com/topolearn/topolearn/internal/exact"
-	"github.com/topolearn/topolearn/internal/quantile"
 	"github.com/topolearn/topolearn/internal/sparse"
 )
 

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/topolearn/topolearn/internal/setting"
+	"github.com/topolearn/topolearn/engine/internal/setting"
 )
 
 // Validate reports settings that are wrong whatever the data. Fit calls it.

@@ -4,9 +4,9 @@ import (
 	"context"
 
 	"github.com/topolearn/topolearn/engine/backend"
+	"github.com/topolearn/topolearn/engine/internal/quantile"
 	"github.com/topolearn/topolearn/internal/collective"
 	"github.com/topolearn/topolearn/internal/exact"
-	"github.com/topolearn/topolearn/internal/quantile"
 )
 
 // census describes the rows that each unit wins. Its exported fields travel between ranks.

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"hash/crc32"
 
-	"github.com/topolearn/topolearn/internal/checkpoint"
+	"github.com/topolearn/topolearn/engine/internal/checkpoint"
+	"github.com/topolearn/topolearn/internal/buffer"
 	"github.com/topolearn/topolearn/internal/modelfile"
-	"github.com/topolearn/topolearn/internal/spool"
 )
 
 // position is how far a fit has come. Random choices are hashes, so with the
@@ -35,7 +35,7 @@ func (f *fitting) openCheckpoint(ctx context.Context) (err error) {
 		if err != nil {
 			return err
 		}
-		settings.Given = crc32.ChecksumIEEE(spool.Bytes(given))
+		settings.Given = crc32.ChecksumIEEE(buffer.Bytes(given))
 	}
 	var saved *modelfile.File
 	f.keeper, saved, err = checkpoint.Open(ctx, f.rows.all, checkpoint.Options{

@@ -10,8 +10,8 @@ import (
 	"testing"
 
 	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/engine/internal/collectivetest"
 	"github.com/topolearn/topolearn/engine/stm"
-	"github.com/topolearn/topolearn/internal/collective/collectivetest"
 )
 
 // fitEpochs ends a fit after so many more epochs, and returns nil if it had not finished.

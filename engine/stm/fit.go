@@ -8,9 +8,9 @@ import (
 	"github.com/topolearn/topolearn/cpu"
 	"github.com/topolearn/topolearn/engine/backend"
 	"github.com/topolearn/topolearn/engine/dataset"
-	"github.com/topolearn/topolearn/internal/checkpoint"
-	"github.com/topolearn/topolearn/internal/prepare"
-	"github.com/topolearn/topolearn/internal/scoring"
+	"github.com/topolearn/topolearn/engine/internal/checkpoint"
+	"github.com/topolearn/topolearn/engine/internal/prepare"
+	"github.com/topolearn/topolearn/engine/internal/scoring"
 )
 
 // rowAnchorSigma is the radius of ψ round a row's own anchor.

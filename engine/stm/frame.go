@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/topolearn/topolearn/engine/dataset"
-	"github.com/topolearn/topolearn/internal/prepare"
+	"github.com/topolearn/topolearn/engine/internal/prepare"
 )
 
 // frame leads from a user's row to the float32 values that a map stores:

@@ -8,9 +8,9 @@ import (
 	"strconv"
 
 	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/engine/internal/prepare"
+	"github.com/topolearn/topolearn/engine/internal/spelling"
 	"github.com/topolearn/topolearn/internal/parallel"
-	"github.com/topolearn/topolearn/internal/prepare"
-	"github.com/topolearn/topolearn/internal/spelling"
 )
 
 // PrototypeRows returns the prototypes as the Config.Prototypes that gives this

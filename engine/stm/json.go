@@ -3,7 +3,7 @@ package stm
 import (
 	"encoding/json"
 
-	"github.com/topolearn/topolearn/internal/jsonnumber"
+	"github.com/topolearn/topolearn/engine/internal/jsonnumber"
 )
 
 // In each of these, plain has the type's fields without its methods, and the

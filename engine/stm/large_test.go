@@ -11,8 +11,8 @@ import (
 	"testing"
 
 	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/engine/internal/collectivetest"
 	"github.com/topolearn/topolearn/engine/stm"
-	"github.com/topolearn/topolearn/internal/collective/collectivetest"
 )
 
 // batchVarieties adds the cases in which ranks see unlike rows.

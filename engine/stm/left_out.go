@@ -5,8 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/topolearn/topolearn/engine/internal/quantile"
 	"github.com/topolearn/topolearn/internal/parallel"
-	"github.com/topolearn/topolearn/internal/quantile"
 	"github.com/topolearn/topolearn/internal/simd"
 )
 

@@ -9,7 +9,6 @@ import (
 	"github.com/topolearn/topolearn/engine/backend"
 	"github.com/topolearn/topolearn/internal/buffer"
 	"github.com/topolearn/topolearn/internal/simd"
-	"github.com/topolearn/topolearn/internal/spool"
 )
 
 // pooledSession is one rank's session, whose batch step takes in the sums of all.
@@ -79,14 +78,14 @@ func (p *pooledSession) Update(ctx context.Context, operator backend.Operator) (
 	if err := p.strip.Prototypes(p.own); err != nil {
 		return step, err
 	}
-	strips, err := p.rows.ranks.Gather(ctx, spool.Bytes(p.own))
+	strips, err := p.rows.ranks.Gather(ctx, buffer.Bytes(p.own))
 	if err != nil {
 		return step, err
 	}
 	moved := make([]float32, columns)
 	for unit := range p.units {
 		for rank, strip := range strips {
-			copy(spool.Bytes(stripOf(moved, rank, p.width)), strip[4*unit*p.width:])
+			copy(buffer.Bytes(stripOf(moved, rank, p.width)), strip[4*unit*p.width:])
 		}
 		step.Shifts[unit] = simd.Best().Distance(moved, p.prototypes[unit*columns:])
 		copy(p.prototypes[unit*columns:], moved)

@@ -9,9 +9,9 @@ import (
 
 	"github.com/topolearn/topolearn/engine/backend"
 	"github.com/topolearn/topolearn/engine/dataset"
-	"github.com/topolearn/topolearn/internal/describe"
-	"github.com/topolearn/topolearn/internal/selector"
-	"github.com/topolearn/topolearn/internal/spelling"
+	"github.com/topolearn/topolearn/engine/internal/describe"
+	"github.com/topolearn/topolearn/engine/internal/selector"
+	"github.com/topolearn/topolearn/engine/internal/spelling"
 )
 
 // ProfileOptions says how [Model.Profile] groups rows.

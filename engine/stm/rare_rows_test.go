@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/engine/internal/collectivetest"
 	"github.com/topolearn/topolearn/engine/stm"
-	"github.com/topolearn/topolearn/internal/collective/collectivetest"
 )
 
 func TestKMeansFindsFiveFarRowsAmongMany(t *testing.T) {

@@ -5,9 +5,9 @@ import (
 	"context"
 
 	"github.com/topolearn/topolearn/engine/backend"
+	"github.com/topolearn/topolearn/engine/internal/spool"
 	"github.com/topolearn/topolearn/internal/buffer"
 	"github.com/topolearn/topolearn/internal/parallel"
-	"github.com/topolearn/topolearn/internal/spool"
 )
 
 // readBytes is what one thread reads of a chunk at a time.
@@ -45,13 +45,13 @@ func (f *rowFile) close() {
 }
 
 func (f *rowFile) append(rows *table, classes []int32) error {
-	return cmp.Or(f.values.Append(rows.memory()), f.classes.Append(spool.Bytes(classes)))
+	return cmp.Or(f.values.Append(rows.memory()), f.classes.Append(buffer.Bytes(classes)))
 }
 
 // readClasses returns the classes of so many rows, in dst if that has room.
 func (f *rowFile) readClasses(dst []int32, first, rows int) ([]int32, error) {
 	dst = buffer.Resized(dst, rows)
-	return dst, f.classes.Read(spool.Bytes(dst), 4*int64(first))
+	return dst, f.classes.Read(buffer.Bytes(dst), 4*int64(first))
 }
 
 // read fills a table with the rows from first on.

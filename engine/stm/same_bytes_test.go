@@ -11,7 +11,7 @@ import (
 	"github.com/topolearn/topolearn/cpu"
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/stm"
-	"github.com/topolearn/topolearn/internal/chunktest"
+	"github.com/topolearn/topolearn/internal/enginetest"
 	"github.com/topolearn/topolearn/internal/simd"
 )
 
@@ -60,7 +60,7 @@ func TestThreadsKernelsAndChunksLeaveTheBytesAlone(t *testing.T) {
 			v.config.Epochs = 3
 			want := fileOf(fit(t, v.data, v.config))
 			check := func(options cpu.Options, chunkRows int) {
-				v.config.Backend = chunktest.Backend{Backend: must(cpu.New(options)), Rows: chunkRows}
+				v.config.Backend = enginetest.Chunked{Backend: must(cpu.New(options)), Rows: chunkRows}
 				if !bytes.Equal(fileOf(fit(t, v.data, v.config)), want) {
 					t.Errorf("%+v with chunks of %d gives another file", options, chunkRows)
 				}

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/topolearn/topolearn/engine/internal/prepare"
+	"github.com/topolearn/topolearn/engine/internal/quantile"
 	"github.com/topolearn/topolearn/internal/modelfile"
-	"github.com/topolearn/topolearn/internal/prepare"
-	"github.com/topolearn/topolearn/internal/quantile"
 )
 
 // description is the part of a model that is saved as JSON.

@@ -10,7 +10,6 @@ import (
 	"github.com/topolearn/topolearn/internal/buffer"
 	"github.com/topolearn/topolearn/internal/parallel"
 	"github.com/topolearn/topolearn/internal/simd"
-	"github.com/topolearn/topolearn/internal/spool"
 )
 
 const valuesPerTask = 1 << 16
@@ -123,7 +122,7 @@ func (t *table) between(first, end int) *table {
 // memory returns the rows' own bytes, rowBytes for each.
 func (t *table) memory() []byte {
 	if t.offsets == nil {
-		return spool.Bytes(t.Floats)
+		return buffer.Bytes(t.Floats)
 	}
 	return t.Bytes
 }

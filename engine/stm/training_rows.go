@@ -9,11 +9,11 @@ import (
 
 	"github.com/topolearn/topolearn/engine/backend"
 	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/engine/internal/prepare"
+	"github.com/topolearn/topolearn/engine/internal/wild"
 	"github.com/topolearn/topolearn/internal/collective"
 	"github.com/topolearn/topolearn/internal/exact"
 	"github.com/topolearn/topolearn/internal/parallel"
-	"github.com/topolearn/topolearn/internal/prepare"
-	"github.com/topolearn/topolearn/internal/wild"
 )
 
 // sampleRows is enough for medians, principal axes and an epoch's error.

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/topolearn/topolearn/engine/backend"
-	"github.com/topolearn/topolearn/internal/weighing"
+	"github.com/topolearn/topolearn/engine/internal/weighing"
 )
 
 func init() {

@@ -8,8 +8,8 @@ import (
 	"encoding/gob"
 	"slices"
 
+	"github.com/topolearn/topolearn/internal/buffer"
 	"github.com/topolearn/topolearn/internal/exact"
-	"github.com/topolearn/topolearn/internal/spool"
 )
 
 // Ranks is dataset.Ranks, which this package comes before.
@@ -110,7 +110,7 @@ func Total(ctx context.Context, ranks Ranks, values []int64) error {
 	if err := ranks.Sum(ctx, own, blocks); err != nil {
 		return err
 	}
-	totals, err := ranks.Gather(ctx, spool.Bytes(own))
-	copy(spool.Bytes(values), slices.Concat(totals...))
+	totals, err := ranks.Gather(ctx, buffer.Bytes(own))
+	copy(buffer.Bytes(values), slices.Concat(totals...))
 	return err
 }

@@ -1,2 +1,2 @@
-// Package enginetest holds the tests that every kind of model must pass with its default settings.
+// Package enginetest has what the tests of the engine and the checks on large data share.
 package enginetest

@@ -7,6 +7,9 @@ import (
 	"os"
 )
 
+// CheckpointKind is the kind of a file that holds an unfinished fit.
+const CheckpointKind = "checkpoint"
+
 // KindOf reads the kind of a model file from its header alone, without testing
 // the checksum. Any other file gives ErrNotModel, and a pipe is not opened.
 func KindOf(path string) (string, error) {

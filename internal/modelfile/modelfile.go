@@ -16,7 +16,7 @@ import (
 
 	"github.com/nlpodyssey/safetensors"
 
-	"github.com/topolearn/topolearn/internal/atomicfile"
+	"github.com/topolearn/topolearn/internal/fileout"
 )
 
 // Version is the newest format, and the last that Decode reads.
@@ -140,7 +140,7 @@ func Load[Model any](path string, read func(io.Reader) (Model, error)) (model Mo
 
 // Save writes a model to a path, whole or not at all.
 func Save(path string, model io.WriterTo) error {
-	return atomicfile.Write(path, func(w io.Writer) error {
+	return fileout.Write(path, func(w io.Writer) error {
 		_, err := model.WriteTo(w)
 		return err
 	})

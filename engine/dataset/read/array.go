@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"github.com/topolearn/topolearn/engine/dataset"
-	"github.com/topolearn/topolearn/internal/csvout"
+	"github.com/topolearn/topolearn/internal/fileout"
 )
 
 // array is a source that holds only numbers.
@@ -30,7 +30,7 @@ type beside struct {
 func (a *array) columnText(j int) []string {
 	texts := make([]string, a.rows)
 	for i := range texts {
-		texts[i] = csvout.Number(a.values.at(i*len(a.names) + j))
+		texts[i] = fileout.Number(a.values.at(i*len(a.names) + j))
 	}
 	return texts
 }
@@ -85,6 +85,6 @@ func (t *tally) noteValue(value float64, row int) {
 	case math.IsNaN(value):
 		t.note(missing, place{row: row}, nil)
 	default:
-		t.note(tooLarge, place{row: row}, []byte(csvout.Number(value)))
+		t.note(tooLarge, place{row: row}, []byte(fileout.Number(value)))
 	}
 }

@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/topolearn/topolearn/internal/quote"
+	"github.com/topolearn/topolearn/engine/internal/quote"
 )
 
 // arrayHeader is what an IDX or .npy file declares.

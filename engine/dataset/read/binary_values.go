@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/topolearn/topolearn/engine/dataset"
-	"github.com/topolearn/topolearn/internal/quote"
+	"github.com/topolearn/topolearn/engine/internal/quote"
 )
 
 const (

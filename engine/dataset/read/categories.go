@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/topolearn/topolearn/engine/dataset"
-	"github.com/topolearn/topolearn/internal/quote"
-	"github.com/topolearn/topolearn/internal/spelling"
+	"github.com/topolearn/topolearn/engine/internal/quote"
+	"github.com/topolearn/topolearn/engine/internal/spelling"
 )
 
 // encodeCategories gives each categorical column its categories, and puts their

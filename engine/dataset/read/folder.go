@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/topolearn/topolearn/internal/quote"
+	"github.com/topolearn/topolearn/engine/internal/quote"
 )
 
 // readFolder reads each picture as a row. Its path is its id, and the subfolder

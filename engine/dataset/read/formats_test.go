@@ -10,7 +10,7 @@ import (
 
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/dataset/read"
-	"github.com/topolearn/topolearn/internal/npyout"
+	"github.com/topolearn/topolearn/internal/fileout"
 )
 
 const smallIDX = "\x00\x00\x08\x03\x00\x00\x00\x02\x00\x00\x00\x01\x00\x00\x00\x02\x01\x02\x03\xff"
@@ -55,7 +55,7 @@ func TestNumPyTypesAndOrders(t *testing.T) {
 
 func TestOurNPYReadsBackAndNaNHasAPlace(t *testing.T) {
 	var file strings.Builder
-	if err := npyout.Write(&file, []float64{1, 2, 3, math.NaN()}, 2, 2); err != nil {
+	if err := fileout.NPY(&file, []float64{1, 2, 3, math.NaN()}, 2, 2); err != nil {
 		t.Fatal(err)
 	}
 	fromText(t, file.String(), read.Options{Missing: dataset.MissingDrop}).hasRows([]float64{1, 2}, []float64{3, math.NaN()})

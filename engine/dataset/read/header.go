@@ -6,9 +6,9 @@ import (
 	"strconv"
 	"unicode/utf8"
 
-	"github.com/topolearn/topolearn/internal/quote"
-	"github.com/topolearn/topolearn/internal/selector"
-	"github.com/topolearn/topolearn/internal/spelling"
+	"github.com/topolearn/topolearn/engine/internal/quote"
+	"github.com/topolearn/topolearn/engine/internal/selector"
+	"github.com/topolearn/topolearn/engine/internal/spelling"
 )
 
 // findHeader parts a table's rows into its header, if any, and its body.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/topolearn/topolearn/internal/quote"
+	"github.com/topolearn/topolearn/engine/internal/quote"
 )
 
 // leastCountedRows keeps a few rows of doses or grades from passing for a count.

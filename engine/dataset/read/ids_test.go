@@ -11,8 +11,8 @@ import (
 
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/dataset/read"
-	"github.com/topolearn/topolearn/internal/collective/collectivetest"
-	"github.com/topolearn/topolearn/internal/npyout"
+	"github.com/topolearn/topolearn/engine/internal/collectivetest"
+	"github.com/topolearn/topolearn/internal/fileout"
 )
 
 // withFirstColumn makes lines of a first cell, two measurements and a class.
@@ -110,7 +110,7 @@ func countedArray(t *testing.T, rows int) string {
 		values = append(values, float64(i), float64(i%7), float64(i%5))
 	}
 	var file strings.Builder
-	if err := npyout.Write(&file, values, rows, 3); err != nil {
+	if err := fileout.NPY(&file, values, rows, 3); err != nil {
 		t.Fatal(err)
 	}
 	return file.String()
@@ -189,7 +189,7 @@ func TestIDsAreFoundAlikeHoweverTheRowsAreRead(t *testing.T) {
 		}
 	}
 	var fortran strings.Builder
-	if err := npyout.Write(&fortran, slices.Concat(byColumn[:]...), rows, 3); err != nil {
+	if err := fileout.NPY(&fortran, slices.Concat(byColumn[:]...), rows, 3); err != nil {
 		t.Fatal(err)
 	}
 	for name, contents := range map[string]string{

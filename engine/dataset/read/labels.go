@@ -3,7 +3,7 @@ package read
 import (
 	"slices"
 
-	"github.com/topolearn/topolearn/internal/quote"
+	"github.com/topolearn/topolearn/engine/internal/quote"
 )
 
 // labelsOf returns each row's label, from wherever the options say it is.

@@ -3,8 +3,8 @@ package read
 import (
 	"slices"
 
-	"github.com/topolearn/topolearn/internal/quote"
-	"github.com/topolearn/topolearn/internal/spelling"
+	"github.com/topolearn/topolearn/engine/internal/quote"
+	"github.com/topolearn/topolearn/engine/internal/spelling"
 )
 
 // rolesOf gives the first file's columns their roles from the options, and a

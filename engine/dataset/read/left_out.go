@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/topolearn/topolearn/engine/dataset"
-	"github.com/topolearn/topolearn/internal/quote"
+	"github.com/topolearn/topolearn/engine/internal/quote"
 )
 
 // leftOutColumn follows a column that held text or nothing in the first part.

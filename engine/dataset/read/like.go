@@ -3,9 +3,9 @@ package read
 import (
 	"slices"
 
-	"github.com/topolearn/topolearn/internal/quote"
-	"github.com/topolearn/topolearn/internal/selector"
-	"github.com/topolearn/topolearn/internal/spelling"
+	"github.com/topolearn/topolearn/engine/internal/quote"
+	"github.com/topolearn/topolearn/engine/internal/selector"
+	"github.com/topolearn/topolearn/engine/internal/spelling"
 )
 
 // followModel replaces the features with the columns of Options.Like.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/dataset/read"
-	"github.com/topolearn/topolearn/internal/csvout"
+	"github.com/topolearn/topolearn/internal/fileout"
 )
 
 func TestAModelsColumnsMatchByNameInAnyOrder(t *testing.T) {
@@ -54,7 +54,7 @@ func TestOurOwnOutputReadsBackUnchanged(t *testing.T) {
 		name, id, label := "="+text.Draw(t, "name"), text.Draw(t, "id"), text.Draw(t, "label")
 		value := rapid.Float64Range(-dataset.LargestValue, dataset.LargestValue).Draw(t, "value")
 		var file bytes.Buffer
-		w := csvout.NewWriter(&file)
+		w := fileout.NewCSV(&file)
 		for _, cell := range []string{name, "id", "label"} {
 			w.Text(cell)
 		}

@@ -1,6 +1,6 @@
 package read
 
-import "github.com/topolearn/topolearn/internal/scoring"
+import "github.com/topolearn/topolearn/engine/internal/scoring"
 
 // The limits that docs/data.md states.
 const (

@@ -7,7 +7,6 @@ import (
 
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/dataset/read"
-	"github.com/topolearn/topolearn/internal/somoclu"
 )
 
 const (
@@ -42,12 +41,4 @@ func TestSOMToolboxRowsEndInAnyNumberOfLabels(t *testing.T) {
 		hasRows([]float64{5.1, 3.5}, []float64{4.9, math.NaN()}).hasLabels("setosa", "")
 	fromText(t, "2 hexa 1 2 gaussian\n1 2\n3 4\n", read.Options{}).hasRows([]float64{1, 2}, []float64{3, 4})
 	refused(t, smallSOMPAK+"1\n", read.Options{}, "line 7")
-}
-
-func TestSomoclusWeightsReadBack(t *testing.T) {
-	var file strings.Builder
-	if err := (somoclu.Grid{Rows: 2, Columns: 2}).Weights(&file, flowerRows); err != nil {
-		t.Fatal(err)
-	}
-	fromText(t, file.String(), fromText(t, flowers, read.Options{Label: "class"}).like()).hasRows(flowerRows...)
 }

@@ -6,7 +6,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/topolearn/topolearn/internal/quote"
+	"github.com/topolearn/topolearn/engine/internal/quote"
 )
 
 // npz is the arrays of a NumPy archive, by name.

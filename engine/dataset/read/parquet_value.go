@@ -12,7 +12,7 @@ import (
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/format"
 
-	"github.com/topolearn/topolearn/internal/csvout"
+	"github.com/topolearn/topolearn/internal/fileout"
 )
 
 func parquetFloat(v parquet.Value) (value float64, ok bool) {
@@ -50,7 +50,7 @@ func parquetText(v parquet.Value, of parquet.Type) string {
 		return ""
 	}
 	if value, ok := parquetFloat(v); ok {
-		return csvout.Number(value)
+		return fileout.Number(value)
 	}
 	var logical format.LogicalTypeValue
 	if annotation := of.LogicalType(); annotation != nil {
@@ -65,9 +65,9 @@ func parquetText(v parquet.Value, of parquet.Type) string {
 		return instant(v, logical.Unit).Format("15:04:05.999999999")
 	case *format.DecimalType:
 		value, _ := strconv.ParseFloat(fmt.Sprintf("%ve%d", unscaled(v), -logical.Scale), 64)
-		return csvout.Number(value)
+		return fileout.Number(value)
 	case *format.Float16Type:
-		return csvout.Number(float64(halfFloat(binary.LittleEndian.Uint16(v.ByteArray()))))
+		return fileout.Number(float64(halfFloat(binary.LittleEndian.Uint16(v.ByteArray()))))
 	case *format.IntType:
 		if !logical.IsSigned && v.Kind() == parquet.Int32 {
 			return strconv.FormatUint(uint64(v.Uint32()), 10)

@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/topolearn/topolearn/engine/dataset"
-	"github.com/topolearn/topolearn/internal/spelling"
+	"github.com/topolearn/topolearn/engine/internal/spelling"
 )
 
 // pass is one reading of some files from top to bottom. It remembers what the

@@ -3,8 +3,8 @@ package read
 import (
 	"slices"
 
-	"github.com/topolearn/topolearn/internal/quote"
-	"github.com/topolearn/topolearn/internal/selector"
+	"github.com/topolearn/topolearn/engine/internal/quote"
+	"github.com/topolearn/topolearn/engine/internal/selector"
 )
 
 // roles says what becomes of each of a source's columns.

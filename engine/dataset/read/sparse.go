@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/topolearn/topolearn/internal/quote"
+	"github.com/topolearn/topolearn/engine/internal/quote"
 )
 
 var sparseLine = regexp.MustCompile(`^\s*([^\s:,;]+(\s+|$))?((\d+|qid):[^\s:,;]+(\s+|$))*$`)

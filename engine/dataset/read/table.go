@@ -8,8 +8,8 @@ import (
 	"sync"
 	"unicode/utf8"
 
-	"github.com/topolearn/topolearn/internal/csvout"
-	"github.com/topolearn/topolearn/internal/quote"
+	"github.com/topolearn/topolearn/engine/internal/quote"
+	"github.com/topolearn/topolearn/internal/fileout"
 )
 
 const (
@@ -235,7 +235,7 @@ func (t *table) parseRow(b *batch, line int, cells [][]byte) error {
 		}
 		text := cellText(cells[j])
 		if j == t.roles.label {
-			text = csvout.Unguard(string(cells[j]))
+			text = fileout.Unguard(string(cells[j]))
 		}
 		b.texts[k] = append(b.texts[k], text)
 	}
@@ -244,7 +244,7 @@ func (t *table) parseRow(b *batch, line int, cells [][]byte) error {
 }
 
 // cellText is a cell without its outer spaces, or the guard against formulas.
-func cellText(cell []byte) string { return csvout.Unguard(strings.TrimSpace(string(cell))) }
+func cellText(cell []byte) string { return fileout.Unguard(strings.TrimSpace(string(cell))) }
 
 func (in *input) notUnicode(line, column int, cell []byte) error {
 	err := in.errorf(line, "%s is not UTF-8: save the file as CSV UTF-8, or name its encoding, as in --encoding windows-1252", quote.List(string(cell)))

@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"github.com/topolearn/topolearn/engine/dataset"
-	"github.com/topolearn/topolearn/internal/quote"
+	"github.com/topolearn/topolearn/engine/internal/quote"
 )
 
 // place is where a cell is. line is 0 in a source that has no lines.

@@ -12,8 +12,8 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
-	"github.com/topolearn/topolearn/internal/atomicfile"
-	"github.com/topolearn/topolearn/internal/quote"
+	"github.com/topolearn/topolearn/engine/internal/quote"
+	"github.com/topolearn/topolearn/internal/fileout"
 )
 
 const datePattern = "yyyy-mm-dd"
@@ -45,7 +45,7 @@ func (in *input) readSheet(whole io.Reader, archive *zip.Reader) (_ [][]string, 
 	defer in.survive(&err)
 	options := excelize.Options{UnzipSizeLimit: maxWorkbookBytes, ShortDatePattern: datePattern}
 	// excelize unpacks a large sheet into a file. Where no folder can be made, it can make no file either.
-	if folder, remove, err := atomicfile.Scratch(); err == nil {
+	if folder, remove, err := fileout.Scratch(); err == nil {
 		defer remove()
 		options.TmpDir = folder
 	}

@@ -8,7 +8,7 @@ import (
 	"io"
 
 	"github.com/topolearn/topolearn/engine/stm"
-	"github.com/topolearn/topolearn/internal/atomicfile"
+	"github.com/topolearn/topolearn/internal/fileout"
 )
 
 // An image is enlarged to about tileSide pixels, with a margin on every side.
@@ -44,5 +44,5 @@ func (a *autoencoder) saveSheet(path string, model *stm.Model) error {
 		corner := image.Pt(unit%grid.Columns*cell.X+margin+along*zoom, unit/grid.Columns*cell.Y+margin+down*zoom)
 		fill(image.Rect(0, 0, zoom, zoom).Add(corner), shade)
 	}
-	return atomicfile.Write(path, func(w io.Writer) error { return png.Encode(w, sheet) })
+	return fileout.Write(path, func(w io.Writer) error { return png.Encode(w, sheet) })
 }

@@ -1,0 +1,109 @@
+// Package scoring counts a model's answers against rows' labels.
+package scoring
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/engine/internal/spelling"
+	"github.com/topolearn/topolearn/engine/score"
+)
+
+// MostClasses is the limit on a model's classes: scores hold their square.
+const MostClasses = 4096
+
+// Classify scores predictions for the labelled rows of data. predicted gives
+// row i's index in classes, or -1 to leave the row out. The result is nil if
+// no row counts.
+func Classify(data *dataset.Dataset, classes []string, predicted func(i int) int) (*score.Classification, error) {
+	tally := Tally{}
+	if err := tally.Add(data, classes, predicted); err != nil {
+		return nil, err
+	}
+	return tally.Classification(classes), nil
+}
+
+// Tally is Classify for rows that come in parts. For each true label, it counts
+// the rows that were taken for each of the model's classes.
+type Tally map[string][]int
+
+// Add takes in a part, with the arguments of Classify.
+func (t Tally) Add(data *dataset.Dataset, classes []string, predicted func(i int) int) error {
+	if err := CheckClasses(data); err != nil {
+		return err
+	}
+	counts := make([][]int, len(data.Classes()))
+	for class, name := range data.Classes() {
+		counts[class] = t.of(name, len(classes))
+	}
+	for i := range data.Len() {
+		if class, guess := data.Class(i), predicted(i); class >= 0 && guess >= 0 {
+			counts[class][guess]++
+		}
+	}
+	return checkCount(data, len(t))
+}
+
+func (t Tally) of(label string, classes int) []int {
+	if t[label] == nil {
+		t[label] = make([]int, classes)
+	}
+	return t[label]
+}
+
+// Merge takes in another tally of the same model.
+func (t Tally) Merge(other Tally) {
+	for label, counts := range other {
+		own := t.of(label, len(counts))
+		for guess, count := range counts {
+			own[guess] += count
+		}
+	}
+}
+
+// Classification returns the scores, or nil if no row counted.
+func (t Tally) Classification(classes []string) *score.Classification {
+	c := &score.Classification{Classes: slices.Clone(classes), PerClass: map[string]score.Class{}}
+	for _, label := range spelling.Sorted(maps.Keys(t)) {
+		if !slices.Contains(classes, label) {
+			c.Classes = append(c.Classes, label)
+		}
+	}
+	rows, guesses, total := make([]int, len(c.Classes)), make([]int, len(c.Classes)), 0
+	for class, label := range c.Classes {
+		c.Confusion = append(c.Confusion, make([]int, len(c.Classes)))
+		for guess, count := range t[label] {
+			c.Confusion[class][guess] = count
+			rows[class] += count
+			guesses[guess] += count
+			total += count
+		}
+	}
+	if total == 0 {
+		return nil
+	}
+	allRight, present := 0, 0
+	for class, name := range c.Classes {
+		right := c.Confusion[class][class]
+		c.PerClass[name] = score.Class{Rows: rows[class], Precision: ratio(right, guesses[class]), Recall: ratio(right, rows[class])}
+		c.BalancedAccuracy += ratio(right, rows[class])
+		allRight += right
+		present += min(1, rows[class])
+	}
+	c.Accuracy = ratio(allRight, total)
+	c.BalancedAccuracy /= float64(present)
+	return c
+}
+
+// CheckClasses refuses data with more than MostClasses labels.
+func CheckClasses(data *dataset.Dataset) error { return checkCount(data, len(data.Classes())) }
+
+func checkCount(data *dataset.Dataset, n int) error {
+	if n > MostClasses {
+		return data.Errorf(-1, "there are %d different labels and the limit is %d: choose a column of classes, not of ids or measurements", n, MostClasses)
+	}
+	return nil
+}
+
+func ratio(part, whole int) float64 { return float64(part) / float64(max(1, whole)) }
