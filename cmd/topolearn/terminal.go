@@ -82,7 +82,7 @@ func (l *errorLog) write(text string) {
 	}
 	l.bar.clear()
 	// There is nowhere left to report a failure to report.
-	_, _ = fmt.Fprintln(l.file, harmlessLine(text))
+	_, _ = fmt.Fprintln(l.file, harmlessLine(asFlags.Replace(text)))
 }
 
 func (l *errorLog) clearBar() {

@@ -11,6 +11,7 @@ import (
 	"github.com/topolearn/topolearn/engine/score"
 	"github.com/topolearn/topolearn/engine/smnn"
 	"github.com/topolearn/topolearn/engine/stm"
+	"github.com/topolearn/topolearn/internal/option"
 )
 
 // mostConfused is the most classes that a confusion picture shows.
@@ -19,7 +20,7 @@ const mostConfused = 60
 func mapConfusion(ctx context.Context, model *stm.Model, options Options) (*Picture, error) {
 	switch {
 	case model.Classes() == nil:
-		return nil, errors.New("the map was trained without labels, so it predicts no class: train it with --label")
+		return nil, errors.New("the map was trained without labels, so it predicts no class: train it with " + option.Label)
 	case options.Data == nil:
 		return nil, errors.New("a map's confusion picture needs labelled rows: give the data too")
 	}
@@ -45,7 +46,7 @@ func networkConfusion(ctx context.Context, model *smnn.Model, options Options) (
 
 func confusionPicture(name, rowsName string, c *score.Classification, redaction *redaction) (*Picture, error) {
 	if c == nil {
-		return nil, errors.New("the rows have no labels to compare with: give them with --label or --labels")
+		return nil, errors.New("the rows have no labels to compare with: give them with " + option.Label + " or " + option.LabelsFile)
 	}
 	shown := worstClasses(c, redaction)
 	if len(shown) == 0 {

@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/topolearn/topolearn/engine/stm"
+	"github.com/topolearn/topolearn/internal/option"
 )
 
 // mostImages is the limit on the images of a sheet or the frames of an animation.
@@ -75,7 +76,7 @@ func generate(model *stm.Model, points []stm.Point, smoothing float64) (*imaging
 	images := newImaging(model.Schema(), model.Prototypes()...)
 	switch {
 	case images == nil:
-		return nil, nil, errors.New("the model's rows are not images: write them as .csv or .npy, or train with --image-shape")
+		return nil, nil, errors.New("the model's rows are not images: write them as .csv or .npy, or train with " + option.ImageShape)
 	case len(points) == 0 || len(points) > mostImages:
 		return nil, nil, fmt.Errorf("one picture holds 1 to %d images, not %d", mostImages, len(points))
 	}

@@ -143,7 +143,7 @@ func (s *survey) componentsPicture() *Picture {
 	chosen := s.mostVaried(mostOnAPlate)
 	caption := "The prototypes' values in each column, in the data's own units."
 	if len(chosen) < len(columns) {
-		caption += fmt.Sprintf(" These are the %d of %s that vary most across the map; --color draws any other.", len(chosen), counted(len(columns), "column"))
+		caption += fmt.Sprintf(" These are the %d of %s that vary most across the map. Any other can be drawn by name.", len(chosen), counted(len(columns), "column"))
 	}
 	across := int(math.Ceil(math.Sqrt(float64(len(chosen)) * s.board.height / s.board.width)))
 	across = max(1, min(across, len(chosen), 6))

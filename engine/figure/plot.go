@@ -13,6 +13,7 @@ import (
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/smnn"
 	"github.com/topolearn/topolearn/engine/stm"
+	"github.com/topolearn/topolearn/internal/option"
 )
 
 // Model is a *stm.Model or a *smnn.Model.
@@ -66,7 +67,7 @@ func (o Options) Validate() error {
 	case !slices.Contains([]Kind{"", Prototypes, UMatrix, Components, Hits, Classes, Segments, Training, Confusion, Decision}, o.Kind):
 		return fmt.Errorf("unknown kind %q: use prototypes, umatrix, components, hits, classes, segments, training, confusion or decision", o.Kind)
 	case o.Color != "" && !slices.Contains([]Kind{"", Prototypes, Components, Hits}, o.Kind):
-		return fmt.Errorf("the %s picture has colours of its own: give --color alone, or with prototypes, components or hits", o.Kind)
+		return fmt.Errorf("the %s picture has colours of its own: give "+option.Color+" alone, or with prototypes, components or hits", o.Kind)
 	}
 	return nil
 }
@@ -148,7 +149,7 @@ func (s *survey) mostTelling() Kind {
 func plotNetwork(ctx context.Context, model *smnn.Model, options Options) (*Picture, error) {
 	switch {
 	case options.Color != "":
-		return nil, errors.New("--color paints a map, and this model is an SMNN: leave it out")
+		return nil, errors.New(option.Color + " paints a map, and this model is an SMNN: leave it out")
 	case options.Kind == Training:
 		return networkTraining(model)
 	case options.Kind == Confusion:

@@ -14,6 +14,7 @@ import (
 	"github.com/topolearn/topolearn/engine/internal/selector"
 	"github.com/topolearn/topolearn/engine/internal/spelling"
 	"github.com/topolearn/topolearn/engine/stm"
+	"github.com/topolearn/topolearn/internal/option"
 )
 
 // survey is a map and what lies on it: the training rows, or else some data.
@@ -180,7 +181,7 @@ func (s *survey) column(ctx context.Context, name string) (*layer, error) {
 		if labels := s.labels(); labels != nil && strings.EqualFold(strings.TrimPrefix(name, "name:"), labels.Name) {
 			return labels, nil
 		}
-		return nil, fmt.Errorf("--color: %w; for a column that the map was not trained on, give the data too", err)
+		return nil, fmt.Errorf(option.Color+": %w; for a column that the map was not trained on, give the data too", err)
 	}
 	profile, err := s.model.Profile(ctx, s.data, stm.ProfileOptions{Backend: s.device})
 	if err != nil {
@@ -188,12 +189,12 @@ func (s *survey) column(ctx context.Context, name string) (*layer, error) {
 	}
 	j, err := selector.Names(dataset.Schema{Columns: profile.Columns}.Names()).One(name)
 	if err != nil {
-		return nil, s.data.Errorf(-1, "--color: %v", err)
+		return nil, s.data.Errorf(-1, option.Color+": %v", err)
 	}
 	return s.typical(profile, j), nil
 }
 
 var (
-	errNoClasses  = errors.New("the map has no classes: give labelled data too, with --label or --labels")
+	errNoClasses  = errors.New("the map has no classes: give labelled data too, with " + option.Label + " or " + option.LabelsFile)
 	errNoSegments = errors.New("the map has no segments: make some with the segment command")
 )

@@ -12,6 +12,7 @@ import (
 	"github.com/topolearn/topolearn/engine/internal/quantile"
 	"github.com/topolearn/topolearn/engine/internal/scoring"
 	"github.com/topolearn/topolearn/engine/smnn/internal/walk"
+	"github.com/topolearn/topolearn/internal/option"
 	"github.com/topolearn/topolearn/internal/parallel"
 	"github.com/topolearn/topolearn/internal/simd"
 )
@@ -19,7 +20,7 @@ import (
 // mostWeights is the limit on vertices times classes: 2 GiB of them.
 const mostWeights = 1 << 28
 
-const problemNoLabels = "an SMNN needs labelled rows: name the column of classes with --label"
+const problemNoLabels = "an SMNN needs labelled rows: name the column of classes with " + option.Label
 
 // Fit trains a network on the labelled rows. The same rows and settings give
 // the same model, byte for byte, on any CPU and any number of threads.

@@ -11,6 +11,7 @@ import (
 	"github.com/topolearn/topolearn/engine/internal/prepare"
 	"github.com/topolearn/topolearn/internal/collective"
 	"github.com/topolearn/topolearn/internal/exact"
+	"github.com/topolearn/topolearn/internal/option"
 )
 
 const (
@@ -134,7 +135,7 @@ func (c *Config) resolveStreaming(data *dataset.Large, affordableRows int) (samp
 	rows, s := data.Len(), &c.Support
 	switch s.Rule = s.rule(); s.Rule {
 	case SupportAll, SupportBoundary:
-		return 0, fmt.Errorf("the support %q needs all the rows in memory: raise --max-memory, or give a small one such as medoids:2000", s.Rule)
+		return 0, fmt.Errorf("the support %q needs all the rows in memory: raise "+option.MaxMemory+", or give a small one such as medoids:2000", s.Rule)
 	case SupportAuto:
 		s.Rule, s.Count = SupportMedoids, leastSample(data)/(2*rowsPerVertex)
 		c.noticef("support: %d medoids", s.Count)
@@ -142,12 +143,12 @@ func (c *Config) resolveStreaming(data *dataset.Large, affordableRows int) (samp
 		s.Count, s.Share = cmp.Or(s.Count, max(1, int(math.Round(cmp.Or(s.Share, defaultShare)*float64(rows))))), 0
 	}
 	if sample = max(leastSample(data), rowsPerVertex*s.Count); sample > max(leastSample(data), affordableRows) {
-		return 0, fmt.Errorf("a support of %d cannot be chosen in the memory allowed: raise --max-memory, or give at most %d",
+		return 0, fmt.Errorf("a support of %d cannot be chosen in the memory allowed: raise "+option.MaxMemory+", or give at most %d",
 			s.Count, max(leastSample(data), affordableRows)/rowsPerVertex)
 	}
 	c.resolveTraining(rows)
 	if least := (rows + mostBatches - 1) / mostBatches; c.Epochs > 0 && c.BatchSize < least {
-		return 0, fmt.Errorf("small batches need all the rows in memory: raise --max-memory, or give a --batch-size of at least %d", least)
+		return 0, fmt.Errorf("small batches need all the rows in memory: raise "+option.MaxMemory+", or give a "+option.BatchSize+" of at least %d", least)
 	}
 	return sample, nil
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/internal/collectivetest"
 	"github.com/topolearn/topolearn/engine/smnn"
+	"github.com/topolearn/topolearn/internal/option"
 )
 
 // manyRows is more than a streamed fit samples, and littleMemory too little for them.
@@ -101,7 +102,7 @@ func TestWhatCannotStreamSaysSoBeforeItTrains(t *testing.T) {
 	for problem, config := range map[string]smnn.Config{
 		`the support "all" needs all the rows`: {Support: smnn.Support{Rule: smnn.SupportAll}},
 		"give at most 8192":                    {Support: smnn.Support{Rule: smnn.SupportMedoids, Share: 0.5}},
-		"--batch-size of at least 141":         {Support: smallSupport, Method: smnn.Paper},
+		option.BatchSize + " of at least 141":  {Support: smallSupport, Method: smnn.Paper},
 	} {
 		config.Progress = func(smnn.Progress) { t.Error("the fit began") }
 		_, err := fitPlaced(t.Context(), streaming(1), data, config)

@@ -15,6 +15,7 @@ import (
 	"github.com/topolearn/topolearn/engine/smnn/internal/walk"
 	"github.com/topolearn/topolearn/engine/stm"
 	"github.com/topolearn/topolearn/internal/exact"
+	"github.com/topolearn/topolearn/internal/option"
 )
 
 const (
@@ -68,7 +69,7 @@ func (f *fitting) resolveAutoSupport() {
 		return
 	}
 	f.Support.Rule, f.Support.Count = SupportMedoids, max(1, min(most/2, points/10))
-	f.noticef("support: %d medoids, as all %d distinct rows would be slow: --support all takes them, and --pca makes that faster", f.Support.Count, points)
+	f.noticef("support: %d medoids, as all %d distinct rows would be slow: "+option.Support+" all takes them, and "+option.Components+" makes that faster", f.Support.Count, points)
 }
 
 func (f *fitting) supportSize() int {
@@ -144,7 +145,7 @@ func (f *fitting) givenSupport(ctx context.Context, given *dataset.Dataset) (*po
 // labelledPrototypes returns a map's units as rows.
 func labelledPrototypes(m *stm.Model) (*dataset.Dataset, error) {
 	if m.Classes() == nil {
-		return nil, errors.New("the map has no labels, so its units cannot be a support: train it with --label")
+		return nil, errors.New("the map has no labels, so its units cannot be a support: train it with " + option.Label)
 	}
 	description := dataset.Description{Schema: m.Schema(), File: "the map"}
 	for _, unit := range m.Units() {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/smnn/internal/relevance"
+	"github.com/topolearn/topolearn/internal/option"
 )
 
 const (
@@ -44,7 +45,7 @@ func (f *fitting) weighColumns(ctx context.Context) error {
 		f.Preparation.Weights = append(f.Preparation.Weights, dataset.Weight{Columns: []string{"name:" + name}, Factor: weights[j]})
 	}
 	least, most := slices.Min(weights), slices.Max(weights)
-	f.noticef("column weights: learnt from the labels, from %g for %q to %g for %q; --scale standard does without",
+	f.noticef("column weights: learnt from the labels, from %g for %q to %g for %q; "+option.Scale+" standard does without",
 		least, names[slices.Index(weights, least)], most, names[slices.Index(weights, most)])
 	return f.prepare(ctx, f.rows.data, nil)
 }

@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/internal/option"
 )
 
 const (
@@ -45,11 +46,11 @@ func (c *Config) resolveKind(data *dataset.Dataset) error {
 	}
 	switch {
 	case c.Kind == STM && !labelled && !targeted:
-		return data.Errorf(-1, "an STM needs labels: name their column with --label or their file with --labels, or train a SOM")
+		return data.Errorf(-1, "an STM needs labels: name their column with "+option.Label+" or their file with "+option.LabelsFile+", or train a SOM")
 	case !labelled && (c.Kind == LVQ || c.Refine > 0):
-		return data.Errorf(-1, "LVQ and refining need labels: name their column with --label or their file with --labels")
+		return data.Errorf(-1, "LVQ and refining need labels: name their column with "+option.Label+" or their file with "+option.LabelsFile)
 	case c.Kind == STM && targeted && (c.Anchors != nil || c.WinnerInClass):
-		return data.Errorf(-1, "with an anchor for each row, classes have no anchors or regions: drop --anchors and --winner class")
+		return data.Errorf(-1, "with an anchor for each row, classes have no anchors or regions: drop "+option.Anchors+" and "+option.WinnerInClass)
 	}
 	return c.Validate()
 }

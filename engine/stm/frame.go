@@ -6,6 +6,7 @@ import (
 
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/internal/prepare"
+	"github.com/topolearn/topolearn/internal/option"
 )
 
 // frame leads from a user's row to the float32 values that a map stores:
@@ -97,7 +98,7 @@ func (f *frame) narrow(stored []float32, values []float64) bool {
 
 const (
 	problemTooFar  = "a value is too large beside the training rows for a distance to be measured: check its units"
-	problemZeroRow = "the row is all zeros, so it has no cosine distance: remove it, or skip such rows with --missing drop"
+	problemZeroRow = "the row is all zeros, so it has no cosine distance: remove it, or skip such rows with " + option.Missing + " drop"
 )
 
 // framer reads rows for a frame, on one goroutine. Its results are ready for

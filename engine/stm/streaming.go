@@ -8,6 +8,7 @@ import (
 
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/internal/collective"
+	"github.com/topolearn/topolearn/internal/option"
 )
 
 // NeedsMemory names the setting, if there is one, that visits rows one by one
@@ -36,7 +37,7 @@ func (c Config) needsMemory(data *dataset.Dataset) string {
 // checkPlacing refuses rows that are where training cannot work on them.
 func (c Config) checkPlacing(ctx context.Context, data *dataset.Large) error {
 	if what := c.needsMemory(data.Outline()); what != "" && data.Whole() == nil {
-		return fmt.Errorf("%s needs all the rows in the memory of one process: raise --max-memory and leave out --mpi, or train a batch map", what)
+		return fmt.Errorf("%s needs all the rows in the memory of one process: raise "+option.MaxMemory+" and leave out "+option.Ranks+", or train a batch map", what)
 	}
 	shares, err := collective.Gather(ctx, data.Options().Ranks, data.ShareLen())
 	if rank := slices.Index(shares, 0); rank >= 0 {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/internal/option"
 )
 
 // targetAxis maps a column's range onto an axis of the grid, to give each row
@@ -17,7 +18,7 @@ type targetAxis struct {
 
 func newTargetAxes(g Grid, data *dataset.Dataset) ([]targetAxis, error) {
 	if want := len(g.longAxes()); len(data.Targets()) != want {
-		return nil, data.Errorf(-1, "there are %d anchor columns but the %v grid has %d axes: give one column for each (--grid 20 is a line)",
+		return nil, data.Errorf(-1, "there are %d anchor columns but the %v grid has %d axes: give one column for each ("+option.Grid+" 20 is a line)",
 			len(data.Targets()), g, want)
 	}
 	var axes []targetAxis

@@ -5,6 +5,7 @@ import (
 
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/internal/fileout"
+	"github.com/topolearn/topolearn/internal/option"
 )
 
 // array is a source that holds only numbers.
@@ -58,7 +59,7 @@ func (in *input) deliverArray(a *array, err error) error {
 		return err
 	}
 	if in.options.Totals == "yes" {
-		in.noticeUnused("--totals", in.options.Totals, "a table")
+		in.noticeUnused(option.Totals, in.options.Totals, "a table")
 	}
 	width, held := len(a.names), roles.numeric()
 	c := newContents(roles)

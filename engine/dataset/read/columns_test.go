@@ -8,6 +8,7 @@ import (
 
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/dataset/read"
+	"github.com/topolearn/topolearn/internal/option"
 )
 
 const customers = `id,name,joined,age,spend,city,group
@@ -29,8 +30,8 @@ func TestColumnsAreChosen(t *testing.T) {
 	fromText(t, customers, read.Options{Columns: []string{"SPEND", "4"}}).hasNames("spend", "age").
 		hasRows([]float64{1.5, 30}, []float64{2.5, 40}, []float64{3.5, 50})
 	fromText(t, customers, read.Options{Ignore: []string{"1..3", "sp*"}}).hasNames("age")
-	refused(t, customers, read.Options{Columns: []string{"age", "city"}}, `line 2, column 6 ("city")`, "--categorical")
-	refused(t, customers, read.Options{Label: "grop"}, "--label", `"grop"`, `"group"`)
+	refused(t, customers, read.Options{Columns: []string{"age", "city"}}, `line 2, column 6 ("city")`, option.Categorical)
+	refused(t, customers, read.Options{Label: "grop"}, option.Label, `"grop"`, `"group"`)
 	refused(t, customers, read.Options{Ignore: []string{"*"}}, "no column is left")
 }
 
@@ -54,13 +55,13 @@ func TestCategoriesBecomeIndices(t *testing.T) {
 
 	later := fromText(t, "city,age\nBern,1\nOSLO,2\n", data.like()).hasRows([]float64{1, 2}, []float64{2, 1}).says("warning", `"Bern"`)
 	equal(t, "later categories", later.Schema().Columns[1].Categories, []string{"Lima", "Oslo", "Bern"})
-	refused(t, customers, read.Options{Categorical: []string{"group"}}, `line 4, column 7 ("group")`, "--missing")
+	refused(t, customers, read.Options{Categorical: []string{"group"}}, `line 4, column 7 ("group")`, option.Missing)
 }
 
 func TestMissingValuesAreRefusedOrKeptInPlace(t *testing.T) {
 	for _, mark := range []string{"", "NA", "NaN", "?", "#N/A"} {
 		text := "a,b\n1,2\n" + mark + ",4\n3,6\n"
-		refused(t, text, read.Options{}, `line 3, column 1 ("a")`, "--missing drop")
+		refused(t, text, read.Options{}, `line 3, column 1 ("a")`, option.Missing+" drop")
 		for _, rule := range []dataset.Missing{dataset.MissingDrop, dataset.MissingMean} {
 			data := fromText(t, text, read.Options{Missing: rule})
 			fromText(t, text, data.like()).hasRows([]float64{1, 2}, []float64{math.NaN(), 4}, []float64{3, 6})
@@ -70,7 +71,7 @@ func TestMissingValuesAreRefusedOrKeptInPlace(t *testing.T) {
 
 func TestLabelSpellingsAreOneClass(t *testing.T) {
 	const text = "a,class\n1,cat\n2,Cat\n3,cat \n4,cat\n5,NA\n"
-	fromText(t, text, read.Options{Label: "class"}).hasLabels("cat", "cat", "cat", "cat", "").says(`"Cat", "cat", "cat "`, `"NA"`, "--exact-labels")
+	fromText(t, text, read.Options{Label: "class"}).hasLabels("cat", "cat", "cat", "cat", "").says(`"Cat", "cat", "cat "`, `"NA"`, option.ExactLabels)
 	exact := fromText(t, text, read.Options{Label: "class", ExactLabels: true})
 	fromText(t, text, exact.like()).hasLabels("cat", "Cat", "cat ", "cat", "NA")
 	fromText(t, "a,class\n1,1\n2,1.0\n3,01\n4,caf\u00e9\n5,cafe\u0301\n", read.Options{Label: "class"}).hasLabels("1", "1", "01", "cafe\u0301", "cafe\u0301")
@@ -99,8 +100,8 @@ func TestLabelsComeFromAFileOfTheirOwn(t *testing.T) {
 
 func TestWrongOptionsAreRefusedBeforeReading(t *testing.T) {
 	for flag, options := range map[string]read.Options{
-		"--labels": {Label: "a", LabelsFile: "b"}, "--missing": {Missing: "zero"}, "--decimal": {Decimal: "dot"},
-		"--header": {Header: "true"}, "--totals": {Totals: "1"}, "--skip-lines": {SkipLines: -1}, "--separator": {Separator: "::"}, "--encoding": {Encoding: "martian"},
+		option.LabelsFile: {Label: "a", LabelsFile: "b"}, option.Missing: {Missing: "zero"}, option.Decimal: {Decimal: "dot"},
+		option.Header: {Header: "true"}, option.Totals: {Totals: "1"}, option.SkipLines: {SkipLines: -1}, option.Separator: {Separator: "::"}, option.Encoding: {Encoding: "martian"},
 	} {
 		_, err := read.From(nil, "in.csv", options)
 		contains(t, fmt.Sprint(err), flag)

@@ -4,9 +4,7 @@
 //
 // The format, and a table's separator, decimal mark and header, are found from
 // the file. Where that cannot be done safely, the error names the option that
-// settles it. Errors about the contents are of type [*dataset.Error]. They and
-// the notices name each option as the command line spells it: --skip-lines is
-// Options.SkipLines.
+// settles it. Errors about the contents are of type [*dataset.Error].
 //
 // Ids and a last row of totals are left out, with a notice. [Options] can bring
 // them back.

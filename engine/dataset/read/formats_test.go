@@ -11,6 +11,7 @@ import (
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/dataset/read"
 	"github.com/topolearn/topolearn/internal/fileout"
+	"github.com/topolearn/topolearn/internal/option"
 )
 
 const smallIDX = "\x00\x00\x08\x03\x00\x00\x00\x02\x00\x00\x00\x01\x00\x00\x00\x02\x01\x02\x03\xff"
@@ -48,7 +49,7 @@ func TestNumPyTypesAndOrders(t *testing.T) {
 	for _, name := range []string{"i1", ">i2", "i4", "i8", "f2", "f4", ">f8"} {
 		fromText(t, archive, read.Options{Array: name}).hasRows([]float64{-3, -2, -1, 0, 1, 2}, []float64{3, 4, 5, 6, 7, 8})
 	}
-	refused(t, archive, read.Options{}, "--array", `"fortran"`)
+	refused(t, archive, read.Options{}, option.Array, `"fortran"`)
 	refused(t, archive, read.Options{Array: "complex"}, `"c16"`, "astype")
 	refused(t, archive, read.Options{Array: "records"}, "records")
 }
@@ -59,7 +60,7 @@ func TestOurNPYReadsBackAndNaNHasAPlace(t *testing.T) {
 		t.Fatal(err)
 	}
 	fromText(t, file.String(), read.Options{Missing: dataset.MissingDrop}).hasRows([]float64{1, 2}, []float64{3, math.NaN()})
-	refused(t, file.String(), read.Options{}, "row 1, column 2", "--missing")
+	refused(t, file.String(), read.Options{}, "row 1, column 2", option.Missing)
 }
 
 func TestParquetTypes(t *testing.T) {
@@ -89,10 +90,10 @@ func TestSheetsAreChosen(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	fromText(t, file.String(), read.Options{Columns: []string{"a"}}).hasRows([]float64{0}, []float64{7}).says(`read sheet "First"`, "--sheet")
+	fromText(t, file.String(), read.Options{Columns: []string{"a"}}).hasRows([]float64{0}, []float64{7}).says(`read sheet "First"`, option.Sheet)
 	fromText(t, file.String(), read.Options{Columns: []string{"a"}, Sheet: "second"}).hasRows([]float64{1}, []float64{7})
 	refused(t, file.String(), read.Options{}, `line 6, column 3 ("b")`)
-	refused(t, file.String(), read.Options{Sheet: "Third"}, "--sheet", `"Second"`)
+	refused(t, file.String(), read.Options{Sheet: "Third"}, option.Sheet, `"Second"`)
 }
 
 func TestCutFilesAreRefused(t *testing.T) {

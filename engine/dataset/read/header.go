@@ -9,6 +9,7 @@ import (
 	"github.com/topolearn/topolearn/engine/internal/quote"
 	"github.com/topolearn/topolearn/engine/internal/selector"
 	"github.com/topolearn/topolearn/engine/internal/spelling"
+	"github.com/topolearn/topolearn/internal/option"
 )
 
 // findHeader parts a table's rows into its header, if any, and its body.
@@ -29,7 +30,7 @@ func (in *input) findHeader(title, rows []row, s separator) (header *row, body [
 		header, rows = &rows[0], rows[1:]
 	}
 	if header == nil && err == nil && in.options.Like == nil && in.pass.roles == nil {
-		in.noticef("%s has no header, so its columns are called x1, x2 and so on; if line %d names them, give --header yes", in.name, rows[0].line)
+		in.noticef("%s has no header, so its columns are called x1, x2 and so on; if line %d names them, give "+option.Header+" yes", in.name, rows[0].line)
 	}
 	return header, rows, err
 }
@@ -51,11 +52,11 @@ func (in *input) headerInTitle(above row, body []row, s separator) (*row, error)
 		return nil, nil
 	}
 	if filledWidth(above.cells) > 1 && s != spaces {
-		return nil, in.errorf(above.line, "the header has %d cells but the rows have %d: correct it, or if it is a title give --skip-lines %d",
+		return nil, in.errorf(above.line, "the header has %d cells but the rows have %d: correct it, or if it is a title give "+option.SkipLines+" %d",
 			filledWidth(above.cells), width, above.line)
 	}
 	if s == ',' && width == 2 && in.options.Separator == "" && !slices.ContainsFunc(body, func(r row) bool { return bytes.ContainsAny(r.text, ". ") }) {
-		return nil, in.errorf(body[0].line, "%s may be two columns, or one with a decimal comma: give --separator , for two or --separator ';' for one", quote.List(string(body[0].text)))
+		return nil, in.errorf(body[0].line, "%s may be two columns, or one with a decimal comma: give "+option.Separator+" , for two or "+option.Separator+" ';' for one", quote.List(string(body[0].text)))
 	}
 	return nil, nil
 }
@@ -78,7 +79,7 @@ func (in *input) isHeader(first row, below []row) (bool, error) {
 		return false, nil
 	}
 	if numbersColumns(first, below) {
-		in.noticef("took the numbers on line %d of %s as the columns' names; if they are data, give --header no", first.line, in.name)
+		in.noticef("took the numbers on line %d of %s as the columns' names; if they are data, give "+option.Header+" no", first.line, in.name)
 		return true, nil
 	}
 	odd := oddWords(first, below)
@@ -86,7 +87,7 @@ func (in *input) isHeader(first row, below []row) (bool, error) {
 		return true, nil
 	}
 	if odd != nil {
-		return false, in.errorf(first.line, "the line has numbers like a row, but %s like a header: correct it, or give --header yes or --header no", quote.List(odd...))
+		return false, in.errorf(first.line, "the line has numbers like a row, but %s like a header: correct it, or give "+option.Header+" yes or "+option.Header+" no", quote.List(odd...))
 	}
 	return false, nil
 }

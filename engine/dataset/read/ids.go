@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/topolearn/topolearn/engine/internal/quote"
+	"github.com/topolearn/topolearn/internal/option"
 )
 
 // leastCountedRows keeps a few rows of doses or grades from passing for a count.
@@ -38,11 +39,11 @@ func (in *input) leaveOutIDs(r *roles, top *firstRows, given columnSet) {
 		if at := slices.IndexFunc(ids, top.neverRepeats); at >= 0 {
 			r.id = ids[at]
 			ids = slices.Delete(ids, at, at+1)
-			in.noticef("column %s is an id, so it names the rows and is left out of training; to train on it, list it in --columns", quote.List(r.names[r.id]))
+			in.noticef("column %s is an id, so it names the rows and is left out of training; to train on it, list it in "+option.Columns, quote.List(r.names[r.id]))
 		}
 	}
 	if len(ids) > 0 && !r.chosen {
-		in.noticef("left out for being an id: %s; to train on such a column, list it in --columns", quote.List(r.namesOf(ids)...))
+		in.noticef("left out for being an id: %s; to train on such a column, list it in "+option.Columns, quote.List(r.namesOf(ids)...))
 	}
 }
 

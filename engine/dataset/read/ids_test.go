@@ -13,6 +13,7 @@ import (
 	"github.com/topolearn/topolearn/engine/dataset/read"
 	"github.com/topolearn/topolearn/engine/internal/collectivetest"
 	"github.com/topolearn/topolearn/internal/fileout"
+	"github.com/topolearn/topolearn/internal/option"
 )
 
 // withFirstColumn makes lines of a first cell, two measurements and a class.
@@ -40,7 +41,7 @@ func TestANameSaysThatAColumnIsAnID(t *testing.T) {
 		"id", "Id", "ID", "#", "CustomerID", "PassengerId", "store_id", "customer id", "ID_CLIENT", "idCliente", "IDClient", "Order.ID", "customerid", "USERID", "uuid",
 	} {
 		data := fromText(t, name+",size\n17,1\n012,2\n", read.Options{}).hasNames("size").hasID(name, "17", "012")
-		data.says(fmt.Sprintf("%q is an id", name), "--columns")
+		data.says(fmt.Sprintf("%q is an id", name), option.Columns)
 	}
 	for _, name := range []string{"paid", "PAID", "acid", "Citric Acid", "GRID", "valid", "isValid", "has_id", "COVID", "width", "Idle", "IDH1", "ID2", "rooms #", "pipe_id_mm"} {
 		equal(t, "notices", fromText(t, name+",size\n17,1\n12,2\n", read.Options{}).hasNames(name, "size").hasID("").notices, "")
@@ -232,7 +233,7 @@ func TestAModelWithAnIDTakesFilesWithoutAHeader(t *testing.T) {
 		fromText(t, "0.5,1.5,2\n", like).hasRows(row).hasLabels("2").hasID("")
 		fromText(t, "0.5,1.5\n", like).hasRows(row).hasID("")
 		fromText(t, "Id,a,b,class\n31,0.5,1.5,2\n", like).hasRows(row).hasLabels("2").hasID("Id", "31")
-		refused(t, "3,1.5,2\n", like, "3 columns", "--label")
+		refused(t, "3,1.5,2\n", like, "3 columns", option.Label)
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/topolearn/topolearn/engine/internal/quote"
+	"github.com/topolearn/topolearn/internal/option"
 )
 
 // labelsOf returns each row's label, from wherever the options say it is.
@@ -33,7 +34,7 @@ func (in *input) labelsOf(c *contents, ids []string) ([]string, error) {
 
 func (in *input) tidyLabels(labels []string) []string {
 	labels = in.pass.labels.Unify(labels, func(spellings []string) {
-		in.noticef("the labels %s are taken as one class; --exact-labels keeps them apart", quote.List(spellings...))
+		in.noticef("the labels %s are taken as one class; "+option.ExactLabels+" keeps them apart", quote.List(spellings...))
 	})
 	var marks []string
 	for i, label := range labels {
@@ -44,7 +45,7 @@ func (in *input) tidyLabels(labels []string) []string {
 		}
 	}
 	if marks != nil && in.pass.isFirst("unlabelled") {
-		in.noticef("rows labelled %s are taken as unlabelled; --exact-labels makes that a class", quote.List(marks...))
+		in.noticef("rows labelled %s are taken as unlabelled; "+option.ExactLabels+" makes that a class", quote.List(marks...))
 	}
 	return labels
 }

@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/topolearn/topolearn/engine/internal/quote"
+	"github.com/topolearn/topolearn/internal/option"
 )
 
 // labelsFile is a file that should hold a label for each row of the data.
@@ -106,7 +107,7 @@ func (f *labelsFile) inOrderOf(data *input, ids []string, lines labelLines) ([]s
 			continue
 		}
 		if !known(ids[i]) {
-			return nil, f.in.errorf(0, "the labels go by id, but there is none for %s: add it, or to take them in order give the ids' column to --ignore", quote.List(ids[i]))
+			return nil, f.in.errorf(0, "the labels go by id, but there is none for %s: add it, or to take them in order give the ids' column to "+option.Ignore, quote.List(ids[i]))
 		}
 		labels[i] = f.byKey[ids[i]]
 		if l.key != ids[i] && data.pass.isFirst("labels by id") {

@@ -16,6 +16,7 @@ import (
 
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/dataset/read"
+	"github.com/topolearn/topolearn/internal/option"
 )
 
 func replaced(pairs ...string) string { return strings.NewReplacer(pairs...).Replace(flowers) }
@@ -88,11 +89,11 @@ func TestTablesReadAsTheCleanFile(t *testing.T) {
 func TestHeadersAreToldFromRows(t *testing.T) {
 	_, body, _ := strings.Cut(flowers, "\n")
 	label := read.Options{Label: "3"}
-	fromText(t, body, label).hasFlowers().hasNames("x1", "x2").says("no header", "--header yes")
+	fromText(t, body, label).hasFlowers().hasNames("x1", "x2").says("no header", option.Header+" yes")
 	fromText(t, "A title\n"+body, label).hasFlowers().says("title")
-	fromText(t, "0,1,2\n"+body, read.Options{Label: "last"}).hasFlowers().hasNames("0", "1").says("--header no")
+	fromText(t, "0,1,2\n"+body, read.Options{Label: "last"}).hasFlowers().hasNames("0", "1").says(option.Header + " no")
 	fromText(t, "410,530,class\n"+body, read.Options{Label: "class"}).hasFlowers().hasNames("410", "530")
-	fromText(t, "land,2019,2020\nA,5,7\nB,4,4\n", read.Options{}).hasNames("2019", "2020").says("--header no")
+	fromText(t, "land,2019,2020\nA,5,7\nB,4,4\n", read.Options{}).hasNames("2019", "2020").says(option.Header + " no")
 	fromText(t, "2019,2020\n2001,2005\n", read.Options{}).hasNames("x1", "x2")
 	fromText(t, "% fat,age\n1,2\n3,4\n", read.Options{}).hasNames("% fat", "age")
 	fromText(t, "1,2,3\n4,5,6\n", read.Options{}).hasRows([]float64{1, 2, 3}, []float64{4, 5, 6})
@@ -104,25 +105,25 @@ func TestHeadersAreToldFromRows(t *testing.T) {
 }
 
 func TestAmbiguousTablesNameTheFlagThatSettlesThem(t *testing.T) {
-	refused(t, "1.5,oops,3\n1,2,3\n4,5,6\n", read.Options{}, "line 1", `"oops"`, "--header")
-	refused(t, "410,530,kind\n"+strings.Repeat("1,2,a\n3,4,b\n", 10), read.Options{}, "line 1", "--header")
-	refused(t, "a,b\n1,2,3,4\n5,6,7,8\n9,1,2,3\n", read.Options{}, "line 1", "--skip-lines 1")
+	refused(t, "1.5,oops,3\n1,2,3\n4,5,6\n", read.Options{}, "line 1", `"oops"`, option.Header)
+	refused(t, "410,530,kind\n"+strings.Repeat("1,2,a\n3,4,b\n", 10), read.Options{}, "line 1", option.Header)
+	refused(t, "a,b\n1,2,3,4\n5,6,7,8\n9,1,2,3\n", read.Options{}, "line 1", option.SkipLines+" 1")
 
 	const oneColumn = "x\n5,1\n4,9\n"
-	refused(t, oneColumn, read.Options{}, "line 2", "--separator")
+	refused(t, oneColumn, read.Options{}, "line 2", option.Separator)
 	fromText(t, oneColumn, read.Options{Separator: ";"}).hasRows([]float64{5.1}, []float64{4.9})
 
 	const grouped = "a;b\n1,234;5\n2,500;6\n"
-	refused(t, grouped, read.Options{}, "line 2", `"1,234"`, "--decimal")
+	refused(t, grouped, read.Options{}, "line 2", `"1,234"`, option.Decimal)
 	fromText(t, grouped, read.Options{Decimal: "point"}).hasRows([]float64{1234, 5}, []float64{2500, 6})
 	fromText(t, grouped, read.Options{Decimal: "comma"}).hasRows([]float64{1.234, 5}, []float64{2.5, 6})
-	refused(t, "a;b\n1,5;1.234\n2,5;2.500\n", read.Options{}, "line 2", `"1.234"`, "--decimal")
+	refused(t, "a;b\n1,5;1.234\n2,5;2.500\n", read.Options{}, "line 2", `"1.234"`, option.Decimal)
 
-	refused(t, "a;b\n1.234;5\n12;6\n", read.Options{}, "line 2", `"1.234"`, "--decimal")
+	refused(t, "a;b\n1.234;5\n12;6\n", read.Options{}, "line 2", `"1.234"`, option.Decimal)
 	fromText(t, "a;b\n1.234;0.5\n", read.Options{}).hasRows([]float64{1.234, 0.5})
 
 	const latin = "\xb5m,b\n1,2\n"
-	refused(t, latin, read.Options{}, "line 1, column 1", "--encoding")
+	refused(t, latin, read.Options{}, "line 1, column 1", option.Encoding)
 	fromText(t, latin, read.Options{Encoding: "windows-1252"}).hasNames("µm", "b")
 }
 

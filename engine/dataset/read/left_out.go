@@ -6,6 +6,7 @@ import (
 
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/internal/quote"
+	"github.com/topolearn/topolearn/internal/option"
 )
 
 // leftOutColumn follows a column that held text or nothing in the first part.
@@ -68,10 +69,10 @@ func (in *input) findUnusable(c *contents) error {
 		in.noticef("left out for having a currency or percent sign: %s; to train on such a column, take the signs off, or save the sheet as .xlsx", quote.List(amounts...))
 	}
 	if len(text)+len(amounts)+len(empty) == len(c.features) {
-		return in.errorf(0, "there is no column of numbers among %s: check --separator, or name columns of text with --categorical", quote.List(c.names...))
+		return in.errorf(0, "there is no column of numbers among %s: check "+option.Separator+", or name columns of text with "+option.Categorical, quote.List(c.names...))
 	}
 	if text != nil {
-		in.noticef("left out for holding text or dates: %s; --categorical trains on such a column", quote.List(text...))
+		in.noticef("left out for holding text or dates: %s; "+option.Categorical+" trains on such a column", quote.List(text...))
 	}
 	if empty != nil {
 		in.noticef("left out for being empty: %s", quote.List(empty...))
@@ -86,7 +87,7 @@ func (p *pass) checkLeftOut() error {
 		if !p.leftOut[name].isUnusable() {
 			return &dataset.Error{
 				File: p.firstFile, Row: -1, ColumnName: name,
-				Problem: "the first rows have only text or nothing here, but later ones have values: give the column to --ignore, or list the columns to use with --columns",
+				Problem: "the first rows have only text or nothing here, but later ones have values: give the column to " + option.Ignore + ", or list the columns to use with " + option.Columns,
 			}
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/topolearn/topolearn/engine/internal/quote"
 	"github.com/topolearn/topolearn/engine/internal/selector"
 	"github.com/topolearn/topolearn/engine/internal/spelling"
+	"github.com/topolearn/topolearn/internal/option"
 )
 
 // followModel replaces the features with the columns of Options.Like.
@@ -57,7 +58,7 @@ func (in *input) matchByName(r *roles) ([]int, error) {
 		}
 		switch {
 		case len(found) > 1:
-			return nil, in.errorf(0, "columns %d and %d are both called %s: rename one, or leave it out with --ignore pos:%[2]d",
+			return nil, in.errorf(0, "columns %d and %d are both called %s: rename one, or leave it out with "+option.Ignore+" pos:%[2]d",
 				found[0]+1, found[1]+1, quote.List(column.Name))
 		case found == nil || taken[found[0]]:
 			return nil, in.errorf(0, "there is no column %s, which the model was trained on: add it, or correct its name (the file has %s)",
@@ -69,7 +70,7 @@ func (in *input) matchByName(r *roles) ([]int, error) {
 		}
 	}
 	if o := in.options; unwanted != nil && len(o.Columns)+len(o.Ignore) > 0 && in.pass.isFirst("unwanted columns") {
-		in.noticef("warning: the model needs %s, whatever --columns and --ignore say: train again to do without", quote.List(unwanted...))
+		in.noticef("warning: the model needs %s, whatever "+option.Columns+" and "+option.Ignore+" say: train again to do without", quote.List(unwanted...))
 	}
 	return features, nil
 }
@@ -81,7 +82,7 @@ func (in *input) matchByPosition(r *roles, top *firstRows) ([]int, error) {
 	}
 	names := in.trainingNames(r, top)
 	if names == nil {
-		return nil, in.errorf(0, "rows have %d columns but the model was trained on %d: give it data of the same width, or say which to use with --label, --ignore or --columns",
+		return nil, in.errorf(0, "rows have %d columns but the model was trained on %d: give it data of the same width, or say which to use with "+option.Label+", "+option.Ignore+" or "+option.Columns,
 			len(r.features), len(like.Columns))
 	}
 	if r.label == none {

@@ -11,6 +11,7 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"github.com/topolearn/topolearn/engine/dataset/read"
+	"github.com/topolearn/topolearn/internal/option"
 )
 
 func TestAnArchiveWithAnAlteredValueIsRefused(t *testing.T) {
@@ -70,5 +71,5 @@ func TestParquetsNarrowNumbersKeepTheirSign(t *testing.T) {
 }
 
 func TestFullWidthLettersAreAnotherSpelling(t *testing.T) {
-	fromText(t, "x,class\n1,ab\n2,ａｂ\n3,ab\n", read.Options{Label: "class"}).hasLabels("ab", "ab", "ab").says("--exact-labels")
+	fromText(t, "x,class\n1,ab\n2,ａｂ\n3,ab\n", read.Options{Label: "class"}).hasLabels("ab", "ab", "ab").says(option.ExactLabels)
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/topolearn/topolearn/engine/internal/quote"
+	"github.com/topolearn/topolearn/internal/option"
 )
 
 // npz is the arrays of a NumPy archive, by name.
@@ -47,7 +48,7 @@ func (in *input) readNPZ(arrays npz) (*array, error) {
 	} else if first := in.pass.schema; first != nil && first.LabelColumn == label && label != "" && in.pass.roles.label == none {
 		return nil, in.errorf(0, "there is no array %s, as there is in %s: give every file its labels", quote.List(label), in.pass.firstFile)
 	} else if others := slices.DeleteFunc(slices.Sorted(maps.Keys(arrays)), func(other string) bool { return other == name }); len(others) > 0 {
-		in.noticef("read array %s and not %s; --label may name an array of labels", quote.List(name), quote.List(others...))
+		in.noticef("read array %s and not %s; "+option.Label+" may name an array of labels", quote.List(name), quote.List(others...))
 	}
 	return a, err
 }
@@ -57,7 +58,7 @@ func (in *input) chooseArray(arrays npz) (string, error) {
 	names := slices.Sorted(maps.Keys(arrays))
 	if wanted := in.options.Array; wanted != "" {
 		if arrays[wanted] == nil {
-			return "", in.errorf(0, "--array: there is no array %s: give one of %s", quote.List(wanted), quote.List(names...))
+			return "", in.errorf(0, option.Array+": there is no array %s: give one of %s", quote.List(wanted), quote.List(names...))
 		}
 		return wanted, nil
 	}
@@ -69,7 +70,7 @@ func (in *input) chooseArray(arrays npz) (string, error) {
 		}
 	}
 	if len(tables) != 1 {
-		return "", in.errorf(0, "the archive holds the arrays %s: say which has the rows with --array", quote.List(names...))
+		return "", in.errorf(0, "the archive holds the arrays %s: say which has the rows with "+option.Array, quote.List(names...))
 	}
 	// An array with a damaged header may be the one that was meant.
 	for _, name := range names {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/internal/option"
 )
 
 // Options says which columns to take and what they mean. The zero value takes
@@ -66,20 +67,20 @@ type Options struct {
 func (o Options) Validate() error {
 	switch {
 	case o.Label != "" && o.LabelsFile != "":
-		return fmt.Errorf("give --label or --labels, not both")
+		return fmt.Errorf("give " + option.Label + " or " + option.LabelsFile + ", not both")
 	case !slices.Contains([]dataset.Missing{"", dataset.MissingRefuse, dataset.MissingDrop, dataset.MissingMean}, o.Missing):
-		return fmt.Errorf("--missing is %q: use refuse, drop or mean", o.Missing)
+		return fmt.Errorf(option.Missing+" is %q: use refuse, drop or mean", o.Missing)
 	case !slices.Contains([]string{"", "point", "comma"}, o.Decimal):
-		return fmt.Errorf("--decimal is %q: use point or comma", o.Decimal)
+		return fmt.Errorf(option.Decimal+" is %q: use point or comma", o.Decimal)
 	case !slices.Contains([]string{"", "yes", "no"}, o.Header):
-		return fmt.Errorf("--header is %q: use yes or no", o.Header)
+		return fmt.Errorf(option.Header+" is %q: use yes or no", o.Header)
 	case !slices.Contains([]string{"", "auto", "yes", "no"}, o.Totals):
-		return fmt.Errorf("--totals is %q: use auto, yes or no", o.Totals)
+		return fmt.Errorf(option.Totals+" is %q: use auto, yes or no", o.Totals)
 	case o.SkipLines < 0:
-		return fmt.Errorf("--skip-lines is %d: give 0 or more", o.SkipLines)
+		return fmt.Errorf(option.SkipLines+" is %d: give 0 or more", o.SkipLines)
 	}
 	if _, known := namedSeparator(o.Separator); !known && o.Separator != "" {
-		return fmt.Errorf("--separator is %q: give one character, tab or space", o.Separator)
+		return fmt.Errorf(option.Separator+" is %q: give one character, tab or space", o.Separator)
 	}
 	_, err := textDecoder(o.Encoding)
 	return err

@@ -16,6 +16,7 @@ import (
 
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/dataset/read"
+	"github.com/topolearn/topolearn/internal/option"
 )
 
 func source(t *testing.T, options read.Options, paths ...string) *read.Source {
@@ -199,7 +200,7 @@ func TestAFaultInALaterPartHasItsPlace(t *testing.T) {
 func TestAColumnThatFillsLaterIsNotLostInSilence(t *testing.T) {
 	path := save(t, t.TempDir(), "in", "a,late\n"+strings.Repeat("1,\n", 100)+"2,3\n")
 	_, err := gathered(source(t, read.Options{Missing: dataset.MissingMean}, path).Parts(1000))
-	contains(t, fmt.Sprint(err), `"late"`, "--columns")
+	contains(t, fmt.Sprint(err), `"late"`, option.Columns)
 }
 
 func TestLabelsOfAnotherCountAreRefusedInParts(t *testing.T) {

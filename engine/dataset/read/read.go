@@ -5,6 +5,7 @@ import (
 	"io"
 
 	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/internal/option"
 )
 
 // File reads the file or the folder of pictures at path, or standard input if
@@ -33,8 +34,8 @@ func readWhole(options Options, read func(*pass) error) (*dataset.Dataset, error
 // read hands the input's rows to its pass.
 func (in *input) read() error {
 	if !in.startsWith(zipMagic) {
-		in.noticeUnused("--sheet", in.options.Sheet, "a workbook")
-		in.noticeUnused("--array", in.options.Array, "an .npz archive")
+		in.noticeUnused(option.Sheet, in.options.Sheet, "a workbook")
+		in.noticeUnused(option.Array, in.options.Array, "an .npz archive")
 	}
 	switch {
 	case in.isBinaryArray():

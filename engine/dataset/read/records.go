@@ -11,6 +11,8 @@ import (
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/topolearn/topolearn/internal/option"
 )
 
 // record is a line of text, or several if a quoted cell spans them.
@@ -46,7 +48,7 @@ func textDecoder(name string) (transform.Transformer, error) {
 	}
 	encoding, err := htmlindex.Get(name)
 	if err != nil {
-		return nil, fmt.Errorf("--encoding is %q: give a name such as windows-1252, latin2 or shift_jis", name)
+		return nil, fmt.Errorf(option.Encoding+" is %q: give a name such as windows-1252, latin2 or shift_jis", name)
 	}
 	return unicode.BOMOverride(encoding.NewDecoder()), nil
 }

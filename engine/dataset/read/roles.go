@@ -5,6 +5,7 @@ import (
 
 	"github.com/topolearn/topolearn/engine/internal/quote"
 	"github.com/topolearn/topolearn/engine/internal/selector"
+	"github.com/topolearn/topolearn/internal/option"
 )
 
 // roles says what becomes of each of a source's columns.
@@ -86,13 +87,13 @@ func (in *input) assignRoles(h heading, top *firstRows) (*roles, error) {
 	}
 	choose := chooser{in: in, names: h.names}
 	r := &roles{heading: h, chosen: len(o.Columns) > 0 || o.Like != nil}
-	r.label, r.id = choose.one("--label", o.Label, h.label), choose.one("--id", o.ID, h.id)
-	r.anchors = choose.list("--anchor-columns", o.AnchorColumns)
+	r.label, r.id = choose.one(option.Label, o.Label, h.label), choose.one(option.ID, o.ID, h.id)
+	r.anchors = choose.list(option.AnchorColumns, o.AnchorColumns)
 	if r.keep = r.all(); !slices.Equal(o.Keep, []string{"all"}) {
-		r.keep = choose.list("--keep", o.Keep)
+		r.keep = choose.list(option.Keep, o.Keep)
 	}
-	columns, ignored := choose.list("--columns", o.Columns), choose.list("--ignore", o.Ignore)
-	categorical := choose.list("--categorical", o.Categorical)
+	columns, ignored := choose.list(option.Columns, o.Columns), choose.list(option.Ignore, o.Ignore)
+	categorical := choose.list(option.Categorical, o.Categorical)
 	if choose.err != nil {
 		return nil, choose.err
 	}
@@ -107,7 +108,7 @@ func (in *input) assignRoles(h heading, top *firstRows) (*roles, error) {
 	r.categorical = setOf(categorical...)
 	in.leaveOutIDs(r, top, setOf(slices.Concat(columns, ignored, categorical, r.anchors, h.unused, []int{r.label, r.id})...))
 	if len(r.features) == 0 {
-		return nil, in.errorf(0, "no column is left to train on among %s: check --columns, --ignore and --separator", quote.List(h.names...))
+		return nil, in.errorf(0, "no column is left to train on among %s: check "+option.Columns+", "+option.Ignore+" and "+option.Separator, quote.List(h.names...))
 	}
 	return r, in.checkDistinctNames(r)
 }
@@ -117,7 +118,7 @@ func (in *input) checkDistinctNames(r *roles) error {
 	first := map[string]int{}
 	for _, j := range r.features {
 		if other, seen := first[r.names[j]]; seen {
-			return in.errorf(0, "columns %d and %d are both called %s: rename one, or leave it out with --ignore pos:%[2]d",
+			return in.errorf(0, "columns %d and %d are both called %s: rename one, or leave it out with "+option.Ignore+" pos:%[2]d",
 				other+1, j+1, quote.List(r.names[j]))
 		}
 		first[r.names[j]] = j

@@ -7,6 +7,7 @@ import (
 
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/dataset/read"
+	"github.com/topolearn/topolearn/internal/option"
 )
 
 func severalFiles(t *testing.T, options read.Options, contents ...string) (*dataset.Dataset, error) {
@@ -72,5 +73,5 @@ func TestFilesThatDisagreeAreRefusedByName(t *testing.T) {
 	_, err := read.NewSource([]string{filepath.Join(t.TempDir(), "*.csv")}, read.Options{})
 	contains(t, fmt.Sprint(err), "no file matches")
 	_, err = read.NewSource([]string{"testdata/flowers.np?"}, read.Options{LabelsFile: "labels"})
-	contains(t, fmt.Sprint(err), "--label")
+	contains(t, fmt.Sprint(err), option.Label)
 }

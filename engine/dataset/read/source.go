@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/internal/option"
 )
 
 // Source is one or more files that count as one data set. The first settles
@@ -43,7 +44,7 @@ func NewSource(paths []string, options Options) (*Source, error) {
 	case s.paths == nil:
 		return nil, errors.New("there is no data: give a file")
 	case len(s.paths) > 1 && options.LabelsFile != "":
-		return nil, errors.New("--labels suits one file of data: with several, put the labels in a column and give --label")
+		return nil, errors.New(option.LabelsFile + " suits one file of data: with several, put the labels in a column and give " + option.Label)
 	}
 	return s, nil
 }

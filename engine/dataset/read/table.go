@@ -10,6 +10,7 @@ import (
 
 	"github.com/topolearn/topolearn/engine/internal/quote"
 	"github.com/topolearn/topolearn/internal/fileout"
+	"github.com/topolearn/topolearn/internal/option"
 )
 
 const (
@@ -247,7 +248,7 @@ func (t *table) parseRow(b *batch, line int, cells [][]byte) error {
 func cellText(cell []byte) string { return fileout.Unguard(strings.TrimSpace(string(cell))) }
 
 func (in *input) notUnicode(line, column int, cell []byte) error {
-	err := in.errorf(line, "%s is not UTF-8: save the file as CSV UTF-8, or name its encoding, as in --encoding windows-1252", quote.List(string(cell)))
+	err := in.errorf(line, "%s is not UTF-8: save the file as CSV UTF-8, or name its encoding, as in "+option.Encoding+" windows-1252", quote.List(string(cell)))
 	err.Column = column + 1
 	return err
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/internal/quote"
+	"github.com/topolearn/topolearn/internal/option"
 )
 
 // place is where a cell is. line is 0 in a source that has no lines.
@@ -61,15 +62,15 @@ func (t *tally) fault(mayLack bool) (at place, problem string) {
 func describeFault(k kind, cell string, mayLack bool) string {
 	switch {
 	case k == word:
-		return cell + " is not a number: correct it, or give the column to --ignore or --categorical"
+		return cell + " is not a number: correct it, or give the column to " + option.Ignore + " or " + option.Categorical
 	case k == otherMark:
-		return "the mark in " + cell + " may be decimal or may group thousands: write all numbers one way, and give --decimal point or --decimal comma"
+		return "the mark in " + cell + " may be decimal or may group thousands: write all numbers one way, and give " + option.Decimal + " point or " + option.Decimal + " comma"
 	case k == tooLarge:
 		return fmt.Sprintf("%s is past the limit of ±%g: rescale the column or remove the row", cell, dataset.LargestValue)
 	case k == missing && !mayLack && cell == `""`:
-		return "the value is missing (empty or NaN): fill it in, or give --missing drop or --missing mean"
+		return "the value is missing (empty or NaN): fill it in, or give " + option.Missing + " drop or " + option.Missing + " mean"
 	case k == missing && !mayLack:
-		return "the value is missing (" + cell + "): fill it in, or give --missing drop or --missing mean"
+		return "the value is missing (" + cell + "): fill it in, or give " + option.Missing + " drop or " + option.Missing + " mean"
 	}
 	return ""
 }

@@ -4,6 +4,8 @@ import (
 	"math"
 	"regexp"
 	"slices"
+
+	"github.com/topolearn/topolearn/internal/option"
 )
 
 // totalsWord matches a cell that calls its row a total.
@@ -92,12 +94,12 @@ func (in *input) leaveOutTotals(c *contents, last lastRow) {
 	}
 	switch isTotals, isSuspect := last.judge(c); {
 	case isTotals && o.Like != nil && o.Totals == "" && in.canAnswer(c, last):
-		in.noticef("the last row of %s holds totals, and is answered like any other; --totals auto leaves it out", in.name)
+		in.noticef("the last row of %s holds totals, and is answered like any other; "+option.Totals+" auto leaves it out", in.name)
 	case isTotals:
 		c.dropLastRow(last)
-		in.noticef("left out for holding totals: the last row of %s; if it is data, give --totals no", in.name)
+		in.noticef("left out for holding totals: the last row of %s; if it is data, give "+option.Totals+" no", in.name)
 	case isSuspect:
-		in.noticef("warning: the last row of %s may hold totals: if so, give --totals yes", in.name)
+		in.noticef("warning: the last row of %s may hold totals: if so, give "+option.Totals+" yes", in.name)
 	}
 }
 

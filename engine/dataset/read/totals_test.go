@@ -10,6 +10,7 @@ import (
 
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/dataset/read"
+	"github.com/topolearn/topolearn/internal/option"
 )
 
 const shops = "shop,sales,visits,age\na,10,5,3\nb,11,6,9\nc,50,30,4\nd,51,31,8\n"
@@ -18,7 +19,7 @@ func TestALastRowOfTotalsIsLeftOut(t *testing.T) {
 	for _, totals := range []string{
 		"Total,122,72,24", "TOTAL:,122,72,", "Grand total,122,18,6", "Gesamt,122.4,,", "合计,122,n.a.,-", ",122,72,24", "all,122,72,6", "Total,122,72,24\n,,,\n# source\n",
 	} {
-		data := fromText(t, shops+totals, read.Options{Label: "shop"}).hasLabels("a", "b", "c", "d").says("left out for holding totals", "--totals no")
+		data := fromText(t, shops+totals, read.Options{Label: "shop"}).hasLabels("a", "b", "c", "d").says("left out for holding totals", option.Totals+" no")
 		equal(t, "classes", data.Classes(), []string{"a", "b", "c", "d"})
 	}
 	data := fromText(t, shops+"Total,122,72,24\n", read.Options{Categorical: []string{"shop"}, Keep: []string{"age"}})
@@ -53,7 +54,7 @@ func TestARealLastRowStays(t *testing.T) {
 	} {
 		equal(t, text, fromText(t, text, read.Options{}).Len(), strings.Count(text, "\n")-1)
 	}
-	fromText(t, "a\n10\n20\n30\n40\n100\n", read.Options{}).says("warning", "--totals yes")
+	fromText(t, "a\n10\n20\n30\n40\n100\n", read.Options{}).says("warning", option.Totals+" yes")
 }
 
 func TestSmallRandomTablesKeepTheirLastRow(t *testing.T) {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/topolearn/topolearn/engine/internal/quote"
 	"github.com/topolearn/topolearn/internal/fileout"
+	"github.com/topolearn/topolearn/internal/option"
 )
 
 const datePattern = "yyyy-mm-dd"
@@ -64,7 +65,7 @@ func (in *input) readSheet(whole io.Reader, archive *zip.Reader) (_ [][]string, 
 	w := &workbook{in: in, book: book, archive: archive}
 	sheet, rows, err := w.chooseSheet()
 	if sheets := book.GetSheetList(); err == nil && len(sheets) > 1 && in.options.Sheet == "" {
-		in.noticef("read sheet %s of %s; --sheet chooses another", quote.List(sheet), quote.List(sheets...))
+		in.noticef("read sheet %s of %s; "+option.Sheet+" chooses another", quote.List(sheet), quote.List(sheets...))
 	}
 	return rows, err
 }
@@ -87,7 +88,7 @@ func (w *workbook) chooseSheet() (sheet string, rows [][]string, err error) {
 	if wanted == "" {
 		return "", nil, in.noRows()
 	}
-	return "", nil, in.errorf(0, "--sheet: there is no sheet %s: give one of %s", quote.List(wanted), quote.List(book.GetSheetList()...))
+	return "", nil, in.errorf(0, option.Sheet+": there is no sheet %s: give one of %s", quote.List(wanted), quote.List(book.GetSheetList()...))
 }
 
 // checkedCells checks the sheet's XML while it reads the cells, so that the check adds no wait.

@@ -15,6 +15,7 @@ import (
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/internal/collective"
 	"github.com/topolearn/topolearn/internal/modelfile"
+	"github.com/topolearn/topolearn/internal/option"
 )
 
 // restFactor is how many times longer than a write took the next one waits.
@@ -143,7 +144,7 @@ func (k *Keeper) Close(cause error) error {
 		}
 	}
 	if cause != nil && k.Stage != "" {
-		k.notice(fmt.Sprintf("saved %s in %s: to go on, repeat the command with --resume %[2]s", k.Stage, k.path))
+		k.notice(fmt.Sprintf("saved %s in %s: to go on, repeat the command with "+option.Resume+" %[2]s", k.Stage, k.path))
 	}
 	return cause
 }

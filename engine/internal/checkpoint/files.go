@@ -11,9 +11,10 @@ import (
 	"github.com/topolearn/topolearn/internal/collective"
 	"github.com/topolearn/topolearn/internal/fileout"
 	"github.com/topolearn/topolearn/internal/modelfile"
+	"github.com/topolearn/topolearn/internal/option"
 )
 
-var errUnreadable = errors.New("it is damaged or is not a checkpoint: give the file that --checkpoint wrote")
+var errUnreadable = errors.New("it is damaged or is not a checkpoint: give the file that " + option.Checkpoint + " wrote")
 
 // Check refuses a file to resume that is no checkpoint, and a path that cannot
 // be written or holds anything but a checkpoint. It is quick, so call it before
@@ -51,7 +52,7 @@ func checkResumable(path string) error {
 	case errors.Is(err, modelfile.ErrNotModel):
 		return errUnreadable
 	case err == nil && kind != modelfile.CheckpointKind:
-		return errors.New("it is a finished model: give the file that --checkpoint wrote")
+		return errors.New("it is a finished model: give the file that " + option.Checkpoint + " wrote")
 	}
 	return err
 }
@@ -63,9 +64,9 @@ func checkReplaceable(path string) error {
 	kind, err := modelfile.KindOf(path)
 	switch {
 	case errors.Is(err, modelfile.ErrNotModel):
-		return fmt.Errorf("%s is not a checkpoint, so it is not replaced: give --checkpoint another name", path)
+		return fmt.Errorf("%s is not a checkpoint, so it is not replaced: give "+option.Checkpoint+" another name", path)
 	case err == nil && kind != modelfile.CheckpointKind:
-		return fmt.Errorf("%s is a finished model, so it is not replaced: give --checkpoint another name", path)
+		return fmt.Errorf("%s is a finished model, so it is not replaced: give "+option.Checkpoint+" another name", path)
 	}
 	return err
 }

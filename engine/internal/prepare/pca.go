@@ -9,6 +9,7 @@ import (
 
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/internal/eigen"
+	"github.com/topolearn/topolearn/internal/option"
 	"github.com/topolearn/topolearn/internal/parallel"
 	"github.com/topolearn/topolearn/internal/simd"
 )
@@ -81,15 +82,15 @@ func (p *Pipeline) fitProjection(ctx context.Context, all *dataset.Large, option
 	if count == 0 {
 		return nil
 	}
-	data, err := options.sample(ctx, all, "--pca")
+	data, err := options.sample(ctx, all, option.Components)
 	if err != nil {
 		return err
 	}
 	switch most := min(width, data.Len(), mostComponents); {
 	case count < 0 || count > most:
-		return data.Errorf(-1, "--pca: cannot take %d components of %d rows with %d features: give 1 to %d", count, data.Len(), width, most)
+		return data.Errorf(-1, option.Components+": cannot take %d components of %d rows with %d features: give 1 to %d", count, data.Len(), width, most)
 	case min(width, data.Len()) > mostProducts:
-		return data.Errorf(-1, "--pca: %d rows with %d features are too many, as one or the other must be at most %d: use smaller images, or fewer columns", data.Len(), width, mostProducts)
+		return data.Errorf(-1, option.Components+": %d rows with %d features are too many, as one or the other must be at most %d: use smaller images, or fewer columns", data.Len(), width, mostProducts)
 	}
 	if p.settings.Scale == dataset.ScaleAuto {
 		if data, err = p.withoutWildRows(data); err != nil {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/internal/wild"
+	"github.com/topolearn/topolearn/internal/option"
 )
 
 // rescale maps a value to (value - Centre) / Spread, column by column.
@@ -46,7 +47,7 @@ func (p *Pipeline) rescales() bool {
 // fitRescale takes the columns as they were before any gap was filled.
 func (p *Pipeline) fitRescale(ctx context.Context, data *dataset.Large, columns []summary, options Options) error {
 	if p.settings.Scale == dataset.ScaleRobust {
-		sample, err := options.sample(ctx, data, "--scale robust")
+		sample, err := options.sample(ctx, data, option.Scale+" robust")
 		if err != nil {
 			return err
 		}
@@ -114,7 +115,7 @@ func (p *Pipeline) warnOfDominantRow(k int, column summary, options Options) {
 	}
 	row, dominates := column.dominantRow()
 	if dominates {
-		options.noticef("warning: row %d alone makes nearly all the spread of column %q, so scaling flattens the other rows: check that value, or give --scale auto",
+		options.noticef("warning: row %d alone makes nearly all the spread of column %q, so scaling flattens the other rows: check that value, or give "+option.Scale+" auto",
 			row.Position, p.features[k])
 	}
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/internal/collective"
+	"github.com/topolearn/topolearn/internal/option"
 )
 
 // divide scales every column alike.
@@ -73,7 +74,7 @@ func (p *Pipeline) chooseScale(ctx context.Context, data *dataset.Large, options
 	switch {
 	case !images:
 		if pixels {
-			options.noticef("the columns look like pixels: if they are, --image-shape %dx%d keeps them on one scale", side, side)
+			options.noticef("the columns look like pixels: if they are, "+option.ImageShape+" %dx%d keeps them on one scale", side, side)
 		}
 		return dataset.ScaleAuto, nil
 	case pixels && len(p.settings.Transforms) == 0:

@@ -10,6 +10,7 @@ import (
 
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/internal/prepare"
+	"github.com/topolearn/topolearn/internal/option"
 )
 
 func TestStandardisingAConstantColumn(t *testing.T) {
@@ -37,7 +38,7 @@ func TestAutoTellsImagesFromTables(t *testing.T) {
 	pixels.maps(t, []float64{255, 51}, 1, 0.2)
 	mentions(t, fmt.Sprint(pixels.Divisor()), "255 true")
 	fit(t, image, dataset.Preparation{}, []float64{0, 0.5}).maps(t, []float64{3, 4}, 3, 4)
-	mentions(t, fit(t, dataset.Schema{}, dataset.Preparation{}, make([]float64, 64)).notices, "--image-shape 8x8")
+	mentions(t, fit(t, dataset.Schema{}, dataset.Preparation{}, make([]float64, 64)).notices, option.ImageShape+" 8x8")
 }
 
 func TestOnlyAValueThatFlattensOthersDrawsAWarning(t *testing.T) {

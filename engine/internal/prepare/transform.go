@@ -8,6 +8,7 @@ import (
 
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/internal/exact"
+	"github.com/topolearn/topolearn/internal/option"
 )
 
 // transform applies a function to the columns at some positions.
@@ -61,14 +62,14 @@ func (p *Pipeline) addTransforms(data *dataset.Large) error {
 	transformed := map[int]bool{}
 	for k := range p.settings.Transforms {
 		setting := &p.settings.Transforms[k]
-		columns, err := p.resolve("--transform", &setting.Columns)
+		columns, err := p.resolve(option.Transforms, &setting.Columns)
 		if err != nil {
 			return err
 		}
 		for _, j := range columns {
 			column := &p.schema.Columns[j]
 			if column.Categories != nil || transformed[j] {
-				return fmt.Errorf("--transform: column %q is categorical or already transformed: leave it out of the list", column.Name)
+				return fmt.Errorf(option.Transforms+": column %q is categorical or already transformed: leave it out of the list", column.Name)
 			}
 			transformed[j], column.Logarithmic = true, setting.Function == dataset.Log1p
 		}

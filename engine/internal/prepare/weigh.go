@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+
+	"github.com/topolearn/topolearn/internal/option"
 )
 
 // largestFactor bounds weights and cofactors, so that features stay finite.
@@ -48,9 +50,9 @@ func (p *Pipeline) addWeights() error {
 	for k := range p.settings.Weights {
 		weight := &p.settings.Weights[k]
 		if !isFactor(weight.Factor) {
-			return fmt.Errorf("--column-weights: a weight is %g: give one from %g to %g, or leave the column out with --ignore", weight.Factor, 1/largestFactor, largestFactor)
+			return fmt.Errorf(option.Weights+": a weight is %g: give one from %g to %g, or leave the column out with "+option.Ignore, weight.Factor, 1/largestFactor, largestFactor)
 		}
-		columns, err := p.resolve("--column-weights", &weight.Columns)
+		columns, err := p.resolve(option.Weights, &weight.Columns)
 		if err != nil {
 			return err
 		}

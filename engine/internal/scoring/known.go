@@ -7,6 +7,7 @@ import (
 
 	"github.com/topolearn/topolearn/engine/internal/quote"
 	"github.com/topolearn/topolearn/engine/internal/spelling"
+	"github.com/topolearn/topolearn/internal/option"
 )
 
 // Mismatch says what is wrong if there are labels and a model with these classes
@@ -16,6 +17,6 @@ func (t Tally) Mismatch(classes []string) string {
 	if known || len(t) == 0 {
 		return ""
 	}
-	return fmt.Sprintf("the model knows none of these labels: the rows have %s, and it was trained on %s: spell them alike, or name the right column with --label",
+	return fmt.Sprintf("the model knows none of these labels: the rows have %s, and it was trained on %s: spell them alike, or name the right column with "+option.Label,
 		quote.List(spelling.Sorted(maps.Keys(t))...), quote.List(classes...))
 }

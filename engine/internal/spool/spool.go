@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+
+	"github.com/topolearn/topolearn/internal/option"
 )
 
 // File is written from start to end, and read anywhere by any goroutine.
@@ -56,5 +58,5 @@ func explain(err error) error {
 	if cause := new(*fs.PathError); errors.As(err, cause) {
 		err = (*cause).Err
 	}
-	return fmt.Errorf("cannot keep rows in the temporary folder %s: %w: set TMPDIR to a disk with room, or raise --max-memory", os.TempDir(), err)
+	return fmt.Errorf("cannot keep rows in the temporary folder %s: %w: set TMPDIR to a disk with room, or raise "+option.MaxMemory, os.TempDir(), err)
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/topolearn/topolearn/engine/smnn/internal/cloud"
 	"github.com/topolearn/topolearn/engine/smnn/internal/predicate"
 	"github.com/topolearn/topolearn/internal/exact"
+	"github.com/topolearn/topolearn/internal/option"
 )
 
 // verdict is what one insertion has found out about a cell.
@@ -87,7 +88,7 @@ func (b *builder) begin(seed []int32) error {
 	copy(simplex, seed)
 	switch b.tester.Orientation(simplex) {
 	case 0:
-		return errors.New("the points lie too nearly in a plane to triangulate: leave out a dependent column, or use --pca")
+		return errors.New("the points lie too nearly in a plane to triangulate: leave out a dependent column, or use " + option.Components)
 	case -1:
 		simplex[0], simplex[1] = simplex[1], simplex[0]
 	}

@@ -1,6 +1,10 @@
 package delaunay
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/topolearn/topolearn/internal/option"
+)
 
 // mostBytes is the limit on a triangulation's memory.
 const mostBytes = 1 << 30
@@ -34,6 +38,6 @@ type SizeError struct {
 }
 
 func (e *SizeError) Error() string {
-	return fmt.Sprintf("triangulating %d points in %d dimensions may take %.2g simplices or more, and the limit of 1 GiB holds %.2g: use a smaller support, or fewer dimensions with --pca",
+	return fmt.Sprintf("triangulating %d points in %d dimensions may take %.2g simplices or more, and the limit of 1 GiB holds %.2g: use a smaller support, or fewer dimensions with "+option.Components,
 		e.Points, e.Dimension, min(e.Simplices, 1e300), float64(mostCells(e.Dimension)))
 }

@@ -1,0 +1,44 @@
+package main
+
+import (
+	"strings"
+
+	"github.com/topolearn/topolearn/internal/option"
+)
+
+// asFlags words each option that the engine names as the flag that sets it.
+var asFlags = strings.NewReplacer(
+	option.Label, "--label",
+	option.LabelsFile, "--labels",
+	option.ExactLabels, "--exact-labels",
+	option.ID, "--id",
+	option.Columns, "--columns",
+	option.Ignore, "--ignore",
+	option.Categorical, "--categorical",
+	option.AnchorColumns, "--anchor-columns",
+	option.Keep, "--keep",
+	option.ImageShape, "--image-shape",
+	option.Missing, "--missing",
+	option.Separator, "--separator",
+	option.Decimal, "--decimal",
+	option.Header, "--header",
+	option.Totals, "--totals",
+	option.SkipLines, "--skip-lines",
+	option.Encoding, "--encoding",
+	option.Sheet, "--sheet",
+	option.Array, "--array",
+	option.MaxMemory, "--max-memory",
+	option.Ranks, "--mpi",
+	option.Scale, "--scale",
+	option.Transforms, "--transform",
+	option.Weights, "--column-weights",
+	option.Components, "--pca",
+	option.Grid, "--grid",
+	option.Anchors, "--anchors",
+	option.WinnerInClass, "--winner class",
+	option.Support, "--support",
+	option.BatchSize, "--batch-size",
+	option.Checkpoint, "--checkpoint",
+	option.Resume, "--resume",
+	option.Color, "--color",
+)

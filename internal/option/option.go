@@ -1,0 +1,57 @@
+// Package option names the settings in errors and notices. A name is spelt as a Go
+// program sets it, and no other text looks like one, so another front end can put
+// its own words in its place.
+package option
+
+// Those of reading.
+const (
+	Label         = "`Options.Label`"
+	LabelsFile    = "`Options.LabelsFile`"
+	ExactLabels   = "`Options.ExactLabels`"
+	ID            = "`Options.ID`"
+	Columns       = "`Options.Columns`"
+	Ignore        = "`Options.Ignore`"
+	Categorical   = "`Options.Categorical`"
+	AnchorColumns = "`Options.AnchorColumns`"
+	Keep          = "`Options.Keep`"
+	ImageShape    = "`Options.ImageShape`"
+	Missing       = "`Options.Missing`"
+	Separator     = "`Options.Separator`"
+	Decimal       = "`Options.Decimal`"
+	Header        = "`Options.Header`"
+	Totals        = "`Options.Totals`"
+	SkipLines     = "`Options.SkipLines`"
+	Encoding      = "`Options.Encoding`"
+	Sheet         = "`Options.Sheet`"
+	Array         = "`Options.Array`"
+)
+
+// Those of large data.
+const (
+	MaxMemory = "`LargeOptions.MaxMemory`"
+	Ranks     = "`LargeOptions.Ranks`"
+)
+
+// Those of preparation.
+const (
+	Scale      = "`Preparation.Scale`"
+	Transforms = "`Preparation.Transforms`"
+	Weights    = "`Preparation.Weights`"
+	Components = "`Preparation.Components`"
+)
+
+// Those of training.
+const (
+	Grid          = "`Config.Grid`"
+	Anchors       = "`Config.Anchors`"
+	WinnerInClass = "`Config.WinnerInClass`"
+	Support       = "`Config.Support`"
+	BatchSize     = "`Config.BatchSize`"
+	Checkpoint    = "`Config.Checkpoint`"
+	Resume        = "`Config.Resume`"
+)
+
+// That of pictures.
+const (
+	Color = "`Options.Color`"
+)
