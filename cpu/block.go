@@ -43,7 +43,11 @@ func (s *mapSession) workerBlock(worker int) *block {
 
 func (s *mapSession) block(worker int, p pass, chunk backend.Chunk, first, end, at int) *block {
 	b := s.workerBlock(worker)
-	b.pass, b.chunk, b.first, b.at, b.measured = p, chunk, first, at, 0
+	b.pass = p
+	b.chunk = chunk
+	b.first = first
+	b.at = at
+	b.measured = 0
 	b.winners, b.runnersUp = buffer.Resized(b.winners, end-first), buffer.Resized(b.runnersUp, end-first)
 	return b
 }
@@ -94,7 +98,8 @@ func (b *block) decide(stride int, nearest func(units []int32)) {
 	for i := 0; b.scope != backend.AllUnits && i < len(b.winners); i++ {
 		b.restrict(b.scores[i*stride:], b.group(i))
 	}
-	if nearest(b.winners); b.pass.runnersUp {
+	nearest(b.winners)
+	if b.pass.runnersUp {
 		for i, winner := range b.winners {
 			b.scores[i*stride+int(winner)] = excluded
 		}

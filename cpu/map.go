@@ -75,7 +75,8 @@ func (s *mapSession) Close() error { return nil }
 func (s *mapSession) Assign(ctx context.Context, search backend.Search) error {
 	p := pass{batch: search.Rows, scope: search.Scope, runnersUp: search.RunnersUp != nil}
 	return s.scan(ctx, p, func(b *block) {
-		if copy(search.Winners[b.at:], b.winners); p.runnersUp {
+		copy(search.Winners[b.at:], b.winners)
+		if p.runnersUp {
 			copy(search.RunnersUp[b.at:], b.runnersUp)
 		}
 		for i := 0; search.Distances != nil && i < len(b.winners); i++ {
@@ -129,7 +130,9 @@ func (s *mapSession) scan(ctx context.Context, p pass, visit func(*block), finis
 
 func (s *mapSession) gather(rows []int) (backend.Chunk, error) {
 	g := &s.gathered
-	g.Rows, g.Floats, g.Bytes = len(rows), g.Floats[:0], g.Bytes[:0]
+	g.Rows = len(rows)
+	g.Floats = g.Floats[:0]
+	g.Bytes = g.Bytes[:0]
 	g.Groups = slices.Grow(g.Groups[:0], len(rows))[:len(rows)]
 	for at, i := range rows {
 		chunk, err := s.Source.Chunk(i)

@@ -51,7 +51,9 @@ func (m *moves) sort() {
 // number of rows that arrived in a cell.
 func (s *mapSession) applyMoves(ctx context.Context, chunk backend.Chunk) (arrivals int, err error) {
 	const movesAhead = 3
-	m, width, offsets := &s.sums.moves, s.FixedPoint.Limbs*s.Columns, s.wholeOffsets()
+	m := &s.sums.moves
+	width := s.FixedPoint.Limbs * s.Columns
+	offsets := s.wholeOffsets()
 	m.sort()
 	for _, one := range m.sorted {
 		arrivals += int(max(0, one.sign))
@@ -86,7 +88,8 @@ func (s *mapSession) wholeOffsets() []int64 {
 	}
 	offsets := make([]int64, s.Columns)
 	for j, offset := range s.ByteOffsets {
-		if offsets[j] = int64(offset); s.FixedPoint.Scales[j] != 1 || offset < 0 || offset > math.MaxUint8 {
+		offsets[j] = int64(offset)
+		if s.FixedPoint.Scales[j] != 1 || offset < 0 || offset > math.MaxUint8 {
 			return nil
 		}
 	}

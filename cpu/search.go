@@ -122,7 +122,8 @@ func (s *mapSession) chooseSketch(ctx context.Context, p pass, rows int) (best *
 		}
 		probe := s.block(0, pass{batch: []int{}, scope: p.scope, runnersUp: p.runnersUp}, s.searches.probe, 0, s.searches.probe.Rows, 0)
 		k.find(probe)
-		if cost += probe.measured * s.distanceCost() / len(probe.winners); cost < least || forced {
+		cost += probe.measured * s.distanceCost() / len(probe.winners)
+		if cost < least || forced {
 			best, least = k, cost
 		}
 	}

@@ -30,13 +30,16 @@ func (p *productSearch) prepare() {
 func (p *productSearch) blockRows() int { return rowsThatFit(p.session.Columns + p.panels.Stride) }
 
 func (p *productSearch) find(b *block) {
-	s, rows, stride := p.session, p.rows(b), p.panels.Stride
+	s := p.session
+	rows := p.rows(b)
+	stride := p.panels.Stride
 	b.scores = buffer.Resized(b.scores, len(rows)/s.Columns*stride)
 	p.panels.Score(b.scores, rows)
 	norms := buffer.Resized(b.norms, len(b.winners))
 	b.norms = norms
 	for i := range norms {
-		if norms[i] = s.kernels.Norm(rows[i*s.Columns:][:s.Columns]); !p.bounds(norms[i]) {
+		norms[i] = s.kernels.Norm(rows[i*s.Columns:][:s.Columns])
+		if !p.bounds(norms[i]) {
 			// Equal scores make every unit a candidate.
 			scores := b.scores[i*stride:][:stride]
 			clear(scores[:s.Units])
@@ -65,7 +68,8 @@ func (p *productSearch) nearest(b *block, row, scores []float32, norm float32) i
 	if p.bounds(norm) {
 		threshold = p.panels.Bound.Threshold(threshold, float64(norm), p.panels.LargestNorm)
 	}
-	if b.candidates = p.panels.Below(b.candidates, scores, threshold); len(b.candidates) == 1 {
+	b.candidates = p.panels.Below(b.candidates, scores, threshold)
+	if len(b.candidates) == 1 {
 		return b.candidates[0]
 	}
 	b.contest.Begin(row)

@@ -125,7 +125,9 @@ func (k *sketchSearch) sketchesOf(b *block) sketches {
 }
 
 func (k *sketchSearch) find(b *block) {
-	rows, stride, padded := k.sketchesOf(b), k.panels.Stride, wholeTiles(len(b.winners))
+	rows := k.sketchesOf(b)
+	stride := k.panels.Stride
+	padded := wholeTiles(len(b.winners))
 	b.scores = buffer.Resized(b.scores, padded*stride)
 	k.panels.Score(b.scores, rows.values[:padded*k.width])
 	// Each stage takes every row in turn, so that no row waits for its last result.
@@ -152,7 +154,8 @@ func (k *sketchSearch) settleClearWins(b *block, units, norms []int32) {
 		b.thresholds[i] = k.maker.ThresholdBeside(lowest, norms[i])
 	}
 	for i, threshold := range b.thresholds {
-		if b.candidates = k.panels.Below(b.candidates, b.scores[i*k.panels.Stride:], threshold); len(b.candidates) == 1 && k.maker.Faithful(norms[i]) {
+		b.candidates = k.panels.Below(b.candidates, b.scores[i*k.panels.Stride:], threshold)
+		if len(b.candidates) == 1 && k.maker.Faithful(norms[i]) {
 			units[i] = b.candidates[0]
 		} else {
 			k.session.prefetchRow(b.chunk, b.first+i)
@@ -175,7 +178,8 @@ func (k *sketchSearch) nearest(b *block, i int, norm int32) int32 {
 		if unit == guess || scores[unit] > threshold {
 			continue
 		}
-		if b.measured++; contest.Enter(int(unit)) {
+		b.measured++
+		if contest.Enter(int(unit)) {
 			threshold = k.maker.Threshold(contest.Reach(), norm)
 		}
 	}

@@ -45,7 +45,8 @@ func newProblem(r *rand.Rand, rows, columns, units, rank int, spread, offset flo
 			simd.Best().AddScaled(row, r.NormFloat64()/math.Sqrt(float64(rank)), direction)
 		}
 		for _, value := range row {
-			if value += 0.05 * r.NormFloat64(); asBytes {
+			value += 0.05 * r.NormFloat64()
+			if asBytes {
 				all.Bytes = append(all.Bytes, uint8(max(0, min(255, 128+100*value))))
 				p.values = append(p.values, float32(all.Bytes[len(all.Bytes)-1])-100)
 			} else {
@@ -59,7 +60,9 @@ func newProblem(r *rand.Rand, rows, columns, units, rank int, spread, offset flo
 		all.Floats = p.values
 	}
 	for range units {
-		a, b, share := p.row(r.IntN(rows)), p.row(r.IntN(rows)), r.Float32()/2
+		a := p.row(r.IntN(rows))
+		b := p.row(r.IntN(rows))
+		share := r.Float32() / 2
 		for j := range a {
 			p.prototypes = append(p.prototypes, a[j]+share*(b[j]-a[j]))
 		}

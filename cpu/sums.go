@@ -49,11 +49,13 @@ func (s *mapSession) noteMoves(b *block) {
 			continue
 		}
 		cells, row := b.group(i)*int32(s.Units), int32(b.first+i)
-		if found = append(found, move{cells + winner, row, 1}); previous >= 0 {
+		found = append(found, move{cells + winner, row, 1})
+		if previous >= 0 {
 			found = append(found, move{cells + previous, row, -1})
 		}
 	}
-	if s.sums.moves.found[b.worker] = found; b.keeps {
+	s.sums.moves.found[b.worker] = found
+	if b.keeps {
 		copy(s.sums.winners[b.at:], b.winners)
 	}
 }

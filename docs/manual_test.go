@@ -44,7 +44,8 @@ func TestTheFirstExamplesRun(t *testing.T) {
 		ran := map[string]bool{}
 		for _, block := range example.FindAllStringSubmatch(page(t, path), -1) {
 			language, text := block[1], block[2]
-			if ran[language] = true; language == "go" {
+			ran[language] = true
+			if language == "go" {
 				if err := os.WriteFile(source, []byte(text), 0o600); err != nil {
 					t.Fatal(err)
 				}

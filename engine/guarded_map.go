@@ -145,7 +145,8 @@ func (m *guardedMap) Sums() (sums backend.Sums, err error) {
 
 func (m *guardedMap) Update(ctx context.Context, operator backend.Operator) (step backend.Step, err error) {
 	err = m.do(ctx, func() (err error) {
-		if step, err = m.session.Update(ctx, operator); err != nil || !m.onCard {
+		step, err = m.session.Update(ctx, operator)
+		if err != nil || !m.onCard {
 			return err
 		}
 		updated := make([]float32, len(m.prototypes))

@@ -89,7 +89,8 @@ func (n *guardedNetwork) Predict(ctx context.Context, logits []float64) error {
 
 func (n *guardedNetwork) Step(ctx context.Context, batches []int, rate float64) (loss float64, err error) {
 	err = n.do(ctx, func() (err error) {
-		if loss, err = n.session.Step(ctx, batches, rate); err != nil || !n.onCard {
+		loss, err = n.session.Step(ctx, batches, rate)
+		if err != nil || !n.onCard {
 			return err
 		}
 		n.arriving = buffer.Resized(n.arriving, len(n.weights))

@@ -141,7 +141,8 @@ func (s *mapSession) stream(ctx context.Context, launches []launch, work rowWork
 	q := s.queue
 	for i := range launches {
 		l := &launches[i]
-		if l.block = &s.blocks[i%2]; i < 2 {
+		l.block = &s.blocks[i%2]
+		if i < 2 {
 			s.reserve(l.block, l.rows())
 			l.block.stagedCells.Reserve(q, l.rows()*s.rowBytes())
 			l.block.stagedGroups.Reserve(q, l.rows())

@@ -146,7 +146,9 @@ func (c *screen) packPrototypes() {
 
 // run writes each row's candidates, or else lists it as crowded.
 func (c *screen) run(l launch, wantRunnersUp bool) {
-	s, q, b := c.session, c.session.queue, &c.session.search
+	s := c.session
+	q := c.session.queue
+	b := &c.session.search
 	packed := &l.block.packed
 	if c.usesCells() {
 		packed = &l.block.cells

@@ -78,7 +78,9 @@ func (s *mapSession) findWinners(ctx context.Context, search backend.Search, use
 	if search.Scope < backend.AllUnits || search.Scope > backend.OtherGroups {
 		return fmt.Errorf("gpu: unknown scope %d", search.Scope)
 	}
-	q, b, bound := s.queue, &s.search, exact.NewBound(s.spec.Columns)
+	q := s.queue
+	b := &s.search
+	bound := exact.NewBound(s.spec.Columns)
 	return withRoom(s.shrink, func() error {
 		b.groupScopes.Set(q, s.groupScopes(search.Scope))
 		b.biases.Resize(q, s.spec.Units)
@@ -95,7 +97,9 @@ func (s *mapSession) findWinners(ctx context.Context, search backend.Search, use
 // launchSearch narrows the candidates on tensor cores, then in float32 for the
 // rows that are left, and lets the reference distance choose.
 func (s *mapSession) launchSearch(l launch, search backend.Search, bound exact.Bound) {
-	q, b, wantRunnersUp := s.queue, &s.search, search.RunnersUp != nil
+	q := s.queue
+	b := &s.search
+	wantRunnersUp := search.RunnersUp != nil
 	// An empty buffer is a null pointer, which tells a kernel to do without it.
 	b.batch.Set(q, l.batch)
 	b.runnersUp.Resize(q, len(part(search.RunnersUp, l.first, l.end)))

@@ -41,7 +41,9 @@ func (s *mapSession) cells() int { return s.spec.Groups * s.spec.Units }
 func (s *mapSession) cellWidth() int { return s.spec.FixedPoint.Limbs * s.spec.Columns }
 
 func (s *mapSession) Accumulate(ctx context.Context, scope backend.Scope) (int, error) {
-	q, sums, fixed := s.queue, &s.sums, s.spec.FixedPoint
+	q := s.queue
+	sums := &s.sums
+	fixed := s.spec.FixedPoint
 	if len(fixed.Scales) != s.spec.Columns || fixed.Limbs < 1 {
 		return 0, errors.New("gpu: Accumulate needs a FixedPoint with a scale for each column")
 	}
@@ -80,7 +82,9 @@ func (s *mapSession) clearSums() {
 // moveRows takes a launch's rows to their new winners. It allocates before it
 // changes a sum, and a row that has moved stays put, so it may be repeated.
 func (s *mapSession) moveRows(l launch) {
-	q, sums, fixed := s.queue, &s.sums, s.spec.FixedPoint
+	q := s.queue
+	sums := &s.sums
+	fixed := s.spec.FixedPoint
 	winners, groups := &s.search.winners, l.block.groups.At(l.at)
 	q.Launch("claim_cells", driver.Blocks(l.rows()), winners, groups, l.rows(), s.spec.Units, &sums.slots, &sums.slotsTaken)
 	if room := sums.totals.Len() / s.cellWidth(); room < s.cells() {
@@ -100,7 +104,9 @@ func (s *mapSession) Sums() (sums backend.Sums, err error) {
 	if !s.sums.complete {
 		return sums, errNoSums
 	}
-	counts, slots, totals := make([]int64, s.cells()), make([]int32, s.cells()), make([]int64, s.sums.totals.Len())
+	counts := make([]int64, s.cells())
+	slots := make([]int32, s.cells())
+	totals := make([]int64, s.sums.totals.Len())
 	s.sums.counts.Read(s.queue, counts)
 	s.sums.slots.Read(s.queue, slots)
 	s.sums.totals.Read(s.queue, totals)

@@ -42,7 +42,10 @@ func (s *mapSession) updateFrom(ctx context.Context, table *cellTable, operator 
 
 // tryUpdate moves the prototypes last, after every allocation.
 func (s *mapSession) tryUpdate(ctx context.Context, table *cellTable, operator backend.Operator, step backend.Step) error {
-	q, b, units, columns := s.queue, &s.update, s.spec.Units, s.spec.Columns
+	q := s.queue
+	b := &s.update
+	units := s.spec.Units
+	columns := s.spec.Columns
 	if operator.Stencil != nil {
 		b.neighbourhood.Set(q, operator.Stencil.Weights)
 		b.positions.Set(q, operator.Stencil.Positions)
@@ -70,7 +73,9 @@ func (s *mapSession) tryUpdate(ctx context.Context, table *cellTable, operator b
 
 // addGroup reads a group's sums back, spreads them and adds them to the totals.
 func (s *mapSession) addGroup(table *cellTable, operator backend.Operator, group int) {
-	q, b, fixed := s.queue, &s.update, s.spec.FixedPoint
+	q := s.queue
+	b := &s.update
+	fixed := s.spec.FixedPoint
 	units, width := s.spec.Units, s.spec.Columns+1
 	blocks, counts := driver.Blocks(units*width), table.counts.At(group*units)
 	sheet, spare := &b.sheets[0], &b.sheets[1]

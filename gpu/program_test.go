@@ -37,7 +37,9 @@ func (p program) run(t *testing.T, arguments string) (stdout, stderr string, sta
 	t.Helper()
 	var out, errs strings.Builder
 	command := exec.Command(p.path, strings.Fields(arguments)...)
-	command.Dir, command.Stdout, command.Stderr = p.folder, &out, &errs
+	command.Dir = p.folder
+	command.Stdout = &out
+	command.Stderr = &errs
 	if err := command.Run(); !errors.As(err, new(*exec.ExitError)) {
 		must(t, err)
 	}

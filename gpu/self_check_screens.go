@@ -88,7 +88,9 @@ func (c *card) checkScreen(p knownProblem) (fault string, err error) {
 	if err != nil {
 		return "", abandon(s, err)
 	}
-	q, candidates, estimates := s.queue, make([]int32, s.rows*unitLanes), make([][2]float64, s.rows)
+	q := s.queue
+	candidates := make([]int32, s.rows*unitLanes)
+	estimates := make([][2]float64, s.rows)
 	s.prototypes.Write(q, 0, p.prototypes)
 	s.search.candidates.Fill(q, len(candidates), minusOne)
 	s.screen.estimates.Resize(q, s.rows)

@@ -44,15 +44,23 @@ func (b *Backend) OpenSimplicial(ctx context.Context, spec backend.SimplicialSpe
 	if err := cmp.Or(ctx.Err(), checkSimplicialSpec(spec)); err != nil {
 		return nil, err
 	}
-	c, xi, t := b.cards[0], spec.Coordinates, sparse.Transpose(spec)
+	c := b.cards[0]
+	xi := spec.Coordinates
+	t := sparse.Transpose(spec)
 	s := &simplicialSession{
 		card: c, queue: c.device.NewQueue(), rows: xi.Rows(), vertices: spec.Vertices, classes: spec.Classes,
 		batchRows: spec.BatchStarts, batchGroups: t.BatchStarts, largestBatch: t.LargestBatch, launchRows: c.launchRows,
 		streamed: c.alwaysStreams,
 	}
-	s.byRow.starts.host, s.byRow.indices.host, s.byRow.values.host = xi.Starts, xi.Vertices, xi.Values
-	s.byVertex.starts.host, s.byVertex.indices.host, s.byVertex.values.host = t.Starts, t.Rows, t.Values
-	s.labels.host, s.groupVertices.host, s.groupMasses.host = spec.Labels, t.Vertices, t.Masses
+	s.byRow.starts.host = xi.Starts
+	s.byRow.indices.host = xi.Vertices
+	s.byRow.values.host = xi.Values
+	s.byVertex.starts.host = t.Starts
+	s.byVertex.indices.host = t.Rows
+	s.byVertex.values.host = t.Values
+	s.labels.host = spec.Labels
+	s.groupVertices.host = t.Vertices
+	s.groupMasses.host = t.Masses
 	err := withRoom(s.shrink, func() error {
 		s.weights.Resize(s.queue, s.vertices*s.classes)
 		if !s.streamed {
@@ -170,7 +178,8 @@ func (s *simplicialSession) Step(ctx context.Context, batches []int, rate float6
 	}
 	err = withRoom(s.shrink, func() error {
 		for len(batches) > 0 && !q.Failed() && ctx.Err() == nil {
-			if s.stepBatch(batches[0], rate); !q.Failed() {
+			s.stepBatch(batches[0], rate)
+			if !q.Failed() {
 				batches = batches[1:]
 			}
 		}
@@ -186,7 +195,9 @@ func (s *simplicialSession) Step(ctx context.Context, batches []int, rate float6
 
 // stepBatch allocates before it launches, so a refused batch may be repeated.
 func (s *simplicialSession) stepBatch(batch int, rate float64) {
-	q, first, end := s.queue, s.batchRows[batch], s.batchRows[batch+1]
+	q := s.queue
+	first := s.batchRows[batch]
+	end := s.batchRows[batch+1]
 	firstGroup, endGroup := s.batchGroups[batch], s.batchGroups[batch+1]
 	s.logits.Resize(q, s.largestBatch*s.classes)
 	forward := append(s.byRow.lines(q, first, end), &s.weights, s.classes, s.labels.part(q, first, end), &s.logits, &s.losses)

@@ -43,7 +43,8 @@ func TestPenguinPrototypesNameAnIslandAndGiveGrams(t *testing.T) {
 			t.Errorf("unit %d, %s, is of %v g on %q", unit, units[unit].Label, grams, name)
 		}
 	}
-	if slices.Sort(islands); !slices.Equal(slices.Compact(islands), []string{"Biscoe", "Dream", "Torgersen"}) {
+	slices.Sort(islands)
+	if !slices.Equal(slices.Compact(islands), []string{"Biscoe", "Dream", "Torgersen"}) {
 		t.Errorf("the islands are %q", islands)
 	}
 }

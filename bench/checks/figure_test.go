@@ -21,7 +21,8 @@ func figureReportSize(t *testing.T, model *stm.Model, data *dataset.Dataset, row
 		t.Fatal(err)
 	}
 	sampled := regexp.MustCompile(`a sample of [\d,]+ of the ` + rows + ` rows`).FindString(page.String())
-	if t.Logf("%d bytes, %s", page.Len(), sampled); sampled == "" || page.Len() >= 5_000_000 {
+	t.Logf("%d bytes, %s", page.Len(), sampled)
+	if sampled == "" || page.Len() >= 5_000_000 {
 		t.Error("want under 5 MB, and a word on the sample")
 	}
 	return page.Len()

@@ -35,7 +35,8 @@ func mapScores(t *testing.T, train, test *dataset.Dataset, config stm.Config) (*
 
 func mapWithin(t *testing.T, what string, low, got, high float64) {
 	t.Helper()
-	if t.Logf("%s: %.5g, against %g to %g", what, got, low, high); !(got >= low && got <= high) {
+	t.Logf("%s: %.5g, against %g to %g", what, got, low, high)
+	if !(got >= low && got <= high) {
 		t.Fail()
 	}
 }
@@ -54,7 +55,9 @@ func mapFewLabels(t *testing.T, data *dataset.Dataset, count int) *dataset.Datas
 }
 
 func TestMapsOnMNIST(t *testing.T) {
-	train, test, small := mapMNIST(t, "train"), mapMNIST(t, "t10k"), stm.Rect(10, 10)
+	train := mapMNIST(t, "train")
+	test := mapMNIST(t, "t10k")
+	small := stm.Rect(10, 10)
 	// A limit of 0 is none.
 	for _, c := range []struct {
 		name                                        string
@@ -72,7 +75,8 @@ func TestMapsOnMNIST(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			_, scores := mapScores(t, c.train, test, c.config)
-			if mapWithin(t, "accuracy", c.accuracy, scores.Accuracy, 1); c.anchor > 0 {
+			mapWithin(t, "accuracy", c.accuracy, scores.Accuracy, 1)
+			if c.anchor > 0 {
 				mapWithin(t, "anchor accuracy", c.anchor, *scores.AnchorAccuracy, 1)
 			}
 			if c.quantization > 0 {

@@ -28,7 +28,8 @@ func mapPeakUnder(t *testing.T, megabytes float64, work func()) {
 		again := exec.CommandContext(t.Context(), os.Args[0], "-test.v", "-test.run=^"+t.Name()+"$")
 		again.Env = append(os.Environ(), alone+"=1")
 		output, err := again.CombinedOutput()
-		if t.Logf("%s", output); err != nil {
+		t.Logf("%s", output)
+		if err != nil {
 			t.Fatal(err)
 		}
 		return
@@ -108,7 +109,8 @@ func BenchmarkMapOfTenTimesTheRows(b *testing.B) {
 		}
 	}
 	times := spent[1].Seconds() / spent[0].Seconds()
-	if b.ReportMetric(times, "times"); !(times <= 12) {
+	b.ReportMetric(times, "times")
+	if !(times <= 12) {
 		b.Errorf("ten times the rows took %.1f times as long", times)
 	}
 }

@@ -38,14 +38,16 @@ func newScaleFolder(tb testing.TB) scaleFolder {
 }
 
 func (f scaleFolder) check(err error) {
-	if f.Helper(); err != nil {
+	f.Helper()
+	if err != nil {
 		f.Fatal(err)
 	}
 }
 
 func (f scaleFolder) within(what string, low, got, high float64) {
 	f.Helper()
-	if f.Logf("%s: %.4g, against %g to %g", what, got, low, high); !(got >= low && got <= high) {
+	f.Logf("%s: %.4g, against %g to %g", what, got, low, high)
+	if !(got >= low && got <= high) {
 		f.Fail()
 	}
 }
@@ -61,7 +63,9 @@ func (f scaleFolder) write(name string, produce func(*bufio.Writer)) {
 
 // scaleBlobs visits rows that lie round ten centres, each its own class.
 func scaleBlobs(rows, columns int, visit func(row []float32, class int)) {
-	random, row, centres := rand.New(rand.NewPCG(1, 2)), make([]float32, columns), make([]float64, 10*columns)
+	random := rand.New(rand.NewPCG(1, 2))
+	row := make([]float32, columns)
+	centres := make([]float64, 10*columns)
 	for at := range centres {
 		centres[at] = random.NormFloat64()
 	}
@@ -121,7 +125,9 @@ func (f scaleFolder) run(call string) scaleRun {
 func (f scaleFolder) watch(command *exec.Cmd) (r scaleRun) {
 	f.Helper()
 	var output, log bytes.Buffer
-	command.Dir, command.Stdout, command.Stderr = f.path, &output, &log
+	command.Dir = f.path
+	command.Stdout = &output
+	command.Stderr = &log
 	began := time.Now()
 	f.check(command.Start())
 	for ; ; time.Sleep(5 * time.Millisecond) {
@@ -137,7 +143,8 @@ func (f scaleFolder) watch(command *exec.Cmd) (r scaleRun) {
 	if err := command.Wait(); err != nil {
 		f.Fatalf("%v: %v: %s", command.Args, err, &log)
 	}
-	if r.seconds = time.Since(began).Seconds(); output.Len() > 0 {
+	r.seconds = time.Since(began).Seconds()
+	if output.Len() > 0 {
 		f.check(json.Unmarshal(output.Bytes(), &r))
 	}
 	return r

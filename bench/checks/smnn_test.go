@@ -54,13 +54,16 @@ func smnnScores(t *testing.T, name string, train, test *dataset.Dataset, config 
 
 func smnnReaches(t *testing.T, what string, got, floor float64) {
 	t.Helper()
-	if t.Logf("%s: %.4f, against %.4f", what, got, floor); !(got >= floor) {
+	t.Logf("%s: %.4f, against %.4f", what, got, floor)
+	if !(got >= floor) {
 		t.Fail()
 	}
 }
 
 func TestSMNNOnTheEightTables(t *testing.T) {
-	scores, all, medoids := map[string]smnn.Scores{}, 0.0, 0.0
+	scores := map[string]smnn.Scores{}
+	all := 0.0
+	medoids := 0.0
 	for _, table := range smnnTables {
 		scores[table] = smnnHeldOut(t, table, smnn.Config{})
 		all += scores[table].Accuracy / 8
@@ -114,11 +117,13 @@ func TestSMNNOnFiftyComponentsOfMNIST(t *testing.T) {
 // The test runs again in a process of its own, so that the memory is all its own.
 func TestSMNNOnSkinInLittleMemory(t *testing.T) {
 	const alone = "TOPOLEARN_ALONE"
-	if publicFile(t, "tables/skin.csv.gz"); os.Getenv(alone) == "" {
+	publicFile(t, "tables/skin.csv.gz")
+	if os.Getenv(alone) == "" {
 		again := exec.CommandContext(t.Context(), os.Args[0], "-test.v", "-test.run=^"+t.Name()+"$")
 		again.Env = append(os.Environ(), alone+"=1")
 		output, err := again.CombinedOutput()
-		if t.Logf("%s", output); err != nil {
+		t.Logf("%s", output)
+		if err != nil {
 			t.Fatal(err)
 		}
 		return

@@ -45,7 +45,9 @@ func drawChart(path string, outcomes []outcome) error {
 		if err != nil {
 			return err
 		}
-		bar.Color, bar.Width, keys[o.met()] = missedColour, 0, bar
+		bar.Color = missedColour
+		bar.Width = 0
+		keys[o.met()] = bar
 		if o.met() {
 			bar.Color = metColour
 		}
@@ -66,8 +68,13 @@ func drawChart(path string, outcomes []outcome) error {
 	p.Add(marks, labels)
 	p.NominalY(titles...)
 	p.Title.Text = "topolearn against its fastest rival"
-	p.X.Label.Text, p.X.Scale, p.X.Tick.Marker = "Times as fast", plot.LogScale{}, plot.LogTicks{Prec: -1}
-	p.X.Min, p.X.Max, p.Y.Min, p.Y.Max = 0.9*p.X.Min, 2*p.X.Max, -0.6, float64(len(outcomes))-0.4
+	p.X.Label.Text = "Times as fast"
+	p.X.Scale = plot.LogScale{}
+	p.X.Tick.Marker = plot.LogTicks{Prec: -1}
+	p.X.Min = 0.9 * p.X.Min
+	p.X.Max = 2 * p.X.Max
+	p.Y.Min = -0.6
+	p.Y.Max = float64(len(outcomes)) - 0.4
 	p.Legend.Top = true
 	p.Legend.Add("target", marks)
 	if bar := keys[false]; bar != nil {

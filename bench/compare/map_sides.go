@@ -129,7 +129,9 @@ func (m *mapTask) som(config stm.Config) ([]side, error) {
 		return nil, err
 	}
 	smallError, err := m.modelError(small)
-	mode, sigma, rate := string(config.Mode), small.Settings().Sigma, small.Settings().Rate
+	mode := string(config.Mode)
+	sigma := small.Settings().Sigma
+	rate := small.Settings().Rate
 	if rate == nil {
 		rate = &stm.Schedule{}
 	}

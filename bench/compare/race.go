@@ -67,7 +67,10 @@ func (b *bench) race(w workload) (result, error) {
 				return r, fmt.Errorf("%s, %s: %w", s.name, s.setting, err)
 			}
 			log.Printf("%-12s %-13s %-22s %8.3f s %5.0f MB  %s", w.name, s.name, s.setting, t.best(), t.Megabytes, t.Quality)
-			if t.Name, t.Setting, t.Job = s.name, s.setting, s.job; round == 0 {
+			t.Name = s.name
+			t.Setting = s.setting
+			t.Job = s.job
+			if round == 0 {
 				r.Timings = append(r.Timings, t)
 			} else {
 				r.Timings[i].Seconds = append(r.Timings[i].Seconds, t.Seconds...)

@@ -140,7 +140,9 @@ func appendDivided(dst []float32, values []float64, divisor float64) []float32 {
 // quantizationError searches every prototype in float64, with none of the
 // short cuts that are being timed.
 func (r rows) quantizationError(prototypes []float32) (float64, error) {
-	values, columns, count := r.divided(r.scored), r.columns(), r.scored.Len()
+	values := r.divided(r.scored)
+	columns := r.columns()
+	count := r.scored.Len()
 	totals := make([]float64, runtime.GOMAXPROCS(0))
 	err := parallel.Blocks(context.Background(), len(totals), count, 64, func(worker, first, end int) {
 		least := slices.Repeat([]float64{math.Inf(1)}, end-first)

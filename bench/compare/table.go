@@ -35,7 +35,9 @@ func (t timing) describe() string {
 }
 
 func (o outcome) row() string {
-	ratio, target, verdict := figure(o.ratio())+"x", fmt.Sprintf("%gx", o.target), "**missed**"
+	ratio := figure(o.ratio()) + "x"
+	target := fmt.Sprintf("%gx", o.target)
+	verdict := "**missed**"
 	if o.aim > 0 {
 		target += fmt.Sprintf(" (aim %gx)", o.aim)
 	}

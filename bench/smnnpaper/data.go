@@ -38,7 +38,9 @@ func synthetic(seed uint64, width int) (*dataset.Dataset, error) {
 	var values []float64
 	var labels []string
 	for range 1000 {
-		cluster, u, v := random.IntN(4), random.NormFloat64(), random.NormFloat64()
+		cluster := random.IntN(4)
+		u := random.NormFloat64()
+		v := random.NormFloat64()
 		for axis, skew := range skews[cluster] {
 			values = append(values, 1.6*float64(corners[cluster]>>axis&1)-0.8+skew[0]*u+skew[1]*v)
 		}

@@ -21,7 +21,8 @@ func TestThePapersMethodLearnsTwoSpiralsAndIris(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if t.Logf("accuracy %.4f, against %v", scores.Accuracy, floor); !(scores.Accuracy >= floor) {
+		t.Logf("accuracy %.4f, against %v", scores.Accuracy, floor)
+		if !(scores.Accuracy >= floor) {
 			t.Fail()
 		}
 	}

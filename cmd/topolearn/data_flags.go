@@ -133,7 +133,8 @@ func (f *dataFlags) registerPreparation(flags *pflag.FlagSet, p *dataset.Prepara
 
 func parseTransform(text string) (t dataset.Transform, err error) {
 	function, columns, _ := strings.Cut(text, ":")
-	if t.Function = dataset.Function(function); t.Function == dataset.Asinh {
+	t.Function = dataset.Function(function)
+	if t.Function == dataset.Asinh {
 		var cofactor string
 		cofactor, columns, _ = strings.Cut(columns, ":")
 		t.Cofactor, err = strconv.ParseFloat(cofactor, 64)

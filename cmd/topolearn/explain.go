@@ -133,7 +133,8 @@ func (e *explaining) explain(ctx context.Context, m model, data *dataset.Dataset
 			return data.Errorf(0, "the row lacks a value, so it has no answer to explain: fill it in")
 		}
 		err := e.print(one, func(p *page) {
-			if one.describe(p); e.all {
+			one.describe(p)
+			if e.all {
 				p.line()
 			}
 		})

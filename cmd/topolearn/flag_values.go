@@ -57,7 +57,8 @@ func scheduleFlag(flags *pflag.FlagSet, schedule **stm.Schedule, name, usage str
 // countFlag reads a whole number from 1 up, where a Config takes 0 as "choose for me".
 func countFlag(flags *pflag.FlagSet, count *int, name, usage string) {
 	flags.Func(name, usage, func(text string) (err error) {
-		if *count, err = strconv.Atoi(text); err != nil || *count < 1 {
+		*count, err = strconv.Atoi(text)
+		if err != nil || *count < 1 {
 			return errors.New("give a whole number, 1 or more")
 		}
 		return nil
@@ -67,7 +68,8 @@ func countFlag(flags *pflag.FlagSet, count *int, name, usage string) {
 // epochsFlag reads a number of epochs; none is what a Config takes for 0.
 func epochsFlag(flags *pflag.FlagSet, epochs *int, none int, usage string) {
 	flags.Func("epochs", usage, func(text string) (err error) {
-		if *epochs, err = strconv.Atoi(text); err != nil || *epochs < 0 {
+		*epochs, err = strconv.Atoi(text)
+		if err != nil || *epochs < 0 {
 			return errors.New("give a whole number, 0 or more")
 		}
 		if *epochs == 0 {
@@ -80,7 +82,8 @@ func epochsFlag(flags *pflag.FlagSet, epochs *int, none int, usage string) {
 // switchFlag reads one of two words, the second of which sets it.
 func switchFlag(flags *pflag.FlagSet, set *bool, name, off, on, usage string) {
 	flags.Func(name, usage, func(text string) error {
-		if *set = text == on; !*set && text != off {
+		*set = text == on
+		if !*set && text != off {
 			return errors.New("use " + off + " or " + on)
 		}
 		return nil

@@ -30,7 +30,8 @@ func newLongRun(t *testing.T) longRun {
 }
 
 func (r longRun) check(err error) {
-	if r.Helper(); err != nil {
+	r.Helper()
+	if err != nil {
 		r.Fatal(err)
 	}
 }
@@ -55,7 +56,8 @@ func (r longRun) start(prelude, flags string) (*exec.Cmd, *strings.Builder) {
 // finish returns the model of a run that is left alone, and what it said.
 func (r longRun) finish(flags string) ([]byte, string) {
 	process, log := r.start("", flags)
-	if r.Helper(); process.Wait() != nil {
+	r.Helper()
+	if process.Wait() != nil {
 		r.Fatal(log)
 	}
 	model := r.file("map.topo")
@@ -65,14 +67,17 @@ func (r longRun) finish(flags string) ([]byte, string) {
 
 func TestAMapKilledAtAnyMomentResumesToTheSameBytes(t *testing.T) {
 	const kills, flags = 20, "--checkpoint run.ckpt --resume run.ckpt"
-	r, random, began := newLongRun(t), rand.New(rand.NewPCG(1, 2)), time.Now()
+	r := newLongRun(t)
+	random := rand.New(rand.NewPCG(1, 2))
+	began := time.Now()
 	want, _ := r.finish("")
 	span, stages := time.Since(began), []string{}
 	for len(stages) < kills {
 		process, log := r.start("", flags)
 		timer := time.AfterFunc(time.Duration(random.Float64()*float64(span)), func() { _ = process.Process.Kill() })
 		err := process.Wait()
-		if timer.Stop(); process.ProcessState.Exited() {
+		timer.Stop()
+		if process.ProcessState.Exited() {
 			if err != nil {
 				t.Fatal(log)
 			}
@@ -85,7 +90,8 @@ func TestAMapKilledAtAnyMomentResumesToTheSameBytes(t *testing.T) {
 		}
 		r.check(os.Remove(r.path("run.ckpt")))
 	}
-	if t.Logf("resumed after %q", stages); strings.Join(stages, "") == "" {
+	t.Logf("resumed after %q", stages)
+	if strings.Join(stages, "") == "" {
 		t.Error("every kill came before the first checkpoint")
 	}
 }

@@ -40,7 +40,8 @@ func (a *app) plotCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if options.Data = data; data != nil {
+			options.Data = data
+			if data != nil {
 				if options.Backend, err = a.device(); err != nil {
 					return err
 				}

@@ -97,10 +97,12 @@ func (p *predicting) header(part *dataset.Dataset) (header []string) {
 	if len(p.source.Files()) > 1 {
 		header = append(header, "file")
 	}
-	if header = append(header, "row"); part.IDs() != nil {
+	header = append(header, "row")
+	if part.IDs() != nil {
 		header = append(header, "id")
 	}
-	if header = append(header, p.model.answerFields()...); p.flagsRows {
+	header = append(header, p.model.answerFields()...)
+	if p.flagsRows {
 		header = append(header, "outlier")
 	}
 	for _, column := range part.Kept() {
@@ -126,7 +128,8 @@ func (p *predicting) writePart(w rowWriter, part *dataset.Dataset, answers answe
 		if severalFiles {
 			w.Text(part.File(i))
 		}
-		if w.Int(part.Position(i)); part.IDs() != nil {
+		w.Int(part.Position(i))
+		if part.IDs() != nil {
 			w.Text(part.IDs()[i])
 		}
 		if percentile, answered := answers.percentile(i); !answered {

@@ -49,7 +49,8 @@ func (t *training) describeJob(ctx context.Context, device string) error {
 	if err != nil {
 		return err
 	}
-	if t.noticef("ranks: %d, on %s", len(devices), abridged(devices)); len(devices) == 1 {
+	t.noticef("ranks: %d, on %s", len(devices), abridged(devices))
+	if len(devices) == 1 {
 		t.notice("warning: the job has one rank: start the program with mpirun -n N")
 	}
 	// mpirun shows nothing that its ranks print once it has been interrupted.

@@ -98,7 +98,8 @@ func (a *app) device() (backend.Backend, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	if a.opened = device; a.deviceName == "auto" {
+	a.opened = device
+	if a.deviceName == "auto" {
 		a.noticef("device: %s", device.Name())
 	}
 	return device, nil

@@ -39,7 +39,8 @@ func describeScores(p *page, titles []string, scores ...any) {
 		cells, telling := []any{strings.ReplaceAll(name, "_", " ")}, false
 		for _, s := range sheets {
 			value, ok := s.figures[name].(float64)
-			if telling = telling || ok && (value != 0 || name != "skipped_rows"); ok {
+			telling = telling || ok && (value != 0 || name != "skipped_rows")
+			if ok {
 				cells = append(cells, value)
 			} else {
 				cells = append(cells, "-")

@@ -86,7 +86,9 @@ func (a *app) printSegments(m *stm.Model) error {
 	segments := make([]segment, len(names))
 	for _, unit := range m.Units() {
 		s := &segments[slices.Index(names, unit.Segment)]
-		s.Segment, s.Units, s.Rows = unit.Segment, s.Units+1, s.Rows+unit.Hits
+		s.Segment = unit.Segment
+		s.Units = s.Units + 1
+		s.Rows = s.Rows + unit.Hits
 	}
 	return a.print(map[string]any{"model": m.Checksum(), "segments": segments}, func(p *page) {
 		p.line("segment", "units", "training rows")

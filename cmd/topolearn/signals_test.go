@@ -55,14 +55,16 @@ func (w workspace) ends(process *exec.Cmd, status int, written ...string) {
 	w.Helper()
 	hung := time.AfterFunc(time.Minute, func() { _ = process.Process.Kill() })
 	defer hung.Stop()
-	if _ = process.Wait(); process.ProcessState.ExitCode() != status {
+	_ = process.Wait()
+	if process.ProcessState.ExitCode() != status {
 		w.Fatalf("%s: %v, want status %d", process, process.ProcessState, status)
 	}
 	want := slices.Clone(w.before)
 	for _, name := range written {
 		want = append(want, w.path(name))
 	}
-	if slices.Sort(want); !slices.Equal(w.files(), want) {
+	slices.Sort(want)
+	if !slices.Equal(w.files(), want) {
 		w.Errorf("%s left %v", process, w.files())
 	}
 }
@@ -138,7 +140,8 @@ func TestAClosedOutputEndsACommandQuietly(t *testing.T) {
 	process := w.shell("exec topolearn predict m.topo iris.csv --device cpu")
 	process.Stdout = closedPipe(w)
 	w.check(process.Start())
-	if w.ends(process, 141); said(process) != "" {
+	w.ends(process, 141)
+	if said(process) != "" {
 		t.Errorf("it said %q", said(process))
 	}
 }

@@ -70,7 +70,8 @@ func (a *app) trainMapCommand(kind stm.Kind) *cobra.Command {
 		flags.StringSliceVar(&t.data.AnchorColumns, "anchor-columns", nil, "`columns`, one for each axis, that give every row a point of its own")
 		flags.Func("anchor-sigma", "the `radius` of an anchor's pull, in grid units; smaller keeps classes apart (default: a tenth of their spacing)",
 			func(text string) (err error) {
-				if m.config.AnchorSigma, err = strconv.ParseFloat(text, 64); err != nil || m.config.AnchorSigma <= 0 {
+				m.config.AnchorSigma, err = strconv.ParseFloat(text, 64)
+				if err != nil || m.config.AnchorSigma <= 0 {
 					return errors.New("give a number above 0")
 				}
 				return nil
@@ -92,7 +93,8 @@ func (m *mapTrainer) registerGrid(flags *pflag.FlagSet) {
 		if err != nil || len(sizes) > 3 {
 			return errors.New("give one to three sizes of 1 or more, such as 10x10")
 		}
-		if c.Grid.Rows, c.Grid.Columns = sizes[0], sizes[1]; len(sizes) == 3 && sizes[2] > 1 {
+		c.Grid.Rows, c.Grid.Columns = sizes[0], sizes[1]
+		if len(sizes) == 3 && sizes[2] > 1 {
 			c.Grid.Layers = sizes[2]
 		}
 		return nil
@@ -126,7 +128,8 @@ func (m *mapTrainer) registerTraining(flags *pflag.FlagSet) {
 	countFlag(flags, &c.Restarts, "restarts", "train this `many` times and keep the least inertia (default 1)")
 	flags.Func("tol", "stop when squared moves sum to this `share` of the variance, unless sigma or the rate changes; 0 runs until nothing moves (default 1e-4 for k-means)",
 		func(text string) (err error) {
-			if c.Tolerance, err = strconv.ParseFloat(text, 64); err != nil || c.Tolerance < 0 {
+			c.Tolerance, err = strconv.ParseFloat(text, 64)
+			if err != nil || c.Tolerance < 0 {
 				return errors.New("give a number, 0 or more")
 			}
 			if c.Tolerance == 0 {

@@ -39,12 +39,14 @@ func (t *training) load(ctx context.Context, paths []string) (data, held *datase
 		options.MaxMemory = t.data.maxMemory.forTraining(source.Files(), processes)
 	}
 	collectWithin(options.MaxMemory)
-	if data, err = dataset.LoadLarge(ctx, source, options); errors.Is(err, dataset.ErrTooLarge) {
+	data, err = dataset.LoadLarge(ctx, source, options)
+	if errors.Is(err, dataset.ErrTooLarge) {
 		return nil, nil, fmt.Errorf("%s cannot stream, and %w: raise --max-memory, or %s", need.setting, err, need.mend)
 	} else if err != nil {
 		return nil, nil, err
 	}
-	if t.noticef("columns: %s", abridged(data.Outline().Schema().Names())); t.job == nil && data.Whole() == nil {
+	t.noticef("columns: %s", abridged(data.Outline().Schema().Names()))
+	if t.job == nil && data.Whole() == nil {
 		t.notice("the rows take over a third of the memory allowed, so they stream from a temporary file")
 	}
 	if t.holdout == 0 {

@@ -41,14 +41,16 @@ func (a *app) trainSMNNCommand() *cobra.Command {
 	flags.Func("locality", "the `price` of a far vertex: a larger one takes fewer, and 0 gives Delaunay coordinates (default: 0.03, 0.1 or 0.3, by leaving rows out)",
 		func(text string) error {
 			locality, err := strconv.ParseFloat(text, 64)
-			if c.Locality = &locality; err != nil {
+			c.Locality = &locality
+			if err != nil {
 				return errors.New("give a number, 0 or more")
 			}
 			return nil
 		})
 	flags.Func("radius", "the `size` of the paper's sphere in scaled space; a larger one fades confidence more slowly (default: 1.5 times the farthest row)",
 		func(text string) (err error) {
-			if c.Radius, err = strconv.ParseFloat(text, 64); err != nil || c.Radius <= 0 {
+			c.Radius, err = strconv.ParseFloat(text, 64)
+			if err != nil || c.Radius <= 0 {
 				return errors.New("give a number above 0")
 			}
 			return nil
@@ -107,11 +109,13 @@ func (s *smnnTrainer) readInputs(schema dataset.Schema) (err error) {
 	}
 	support := &s.config.Support
 	if file, err := os.Stat(s.supportFile); err == nil && !file.IsDir() {
-		if support.Map, err = loadMap(s.supportFile); !errors.Is(err, modelfile.ErrNotModel) {
+		support.Map, err = loadMap(s.supportFile)
+		if !errors.Is(err, modelfile.ErrNotModel) {
 			return err
 		}
 	}
-	if support.Rows, err = read.File(s.supportFile, read.Options{Like: &schema, Totals: "no"}); err != nil || support.Rows.Classes() != nil {
+	support.Rows, err = read.File(s.supportFile, read.Options{Like: &schema, Totals: "no"})
+	if err != nil || support.Rows.Classes() != nil {
 		return err
 	}
 	// This is the column's name in what export support writes.

@@ -42,7 +42,8 @@ func TestAFolderThatCannotBeWrittenIsFoundBeforeAnyInputIsRead(t *testing.T) {
 		"demo -o locked",
 	} {
 		process := w.shell("topolearn " + call)
-		if _ = process.Run(); process.ProcessState.ExitCode() != 1 || !strings.Contains(said(process), "no file can be made in the folder locked") {
+		_ = process.Run()
+		if process.ProcessState.ExitCode() != 1 || !strings.Contains(said(process), "no file can be made in the folder locked") {
 			t.Errorf("%s: %v: %s", call, process.ProcessState, said(process))
 		}
 	}

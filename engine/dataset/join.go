@@ -41,7 +41,8 @@ func Join(schema Schema, parts ...*Dataset) (*Dataset, error) {
 		}
 		for k, column := range part.kept {
 			all := &joined.kept[k]
-			if all.Cells, all.Values = append(all.Cells, column.Cells...), append(all.Values, column.Values...); len(all.Values) < len(all.Cells) {
+			all.Cells, all.Values = append(all.Cells, column.Cells...), append(all.Values, column.Values...)
+			if len(all.Values) < len(all.Cells) {
 				all.Values = nil
 			}
 		}

@@ -105,7 +105,9 @@ func (l *loader) keep(part *Dataset, number int) error {
 }
 
 func (l *loader) readAll(ctx context.Context, source Source) error {
-	partBytes, rank, size := l.partBytes(), 0, 1
+	partBytes := l.partBytes()
+	rank := 0
+	size := 1
 	if ranks := l.options.Ranks; ranks != nil {
 		// The ranks must cut the same parts.
 		if partBytes == 0 || partBytes > largestPiece {
@@ -115,7 +117,9 @@ func (l *loader) readAll(ctx context.Context, source Source) error {
 		if err != nil {
 			return err
 		}
-		partBytes, rank, size = slices.Min(wishes), ranks.Rank(), ranks.Size()
+		partBytes = slices.Min(wishes)
+		rank = ranks.Rank()
+		size = ranks.Size()
 	}
 	for part, err := range source.Parts(partBytes) {
 		if err = cmp.Or(err, ctx.Err()); err != nil {

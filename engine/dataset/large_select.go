@@ -45,9 +45,12 @@ func (l *Large) Select(ctx context.Context, keep func(Row) bool) (*Large, error)
 		return l.borrow(), err
 	}
 	selected := newLoader(l.options)
-	selected.outline, selected.schema, selected.bytes = l.outline.withoutRows(false), l.outline.schema, l.outline.Bytes() != nil
+	selected.outline = l.outline.withoutRows(false)
+	selected.schema = l.outline.schema
+	selected.bytes = l.outline.Bytes() != nil
 	// The rows stay where they were: in memory, or in a file.
-	if selected.share.room = 0; l.share.file != nil {
+	selected.share.room = 0
+	if l.share.file != nil {
 		selected.share.room = 1
 	}
 	return selected.finish(ctx, selected.copyFrom(ctx, l, keep))
@@ -75,7 +78,8 @@ func (l *loader) copyFrom(ctx context.Context, from *Large, keep func(Row) bool)
 				rows = append(rows, at)
 			}
 		}
-		if index += part.rows; rows == nil {
+		index += part.rows
+		if rows == nil {
 			continue
 		}
 		kept, err := part.Subset(rows)
@@ -147,7 +151,8 @@ func (l *Large) Fetch(ctx context.Context, numbers []int) (*Dataset, error) {
 	}
 	parts, places := make([]*Dataset, len(all)), map[int]int{}
 	for k, p := range all {
-		if parts[k] = p.rows; p.rows == nil {
+		parts[k] = p.rows
+		if p.rows == nil {
 			parts[k] = p.Packed.unpack(nil)
 			copy(parts[k].valueBytes(), p.Values)
 		}
@@ -158,7 +163,8 @@ func (l *Large) Fetch(ctx context.Context, numbers []int) (*Dataset, error) {
 	order := make([]int, len(numbers))
 	for at, number := range numbers {
 		var found bool
-		if order[at], found = places[number]; !found {
+		order[at], found = places[number]
+		if !found {
 			return nil, l.outline.Errorf(-1, "there is no row %d: rows count from 0 to %d", number, l.rows-1)
 		}
 	}
@@ -191,7 +197,8 @@ func (l *Large) pick(ctx context.Context, numbers []int) (own []picked, err erro
 				p.Numbers, rows = append(p.Numbers, numbers[0]), append(rows, index-first)
 			}
 		}
-		if first += part.rows; rows == nil {
+		first += part.rows
+		if rows == nil {
 			continue
 		}
 		if p.rows, err = part.Subset(rows); err != nil {

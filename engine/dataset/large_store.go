@@ -28,7 +28,9 @@ type piece struct {
 }
 
 func (s *store) add(part *Dataset) (err error) {
-	s.rows, s.used, s.held = s.rows+part.rows, s.used+part.size(), append(s.held, part)
+	s.rows = s.rows + part.rows
+	s.used = s.used + part.size()
+	s.held = append(s.held, part)
 	if s.file == nil && (s.room == 0 || s.used <= s.room) {
 		return nil
 	}
@@ -87,9 +89,14 @@ func (d *Dataset) pieces(bytes int) iter.Seq[*Dataset] {
 
 func (d *Dataset) view(first, end int) *Dataset {
 	v, width := *d, len(d.schema.Columns)
-	v.rows, v.first, v.values = end-first, d.first+first, d.values.slice(first*width, end*width)
+	v.rows = end - first
+	v.first = d.first + first
+	v.values = d.values.slice(first*width, end*width)
 	v.labels, v.ids = between(d.labels, first, end), between(d.ids, first, end)
-	v.positions, v.files, v.kept, v.targets = between(d.positions, first, end), between(d.files, first, end), nil, nil
+	v.positions = between(d.positions, first, end)
+	v.files = between(d.files, first, end)
+	v.kept = nil
+	v.targets = nil
 	for _, c := range d.kept {
 		v.kept = append(v.kept, TextColumn{c.Name, between(c.Cells, first, end), between(c.Values, first, end)})
 	}

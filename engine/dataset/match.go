@@ -53,7 +53,8 @@ func (d *Dataset) sourcesOf(schema Schema) ([]int, error) {
 	index := spelling.NewIndex(have)
 	for k, name := range want {
 		var found bool
-		if sources[k], found = index.Find(name); !found {
+		sources[k], found = index.Find(name)
+		if !found {
 			return nil, d.Errorf(-1, "there is no column %q, which the model was trained on: add it, or correct its name", name)
 		}
 	}

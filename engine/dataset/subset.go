@@ -16,7 +16,10 @@ func (d *Dataset) Subset(rows []int) (*Dataset, error) {
 		return nil, d.Errorf(-1, problemNoRowsLeft)
 	}
 	subset := *d
-	subset.rows, subset.positions, subset.kept, subset.targets = len(rows), make([]int, len(rows)), nil, nil
+	subset.rows = len(rows)
+	subset.positions = make([]int, len(rows))
+	subset.kept = nil
+	subset.targets = nil
 	var labels []string
 	for at, i := range rows {
 		if i < 0 || i >= d.rows {
@@ -34,7 +37,8 @@ func (d *Dataset) Subset(rows []int) (*Dataset, error) {
 		subset.files = gather(d.files, rows, 1)
 	}
 	for _, column := range d.kept {
-		if column.Cells = gather(column.Cells, rows, 1); column.Values != nil {
+		column.Cells = gather(column.Cells, rows, 1)
+		if column.Values != nil {
 			column.Values = gather(column.Values, rows, 1)
 		}
 		subset.kept = append(subset.kept, column)
@@ -85,7 +89,9 @@ func (d *Dataset) quotas(fraction float64, sizes []int) ([]int, error) {
 		return nil, fmt.Errorf("cannot hold out %g of the rows: give a fraction between 0 and 1, such as 0.25", fraction)
 	}
 	// Rounding the running total keeps many small classes from all rounding one way.
-	quotas, seen, given := make([]int, len(sizes)), 0, 0
+	quotas := make([]int, len(sizes))
+	seen := 0
+	given := 0
 	for stratum, size := range sizes {
 		seen += size
 		quotas[stratum] = max(0, min(size-1, int(math.Round(fraction*float64(seen)))-given))

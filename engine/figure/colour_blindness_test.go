@@ -21,7 +21,8 @@ var visions = map[string][3][]float64{
 func seen(c color.RGBA, vision [3][]float64) []float64 {
 	var light, sensed, xyz [3]float64
 	for k, level := range []uint8{c.R, c.G, c.B} {
-		if light[k] = float64(level) / 255 / 12.92; level > 10 {
+		light[k] = float64(level) / 255 / 12.92
+		if level > 10 {
 			light[k] = math.Pow((float64(level)/255+0.055)/1.055, 2.4)
 		}
 	}
@@ -30,7 +31,8 @@ func seen(c color.RGBA, vision [3][]float64) []float64 {
 	}
 	for k, row := range [][]float64{{0.4124, 0.3576, 0.1805}, {0.2126, 0.7152, 0.0722}, {0.0193, 0.1192, 0.9505}} {
 		share := floats.Dot(row, sensed[:]) / floats.Sum(row)
-		if xyz[k] = 7.787*share + 16.0/116; share > 0.008856 {
+		xyz[k] = 7.787*share + 16.0/116
+		if share > 0.008856 {
 			xyz[k] = math.Cbrt(share)
 		}
 	}

@@ -66,7 +66,9 @@ func confusionPicture(name, rowsName string, c *score.Classification, redaction 
 	}
 	cell := math.Ceil(max(18, tickText.width(strconv.Itoa(largest))+6, min(90, 440/float64(len(shown)))))
 	side, widest := cell*float64(len(shown)), plainText.width(names...)
-	left, top, heading := widest+28, 40.0, plainText.centred()
+	left := widest + 28
+	top := 40.0
+	heading := plainText.centred()
 	if widest > cell-4 {
 		top, heading = left, plainText.turned()
 	}

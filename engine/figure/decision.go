@@ -120,7 +120,9 @@ func (d *decision) frame() {
 
 func (d *decision) paintRegions(ctx context.Context, options Options) error {
 	const linesAtATime = 20
-	width, height, schema := mapSide, mapSide, d.model.Schema()
+	width := mapSide
+	height := mapSide
+	schema := d.model.Schema()
 	if d.line() {
 		height = 1
 	}
@@ -206,7 +208,8 @@ func (d *decision) nameClasses(p pen) {
 				xs, ys = append(xs, d.spot(m).x), append(ys, d.spot(m).y)
 			}
 		}
-		if slices.Sort(xs); xs == nil || len(taken) == mostInLegend {
+		slices.Sort(xs)
+		if xs == nil || len(taken) == mostInLegend {
 			continue
 		}
 		slices.Sort(ys)

@@ -55,7 +55,8 @@ func explainByVertices(ctx context.Context, model *smnn.Model, row *dataset.Data
 	var colours []color.RGBA
 	for rank, class := range shown {
 		// Among many classes, the few that show take the colours that differ most.
-		if colours = append(colours, categoryColour(class)); len(classes) > mostClassBars {
+		colours = append(colours, categoryColour(class))
+		if len(classes) > mostClassBars {
 			colours[rank] = categoryColour(rank)
 		}
 		entries = append(entries, swatch(labelText(classes[class])+": "+percent(e.Probabilities[class]), colours[rank]))

@@ -16,7 +16,9 @@ import (
 func fortyClasses(shape []int) *dataset.Dataset {
 	values, labels := make([]float64, 80*784), make([]string, 80)
 	for i := range labels {
-		values[784*i+86], values[784*i+87], labels[i] = float64(i/2%8*30+i%2), float64(i/16*30), fmt.Sprintf("c%02d", i/2)
+		values[784*i+86] = float64(i/2%8*30 + i%2)
+		values[784*i+87] = float64(i / 16 * 30)
+		labels[i] = fmt.Sprintf("c%02d", i/2)
 	}
 	return must(dataset.New(values, 784, dataset.Description{Schema: dataset.Schema{ImageShape: shape, Unnamed: true}, Labels: labels}))
 }

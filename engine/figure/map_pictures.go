@@ -80,8 +80,11 @@ func (s *survey) hitsPicture(painted *layer) *Picture {
 		}
 		for unit, rows := range hits.values {
 			// A count that would cover its mark goes under it.
-			at, side, text := v.centre(unit), v.cell.x*math.Sqrt(rows/hits.span.high), number(rows)
-			if style.colour = inkOn(painted.colour(unit)); side < max(style.width(text), style.size)+2 {
+			at := v.centre(unit)
+			side := v.cell.x * math.Sqrt(rows/hits.span.high)
+			text := number(rows)
+			style.colour = inkOn(painted.colour(unit))
+			if side < max(style.width(text), style.size)+2 {
 				at.y, style.colour = at.y+0.55*side+0.6*style.size, ink
 			}
 			if rows > 0 {

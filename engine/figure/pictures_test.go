@@ -135,7 +135,8 @@ func TestOddModelsAreDrawn(t *testing.T) {
 		}
 		data := must(dataset.New(values, columns, dataset.Description{Labels: labels}))
 		grid := stm.Grid{Rows: rapid.IntRange(1, 4).Draw(r, "grid rows"), Columns: rapid.IntRange(1, 4).Draw(r, "grid columns"), Torus: rapid.Bool().Draw(r, "torus")}
-		if grid.Layers = rapid.IntRange(0, 2).Draw(r, "layers"); grid.Layers == 0 {
+		grid.Layers = rapid.IntRange(0, 2).Draw(r, "layers")
+		if grid.Layers == 0 {
 			grid.Hex = true
 		}
 		model, err := stm.Fit(t.Context(), data, stm.Config{Grid: grid, Segments: 1, Epochs: 1})

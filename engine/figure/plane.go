@@ -28,11 +28,15 @@ type plane struct {
 func (p plane) line() bool { return p.yTitle == "" }
 
 func newPlane(ctx context.Context, pipeline *prepare.Pipeline, vertices []smnn.Vertex, options Options) (plane, error) {
-	features, schema, settings := pipeline.Features(), pipeline.Schema(), pipeline.Settings()
+	features := pipeline.Features()
+	schema := pipeline.Schema()
+	settings := pipeline.Settings()
 	if len(features) > 2 || slices.ContainsFunc(schema.Columns, func(c dataset.Column) bool { return c.Categories != nil }) {
 		return projection(ctx, vertices, parallel.Threads(options.Backend))
 	}
-	toAxes, fromAxes, titles := slices.Clone[[]float64], slices.Clone[[]float64], append(slices.Clone(features), "")
+	toAxes := slices.Clone[[]float64]
+	fromAxes := slices.Clone[[]float64]
+	titles := append(slices.Clone(features), "")
 	if settings.Transforms == nil && settings.Components == 0 {
 		toAxes = pipeline.Invert
 	} else {

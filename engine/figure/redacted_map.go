@@ -75,7 +75,8 @@ func (m *redactedMap) tallyRows(tallies []*tally) {
 // tallyPrototypes lets a prototype that is a mean of enough rows stand for its
 // unit's. The rows of a category cannot be counted, so no category does.
 func (m *redactedMap) tallyPrototypes(tallies []*tally) (err error) {
-	if m.doubt, err = whyPrototypesMayBeRows(m.model); err != nil || m.doubt != "" {
+	m.doubt, err = whyPrototypesMayBeRows(m.model)
+	if err != nil || m.doubt != "" {
 		return err
 	}
 	settings := m.model.Settings()

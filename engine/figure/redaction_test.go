@@ -175,7 +175,8 @@ func TestALabelThatOneRowLendsToItsUnitIsNotNamed(t *testing.T) {
 	model := must(stm.Fit(t.Context(), rows, stm.Config{Kind: stm.KMeans}))
 	page := contentsOf(t, report(t, model, figure.ReportOptions{Data: rows, Redact: true}))
 	bare := contentsOf(t, report(t, model, figure.ReportOptions{Redact: true}))
-	if wantIn(t, page.text, "five rows are: high."); strings.Contains(page.text+bare.text, "secret") {
+	wantIn(t, page.text, "five rows are: high.")
+	if strings.Contains(page.text+bare.text, "secret") {
 		t.Error("a page names the class of one row")
 	}
 }
@@ -217,7 +218,8 @@ func TestARedactedConfusionHidesSmallCounts(t *testing.T) {
 	rows := table("v,class\n"+strings.Repeat("0,low\n", 17)+strings.Repeat("9,high\n", 13)+strings.Repeat("9,low\n", 3), read.Options{Label: "class"})
 	model := must(stm.Fit(t.Context(), rows, stm.Config{Kind: stm.KMeans}))
 	page := contentsOf(t, report(t, model, figure.ReportOptions{Data: rows, Redact: true}))
-	if wantIn(t, page.text, ">17</text>", ">13</text>", "><5</text>"); strings.Contains(page.text, ">3</text>") {
+	wantIn(t, page.text, ">17</text>", ">13</text>", "><5</text>")
+	if strings.Contains(page.text, ">3</text>") {
 		t.Error("the picture counts three rows")
 	}
 }

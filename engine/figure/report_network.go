@@ -185,7 +185,8 @@ func (page *networkPage) explain(ctx context.Context, data *dataset.Dataset, row
 			known := len(page.Vertices)
 			answer := page.answer(page.dataRow(data, some[k]), e)
 			page.Answers, taken = append(page.Answers, answer), taken+1
-			if bytes += encodedSize(answer) + encodedSize(page.Vertices[known:]); bytes > mostBytes {
+			bytes += encodedSize(answer) + encodedSize(page.Vertices[known:])
+			if bytes > mostBytes {
 				return taken, nil
 			}
 		}

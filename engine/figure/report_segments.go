@@ -60,7 +60,9 @@ func (s *survey) segmentProfile(ctx context.Context, schema pageSchema) (page *p
 
 // prototypeProfile stands in for the training rows' profile, which a model does not keep.
 func (s *survey) prototypeProfile() stm.Profile {
-	profile, members, total := stm.Profile{Columns: s.model.Schema().Columns}, map[string][]int{}, rowsWon(s.units)
+	profile := stm.Profile{Columns: s.model.Schema().Columns}
+	members := map[string][]int{}
+	total := rowsWon(s.units)
 	for index, unit := range s.units {
 		members[unit.Segment] = append(members[unit.Segment], index)
 	}
@@ -69,14 +71,16 @@ func (s *survey) prototypeProfile() stm.Profile {
 		for _, unit := range members[segment] {
 			group.Rows, hits = group.Rows+s.units[unit].Hits, append(hits, float64(s.units[unit].Hits))
 		}
-		if group.Share = float64(group.Rows) / float64(total); group.Rows == 0 {
+		group.Share = float64(group.Rows) / float64(total)
+		if group.Rows == 0 {
 			continue
 		}
 		for j, column := range profile.Columns {
 			mean, votes := 0.0, make([]float64, len(column.Categories))
 			for k, unit := range members[segment] {
 				value := s.prototypes[unit][j]
-				if mean += hits[k] * value / float64(group.Rows); column.Category(value) != "" {
+				mean += hits[k] * value / float64(group.Rows)
+				if column.Category(value) != "" {
 					votes[int(value)] += hits[k]
 				}
 			}

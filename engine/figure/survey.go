@@ -59,7 +59,8 @@ func (s *survey) recount() {
 		if p.Skipped {
 			continue
 		}
-		if s.units[p.Unit].Hits++; s.data.Class(i) >= 0 {
+		s.units[p.Unit].Hits++
+		if s.data.Class(i) >= 0 {
 			votes[p.Unit][s.data.Label(i)]++
 		}
 	}

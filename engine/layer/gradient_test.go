@@ -85,7 +85,10 @@ func TestAPlainStepIsTheEnginesMiniBatchStep(t *testing.T) {
 				check(t, gorgonia.NewVanillaSolver(gorgonia.WithLearnRate(rate)).Step([]gorgonia.ValueGrad{l.Prototypes}))
 
 				config := f.config
-				config.Preparation, config.Epochs, config.BatchSize, config.Rate = unscaled, 1, rows, &stm.Schedule{Start: rate, End: rate}
+				config.Preparation = unscaled
+				config.Epochs = 1
+				config.BatchSize = rows
+				config.Rate = &stm.Schedule{Start: rate, End: rate}
 				config.Prototypes = must(dataset.New(slices.Concat(start.Prototypes()...), width, dataset.Description{}))
 				if config.Kind != stm.KMeans {
 					config.Sigma = &stm.Schedule{Start: sigma, End: sigma}

@@ -145,6 +145,8 @@ func (l *Layer) Model(ctx context.Context, codes *dataset.Dataset) (*stm.Model, 
 	if config.Prototypes, err = dataset.New(values, l.width, dataset.Description{}); err != nil {
 		return nil, fmt.Errorf("the layer's prototypes: %w", err)
 	}
-	config.Start, config.Epochs, config.Restarts = stm.StartGiven, stm.NoEpochs, 1
+	config.Start = stm.StartGiven
+	config.Epochs = stm.NoEpochs
+	config.Restarts = 1
 	return stm.Fit(ctx, codes, config)
 }

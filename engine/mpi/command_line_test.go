@@ -35,7 +35,8 @@ func TestRanksTrainTheModelOfOneProcess(t *testing.T) {
 				if strings.Contains(output, "a sample of") != (call == streamedSMNN) {
 					t.Errorf("want only one network to stream:\n%s", output)
 				}
-				if wantModel(t, "ranks.topo", want); strings.Count(output, "Saved as") != 1 || strings.Count(output, fmt.Sprintf("ranks: %d, on ", ranks)) != 1 {
+				wantModel(t, "ranks.topo", want)
+				if strings.Count(output, "Saved as") != 1 || strings.Count(output, fmt.Sprintf("ranks: %d, on ", ranks)) != 1 {
 					t.Errorf("want rank 0 alone to print:\n%s", output)
 				}
 			})

@@ -111,7 +111,8 @@ func alone(t *testing.T, call string) []byte {
 func wantModel(t *testing.T, path string, want []byte) {
 	t.Helper()
 	got, err := os.ReadFile(path)
-	if check(t, errors.Join(err, os.Remove(path))); !bytes.Equal(got, want) {
+	check(t, errors.Join(err, os.Remove(path)))
+	if !bytes.Equal(got, want) {
 		t.Errorf("%s is not the single process's model", path)
 	}
 }

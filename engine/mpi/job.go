@@ -111,7 +111,9 @@ func (j *Job) Sum(ctx context.Context, own, blocks []int64) error {
 // is given that error on rank 0 alone. But if the others have not heard of cause
 // within two seconds, report is given it here, and MPI ends every process.
 func (j *Job) Finish(cause error, report func(error)) error {
-	ctx, own, message := context.Background(), answer{purpose: finishing}, []byte(nil)
+	ctx := context.Background()
+	own := answer{purpose: finishing}
+	message := []byte(nil)
 	if cause != nil {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, patience)
@@ -150,7 +152,8 @@ func (j *Job) meet(ctx context.Context, own answer, failure []byte) ([]answer, e
 		return nil, err
 	}
 	answers, err := j.callRoll(ctx, own)
-	if j.stranded = err != nil; j.stranded {
+	j.stranded = err != nil
+	if j.stranded {
 		return nil, err
 	}
 	if rank := slices.IndexFunc(answers, func(a answer) bool { return a.purpose == failing }); rank >= 0 {

@@ -78,7 +78,8 @@ func openLibrary() (library, error) {
 	}()
 	var rank, size, localRank, localSize C.int
 	var takesThreads C.int
-	if m.onMainThread(func() { takesThreads = C.start(&rank, &size, &localRank, &localSize) }); takesThreads == 0 {
+	m.onMainThread(func() { takesThreads = C.start(&rank, &size, &localRank, &localSize) })
+	if takesThreads == 0 {
 		m.finalise()
 		return nil, errors.New("this MPI lacks MPI_THREAD_SERIALIZED: build with Open MPI 5")
 	}
@@ -108,7 +109,9 @@ func (m *openMPI) pollRoll() []answer {
 }
 
 func (m *openMPI) gather(own []byte, answers []answer) [][]byte {
-	lengths, offsets, total := make([]C.int, len(answers)), make([]C.int, len(answers)), C.int(0)
+	lengths := make([]C.int, len(answers))
+	offsets := make([]C.int, len(answers))
+	total := C.int(0)
 	for rank, a := range answers {
 		lengths[rank], offsets[rank] = C.int(a.length), total
 		total += lengths[rank]

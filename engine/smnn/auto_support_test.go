@@ -27,7 +27,8 @@ func TestAutoTakesAllRowsWhileThatIsAffordable(t *testing.T) {
 		var notice string
 		f := &fitting{rows: &pointSet{data: twoClasses, keys: make([]uint64, c.rows), points: vector.Rows{Width: c.width}}}
 		f.Notice = func(text string) { notice = text }
-		if f.resolveAutoSupport(); f.Support != c.want || !strings.HasPrefix(notice, "support: "+c.notice) {
+		f.resolveAutoSupport()
+		if f.Support != c.want || !strings.HasPrefix(notice, "support: "+c.notice) {
 			t.Errorf("%d rows of %d features get %+v, and the notice %q", c.rows, c.width, f.Support, notice)
 		}
 	}

@@ -47,7 +47,8 @@ func (f *batchFile) add(batch int, e example) error {
 	for k, vertex := range e.face.Vertices {
 		values = append(values, float64(vertex), e.face.Values[k])
 	}
-	if f.unwritten[batch] = values; len(values) < blockValues {
+	f.unwritten[batch] = values
+	if len(values) < blockValues {
 		return nil
 	}
 	return f.flush(batch)

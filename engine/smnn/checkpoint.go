@@ -56,7 +56,8 @@ func (f *fitting) runEpochs(m *Model, epoch func(rate float64) (float64, error),
 		if err != nil {
 			return err
 		}
-		if history.Errors = append(history.Errors, loss); f.Progress != nil {
+		history.Errors = append(history.Errors, loss)
+		if f.Progress != nil {
 			f.Progress(Progress{Located: f.rows.size(), Rows: f.rows.size(), Epoch: done + 1, Epochs: f.Epochs, Error: loss})
 		}
 	}

@@ -110,7 +110,8 @@ func (t *tally) addRows(m *Model, data *dataset.Dataset, predicted func(i int) *
 
 // add takes in a labelled row. class is -1 for a label that the model lacks.
 func (t *tally) add(m *Model, label string, class int, p *Prediction) {
-	if t.Rows++; t.Labels[label] == nil {
+	t.Rows++
+	if t.Labels[label] == nil {
 		t.Labels[label] = make([]int, len(m.description.Classes))
 	}
 	t.Labels[label][p.Class]++

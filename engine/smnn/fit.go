@@ -178,7 +178,8 @@ func (f *fitting) newModel(ctx context.Context) (m *Model, err error) {
 	}
 	d.Settings = f.saved()
 	m = &Model{description: d}
-	if m.vertices, m.weights = newVertices(f.support, d.Classes); f.Method == Fixed {
+	m.vertices, m.weights = newVertices(f.support, d.Classes)
+	if f.Method == Fixed {
 		m.addPolytope()
 	}
 	m.start(f.kernels)

@@ -26,7 +26,9 @@ func TestAStepFollowsTheGradientOfAutodiff(t *testing.T) {
 		config := untrained(method)
 		config.Support.Rows = blobs(2, vertices, 3)
 		start := must(smnn.Fit(t.Context(), data, config))
-		config.Epochs, config.BatchSize, config.Rate = 1, rows, &stm.Schedule{Start: rate, End: rate}
+		config.Epochs = 1
+		config.BatchSize = rows
+		config.Rate = &stm.Schedule{Start: rate, End: rate}
 		stepped := must(smnn.Fit(t.Context(), data, config))
 
 		xi, labels := make([]float64, rows*vertices), make([]float64, rows*classes)

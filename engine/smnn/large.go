@@ -71,7 +71,9 @@ func (f *fitting) locateShared(ctx context.Context, m *Model, ranks dataset.Rank
 		return m.geometry().locate(ctx, s)
 	}
 	first, end := f.rows.size()*ranks.Rank()/ranks.Size(), f.rows.size()*(ranks.Rank()+1)/ranks.Size()
-	s.rows, s.skips, s.progress = s.rows.Slice(first, end), own[first:end], func(done int) { f.reportLocated(min(f.rows.size(), done*ranks.Size())) }
+	s.rows = s.rows.Slice(first, end)
+	s.skips = own[first:end]
+	s.progress = func(done int) { f.reportLocated(min(f.rows.size(), done*ranks.Size())) }
 	part, err := m.geometry().locate(ctx, s)
 	if err != nil {
 		return nil, err
@@ -133,7 +135,8 @@ func labelledLarge(ctx context.Context, data *dataset.Large, c Config) (*dataset
 // resolveStreaming sizes the support and the batches, and returns the rows to sample.
 func (c *Config) resolveStreaming(data *dataset.Large, affordableRows int) (sample int, err error) {
 	rows, s := data.Len(), &c.Support
-	switch s.Rule = s.rule(); s.Rule {
+	s.Rule = s.rule()
+	switch s.Rule {
 	case SupportAll, SupportBoundary:
 		return 0, fmt.Errorf("the support %q needs all the rows in memory: raise "+option.MaxMemory+", or give a small one such as medoids:2000", s.Rule)
 	case SupportAuto:
@@ -142,7 +145,8 @@ func (c *Config) resolveStreaming(data *dataset.Large, affordableRows int) (samp
 	case SupportMedoids, SupportRandom:
 		s.Count, s.Share = cmp.Or(s.Count, max(1, int(math.Round(cmp.Or(s.Share, defaultShare)*float64(rows))))), 0
 	}
-	if sample = max(leastSample(data), rowsPerVertex*s.Count); sample > max(leastSample(data), affordableRows) {
+	sample = max(leastSample(data), rowsPerVertex*s.Count)
+	if sample > max(leastSample(data), affordableRows) {
 		return 0, fmt.Errorf("a support of %d cannot be chosen in the memory allowed: raise "+option.MaxMemory+", or give at most %d",
 			s.Count, max(leastSample(data), affordableRows)/rowsPerVertex)
 	}

@@ -68,7 +68,9 @@ func TestRanksAndFilesLeaveAModelThatFitsInMemoryAlone(t *testing.T) {
 }
 
 func TestAStreamedFitIsTheSameOnAnyRanksAndAsAccurate(t *testing.T) {
-	data, unseen, config := blobs(1, manyRows, 2), blobs(2, 3000, 2), quick
+	data := blobs(1, manyRows, 2)
+	unseen := blobs(2, 3000, 2)
+	config := quick
 	streamed := must(fitPlaced(t.Context(), streaming(1), data, config))
 	for _, ranks := range []int{2, 3} {
 		if !bytes.Equal(fileOf(must(fitPlaced(t.Context(), streaming(ranks), data, config))), fileOf(streamed)) {
@@ -126,7 +128,8 @@ func TestAStoppedFitResumesToTheSameBytes(t *testing.T) {
 		var epochs []int
 		config.Resume, config.Progress = config.Checkpoint, func(p smnn.Progress) { epochs = append(epochs, p.Epoch) }
 		got := fileOf(must(fitPlaced(t.Context(), placings[1], data, config)))
-		if epochs = slices.DeleteFunc(epochs, func(epoch int) bool { return epoch == 0 }); !bytes.Equal(got, want) || !slices.Equal(epochs, []int{3, 4}) {
+		epochs = slices.DeleteFunc(epochs, func(epoch int) bool { return epoch == 0 })
+		if !bytes.Equal(got, want) || !slices.Equal(epochs, []int{3, 4}) {
 			t.Errorf("%d rows: want the same file from epochs 3 and 4, and ran %v", rows, epochs)
 		}
 		if rows == manyRows {

@@ -73,7 +73,9 @@ func TestLocalCoordinatesAreExactOnLargeSupports(t *testing.T) {
 }
 
 func checkMinimum(t tester, m *smnn.Model, rows [][]float64, x []float64, lambda float64) {
-	e, edge, miss := must(m.Explain(x)), make([]float64, len(x)), make([]float64, len(x))
+	e := must(m.Explain(x))
+	edge := make([]float64, len(x))
+	miss := make([]float64, len(x))
 	total, size := 0.0, 0.0
 	for _, share := range e.Vertices {
 		floats.AddScaled(miss, share.Coordinate, floats.SubTo(edge, share.Values, x))

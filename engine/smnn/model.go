@@ -152,7 +152,8 @@ func (m *Model) Simplices(ctx context.Context) (iter.Seq[[]int], error) {
 			for k, t := range corners {
 				simplex[k] = indices[t]
 			}
-			if slices.Sort(simplex); !yield(simplex) {
+			slices.Sort(simplex)
+			if !yield(simplex) {
 				return
 			}
 		}
@@ -162,7 +163,9 @@ func (m *Model) Simplices(ctx context.Context) (iter.Seq[[]int], error) {
 // addPolytope surrounds the Fixed method's sphere with a cross-polytope, whose
 // 2d corners bear the last class.
 func (m *Model) addPolytope() {
-	v, centre, classes := &m.vertices, m.description.Centre, len(m.description.Classes)
+	v := &m.vertices
+	centre := m.description.Centre
+	classes := len(m.description.Classes)
 	arm := m.description.Settings.Radius * math.Sqrt(float64(len(centre)))
 	v.points.Values, v.keys = slices.Clone(v.points.Values), slices.Clone(v.keys)
 	for k := range 2 * len(centre) {

@@ -90,7 +90,8 @@ func TestCoordinatesAreContinuousAlsoAcrossTheHull(t *testing.T) {
 		from, to := floats.ScaleTo(queries[0], 0.3, queries[0]), floats.ScaleTo(queries[1], 5, queries[1])
 		for range 36 {
 			middle := floats.AddTo(make([]float64, len(from)), from, to)
-			if floats.Scale(0.5, middle); change(from, middle) > change(middle, to) {
+			floats.Scale(0.5, middle)
+			if change(from, middle) > change(middle, to) {
 				to = middle
 			} else {
 				from = middle
@@ -114,7 +115,8 @@ func TestTheUntrainedNetworkIsTheSoftmaxOfTheFixedOne(t *testing.T) {
 			if want.Probabilities[3] > 0 {
 				continue
 			}
-			if compared++; got.Label != want.Label || !floats.EqualApprox(got.Logits, want.Probabilities[:3], 1e-9) {
+			compared++
+			if got.Label != want.Label || !floats.EqualApprox(got.Logits, want.Probabilities[:3], 1e-9) {
 				t.Fatalf("%v has the logits %v, want %v", x, got.Logits, want.Probabilities)
 			}
 		}

@@ -35,7 +35,8 @@ func prepareRows(ctx context.Context, pipeline *prepare.Pipeline, data *dataset.
 		mapper := pipeline.NewMapper()
 		for i := first; i < end; i++ {
 			row, ok := mapper.Row(data, i)
-			if skipped[i] = !ok; ok {
+			skipped[i] = !ok
+			if ok {
 				copyFeatures(features.At(i), row)
 			}
 		}
@@ -129,7 +130,9 @@ func (s *pointSet) mixed(p int) bool {
 
 // spokesman returns the first row of a point's commonest class.
 func (s *pointSet) spokesman(p int) int {
-	members, best, first := s.members[p], s.members[p][:1], 0
+	members := s.members[p]
+	best := s.members[p][:1]
+	first := 0
 	for at, i := range members {
 		if s.data.Class(i) != s.data.Class(members[first]) {
 			first = at

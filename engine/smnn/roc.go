@@ -17,7 +17,8 @@ type roc struct {
 
 func (r *roc) add(probability float64, counts [2]int) {
 	wasExact := r.Rows <= mostExactRows
-	if r.Rows += counts[0] + counts[1]; r.Rows <= mostExactRows {
+	r.Rows += counts[0] + counts[1]
+	if r.Rows <= mostExactRows {
 		r.count(probability, counts)
 		return
 	}

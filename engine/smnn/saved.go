@@ -139,7 +139,9 @@ func (m *Model) readTensors(file *modelfile.File) error {
 	if err := cmp.Or(readTensor(file, "keys", &keys, -1), readTensor(file, "rows", &v.rows, -1)); err != nil {
 		return err
 	}
-	v.keys, v.ids, v.points.Width = converted[uint64](keys), d.IDs, len(d.Pipeline.Features())
+	v.keys = converted[uint64](keys)
+	v.ids = d.IDs
+	v.points.Width = len(d.Pipeline.Features())
 	err := cmp.Or(
 		readTensor(file, "points", &v.points.Values, v.size()*v.points.Width),
 		readTensor(file, "weights", &m.weights, v.size()*len(d.Classes)),

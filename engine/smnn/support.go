@@ -28,7 +28,8 @@ const (
 // chooseSupport resolves the support's settings, and returns its points.
 func (f *fitting) chooseSupport(ctx context.Context) (*pointSet, error) {
 	s := &f.Support
-	if s.Rule = s.rule(); s.Rule == SupportAuto {
+	s.Rule = s.rule()
+	if s.Rule == SupportAuto {
 		f.resolveAutoSupport()
 	}
 	var chosen []int
@@ -103,7 +104,8 @@ func (f *fitting) boundary(ctx context.Context) ([]int, error) {
 	}
 	classes, taken := make([]int, f.rows.size()), make([]bool, f.rows.size())
 	for p := range classes {
-		if classes[p] = f.rows.class(p); f.rows.mixed(p) {
+		classes[p] = f.rows.class(p)
+		if f.rows.mixed(p) {
 			classes[p] = -1 - p
 		}
 	}

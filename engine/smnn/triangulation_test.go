@@ -35,7 +35,8 @@ func TestAGridHasNoFlatSimplex(t *testing.T) {
 			floats.SubTo(edges.RawRowView(k), m.Vertex(index).Values, m.Vertex(simplex[0]).Values)
 		}
 		volume := math.Abs(mat.Det(edges)) / 6
-		if total += volume; !(volume > 0.1) {
+		total += volume
+		if !(volume > 0.1) {
 			t.Errorf("the simplex %v has the volume %v", simplex, volume)
 		}
 	}

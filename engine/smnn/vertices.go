@@ -34,7 +34,9 @@ func newVertices(support *pointSet, classes []string) (v vertices, oneHot []floa
 	for _, name := range data.Classes() {
 		classOf = append(classOf, slices.Index(classes, name))
 	}
-	v.points, v.keys, oneHot = support.points, support.keys, make([]float64, support.size()*len(classes))
+	v.points = support.points
+	v.keys = support.keys
+	oneHot = make([]float64, support.size()*len(classes))
 	spokesmen := make([]int, support.size())
 	for t, members := range support.members {
 		weights := oneHot[t*len(classes):][:len(classes)]
@@ -45,7 +47,9 @@ func newVertices(support *pointSet, classes []string) (v vertices, oneHot []floa
 			weights[class] /= float64(len(members))
 		}
 		i := support.spokesman(t)
-		spokesmen[t], v.rows, v.labels = i, append(v.rows, int64(data.Position(i))), append(v.labels, int32(classOf[data.Class(i)]))
+		spokesmen[t] = i
+		v.rows = append(v.rows, int64(data.Position(i)))
+		v.labels = append(v.labels, int32(classOf[data.Class(i)]))
 		if data.IDs() != nil {
 			v.ids = append(v.ids, data.IDs()[i])
 		}

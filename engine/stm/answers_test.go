@@ -38,7 +38,8 @@ func TestRowsAreExplainedAlikeAloneAndTogether(t *testing.T) {
 			for _, c := range e.Columns {
 				total += c.Share
 			}
-			if count++; e.Distance > 0 {
+			count++
+			if e.Distance > 0 {
 				wantBetween(t, "sum of the shares", 1-1e-12, total, 1+1e-12)
 			}
 		}
@@ -108,7 +109,8 @@ func TestRandomPointsCoverTheGrid(t *testing.T) {
 		}
 	}
 	wantNear(t, "mean share of each axis", mean, 0.02, 0.5, 0.5, 0.5)
-	if wantEqual(t, "first point of fewer", grid.RandomPoints(1, 7)[0], points[0]...); slices.Equal(grid.RandomPoints(1, 8)[0], points[0]) {
+	wantEqual(t, "first point of fewer", grid.RandomPoints(1, 7)[0], points[0]...)
+	if slices.Equal(grid.RandomPoints(1, 8)[0], points[0]) {
 		t.Error("the seed changes nothing")
 	}
 }

@@ -60,7 +60,8 @@ func (f *fitting) finishRun(ctx context.Context, t *training) (finished result, 
 	if err := t.session.SetPrototypes(f.Current.prototypes); err != nil {
 		return finished, err
 	}
-	if t.history = f.Current.History; f.keeper != nil {
+	t.history = f.Current.History
+	if f.keeper != nil {
 		t.keep = func() error { return f.keep(t) }
 		if err := t.keep(); err != nil {
 			return finished, err

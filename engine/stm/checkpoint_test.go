@@ -26,7 +26,8 @@ func fitEpochs(t *testing.T, v variety, placing collectivetest.Placing, epochs i
 			return err
 		}
 		config.Progress = func(stm.Progress) {
-			if epochs--; epochs == 0 {
+			epochs--
+			if epochs == 0 {
 				cancel()
 			}
 		}
@@ -50,7 +51,9 @@ func TestAFitStoppedAfterEveryEpochEndsWithTheSameBytes(t *testing.T) {
 				placings = []collectivetest.Placing{{Ranks: 1}}
 			}
 			path := filepath.Join(t.TempDir(), "run.ckpt")
-			v.config.Checkpoint, v.config.Resume, v.config.Progress = path, path, nil
+			v.config.Checkpoint = path
+			v.config.Resume = path
+			v.config.Progress = nil
 			for stop := range epochs {
 				if fitEpochs(t, v, placings[stop%len(placings)], 1) != nil && stop+1 < epochs {
 					t.Fatalf("the fit finished at stop %d of %d", stop, epochs)
@@ -70,7 +73,9 @@ func TestACheckpointRefusesOtherDataAndSettingsByName(t *testing.T) {
 	fit(t, same, stm.Config{Checkpoint: path})
 	saved := must(os.ReadFile(path))
 	swapped, relabelled := slices.Clone(rows), slices.Clone(labels)
-	swapped[0], swapped[3], relabelled[59] = rows[3], rows[0], "a"
+	swapped[0] = rows[3]
+	swapped[3] = rows[0]
+	relabelled[59] = "a"
 	for problem, v := range map[string]variety{
 		"it has 60 training rows, and these are 59": {data: tableOf(rows[:59], labels[:59]...)},
 		"values or order differ":                    {data: tableOf(swapped, labels...)},

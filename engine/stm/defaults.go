@@ -102,7 +102,9 @@ func defaultSide(rows, classes int) int {
 
 // resolveTraining fills in the start and the steps.
 func (c *Config) resolveTraining() {
-	start, rate, batchSize := StartRandom, mapRate, 1
+	start := StartRandom
+	rate := mapRate
+	batchSize := 1
 	switch c.Kind {
 	case KMeans:
 		start, rate = StartKMeansPlusPlus, kMeansRate
@@ -112,7 +114,9 @@ func (c *Config) resolveTraining() {
 			start = StartPCA
 		}
 	case LVQ:
-		c.Rule, rate, batchSize = cmp.Or(c.Rule, GLVQ), glvqRate, lvqBatchSize
+		c.Rule = cmp.Or(c.Rule, GLVQ)
+		rate = glvqRate
+		batchSize = lvqBatchSize
 		if c.Rule == LVQ1 {
 			rate = lvq1Rate
 		}
@@ -120,12 +124,15 @@ func (c *Config) resolveTraining() {
 	if c.Prototypes != nil {
 		start = StartGiven
 	}
-	c.Start, c.Restarts, c.Tolerance = cmp.Or(c.Start, start), max(1, c.Restarts), cmp.Or(c.Tolerance, NoTolerance)
+	c.Start = cmp.Or(c.Start, start)
+	c.Restarts = max(1, c.Restarts)
+	c.Tolerance = cmp.Or(c.Tolerance, NoTolerance)
 
 	if c.Kind == LVQ || c.BatchSize > 0 || c.Rate != nil {
 		c.Mode = Online
 	}
-	if c.Mode = cmp.Or(c.Mode, Batch); c.Mode == Online {
+	c.Mode = cmp.Or(c.Mode, Batch)
+	if c.Mode == Online {
 		c.BatchSize, c.Rate = cmp.Or(c.BatchSize, batchSize), cmp.Or(c.Rate, &rate)
 	}
 	if c.Kind == KMeans && c.Mode == Batch {
@@ -148,7 +155,8 @@ func (c *Config) dropIdleTolerance(asked bool) {
 	if c.stopsWhenStill() {
 		return
 	}
-	if c.Tolerance = NoTolerance; asked {
+	c.Tolerance = NoTolerance
+	if asked {
 		c.noticef("warning: the tolerance has no effect, since a changing sigma or rate runs its course: give each one number to stop early")
 	}
 }

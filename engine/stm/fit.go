@@ -151,7 +151,8 @@ func (f *fitting) setUpRowAnchors() (err error) {
 	if f.targets, err = newTargetAxes(f.Grid, f.rows.data); err != nil {
 		return err
 	}
-	if f.rowAnchors = newRowAnchors(f.Grid, f.targets, f.rows.data); len(f.rowAnchors.knownRows()) == 0 {
+	f.rowAnchors = newRowAnchors(f.Grid, f.targets, f.rows.data)
+	if len(f.rowAnchors.knownRows()) == 0 {
 		return f.rows.data.Errorf(-1, "no row has a value in every anchor column: fill some in")
 	}
 	f.AnchorSigma = cmp.Or(f.AnchorSigma, rowAnchorSigma)

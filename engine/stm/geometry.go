@@ -79,7 +79,8 @@ func (g Grid) wrap(down, right, deep float64) (float64, float64, float64) {
 // squared is the squared distance between two places.
 func (g Grid) squared(a, b place) float64 {
 	down, right, deep := g.wrap(b[0]-a[0], b[1]-a[1], b[2]-a[2])
-	if down = float64(down * down); g.Hex {
+	down = float64(down * down)
+	if g.Hex {
 		down = float64(down * hexRowHeightSquared)
 	}
 	return down + float64(right*right) + float64(deep*deep)
@@ -90,7 +91,9 @@ func (g Grid) nearest(at place, places []place) (index int, squared float64) {
 	squared, plain := math.Inf(1), !g.Torus && !g.Hex
 	for i := range places {
 		other := &places[i]
-		down, right, deep := other[0]-at[0], other[1]-at[1], other[2]-at[2]
+		down := other[0] - at[0]
+		right := other[1] - at[1]
+		deep := other[2] - at[2]
 		d := float64(down*down) + float64(right*right) + float64(deep*deep)
 		if !plain {
 			d = g.squared(at, *other)

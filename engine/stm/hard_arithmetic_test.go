@@ -76,7 +76,8 @@ func TestGoroutinesShareAModel(t *testing.T) {
 		all.Go(func() {
 			for range 100 {
 				units := append(winnersOf(t, model, column(1, 9)), must(model.PredictRow([]float64{9})).Unit)
-				if runtime.Gosched(); !slices.Equal(units, []int{0, 1, 1}) {
+				runtime.Gosched()
+				if !slices.Equal(units, []int{0, 1, 1}) {
 					t.Errorf("got units %v", units)
 				}
 			}

@@ -16,7 +16,10 @@ func TestAHexagonalUnitHasSixNeighboursAtDistanceOne(t *testing.T) {
 		wantBetween(t, "distance from the middle", 1, grid.Distance(4, unit), 1)
 	}
 	for _, config := range []stm.Config{{}, {Rate: constant(1)}} {
-		config.Grid, config.Kernel, config.Sigma, config.Epochs = grid, stm.Bubble, constant(1), 1
+		config.Grid = grid
+		config.Kernel = stm.Bubble
+		config.Sigma = constant(1)
+		config.Epochs = 1
 		config.Preparation, config.Prototypes = unscaled, column(9, 9, 9, 9, 0, 9, 9, 9, 9)
 		wantEqual(t, "prototypes", flat(fit(t, column(1), config)), 9, 1, 1, 1, 1, 1, 9, 1, 1)
 	}

@@ -78,7 +78,9 @@ func (s *hostStep) epoch(ctx context.Context, epoch int) (step backend.Step, err
 }
 
 func (s *hostStep) weigh(i int, match Match) []float64 {
-	match.index, match.Row, match.Class = i, s.rows.data.Position(i), s.rows.data.Class(i)
+	match.index = i
+	match.Row = s.rows.data.Position(i)
+	match.Class = s.rows.data.Class(i)
 	clear(s.h)
 	s.operator.weigh(match, s.h)
 	return s.h
@@ -139,7 +141,10 @@ func (s *hostStep) search(row []float32, i int, scope backend.Scope) (int, float
 // unit once.
 func (s *hostStep) stepBatch(ctx context.Context, rows []int, sigma, rate float64) error {
 	winners, rivals := newSearch(len(rows)), newSearch(len(rows))
-	winners.Rows, winners.Scope, rivals.Rows, rivals.Scope = rows, s.operator.scope, rows, backend.OtherGroups
+	winners.Rows = rows
+	winners.Scope = s.operator.scope
+	rivals.Rows = rows
+	rivals.Scope = backend.OtherGroups
 	if err := s.session.Assign(ctx, winners); err != nil {
 		return err
 	}
@@ -182,7 +187,10 @@ func (s *hostStep) totalOf(unit int) []float64 {
 
 // move applies and clears a unit's sums, and reports whether all is finite.
 func (s *hostStep) move(unit int, rate float64) bool {
-	prototype, totals, weight, size := s.of(s.current, unit), s.totalOf(unit), s.weights[unit], s.sizes[unit]
+	prototype := s.of(s.current, unit)
+	totals := s.totalOf(unit)
+	weight := s.weights[unit]
+	size := s.sizes[unit]
 	copy(s.scratch, prototype)
 	switch {
 	case s.batchSize > 0:

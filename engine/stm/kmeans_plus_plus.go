@@ -48,7 +48,9 @@ func kMeansPlusPlus(ctx context.Context, device backend.Backend, rows pool, unit
 
 func drawGreedily(ctx context.Context, device backend.Backend, rows pool, units, draws int, random exact.Random) (prototypes []float32, err error) {
 	nearest := slices.Repeat([]float64{math.Inf(1)}, rows.Rows)
-	running, best, trial := make([]float64, rows.Rows), make([]float64, rows.Rows), newSearch(rows.Rows)
+	running := make([]float64, rows.Rows)
+	best := make([]float64, rows.Rows)
+	trial := newSearch(rows.Rows)
 	err = withSession(ctx, device, rows.searchSpec(1), func(session backend.MapSession) error {
 		for unit := range units {
 			var chosen []float32
@@ -84,7 +86,9 @@ func drawGreedily(ctx context.Context, device backend.Backend, rows pool, units,
 func drawInRounds(ctx context.Context, device backend.Backend, rows pool, units int, random exact.Random) ([]float32, error) {
 	nearest, running := slices.Repeat([]float64{math.Inf(1)}, rows.Rows), make([]float64, rows.Rows)
 	added := rows.gather([]int{drawByWeight(running, random.Uniform(0))})
-	prototypes, found, scratch := slices.Clone(added), newSearch(rows.Rows), make([]float32, rows.columns)
+	prototypes := slices.Clone(added)
+	found := newSearch(rows.Rows)
+	scratch := make([]float32, rows.columns)
 	for len(prototypes) < units*rows.columns {
 		if err := assign(ctx, device, rows.table, added, found); err != nil {
 			return nil, err

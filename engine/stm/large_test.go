@@ -19,7 +19,8 @@ import (
 func batchVarieties() map[string]variety {
 	all := map[string]variety{}
 	for name, v := range varieties() {
-		if v.config.Refine = 0; v.config.NeedsMemory() == "" && v.data.Targets() == nil {
+		v.config.Refine = 0
+		if v.config.NeedsMemory() == "" && v.data.Targets() == nil {
 			all[name] = v
 		}
 	}

@@ -80,7 +80,8 @@ func (t *training) finishEpoch(ctx context.Context, step backend.Step) error {
 	if err != nil {
 		return err
 	}
-	if t.history = (History{append(t.history.Errors, sampleError), converged}); t.keep != nil {
+	t.history = (History{append(t.history.Errors, sampleError), converged})
+	if t.keep != nil {
 		err = t.keep()
 	}
 	if t.progress != nil {
@@ -138,7 +139,8 @@ func (t *training) shifts(before, after []float32) []float64 {
 
 func (t *training) sampleError(ctx context.Context) (float64, error) {
 	search, total := newSearch(len(t.rows.watched)), make([]exact.Sum, 1)
-	if search.Rows = t.rows.watched; search.Rows != nil {
+	search.Rows = t.rows.watched
+	if search.Rows != nil {
 		if err := t.session.Assign(ctx, search); err != nil {
 			return 0, err
 		}

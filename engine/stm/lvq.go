@@ -69,7 +69,8 @@ func (f *fitting) classesOfGivenUnits(ctx context.Context) ([]int32, error) {
 		if label == "" {
 			continue
 		}
-		if unitClasses[unit] = int32(slices.Index(classes, label)); unitClasses[unit] < 0 {
+		unitClasses[unit] = int32(slices.Index(classes, label))
+		if unitClasses[unit] < 0 {
 			return nil, f.Prototypes.Errorf(unit, "no training row has the label %q: use one of %q", label, classes)
 		}
 	}
@@ -96,7 +97,9 @@ func (f *fitting) refine(ctx context.Context, m *Model) error {
 	spec.HostSteps = true
 	return withSession(ctx, f.Backend, spec, func(session backend.MapSession) error {
 		t := f.newTraining(session, glvqOperator(m.labels), f.Refine)
-		t.unitClasses, t.rate, t.batchSize = m.labels, glvqRate, lvqBatchSize
+		t.unitClasses = m.labels
+		t.rate = glvqRate
+		t.batchSize = lvqBatchSize
 		t.random, t.progress = exact.NewRandom(f.Seed, "refine"), f.Progress
 		if f.Current.prototypes == nil {
 			f.Current.prototypes = m.prototypes

@@ -123,7 +123,9 @@ func (m *Model) Units() []Unit {
 		}
 		if g, ok := m.grid(); ok {
 			at := g.unitPlace(index)
-			unit.Point, unit.X, unit.Y = g.Point(index), at[1]+at[2]*float64(g.Columns+1), at[0]
+			unit.Point = g.Point(index)
+			unit.X = at[1] + at[2]*float64(g.Columns+1)
+			unit.Y = at[0]
 			if g.Hex {
 				unit.Y *= math.Sqrt(hexRowHeightSquared)
 			}

@@ -16,7 +16,9 @@ func TestPackedTotalsAddUpExactly(t *testing.T) {
 			rows += share
 		}
 		p := newPacking(3, width, valueBits, rows)
-		block, got, want := make([]int64, 3+2*p.words), make([]int64, width), make([]int64, width)
+		block := make([]int64, 3+2*p.words)
+		got := make([]int64, width)
+		want := make([]int64, width)
 		for _, share := range shares {
 			most := share << valueBits
 			strip := rapid.SliceOfN(rapid.OneOf(rapid.SampledFrom([]int64{-most, most}), rapid.Int64Range(-most, most)), 0, width).Draw(t, "totals")
@@ -29,7 +31,8 @@ func TestPackedTotalsAddUpExactly(t *testing.T) {
 				block[at] += word
 			}
 		}
-		if p.unpack(got, block, 1); !slices.Equal(got, want) {
+		p.unpack(got, block, 1)
+		if !slices.Equal(got, want) {
 			t.Fatalf("got %v, want %v", got, want)
 		}
 	})

@@ -36,7 +36,9 @@ func (p *pooledSession) poolSums(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	pooled, limbs, ranks := poolCounts(all), p.rows.fixed.Limbs, p.rows.ranks.Size()
+	pooled := poolCounts(all)
+	limbs := p.rows.fixed.Limbs
+	ranks := p.rows.ranks.Size()
 	packings, words := make([]packing, len(pooled.Cells)), 0
 	for at, count := range pooled.Counts {
 		packings[at] = newPacking(words, p.width, p.rows.fixed.Bits, count)

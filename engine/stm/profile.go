@@ -88,7 +88,8 @@ func (m *Model) Profile(ctx context.Context, data *dataset.Dataset, options Prof
 	for _, k := range slices.SortedFunc(maps.Keys(members), func(a, b key) int { return cmp.Or(spelling.Compare(a.within, b.within), a.group-b.group) }) {
 		rows := members[k]
 		group := Group{Within: k.within, Unit: -1, Rows: len(rows), Share: float64(len(rows)) / float64(totals[k.within]), Values: table.Typical(rows)}
-		if group.Segment = m.segment(int(p.Winners[rows[0]])); !options.BySegment {
+		group.Segment = m.segment(int(p.Winners[rows[0]]))
+		if !options.BySegment {
 			group.Unit = k.group
 		}
 		profile.Groups = append(profile.Groups, group)

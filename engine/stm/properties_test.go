@@ -27,7 +27,8 @@ func pick[T any](r *rapid.T, name string, choices ...T) T {
 
 func anyGrid(r *rapid.T) stm.Grid {
 	grid := stm.Grid{Rows: pick(r, "rows", 4, 1, 2, 3), Columns: pick(r, "columns", 3, 1, 2, 5), Torus: pick(r, "torus", false, true)}
-	if grid.Hex = pick(r, "hex", false, true) && (!grid.Torus || grid.Rows != 3); !grid.Hex {
+	grid.Hex = pick(r, "hex", false, true) && (!grid.Torus || grid.Rows != 3)
+	if !grid.Hex {
 		grid.Layers = pick(r, "layers", 0, 0, 2, 3)
 	}
 	return grid
@@ -52,7 +53,8 @@ func anyConfig(r *rapid.T) stm.Config {
 		Start: pick(r, "start", "", stm.StartRandom, stm.StartKMeansPlusPlus), Epochs: pick(r, "epochs", 3, 1, stm.NoEpochs),
 		Seed: rapid.Uint64().Draw(r, "seed"), Restarts: pick(r, "restarts", 0, 2), Refine: pick(r, "refine", 0, 1),
 	}
-	if c.BatchSize = pick(r, "batch size", 0, 0, 1, 7, 1000); c.BatchSize > 0 {
+	c.BatchSize = pick(r, "batch size", 0, 0, 1, 7, 1000)
+	if c.BatchSize > 0 {
 		c.Rate = pick(r, "rate", nil, constant(1), &stm.Schedule{Start: 0.5})
 	}
 	switch c.Kind {
@@ -88,7 +90,8 @@ func TestAnyMapIsFiniteAndAccountsForItsRows(t *testing.T) {
 		}
 		for _, prototype := range model.Prototypes() {
 			length := math.Sqrt(squaredGap(prototype, make([]float64, len(prototype))))
-			if wantBetween(r, "length", 0, length, math.MaxFloat64); config.Metric == stm.Cosine {
+			wantBetween(r, "length", 0, length, math.MaxFloat64)
+			if config.Metric == stm.Cosine {
 				wantBetween(r, "length under the cosine metric", 1-1e-6, length, 1+1e-6)
 			}
 		}
@@ -101,7 +104,8 @@ func TestEuclideanPrototypesStayInTheRowsRange(t *testing.T) {
 		rows, labels := anyRows(r)
 		config := anyConfig(r)
 		// An LVQ pushes prototypes away, perhaps out of the range.
-		if config.Metric = stm.Euclidean; config.Kind == stm.LVQ {
+		config.Metric = stm.Euclidean
+		if config.Kind == stm.LVQ {
 			config.Kind, config.Rule = stm.KMeans, ""
 		}
 		prototypes := must(stm.Fit(t.Context(), tableOf(rows, labels...), config)).Prototypes()

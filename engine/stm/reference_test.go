@@ -46,7 +46,9 @@ type slowMap struct {
 func (s slowMap) apart(a, b stm.Point) float64 {
 	drawn := func(p stm.Point, down, right, deep float64) []float64 {
 		p = append(slices.Clone(p), 0)
-		y, x, z := p[0]+down*float64(s.Grid.Rows), p[1]+right*float64(s.Grid.Columns), p[2]+deep*float64(s.Grid.Layers)
+		y := p[0] + down*float64(s.Grid.Rows)
+		x := p[1] + right*float64(s.Grid.Columns)
+		z := p[2] + deep*float64(s.Grid.Layers)
 		if s.Grid.Hex {
 			return []float64{y * math.Sqrt(3) / 2, x + math.Mod(p[0], 2)/2, z}
 		}
@@ -76,7 +78,8 @@ func (s slowMap) weights(row []float64, label string, sigma, unlabelled float64)
 		}
 	}
 	h := make([]float64, len(s.prototypes))
-	if h[winner] = 1; s.Kind == stm.KMeans {
+	h[winner] = 1
+	if s.Kind == stm.KMeans {
 		return h
 	}
 	for unit := range h {
@@ -135,10 +138,15 @@ func TestTrainingAgreesWithTheDefinitions(t *testing.T) {
 		for _, batchSize := range []int{0, 1, 16} {
 			t.Run(fmt.Sprintf("%d in batches of %d", index, batchSize), func(t *testing.T) {
 				config, radii, start := config, []float64{2.7, 1.8, 1.2}, rowsOf(data)[:max(config.Units, config.Grid.Units())]
-				config.Prototypes, config.Epochs, config.Preparation, config.BatchSize = tableOf(start), 3, unscaled, batchSize
+				config.Prototypes = tableOf(start)
+				config.Epochs = 3
+				config.Preparation = unscaled
+				config.BatchSize = batchSize
 				size := data.Len()
 				if batchSize > 0 {
-					config.Rate, radii, size = constant(0.3), []float64{1.2, 1.2, 1.2}, batchSize
+					config.Rate = constant(0.3)
+					radii = []float64{1.2, 1.2, 1.2}
+					size = batchSize
 				}
 				if config.Kind != stm.KMeans {
 					config.Sigma = &stm.Schedule{Start: radii[0], End: radii[2]}

@@ -58,7 +58,8 @@ func (t *training) farthestRows(ctx context.Context) (hits []int, farthest *shor
 	err = t.rows.eachAssigned(ctx, t.session, func(first int, found backend.Search, _ []int32) {
 		for at, squared := range found.Distances {
 			// Distances are in the order of their bits.
-			if hits[found.Winners[at]]++; farthest.wants(^math.Float64bits(squared)) {
+			hits[found.Winners[at]]++
+			if farthest.wants(^math.Float64bits(squared)) {
 				farthest.add(^math.Float64bits(squared), t.rows.all.Number(first+at))
 			}
 		}

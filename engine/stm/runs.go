@@ -45,7 +45,8 @@ func (f *fitting) train(ctx context.Context) (m *Model, err error) {
 			if err != nil {
 				return err
 			}
-			if hasBest = f.Run == 0 || run.Inertia < f.Best.Inertia; hasBest {
+			hasBest = f.Run == 0 || run.Inertia < f.Best.Inertia
+			if hasBest {
 				f.Best = run
 			}
 		}
@@ -73,7 +74,8 @@ func (f *fitting) runOnce(ctx context.Context, session backend.MapSession, rando
 	if err != nil {
 		return run, err
 	}
-	if run, err = f.finishRun(ctx, t); err != nil || f.Restarts == 1 {
+	run, err = f.finishRun(ctx, t)
+	if err != nil || f.Restarts == 1 {
 		return run, err
 	}
 	run.Inertia, err = f.inertia(ctx, session)
@@ -114,8 +116,12 @@ func (f *fitting) newTraining(session backend.MapSession, o operator, epochs int
 
 func (f *fitting) mainTraining(ctx context.Context, session backend.MapSession, random exact.Random) (*training, error) {
 	t := f.newTraining(session, f.operator, f.Epochs)
-	t.sigma, t.rate, t.batchSize = *cmp.Or(f.Sigma, &Schedule{}), *cmp.Or(f.Rate, &Schedule{}), f.BatchSize
-	t.revives, t.random, t.progress = f.Kind == KMeans && f.Operator == nil, random, f.Progress
+	t.sigma = *cmp.Or(f.Sigma, &Schedule{})
+	t.rate = *cmp.Or(f.Rate, &Schedule{})
+	t.batchSize = f.BatchSize
+	t.revives = f.Kind == KMeans && f.Operator == nil
+	t.random = random
+	t.progress = f.Progress
 	if f.Tolerance > 0 {
 		sample, err := f.rows.sampled(ctx)
 		if err != nil {

@@ -26,7 +26,8 @@ func TestSavedModelsKeepTheirAnswers(t *testing.T) {
 	for _, want := range answers {
 		model, row := must(stm.Load(filepath.Join("testdata", want.Model))), make([]float64, len(want.Row))
 		for j, value := range want.Row {
-			if row[j] = math.NaN(); value != nil {
+			row[j] = math.NaN()
+			if value != nil {
 				row[j] = *value
 			}
 		}

@@ -40,18 +40,23 @@ func slowWard(points [][]float64, count int, mayJoin func(a, b int) bool) []int 
 	for range len(points) - count {
 		sizes, means := make([]float64, len(points)), make([][]float64, len(points))
 		for unit, group := range groups {
-			if sizes[group]++; unit == group {
+			sizes[group]++
+			if unit == group {
 				means[group] = make([]float64, len(points[0]))
 			}
 			for j, value := range points[unit] {
 				means[group][j] += (value - means[group][j]) / sizes[group]
 			}
 		}
-		kept, absorbed, least := 0, 0, math.Inf(1)
+		kept := 0
+		absorbed := 0
+		least := math.Inf(1)
 		for unit, a := range groups {
 			for other, b := range groups {
 				if cost := sizes[a] * sizes[b] / (sizes[a] + sizes[b]) * squaredGap(means[a], means[b]); a < b && cost < least && mayJoin(unit, other) {
-					kept, absorbed, least = a, b, cost
+					kept = a
+					absorbed = b
+					least = cost
 				}
 			}
 		}

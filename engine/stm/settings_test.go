@@ -124,7 +124,9 @@ func TestARadiusOfZeroIsKMeans(t *testing.T) {
 	rows, _ := blobs(100, 3, 1)
 	config := stm.Config{Kind: stm.KMeans, Prototypes: tableOf(rows[:6]), Epochs: 4}
 	want := flat(fit(t, tableOf(rows), config))
-	config.Kind, config.Grid, config.Sigma = stm.SOM, stm.Rect(2, 3), constant(0)
+	config.Kind = stm.SOM
+	config.Grid = stm.Rect(2, 3)
+	config.Sigma = constant(0)
 	wantEqual(t, "prototypes", flat(fit(t, tableOf(rows), config)), want...)
 }
 

@@ -27,7 +27,8 @@ type shortlist struct {
 func (s *shortlist) wants(key uint64) bool { return !s.full || key < s.kept[s.size-1].Key }
 
 func (s *shortlist) add(key uint64, number int) {
-	if s.kept = append(s.kept, candidate{key, number}); len(s.kept) == 2*s.size {
+	s.kept = append(s.kept, candidate{key, number})
+	if len(s.kept) == 2*s.size {
 		s.trim()
 	}
 }

@@ -24,7 +24,10 @@ const (
 // third of it or must, and otherwise in a file.
 func (r *trainingRows) store(ctx context.Context, c Config) (err error) {
 	r.file.close()
-	r.table, r.file, r.classes, r.labelled = r.frame.emptyTable(r.all.Outline().Bytes() != nil), nil, nil, 0
+	r.table = r.frame.emptyTable(r.all.Outline().Bytes() != nil)
+	r.file = nil
+	r.classes = nil
+	r.labelled = 0
 	r.Rows = r.all.ShareLen()
 	switch limit := r.all.Options().MaxMemory; {
 	case limit > 0 && int64(r.Rows)*int64(r.rowBytes()+stateBytes) > limit/3 && c.needsMemory(r.data) == "":
@@ -78,7 +81,8 @@ func (r *trainingRows) storePart(ctx context.Context, part *dataset.Dataset, fir
 		for i := range part.Len() {
 			// The unlabelled rows come after the last class.
 			class := part.Class(i)
-			if r.labelled++; class < 0 {
+			r.labelled++
+			if class < 0 {
 				class, r.labelled = classes, r.labelled-1
 			}
 			r.classes = append(r.classes, int32(class))

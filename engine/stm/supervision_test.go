@@ -28,7 +28,8 @@ func TestEveryKindLearnsTheDigits(t *testing.T) {
 		"lvq1":       {Kind: stm.LVQ, Rule: stm.LVQ1},
 	} {
 		scores := scoresOf(t, fit(t, train, config), test)
-		if wantBetween(t, name+": accuracy", 0.9, scores.Accuracy, 1); config.Kind == "" {
+		wantBetween(t, name+": accuracy", 0.9, scores.Accuracy, 1)
+		if config.Kind == "" {
 			wantBetween(t, name+": anchor accuracy", 0.9, *scores.AnchorAccuracy, 1)
 		}
 	}

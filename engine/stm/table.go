@@ -44,7 +44,9 @@ func (f *frame) emptyTable(bytes bool) *table {
 func (f *frame) newTable(ctx context.Context, data *dataset.Dataset, threads int) (*table, error) {
 	t := f.emptyTable(data.Bytes() != nil)
 	if t.offsets != nil {
-		t.Rows, t.Bytes, t.skipped = data.Len(), data.Bytes(), make([]bool, data.Len())
+		t.Rows = data.Len()
+		t.Bytes = data.Bytes()
+		t.skipped = make([]bool, data.Len())
 		return t, nil
 	}
 	t.resize(data.Len())
@@ -70,7 +72,8 @@ func (f *frame) fill(ctx context.Context, t *table, data *dataset.Dataset, threa
 		w := workers[index]
 		for i := first; i < end; i++ {
 			values, ok := w.row(data, i)
-			if t.skipped[i] = !ok; !ok {
+			t.skipped[i] = !ok
+			if !ok {
 				continue
 			}
 			overflows[i] = !inPlace && !f.narrow(t.row(nil, i), values)
@@ -101,7 +104,8 @@ func (t *table) blank(rows int) *table {
 
 // resize makes room for so many rows, and may lose those that were there.
 func (t *table) resize(rows int) {
-	if t.Rows = rows; t.offsets == nil {
+	t.Rows = rows
+	if t.offsets == nil {
 		t.Floats = buffer.Resized(t.Floats, rows*t.columns)
 	} else {
 		t.Bytes = buffer.Resized(t.Bytes, rows*t.columns)
@@ -111,7 +115,8 @@ func (t *table) resize(rows int) {
 // between returns a table that shares some rows with this one.
 func (t *table) between(first, end int) *table {
 	part := t.blank(0)
-	if part.Rows = end - first; t.offsets == nil {
+	part.Rows = end - first
+	if t.offsets == nil {
 		part.Floats = t.Floats[first*t.columns : end*t.columns]
 	} else {
 		part.Bytes = t.Bytes[first*t.columns : end*t.columns]

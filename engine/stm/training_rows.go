@@ -54,9 +54,11 @@ func newTrainingRows(ctx context.Context, data *dataset.Large, c Config) (*train
 		return r, err
 	}
 	r.frame = newFrame(pipeline, c.Metric)
-	if r.all = data; r.frame.cosine {
+	r.all = data
+	if r.frame.cosine {
 		r.directed, err = r.withoutZeroRows(ctx, data, c)
-		if r.all = r.directed; err != nil {
+		r.all = r.directed
+		if err != nil {
 			return r, err
 		}
 	}
@@ -117,7 +119,8 @@ func (r *trainingRows) withoutZeroRows(ctx context.Context, data *dataset.Large,
 
 // groupByClass makes each class a group, and the unlabelled rows one more.
 func (r *trainingRows) groupByClass() {
-	if r.grouped = true; r.file == nil {
+	r.grouped = true
+	if r.file == nil {
 		r.Groups = r.classes
 	}
 }
@@ -136,7 +139,9 @@ func (r *trainingRows) members() [][]int {
 // spec describes a session that trains.
 func (r *trainingRows) spec(units int, unitClasses []int32) backend.MapSpec {
 	spec := r.searchSpec(units)
-	spec.Source, spec.FixedPoint, spec.UnitGroups = r.source(), r.fixed, unitClasses
+	spec.Source = r.source()
+	spec.FixedPoint = r.fixed
+	spec.UnitGroups = unitClasses
 	if r.grouped {
 		spec.Groups = len(r.data.Classes()) + 1
 	}
@@ -165,7 +170,9 @@ func (r *trainingRows) classMeans(ctx context.Context, device backend.Backend) (
 	all, err := collective.Gather(ctx, r.ranks, own)
 	width := r.fixed.Limbs * r.columns
 	for class := range r.data.Classes() {
-		mean, totals, count := make([]float64, r.columns), make([]int64, width), int64(0)
+		mean := make([]float64, r.columns)
+		totals := make([]int64, width)
+		count := int64(0)
 		for _, sums := range all {
 			// With one unit, a cell is a class.
 			if at, found := slices.BinarySearch(sums.Cells, class); found {
@@ -206,7 +213,10 @@ func (r *trainingRows) sampled(ctx context.Context) ([][]float64, error) {
 
 // distinct counts the different rows, up to a limit.
 func (r *trainingRows) distinct(ctx context.Context, limit int) (count int, err error) {
-	seen, scratch, rows, source := map[exact.Random]bool{}, make([]float32, r.columns), r.blank(0), r.source()
+	seen := map[exact.Random]bool{}
+	scratch := make([]float32, r.columns)
+	rows := r.blank(0)
+	source := r.source()
 	for first := 0; first < r.Rows && len(seen) < limit; first += rows.Rows {
 		if rows.Chunk, err = source.Chunk(first); err != nil {
 			return 0, err

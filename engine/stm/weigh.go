@@ -44,7 +44,8 @@ func (m *Model) weigh(rows, prototypes, anchors []float64, sigma float64) (weigh
 		match := Match{Row: i, index: i, Class: -1, Sigma: sigma}
 		var admit func(unit int) bool
 		if classes != nil {
-			if match.Class = classes[i]; match.Class >= 0 && anchored.scope == backend.OwnGroup {
+			match.Class = classes[i]
+			if match.Class >= 0 && anchored.scope == backend.OwnGroup {
 				admit = func(unit int) bool { return int(m.regions[unit]) == match.Class }
 			}
 		}

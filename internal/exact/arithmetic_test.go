@@ -69,14 +69,17 @@ func TestFixedPointKeepsSmallValuesBesideAHugeOne(t *testing.T) {
 		values := rapid.SliceOfN(rapid.Float32Range(-8, 8), 1, 50).Draw(t, "values")
 		huge := []float32{rapid.Float32Range(8, 1e38).Draw(t, "huge")}
 		format := exact.NewFixedPoint(rapid.IntRange(51, 1<<40).Draw(t, "rows"), []float64{float64(huge[0])}, []float64{1})
-		sums, got, want := make([]int64, format.Limbs), make([]float64, 1), 0.0
+		sums := make([]int64, format.Limbs)
+		got := make([]float64, 1)
+		want := 0.0
 		exact.AddRow(format, sums, huge, 1)
 		for _, value := range values {
 			exact.AddRow(format, sums, []float32{value}, 1)
 			want += float64(value)
 		}
 		exact.AddRow(format, sums, huge, -1)
-		if exact.ReadSums(format, got, sums, 0); !(math.Abs(got[0]-want) <= float64(len(values))*0x1p-25) {
+		exact.ReadSums(format, got, sums, 0)
+		if !(math.Abs(got[0]-want) <= float64(len(values))*0x1p-25) {
 			t.Fatalf("got %v, want %v, with %+v", got[0], want, format)
 		}
 	})
@@ -89,7 +92,9 @@ func TestTheBoundNeverRulesOutTheWinner(t *testing.T) {
 		size := rapid.SampledFrom([]float32{1, 1e-22, 1e11}).Draw(t, "size")
 		value := rapid.Map(rapid.Float32Range(-1, 1), func(v float32) float32 { return (v + offset) * size })
 		points := rapid.SliceOfN(rapid.SliceOfN(value, width, width), 3, 9).Draw(t, "a row, then prototypes")
-		row, origin, bound := points[0], make([]float32, width), exact.NewBound(width)
+		row := points[0]
+		origin := make([]float32, width)
+		bound := exact.NewBound(width)
 		var scores []float32
 		var distances, norms []float64
 		for unit, prototype := range points[1:] {

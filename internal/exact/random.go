@@ -54,7 +54,8 @@ func (r Random) Sample(n, size int) []int {
 	}
 	for i := range n {
 		if hash := r.Hash(i); hash <= limit {
-			if kept = append(kept, draw{hash, i}); len(kept) == 2*size {
+			kept = append(kept, draw{hash, i})
+			if len(kept) == 2*size {
 				trim()
 			}
 		}

@@ -35,7 +35,9 @@ func TestPurposesAndSeedsChooseApartAndEvenly(t *testing.T) {
 
 func TestASampleIsTheSmallestHashes(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		random, n, size := exact.Random(rapid.Uint64().Draw(t, "seed")), rapid.IntRange(0, 300).Draw(t, "n"), rapid.IntRange(0, 300).Draw(t, "size")
+		random := exact.Random(rapid.Uint64().Draw(t, "seed"))
+		n := rapid.IntRange(0, 300).Draw(t, "n")
+		size := rapid.IntRange(0, 300).Draw(t, "size")
 		all := make([]int, n)
 		for i := range all {
 			all[i] = i

@@ -36,7 +36,8 @@ func (s *Sum) Add(value float64) {
 	s.digits[digit] += sign * int64(mantissa<<shift&digitMask)
 	s.digits[digit+1] += sign * int64(high&digitMask)
 	s.digits[digit+2] += sign * int64(high>>digitBits)
-	if s.count++; s.count%carryEvery == 0 {
+	s.count++
+	if s.count%carryEvery == 0 {
 		s.carry()
 	}
 }

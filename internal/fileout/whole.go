@@ -17,7 +17,8 @@ func Write(path string, produce func(io.Writer) error) error {
 	var produced error
 	buffered := func(file io.Writer) error {
 		w := bufio.NewWriter(file)
-		if produced = produce(w); produced != nil {
+		produced = produce(w)
+		if produced != nil {
 			return produced
 		}
 		return w.Flush()

@@ -33,7 +33,8 @@ func encoded(t testing.TB) (file []byte, checksum string) {
 // resealed gives an altered file the checksum of its new contents.
 func resealed(file []byte) []byte {
 	field := regexp.MustCompile(`"checksum":"([0-9a-f]{64})`).FindSubmatchIndex(file)
-	if file = bytes.Clone(file); field != nil {
+	file = bytes.Clone(file)
+	if field != nil {
 		copy(file[field[2]:], strings.Repeat("0", 64))
 		copy(file[field[2]:], fmt.Sprintf("%x", sha256.Sum256(file)))
 	}

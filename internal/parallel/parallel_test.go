@@ -16,7 +16,9 @@ import (
 
 func TestEachIndexIsDoneOnceAndNoWorkerIsShared(t *testing.T) {
 	rapid.Check(t, func(r *rapid.T) {
-		threads, n, size := rapid.IntRange(1, 5).Draw(r, "threads"), rapid.IntRange(0, 100).Draw(r, "n"), rapid.IntRange(1, 30).Draw(r, "size")
+		threads := rapid.IntRange(1, 5).Draw(r, "threads")
+		n := rapid.IntRange(0, 100).Draw(r, "n")
+		size := rapid.IntRange(1, 30).Draw(r, "size")
 		visits, busy := make([]int, n), make([]atomic.Bool, threads)
 		err := parallel.Blocks(t.Context(), threads, n, size, func(worker, first, end int) {
 			if busy[worker].Swap(true) || end-first > size {

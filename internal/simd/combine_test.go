@@ -23,7 +23,8 @@ func TestCombineGivesTheBitsOfAPlainLoopAndStaysInItsBuffer(t *testing.T) {
 					want[guard+j] += float64(weight * matrix[row*stride+j])
 				}
 			}
-			if kernels.Combine(got[guard:][:width], weights, matrix, stride); !slices.Equal(got, want) {
+			kernels.Combine(got[guard:][:width], weights, matrix, stride)
+			if !slices.Equal(got, want) {
 				t.Fatalf("%s, width %d: got %v, want %v", kernels.Name, width, got, want)
 			}
 		}

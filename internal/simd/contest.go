@@ -36,12 +36,18 @@ func (k *Kernels) NewContest(prototypes []float32, columns int) Contest {
 }
 
 // Begin starts afresh with a row.
-func (c *Contest) Begin(row []float32) { c.row, c.bytes, c.Winner = row, nil, -1 }
+func (c *Contest) Begin(row []float32) {
+	c.row = row
+	c.bytes = nil
+	c.Winner = -1
+}
 
 // BeginBytes is Begin for a contest that Pixels made.
 func (c *Contest) BeginBytes(row []uint8) {
 	copy(c.padded, row)
-	c.row, c.bytes, c.Winner = nil, c.padded, -1
+	c.row = nil
+	c.bytes = c.padded
+	c.Winner = -1
 }
 
 // Enter reports whether a unit takes the lead. Units may enter in any order.
@@ -72,7 +78,9 @@ func (c *Contest) Enter(unit int) bool {
 			return false
 		}
 	}
-	c.Winner, c.rough, c.reference = unit, rough, reference
+	c.Winner = unit
+	c.rough = rough
+	c.reference = reference
 	return true
 }
 

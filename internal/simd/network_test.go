@@ -21,7 +21,8 @@ func TestBlendAndSoftmaxGiveTheBitsOfTheirPlainTwins(t *testing.T) {
 			rows, weights := []int32{8, 0, 3, 5}[:round%5], []float64{0.7, 0.1, 0.3, 1e-3}[:round%5]
 			want, got := slices.Repeat([]float64{7}, width+2*guard), slices.Repeat([]float64{7}, width+2*guard)
 			sparse.Combine(want[guard:][:width], rows, weights, matrix)
-			if kernels.Blend(got[guard:][:width], rows, weights, matrix); !slices.Equal(got, want) {
+			kernels.Blend(got[guard:][:width], rows, weights, matrix)
+			if !slices.Equal(got, want) {
 				t.Fatalf("%s: the blend is %v, want %v", kernels.Name, got, want)
 			}
 			if kernels.Softmax(got[guard:][:width]) != exact.Softmax(want[guard:][:width]) || !slices.Equal(got, want) {
@@ -38,7 +39,8 @@ func TestGapsAreSquaredDistancesToBoxes(t *testing.T) {
 			boxes.Set(box, []float64{float64(box), 0}, []float64{float64(box + 1), float64(box)})
 		}
 		gaps := slices.Repeat([]float64{7}, boxes.Stride()+1)
-		if boxes.Gaps(gaps, []float64{2.5, 2}); !slices.Equal(gaps[:5], []float64{6.25, 1.25, 0, 0.25, 2.25}) || gaps[boxes.Stride()] != 7 {
+		boxes.Gaps(gaps, []float64{2.5, 2})
+		if !slices.Equal(gaps[:5], []float64{6.25, 1.25, 0, 0.25, 2.25}) || gaps[boxes.Stride()] != 7 {
 			t.Errorf("%s: the gaps are %v", kernels.Name, gaps)
 		}
 	}

@@ -40,7 +40,9 @@ func (p *Pixels) Pack(unit int) bool {
 // NewContest returns a contest that takes rows of bytes.
 func (p *Pixels) NewContest() Contest {
 	c := p.kernels.NewContest(p.prototypes, len(p.offsets))
-	c.pixels, c.padded, c.scratch = p, make([]uint8, p.stride), make([]float32, c.columns)
+	c.pixels = p
+	c.padded = make([]uint8, p.stride)
+	c.scratch = make([]float32, c.columns)
 	// Rounding moves a prototype by e at most, and (d + e)² ≤ d²·(1 + t) + e²·(1 + 1/t).
 	const t = 0x1p-13
 	squaredError := float64(c.columns) / (4 << (2 * pixelBits))

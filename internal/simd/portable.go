@@ -46,9 +46,15 @@ func scorePortable(scores []float32, stride int, rows []float32, columns int, pa
 // scoreSketchPortable takes a panel of four units.
 func scoreSketchPortable(scores []float32, stride int, rows []int16, pairs int, panel []int32) {
 	for i := range len(rows) / (2 * pairs) {
-		row, s0, s1, s2, s3 := rows[2*pairs*i:][:2*pairs], panel[0], panel[1], panel[2], panel[3]
+		row := rows[2*pairs*i:][:2*pairs]
+		s0 := panel[0]
+		s1 := panel[1]
+		s2 := panel[2]
+		s3 := panel[3]
 		for j := range pairs {
-			low, high, w := int32(row[2*j]), int32(row[2*j+1]), (*[4]int32)(panel[4*(j+1):])
+			low := int32(row[2*j])
+			high := int32(row[2*j+1])
+			w := (*[4]int32)(panel[4*(j+1):])
 			s0 += low*int32(int16(w[0])) + high*(w[0]>>16)
 			s1 += low*int32(int16(w[1])) + high*(w[1]>>16)
 			s2 += low*int32(int16(w[2])) + high*(w[2]>>16)

@@ -9,9 +9,19 @@ func processorKernels() []*Kernels {
 	k.Name, k.lanes, k.sketchLanes = "neon", 8, 8
 	k.scorers = []scorer{score1NEON, score2NEON, score3NEON}
 	k.sketchScorers = []sketchScorer{scoreSketch1NEON, scoreSketch2NEON, scoreSketch3NEON}
-	k.lowest, k.below, k.norm, k.quantise, k.widen = lowestNEON, belowNEON, normNEON, quantiseNEON, widenNEON
-	k.distance, k.roughDistance, k.pixelDistance = distanceNEON, roughDistanceNEON, pixelDistanceNEON
-	k.addFixed, k.addBytes, k.addScaled, k.approach, k.prefetch = addFixedNEON, addBytesNEON, addScaledNEON, approachNEON, prefetchNEON
+	k.lowest = lowestNEON
+	k.below = belowNEON
+	k.norm = normNEON
+	k.quantise = quantiseNEON
+	k.widen = widenNEON
+	k.distance = distanceNEON
+	k.roughDistance = roughDistanceNEON
+	k.pixelDistance = pixelDistanceNEON
+	k.addFixed = addFixedNEON
+	k.addBytes = addBytesNEON
+	k.addScaled = addScaledNEON
+	k.approach = approachNEON
+	k.prefetch = prefetchNEON
 	k.combine = func(totals, weights, matrix []float64, stride int) {
 		whole := len(totals) &^ 15
 		if whole > 0 {

@@ -62,7 +62,9 @@ func TestAddBytesHasItsTwinsBits(t *testing.T) {
 
 func TestAddScaledHasItsTwinsBits(t *testing.T) {
 	eachTrial(t, func(r *trial) {
-		got, values, weight := guarded(r, r.size, r.spread), guarded(r, r.size, r.spread), r.spread()
+		got := guarded(r, r.size, r.spread)
+		values := guarded(r, r.size, r.spread)
+		weight := r.spread()
 		want := slices.Clone(got)
 		r.k.AddScaled(got, weight, values)
 		addScaledPortable(want, weight, values)
@@ -72,7 +74,9 @@ func TestAddScaledHasItsTwinsBits(t *testing.T) {
 
 func TestApproachHasItsTwinsBits(t *testing.T) {
 	eachTrial(t, func(r *trial) {
-		got, x, share := r.floats(r.size), r.floats(r.size), r.Float32()
+		got := r.floats(r.size)
+		x := r.floats(r.size)
+		share := r.Float32()
 		// A move that all but cancels w lays bare the rounding of the product.
 		for j := 0; j < r.size; j += 3 {
 			x[j] = got[j] * (1 - 1/share)
@@ -100,7 +104,9 @@ func TestQuantiseRoundsHalvesToEvenAsItsTwinDoes(t *testing.T) {
 
 func TestNormAndRoughDistanceAreWithinTheirRounding(t *testing.T) {
 	eachTrial(t, func(r *trial) {
-		x, w, whole := r.floats(r.size), r.floats(r.size), r.size&^(r.k.lanes-1)
+		x := r.floats(r.size)
+		w := r.floats(r.size)
+		whole := r.size &^ (r.k.lanes - 1)
 		norm, distance := exact.Distance(x, make([]float32, r.size)), exact.Distance(x[:whole], w)
 		r.near(r.k.Norm(x), norm, norm, r.size)
 		r.near(r.k.roughDistance(x[:whole], w[:whole]), distance, distance, whole)
@@ -142,7 +148,9 @@ func (r *trial) shape() (units, columns, rows int) {
 func TestScoresAreWithinTheirRounding(t *testing.T) {
 	eachTrial(t, func(r *trial) {
 		units, columns, count := r.shape()
-		prototypes, rows, panels := r.floats(units*columns), r.floats(count*columns), r.k.NewPanels(units, columns)
+		prototypes := r.floats(units * columns)
+		rows := r.floats(count * columns)
+		panels := r.k.NewPanels(units, columns)
 		panels.cells = guarded(r, len(panels.cells), func() float32 { return 0 })
 		panels.Pack(prototypes)
 		scores := r.floats(count * panels.Stride)
@@ -170,7 +178,9 @@ func TestSketchScoresAreExact(t *testing.T) {
 		width := 8 * (1 + steps%5)
 		limit := int(32767 / math.Sqrt(float64(width)))
 		value := func() int16 { return int16(r.IntN(2*limit+1) - limit) }
-		vectors, rows, panels := guarded(r, units*width, value), guarded(r, count*width, value), r.k.NewSketchPanels(units, width)
+		vectors := guarded(r, units*width, value)
+		rows := guarded(r, count*width, value)
+		panels := r.k.NewSketchPanels(units, width)
 		biases := guarded(r, units, func() int32 { return r.Int32N(1 << 29) })
 		panels.cells = guarded(r, len(panels.cells), func() int32 { return 0 })
 		panels.Pack(vectors, biases)

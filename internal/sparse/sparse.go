@@ -47,7 +47,8 @@ func Transpose(spec backend.SimplicialSpec) *ByVertex {
 func (t *ByVertex) addBatch(xi backend.Coordinates, first, end int, cursors []int) {
 	firstGroup := len(t.Vertices)
 	for _, vertex := range xi.Vertices[xi.Starts[first]:xi.Starts[end]] {
-		if cursors[vertex]++; cursors[vertex] == 1 {
+		cursors[vertex]++
+		if cursors[vertex] == 1 {
 			t.Vertices = append(t.Vertices, vertex)
 		}
 	}

@@ -56,7 +56,9 @@ func (t *Tree) filter(kept []int32, b *box, candidates []int32) []int32 {
 	for j := range t.columns {
 		centre[j] = (b.low[j] + b.high[j]) / 2
 	}
-	central, least, diagonal := &units[candidates[0]], math.Inf(1), t.squared(&b.low, &b.high)
+	central := &units[candidates[0]]
+	least := math.Inf(1)
+	diagonal := t.squared(&b.low, &b.high)
 	for _, unit := range candidates {
 		if squared := t.squared(&centre, &units[unit]); squared < least {
 			central, least = &units[unit], squared
@@ -64,7 +66,9 @@ func (t *Tree) filter(kept []int32, b *box, candidates []int32) []int32 {
 	}
 	corners := [2]*point{&b.low, &b.high}
 	for _, unit := range candidates {
-		w, own, other := &units[unit], 0.0, 0.0
+		w := &units[unit]
+		own := 0.0
+		other := 0.0
 		for j := range t.columns {
 			side := 0
 			if w[j] > central[j] {

@@ -88,7 +88,9 @@ func (t *Tree) place(node int, sample [][]float32) {
 	if node >= len(t.splits) || len(sample) == 0 {
 		return
 	}
-	bounds, widest, total := emptyBox(), 0, 0.0
+	bounds := emptyBox()
+	widest := 0
+	total := 0.0
 	for _, row := range sample {
 		bounds.include(row)
 	}

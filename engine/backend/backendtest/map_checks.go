@@ -127,7 +127,9 @@ func checkLittleMemory(t *testing.T, device backend.Backend, c mapCase) {
 func checkWeightedMeans(t *testing.T, c mapCase, operator backend.Operator, winners []int32, prototypes []float32) {
 	t.Helper()
 	for unit := range c.units() {
-		weight, total, size := 0.0, make([]float64, c.columns), make([]float64, c.columns)
+		weight := 0.0
+		total := make([]float64, c.columns)
+		size := make([]float64, c.columns)
 		for i, winner := range winners {
 			h := c.operatorValue(operator, int(c.rowGroups[i]), int(winner), unit)
 			weight += h

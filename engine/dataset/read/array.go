@@ -63,7 +63,10 @@ func (in *input) deliverArray(a *array, err error) error {
 	}
 	width, held := len(a.names), roles.numeric()
 	c := newContents(roles)
-	c.first, c.rows, c.total, c.beside = a.first, a.rows, max(a.total, a.rows), a.beside
+	c.first = a.first
+	c.rows = a.rows
+	c.total = max(a.total, a.rows)
+	c.beside = a.beside
 	for _, j := range roles.textual() {
 		c.texts[j] = a.columnText(j)
 	}

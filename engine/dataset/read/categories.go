@@ -18,7 +18,9 @@ func (in *input) encodeCategories(c *contents, columns []dataset.Column) error {
 		if !c.categorical[j] {
 			continue
 		}
-		p, column, cells := in.pass, &columns[k], c.texts[j]
+		p := in.pass
+		column := &columns[k]
+		cells := c.texts[j]
 		if p.schema != nil && p.keepsCategories() {
 			column.Categories = p.schema.Columns[k].Categories
 		}

@@ -85,7 +85,10 @@ func (in *input) checkCells(c *contents) error {
 func (in *input) describe(c *contents) dataset.Description {
 	o := in.options
 	d := dataset.Description{File: in.name, FirstRow: c.first, IDs: c.ids}
-	d.Unnamed, d.Missing, d.ExactLabels, d.ImageShape = !c.named, o.Missing, o.ExactLabels, o.ImageShape
+	d.Unnamed = !c.named
+	d.Missing = o.Missing
+	d.ExactLabels = o.ExactLabels
+	d.ImageShape = o.ImageShape
 	if d.ImageShape == nil && len(c.features) == len(c.names) {
 		d.ImageShape = c.imageShape
 	}
@@ -98,7 +101,8 @@ func (in *input) describe(c *contents) dataset.Description {
 	if !slices.Equal(c.features, c.all()) {
 		d.SourceColumns = c.names
 	}
-	if d.LabelColumn = c.labelName; c.label != none {
+	d.LabelColumn = c.labelName
+	if c.label != none {
 		d.LabelColumn = c.names[c.label]
 	}
 	d.TargetColumns = c.namesOf(c.anchors)

@@ -116,7 +116,9 @@ func readInParts(t *testing.T, options read.Options, path string, bytes int) (st
 func TestDamageGivesAnErrorOrTheCleanResult(t *testing.T) {
 	const flips, cuts = 120, 20
 	folder := t.TempDir()
-	table, array, labels := countingText(200), counting(90, 3, false), strings.Replace(counting(90, 1, false), "(90, 1)", "(90,)  ", 1)
+	table := countingText(200)
+	array := counting(90, 3, false)
+	labels := strings.Replace(counting(90, 1, false), "(90, 1)", "(90,)  ", 1)
 	parquetFile := countingParquet(t, 150)
 	for name, c := range map[string]struct {
 		contents string

@@ -148,7 +148,8 @@ func oddWords(first row, below []row) (odd []string) {
 		}
 		numbers, seen := 0, map[string]bool{}
 		for _, r := range below {
-			if seen[foldedLabel(cellAt(r, j))] = true; isNumeric(cellAt(r, j)) {
+			seen[foldedLabel(cellAt(r, j))] = true
+			if isNumeric(cellAt(r, j)) {
 				numbers++
 			}
 		}

@@ -24,7 +24,8 @@ func (in *input) labelsOf(c *contents, ids []string) ([]string, error) {
 	}
 	for _, label := range labels {
 		if label != "" && !in.pass.classes[label] {
-			if in.pass.classes[label] = true; len(in.pass.classes) > maxClasses {
+			in.pass.classes[label] = true
+			if len(in.pass.classes) > maxClasses {
 				return nil, in.errorf(0, "there are more than the limit of %d classes: is the label column an id or a measurement?", maxClasses)
 			}
 		}
@@ -39,7 +40,8 @@ func (in *input) tidyLabels(labels []string) []string {
 	var marks []string
 	for i, label := range labels {
 		if label != "" && isMissing(label) {
-			if labels[i] = ""; !slices.Contains(marks, label) {
+			labels[i] = ""
+			if !slices.Contains(marks, label) {
 				marks = append(marks, label)
 			}
 		}

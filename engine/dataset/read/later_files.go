@@ -39,7 +39,8 @@ func (in *input) followFirst(h heading) (*roles, error) {
 			at := none
 			if j != none {
 				var ok bool
-				if at, ok = index.Find(first.names[j]); ok && counts[h.names[at]] == 1 {
+				at, ok = index.Find(first.names[j])
+				if ok && counts[h.names[at]] == 1 {
 					// Spelt as in the first file, so that every part has the same names.
 					h.names[at], counts[first.names[j]] = first.names[j], 1
 				} else {

@@ -18,7 +18,8 @@ type layout struct {
 func (in *input) findLayout(text *records) (layout, error) {
 	var l layout
 	var given bool
-	if l.separator, given = namedSeparator(in.options.Separator); !given {
+	l.separator, given = namedSeparator(in.options.Separator)
+	if !given {
 		l.separator = findSeparator(text.ahead)
 	}
 	rows := l.separator.rows(text.ahead)

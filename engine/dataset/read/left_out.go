@@ -45,7 +45,9 @@ func (in *input) leaveOutText(c *contents) error {
 			held, tallies = append(held, k), append(tallies, c.tallies[k])
 		}
 	}
-	c.values, c.features, c.tallies = c.values.pick(len(c.tallies), held), features, tallies
+	c.values = c.values.pick(len(c.tallies), held)
+	c.features = features
+	c.tallies = tallies
 	return nil
 }
 

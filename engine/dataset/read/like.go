@@ -25,7 +25,8 @@ func (in *input) followModel(r *roles, top *firstRows) error {
 	}
 	for _, name := range like.TargetColumns {
 		target := none
-		if remembered(&target, name); target != none && !slices.Contains(r.anchors, target) {
+		remembered(&target, name)
+		if target != none && !slices.Contains(r.anchors, target) {
 			r.anchors = append(r.anchors, target)
 		}
 	}

@@ -51,7 +51,9 @@ func TestNumbersAsNamesAreKnownFromTheModel(t *testing.T) {
 func TestOurOwnOutputReadsBackUnchanged(t *testing.T) {
 	text := rapid.StringMatching(`[-=+@'"a1#%]([-=+@'"a1,; \n]{0,4}[-=+@'"a1])?`)
 	rapid.Check(t, func(t *rapid.T) {
-		name, id, label := "="+text.Draw(t, "name"), text.Draw(t, "id"), text.Draw(t, "label")
+		name := "=" + text.Draw(t, "name")
+		id := text.Draw(t, "id")
+		label := text.Draw(t, "label")
 		value := rapid.Float64Range(-dataset.LargestValue, dataset.LargestValue).Draw(t, "value")
 		var file bytes.Buffer
 		w := fileout.NewCSV(&file)

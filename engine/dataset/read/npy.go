@@ -34,7 +34,9 @@ func (in *input) readNPYHeader() (h arrayHeader, err error) {
 	if err != nil {
 		return h, in.unreadable(err)
 	}
-	kind, fortran, shape := npyType.FindSubmatch(text), npyFortran.FindSubmatch(text), npyShape.FindSubmatch(text)
+	kind := npyType.FindSubmatch(text)
+	fortran := npyFortran.FindSubmatch(text)
+	shape := npyShape.FindSubmatch(text)
 	if kind == nil || fortran == nil || shape == nil || length > longestHeader {
 		return h, in.errorf(0, "the header is damaged or is that of an array of records: save a plain array of numbers")
 	}

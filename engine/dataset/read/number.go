@@ -192,7 +192,9 @@ func findNotation(rows []row, s separator, decimal string) notation {
 	if decimal != "" {
 		return notation{comma: decimal == "comma", certain: true}
 	}
-	lead, doubtfulPoints, commas := 0, false, false
+	lead := 0
+	doubtfulPoints := false
+	commas := false
 	for _, r := range rows {
 		for _, cell := range r.cells {
 			_, point := notation{certain: true}.parse(cell)

@@ -165,7 +165,8 @@ func scanRecord(data []byte, atEOF bool) (advance int, token []byte, err error) 
 		} else if length < 0 {
 			return 0, nil, nil
 		}
-		if at += length + 1; at > end {
+		at += length + 1
+		if at > end {
 			end = lineEnd(data, at)
 		}
 	}
@@ -195,7 +196,8 @@ func closingQuote(text []byte) int {
 		if next < 0 {
 			return -1
 		}
-		if at += next; at+1 == len(text) || text[at+1] != '"' {
+		at += next
+		if at+1 == len(text) || text[at+1] != '"' {
 			return at
 		}
 	}

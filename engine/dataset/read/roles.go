@@ -89,7 +89,8 @@ func (in *input) assignRoles(h heading, top *firstRows) (*roles, error) {
 	r := &roles{heading: h, chosen: len(o.Columns) > 0 || o.Like != nil}
 	r.label, r.id = choose.one(option.Label, o.Label, h.label), choose.one(option.ID, o.ID, h.id)
 	r.anchors = choose.list(option.AnchorColumns, o.AnchorColumns)
-	if r.keep = r.all(); !slices.Equal(o.Keep, []string{"all"}) {
+	r.keep = r.all()
+	if !slices.Equal(o.Keep, []string{"all"}) {
 		r.keep = choose.list(option.Keep, o.Keep)
 	}
 	columns, ignored := choose.list(option.Columns, o.Columns), choose.list(option.Ignore, o.Ignore)
@@ -97,7 +98,8 @@ func (in *input) assignRoles(h heading, top *firstRows) (*roles, error) {
 	if choose.err != nil {
 		return nil, choose.err
 	}
-	if r.features = slices.Clone(columns); columns == nil {
+	r.features = slices.Clone(columns)
+	if columns == nil {
 		r.features = slices.DeleteFunc(r.all(), setOf(slices.Concat(h.unused, h.index)...).has)
 	}
 	r.features = append(r.features, slices.DeleteFunc(slices.Clone(categorical), setOf(r.features...).has)...)

@@ -45,7 +45,8 @@ func (s separator) split(dst [][]byte, text []byte) [][]byte {
 			}
 			cell = text[:end]
 		}
-		if dst = append(dst, cell); end == len(text) {
+		dst = append(dst, cell)
+		if end == len(text) {
 			return dst
 		}
 		text = text[end+1:]
@@ -69,7 +70,8 @@ func (s separator) quotedCell(text []byte) (cell []byte, end int) {
 			return nil, 0
 		}
 	}
-	if cell = inner[:length]; bytes.IndexByte(cell, '"') >= 0 {
+	cell = inner[:length]
+	if bytes.IndexByte(cell, '"') >= 0 {
 		cell = bytes.ReplaceAll(cell, []byte(`""`), []byte(`"`))
 	}
 	return cell, end
@@ -128,13 +130,16 @@ func findSeparator(sample []record) separator {
 // freedDigits counts the digits of the cells that are numbers, in the rows of
 // the usual width. It is -1 if that width is 1.
 func freedDigits(rows []row) (digits int, mostlyNumbers bool) {
-	width, cells, numbers := usualWidth(rows), 0, 0
+	width := usualWidth(rows)
+	cells := 0
+	numbers := 0
 	if width < 2 {
 		return -1, false
 	}
 	for _, r := range rows {
 		for _, cell := range r.cells {
-			if cells++; len(r.cells) != width || !isNumeric(cell) {
+			cells++
+			if len(r.cells) != width || !isNumeric(cell) {
 				continue
 			}
 			numbers++

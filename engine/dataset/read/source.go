@@ -32,7 +32,8 @@ func NewSource(paths []string, options Options) (*Source, error) {
 	for _, path := range paths {
 		matches := []string{path}
 		if _, err := os.Stat(path); err != nil && strings.ContainsAny(path, "*?[") {
-			if matches, _ = filepath.Glob(path); matches == nil {
+			matches, _ = filepath.Glob(path)
+			if matches == nil {
 				return nil, fmt.Errorf("no file matches %q: check the pattern", path)
 			}
 		} else if err != nil && path != "-" {

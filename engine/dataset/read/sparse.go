@@ -50,7 +50,8 @@ func (in *input) readSparse(text *records) (*array, error) {
 			in.noticef("line %d of %s is empty: as in Somoclu, it is a row of zeros", lastLine+1, in.name)
 			s.rows += r.line - lastLine - 1
 		}
-		if lastLine = r.line; len(bytes.TrimSpace(line)) == 0 {
+		lastLine = r.line
+		if len(bytes.TrimSpace(line)) == 0 {
 			continue
 		}
 		if problem := s.addRow(strings.Fields(string(line))); problem != nil {
@@ -88,7 +89,8 @@ func (s *sparse) addRow(fields []string) error {
 		s.entries, indices = append(s.entries, entry{int32(s.rows), int32(index), value}), append(indices, index)
 		s.lowest, s.highest = min(s.lowest, index), max(s.highest, index)
 	}
-	if slices.Sort(indices); len(slices.Compact(indices)) < len(indices) {
+	slices.Sort(indices)
+	if len(slices.Compact(indices)) < len(indices) {
 		return errors.New("an index comes twice: give each column one value")
 	}
 	s.rows++
@@ -108,11 +110,13 @@ func (in *input) densify(s *sparse) (*array, error) {
 		if like.Unnamed && names[0] == madeUpName(-1) {
 			first = 0
 		}
-		if width = len(names); s.highest-first >= width {
+		width = len(names)
+		if s.highest-first >= width {
 			in.noticef("warning: %s has indices up to %d and the model's end at %d: the rest are left out", in.name, s.highest, first+width-1)
 		}
 	} else if earlier := in.pass.roles; earlier != nil {
-		if width, first = len(earlier.names), 1; earlier.names[0] == madeUpName(-1) {
+		width, first = len(earlier.names), 1
+		if earlier.names[0] == madeUpName(-1) {
 			first = 0
 		}
 		if s.lowest < first || s.highest-first >= width {

@@ -104,7 +104,8 @@ func (t *table) readBody(text *records) error {
 	}
 	for turn, idle := 0, 0; idle < len(ring); turn++ {
 		b := &ring[turn%len(ring)]
-		if b.parsing.Wait(); b.err != nil {
+		b.parsing.Wait()
+		if b.err != nil {
 			return b.err
 		}
 		if b.commentedRow > 0 && t.in.pass.isFirst("comments in "+t.in.name) {
@@ -116,7 +117,8 @@ func (t *table) readBody(text *records) error {
 			}
 			t.join(b)
 		}
-		if b.fill(text, size); len(b.ends) > 0 {
+		b.fill(text, size)
+		if len(b.ends) > 0 {
 			b.parsing.Go(func() { b.err = t.parse(b) })
 		} else {
 			idle++
@@ -151,7 +153,9 @@ func (t *table) takePart() *contents {
 	full := t.part
 	full.values, full.notation = t.values, t.notation
 
-	t.part, t.values, t.textBytes = newContents(t.roles), nil, 0
+	t.part = newContents(t.roles)
+	t.values = nil
+	t.textBytes = 0
 	t.part.first = full.first + full.rows
 	return full
 }
@@ -174,7 +178,9 @@ func (t *table) join(b *batch) {
 }
 
 func (b *batch) fill(text *records, size int) {
-	b.text, b.ends, b.lines = b.text[:0], b.ends[:0], b.lines[:0]
+	b.text = b.text[:0]
+	b.ends = b.ends[:0]
+	b.lines = b.lines[:0]
 	for len(b.text) < size {
 		next, ok := text.next()
 		if !ok {
@@ -186,7 +192,10 @@ func (b *batch) fill(text *records, size int) {
 }
 
 func (t *table) parse(b *batch) error {
-	b.rows, b.commentedRow, b.values, b.texts = 0, 0, b.values[:0], make([][]string, len(t.textual))
+	b.rows = 0
+	b.commentedRow = 0
+	b.values = b.values[:0]
+	b.texts = make([][]string, len(t.textual))
 	b.tallies = slices.Grow(b.tallies[:0], len(t.numeric))[:len(t.numeric)]
 	clear(b.tallies)
 	var cells [][]byte

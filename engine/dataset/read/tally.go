@@ -23,7 +23,8 @@ type sighting struct {
 type tally [kinds]sighting
 
 func (t *tally) note(k kind, at place, cell []byte) {
-	if t[k].count++; t[k].count == 1 {
+	t[k].count++
+	if t[k].count == 1 {
 		t[k].first, t[k].text = at, string(bytes.TrimSpace(cell))
 	}
 }

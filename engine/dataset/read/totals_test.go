@@ -60,7 +60,9 @@ func TestARealLastRowStays(t *testing.T) {
 func TestSmallRandomTablesKeepTheirLastRow(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
 	for range 3000 {
-		rows, columns, levels := 2+random.IntN(5), 1+random.IntN(3), 2+random.IntN(9)
+		rows := 2 + random.IntN(5)
+		columns := 1 + random.IntN(3)
+		levels := 2 + random.IntN(9)
 		text := ""
 		for range rows {
 			for range columns {

@@ -144,7 +144,8 @@ func (in *input) sheetRows(book *excelize.File, sheet string, options excelize.O
 		if err != nil {
 			return nil, in.unreadable(err)
 		}
-		if width = max(width, len(cells)); line > excelize.TotalRows || len(cells) > 0 && line*width > maxSheetCells {
+		width = max(width, len(cells))
+		if line > excelize.TotalRows || len(cells) > 0 && line*width > maxSheetCells {
 			return nil, in.errorf(line, "the sheet spans more than the limit of %d cells: delete any stray cell far from the table, or save it as CSV", maxSheetCells)
 		}
 		if len(cells) > 0 {

@@ -81,7 +81,8 @@ func Open(ctx context.Context, data *dataset.Large, o Options, state any) (k *Ke
 		return nil, nil, err
 	}
 	// The ranks need share no disk.
-	if file, err = collective.Concat(ctx, ranks, file); err != nil || len(file) == 0 {
+	file, err = collective.Concat(ctx, ranks, file)
+	if err != nil || len(file) == 0 {
 		return k, nil, err
 	}
 	if saved, err = k.resume(file, state); err != nil {
@@ -113,7 +114,10 @@ func (k *Keeper) Keep(stage string, state any, tensors map[string]modelfile.Tens
 	if !k.writes {
 		return nil
 	}
-	if k.Stage, k.State, k.unwritten = stage, state, tensors; time.Now().Before(k.due) {
+	k.Stage = stage
+	k.State = state
+	k.unwritten = tensors
+	if time.Now().Before(k.due) {
 		return nil
 	}
 	return k.write()
@@ -126,7 +130,8 @@ func (k *Keeper) write() error {
 	if err == nil {
 		err = modelfile.Save(k.path, bytes.NewReader(file))
 	}
-	if k.due = time.Now().Add(restFactor * time.Since(began)); err != nil {
+	k.due = time.Now().Add(restFactor * time.Since(began))
+	if err != nil {
 		k.Stage = ""
 	}
 	return err

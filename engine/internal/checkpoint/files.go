@@ -83,7 +83,8 @@ func onFirstRank(ctx context.Context, ranks collective.Ranks, work func() error)
 		message = failure.Error()
 	}
 	messages, err := collective.Gather(ctx, ranks, message)
-	if err = cmp.Or(failure, err); err == nil && messages[0] != "" {
+	err = cmp.Or(failure, err)
+	if err == nil && messages[0] != "" {
 		return errors.New(messages[0])
 	}
 	return err

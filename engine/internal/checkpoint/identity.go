@@ -55,7 +55,8 @@ func fingerprintOf(ctx context.Context, data *dataset.Large, threads int) (finge
 			values.Add(ofValues)
 			labels.Add(ofLabels)
 		})
-		if above += part.Len(); err != nil {
+		above += part.Len()
+		if err != nil {
 			return fingerprint{}, err
 		}
 	}

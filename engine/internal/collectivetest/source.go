@@ -27,7 +27,8 @@ func (s Source) Range(first, end, bytes int) iter.Seq2[*dataset.Dataset, error] 
 	return func(yield func(*dataset.Dataset, error) bool) {
 		var rows []int
 		for i := first; i < end; i++ {
-			if rows = append(rows, i); i+1 < end && (bytes == 0 || 8*len(rows)*len(s.Schema().Columns) < bytes) {
+			rows = append(rows, i)
+			if i+1 < end && (bytes == 0 || 8*len(rows)*len(s.Schema().Columns) < bytes) {
 				continue
 			}
 			if !yield(s.Subset(rows)) {

@@ -67,7 +67,9 @@ func (t *Table) add(column dataset.TextColumn) {
 // Typical returns, for some rows, each column's mean or the index of its
 // commonest category, the lowest in a tie. It is NaN where no row has a value.
 func (t *Table) Typical(rows []int) []float64 {
-	typical, known, votes := make([]float64, len(t.Columns)), make([]int, len(t.Columns)), make([]map[float64]int, len(t.Columns))
+	typical := make([]float64, len(t.Columns))
+	known := make([]int, len(t.Columns))
+	votes := make([]map[float64]int, len(t.Columns))
 	for j, column := range t.Columns {
 		if column.Categories != nil {
 			votes[j] = map[float64]int{}
@@ -84,7 +86,8 @@ func (t *Table) Typical(rows []int) []float64 {
 				continue
 			}
 			known[j]++
-			if typical[j] += value; votes[j] != nil {
+			typical[j] += value
+			if votes[j] != nil {
 				votes[j][value]++
 			}
 		}

@@ -16,7 +16,9 @@ func jacobi(ctx context.Context, matrix [][]float64) (values []float64, vectors 
 	n, trace := len(matrix), 0.0
 	rotation, order := newRows(n, n), make([]int, n)
 	for k := range n {
-		rotation[k][k], order[k], trace = 1, k, trace+matrix[k][k]
+		rotation[k][k] = 1
+		order[k] = k
+		trace = trace + matrix[k][k]
 	}
 	for sweep, turned := 0, true; turned && sweep < mostSweeps; sweep++ {
 		turned = false
@@ -41,7 +43,9 @@ func jacobi(ctx context.Context, matrix [][]float64) (values []float64, vectors 
 
 // annul makes the cells (a, b) and (b, a) zero.
 func annul(matrix, rotation [][]float64, a, b int) {
-	first, second, off := matrix[a][a], matrix[b][b], matrix[a][b]
+	first := matrix[a][a]
+	second := matrix[b][b]
+	off := matrix[a][b]
 	ratio := (second - first) / (2 * off)
 	tangent := math.Copysign(1, ratio) / (math.Abs(ratio) + math.Sqrt(float64(ratio*ratio)+1))
 	cosine := 1 / math.Sqrt(float64(tangent*tangent)+1)

@@ -24,7 +24,8 @@ func (s *fill) features(inputs []string) ([]string, error) {
 
 func (s *fill) apply(dst, src []float64) {
 	for j, value := range src {
-		if dst[j] = value; math.IsNaN(value) {
+		dst[j] = value
+		if math.IsNaN(value) {
 			dst[j] = s.Means[j]
 		}
 	}

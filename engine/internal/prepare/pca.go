@@ -47,7 +47,8 @@ func (s *project) features(inputs []string) (names []string, err error) {
 
 func (s *project) apply(dst, src []float64) {
 	for j, mean := range s.Mean {
-		if src[j] -= mean; math.Abs(src[j]) > largestCentred {
+		src[j] -= mean
+		if math.Abs(src[j]) > largestCentred {
 			src[j] = math.Copysign(largestCentred, src[j])
 		}
 	}
@@ -145,7 +146,8 @@ func (p *Pipeline) centre(ctx context.Context, data *dataset.Dataset, threads in
 			row, _ := c.mappers[worker].Row(data, i)
 			for j, value := range row {
 				offset := value - origin[j]
-				if sum[j] += offset; math.Abs(offset) > reach {
+				sum[j] += offset
+				if math.Abs(offset) > reach {
 					reach = math.Abs(offset)
 				}
 			}

@@ -113,7 +113,9 @@ func (p *Pipeline) add(s step) error {
 	if err != nil {
 		return fmt.Errorf("preparation step %q: %w", s.name(), err)
 	}
-	p.steps, p.widths, p.features = append(p.steps, s), append(p.widths, len(features)), features
+	p.steps = append(p.steps, s)
+	p.widths = append(p.widths, len(features))
+	p.features = features
 	switch s := s.(type) {
 	case *transform, *drawIn, *fill, *rescale, *divide, *weigh:
 	case *oneHot:

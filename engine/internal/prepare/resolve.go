@@ -27,7 +27,8 @@ func (p *Pipeline) resolve(flag string, selectors *[]string) ([]int, error) {
 		used := false
 		for _, at := range found {
 			j := slices.Index(inputs, source[at])
-			if used = used || j >= 0; j >= 0 && !slices.Contains(columns, j) {
+			used = used || j >= 0
+			if j >= 0 && !slices.Contains(columns, j) {
 				columns, names = append(columns, j), append(names, inputs[j])
 			}
 		}

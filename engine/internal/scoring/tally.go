@@ -70,7 +70,9 @@ func (t Tally) Classification(classes []string) *score.Classification {
 			c.Classes = append(c.Classes, label)
 		}
 	}
-	rows, guesses, total := make([]int, len(c.Classes)), make([]int, len(c.Classes)), 0
+	rows := make([]int, len(c.Classes))
+	guesses := make([]int, len(c.Classes))
+	total := 0
 	for class, label := range c.Classes {
 		c.Confusion = append(c.Confusion, make([]int, len(c.Classes)))
 		for guess, count := range t[label] {

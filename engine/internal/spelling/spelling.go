@@ -39,7 +39,8 @@ func NewIndex(known []string) Index {
 
 // Find returns the position of the text, or else of another spelling of it.
 func (x Index) Find(text string) (at int, ok bool) {
-	if at, ok = x.exact[text]; !ok {
+	at, ok = x.exact[text]
+	if !ok {
 		at, ok = x.byKey[Key(text)]
 	}
 	return at, ok

@@ -27,7 +27,8 @@ func (v *Vocabulary) Unify(texts []string, report func(spellings []string)) []st
 		counts[text]++
 	}
 	for text, count := range counts {
-		if v.counts[text] += count; v.counts[text] == count {
+		v.counts[text] += count
+		if v.counts[text] == count {
 			key := Key(text)
 			v.spellings[key], grown[key] = append(v.spellings[key], text), true
 		}

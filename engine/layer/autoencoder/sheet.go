@@ -40,7 +40,9 @@ func (a *autoencoder) saveSheet(path string, model *stm.Model) error {
 	}
 	fill(sheet.Rect, 0.3)
 	for at, shade := range pixels {
-		unit, down, along := at/(height*width), at/width%height, at%width
+		unit := at / (height * width)
+		down := at / width % height
+		along := at % width
 		corner := image.Pt(unit%grid.Columns*cell.X+margin+along*zoom, unit/grid.Columns*cell.Y+margin+down*zoom)
 		fill(image.Rect(0, 0, zoom, zoom).Add(corner), shade)
 	}

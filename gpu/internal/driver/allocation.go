@@ -36,7 +36,8 @@ type allocation struct {
 func (a *allocation) allocate(bytes int64) (err error) {
 	if a.pinned {
 		var status C.int
-		if a.host = C.allocate_pinned(C.size_t(bytes), &status); status != C.CUDA_SUCCESS {
+		a.host = C.allocate_pinned(C.size_t(bytes), &status)
+		if status != C.CUDA_SUCCESS {
 			err = result(cu.Success, int(status))
 		}
 	} else {

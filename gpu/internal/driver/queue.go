@@ -57,7 +57,8 @@ func (q *Queue) Launch(kernel string, blocks int, arguments ...any) {
 		words, pointers := make([]uint64, len(arguments)), make([]unsafe.Pointer, len(arguments))
 		for i, argument := range arguments {
 			var known bool
-			if words[i], known = word(argument); !known {
+			words[i], known = word(argument)
+			if !known {
 				return fmt.Errorf("kernel %s cannot take a %T", kernel, argument)
 			}
 			pointers[i] = unsafe.Pointer(&words[i])

@@ -43,7 +43,10 @@ func (s instructionSet) distance() {
 	})
 
 	// Masked lanes read as zero in both rows, and add nothing.
-	window, mask, xTail, wTail := build.GP64(), build.YMM(), build.YMM(), build.YMM()
+	window := build.GP64()
+	mask := build.YMM()
+	xTail := build.YMM()
+	wTail := build.YMM()
 	build.LEAQ(masks.Offset(32), window)
 	build.SUBQ(done, n)
 	build.JZ(operand.LabelRef("fold"))
@@ -78,7 +81,11 @@ func (s instructionSet) distance() {
 // takes away just what a sign of 1 added.
 func (s instructionSet) addFixed() {
 	s.function("addFixed", "func(sums []int64, row []float32, scales []float64, sign, rounder float64)")
-	sums, row, scales, sign, rounder := base("sums"), base("row"), base("scales"), s.vector(), s.vector()
+	sums := base("sums")
+	row := base("row")
+	scales := base("scales")
+	sign := s.vector()
+	rounder := s.vector()
 	build.VBROADCASTSD(address("sign"), sign)
 	build.VBROADCASTSD(address("rounder"), rounder)
 	loop(length("row"), s.width/8, func(i reg.Register) {
@@ -96,7 +103,10 @@ func (s instructionSet) addFixed() {
 
 func (s instructionSet) addBytes() {
 	s.function("addBytes", "func(sums []int64, bytes []uint8, offsets []int64, sign int64)")
-	sums, bytes, offsets, sign := base("sums"), base("bytes"), base("offsets"), s.vector()
+	sums := base("sums")
+	bytes := base("bytes")
+	offsets := base("offsets")
+	sign := s.vector()
 	build.VPBROADCASTQ(address("sign"), sign)
 	loop(length("bytes"), s.width/4, func(i reg.Register) {
 		for half := range 2 {
@@ -113,7 +123,9 @@ func (s instructionSet) addBytes() {
 
 func (s instructionSet) addScaled() {
 	s.function("addScaled", "func(totals []float64, weight float64, values []float64)")
-	totals, values, weight := base("totals"), base("values"), s.vector()
+	totals := base("totals")
+	values := base("values")
+	weight := s.vector()
 	build.VBROADCASTSD(address("weight"), weight)
 	loop(length("totals"), s.width/8, func(i reg.Register) {
 		term := s.vector()
@@ -126,7 +138,10 @@ func (s instructionSet) addScaled() {
 
 func (s instructionSet) approach() {
 	s.function("approach", "func(w, x []float32, share, flush float32)")
-	w, x, share, flush := base("w"), base("x"), s.vector(), s.vector()
+	w := base("w")
+	x := base("x")
+	share := s.vector()
+	flush := s.vector()
 	build.VBROADCASTSS(address("share"), share)
 	build.VBROADCASTSS(address("flush"), flush)
 	s.unrolled(length("w"), func(i reg.Register, vectors int) {

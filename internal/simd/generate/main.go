@@ -112,7 +112,9 @@ func (s instructionSet) unrolled(n reg.Register, body func(i reg.Register, vecto
 }
 
 func loopOn(i, n reg.Register, step int, body func(i reg.Register)) reg.Register {
-	end, top, test := build.GP64(), newLabel("loop"), newLabel("test")
+	end := build.GP64()
+	top := newLabel("loop")
+	test := newLabel("test")
 	build.MOVQ(n, end)
 	build.ANDQ(operand.I32(int32(-step)), end)
 	build.JMP(operand.LabelRef(test))

@@ -49,9 +49,13 @@ func (s instructionSet) scoreSketch(vectors int) {
 // product multiplies tiles of rows by one panel. Units lie across the lanes and
 // the rows' cells are broadcast, so rows need no transposing.
 func (s instructionSet) product(vectors int, a arithmetic) {
-	out, row, end := base("scores"), base("rows"), length("rows")
+	out := base("scores")
+	row := base("rows")
+	end := length("rows")
 	build.LEAQ(element(row, end, a.rowElement), end)
-	outStep, rowStep, rowStep3 := build.Load(build.Param("stride"), build.GP64()), build.Load(build.Param("columns"), build.GP64()), build.GP64()
+	outStep := build.Load(build.Param("stride"), build.GP64())
+	rowStep := build.Load(build.Param("columns"), build.GP64())
+	rowStep3 := build.GP64()
 	build.SHLQ(operand.U8(2), outStep)
 	build.SHLQ(operand.U8(2), rowStep)
 	build.LEAQ(element(rowStep, rowStep, 2), rowStep3)
@@ -80,7 +84,8 @@ func (s instructionSet) product(vectors int, a arithmetic) {
 		weights := make([]operand.Op, vectors)
 		for v := range weights {
 			stored := panel.Offset(((cell+1)*vectors + v) * s.width)
-			if weights[v] = stored; v < a.heldWeights {
+			weights[v] = stored
+			if v < a.heldWeights {
 				weights[v] = s.vector()
 				build.VMOVUPS(stored, weights[v])
 			}
@@ -145,7 +150,10 @@ const (
 // if there is one: a branch on that could not be predicted.
 func (s instructionSet) belowByBits() {
 	s.function("below", belowSignature)
-	units, scores, threshold, found := base("units"), base("scores"), s.vector(), build.GP64()
+	units := base("units")
+	scores := base("scores")
+	threshold := s.vector()
+	found := build.GP64()
 	build.VBROADCASTSS(address("threshold"), threshold)
 	build.XORQ(found, found)
 	s.unrolled(length("scores"), func(i reg.Register, vectors int) {
@@ -184,7 +192,9 @@ func (s instructionSet) belowByCompressing() {
 		build.DATA(4*lane, operand.U32(uint32(lane)))
 	}
 	s.function("below", belowSignature)
-	units, scores, found := base("units"), base("scores"), build.GP64()
+	units := base("units")
+	scores := base("scores")
+	found := build.GP64()
 	threshold, next, step := s.vector(), s.vector(), s.vector()
 	build.VBROADCASTSS(address("threshold"), threshold)
 	build.VMOVDQU32(numbers, next)
@@ -192,7 +202,9 @@ func (s instructionSet) belowByCompressing() {
 	build.XORQ(found, found)
 	s.unrolled(length("scores"), func(i reg.Register, vectors int) {
 		for v := range vectors {
-			mask, chosen, count := build.K(), s.vector(), build.GP64()
+			mask := build.K()
+			chosen := s.vector()
+			count := build.GP64()
 			build.VCMPPS(greaterOrEqual, element(scores, i, 4).Offset(v*s.width), threshold, mask)
 			// Some processors would wait for the register's last value.
 			build.VMOVDQA32(next, chosen)
@@ -239,7 +251,10 @@ func (s instructionSet) roughDistance() {
 
 func (s instructionSet) quantise() {
 	s.function("quantise", "func(sketch []int16, row []float32, scale float32) int32")
-	sketch, row, scale, total := base("sketch"), base("row"), s.vector(), s.zero()
+	sketch := base("sketch")
+	row := base("row")
+	scale := s.vector()
+	total := s.zero()
 	build.VBROADCASTSS(address("scale"), scale)
 	loop(length("row"), s.width/4, func(i reg.Register) {
 		value := s.vector()

@@ -121,7 +121,9 @@ func (w *workload) time(ctx context.Context, device backend.Backend) (Timing, er
 		if err != nil {
 			return t, err
 		}
-		t.FitSeconds, t.Epochs, t.Model = min(cmp.Or(t.FitSeconds, seconds), seconds), len(model.History().Errors), model.Checksum()
+		t.FitSeconds = min(cmp.Or(t.FitSeconds, seconds), seconds)
+		t.Epochs = len(model.History().Errors)
+		t.Model = model.Checksum()
 	}
 	t.GFLOPS = 2 * side * side * columns * float64(w.data.Len()) * float64(t.Epochs) / t.FitSeconds / 1e9
 	return t, nil

@@ -37,7 +37,9 @@ type workload struct {
 // most real ones, have classes and vary mainly in a few directions.
 func workloads(rows, epochs int) ([]*workload, error) {
 	random := rand.New(rand.NewPCG(1, 2))
-	noise, classed, labels := make([]float32, rows*columns), make([]float32, rows*columns), make([]string, rows)
+	noise := make([]float32, rows*columns)
+	classed := make([]float32, rows*columns)
+	labels := make([]string, rows)
 	for i := range noise {
 		noise[i] = float32(random.NormFloat64())
 		classed[i] = noise[i] / float32(1+i%columns)
@@ -59,7 +61,8 @@ func workloads(rows, epochs int) ([]*workload, error) {
 
 // check requires the same model of every device, and the winners of a plain search.
 func (w *workload) check(ctx context.Context, model *stm.Model, device backend.Backend) error {
-	if w.checksum = cmp.Or(w.checksum, model.Checksum()); model.Checksum() != w.checksum {
+	w.checksum = cmp.Or(w.checksum, model.Checksum())
+	if model.Checksum() != w.checksum {
 		return fmt.Errorf("the model is %s, but an earlier run's was %s: do not trust this device", model.Checksum(), w.checksum)
 	}
 	chosen := make([]int, FewestRows)

@@ -46,7 +46,8 @@ func formatsAgree(b *tab) {
 		want := b.thumbnail("picture.png", "image/png")
 		for name, mediaType := range map[string]string{"picture.svg": "image/svg+xml", "pdf.png": "image/png"} {
 			gap := floats.Distance(b.thumbnail(name, mediaType), want, math.Inf(1))
-			if b.Logf("%s: %.0f", name, gap); !(gap <= 40) {
+			b.Logf("%s: %.0f", name, gap)
+			if !(gap <= 40) {
 				b.Errorf("%s: a part of %s differs from the PNG by %.0f of 255", train, name, gap)
 			}
 		}

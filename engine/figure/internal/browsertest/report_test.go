@@ -105,7 +105,8 @@ func (d drag) equalsGenerate(b *tab) {
 		brightest := evaluate[float64](b, `JSON.parse(document.getElementById("data").textContent).image.high`)
 		for j, value := range strings.Split(line, ",") {
 			name := fmt.Sprintf("pixel_%d_%d", j/8, j%8)
-			if shown[name] = value; !(math.Abs(shades[4*j]-255*want[name].(float64)/brightest) <= 0.501) {
+			shown[name] = value
+			if !(math.Abs(shades[4*j]-255*want[name].(float64)/brightest) <= 0.501) {
 				b.Errorf("%s has the shade %v, but is %v of %v", name, shades[4*j], want[name], brightest)
 			}
 		}

@@ -121,7 +121,8 @@ func (b *tab) takeFaults() []string {
 }
 
 func (b *tab) check(err error) {
-	if b.Helper(); err != nil {
+	b.Helper()
+	if err != nil {
 		b.Fatal(err)
 	}
 }
@@ -173,7 +174,8 @@ func (b *tab) text(selector string) string {
 }
 
 func (b *tab) wantText(selector, want string) {
-	if b.Helper(); !strings.Contains(b.text(selector), want) {
+	b.Helper()
+	if !strings.Contains(b.text(selector), want) {
 		b.Errorf("%s lacks %q: it says %q", selector, want, b.text(selector))
 	}
 }

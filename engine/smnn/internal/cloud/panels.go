@@ -93,14 +93,16 @@ func (s *Searcher) scanPanels(queries []*Query) {
 	slices.Sort(s.homes)
 	for at, visit := range s.homes {
 		home := int(visit >> 32)
-		if s.visitors = append(s.visitors, visit.point()); at+1 == len(s.homes) || int(s.homes[at+1]>>32) != home {
+		s.visitors = append(s.visitors, visit.point())
+		if at+1 == len(s.homes) || int(s.homes[at+1]>>32) != home {
 			s.visit(p.sheets[home], queries)
 		}
 	}
 	for index, sheet := range p.sheets {
 		visitors, count := buffer.Resized(s.visitors, len(queries)), 0
 		for k, reach := range s.reaches {
-			if visitors[count] = int32(k); s.gaps[k*stride+index] <= reach {
+			visitors[count] = int32(k)
+			if s.gaps[k*stride+index] <= reach {
 				count++
 			}
 		}
@@ -158,7 +160,9 @@ func (s *Searcher) visit(sheet sheet, queries []*Query) {
 func (p *panels) begin(q *Query) {
 	s := &q.scan
 	s.place, s.narrow = buffer.Resized(s.place, len(q.From)), buffer.Resized(s.narrow, len(q.From))
-	s.kept, s.room, s.norm = s.kept[:0], q.Most+q.Most/2+1, 0
+	s.kept = s.kept[:0]
+	s.room = q.Most + q.Most/2 + 1
+	s.norm = 0
 	// A score stands for |u|² - 2·place·u, which is the power less shift.
 	shift, size := 0.0, 0.0
 	for j, from := range q.From {

@@ -12,7 +12,9 @@ func (a ranked) before(b ranked) bool { return a.key < b.key || a.key == b.key &
 // it and the greater after (Hoare's Find).
 func partition(items []ranked, k int) {
 	for first, last := 0, len(items)-1; first < last; {
-		pivot, i, j := items[k], first, last
+		pivot := items[k]
+		i := first
+		j := last
 		for i <= j {
 			for items[i].before(pivot) {
 				i++

@@ -26,7 +26,9 @@ func selectRank(items []scored, k int) {
 		last := len(items) - 1
 		if last > 1 {
 			a, b, c := items[0], items[last/2], items[last]
-			items[0], items[last/2], items[last] = min(a, b, c), max(a, b, c), max(min(a, b), min(max(a, b), c))
+			items[0] = min(a, b, c)
+			items[last/2] = max(a, b, c)
+			items[last] = max(min(a, b), min(max(a, b), c))
 		}
 		pivot := items[last]
 		lesser := 0

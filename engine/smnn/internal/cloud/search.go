@@ -29,7 +29,9 @@ func (q *Query) Point(k int) (point int32, power float64) { return q.best[k].poi
 
 func (q *Query) offer(c *Cloud, i int32) {
 	point := c.Points.At(int(i))
-	from, offset, power := q.From[:len(point)], q.Offset[:len(point)], c.Lifts[i]
+	from := q.From[:len(point)]
+	offset := q.Offset[:len(point)]
+	power := c.Lifts[i]
 	for j, value := range point {
 		y := value - from[j]
 		power += float64(y * (y - (offset[j] + offset[j])))
@@ -37,7 +39,8 @@ func (q *Query) offer(c *Cloud, i int32) {
 	if power > q.bar || i == q.Skip {
 		return
 	}
-	if q.best = insert(q.best, ranked{power, i}, q.Most); len(q.best) == q.Most {
+	q.best = insert(q.best, ranked{power, i}, q.Most)
+	if len(q.best) == q.Most {
 		q.bar = q.best[q.Most-1].key
 	}
 }

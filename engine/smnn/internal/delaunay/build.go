@@ -99,7 +99,9 @@ func (b *builder) begin(seed []int32) error {
 		for other := range neighbours {
 			neighbours[other] = int32(other + 1)
 		}
-		vertices[corner], neighbours[corner], b.neighbours(first)[corner] = Infinity, first, cell
+		vertices[corner] = Infinity
+		neighbours[corner] = first
+		b.neighbours(first)[corner] = cell
 		// Infinity is on the other side of the facet.
 		vertices[0], vertices[1] = vertices[1], vertices[0]
 		neighbours[0], neighbours[1] = neighbours[1], neighbours[0]
@@ -173,7 +175,9 @@ func (b *builder) conflicts(cell, point int32) bool {
 
 // dig finds the cavity, and the walls between it and the cells that stay.
 func (b *builder) dig(start, point int32) {
-	b.cavity, b.tested, b.walls = append(b.cavity[:0], start), b.tested[:0], b.walls[:0]
+	b.cavity = append(b.cavity[:0], start)
+	b.tested = b.tested[:0]
+	b.walls = b.walls[:0]
 	b.verdicts[start] = doomed
 	for k := 0; k < len(b.cavity); k++ {
 		for corner, next := range b.neighbours(b.cavity[k]) {
@@ -204,7 +208,9 @@ func (b *builder) fill(point int32) {
 		}
 		neighbours[wall.corner], b.neighbours(wall.cell)[wall.corner] = outside, cell
 		b.neighbours(outside)[slices.Index(b.neighbours(outside), wall.cell)] = cell
-		b.verdicts[cell], b.tested, b.latest = newborn, append(b.tested, cell), cell
+		b.verdicts[cell] = newborn
+		b.tested = append(b.tested, cell)
+		b.latest = cell
 	}
 	for _, wall := range b.walls {
 		cell := b.neighbours(wall.cell)[wall.corner]

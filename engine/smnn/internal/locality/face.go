@@ -42,7 +42,9 @@ func extended(values []float64, length int) []float64 {
 }
 
 func (f *face) reset() {
-	f.vertices, f.values, f.costs = f.vertices[:0], f.values[:0], f.costs[:0]
+	f.vertices = f.vertices[:0]
+	f.values = f.values[:0]
+	f.costs = f.costs[:0]
 	f.edges.Values, f.gram = f.edges.Values[:0], f.gram[:0]
 }
 

@@ -123,7 +123,8 @@ func (p *problem) improve() (changed bool) {
 		changed = true
 		q.Level = p.face.sphere(q.Offset)
 		var power float64
-		if entering, power = p.candidates.nearest(p.cloud.Kernels, q.Offset); !(power <= q.Level) {
+		entering, power = p.candidates.nearest(p.cloud.Kernels, q.Offset)
+		if !(power <= q.Level) {
 			break
 		}
 	}

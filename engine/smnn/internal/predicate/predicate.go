@@ -54,7 +54,9 @@ func (t *Tester) sign(rows []int32, origin int32) int {
 		row, square := t.matrix[k*order:][:order], 0.0
 		for j, value := range t.points.At(int(point)) {
 			y := value - from[j]
-			row[j], norms[j], square = y, norms[j]+y*y, square+y*y
+			row[j] = y
+			norms[j] = norms[j] + y*y
+			square = square + y*y
 		}
 		if last := len(from); last < order {
 			lift := t.lifts[point] - t.lifts[origin]

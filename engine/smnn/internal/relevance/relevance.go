@@ -133,7 +133,8 @@ func (l *learner) descend(ctx context.Context) error {
 			} else if turn < 0 {
 				strides[j], slope = strides[j]/2, 0
 			}
-			if last[j] = slope; slope != 0 {
+			last[j] = slope
+			if slope != 0 {
 				l.logs[j] -= math.Copysign(strides[j], slope)
 			}
 		}

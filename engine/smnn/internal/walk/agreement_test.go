@@ -25,7 +25,8 @@ func drawComplex(t *rapid.T) (c *Complex, queries vector.Rows) {
 	for range count {
 		row := make([]float64, width)
 		for j := range row {
-			if row[j] = random.NormFloat64(); onGrid {
+			row[j] = random.NormFloat64()
+			if onGrid {
 				row[j] = math.Round(row[j])
 			}
 		}

@@ -55,7 +55,9 @@ func (w *Walker) search(skip int32) bool {
 	for _, point := range g.candidates {
 		g.chosen[point/64] = 0
 	}
-	g.candidates, g.sphere.Skip, g.beyond.Skip = g.candidates[:0], skip, skip
+	g.candidates = g.candidates[:0]
+	g.sphere.Skip = skip
+	g.beyond.Skip = skip
 	g.sphere.From, g.sphere.Level = w.row, math.Inf(1)
 	clear(g.sphere.Offset)
 	if !g.recruit(&g.sphere) {

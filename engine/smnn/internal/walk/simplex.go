@@ -45,7 +45,9 @@ func (s *simplex) begin(vertex int32, length float64) {
 	for k := range last {
 		s.vertices[k], s.planes.At(k)[k] = missing, 1/length
 	}
-	s.vertices[last], s.planes.At(last)[last], s.base = vertex, 1, s.points.At(int(vertex))
+	s.vertices[last] = vertex
+	s.planes.At(last)[last] = 1
+	s.base = s.points.At(int(vertex))
 }
 
 // load makes the simplex of the given vertices afresh, by Gauss-Jordan
@@ -151,7 +153,9 @@ func (s *simplex) exit(point, coordinates []float64) int {
 // whether they do. Many pivots can wear the planes down until they cannot.
 func (s *simplex) polish(point, coordinates []float64) bool {
 	for range 3 {
-		miss, edge, size := s.column[:len(point)], s.edge[:len(point)], 0.0
+		miss := s.column[:len(point)]
+		edge := s.edge[:len(point)]
+		size := 0.0
 		clear(miss)
 		for k, vertex := range s.vertices {
 			if vertex != missing {

@@ -110,7 +110,8 @@ func (w *Walker) walk(g guide) outcome {
 			continue
 		}
 		if vertex := g.across(corner); vertex != delaunay.Infinity {
-			if fresh = false; !s.replace(corner, vertex) {
+			fresh = false
+			if !s.replace(corner, vertex) {
 				return lost
 			}
 			clear(w.passed)
@@ -149,7 +150,8 @@ func (w *Walker) write(face *cloud.Face) {
 	}
 	share := 1.0
 	if norm := vector.Norm(w.ray); w.reach < 1 && !math.IsInf(w.radius, 1) {
-		if share = faintest; norm < w.radius {
+		share = faintest
+		if norm < w.radius {
 			share = max(faintest, (w.radius-norm)/(w.radius-float64(w.reach*norm)))
 		}
 	}
