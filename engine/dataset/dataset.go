@@ -25,9 +25,9 @@ type Description struct {
 	FirstRow int
 	// Ignored names the source's columns that were left out.
 	Ignored []string
-	// Kept and Targets are columns that follow the rows and are not features.
-	Kept    []TextColumn
-	Targets []NumberColumn
+	// Kept and AnchorValues are columns that follow the rows and are not features.
+	Kept         []TextColumn
+	AnchorValues []NumberColumn
 }
 
 // Dataset is a table of rows. It never changes, so goroutines may share it.
@@ -37,12 +37,12 @@ type Dataset struct {
 	file    string
 	ignored []string
 
-	rows    int
-	values  values
-	labels  []int32
-	ids     []string
-	kept    []TextColumn
-	targets []NumberColumn
+	rows         int
+	values       values
+	labels       []int32
+	ids          []string
+	kept         []TextColumn
+	anchorValues []NumberColumn
 	// positions is nil while row i is still row first+i of the source.
 	first     int
 	positions []int
@@ -54,7 +54,7 @@ type Dataset struct {
 func New[T Number](values []T, columns int, description Description) (*Dataset, error) {
 	d := &Dataset{
 		schema: description.Schema, file: description.File, first: description.FirstRow, ignored: description.Ignored,
-		values: cells[T](values), ids: description.IDs, kept: description.Kept, targets: description.Targets,
+		values: cells[T](values), ids: description.IDs, kept: description.Kept, anchorValues: description.AnchorValues,
 	}
 	switch {
 	case len(values) == 0:
@@ -76,9 +76,9 @@ func New[T Number](values []T, columns int, description Description) (*Dataset, 
 	if len(d.ids) == 0 {
 		d.ids = nil
 	}
-	if d.schema.TargetColumns == nil {
-		for _, column := range d.targets {
-			d.schema.TargetColumns = append(d.schema.TargetColumns, column.Name)
+	if d.schema.AnchorColumns == nil {
+		for _, column := range d.anchorValues {
+			d.schema.AnchorColumns = append(d.schema.AnchorColumns, column.Name)
 		}
 	}
 	d.setLabels(description.Labels)

@@ -68,7 +68,7 @@ func TestNewRefusesBadValuesWithTheirPlace(t *testing.T) {
 		"1 rows but 2 labels":                      {[]float64{1, 2}, dataset.Description{Labels: []string{"a", "b"}}},
 		"1 rows but 2 ids":                         {[]float64{1, 2}, dataset.Description{IDs: []string{"a", "b"}}},
 		`column "k" has 0 cells`:                   {[]float64{1, 2}, dataset.Description{Kept: []dataset.TextColumn{{Name: "k"}}}},
-		`column "t" has 0 cells`:                   {[]float64{1, 2}, dataset.Description{Targets: []dataset.NumberColumn{{Name: "t"}}}},
+		`column "t" has 0 cells`:                   {[]float64{1, 2}, dataset.Description{AnchorValues: []dataset.NumberColumn{{Name: "t"}}}},
 		"1 columns are named":                      {[]float64{1, 2}, dataset.Description{Schema: named("a")}},
 		"image shape [3 1]":                        {[]float64{1, 2}, dataset.Description{Schema: dataset.Schema{ImageShape: []int{3, 1}}}},
 		"1 is not the index of a category":         {[]float64{1, 1}, dataset.Description{Schema: city}},

@@ -18,8 +18,8 @@ type NumberColumn struct {
 // Kept returns the columns that are carried along to be copied or described.
 func (d *Dataset) Kept() []TextColumn { return d.kept }
 
-// Targets returns the columns that supervise training without being features.
-func (d *Dataset) Targets() []NumberColumn { return d.targets }
+// AnchorValues returns the columns that supervise training without being features.
+func (d *Dataset) AnchorValues() []NumberColumn { return d.anchorValues }
 
 // checkLengths reports anything that should have one entry for each row and has not.
 func (d *Dataset) checkLengths(labels []string) error {
@@ -35,7 +35,7 @@ func (d *Dataset) checkLengths(labels []string) error {
 			return d.Errorf(-1, uneven, d.rows, column.Name, len(column.Cells))
 		}
 	}
-	for _, column := range d.targets {
+	for _, column := range d.anchorValues {
 		if len(column.Values) != d.rows {
 			return d.Errorf(-1, uneven, d.rows, column.Name, len(column.Values))
 		}

@@ -26,8 +26,8 @@ func Join(schema Schema, parts ...*Dataset) (*Dataset, error) {
 	for _, column := range first.kept {
 		joined.kept = append(joined.kept, TextColumn{Name: column.Name})
 	}
-	for _, column := range first.targets {
-		joined.targets = append(joined.targets, NumberColumn{Name: column.Name})
+	for _, column := range first.anchorValues {
+		joined.anchorValues = append(joined.anchorValues, NumberColumn{Name: column.Name})
 	}
 	severalFiles := slices.ContainsFunc(parts, func(part *Dataset) bool { return part.file != first.file || part.files != nil })
 	var labels []string
@@ -46,8 +46,8 @@ func Join(schema Schema, parts ...*Dataset) (*Dataset, error) {
 				all.Values = nil
 			}
 		}
-		for k, column := range part.targets {
-			joined.targets[k].Values = append(joined.targets[k].Values, column.Values...)
+		for k, column := range part.anchorValues {
+			joined.anchorValues[k].Values = append(joined.anchorValues[k].Values, column.Values...)
 		}
 	}
 	if severalFiles {
@@ -64,8 +64,8 @@ func (d *Dataset) checkJoins(schema Schema, first *Dataset) error {
 			return d.Errorf(-1, "column %q has the category %q, which the schema lacks: add it", column.Name, column.Categories[known])
 		}
 	}
-	if (d.ids == nil) != (first.ids == nil) || len(d.kept) != len(first.kept) || len(d.targets) != len(first.targets) {
-		return d.Errorf(-1, "the ids, kept columns or targets are not those of the first part: give every part the same")
+	if (d.ids == nil) != (first.ids == nil) || len(d.kept) != len(first.kept) || len(d.anchorValues) != len(first.anchorValues) {
+		return d.Errorf(-1, "the ids, kept columns or anchorValues are not those of the first part: give every part the same")
 	}
 	return nil
 }

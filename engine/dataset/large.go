@@ -58,8 +58,8 @@ func (d *Dataset) withoutRows(bytes bool) *Dataset {
 	if bytes {
 		outline.values = cells[uint8]{}
 	}
-	for _, column := range d.targets {
-		outline.targets = append(outline.targets, NumberColumn{Name: column.Name})
+	for _, column := range d.anchorValues {
+		outline.anchorValues = append(outline.anchorValues, NumberColumn{Name: column.Name})
 	}
 	return outline
 }

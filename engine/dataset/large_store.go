@@ -51,7 +51,7 @@ func (s *store) add(part *Dataset) (err error) {
 // size is about the memory that the rows take.
 func (d *Dataset) size() int64 {
 	// A row may have a label, a position and a file; text has a header and some letters.
-	perRow := 28 + 8*len(d.targets) + 40*(len(d.kept)+min(1, len(d.ids)))
+	perRow := 28 + 8*len(d.anchorValues) + 40*(len(d.kept)+min(1, len(d.ids)))
 	return int64(len(d.valueBytes()) + d.rows*perRow)
 }
 
@@ -96,12 +96,12 @@ func (d *Dataset) view(first, end int) *Dataset {
 	v.positions = between(d.positions, first, end)
 	v.files = between(d.files, first, end)
 	v.kept = nil
-	v.targets = nil
+	v.anchorValues = nil
 	for _, c := range d.kept {
 		v.kept = append(v.kept, TextColumn{c.Name, between(c.Cells, first, end), between(c.Values, first, end)})
 	}
-	for _, c := range d.targets {
-		v.targets = append(v.targets, NumberColumn{c.Name, c.Values[first:end]})
+	for _, c := range d.anchorValues {
+		v.anchorValues = append(v.anchorValues, NumberColumn{c.Name, c.Values[first:end]})
 	}
 	return &v
 }
@@ -157,7 +157,7 @@ type packed struct {
 
 func (d *Dataset) pack() packed {
 	return packed{
-		Description: Description{Schema: d.schema, IDs: d.ids, File: d.file, FirstRow: d.first, Ignored: d.ignored, Kept: d.kept, Targets: d.targets},
+		Description: Description{Schema: d.schema, IDs: d.ids, File: d.file, FirstRow: d.first, Ignored: d.ignored, Kept: d.kept, AnchorValues: d.anchorValues},
 		Rows:        d.rows, ValueSize: len(d.valueBytes()) / max(1, d.rows*len(d.schema.Columns)),
 		Classes: d.labels, Positions: d.positions, Files: d.files,
 	}
@@ -166,7 +166,7 @@ func (d *Dataset) pack() packed {
 // unpack leaves the values to be filled in, and puts them in spare if that suits.
 func (p packed) unpack(spare values) *Dataset {
 	d := &Dataset{
-		schema: p.Schema, ids: p.IDs, file: p.File, first: p.FirstRow, ignored: p.Ignored, kept: p.Kept, targets: p.Targets,
+		schema: p.Schema, ids: p.IDs, file: p.File, first: p.FirstRow, ignored: p.Ignored, kept: p.Kept, anchorValues: p.AnchorValues,
 		rows: p.Rows, labels: p.Classes, positions: p.Positions, files: p.Files,
 	}
 	switch count := p.Rows * len(p.Columns); p.ValueSize {

@@ -42,8 +42,8 @@ type Schema struct {
 	// LabelColumn and IDColumn name the columns that held labels and ids.
 	LabelColumn string `json:"label_column,omitempty"`
 	IDColumn    string `json:"id_column,omitempty"`
-	// TargetColumns names those that held Dataset.Targets.
-	TargetColumns []string `json:"target_columns,omitempty"`
+	// AnchorColumns names those that held Dataset.AnchorValues.
+	AnchorColumns []string `json:"target_columns,omitempty"`
 	// ImageShape is height, width and perhaps channels, if rows are images.
 	ImageShape []int   `json:"image_shape,omitempty"`
 	Missing    Missing `json:"missing,omitempty"`

@@ -19,7 +19,7 @@ func (d *Dataset) Subset(rows []int) (*Dataset, error) {
 	subset.rows = len(rows)
 	subset.positions = make([]int, len(rows))
 	subset.kept = nil
-	subset.targets = nil
+	subset.anchorValues = nil
 	var labels []string
 	for at, i := range rows {
 		if i < 0 || i >= d.rows {
@@ -43,8 +43,8 @@ func (d *Dataset) Subset(rows []int) (*Dataset, error) {
 		}
 		subset.kept = append(subset.kept, column)
 	}
-	for _, column := range d.targets {
-		subset.targets = append(subset.targets, NumberColumn{column.Name, gather(column.Values, rows, 1)})
+	for _, column := range d.anchorValues {
+		subset.anchorValues = append(subset.anchorValues, NumberColumn{column.Name, gather(column.Values, rows, 1)})
 	}
 	subset.values = d.values.gather(rows, len(d.schema.Columns))
 	subset.setLabels(labels)

@@ -14,12 +14,12 @@ func TestEverythingFollowsASubset(t *testing.T) {
 	data := must(t)(dataset.New([]float64{0, math.NaN(), 2, 3}, 1, dataset.Description{
 		Schema: dataset.Schema{Missing: dataset.MissingDrop},
 		Labels: []string{"a", "b", "c", "d"}, IDs: []string{"p", "q", "r", "s"},
-		Kept:    []dataset.TextColumn{{Name: "k", Cells: []string{"w", "x", "y", "z"}}},
-		Targets: []dataset.NumberColumn{{Name: "t", Values: []float64{4, 5, 6, 7}}},
+		Kept:         []dataset.TextColumn{{Name: "k", Cells: []string{"w", "x", "y", "z"}}},
+		AnchorValues: []dataset.NumberColumn{{Name: "t", Values: []float64{4, 5, 6, 7}}},
 	}))
 	subset := must(t)(must(t)(data.Subset([]int{0, 2, 3})).Subset([]int{2, 1}))
 	printed(t, []any{rowsOf(subset), subset.Classes(), subset.Label(0), subset.IDs()}, "[[[3] [2]] [c d] d [s r]]")
-	printed(t, []any{subset.Kept(), subset.Targets(), subset.Position(0)}, "[[{k [z y] []}] [{t [7 6]}] 3]")
+	printed(t, []any{subset.Kept(), subset.AnchorValues(), subset.Position(0)}, "[[{k [z y] []}] [{t [7 6]}] 3]")
 	printed(t, subset.Errorf(1, "odd"), "row 2: odd")
 	printed(t, data.Classes(), "[a b c d]")
 

@@ -39,15 +39,13 @@ func sampled(n, most int) []int {
 }
 
 func decisionPicture(ctx context.Context, model *smnn.Model, options Options) (*Picture, error) {
-	pipeline, err := pipelineOf(model)
-	if err != nil {
-		return nil, err
-	}
+	pipeline := model.Pipeline()
 	var vertices []smnn.Vertex
 	for _, index := range sampled(model.Vertices(), mostMarks) {
 		vertices = append(vertices, model.Vertex(index))
 	}
 	d, classes := &decision{model: model}, model.Classes()
+	var err error
 	if d.plane, err = newPlane(ctx, pipeline, vertices, options); err != nil {
 		return nil, err
 	}

@@ -23,14 +23,10 @@ type redactedMap struct {
 	doubt string
 }
 
-func newRedactedMap(s *survey) (*redactedMap, error) {
+func newRedactedMap(s *survey) *redactedMap {
 	trained := s.model.Units()
 	s.redaction = newRedaction(s.data)
-	saved, err := trainingOf(s.model)
-	if err != nil {
-		return nil, err
-	}
-	if saved.AllLabelled {
+	if s.model.AllLabelled() {
 		s.redaction.admit(trainingClassRows(trained))
 	}
 	m := &redactedMap{survey: s}
@@ -42,8 +38,8 @@ func newRedactedMap(s *survey) (*redactedMap, error) {
 	}
 	if s.data != nil {
 		m.tallyRows(tallies)
-	} else if err := m.tallyPrototypes(tallies); err != nil {
-		return nil, err
+	} else {
+		m.tallyPrototypes(tallies)
 	}
 	members := map[string][]int{}
 	for unit, t := range tallies {
@@ -58,8 +54,8 @@ func newRedactedMap(s *survey) (*redactedMap, error) {
 		m.profiles = append(m.profiles, pooled(columns, members[segment], tallies, m.values).typical())
 	}
 	m.columns = keepUsedCategories(columns, slices.Concat(m.values, m.profiles))
-	m.blankClasses(m.rowsOfTheirClasses(trained, saved.AllLabelled))
-	return m, nil
+	m.blankClasses(m.rowsOfTheirClasses(trained))
+	return m
 }
 
 func (m *redactedMap) tallyRows(tallies []*tally) {
@@ -74,10 +70,10 @@ func (m *redactedMap) tallyRows(tallies []*tally) {
 
 // tallyPrototypes lets a prototype that is a mean of enough rows stand for its
 // unit's. The rows of a category cannot be counted, so no category does.
-func (m *redactedMap) tallyPrototypes(tallies []*tally) (err error) {
-	m.doubt, err = whyPrototypesMayBeRows(m.model)
-	if err != nil || m.doubt != "" {
-		return err
+func (m *redactedMap) tallyPrototypes(tallies []*tally) {
+	m.doubt = whyPrototypesMayBeRows(m.model)
+	if m.doubt != "" {
+		return
 	}
 	settings := m.model.Settings()
 	for index, unit := range m.units {
@@ -87,12 +83,11 @@ func (m *redactedMap) tallyPrototypes(tallies []*tally) (err error) {
 		tallies[index].add(m.prototypes[index], unit.Hits)
 		clear(tallies[index].votes)
 	}
-	return nil
 }
 
 // rowsOfTheirClasses counts the rows that are known to have each unit's label:
 // among the data's if it has labels, and otherwise among the training rows.
-func (m *redactedMap) rowsOfTheirClasses(trained []stm.Unit, allLabelled bool) []int {
+func (m *redactedMap) rowsOfTheirClasses(trained []stm.Unit) []int {
 	rows := make([]int, len(m.units))
 	switch {
 	case m.data != nil && m.data.Classes() != nil:
@@ -101,7 +96,7 @@ func (m *redactedMap) rowsOfTheirClasses(trained []stm.Unit, allLabelled bool) [
 				rows[p.Unit]++
 			}
 		}
-	case allLabelled:
+	case m.model.AllLabelled():
 		for index, unit := range trained {
 			rows[index] = rowsOfItsClass(unit)
 		}

@@ -14,44 +14,28 @@ import (
 // settlingEpochs is enough for a batch map's winners to stay much the same from one epoch to the next.
 const settlingEpochs = 5
 
-// savedTraining is what only a map's file tells of how it was trained.
-type savedTraining struct {
-	OwnOperator bool `json:"own_operator"`
-	AllLabelled bool `json:"all_labelled"`
-}
-
-func trainingOf(model *stm.Model) (savedTraining, error) {
-	var saved savedTraining
-	err := describeSaved(model, &saved)
-	return saved, err
-}
-
 // whyPrototypesMayBeRows is empty if the hits of a map's units can be trusted.
 // Otherwise it completes a sentence that begins "Because".
-func whyPrototypesMayBeRows(model *stm.Model) (string, error) {
-	saved, err := trainingOf(model)
-	if err != nil {
-		return "", err
-	}
+func whyPrototypesMayBeRows(model *stm.Model) string {
 	settings := model.Settings()
 	history := model.History()
 	// K-means restarts an empty unit at a single row, in any epoch but that in which it converges.
 	settled := history.Converged || settings.Kind != stm.KMeans && len(history.Errors) >= settlingEpochs
 	switch {
 	case settings.Mode != stm.Batch:
-		return "the map was trained online", nil
+		return "the map was trained online"
 	case !settled:
-		return "training stopped early", nil
-	case saved.OwnOperator:
-		return "the map has an operator of its own", nil
+		return "training stopped early"
+	case model.HasOwnOperator():
+		return "the map has an operator of its own"
 	case model.Schema().Missing == dataset.MissingMean:
-		return "missing values were filled in", nil
+		return "missing values were filled in"
 	case settings.Kind == stm.STM && settings.Anchors == nil:
-		return "each row has an anchor of its own", nil
-	case settings.Kind == stm.STM && !saved.AllLabelled:
-		return "some training rows may have had no label", nil
+		return "each row has an anchor of its own"
+	case settings.Kind == stm.STM && !model.AllLabelled():
+		return "some training rows may have had no label"
 	}
-	return "", nil
+	return ""
 }
 
 // rowsBehind counts the training rows that have the largest weight in a unit's

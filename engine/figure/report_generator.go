@@ -77,11 +77,8 @@ func featuresOf(column dataset.Column, value float64) []float64 {
 	return features
 }
 
-func newPageGenerator(model *stm.Model) (pageGenerator, error) {
-	pipeline, err := pipelineOf(model)
-	if err != nil {
-		return pageGenerator{}, err
-	}
+func newPageGenerator(model *stm.Model) pageGenerator {
+	pipeline := model.Pipeline()
 	size := floatSize(model.Schema())
 	g, rows := pageGenerator{Smoothing: stm.DefaultSmoothing, Transforms: map[int]dataset.Transform{}}, model.ScaledPrototypes()
 	if model.Settings().Metric == stm.Cosine {
@@ -98,5 +95,5 @@ func newPageGenerator(model *stm.Model) (pageGenerator, error) {
 			g.Transforms[slices.Index(names, name)] = dataset.Transform{Function: transform.Function, Cofactor: transform.Cofactor}
 		}
 	}
-	return g, nil
+	return g
 }

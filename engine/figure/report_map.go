@@ -87,7 +87,7 @@ func (r *report) describeMap(ctx context.Context, model *stm.Model, options Repo
 	}
 	r.Title = mapName(model)
 	if options.Redact {
-		err = r.exploreRedactedMap(s)
+		r.exploreRedactedMap(s)
 	} else {
 		err = r.exploreMap(ctx, s)
 	}
@@ -104,22 +104,16 @@ func (r *report) describeMap(ctx context.Context, model *stm.Model, options Repo
 	return r.embed(training, SVG)
 }
 
-func (r *report) exploreRedactedMap(s *survey) error {
-	m, err := newRedactedMap(s)
-	if err != nil {
-		return err
-	}
+func (r *report) exploreRedactedMap(s *survey) {
+	m := newRedactedMap(s)
 	r.Map = m.page()
 	r.Redacted = append([]string{redactedWords}, m.notice()...)
-	return nil
 }
 
 func (r *report) exploreMap(ctx context.Context, s *survey) (err error) {
 	page := newMapPage(s, newPageSchema(s.model.Schema(), s.prototypes...))
 	page.Typical = "Prototype"
-	if page.Generator, err = newPageGenerator(s.model); err != nil {
-		return err
-	}
+	page.Generator = newPageGenerator(s.model)
 	if err := page.addLayers(ctx, s); err != nil {
 		return err
 	}

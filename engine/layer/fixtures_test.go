@@ -52,13 +52,13 @@ type form struct {
 func forms() map[string]form {
 	grid, points := stm.Rect(3, 4), map[string]stm.Point{"a": {0, 0.2}, "b": {2, 1}, "c": {0.5, 3}, "": {math.NaN(), math.NaN()}}
 	var byClass, byRow form
-	byRow.description.Targets = []dataset.NumberColumn{{Name: "down"}, {Name: "along"}}
+	byRow.description.AnchorValues = []dataset.NumberColumn{{Name: "down"}, {Name: "along"}}
 	for i := range rows {
 		// Most rows are unlabelled, so that their weight is under 1.
 		label := []string{"a", "b", "c", "", "", "", "", ""}[i%8]
 		byClass.description.Labels, byClass.anchors = append(byClass.description.Labels, label), append(byClass.anchors, points[label]...)
 		for axis, value := range []float64{float64(i%5) / 2, float64(i%7) / 2} {
-			byRow.description.Targets[axis].Values, byRow.anchors = append(byRow.description.Targets[axis].Values, value), append(byRow.anchors, value)
+			byRow.description.AnchorValues[axis].Values, byRow.anchors = append(byRow.description.AnchorValues[axis].Values, value), append(byRow.anchors, value)
 		}
 	}
 	delete(points, "")

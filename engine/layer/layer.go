@@ -135,7 +135,7 @@ func (l *Layer) Anneal(step, steps int) {
 
 // Model returns an ordinary map with the prototypes as they are now. Give it
 // the training rows' codes, from the network as it is now, with their labels or
-// targets: they set each unit's hits and label, and move nothing.
+// anchor columns: they set each unit's hits and label, and move nothing.
 func (l *Layer) Model(ctx context.Context, codes *dataset.Dataset) (*stm.Model, error) {
 	values, err := valuesOf(l.Prototypes.Value())
 	if err != nil {

@@ -65,7 +65,7 @@ func anchoredTable() *dataset.Dataset {
 	values, description := wholeNumbers(240, 3)
 	description.Labels = nil
 
-	description.Targets = []dataset.NumberColumn{{Name: "place", Values: values[:240]}}
+	description.AnchorValues = []dataset.NumberColumn{{Name: "place", Values: values[:240]}}
 	return must(dataset.New(values, 3, description))
 }
 

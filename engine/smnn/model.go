@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/engine/internal/prepare"
 	"github.com/topolearn/topolearn/engine/internal/quantile"
 	"github.com/topolearn/topolearn/engine/smnn/internal/cloud"
 	"github.com/topolearn/topolearn/engine/smnn/internal/locality"
@@ -67,6 +68,9 @@ func (m *Model) Settings() Config { return m.description.Settings.saved() }
 
 // Schema describes the columns that the model takes. Its slices must not be written to.
 func (m *Model) Schema() dataset.Schema { return m.description.Pipeline.Schema() }
+
+// Pipeline returns the model's fitted preparation.
+func (m *Model) Pipeline() *prepare.Pipeline { return m.description.Pipeline }
 
 // Features names the columns of the scaled space.
 func (m *Model) Features() []string { return slices.Clone(m.description.Pipeline.Features()) }

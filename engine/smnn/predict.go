@@ -169,3 +169,20 @@ func withSession(ctx context.Context, device backend.Backend, spec backend.Simpl
 	}
 	return err
 }
+
+// Transform returns each row's features: its place in the space where the model
+// measures distance. A row that Predict would skip gets nil.
+func (m *Model) Transform(ctx context.Context, data *dataset.Dataset) ([][]float64, error) {
+	data, err := data.Match(m.Schema())
+	if err != nil {
+		return nil, err
+	}
+	features, skipped, err := prepareRows(ctx, m.Pipeline(), data, parallel.Threads(nil))
+	rows := slices.Collect(slices.Chunk(features.Values, features.Width))
+	for i := range rows {
+		if skipped[i] {
+			rows[i] = nil
+		}
+	}
+	return rows, err
+}

@@ -110,7 +110,7 @@ func (f *fitting) newModel(ctx context.Context, session backend.MapSession) (*Mo
 	m := &Model{
 		description: description{
 			Pipeline: f.rows.frame.pipeline, Settings: f.saved(), Classes: f.rows.data.Classes(),
-			Targets: f.targets, Gain: f.rows.frame.gain, History: f.Best.History, OwnOperator: f.Operator != nil,
+			AnchorAxes: f.anchorAxes, Gain: f.rows.frame.gain, History: f.Best.History, OwnOperator: f.Operator != nil,
 			HoldsRows: new(f.holdsRows(makeup, c)),
 		},
 		frame: f.rows.frame, prototypes: f.Best.prototypes,

@@ -47,7 +47,7 @@ func TestAFitStoppedAfterEveryEpochEndsWithTheSameBytes(t *testing.T) {
 			epochs := 0
 			v.config.Epochs, v.config.Progress = 3, func(stm.Progress) { epochs++ }
 			want, placings := fileOf(fit(t, v.data, v.config)), collectivetest.Placings
-			if v.config.NeedsMemory() != "" || v.data.Targets() != nil {
+			if v.config.NeedsMemory() != "" || v.data.AnchorValues() != nil {
 				placings = []collectivetest.Placing{{Ranks: 1}}
 			}
 			path := filepath.Join(t.TempDir(), "run.ckpt")

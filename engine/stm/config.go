@@ -85,7 +85,7 @@ const (
 // Config says what to train. Zero values are good defaults, and
 // [Model.Settings] returns what they became.
 type Config struct {
-	// Kind is STM for data with labels or targets, and otherwise SOM.
+	// Kind is STM for data with labels or anchor columns, and otherwise SOM.
 	Kind Kind `json:"kind"`
 	// Grid, for a SOM or STM, has about 5·√rows units unless sized.
 	Grid Grid `json:"grid,omitzero"`
@@ -120,7 +120,7 @@ type Config struct {
 	Seed     uint64 `json:"seed"`
 
 	// Anchors pins each class of an STM to a point. Without it, like classes are
-	// laid out near each other. Data with targets has an anchor for each row.
+	// laid out near each other. Data with anchor columns has an anchor for each row.
 	Anchors map[string]Point `json:"anchors,omitempty"`
 	// AnchorSigma is the radius of ψ: a tenth of the distance between anchors.
 	AnchorSigma float64 `json:"anchor_sigma,omitempty"`

@@ -32,10 +32,10 @@ func (c Config) noticef(format string, args ...any) {
 
 // resolveKind fills in what must be known before the rows are prepared.
 func (c *Config) resolveKind(data *dataset.Dataset) error {
-	labelled, targeted := data.Classes() != nil, len(data.Targets()) > 0
+	labelled, anchored := data.Classes() != nil, len(data.AnchorValues()) > 0
 	if c.Kind == "" {
 		c.Kind = SOM
-		if labelled || targeted || c.Anchors != nil {
+		if labelled || anchored || c.Anchors != nil {
 			c.Kind = STM
 		}
 	}
@@ -45,11 +45,11 @@ func (c *Config) resolveKind(data *dataset.Dataset) error {
 		c.noticef("scale: none (cosine distance)")
 	}
 	switch {
-	case c.Kind == STM && !labelled && !targeted:
+	case c.Kind == STM && !labelled && !anchored:
 		return data.Errorf(-1, "an STM needs labels: name their column with "+option.Label+" or their file with "+option.LabelsFile+", or train a SOM")
 	case !labelled && (c.Kind == LVQ || c.Refine > 0):
 		return data.Errorf(-1, "LVQ and refining need labels: name their column with "+option.Label+" or their file with "+option.LabelsFile)
-	case c.Kind == STM && targeted && (c.Anchors != nil || c.WinnerInClass):
+	case c.Kind == STM && anchored && (c.Anchors != nil || c.WinnerInClass):
 		return data.Errorf(-1, "with an anchor for each row, classes have no anchors or regions: drop "+option.Anchors+" and "+option.WinnerInClass)
 	}
 	return c.Validate()

@@ -30,7 +30,7 @@ type Scores struct {
 	// own label's anchor than to any other.
 	AnchorAccuracy *float64 `json:"anchor_accuracy,omitempty"`
 	// AnchorDistance is the mean grid distance from a row's winner to the anchor
-	// that its targets give it.
+	// that its anchor columns give it.
 	AnchorDistance *float64 `json:"anchor_distance,omitempty"`
 }
 
@@ -113,8 +113,8 @@ func (m *Model) tally(ctx context.Context, t *tally, data *dataset.Dataset, devi
 		return err
 	}
 	var anchors rowAnchors
-	if m.description.Targets != nil {
-		anchors = newRowAnchors(g, m.description.Targets, p.data)
+	if m.description.AnchorAxes != nil {
+		anchors = newRowAnchors(g, m.description.AnchorAxes, p.data)
 	}
 	for i, skipped := range p.skipped {
 		if skipped {

@@ -65,7 +65,7 @@ type fitting struct {
 	operator operator
 	// unitClasses is an STM's regions, or the classes of an LVQ's units.
 	unitClasses []int32
-	targets     []targetAxis
+	anchorAxes  []anchorAxis
 	rowAnchors  rowAnchors
 
 	position
@@ -84,7 +84,7 @@ func orCPU(device backend.Backend) backend.Backend {
 func (f *fitting) setUp(ctx context.Context) (err error) {
 	data, askedTolerance := f.rows.data, f.Tolerance > 0
 	f.Preparation = f.rows.frame.pipeline.Settings()
-	if err := f.resolveSize(f.rows.all.Len(), f.rows.columns, len(data.Classes()), len(data.Targets())); err != nil {
+	if err := f.resolveSize(f.rows.all.Len(), f.rows.columns, len(data.Classes()), len(data.AnchorValues())); err != nil {
 		return err
 	}
 	f.resolveTraining()
@@ -95,7 +95,7 @@ func (f *fitting) setUp(ctx context.Context) (err error) {
 		f.operator = f.neighbourhoodOperator(nil)
 	case f.Kind == LVQ:
 		err = f.setUpLVQ(ctx)
-	case len(data.Targets()) > 0:
+	case len(data.AnchorValues()) > 0:
 		err = f.setUpRowAnchors()
 	default:
 		err = f.setUpClassAnchors(ctx)
@@ -148,10 +148,10 @@ func (f *fitting) setUpClassAnchors(ctx context.Context) error {
 }
 
 func (f *fitting) setUpRowAnchors() (err error) {
-	if f.targets, err = newTargetAxes(f.Grid, f.rows.data); err != nil {
+	if f.anchorAxes, err = newAnchorAxes(f.Grid, f.rows.data); err != nil {
 		return err
 	}
-	f.rowAnchors = newRowAnchors(f.Grid, f.targets, f.rows.data)
+	f.rowAnchors = newRowAnchors(f.Grid, f.anchorAxes, f.rows.data)
 	if len(f.rowAnchors.knownRows()) == 0 {
 		return f.rows.data.Errorf(-1, "no row has a value in every anchor column: fill some in")
 	}

@@ -18,7 +18,7 @@ import (
 // LVQ's rows bear their units' labels.
 func (m *Model) PrototypeRows() (*dataset.Dataset, error) {
 	description := dataset.Description{Schema: m.Schema(), Kept: m.shareColumns()}
-	description.TargetColumns = nil
+	description.AnchorColumns = nil
 	if m.description.Settings.Kind == LVQ {
 		for unit := range m.labels {
 			description.Labels = append(description.Labels, m.label(unit))

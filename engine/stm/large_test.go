@@ -20,7 +20,7 @@ func batchVarieties() map[string]variety {
 	all := map[string]variety{}
 	for name, v := range varieties() {
 		v.config.Refine = 0
-		if v.config.NeedsMemory() == "" && v.data.Targets() == nil {
+		if v.config.NeedsMemory() == "" && v.data.AnchorValues() == nil {
 			all[name] = v
 		}
 	}
@@ -86,7 +86,7 @@ func TestSamplesOfManyRowsAreTheSameEverywhere(t *testing.T) {
 
 func TestWhatCannotStreamSaysSoBeforeItStarts(t *testing.T) {
 	for name, v := range varieties() {
-		if v.config.NeedsMemory() == "" && v.data.Targets() == nil {
+		if v.config.NeedsMemory() == "" && v.data.AnchorValues() == nil {
 			continue
 		}
 		v.config.Progress = func(stm.Progress) { t.Errorf("%s ran an epoch", name) }

@@ -76,6 +76,16 @@ func (c Config) saved() Config {
 // Schema describes the columns that the model takes. Its slices must not be written to.
 func (m *Model) Schema() dataset.Schema { return m.frame.pipeline.Schema() }
 
+// Pipeline returns the model's fitted preparation.
+func (m *Model) Pipeline() *prepare.Pipeline { return m.frame.pipeline }
+
+// AllLabelled reports whether every training row had a label, so that a unit's
+// purity is a share of its hits. The first release did not record this.
+func (m *Model) AllLabelled() bool { return m.description.AllLabelled }
+
+// HasOwnOperator reports whether a Config.Operator trained the map.
+func (m *Model) HasOwnOperator() bool { return m.description.OwnOperator }
+
 // Features names the columns of the scaled space.
 func (m *Model) Features() []string { return slices.Clone(m.frame.pipeline.Features()) }
 

@@ -147,3 +147,24 @@ func assign(ctx context.Context, device backend.Backend, rows *table, prototypes
 		return session.Assign(ctx, search)
 	})
 }
+
+// Transform returns each row's features: its place in the space where the model
+// measures distance. A row that Predict would skip gets nil.
+func (m *Model) Transform(ctx context.Context, data *dataset.Dataset) ([][]float64, error) {
+	data, err := data.Match(m.Schema())
+	if err != nil {
+		return nil, err
+	}
+	rows := make([][]float64, data.Len())
+	framer := m.frame.newFramer()
+	for i := range rows {
+		values, ok := framer.row(data, i)
+		if !ok {
+			continue
+		}
+		for _, value := range values {
+			rows[i] = append(rows[i], value/m.frame.divisor)
+		}
+	}
+	return rows, ctx.Err()
+}

@@ -26,14 +26,14 @@ func varieties() map[string]variety {
 	floats, values := tableOf(rows, labels...), slices.Concat(rows...)
 	few := slices.Clone(labels)
 	clear(few[100:])
-	targets, pixels := make([]float64, len(rows)), make([]uint8, len(values))
+	anchorValues, pixels := make([]float64, len(rows)), make([]uint8, len(values))
 	for i, row := range rows {
-		targets[i] = row[0] + row[1]
+		anchorValues[i] = row[0] + row[1]
 	}
 	for at, value := range values {
 		pixels[at] = uint8(max(0, 25*value))
 	}
-	targeted := must(dataset.New(values, 11, dataset.Description{Targets: []dataset.NumberColumn{{Name: "sum", Values: targets}}}))
+	anchored := must(dataset.New(values, 11, dataset.Description{AnchorValues: []dataset.NumberColumn{{Name: "sum", Values: anchorValues}}}))
 	images := must(dataset.New(pixels, 11, dataset.Description{Labels: labels, Schema: dataset.Schema{ImageShape: []int{1, 11}}}))
 	grid := stm.Rect(5, 7)
 	return map[string]variety{
@@ -44,7 +44,7 @@ func varieties() map[string]variety {
 		"cosine cube":   {floats, stm.Config{Grid: stm.Grid{Rows: 3, Columns: 2, Layers: 4}, Metric: stm.Cosine}},
 		"stm of bytes":  {images, stm.Config{Grid: grid, Refine: 1}},
 		"few labels":    {tableOf(rows, few...), stm.Config{Grid: grid, WinnerInClass: true}},
-		"row anchors":   {targeted, stm.Config{Grid: stm.Rect(1, 9)}},
+		"row anchors":   {anchored, stm.Config{Grid: stm.Rect(1, 9)}},
 		"components":    {floats, stm.Config{Grid: grid, Preparation: dataset.Preparation{Components: 3}}},
 		"online":        {images, stm.Config{Grid: grid, Mode: stm.Online}},
 		"mini-batch":    {floats, stm.Config{Grid: grid, BatchSize: 50}},

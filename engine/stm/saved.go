@@ -20,8 +20,8 @@ type description struct {
 	OwnOperator bool              `json:"own_operator,omitempty"`
 	Gain        float64           `json:"gain"`
 	// Classes lacks any of the schema's whose rows all had no cosine distance.
-	Classes []string     `json:"classes,omitempty"`
-	Targets []targetAxis `json:"targets,omitempty"`
+	Classes    []string     `json:"classes,omitempty"`
+	AnchorAxes []anchorAxis `json:"targets,omitempty"`
 	// Segments names each unit's segment.
 	Segments []string `json:"segments,omitempty"`
 	History  History  `json:"history"`
@@ -124,7 +124,7 @@ func (d description) validate() error {
 	}
 	if d.Pipeline == nil || c.Kind == "" || c.Units == 0 || !(d.Gain > 0) ||
 		d.Segments != nil && len(d.Segments) != c.Units ||
-		d.Targets != nil && (!c.onGrid() || len(d.Targets) != len(c.Grid.longAxes())) ||
+		d.AnchorAxes != nil && (!c.onGrid() || len(d.AnchorAxes) != len(c.Grid.longAxes())) ||
 		len(d.Classes) == 0 && (c.Anchors != nil || c.Refine > 0) {
 		return errInconsistent
 	}

@@ -28,7 +28,7 @@ func (c Config) NeedsMemory() string {
 }
 
 func (c Config) needsMemory(data *dataset.Dataset) string {
-	if c.Kind == STM && len(data.Targets()) > 0 {
+	if c.Kind == STM && len(data.AnchorValues()) > 0 {
 		return cmp.Or(c.NeedsMemory(), "an anchor for each row")
 	}
 	return c.NeedsMemory()

@@ -92,14 +92,14 @@ func TestAnAngleOrdersARing(t *testing.T) {
 		values, angles = append(values, cos, sin), append(angles, float64(degrees))
 	}
 	angles[7] = math.NaN()
-	data := must(dataset.New(values, 2, dataset.Description{Targets: []dataset.NumberColumn{{Name: "angle", Values: angles}}}))
+	data := must(dataset.New(values, 2, dataset.Description{AnchorValues: []dataset.NumberColumn{{Name: "angle", Values: angles}}}))
 	model := fit(t, data, stm.Config{Grid: stm.Grid{Rows: 1, Columns: 12, Torus: true}})
 	for unit, prototype := range model.Prototypes() {
 		degrees := math.Atan2(prototype[1], prototype[0]) * 180 / math.Pi
 		wantBetween(t, "degrees from the unit's angle", -2, math.Remainder(degrees-30*float64(unit), 360), 2)
 	}
 	wantBetween(t, "anchor distance", 0.24, *scoresOf(t, model, data).AnchorDistance, 0.26)
-	wantEqual(t, "target columns", model.Schema().TargetColumns, "angle")
+	wantEqual(t, "anchor columns", model.Schema().AnchorColumns, "angle")
 	wantEqual(t, "default grid", []string{fit(t, data, stm.Config{}).Settings().Grid.String()}, "1x20")
 	_, err := stm.Fit(t.Context(), data, stm.Config{Grid: stm.Rect(3, 3)})
 	wantError(t, err, "has 2 axes")

@@ -53,7 +53,7 @@ func (in *input) assemble(c *contents) (*dataset.Dataset, error) {
 		for i := range target.Values {
 			target.Values[i] = c.values.at(i*width + len(features) + k)
 		}
-		d.Targets = append(d.Targets, target)
+		d.AnchorValues = append(d.AnchorValues, target)
 	}
 	c.values = c.values.pick(width, features)
 	return c.values.dataset(len(features), d)
@@ -105,7 +105,7 @@ func (in *input) describe(c *contents) dataset.Description {
 	if c.label != none {
 		d.LabelColumn = c.names[c.label]
 	}
-	d.TargetColumns = c.namesOf(c.anchors)
+	d.AnchorColumns = c.namesOf(c.anchors)
 	if c.id != none {
 		d.IDColumn, d.IDs = c.names[c.id], c.texts[c.id]
 	} else if first := in.pass.roles; first.id != none {

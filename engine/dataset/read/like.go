@@ -23,7 +23,7 @@ func (in *input) followModel(r *roles, top *firstRows) error {
 	if found := names.Called(like.IDColumn); found != nil && !slices.Contains(like.Names(), names[found[0]]) {
 		remembered(&r.id, like.IDColumn)
 	}
-	for _, name := range like.TargetColumns {
+	for _, name := range like.AnchorColumns {
 		target := none
 		remembered(&target, name)
 		if target != none && !slices.Contains(r.anchors, target) {

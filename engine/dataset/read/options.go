@@ -27,7 +27,7 @@ type Options struct {
 	Columns, Ignore []string
 	// Categorical lists columns whose cells name categories.
 	Categorical []string
-	// AnchorColumns lists the columns for Dataset.Targets.
+	// AnchorColumns lists the columns for Dataset.AnchorValues.
 	AnchorColumns []string
 	// Keep lists the columns for Dataset.Kept, or is the one word "all".
 	Keep []string

@@ -40,7 +40,7 @@ func gathered(sequence iter.Seq2[*dataset.Dataset, error]) (parts []*dataset.Dat
 
 // spelledOut is everything that a dataset tells.
 func spelledOut(d *dataset.Dataset) string {
-	text := fmt.Sprintf("%+v %q %q %v %v\n", d.Schema(), d.Ignored(), d.IDs(), d.Kept(), d.Targets())
+	text := fmt.Sprintf("%+v %q %q %v %v\n", d.Schema(), d.Ignored(), d.IDs(), d.Kept(), d.AnchorValues())
 	for i := range d.Len() {
 		text += fmt.Sprintln(d.File(i), d.Position(i), d.Row(nil, i), d.Label(i))
 	}

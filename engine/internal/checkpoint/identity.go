@@ -45,7 +45,7 @@ func fingerprintOf(ctx context.Context, data *dataset.Large, threads int) (finge
 			var ofValues, ofLabels uint64
 			for i := first; i < end; i++ {
 				row = part.Row(row, i)
-				for _, column := range part.Targets() {
+				for _, column := range part.AnchorValues() {
 					row = append(row, column.Values[i])
 				}
 				place := exact.Random(0).Fork(data.Number(above + i))

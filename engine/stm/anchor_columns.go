@@ -8,26 +8,26 @@ import (
 	"github.com/topolearn/topolearn/internal/option"
 )
 
-// targetAxis maps a column's range onto an axis of the grid, to give each row
+// anchorAxis maps a column's range onto an axis of the grid, to give each row
 // an anchor of its own.
-type targetAxis struct {
+type anchorAxis struct {
 	Column  string  `json:"column"`
 	Lowest  float64 `json:"lowest"`
 	Highest float64 `json:"highest"`
 }
 
-func newTargetAxes(g Grid, data *dataset.Dataset) ([]targetAxis, error) {
-	if want := len(g.longAxes()); len(data.Targets()) != want {
+func newAnchorAxes(g Grid, data *dataset.Dataset) ([]anchorAxis, error) {
+	if want := len(g.longAxes()); len(data.AnchorValues()) != want {
 		return nil, data.Errorf(-1, "there are %d anchor columns but the %v grid has %d axes: give one column for each ("+option.Grid+" 20 is a line)",
-			len(data.Targets()), g, want)
+			len(data.AnchorValues()), g, want)
 	}
-	var axes []targetAxis
-	for _, column := range data.Targets() {
+	var axes []anchorAxis
+	for _, column := range data.AnchorValues() {
 		known := slices.DeleteFunc(slices.Clone(column.Values), math.IsNaN)
 		if len(known) == 0 || slices.Min(known) == slices.Max(known) {
 			return nil, data.Errorf(-1, "anchor column %q does not vary, so it cannot order the map: choose another", column.Name)
 		}
-		axes = append(axes, targetAxis{column.Name, slices.Min(known), slices.Max(known)})
+		axes = append(axes, anchorAxis{column.Name, slices.Min(known), slices.Max(known)})
 	}
 	return axes, nil
 }
@@ -36,14 +36,14 @@ func newTargetAxes(g Grid, data *dataset.Dataset) ([]targetAxis, error) {
 type rowAnchors []place
 
 // newRowAnchors returns nil if the data lacks one of the columns.
-func newRowAnchors(g Grid, axes []targetAxis, data *dataset.Dataset) rowAnchors {
+func newRowAnchors(g Grid, axes []anchorAxis, data *dataset.Dataset) rowAnchors {
 	anchors, gridAxes := make(rowAnchors, data.Len()), slices.Sorted(slices.Values(g.longAxes()))
 	for index, axis := range axes {
-		found := slices.IndexFunc(data.Targets(), func(c dataset.NumberColumn) bool { return c.Name == axis.Column })
+		found := slices.IndexFunc(data.AnchorValues(), func(c dataset.NumberColumn) bool { return c.Name == axis.Column })
 		if found < 0 {
 			return nil
 		}
-		for i, value := range data.Targets()[found].Values {
+		for i, value := range data.AnchorValues()[found].Values {
 			anchors[i][gridAxes[index]] = (value - axis.Lowest) * g.span(gridAxes[index]) / (axis.Highest - axis.Lowest)
 		}
 	}
