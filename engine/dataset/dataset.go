@@ -9,8 +9,8 @@ import (
 	"github.com/topolearn/topolearn/engine/internal/spelling"
 )
 
-// LargestValue is the limit on a value's size: distances must stay finite.
-const LargestValue = 1e100
+// LargestValue is the limit on a value's size, 1e100: distances must stay finite.
+const LargestValue = spelling.LargestNumber
 
 // Description is all that a dataset has besides its values. Every field is
 // optional: columns without names are called x1, x2 and so on.

@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/internal/formula"
 )
 
 // CSV writes rows cell by cell. Flush reports the first error.
@@ -19,7 +20,7 @@ type CSV struct {
 func NewCSV(w io.Writer) *CSV { return &CSV{csv: csv.NewWriter(w)} }
 
 // Text adds a cell that a spreadsheet will not run as a formula.
-func (w *CSV) Text(text string) { w.row = append(w.row, guard(text)) }
+func (w *CSV) Text(text string) { w.row = append(w.row, formula.Guard(text)) }
 
 // Int adds a whole number.
 func (w *CSV) Int(value int) { w.row = append(w.row, strconv.Itoa(value)) }

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/engine/internal/spelling"
 	"github.com/topolearn/topolearn/internal/fileout"
 	"github.com/topolearn/topolearn/internal/option"
 )
@@ -85,10 +86,10 @@ func (in *input) deliverArray(a *array, err error) error {
 func (t *tally) noteValue(value float64, row int) {
 	switch {
 	case math.Abs(value) <= dataset.LargestValue:
-		t[number].count++
+		t[spelling.Number].count++
 	case math.IsNaN(value):
-		t.note(missing, place{row: row}, nil)
+		t.note(spelling.Missing, place{row: row}, nil)
 	default:
-		t.note(tooLarge, place{row: row}, []byte(fileout.Number(value)))
+		t.note(spelling.TooLarge, place{row: row}, []byte(fileout.Number(value)))
 	}
 }

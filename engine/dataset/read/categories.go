@@ -35,7 +35,7 @@ func (in *input) encodeCategories(c *contents, columns []dataset.Column) error {
 			}
 		})
 		for _, cell := range cells {
-			if _, ok := known.Find(cell); !ok && !isMissing(cell) {
+			if _, ok := known.Find(cell); !ok && !spelling.IsMissing(cell) {
 				fresh[cell] = true
 			}
 		}
@@ -53,7 +53,7 @@ func (in *input) encodeCategories(c *contents, columns []dataset.Column) error {
 		index, values := spelling.NewIndex(column.Categories), c.values.widen()
 		for i, cell := range cells {
 			values[i*len(c.tallies)+k] = math.NaN()
-			if at, ok := index.Find(cell); ok && !isMissing(cell) {
+			if at, ok := index.Find(cell); ok && !spelling.IsMissing(cell) {
 				values[i*len(c.tallies)+k] = float64(at)
 			}
 		}

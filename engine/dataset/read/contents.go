@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/engine/internal/spelling"
 )
 
 // contents is what every format is read into, on the way to a dataset.
@@ -16,7 +17,7 @@ type contents struct {
 	tallies []tally
 	// texts has the cells of each of roles.textual.
 	texts      map[int][]string
-	notation   notation
+	notation   spelling.Notation
 	imageShape []int
 	beside
 }
@@ -69,7 +70,7 @@ func (in *input) checkCells(c *contents) error {
 	for k, j := range c.numeric() {
 		seen := c.tallies[k]
 		if c.categorical[j] && k < len(c.features) {
-			seen = tally{missing: seen[missing]}
+			seen = tally{spelling.Missing: seen[spelling.Missing]}
 		}
 		at, problem := seen.fault(in.mayLack() || k >= len(c.features))
 		if problem != "" && (earliest == nil || c.first+at.row < earliest.Row) {
@@ -114,7 +115,7 @@ func (in *input) describe(c *contents) dataset.Description {
 	}
 	d.Ignored = c.namesOf(slices.DeleteFunc(c.all(), setOf(append(c.numeric(), c.label, c.id)...).has))
 	for _, j := range c.keep {
-		d.Kept = append(d.Kept, dataset.TextColumn{Name: c.names[j], Cells: c.texts[j], Values: c.notation.parseAll(c.texts[j])})
+		d.Kept = append(d.Kept, dataset.TextColumn{Name: c.names[j], Cells: c.texts[j], Values: c.notation.ParseAll(c.texts[j])})
 	}
 	return d
 }

@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 	"sync"
+
+	"github.com/topolearn/topolearn/engine/internal/spelling"
 )
 
 // How much of a file is looked at to judge its columns. It does not depend on
@@ -19,7 +21,7 @@ const (
 type firstRows struct {
 	// cells returns those of a column. The file is looked at only when it is called.
 	cells    func(column int) []string
-	notation notation
+	notation spelling.Notation
 }
 
 // firstRowsOfText looks ahead, and leaves the records for the reading of the body.
@@ -39,14 +41,14 @@ func firstRowsOfText(text *records, l layout) *firstRows {
 // values has NaN for a cell that is not a number.
 func (top *firstRows) values(j int) (values []float64) {
 	for _, cell := range top.cells(j) {
-		value, _ := top.notation.parse([]byte(cell))
+		value, _ := top.notation.Parse([]byte(cell))
 		values = append(values, value)
 	}
 	return values
 }
 
 func (top *firstRows) hasValues(j int) bool {
-	return slices.ContainsFunc(top.cells(j), func(cell string) bool { return !isMissing(cell) })
+	return slices.ContainsFunc(top.cells(j), func(cell string) bool { return !spelling.IsMissing(cell) })
 }
 
 func (top *firstRows) hasNumbers(j int) bool {

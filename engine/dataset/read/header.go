@@ -114,7 +114,7 @@ func (in *input) namesAColumn(r row) bool {
 		names = append(names, o.Like.LabelColumn, o.Like.IDColumn, want[0])
 	}
 	return slices.ContainsFunc(names, func(name string) bool {
-		return name != "" && !isNumeric([]byte(name)) && cells.Called(name) != nil
+		return name != "" && !spelling.IsNumeric([]byte(name)) && cells.Called(name) != nil
 	})
 }
 
@@ -149,7 +149,7 @@ func oddWords(first row, below []row) (odd []string) {
 		numbers, seen := 0, map[string]bool{}
 		for _, r := range below {
 			seen[foldedLabel(cellAt(r, j))] = true
-			if isNumeric(cellAt(r, j)) {
+			if spelling.IsNumeric(cellAt(r, j)) {
 				numbers++
 			}
 		}
@@ -174,7 +174,7 @@ func numbersColumns(first row, below []row) bool {
 			if _, err := strconv.Atoi(string(cellAt(below[0], j))); err != nil {
 				unlike++
 			}
-		} else if isNumeric(cell) {
+		} else if spelling.IsNumeric(cell) {
 			return false
 		}
 	}
@@ -189,7 +189,7 @@ func numbersColumns(first row, below []row) bool {
 	const tooLongForChance = 8
 	fromZero := counted[0] == 0 && counted[1] == 1
 	indexed := len(cellAt(first, 0)) == 0 && string(cellAt(below[0], 0)) == "0"
-	underLast, _ := notation{}.parse(cellAt(below[0], len(first.cells)-1))
+	underLast, _ := spelling.Notation{}.Parse(cellAt(below[0], len(first.cells)-1))
 	years := isYear(float64(counted[0])) && isYear(float64(counted[len(counted)-1])) && !isYear(underLast)
 	return years || fromZero && (indexed || len(counted) >= tooLongForChance) || 2*unlike > len(counted) && (fromZero || len(counted) > 2)
 }
@@ -231,7 +231,7 @@ func hasRowNames(headerWidth int, body []row) bool {
 		name := string(cellAt(r, 0))
 		n, err := strconv.Atoi(name)
 		quoted := r.text[0] == '"'
-		if len(r.cells) != headerWidth+1 || seen[name] || !quoted && (err == nil && n != last+1 || err != nil && isNumeric(r.cells[0])) {
+		if len(r.cells) != headerWidth+1 || seen[name] || !quoted && (err == nil && n != last+1 || err != nil && spelling.IsNumeric(r.cells[0])) {
 			return false
 		}
 		seen[name], last = true, n

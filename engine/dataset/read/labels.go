@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/topolearn/topolearn/engine/internal/quote"
+	"github.com/topolearn/topolearn/engine/internal/spelling"
 	"github.com/topolearn/topolearn/internal/option"
 )
 
@@ -39,7 +40,7 @@ func (in *input) tidyLabels(labels []string) []string {
 	})
 	var marks []string
 	for i, label := range labels {
-		if label != "" && isMissing(label) {
+		if label != "" && spelling.IsMissing(label) {
 			labels[i] = ""
 			if !slices.Contains(marks, label) {
 				marks = append(marks, label)

@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/topolearn/topolearn/engine/internal/quote"
+	"github.com/topolearn/topolearn/engine/internal/spelling"
 	"github.com/topolearn/topolearn/internal/option"
 )
 
@@ -132,7 +133,7 @@ func (in *input) readLabelLines() (labelLines, error) {
 	}
 	sample := slices.DeleteFunc(slices.Clone(text.ahead), func(r record) bool { return isComment(r.text) })
 	s := findSeparator(sample)
-	if s == spaces && slices.ContainsFunc(s.rows(sample[1:]), func(r row) bool { return !isNumeric(r.cells[0]) }) {
+	if s == spaces && slices.ContainsFunc(s.rows(sample[1:]), func(r row) bool { return !spelling.IsNumeric(r.cells[0]) }) {
 		s = ',' // The spaces are within labels, such as "grade 1".
 	}
 	declared, isCLS := declaredLabels(text.ahead)
@@ -176,6 +177,6 @@ func declaredLabels(sample []record) (count int, ok bool) {
 // hasHeader keeps a file with one label too many from passing as one with a header.
 func (lines labelLines) hasHeader() bool {
 	first, last := lines[0], lines[len(lines)-1]
-	return isNumeric([]byte(last.key)) && !isNumeric([]byte(first.key)) ||
-		!isNumeric([]byte(first.label)) && !slices.ContainsFunc(lines[1:], func(l labelLine) bool { return l.label == first.label })
+	return spelling.IsNumeric([]byte(last.key)) && !spelling.IsNumeric([]byte(first.key)) ||
+		!spelling.IsNumeric([]byte(first.label)) && !slices.ContainsFunc(lines[1:], func(l labelLine) bool { return l.label == first.label })
 }

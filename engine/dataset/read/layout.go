@@ -1,12 +1,16 @@
 package read
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/topolearn/topolearn/engine/internal/spelling"
+)
 
 // layout is how a table of text is written.
 type layout struct {
 	heading
 	separator separator
-	notation  notation
+	notation  spelling.Notation
 	// declaredRows is the count that the file gives, if it gives one.
 	declaredRows int
 	// sompak says that any number of labels follow a row's numbers.

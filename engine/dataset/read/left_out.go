@@ -6,6 +6,7 @@ import (
 
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/internal/quote"
+	"github.com/topolearn/topolearn/engine/internal/spelling"
 	"github.com/topolearn/topolearn/internal/option"
 )
 
@@ -60,7 +61,7 @@ func (in *input) findUnusable(c *contents) error {
 			continue
 		case column.isEmpty(c.rows):
 			empty = append(empty, c.names[j])
-		case isAmount(column.tally[word].text):
+		case isAmount(column.tally[spelling.Word].text):
 			amounts = append(amounts, c.names[j])
 		default:
 			text = append(text, c.names[j])

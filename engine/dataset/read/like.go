@@ -127,6 +127,6 @@ func (top *firstRows) holdsOnly(j int, classes []string) bool {
 	index := spelling.NewIndex(classes)
 	return top.hasValues(j) && !slices.ContainsFunc(top.cells(j), func(cell string) bool {
 		_, known := index.Find(cell)
-		return !known && !isMissing(cell)
+		return !known && !spelling.IsMissing(cell)
 	})
 }

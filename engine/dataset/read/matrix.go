@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/engine/internal/spelling"
 )
 
 // numbers is a row-major matrix in the type that its source had.
@@ -67,12 +68,12 @@ func (m matrix[T]) count(tallies []tally) {
 	}
 	// Nearly all are numbers, so they are counted at once and the others taken off.
 	for k := range tallies {
-		tallies[k][number].count = len(m) / len(tallies)
+		tallies[k][spelling.Number].count = len(m) / len(tallies)
 	}
 	for cell, value := range m {
 		if !(math.Abs(float64(value)) <= dataset.LargestValue) {
 			seen := &tallies[cell%len(tallies)]
-			seen[number].count--
+			seen[spelling.Number].count--
 			seen.noteValue(float64(value), cell/len(tallies))
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/parquet-go/parquet-go"
 
 	"github.com/topolearn/topolearn/engine/internal/quote"
+	"github.com/topolearn/topolearn/engine/internal/spelling"
 )
 
 const parquetRowsPerRead = 1024
@@ -189,7 +190,7 @@ func parquetNumber(v parquet.Value, of parquet.Type, seen *tally, row int) float
 		return value
 	}
 	cell := []byte(parquetText(v, of))
-	value, found := notation{}.parse(cell)
+	value, found := spelling.Notation{}.Parse(cell)
 	seen.note(found, place{row: row}, cell)
 	return value
 }

@@ -3,6 +3,8 @@ package read
 import (
 	"bytes"
 	"slices"
+
+	"github.com/topolearn/topolearn/engine/internal/spelling"
 )
 
 // separator is the character between cells.
@@ -139,12 +141,12 @@ func freedDigits(rows []row) (digits int, mostlyNumbers bool) {
 	for _, r := range rows {
 		for _, cell := range r.cells {
 			cells++
-			if len(r.cells) != width || !isNumeric(cell) {
+			if len(r.cells) != width || !spelling.IsNumeric(cell) {
 				continue
 			}
 			numbers++
 			for _, c := range cell {
-				if isDigit(c) {
+				if spelling.IsDigit(c) {
 					digits++
 				}
 			}

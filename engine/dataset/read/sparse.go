@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/topolearn/topolearn/engine/internal/quote"
+	"github.com/topolearn/topolearn/engine/internal/spelling"
 )
 
 var sparseLine = regexp.MustCompile(`^\s*([^\s:,;]+(\s+|$))?((\d+|qid):[^\s:,;]+(\s+|$))*$`)
@@ -79,9 +80,9 @@ func (s *sparse) addRow(fields []string) error {
 			continue
 		}
 		index, err := strconv.Atoi(key)
-		value, found := notation{}.parse([]byte(cell))
+		value, found := spelling.Notation{}.Parse([]byte(cell))
 		switch {
-		case err != nil || index < 0 || cell == "" || found != number && found != missing:
+		case err != nil || index < 0 || cell == "" || found != spelling.Number && found != spelling.Missing:
 			return fmt.Errorf("%s is not an index and a number, such as 3:0.5: correct it", quote.List(field))
 		case index > maxColumns:
 			return fmt.Errorf("index %d is past the limit of %d columns: number the columns closely", index, maxColumns)

@@ -9,7 +9,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/topolearn/topolearn/engine/internal/quote"
-	"github.com/topolearn/topolearn/internal/fileout"
+	"github.com/topolearn/topolearn/engine/internal/spelling"
+	"github.com/topolearn/topolearn/internal/formula"
 	"github.com/topolearn/topolearn/internal/option"
 )
 
@@ -211,7 +212,7 @@ func (t *table) parse(b *batch) error {
 			continue
 		}
 		if isComment(r.text) && (ragged || t.separator == spaces || isRemark(cells[0]) && len(bytes.Fields(cells[0])) > 1) {
-			if !ragged && b.commentedRow == 0 && slices.ContainsFunc(cells[1:], isNumeric) {
+			if !ragged && b.commentedRow == 0 && slices.ContainsFunc(cells[1:], spelling.IsNumeric) {
 				b.commentedRow = r.line
 			}
 			continue
@@ -231,10 +232,10 @@ func (t *table) parse(b *batch) error {
 
 func (t *table) parseRow(b *batch, line int, cells [][]byte) error {
 	for k, j := range t.numeric {
-		value, found := t.notation.parse(cells[j])
+		value, found := t.notation.Parse(cells[j])
 		b.values = append(b.values, value)
-		if found == number {
-			b.tallies[k][number].count++
+		if found == spelling.Number {
+			b.tallies[k][spelling.Number].count++
 		} else {
 			b.tallies[k].note(found, place{line, b.rows}, cells[j])
 		}
@@ -245,7 +246,7 @@ func (t *table) parseRow(b *batch, line int, cells [][]byte) error {
 		}
 		text := cellText(cells[j])
 		if j == t.roles.label {
-			text = fileout.Unguard(string(cells[j]))
+			text = formula.Unguard(string(cells[j]))
 		}
 		b.texts[k] = append(b.texts[k], text)
 	}
@@ -254,7 +255,7 @@ func (t *table) parseRow(b *batch, line int, cells [][]byte) error {
 }
 
 // cellText is a cell without its outer spaces, or the guard against formulas.
-func cellText(cell []byte) string { return fileout.Unguard(strings.TrimSpace(string(cell))) }
+func cellText(cell []byte) string { return formula.Unguard(strings.TrimSpace(string(cell))) }
 
 func (in *input) notUnicode(line, column int, cell []byte) error {
 	err := in.errorf(line, "%s is not UTF-8: save the file as CSV UTF-8, or name its encoding, as in "+option.Encoding+" windows-1252", quote.List(string(cell)))

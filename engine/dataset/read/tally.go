@@ -6,6 +6,7 @@ import (
 
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/internal/quote"
+	"github.com/topolearn/topolearn/engine/internal/spelling"
 	"github.com/topolearn/topolearn/internal/option"
 )
 
@@ -20,9 +21,9 @@ type sighting struct {
 }
 
 // tally is what a column's cells turned out to be.
-type tally [kinds]sighting
+type tally [spelling.Kinds]sighting
 
-func (t *tally) note(k kind, at place, cell []byte) {
+func (t *tally) note(k spelling.Kind, at place, cell []byte) {
 	t[k].count++
 	if t[k].count == 1 {
 		t[k].first, t[k].text = at, string(bytes.TrimSpace(cell))
@@ -42,10 +43,10 @@ func (t *tally) merge(later *tally, firstRow int) {
 // holdsText allows a column of names or remarks the odd one that looks like a number.
 func (t *tally) holdsText() bool {
 	const wordsPerNumber = 20
-	return t[word].count > wordsPerNumber*(t[number].count+t[otherMark].count+t[tooLarge].count)
+	return t[spelling.Word].count > wordsPerNumber*(t[spelling.Number].count+t[spelling.OtherMark].count+t[spelling.TooLarge].count)
 }
 
-func (t *tally) isEmpty(rows int) bool { return t[missing].count == rows }
+func (t *tally) isEmpty(rows int) bool { return t[spelling.Missing].count == rows }
 
 // fault finds the first cell that the column cannot take, and says how to mend it.
 func (t *tally) fault(mayLack bool) (at place, problem string) {
@@ -53,24 +54,24 @@ func (t *tally) fault(mayLack bool) (at place, problem string) {
 		if seen.count == 0 || problem != "" && seen.first.row >= at.row {
 			continue
 		}
-		if mend := describeFault(kind(k), quote.List(seen.text), mayLack); mend != "" {
+		if mend := describeFault(spelling.Kind(k), quote.List(seen.text), mayLack); mend != "" {
 			at, problem = seen.first, mend
 		}
 	}
 	return at, problem
 }
 
-func describeFault(k kind, cell string, mayLack bool) string {
+func describeFault(k spelling.Kind, cell string, mayLack bool) string {
 	switch {
-	case k == word:
+	case k == spelling.Word:
 		return cell + " is not a number: correct it, or give the column to " + option.Ignore + " or " + option.Categorical
-	case k == otherMark:
+	case k == spelling.OtherMark:
 		return "the mark in " + cell + " may be decimal or may group thousands: write all numbers one way, and give " + option.Decimal + " point or " + option.Decimal + " comma"
-	case k == tooLarge:
+	case k == spelling.TooLarge:
 		return fmt.Sprintf("%s is past the limit of ±%g: rescale the column or remove the row", cell, dataset.LargestValue)
-	case k == missing && !mayLack && cell == `""`:
+	case k == spelling.Missing && !mayLack && cell == `""`:
 		return "the value is missing (empty or NaN): fill it in, or give " + option.Missing + " drop or " + option.Missing + " mean"
-	case k == missing && !mayLack:
+	case k == spelling.Missing && !mayLack:
 		return "the value is missing (" + cell + "): fill it in, or give " + option.Missing + " drop or " + option.Missing + " mean"
 	}
 	return ""

@@ -3,6 +3,8 @@ package read
 import (
 	"bytes"
 	"slices"
+
+	"github.com/topolearn/topolearn/engine/internal/spelling"
 )
 
 // isComment reports whether a line opens as a comment does.
@@ -17,12 +19,12 @@ func isComment(text []byte) bool {
 func isRemark(text []byte) bool { return len(bytes.Trim(bytes.Fields(text)[0], "#%/")) == 0 }
 
 func (r row) isComment() bool {
-	return isComment(r.text) && (isRemark(r.text) || !slices.ContainsFunc(r.cells[1:], isNumeric))
+	return isComment(r.text) && (isRemark(r.text) || !slices.ContainsFunc(r.cells[1:], spelling.IsNumeric))
 }
 
 func (r row) count() (words, numbers int) {
 	for _, cell := range r.cells {
-		if isNumeric(cell) {
+		if spelling.IsNumeric(cell) {
 			numbers++
 		} else if isWord(cell) {
 			words++
@@ -31,7 +33,7 @@ func (r row) count() (words, numbers int) {
 	return words, numbers
 }
 
-func (r row) hasNumbers() bool { return slices.ContainsFunc(r.cells, isNumeric) }
+func (r row) hasNumbers() bool { return slices.ContainsFunc(r.cells, spelling.IsNumeric) }
 
 // extent is the columns that a table's rows take up.
 type extent struct {

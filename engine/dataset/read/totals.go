@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/topolearn/topolearn/engine/internal/spelling"
 	"github.com/topolearn/topolearn/internal/option"
 )
 
@@ -106,8 +107,8 @@ func (in *input) leaveOutTotals(c *contents, last lastRow) {
 // canAnswer is false if the row would be refused, as one with no total for some column may be.
 func (in *input) canAnswer(c *contents, last lastRow) bool {
 	for _, j := range c.features {
-		_, found := c.notation.parse([]byte(last.cells[j]))
-		if found == missing && !in.mayLack() || found != missing && found != number && !c.categorical[j] {
+		_, found := c.notation.Parse([]byte(last.cells[j]))
+		if found == spelling.Missing && !in.mayLack() || found != spelling.Missing && found != spelling.Number && !c.categorical[j] {
 			return false
 		}
 	}
@@ -119,7 +120,7 @@ func (c *contents) dropLastRow(last lastRow) {
 	c.total--
 	c.values = c.values.widen()[:c.rows*len(c.tallies)]
 	for k, j := range c.numeric() {
-		_, found := c.notation.parse([]byte(last.cells[j]))
+		_, found := c.notation.Parse([]byte(last.cells[j]))
 		c.tallies[k][found].count--
 	}
 	for j, cells := range c.texts {

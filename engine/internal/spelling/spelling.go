@@ -1,5 +1,5 @@
-// Package spelling decides when two labels or categories are the same one, and
-// which of two comes first.
+// Package spelling decides what a text stands for: a number, a missing value, or
+// the same label or category as another text, and which of two comes first.
 package spelling
 
 import (

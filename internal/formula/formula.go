@@ -1,4 +1,5 @@
-package fileout
+// Package formula keeps a spreadsheet from running a cell of text as a formula.
+package formula
 
 import (
 	"regexp"
@@ -7,15 +8,15 @@ import (
 
 var signedNumber = regexp.MustCompile(`^[-+](\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$`)
 
-// guard puts an apostrophe, the spreadsheets' mark for text, before a formula.
-func guard(text string) string {
+// Guard puts an apostrophe, the spreadsheets' mark for text, before a formula.
+func Guard(text string) string {
 	if needsGuard(text) {
 		return "'" + text
 	}
 	return text
 }
 
-// Unguard returns the text that CSV.Text was given.
+// Unguard returns the text that Guard was given.
 func Unguard(cell string) string {
 	if text, marked := strings.CutPrefix(cell, "'"); marked && needsGuard(text) {
 		return text
