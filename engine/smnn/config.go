@@ -36,7 +36,9 @@ type Config struct {
 	// Preparation, under Local, gains a learnt weight for each column of a table,
 	// unless it names a scale, weights or components.
 	Preparation dataset.Preparation `json:"preparation"`
-	Support     Support             `json:"support"`
+	// Pipeline, from a model's Pipeline method, is used as it is, in place of a Preparation.
+	Pipeline *prepare.Pipeline `json:"-"`
+	Support  Support           `json:"support"`
 	// Locality, for Local, is the price λ of a far vertex: a large one tends to
 	// the nearest row alone, and 0 gives Delaunay coordinates inside the hull.
 	// It is whichever of 0.03, 0.1 and 0.3 best predicts rows that are left out.
@@ -117,6 +119,7 @@ type Support struct {
 func (c Config) saved() Config {
 	c.Support.Rows, c.Support.Map, c.Backend, c.Progress, c.Notice = nil, nil, nil, nil, nil
 	c.Checkpoint, c.Resume = "", ""
+	c.Pipeline = nil
 	c.Preparation = prepare.CloneSettings(c.Preparation)
 	if c.Locality != nil {
 		c.Locality = new(*c.Locality)

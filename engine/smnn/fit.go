@@ -110,18 +110,21 @@ func newFitting(ctx context.Context, data *dataset.Dataset, c Config) (*fitting,
 	if err := f.prepare(ctx, data, f.Notice); err != nil {
 		return nil, err
 	}
-	if f.learnsColumnWeights(c.Preparation) {
+	if c.Pipeline == nil && f.learnsColumnWeights(c.Preparation) {
 		return f, f.weighColumns(ctx)
 	}
 	return f, nil
 }
 
-func (f *fitting) prepare(ctx context.Context, data *dataset.Dataset, notice func(string)) (err error) {
-	if f.pipeline, err = prepare.Fit(ctx, data, f.Preparation, prepare.Options{Seed: f.Seed, Threads: f.threads, Notice: notice}); err != nil {
+func (f *fitting) prepare(ctx context.Context, data *dataset.Dataset, notice func(string)) error {
+	options := prepare.Options{Seed: f.Seed, Threads: f.threads, Notice: notice}
+	pipeline, matched, err := prepare.FitOrReuse(ctx, data.Large(), f.Pipeline, f.Preparation, options)
+	if err != nil {
 		return err
 	}
-	f.Preparation = f.pipeline.Settings()
-	f.rows, err = newPointSet(ctx, f.pipeline, data, f.threads)
+	f.pipeline = pipeline
+	f.Preparation = pipeline.Settings()
+	f.rows, err = newPointSet(ctx, pipeline, matched.Whole(), f.threads)
 	return err
 }
 

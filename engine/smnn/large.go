@@ -112,7 +112,11 @@ func fitStreamed(ctx context.Context, data *dataset.Large, c Config, affordableR
 		return nil, err
 	}
 	f.streams = true
-	return f.fit(ctx, labelled)
+	matched, err := labelled.Match(f.pipeline.Schema())
+	if err != nil {
+		return nil, err
+	}
+	return f.fit(ctx, matched)
 }
 
 // labelledLarge is labelledRows, with a result to close.

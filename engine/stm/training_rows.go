@@ -49,7 +49,7 @@ type trainingRows struct {
 // newTrainingRows returns rows to be closed, even with an error.
 func newTrainingRows(ctx context.Context, data *dataset.Large, c Config) (*trainingRows, error) {
 	r := &trainingRows{ranks: data.Options().Ranks, threads: parallel.Threads(c.Backend)}
-	pipeline, err := prepare.FitLarge(ctx, data, c.Preparation, prepare.Options{Seed: c.Seed, Threads: r.threads, Notice: c.Notice})
+	pipeline, err := prepare.Fit(ctx, data, c.Preparation, prepare.Options{Seed: c.Seed, Threads: r.threads, Notice: c.Notice})
 	if err != nil {
 		return r, err
 	}

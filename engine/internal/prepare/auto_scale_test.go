@@ -127,7 +127,7 @@ func TestWildValuesAreTheSameOnEveryPlacing(t *testing.T) {
 	mentions(t, savedForm(t, inMemory.Pipeline), "draw-in")
 	for _, placing := range collectivetest.Placings {
 		err := placing.Run(t.Context(), inMemory.data, func(ctx context.Context, large *dataset.Large) error {
-			placed, err := prepare.FitLarge(ctx, large, dataset.Preparation{}, prepare.Options{})
+			placed, err := prepare.Fit(ctx, large, dataset.Preparation{}, prepare.Options{})
 			if err == nil && savedForm(t, placed) != savedForm(t, inMemory.Pipeline) {
 				return fmt.Errorf("got %s", savedForm(t, placed))
 			}

@@ -33,7 +33,9 @@ type drawIn struct {
 	Tails []Tail `json:"tails"`
 }
 
-func (*drawIn) name() string { return "draw-in" }
+func (s *drawIn) traits() traits {
+	return traits{name: "draw-in", version: 2, nonlinear: true, tails: s.Tails}
+}
 
 func (s *drawIn) features(inputs []string) ([]string, error) {
 	if slices.ContainsFunc(s.Tails, func(t Tail) bool { return t.Feature < 0 || t.Feature >= len(inputs) || t.Width == 0 }) {
@@ -64,11 +66,9 @@ func (s *drawIn) invert(dst, src []float64) {
 }
 
 // Tails returns those that are drawn in, by the features that Unscale gives.
-func (p *Pipeline) Tails() []Tail {
+func (p *Pipeline) Tails() (tails []Tail) {
 	for _, s := range p.steps {
-		if s, ok := s.(*drawIn); ok {
-			return s.Tails
-		}
+		tails = append(tails, s.traits().tails...)
 	}
-	return nil
+	return tails
 }

@@ -13,7 +13,7 @@ type fill struct {
 	Means []float64 `json:"means"`
 }
 
-func (*fill) name() string { return "fill" }
+func (*fill) traits() traits { return traits{name: "fill"} }
 
 func (s *fill) features(inputs []string) ([]string, error) {
 	if len(s.Means) != len(inputs) {

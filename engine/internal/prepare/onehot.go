@@ -12,7 +12,9 @@ type oneHot struct {
 	Categories [][]string `json:"categories"`
 }
 
-func (*oneHot) name() string { return "one-hot" }
+func (s *oneHot) traits() traits {
+	return traits{name: "one-hot", nonlinear: true, categories: s.Categories}
+}
 
 func (s *oneHot) features(inputs []string) (features []string, err error) {
 	if len(s.Categories) != len(inputs) {
@@ -27,14 +29,6 @@ func (s *oneHot) features(inputs []string) (features []string, err error) {
 		}
 	}
 	return features, nil
-}
-
-// spread repeats each input's source for each of its features.
-func (s *oneHot) spread(sources []int) (spread []int) {
-	for j, source := range sources {
-		spread = append(spread, slices.Repeat([]int{source}, max(1, len(s.Categories[j])))...)
-	}
-	return spread
 }
 
 func (s *oneHot) apply(dst, src []float64) {
@@ -76,7 +70,8 @@ func (p *Pipeline) addOneHot() error {
 	var s oneHot
 	needed := false
 	for _, column := range p.schema.Columns {
-		s.Categories, needed = append(s.Categories, column.Categories), needed || column.Categories != nil
+		s.Categories = append(s.Categories, column.Categories)
+		needed = needed || column.Categories != nil
 	}
 	if !needed {
 		return nil

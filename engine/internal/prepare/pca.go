@@ -33,7 +33,7 @@ type project struct {
 	Axes []float64 `json:"axes"`
 }
 
-func (*project) name() string { return "project" }
+func (*project) traits() traits { return traits{name: "project", mixes: true} }
 
 func (s *project) features(inputs []string) (names []string, err error) {
 	if len(s.Mean) != len(inputs) || len(s.Axes) == 0 || len(s.Axes)%len(inputs) != 0 {
@@ -69,7 +69,7 @@ func (s *project) invert(dst, src []float64) {
 func (p *Pipeline) ByColumn() *Pipeline {
 	short := newPipeline(p.schema, p.settings)
 	for _, s := range p.steps {
-		if _, mixes := s.(*project); mixes {
+		if s.traits().mixes {
 			break
 		}
 		// The step has been added once, so it cannot fail.

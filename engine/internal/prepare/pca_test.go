@@ -22,7 +22,7 @@ func projected(t *testing.T, rows *mat.Dense, components, threads int) (*prepare
 	if err != nil {
 		t.Fatal(err)
 	}
-	return prepare.Fit(t.Context(), data, dataset.Preparation{Scale: dataset.ScaleNone, Components: components}, prepare.Options{Threads: threads})
+	return prepare.Fit(t.Context(), data.Large(), dataset.Preparation{Scale: dataset.ScaleNone, Components: components}, prepare.Options{Threads: threads})
 }
 
 // fadingRows has correlated columns of falling spread, far from the origin.

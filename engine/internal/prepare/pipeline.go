@@ -11,17 +11,6 @@ import (
 	"github.com/topolearn/topolearn/engine/dataset"
 )
 
-// step is one stage of a pipeline. Its exported fields are its saved form.
-type step interface {
-	name() string
-	// features names the step's outputs, or reports that it cannot take the inputs.
-	features(inputs []string) ([]string, error)
-	// apply may overwrite src.
-	apply(dst, src []float64)
-	// invert goes back from outputs to inputs, as nearly as it can.
-	invert(dst, src []float64)
-}
-
 // Pipeline is a fitted preparation. It never changes, so goroutines may share it.
 type Pipeline struct {
 	schema   dataset.Schema
@@ -47,13 +36,9 @@ func (o Options) noticef(format string, args ...any) {
 	}
 }
 
-// Fit learns a pipeline from training rows, which come from Dataset.Usable.
-func Fit(ctx context.Context, data *dataset.Dataset, settings dataset.Preparation, options Options) (*Pipeline, error) {
-	return FitLarge(ctx, data.Large(), settings, options)
-}
-
-// FitLarge is Fit for rows that are in a file or on several ranks, which change nothing.
-func FitLarge(ctx context.Context, data *dataset.Large, settings dataset.Preparation, options Options) (*Pipeline, error) {
+// Fit learns a pipeline from training rows, which come from [Usable]. It is the
+// same whether they are in memory, in a file or on several ranks.
+func Fit(ctx context.Context, data *dataset.Large, settings dataset.Preparation, options Options) (*Pipeline, error) {
 	p := newPipeline(data.Outline().Schema(), CloneSettings(settings))
 	if err := p.fitColumns(ctx, data, options); err != nil {
 		return nil, err
@@ -109,19 +94,22 @@ func newPipeline(schema dataset.Schema, settings dataset.Preparation) *Pipeline 
 }
 
 func (p *Pipeline) add(s step) error {
+	is := s.traits()
 	features, err := s.features(p.features)
 	if err != nil {
-		return fmt.Errorf("preparation step %q: %w", s.name(), err)
+		return fmt.Errorf("preparation step %q: %w", is.name, err)
 	}
 	p.steps = append(p.steps, s)
 	p.widths = append(p.widths, len(features))
 	p.features = features
-	switch s := s.(type) {
-	case *transform, *drawIn, *fill, *rescale, *divide, *weigh:
-	case *oneHot:
-		p.sources = s.spread(p.sources)
-	default:
+	if is.mixes {
 		p.sources = nil
+	} else if is.categories != nil {
+		var sources []int
+		for j, source := range p.sources {
+			sources = append(sources, slices.Repeat([]int{source}, max(1, len(is.categories[j])))...)
+		}
+		p.sources = sources
 	}
 	return nil
 }
@@ -156,17 +144,25 @@ func (p *Pipeline) Divisor() (divisor float64, ok bool) {
 	if len(p.steps) == 0 {
 		return 1, true
 	}
-	if s, ok := p.steps[0].(*divide); ok && len(p.steps) == 1 {
-		return s.By, true
-	}
-	return 0, false
+	divisor = p.steps[0].traits().divisor
+	return divisor, divisor != 0 && len(p.steps) == 1
 }
 
 // Invert returns a point of the scaled space in the input columns and units. A
 // categorical column gets the index of its largest feature, or -1 if none is positive.
-func (p *Pipeline) Invert(features []float64) []float64 {
+func (p *Pipeline) Invert(features []float64) []float64 { return p.undo(features, true) }
+
+// Unscale undoes the linear steps alone, so a blend of its results is the result
+// of the blend. Transformed columns stay so, as do [Pipeline.Tails], and each
+// category keeps its feature.
+func (p *Pipeline) Unscale(features []float64) []float64 { return p.undo(features, false) }
+
+func (p *Pipeline) undo(features []float64, nonlinearToo bool) []float64 {
 	row := slices.Clone(features)
 	for k, s := range slices.Backward(p.steps) {
+		if s.traits().nonlinear && !nonlinearToo {
+			break
+		}
 		inputs := make([]float64, p.widths[k])
 		s.invert(inputs, row)
 		row = inputs

@@ -18,7 +18,7 @@ type rescale struct {
 	Spread []float64 `json:"spread"`
 }
 
-func (*rescale) name() string { return "rescale" }
+func (*rescale) traits() traits { return traits{name: "rescale"} }
 
 func (s *rescale) features(inputs []string) ([]string, error) {
 	if len(s.Centre) != len(inputs) || len(s.Spread) != len(inputs) || slices.Min(s.Spread) <= 0 {

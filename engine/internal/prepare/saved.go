@@ -7,17 +7,13 @@ import (
 	"github.com/topolearn/topolearn/engine/dataset"
 )
 
-// emptySteps returns one of each step that a saved model may name.
-func emptySteps() []step {
-	return []step{&transform{}, &oneHot{}, &drawIn{}, &fill{}, &rescale{}, &divide{}, &weigh{}, &project{}}
-}
-
 // FormatVersion returns the earliest version of the model file that has all the steps.
 func (p *Pipeline) FormatVersion() int {
-	if p.Tails() != nil {
-		return 2
+	version := 1
+	for _, s := range p.steps {
+		version = max(version, s.traits().version)
 	}
-	return 1
+	return version
 }
 
 type savedPipeline struct {
@@ -39,7 +35,7 @@ func (p *Pipeline) MarshalJSON() ([]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		saved.Steps = append(saved.Steps, savedStep{s.name(), parameters})
+		saved.Steps = append(saved.Steps, savedStep{s.traits().name, parameters})
 	}
 	return json.Marshal(saved)
 }
@@ -68,7 +64,7 @@ func (p *Pipeline) UnmarshalJSON(text []byte) error {
 
 func (s savedStep) restore() (step, error) {
 	for _, empty := range emptySteps() {
-		if empty.name() == s.Name {
+		if empty.traits().name == s.Name {
 			return empty, json.Unmarshal(s.Parameters, empty)
 		}
 	}

@@ -18,7 +18,7 @@ type divide struct {
 	By float64 `json:"by"`
 }
 
-func (*divide) name() string { return "divide" }
+func (s *divide) traits() traits { return traits{name: "divide", divisor: s.By} }
 
 func (s *divide) features(inputs []string) ([]string, error) {
 	if s.By <= 0 {

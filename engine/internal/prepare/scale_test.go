@@ -66,7 +66,7 @@ func TestThreadsChangeNothing(t *testing.T) {
 	}
 	saved := map[string]bool{}
 	for threads := 1; threads <= 3; threads++ {
-		pipeline, err := prepare.Fit(t.Context(), data, dataset.Preparation{}, prepare.Options{Threads: threads})
+		pipeline, err := prepare.Fit(t.Context(), data.Large(), dataset.Preparation{}, prepare.Options{Threads: threads})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -18,17 +18,13 @@ func (p *Pipeline) Shares(features []float64) Shares {
 }
 
 // Blend returns the features of a row in which shares, where they are not nil,
-// take the place of the row's own category.
+// replace the row's own category.
 func (m *Mapper) Blend(row []float64, shares Shares) []float64 {
 	copy(m.stages[0], row)
 	for k, s := range m.pipeline.steps {
 		s.apply(m.stages[k+1], m.stages[k])
-		categories, ok := s.(*oneHot)
-		if !ok {
-			continue
-		}
 		features := m.stages[k+1]
-		for j, names := range categories.Categories {
+		for j, names := range s.traits().categories {
 			copy(features, shares[j])
 			features = features[max(1, len(names)):]
 		}

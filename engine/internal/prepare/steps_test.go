@@ -29,7 +29,7 @@ func tryFit(schema dataset.Schema, settings dataset.Preparation, rows ...[]float
 		return f, err
 	}
 	notice := func(text string) { f.notices += text + "\n" }
-	pipeline, err := prepare.Fit(context.Background(), f.data, settings, prepare.Options{Threads: 2, Notice: notice})
+	pipeline, err := prepare.Fit(context.Background(), f.data.Large(), settings, prepare.Options{Threads: 2, Notice: notice})
 	if err != nil {
 		return f, err
 	}

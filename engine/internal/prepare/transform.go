@@ -18,7 +18,7 @@ type transform struct {
 	Columns  []int            `json:"columns"`
 }
 
-func (*transform) name() string { return "transform" }
+func (*transform) traits() traits { return traits{name: "transform", nonlinear: true} }
 
 func (s *transform) features(inputs []string) ([]string, error) {
 	switch {

@@ -18,7 +18,7 @@ type weigh struct {
 	Factors []float64 `json:"factors"`
 }
 
-func (*weigh) name() string { return "weigh" }
+func (*weigh) traits() traits { return traits{name: "weigh"} }
 
 func (s *weigh) features(inputs []string) ([]string, error) {
 	if len(s.Factors) != len(inputs) || slices.Min(s.Factors) <= 0 {
