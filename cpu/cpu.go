@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"runtime"
 
+	"github.com/topolearn/topolearn/engine/backend"
 	"github.com/topolearn/topolearn/internal/simd"
 )
 
@@ -51,6 +52,11 @@ func (b *Backend) Threads() int { return b.threads }
 
 // Kernels names the kernels in use.
 func (b *Backend) Kernels() string { return b.kernels.Name }
+
+// Capabilities implements backend.Capable.
+func (b *Backend) Capabilities() backend.Capabilities {
+	return backend.Capabilities{Threads: b.threads, Kernels: b.kernels.Name}
+}
 
 // Close does nothing: the backend holds no resource.
 func (*Backend) Close() error { return nil }

@@ -76,13 +76,7 @@ func (s *mapSession) clearSums() {
 	}
 }
 
-// SetSums implements backend.SumSetter.
-func (s *mapSession) SetSums(sums backend.Sums) error {
-	s.FillSums(sums, func(at int, totals []int64) { copy(totals, sums.Totals[at*len(totals):]) })
-	return nil
-}
-
-// FillSums is SetSums for totals that fill writes in place, a cell at a time.
+// FillSums implements backend.SumSharer.
 func (s *mapSession) FillSums(sums backend.Sums, fill func(at int, totals []int64)) {
 	s.forgetWinners()
 	width := s.FixedPoint.Limbs * s.Columns
@@ -130,7 +124,7 @@ func (s *mapSession) Sums() (backend.Sums, error) {
 	return sums, nil
 }
 
-// LendSums is Sums with each cell's totals where they lie, until the next step.
+// LendSums implements backend.SumSharer.
 func (s *mapSession) LendSums() (sums backend.Sums, totals [][]int64) {
 	for group, cells := range s.occupiedCells() {
 		for _, cell := range cells {

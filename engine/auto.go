@@ -77,11 +77,15 @@ func (a *automatic) start() {
 	}
 }
 
-// leavesCard says whether a step on the card has to be repeated on the CPU, and
-// if so retires the card. An ended context or unreadable rows are not its fault.
+// leavesCard says whether a step on the card has to be repeated on the CPU. It
+// retires a card that is at fault, which it is not for an ended context,
+// unreadable rows or work that it does not support.
 func (a *automatic) leavesCard(ctx context.Context, err error) bool {
 	if err == nil || errors.Is(err, ctx.Err()) || errors.As(err, new(sourceError)) {
 		return false
+	}
+	if errors.Is(err, backend.ErrUnsupported) {
+		return true
 	}
 	a.mutex.Lock()
 	defer a.mutex.Unlock()

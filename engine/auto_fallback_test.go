@@ -179,3 +179,32 @@ func TestACardThatWillNotOpenIsReportedOnceUnlessThereIsNone(t *testing.T) {
 		}
 	}
 }
+
+// choosyCard opens maps, but supports neither their updates nor networks.
+type choosyCard struct{ *failingCard }
+
+func (c choosyCard) OpenMap(ctx context.Context, spec backend.MapSpec) (backend.MapSession, error) {
+	session, err := c.failingCard.OpenMap(ctx, spec)
+	return choosyMap{session}, err
+}
+
+func (choosyCard) OpenSimplicial(context.Context, backend.SimplicialSpec) (backend.SimplicialSession, error) {
+	return nil, fmt.Errorf("networks: %w", backend.ErrUnsupported)
+}
+
+type choosyMap struct{ backend.MapSession }
+
+func (choosyMap) Update(context.Context, backend.Operator) (backend.Step, error) {
+	return backend.Step{}, fmt.Errorf("updates: %w", backend.ErrUnsupported)
+}
+
+func TestUnsupportedWorkGoesToTheCPUQuietlyAndTheCardStaysInUse(t *testing.T) {
+	card := choosyCard{&failingCard{}}
+	open := func() (backend.Backend, error) { return card, nil }
+	device := engine.NewAuto(cpu.Default(), true, open, func(text string) { t.Errorf("got the warning %q", text) })
+	for name, run := range map[string]job{"at opening": networkJob(overlappingClasses(t, 60, 3)), "in a step": olderSums} {
+		if run(t, device) != run(t, cpu.Default()) || device.Name() != "cuda:0" || card.open != 0 {
+			t.Errorf("%s: got %s with %d sessions left open, or another result than the CPU's", name, device.Name(), card.open)
+		}
+	}
+}

@@ -5,6 +5,7 @@ package engine
 import (
 	"errors"
 
+	"github.com/topolearn/topolearn/cpu"
 	"github.com/topolearn/topolearn/engine/backend"
 )
 
@@ -12,6 +13,6 @@ var errNoCard = errors.New("this program was built without CUDA: build it with `
 
 func listCards() ([]string, error) { return nil, errNoCard }
 
-func openCards([]int, int, func(string)) (backend.Backend, error) { return nil, errNoCard }
+func openCards([]int, *cpu.Backend, func(string)) (backend.Backend, error) { return nil, errNoCard }
 
 const builtWithCUDA = false

@@ -64,13 +64,13 @@ func Open(name string, options Options) (backend.Backend, error) {
 	case auto:
 		return &automatic{
 			Backend:     host,
-			openCard:    func() (backend.Backend, error) { return openUsableCard(host.Threads(), options) },
+			openCard:    func() (backend.Backend, error) { return openUsableCard(host, options) },
 			prefersCard: os.Getenv(preferCardVariable) == "1",
 			notice:      options.Notice,
 			warn:        options.Failure,
 		}, nil
 	case name == "cuda":
-		device, err = openUsableCard(host.Threads(), options)
+		device, err = openUsableCard(host, options)
 	case !cardNumbers.MatchString(name):
 		return nil, fmt.Errorf("%w %q: give auto, cpu, cuda, cuda:N or cuda:N,M", ErrDeviceName, name)
 	default:
@@ -79,7 +79,7 @@ func Open(name string, options Options) (backend.Backend, error) {
 			number, _ := strconv.Atoi(digits) // the pattern admits only digits
 			numbers = append(numbers, number)
 		}
-		device, err = openCards(numbers, host.Threads(), options.Notice)
+		device, err = openCards(numbers, host, options.Notice)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot use %s: %w", name, err)
@@ -88,7 +88,7 @@ func Open(name string, options Options) (backend.Backend, error) {
 }
 
 // openUsableCard tries each card in turn. If none will do, the error is the first one's.
-func openUsableCard(threads int, options Options) (backend.Backend, error) {
+func openUsableCard(host *cpu.Backend, options Options) (backend.Backend, error) {
 	cards, err := listCards()
 	if err != nil {
 		return nil, err
@@ -96,7 +96,7 @@ func openUsableCard(threads int, options Options) (backend.Backend, error) {
 	var failures []error
 	for turn := range uint(len(cards)) {
 		number := int((options.FirstCard + turn) % uint(len(cards)))
-		device, err := openCards([]int{number}, threads, options.Notice)
+		device, err := openCards([]int{number}, host, options.Notice)
 		if err != nil {
 			failures = append(failures, err)
 			continue
@@ -133,7 +133,7 @@ func Devices() []Device {
 		return append(devices, Device{Name: "cuda", Description: "NVIDIA cards", Reason: err.Error()})
 	}
 	for number, description := range cards {
-		card, err := openCards([]int{number}, host.Threads(), func(warning string) { description += "; " + warning })
+		card, err := openCards([]int{number}, host, func(warning string) { description += "; " + warning })
 		if err == nil {
 			err = card.Close()
 		}

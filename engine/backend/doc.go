@@ -14,7 +14,8 @@
 // integers. Package backendtest checks an implementation against it.
 //
 // A Backend is safe for concurrent use; a session is not. The interfaces will
-// not gain methods: they grow by struct fields and optional interfaces.
+// not gain methods: they grow by struct fields and optional interfaces,
+// such as Capable and SumSharer.
 package backend
 
 import "context"

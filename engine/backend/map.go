@@ -75,10 +75,17 @@ type MapSession interface {
 	Close() error
 }
 
-// SumSetter is a MapSession that can Update from sums made elsewhere, such as
-// those of several machines. They stand until the next Accumulate.
-type SumSetter interface {
-	SetSums(sums Sums) error
+// SumSharer is a MapSession whose sums lie in the host's memory, where they can
+// be read and replaced without a copy. Several machines pool their sums through it.
+type SumSharer interface {
+	MapSession
+	// LendSums is Sums with no Totals. Instead totals[i] holds those of
+	// sums.Cells[i], read-only and valid until the session's next step.
+	LendSums() (sums Sums, totals [][]int64)
+	// FillSums replaces the sums, for Update to use until the next Accumulate.
+	// It takes the Cells and Counts of sums, and calls fill for each i in turn to
+	// write every total of sums.Cells[i].
+	FillSums(sums Sums, fill func(i int, totals []int64))
 }
 
 // Search says which rows to assign and where their results go. Each result

@@ -14,6 +14,12 @@ type Coordinates struct {
 // Rows returns the number of rows.
 func (c Coordinates) Rows() int { return len(c.Starts) - 1 }
 
+// Loss is what a network's training minimises.
+type Loss int
+
+// CrossEntropy is that of the softmax of a row's logits against its label.
+const CrossEntropy Loss = 0
+
 // SimplicialSpec describes the rows of a simplicial map neural network. There
 // is at least one row, vertex and class.
 type SimplicialSpec struct {
@@ -24,6 +30,8 @@ type SimplicialSpec struct {
 	// leave both nil.
 	Labels      []int32
 	BatchStarts []int
+	// Loss is refused with ErrUnsupported unless it is among the backend's Capabilities.
+	Loss Loss
 	// Passes is about how many times each batch will be trained on; 0 is once.
 	// It only helps to choose a device, and never limits a session.
 	Passes int

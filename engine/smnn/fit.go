@@ -89,14 +89,9 @@ func newFitting(ctx context.Context, data *dataset.Dataset, c Config) (*fitting,
 	if err := c.Validate(); err != nil {
 		return nil, err
 	}
-	f := &fitting{Config: c, kernels: simd.Best()}
+	f := &fitting{Config: c, kernels: simd.For(c.Backend)}
 	f.Method, f.Backend = cmp.Or(c.Method, Local), orCPU(c.Backend)
 	f.threads = parallel.Threads(f.Backend)
-	if limited, ok := f.Backend.(interface{ Kernels() string }); ok {
-		if kernels, err := simd.Named(limited.Kernels()); err == nil {
-			f.kernels = kernels
-		}
-	}
 	data, err := f.labelledRows(ctx, data)
 	if err != nil {
 		return nil, err

@@ -20,7 +20,7 @@ type pooledSession struct {
 	units int
 	// width is the columns of every strip; zeros pad the last ones.
 	width int
-	strip hostSession
+	strip backend.SumSharer
 	// These are kept from one epoch to the next, for their memory.
 	blocks, block   []int64
 	prototypes, own []float32
@@ -38,7 +38,7 @@ func (r *trainingRows) withSession(ctx context.Context, device backend.Backend, 
 		}
 		p := &pooledSession{MapSession: session, rows: r, units: spec.Units, width: (r.columns + r.ranks.Size() - 1) / r.ranks.Size()}
 		return withSession(ctx, host, p.stripSpec(spec), func(strip backend.MapSession) error {
-			p.strip = strip.(hostSession)
+			p.strip = strip.(backend.SumSharer)
 			return use(p)
 		})
 	})

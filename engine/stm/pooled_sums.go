@@ -9,16 +9,9 @@ import (
 	"github.com/topolearn/topolearn/internal/collective"
 )
 
-// hostSession is the CPU's, whose totals can be read and written without a copy.
-type hostSession interface {
-	backend.MapSession
-	FillSums(sums backend.Sums, fill func(at int, totals []int64))
-	LendSums() (sums backend.Sums, totals [][]int64)
-}
-
 // ownSums returns this rank's cells and counts, and each cell's totals apart.
 func (p *pooledSession) ownSums() (backend.Sums, [][]int64, error) {
-	if host, ok := p.MapSession.(hostSession); ok {
+	if host, ok := p.MapSession.(backend.SumSharer); ok {
 		sums, totals := host.LendSums()
 		return sums, totals, nil
 	}

@@ -3,7 +3,6 @@ package parallel
 
 import (
 	"context"
-	"runtime"
 	"sync"
 	"sync/atomic"
 
@@ -33,11 +32,6 @@ func Blocks(ctx context.Context, threads, n, size int, do func(worker, first, en
 	return ctx.Err()
 }
 
-// Threads returns how many goroutines the host's share of a model's work may
-// use: the backend's own number if it has one, and otherwise every core.
-func Threads(device backend.Backend) int {
-	if limited, ok := device.(interface{ Threads() int }); ok {
-		return limited.Threads()
-	}
-	return runtime.GOMAXPROCS(0)
-}
+// Threads returns how many goroutines a model on this backend may use on the
+// host. A nil backend is the default CPU.
+func Threads(device backend.Backend) int { return backend.CapabilitiesOf(device).Threads }

@@ -49,6 +49,15 @@ func Available() []*Kernels { return available }
 // Best returns the fastest set.
 func Best() *Kernels { return available[0] }
 
+// For returns the set that a model on this backend uses on the host: the one
+// that the backend names, and otherwise the fastest. A nil backend is the default CPU.
+func For(device backend.Backend) *Kernels {
+	if kernels, err := Named(backend.CapabilitiesOf(device).Kernels); err == nil {
+		return kernels
+	}
+	return Best()
+}
+
 // Named returns a set by name; "" and "auto" are the fastest.
 func Named(name string) (*Kernels, error) {
 	var names []string

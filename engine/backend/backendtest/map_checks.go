@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/topolearn/topolearn/engine/backend"
@@ -96,7 +97,7 @@ func checkEpochs(t *testing.T, device backend.Backend, c mapCase) {
 }
 
 // checkLittleMemory sums twice with no room for the rows' winners. A session
-// that takes sums must update from them, and then go back to its own.
+// that shares its sums must update from given ones, and then go back to its own.
 func checkLittleMemory(t *testing.T, device backend.Backend, c mapCase) {
 	spec := c.spec()
 	spec.HostMemory = 1
@@ -111,15 +112,29 @@ func checkLittleMemory(t *testing.T, device backend.Backend, c mapCase) {
 		must(t, err)
 		same(t, "totals", sums.Totals, c.sums(spec.FixedPoint, c.assign(c.prototypes, c.everyRow(), scope).Winners).Totals)
 
-		if setter, ok := session.(backend.SumSetter); ok {
-			given, got := c.sums(spec.FixedPoint, make([]int32, c.rows)), make([]float32, len(c.prototypes))
-			must(t, setter.SetSums(given))
-			_, err = session.Update(t.Context(), backend.Operator{})
-			must(t, errors.Join(err, session.Prototypes(got)))
-			want, _ := c.update(spec.FixedPoint, given, backend.Operator{}, c.prototypes)
-			same(t, "prototypes from given sums", got, want)
+		if sharer, ok := session.(backend.SumSharer); ok {
+			checkSharedSums(t, sharer, c, sums)
 		}
 	}
+}
+
+// checkSharedSums borrows a session's own sums, and then updates from others.
+func checkSharedSums(t *testing.T, session backend.SumSharer, c mapCase, own backend.Sums) {
+	lent, totals := session.LendSums()
+	same(t, "lent cells", lent.Cells, own.Cells)
+	same(t, "lent counts", lent.Counts, own.Counts)
+	same(t, "lent totals", slices.Concat(totals...), own.Totals)
+
+	fixed := c.spec().FixedPoint
+	given := c.sums(fixed, make([]int32, c.rows))
+	session.FillSums(backend.Sums{Cells: given.Cells, Counts: given.Counts}, func(i int, totals []int64) {
+		copy(totals, given.Totals[i*len(totals):])
+	})
+	_, err := session.Update(t.Context(), backend.Operator{})
+	got := make([]float32, len(c.prototypes))
+	must(t, errors.Join(err, session.Prototypes(got)))
+	want, _ := c.update(fixed, given, backend.Operator{}, c.prototypes)
+	same(t, "prototypes from given sums", got, want)
 }
 
 // checkWeightedMeans holds prototypes to the paper's Σh·x / Σh over the rows,
