@@ -100,7 +100,7 @@ func (f *dataFlags) readFor(a *app, paths []string, schema dataset.Schema) (*dat
 // registerPreparation adds the flags that only training has.
 func (f *dataFlags) registerPreparation(flags *pflag.FlagSet, p *dataset.Preparation) {
 	flags.StringSliceVar(&f.Categorical, "categorical", nil, "`columns` whose cells name categories")
-	flags.Func("scale", "`how` to bring columns to one size: auto (pixels over 255, else standard), standard, minmax, robust (for outliers) or none",
+	flags.Func("scale", "`how` to bring columns to one size: auto (pixels over 255, else standard but for 0/1 columns and wild values), standard, minmax, robust (for outliers) or none",
 		func(text string) error {
 			p.Scale = dataset.Scale(text)
 			if !slices.Contains([]dataset.Scale{dataset.ScaleAuto, dataset.ScaleStandard, dataset.ScaleMinMax, dataset.ScaleRobust, dataset.ScaleNone, dataset.ScalePixels}, p.Scale) {

@@ -11,6 +11,7 @@ import (
 	"github.com/topolearn/topolearn/engine/backend"
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/figure"
+	"github.com/topolearn/topolearn/engine/model"
 	"github.com/topolearn/topolearn/engine/stm"
 	"github.com/topolearn/topolearn/internal/demodata"
 )
@@ -21,7 +22,7 @@ const demoHoldout = 0.25
 type demoModel struct {
 	name string
 	data func() (*dataset.Dataset, error)
-	fit  func(ctx context.Context, data *dataset.Dataset, device backend.Backend) (model, error)
+	fit  func(ctx context.Context, data *dataset.Dataset, device backend.Backend) (view, error)
 	// pictures are the kinds that show the model best.
 	pictures []figure.Kind
 }
@@ -33,10 +34,10 @@ var demoModels = []demoModel{
 	{"iris-smnn", demodata.Iris, demoSMNN, []figure.Kind{figure.Decision}},
 }
 
-func demoMap(grid stm.Grid) func(context.Context, *dataset.Dataset, backend.Backend) (model, error) {
-	return func(ctx context.Context, data *dataset.Dataset, device backend.Backend) (model, error) {
+func demoMap(grid stm.Grid) func(context.Context, *dataset.Dataset, backend.Backend) (view, error) {
+	return func(ctx context.Context, data *dataset.Dataset, device backend.Backend) (view, error) {
 		m, err := stm.Fit(ctx, data, stm.Config{Grid: grid, Backend: device})
-		return mapModel{m}, err
+		return newMapView(m), err
 	}
 }
 
@@ -44,12 +45,12 @@ func demoMap(grid stm.Grid) func(context.Context, *dataset.Dataset, backend.Back
 type demo struct {
 	*app
 	files  demoFiles
-	Scores map[string]any `json:"holdout"`
-	Files  []string       `json:"files"`
+	Scores map[string]model.Scores `json:"holdout"`
+	Files  []string                `json:"files"`
 }
 
 func (a *app) demoCommand() *cobra.Command {
-	d := &demo{app: a, files: demoFiles{unwritten: map[string][]byte{}}, Scores: map[string]any{}}
+	d := &demo{app: a, files: demoFiles{unwritten: map[string][]byte{}}, Scores: map[string]model.Scores{}}
 	command := &cobra.Command{
 		Use: "demo", Short: "Train and score both kinds of model on built-in data", Args: arguments(),
 		RunE: func(command *cobra.Command, _ []string) error { return d.run(command.Context()) },
@@ -69,7 +70,7 @@ func (d *demo) run(ctx context.Context) error {
 		return err
 	}
 	var names []string
-	var scores []any
+	var scores []model.Scores
 	for _, m := range demoModels {
 		if err := d.train(ctx, m); err != nil {
 			return err
@@ -112,11 +113,11 @@ func (d *demo) train(ctx context.Context, plan demoModel) error {
 	if err != nil {
 		return err
 	}
-	if d.Scores[plan.name], err = m.evaluate(ctx, held.Large().Parts(), nil, device); err != nil {
+	if d.Scores[plan.name], err = m.Evaluate(ctx, held, device); err != nil {
 		return err
 	}
-	if err := d.files.add(plan.name+modelEnding, copying(drawable(m))); err != nil {
+	if err := d.files.add(plan.name+modelEnding, copying(m)); err != nil {
 		return err
 	}
-	return d.draw(ctx, plan, drawable(m), held)
+	return d.draw(ctx, plan, m.Unwrap(), held)
 }

@@ -19,7 +19,7 @@ func (a *app) evalCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			scores, err := m.evaluate(command.Context(), source.Parts(flags.maxMemory.partBytes()), nil, device)
+			scores, err := m.EvaluateParts(command.Context(), source.Parts(flags.maxMemory.partBytes()), nil, device)
 			if err != nil {
 				return err
 			}
@@ -28,9 +28,9 @@ func (a *app) evalCommand() *cobra.Command {
 			}
 			return a.print(scores, func(p *page) {
 				describeScores(p, []string{"score"}, scores)
-				if s := sheetOf(scores); s.Classes != nil {
+				if scores.Classification != nil {
 					p.line()
-					describeClasses(p, s.Classification)
+					describeClasses(p, *scores.Classification)
 				}
 			})
 		},

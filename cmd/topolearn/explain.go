@@ -119,7 +119,7 @@ func (e *explaining) isAsked(data *dataset.Dataset, i int) bool {
 	return data.Position(i) == e.row
 }
 
-func (e *explaining) explain(ctx context.Context, m model, data *dataset.Dataset) error {
+func (e *explaining) explain(ctx context.Context, m view, data *dataset.Dataset) error {
 	device, err := e.device()
 	if err != nil {
 		return err
@@ -152,7 +152,7 @@ type explainedRow struct {
 	Model string `json:"model"`
 }
 
-func newExplainedRow(m model, data *dataset.Dataset, i int) explainedRow {
+func newExplainedRow(m view, data *dataset.Dataset, i int) explainedRow {
 	r := explainedRow{Row: data.Position(i), Model: m.Checksum()}
 	if data.IDs() != nil {
 		r.ID = data.IDs()[i]

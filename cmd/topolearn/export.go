@@ -22,10 +22,8 @@ func (a *app) exportCommand() *cobra.Command {
 			if scaled && part != "prototypes" && part != "support" {
 				return wrongCallf("--scaled changes only prototypes and support: drop it")
 			}
-			if path != "" {
-				if err := checkOutput(path, args[0]); err != nil {
-					return err
-				}
+			if err := checkOutput(path, args[0]); err != nil {
+				return err
 			}
 			m, err := loadModel(args[0])
 			if err != nil {

@@ -72,7 +72,7 @@ func (g *generating) run(modelPath string) error {
 	if err := checkOutput(g.path, modelPath); err != nil {
 		return err
 	}
-	m, err := loadMap(modelPath)
+	m, err := stm.Load(modelPath)
 	if err != nil {
 		return err
 	}

@@ -30,7 +30,7 @@ type columnShare struct {
 	Share     float64 `json:"share"`
 }
 
-func (m mapModel) explain(ctx context.Context, data *dataset.Dataset, device backend.Backend) (iter.Seq[explanation], error) {
+func (m mapView) explain(ctx context.Context, data *dataset.Dataset, device backend.Backend) (iter.Seq[explanation], error) {
 	all, err := m.ExplainAll(ctx, data, device)
 	units := m.Units()
 	return func(yield func(explanation) bool) {

@@ -8,7 +8,7 @@ import (
 	"github.com/topolearn/topolearn/engine/dataset"
 )
 
-func (m mapModel) export(_ context.Context, part string, scaled bool) (table, error) {
+func (m mapView) export(_ context.Context, part string, scaled bool) (table, error) {
 	switch part {
 	case "prototypes":
 		if scaled {
@@ -56,7 +56,7 @@ func unitTable(columns []dataset.Column, rows [][]float64) table {
 }
 
 // prototypesTable ends with what else --init needs to give the map back.
-func (m mapModel) prototypesTable() (table, error) {
+func (m mapView) prototypesTable() (table, error) {
 	rows, err := m.PrototypeRows()
 	if err != nil {
 		return table{}, err
@@ -86,7 +86,7 @@ func (m mapModel) prototypesTable() (table, error) {
 }
 
 // unitsTable has the same fields for every map, empty where they do not apply.
-func (m mapModel) unitsTable() table {
+func (m mapView) unitsTable() table {
 	place := gridFields(m.Settings().Grid)
 	if place == nil {
 		place = []string{"grid_row", "grid_col"}

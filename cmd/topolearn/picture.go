@@ -33,28 +33,20 @@ func (f *dataFlags) readToShow(a *app, args []string, others func(dataset.Schema
 		return nil, nil, err
 	}
 	if len(args) == 1 {
-		return drawable(m), nil, f.checkUnused()
+		return m, nil, f.checkUnused()
 	}
-	if _, isMap := m.(mapModel); isMap && others(m.Schema()) {
+	if _, isMap := m.(mapView); isMap && others(m.Schema()) {
 		f.Keep = []string{"all"}
 	}
 	data, err := f.readFor(a, args[1:], m.Schema())
-	return drawable(m), data, err
+	return m, data, err
 }
 
 // drawExplanation is explain's -o.
-func drawExplanation(ctx context.Context, m model, row *dataset.Dataset, path string) error {
-	picture, err := figure.Explanation(ctx, drawable(m), row, 0)
+func drawExplanation(ctx context.Context, m view, row *dataset.Dataset, path string) error {
+	picture, err := figure.Explanation(ctx, m, row, 0)
 	if err != nil {
 		return err
 	}
 	return picture.Save(path)
-}
-
-// drawable returns the engine's own model.
-func drawable(m model) figure.Model {
-	if network, ok := m.(smnnModel); ok {
-		return network.Model
-	}
-	return m.(mapModel).Model
 }

@@ -21,7 +21,7 @@ func (a *app) profileCommand() *cobra.Command {
 			if err := checkOutput(path, flags.inputs(args)...); err != nil {
 				return err
 			}
-			m, err := loadMap(args[0])
+			m, err := stm.Load(args[0])
 			if err != nil {
 				return err
 			}

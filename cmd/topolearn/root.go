@@ -53,6 +53,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.demoCommand(),
 		a.trainCommand(),
 		a.predictCommand(),
+		a.transformCommand(),
 		a.evalCommand(),
 		a.explainCommand(),
 		a.generateCommand(),

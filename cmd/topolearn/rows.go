@@ -99,7 +99,7 @@ func (a *app) writeArray(path string, t table) error {
 	if t.extras > 0 {
 		a.noticef("warning: .npy leaves out %q and any later column, so --init will not give the same map: name a .csv file for that", t.header[array.end])
 	}
-	return a.output(path, func(w io.Writer) error { return fileout.NPY(w, array.values, array.rows, array.end-array.first) })
+	return a.output(path, array.save)
 }
 
 // arrayRows gathers a table's numbers.
@@ -135,6 +135,8 @@ func (r *arrayRows) keepsColumn() bool { return r.column >= r.first && r.column 
 
 func (r *arrayRows) EndRow()      { r.column, r.rows = 0, r.rows+1 }
 func (r *arrayRows) Flush() error { return nil }
+
+func (r *arrayRows) save(w io.Writer) error { return fileout.NPY(w, r.values, r.rows, r.end-r.first) }
 
 // jsonRows writes each row as an object whose keys are the header.
 type jsonRows struct {

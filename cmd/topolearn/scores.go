@@ -1,50 +1,52 @@
 package main
 
 import (
-	"encoding/json"
-	"strings"
-
+	"github.com/topolearn/topolearn/engine/model"
 	"github.com/topolearn/topolearn/engine/score"
 )
 
-// scoreOrder lists the single figures of both families' Scores, as they are shown.
-var scoreOrder = []string{
-	"rows", "skipped_rows", "accuracy", "balanced_accuracy", "anchor_accuracy", "anchor_distance",
-	"log_loss", "roc_auc", "quantization_error", "topographic_error", "inertia",
+// scoreLine is one of a model's single figures, with nil if it does not apply.
+type scoreLine struct {
+	name  string
+	value *float64
 }
 
-// sheet is either family's Scores, read through the JSON form that they share.
-type sheet struct {
-	Rows int `json:"rows"`
-	score.Classification
-	figures map[string]any
+func scoreLines(s model.Scores) []scoreLine {
+	var accuracy, balanced *float64
+	if s.Classification != nil {
+		accuracy = &s.Accuracy
+		balanced = &s.BalancedAccuracy
+	}
+	return []scoreLine{
+		{"rows", new(float64(s.Rows))}, {skippedRows, new(float64(s.SkippedRows))},
+		{"accuracy", accuracy}, {"balanced accuracy", balanced},
+		{"anchor accuracy", s.AnchorAccuracy}, {"anchor distance", s.AnchorDistance},
+		{"log loss", s.LogLoss}, {"roc auc", s.ROCAUC},
+		{"quantization error", s.QuantizationError}, {"topographic error", s.TopographicError}, {"inertia", s.Inertia},
+	}
 }
 
-func sheetOf(scores any) (s sheet) {
-	// Scores hold only finite numbers, text and lists, so none of these can fail.
-	text, _ := json.Marshal(scores)
-	_ = json.Unmarshal(text, &s)
-	_ = json.Unmarshal(text, &s.figures)
-	return s
-}
+// skippedRows is shown only if there are some.
+const skippedRows = "skipped rows"
 
 // describeScores sets several Scores side by side.
-func describeScores(p *page, titles []string, scores ...any) {
-	heading, sheets := []any{""}, make([]sheet, len(scores))
-	for i, title := range titles {
-		heading, sheets[i] = append(heading, title), sheetOf(scores[i])
+func describeScores(p *page, titles []string, scores ...model.Scores) {
+	heading := []any{""}
+	for _, title := range titles {
+		heading = append(heading, title)
 	}
 	p.line(heading...)
-	for _, name := range scoreOrder {
-		cells, telling := []any{strings.ReplaceAll(name, "_", " ")}, false
-		for _, s := range sheets {
-			value, ok := s.figures[name].(float64)
-			telling = telling || ok && (value != 0 || name != "skipped_rows")
-			if ok {
-				cells = append(cells, value)
-			} else {
+	for at, line := range scoreLines(model.Scores{}) {
+		cells := []any{line.name}
+		telling := false
+		for _, s := range scores {
+			value := scoreLines(s)[at].value
+			if value == nil {
 				cells = append(cells, "-")
+				continue
 			}
+			cells = append(cells, *value)
+			telling = telling || *value != 0 || line.name != skippedRows
 		}
 		if telling {
 			p.line(cells...)

@@ -28,7 +28,7 @@ func (a *app) segmentCommand() *cobra.Command {
 			if err := checkModelOutput(path, from); err != nil {
 				return err
 			}
-			m, err := loadMap(args[0])
+			m, err := stm.Load(args[0])
 			if err != nil {
 				return err
 			}

@@ -41,7 +41,7 @@ type vertexShare struct {
 	Unlike       []string           `json:"unlike"`
 }
 
-func (m smnnModel) explain(ctx context.Context, data *dataset.Dataset, device backend.Backend) (iter.Seq[explanation], error) {
+func (m smnnView) explain(ctx context.Context, data *dataset.Dataset, device backend.Backend) (iter.Seq[explanation], error) {
 	all, err := m.ExplainAll(ctx, data, device)
 	return func(yield func(explanation) bool) {
 		for i, e := range all {
@@ -52,7 +52,7 @@ func (m smnnModel) explain(ctx context.Context, data *dataset.Dataset, device ba
 	}, err
 }
 
-func (m smnnModel) newExplanation(row explainedRow, e smnn.Explanation) explanation {
+func (m smnnView) newExplanation(row explainedRow, e smnn.Explanation) explanation {
 	if e.Skipped {
 		return skippedRow{row}
 	}

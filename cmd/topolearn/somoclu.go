@@ -13,8 +13,8 @@ import (
 )
 
 // somocluGrid takes a map without a grid as one row of units.
-func somocluGrid(m model) (mapModel, somoclu.Grid, error) {
-	asMap, ok := m.(mapModel)
+func somocluGrid(m view) (mapView, somoclu.Grid, error) {
+	asMap, ok := m.(mapView)
 	if !ok || asMap.Settings().Grid.Layers > 1 {
 		return asMap, somoclu.Grid{}, errors.New("only a map of one or two dimensions can be written in Somoclu's formats: name a .csv file")
 	}
@@ -24,7 +24,7 @@ func somocluGrid(m model) (mapModel, somoclu.Grid, error) {
 }
 
 // writeSomocluPart writes prototypes as .wts, or the U-matrix as .umx.
-func writeSomocluPart(w io.Writer, m model, part string, scaled bool) error {
+func writeSomocluPart(w io.Writer, m view, part string, scaled bool) error {
 	asMap, grid, err := somocluGrid(m)
 	switch {
 	case err != nil:
@@ -44,7 +44,7 @@ func writeSomocluPart(w io.Writer, m model, part string, scaled bool) error {
 }
 
 // writeBestMatches writes a .bm file, which opens with the count of its rows.
-func writeBestMatches(ctx context.Context, w io.Writer, m model, source *read.Source, device backend.Backend) error {
+func writeBestMatches(ctx context.Context, w io.Writer, m view, source *read.Source, device backend.Backend) error {
 	asMap, grid, err := somocluGrid(m)
 	if err != nil {
 		return err
@@ -61,7 +61,7 @@ func writeBestMatches(ctx context.Context, w io.Writer, m model, source *read.So
 		}
 		for _, p := range predictions {
 			if !p.Skipped {
-				winners = append(winners, somoclu.Winner{Row: row, Unit: p.Unit})
+				winners = append(winners, somoclu.Winner{Row: row, Unit: p.Map.Unit})
 			}
 			row++
 		}

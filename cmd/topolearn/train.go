@@ -9,6 +9,7 @@ import (
 
 	"github.com/topolearn/topolearn/engine/backend"
 	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/engine/model"
 	"github.com/topolearn/topolearn/engine/stm"
 )
 
@@ -45,7 +46,7 @@ type trainer interface {
 	readInputs(schema dataset.Schema) error
 	// needsMemory names the setting, if any, that cannot stream.
 	needsMemory() wholeRowsNeed
-	fit(ctx context.Context, data *dataset.Large, device backend.Backend) (model, error)
+	fit(ctx context.Context, data *dataset.Large, device backend.Backend) (view, error)
 }
 
 // training is the part that all kinds share.
@@ -82,20 +83,20 @@ func (t *training) newTrainCommand(kind string, preparation *dataset.Preparation
 
 // trainResult is what train --json prints.
 type trainResult struct {
-	Kind        string   `json:"kind"`
-	Rows        int      `json:"rows"`
-	Columns     int      `json:"columns"`
-	Features    []string `json:"features"`
-	Ignored     []string `json:"ignored"`
-	Epochs      int      `json:"epochs"`
-	Converged   bool     `json:"converged"`
-	Device      string   `json:"device"`
-	LoadSeconds float64  `json:"load_seconds"`
-	FitSeconds  float64  `json:"fit_seconds"`
-	Train       any      `json:"train"`
-	Holdout     any      `json:"holdout,omitempty"`
-	Model       string   `json:"model"`
-	ID          string   `json:"id,omitempty"`
+	Kind        string        `json:"kind"`
+	Rows        int           `json:"rows"`
+	Columns     int           `json:"columns"`
+	Features    []string      `json:"features"`
+	Ignored     []string      `json:"ignored"`
+	Epochs      int           `json:"epochs"`
+	Converged   bool          `json:"converged"`
+	Device      string        `json:"device"`
+	LoadSeconds float64       `json:"load_seconds"`
+	FitSeconds  float64       `json:"fit_seconds"`
+	Train       model.Scores  `json:"train"`
+	Holdout     *model.Scores `json:"holdout,omitempty"`
+	Model       string        `json:"model"`
+	ID          string        `json:"id,omitempty"`
 }
 
 // checkCall refuses what it can before any file is read.
@@ -158,9 +159,11 @@ func (t *training) run(ctx context.Context, paths []string) error {
 		return err
 	}
 	if held != nil {
-		if result.Holdout, err = m.evaluate(ctx, held.Parts(), held.Options().Ranks, device); err != nil {
+		scores, err := m.EvaluateParts(ctx, held.Parts(), held.Options().Ranks, device)
+		if err != nil {
 			return fmt.Errorf("scoring the held-out rows: %w", err)
 		}
+		result.Holdout = &scores
 	}
 	if t.quiet {
 		return nil
@@ -168,7 +171,7 @@ func (t *training) run(ctx context.Context, paths []string) error {
 	if err := m.Save(t.output); err != nil {
 		return err
 	}
-	result.Rows = sheetOf(result.Train).Rows
+	result.Rows = result.Train.Rows
 	return t.print(result, func(p *page) { t.describe(p, result) })
 }
 
@@ -179,6 +182,6 @@ func (t *training) describe(p *page, r trainResult) {
 	if r.Holdout == nil {
 		describeScores(p, []string{"train"}, r.Train)
 	} else {
-		describeScores(p, []string{"train", "holdout"}, r.Train, r.Holdout)
+		describeScores(p, []string{"train", "holdout"}, r.Train, *r.Holdout)
 	}
 }

@@ -165,14 +165,14 @@ func (m *mapTrainer) readInputs(schema dataset.Schema) (err error) {
 	return err
 }
 
-func (m *mapTrainer) fit(ctx context.Context, data *dataset.Large, device backend.Backend) (model, error) {
+func (m *mapTrainer) fit(ctx context.Context, data *dataset.Large, device backend.Backend) (view, error) {
 	m.config.Backend = device
 	m.config.Progress = func(p stm.Progress) { m.showEpoch(p.Epoch, p.Epochs, data.Len(), p.Error) }
 	fitted, err := stm.FitLarge(ctx, data, m.config)
 	if m.anchorsFile != "" && errors.Is(err, stm.ErrAnchor) {
 		err = fmt.Errorf("%s: %w", m.anchorsFile, err)
 	}
-	return mapModel{fitted}, err
+	return newMapView(fitted), err
 }
 
 func readAnchors(path string) (map[string]stm.Point, error) {

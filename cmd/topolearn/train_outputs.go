@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"os"
 
-	models "github.com/topolearn/topolearn/engine/model"
+	"github.com/topolearn/topolearn/engine/model"
 )
 
 func (m *mapTrainer) inputFiles() []string { return []string{m.startFile, m.anchorsFile} }
@@ -34,5 +34,5 @@ func (t *training) checkOutputs(ctx context.Context, paths []string) error {
 	if _, err := os.Stat(*t.resume); err != nil && *t.resume != "" && *t.resume != *t.checkpoint {
 		return fmt.Errorf("there is no checkpoint %s: give it to --checkpoint as well, to start afresh when there is none", *t.resume)
 	}
-	return models.CheckCheckpoint(ctx, *t.checkpoint, *t.resume)
+	return model.CheckCheckpoint(ctx, *t.checkpoint, *t.resume)
 }

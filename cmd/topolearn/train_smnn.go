@@ -14,6 +14,7 @@ import (
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/dataset/read"
 	"github.com/topolearn/topolearn/engine/smnn"
+	"github.com/topolearn/topolearn/engine/stm"
 	"github.com/topolearn/topolearn/internal/modelfile"
 )
 
@@ -109,7 +110,7 @@ func (s *smnnTrainer) readInputs(schema dataset.Schema) (err error) {
 	}
 	support := &s.config.Support
 	if file, err := os.Stat(s.supportFile); err == nil && !file.IsDir() {
-		support.Map, err = loadMap(s.supportFile)
+		support.Map, err = stm.Load(s.supportFile)
 		if !errors.Is(err, modelfile.ErrNotModel) {
 			return err
 		}
@@ -123,7 +124,7 @@ func (s *smnnTrainer) readInputs(schema dataset.Schema) (err error) {
 	return err
 }
 
-func (s *smnnTrainer) fit(ctx context.Context, data *dataset.Large, device backend.Backend) (model, error) {
+func (s *smnnTrainer) fit(ctx context.Context, data *dataset.Large, device backend.Backend) (view, error) {
 	s.config.Backend = device
 	s.config.Progress = func(p smnn.Progress) {
 		if p.Epoch > 0 {
@@ -136,7 +137,7 @@ func (s *smnnTrainer) fit(ctx context.Context, data *dataset.Large, device backe
 	if err != nil {
 		return nil, err
 	}
-	m := smnnModel{fitted}
+	m := newSMNNView(fitted)
 	if m.summary().HoldsRows {
 		s.noticef("the model file holds training rows as its %d vertices: share it only as you would the data", m.Vertices())
 	}

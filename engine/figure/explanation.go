@@ -21,7 +21,7 @@ func Explanation(ctx context.Context, model Model, data *dataset.Dataset, i int)
 		return nil, err
 	}
 	var picture *Picture
-	switch model := model.(type) {
+	switch model := unwrapped(model).(type) {
 	case *stm.Model:
 		picture, err = explainOnMap(ctx, model, row)
 	case *smnn.Model:

@@ -5,22 +5,26 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"path/filepath"
 	"slices"
 
 	"github.com/topolearn/topolearn/engine/backend"
 	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/engine/model"
 	"github.com/topolearn/topolearn/engine/smnn"
 	"github.com/topolearn/topolearn/engine/stm"
 	"github.com/topolearn/topolearn/internal/option"
 )
 
-// Model is a *stm.Model or a *smnn.Model.
-type Model interface {
-	Schema() dataset.Schema
-	Checksum() string
-	io.WriterTo
+// Model is a *stm.Model, a *smnn.Model, or what [model.Load] returns.
+type Model = model.Fitted
+
+// unwrapped returns the *stm.Model or *smnn.Model.
+func unwrapped(m Model) Model {
+	if general, ok := m.(model.Model); ok {
+		return general.Unwrap()
+	}
+	return m
 }
 
 // Kind is a kind of picture.
@@ -77,7 +81,7 @@ func Plot(ctx context.Context, model Model, options Options) (*Picture, error) {
 	if err := options.Validate(); err != nil {
 		return nil, err
 	}
-	switch model := model.(type) {
+	switch model := unwrapped(model).(type) {
 	case *stm.Model:
 		return plotMap(ctx, model, options)
 	case *smnn.Model:

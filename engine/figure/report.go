@@ -31,7 +31,7 @@ type ReportOptions struct {
 // Its size does not grow with the rows: it says what it sampled.
 func Report(ctx context.Context, w io.Writer, model Model, options ReportOptions) (err error) {
 	r := &report{Checksum: model.Checksum()}
-	switch model := model.(type) {
+	switch model := unwrapped(model).(type) {
 	case *stm.Model:
 		err = r.describeMap(ctx, model, options)
 	case *smnn.Model:

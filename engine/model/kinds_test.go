@@ -6,25 +6,10 @@ import (
 	"testing"
 
 	"github.com/topolearn/topolearn/engine/dataset"
-	"github.com/topolearn/topolearn/engine/score"
+	"github.com/topolearn/topolearn/engine/model"
 	"github.com/topolearn/topolearn/engine/smnn"
 	"github.com/topolearn/topolearn/engine/stm"
 )
-
-// answer is what both families say of a row.
-type answer struct {
-	Skipped    bool
-	Label      string
-	Percentile float64
-}
-
-// model is a trained one of either family.
-type model struct {
-	predict    func(*dataset.Dataset) []answer
-	predictRow func([]float64) answer
-	explainRow func([]float64) any
-	evaluate   func(*dataset.Dataset) (*score.Classification, error)
-}
 
 var kinds = []string{"kmeans", "som", "stm", "lvq", "smnn"}
 
@@ -35,51 +20,29 @@ func eachKind(t *testing.T, kinds []string, test func(t *testing.T, kind string)
 	}
 }
 
-func train(kind string, data *dataset.Dataset) model {
+// trained is a model with calls that cannot fail.
+type trained struct{ model.Model }
+
+func train(kind string, data *dataset.Dataset) trained {
 	if kind == "smnn" {
-		return trainNetwork(data)
+		return trained{model.Of(must(smnn.Fit(context.Background(), data, smnn.Config{})))}
 	}
 	return trainMap(data, stm.Config{Kind: stm.Kind(kind)})
 }
 
-func trainMap(data *dataset.Dataset, config stm.Config) model {
-	ctx := context.Background()
-	m := must(stm.Fit(ctx, data, config))
-	answerOf := func(p stm.Prediction) answer { return answer{p.Skipped, p.Label, p.Percentile} }
-	return model{
-		predict:    func(rows *dataset.Dataset) []answer { return converted(must(m.Predict(ctx, rows, nil)), answerOf) },
-		predictRow: func(row []float64) answer { return answerOf(must(m.PredictRow(row))) },
-		explainRow: func(row []float64) any { return must(m.Explain(row)) },
-		evaluate: func(rows *dataset.Dataset) (*score.Classification, error) {
-			scores, err := m.Evaluate(ctx, rows, nil)
-			return scores.Classification, err
-		},
-	}
+func trainMap(data *dataset.Dataset, config stm.Config) trained {
+	return trained{model.Of(must(stm.Fit(context.Background(), data, config)))}
 }
 
-func trainNetwork(data *dataset.Dataset) model {
-	ctx := context.Background()
-	m := must(smnn.Fit(ctx, data, smnn.Config{}))
-	answerOf := func(p smnn.Prediction) answer { return answer{p.Skipped, p.Label, p.Percentile} }
-	return model{
-		predict:    func(rows *dataset.Dataset) []answer { return converted(must(m.Predict(ctx, rows, nil)), answerOf) },
-		predictRow: func(row []float64) answer { return answerOf(must(m.PredictRow(row))) },
-		explainRow: func(row []float64) any { return must(m.Explain(row)) },
-		evaluate: func(rows *dataset.Dataset) (*score.Classification, error) {
-			scores, err := m.Evaluate(ctx, rows, nil)
-			return scores.Classification, err
-		},
-	}
+func (m trained) predict(data *dataset.Dataset) []model.Prediction {
+	return must(m.Predict(context.Background(), data, nil))
 }
 
-func converted[P any](predictions []P, answerOf func(P) answer) (answers []answer) {
-	for _, p := range predictions {
-		answers = append(answers, answerOf(p))
-	}
-	return answers
-}
+func (m trained) predictRow(row []float64) model.Prediction { return must(m.PredictRow(row)) }
 
-func (m model) accuracy(data *dataset.Dataset) float64 { return must(m.evaluate(data)).Accuracy }
+func (m trained) accuracy(data *dataset.Dataset) float64 {
+	return must(m.Evaluate(context.Background(), data, nil)).Accuracy
+}
 
 // must unwraps a call that only a broken test or product makes fail.
 func must[T any](value T, err error) T {

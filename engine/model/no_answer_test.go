@@ -17,7 +17,7 @@ func TestARowWithNoValuesGetsNoAnswerAndTeachesNothing(t *testing.T) {
 	eachKind(t, kinds, func(t *testing.T, kind string) {
 		m := train(kind, groups.tableWith(dataset.MissingMean))
 		got := m.predict(asked)
-		if got[0] != (answer{Skipped: true}) || m.predictRow([]float64{nan, nan}) != got[0] {
+		if !got[0].Skipped || got[0].Label != "" || !m.predictRow([]float64{nan, nan}).Skipped {
 			t.Errorf("the row with no values got %+v", got[0])
 		}
 		if got[1].Skipped || got[1].Label == "odd" {
@@ -31,7 +31,7 @@ func TestScoringStopsWhenNoLabelIsKnown(t *testing.T) {
 	respelled := new(rows).add(1, "<=50K.", 0).add(1, ">50K.", 1)
 	eachKind(t, kinds, func(t *testing.T, kind string) {
 		m := train(kind, data)
-		_, err := m.evaluate(respelled.table())
+		_, err := m.Evaluate(t.Context(), respelled.table(), nil)
 		if err == nil || !strings.Contains(err.Error(), `"<=50K.", ">50K."`) || !strings.Contains(err.Error(), `"<=50K", ">50K"`) {
 			t.Errorf("got %v", err)
 		}
@@ -48,7 +48,7 @@ func TestAnExplanationWithAGapIsJSON(t *testing.T) {
 		if kind == "smnn" {
 			wanted = []string{`"Label":"a"`, `"Values":[0,null]`, `"Coordinate":1`, `"Weights":[`}
 		}
-		text := string(must(json.Marshal(train(kind, data).explainRow([]float64{0, nan}))))
+		text := string(must(json.Marshal(must(train(kind, data).Explain([]float64{0, nan})))))
 		for _, part := range wanted {
 			if !strings.Contains(text, part) {
 				t.Errorf("%s lacks %s", text, part)

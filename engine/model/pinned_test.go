@@ -72,7 +72,7 @@ func anchoredTable() *dataset.Dataset {
 // pinned is a fit whose model must never change by accident.
 type pinned struct {
 	data *dataset.Dataset
-	// config is an stm.Config or an smnn.Config.
+	// config is a *stm.Config or a *smnn.Config.
 	config any
 }
 
@@ -86,41 +86,38 @@ func pinnedFits() map[string]pinned {
 	}
 	components := dataset.Preparation{Components: 3}
 	return map[string]pinned{
-		"k-means":                {plain, stm.Config{Kind: stm.KMeans, Units: 7, Restarts: 2}},
-		"k-means, mini-batch":    {plain, stm.Config{Kind: stm.KMeans, Units: 7, BatchSize: 32}},
-		"k-means, cosine":        {plain, stm.Config{Kind: stm.KMeans, Units: 7, Metric: stm.Cosine}},
-		"k-means, many rows":     {plainTable(70_000, 2), stm.Config{Kind: stm.KMeans, Units: 5, Epochs: 3}},
-		"som":                    {plain, stm.Config{Kind: stm.SOM, Segments: 3}},
-		"som, online":            {plain, stm.Config{Kind: stm.SOM, Mode: stm.Online, Epochs: 3}},
-		"som, online cosine":     {plain, stm.Config{Kind: stm.SOM, Mode: stm.Online, Epochs: 3, Metric: stm.Cosine}},
-		"som, hexagonal torus":   {plain, stm.Config{Kind: stm.SOM, Grid: stm.Grid{Rows: 4, Columns: 5, Hex: true, Torus: true}, Kernel: stm.Bubble}},
-		"som, components":        {plain, stm.Config{Kind: stm.SOM, Preparation: components}},
-		"som, dropped rows":      {dirtyTable(dataset.MissingDrop), stm.Config{Kind: stm.SOM, Preparation: prepared}},
-		"stm":                    {plain, stm.Config{}},
-		"stm, online":            {plain, stm.Config{BatchSize: 8, Epochs: 3}},
-		"stm, refined":           {plain, stm.Config{WinnerInClass: true, Refine: 2}},
-		"stm, categories":        {filled, stm.Config{}},
-		"stm, images":            {imageTable(), stm.Config{}},
-		"stm, anchor columns":    {anchoredTable(), stm.Config{}},
-		"glvq":                   {plain, stm.Config{Kind: stm.LVQ}},
-		"lvq1":                   {filled, stm.Config{Kind: stm.LVQ, Rule: stm.LVQ1}},
-		"smnn, local":            {plain, smnn.Config{}},
-		"smnn, paper":            {plainTable(200, 2), smnn.Config{Method: smnn.Paper, Epochs: 5}},
-		"smnn, paper by walking": {plainTable(60, 7), smnn.Config{Method: smnn.Paper, Epochs: 5, BatchSize: 4}},
-		"smnn, fixed":            {plainTable(200, 2), smnn.Config{Method: smnn.Fixed}},
-		"smnn, categories":       {filled, smnn.Config{}},
-		"smnn, images":           {imageTable(), smnn.Config{Preparation: components}},
-		"smnn, medoids":          {plain, smnn.Config{Support: smnn.Support{Rule: smnn.SupportMedoids, Count: 30}}},
-		"smnn, net":              {plain, smnn.Config{Support: smnn.Support{Rule: smnn.SupportNet, Epsilon: 1.5}}},
-		"smnn, boundary":         {plainTable(200, 2), smnn.Config{Support: smnn.Support{Rule: smnn.SupportBoundary}}},
+		"k-means":                {plain, &stm.Config{Kind: stm.KMeans, Units: 7, Restarts: 2}},
+		"k-means, mini-batch":    {plain, &stm.Config{Kind: stm.KMeans, Units: 7, BatchSize: 32}},
+		"k-means, cosine":        {plain, &stm.Config{Kind: stm.KMeans, Units: 7, Metric: stm.Cosine}},
+		"k-means, many rows":     {plainTable(70_000, 2), &stm.Config{Kind: stm.KMeans, Units: 5, Epochs: 3}},
+		"som":                    {plain, &stm.Config{Kind: stm.SOM, Segments: 3}},
+		"som, online":            {plain, &stm.Config{Kind: stm.SOM, Mode: stm.Online, Epochs: 3}},
+		"som, online cosine":     {plain, &stm.Config{Kind: stm.SOM, Mode: stm.Online, Epochs: 3, Metric: stm.Cosine}},
+		"som, hexagonal torus":   {plain, &stm.Config{Kind: stm.SOM, Grid: stm.Grid{Rows: 4, Columns: 5, Hex: true, Torus: true}, Kernel: stm.Bubble}},
+		"som, components":        {plain, &stm.Config{Kind: stm.SOM, Preparation: components}},
+		"som, dropped rows":      {dirtyTable(dataset.MissingDrop), &stm.Config{Kind: stm.SOM, Preparation: prepared}},
+		"stm":                    {plain, &stm.Config{}},
+		"stm, online":            {plain, &stm.Config{BatchSize: 8, Epochs: 3}},
+		"stm, refined":           {plain, &stm.Config{WinnerInClass: true, Refine: 2}},
+		"stm, categories":        {filled, &stm.Config{}},
+		"stm, images":            {imageTable(), &stm.Config{}},
+		"stm, anchor columns":    {anchoredTable(), &stm.Config{}},
+		"glvq":                   {plain, &stm.Config{Kind: stm.LVQ}},
+		"lvq1":                   {filled, &stm.Config{Kind: stm.LVQ, Rule: stm.LVQ1}},
+		"smnn, local":            {plain, &smnn.Config{}},
+		"smnn, paper":            {plainTable(200, 2), &smnn.Config{Method: smnn.Paper, Epochs: 5}},
+		"smnn, paper by walking": {plainTable(60, 7), &smnn.Config{Method: smnn.Paper, Epochs: 5, BatchSize: 4}},
+		"smnn, fixed":            {plainTable(200, 2), &smnn.Config{Method: smnn.Fixed}},
+		"smnn, categories":       {filled, &smnn.Config{}},
+		"smnn, images":           {imageTable(), &smnn.Config{Preparation: components}},
+		"smnn, medoids":          {plain, &smnn.Config{Support: smnn.Support{Rule: smnn.SupportMedoids, Count: 30}}},
+		"smnn, net":              {plain, &smnn.Config{Support: smnn.Support{Rule: smnn.SupportNet, Epsilon: 1.5}}},
+		"smnn, boundary":         {plainTable(200, 2), &smnn.Config{Support: smnn.Support{Rule: smnn.SupportBoundary}}},
 	}
 }
 
 func (p pinned) checksum(ctx context.Context, data *dataset.Large) string {
-	if config, isMap := p.config.(stm.Config); isMap {
-		return must(stm.FitLarge(ctx, data, config)).Checksum()
-	}
-	return must(smnn.FitLarge(ctx, data, p.config.(smnn.Config))).Checksum()
+	return must(fitBy(ctx, data, p.config)).Checksum()
 }
 
 // A change that is meant to alter a model copies the new checksum from the failure into the file.
@@ -139,8 +136,8 @@ func TestTrainedModelsKeepTheirChecksums(t *testing.T) {
 	}
 	many := plainTable(36_000, 3)
 	for name, fit := range map[string]pinned{
-		"stm, from disk":  {many, stm.Config{Grid: stm.Rect(4, 4), Epochs: 3}},
-		"smnn, from disk": {many, smnn.Config{Epochs: 3, Support: smnn.Support{Rule: smnn.SupportRandom, Count: 60}}},
+		"stm, from disk":  {many, &stm.Config{Grid: stm.Rect(4, 4), Epochs: 3}},
+		"smnn, from disk": {many, &smnn.Config{Epochs: 3, Support: smnn.Support{Rule: smnn.SupportRandom, Count: 60}}},
 	} {
 		for _, ranks := range []int{1, 2} {
 			placing := collectivetest.Placing{Ranks: ranks, MaxMemory: 1 << 20}

@@ -1,6 +1,7 @@
 package modelfile
 
 import (
+	"bytes"
 	"encoding/json"
 	"io"
 	"math"
@@ -25,15 +26,20 @@ func KindOf(path string) (string, error) {
 		return "", err
 	}
 	defer func() { _ = file.Close() }()
+	return ReadKind(file)
+}
+
+// ReadKind is KindOf for a stream, of which it takes the header and a little more.
+func ReadKind(r io.Reader) (string, error) {
+	// Eight bytes give the header's length.
 	var opening [9]byte
-	if _, err := io.ReadFull(file, opening[:]); err != nil || string(opening[4:]) != "\x00\x00\x00\x00{" {
+	if _, err := io.ReadFull(r, opening[:]); err != nil || string(opening[4:]) != "\x00\x00\x00\x00{" {
 		return "", ErrNotModel
 	}
 	var header struct {
 		Metadata struct{ Format, Kind string } `json:"__metadata__"`
 	}
-	// The header follows eight bytes that give its length.
-	err = json.NewDecoder(io.NewSectionReader(file, 8, math.MaxUint32)).Decode(&header)
+	err := json.NewDecoder(io.MultiReader(bytes.NewReader(opening[8:]), io.LimitReader(r, math.MaxUint32))).Decode(&header)
 	if err != nil || header.Metadata.Format != formatName {
 		return "", ErrNotModel
 	}

@@ -2,32 +2,34 @@ package main
 
 import (
 	"context"
-	"iter"
 	"slices"
 	"strconv"
 
 	"github.com/topolearn/topolearn/engine/backend"
 	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/engine/model"
 	"github.com/topolearn/topolearn/engine/smnn"
 )
 
-// smnnModel is an SMNN as the commands use it.
-type smnnModel struct{ *smnn.Model }
+// smnnView is an SMNN as the commands use it.
+type smnnView struct{ model.Network }
 
-func demoSMNN(ctx context.Context, data *dataset.Dataset, device backend.Backend) (model, error) {
+func newSMNNView(m *smnn.Model) smnnView { return smnnView{model.Network{Model: m}} }
+
+func demoSMNN(ctx context.Context, data *dataset.Dataset, device backend.Backend) (view, error) {
 	m, err := smnn.Fit(ctx, data, smnn.Config{Backend: device})
-	return smnnModel{m}, err
+	return newSMNNView(m), err
 }
 
-func (m smnnModel) summary() summary {
+func (m smnnView) summary() summary {
 	settings := struct {
 		smnn.Config
 		Vertices int `json:"vertices"`
 	}{m.Settings(), m.Vertices()}
-	return summary{Kind: "smnn", Epochs: len(m.History().Errors), HoldsRows: m.HoldsTrainingRows(), Settings: settings}
+	return summary{Kind: m.Kind(), Epochs: len(m.History().Errors), HoldsRows: m.HoldsTrainingRows(), Settings: settings}
 }
 
-func (m smnnModel) classFields(prefix string) []string {
+func (m smnnView) classFields(prefix string) []string {
 	fields := m.Classes()
 	for class, name := range fields {
 		fields[class] = prefix + name
@@ -35,37 +37,23 @@ func (m smnnModel) classFields(prefix string) []string {
 	return fields
 }
 
-func (m smnnModel) answerFields() []string {
-	return slices.Concat([]string{"label"}, m.classFields("p_"), []string{"residual", "percentile"})
-}
-
-func (m smnnModel) predict(ctx context.Context, data *dataset.Dataset, device backend.Backend) (answers, error) {
-	predictions, err := m.Predict(ctx, data, device)
-	return smnnAnswers(predictions), err
-}
-
-type smnnAnswers []smnn.Prediction
-
-func (a smnnAnswers) percentile(i int) (float64, bool) { return a[i].Percentile, !a[i].Skipped }
-
-func (a smnnAnswers) write(w rowWriter, i int) {
-	w.Text(a[i].Label)
-	for _, probability := range a[i].Probabilities {
-		w.Float(probability)
+func (m smnnView) answers() ([]string, func(rowWriter, model.Prediction)) {
+	fields := slices.Concat([]string{"label"}, m.classFields("p_"), []string{"residual", "percentile"})
+	return fields, func(w rowWriter, answer model.Prediction) {
+		w.Text(answer.Label)
+		for _, probability := range answer.Network.Probabilities {
+			w.Float(probability)
+		}
+		w.Float(answer.Network.Residual)
+		w.Float(answer.Percentile)
 	}
-	w.Float(a[i].Residual)
-	w.Float(a[i].Percentile)
 }
 
-func (m smnnModel) evaluate(ctx context.Context, parts iter.Seq2[*dataset.Dataset, error], ranks dataset.Ranks, device backend.Backend) (any, error) {
-	return m.EvaluateParts(ctx, parts, ranks, device)
+func (m smnnView) trainingScores(context.Context, *dataset.Large, backend.Backend) (model.Scores, error) {
+	return model.NetworkScores(m.TrainingScores()), nil
 }
 
-func (m smnnModel) trainingScores(context.Context, *dataset.Large, backend.Backend) (any, error) {
-	return m.TrainingScores(), nil
-}
-
-func (m smnnModel) export(ctx context.Context, part string, scaled bool) (table, error) {
+func (m smnnView) export(ctx context.Context, part string, scaled bool) (table, error) {
 	switch part {
 	case "support":
 		return m.supportTable(scaled), nil
@@ -75,7 +63,7 @@ func (m smnnModel) export(ctx context.Context, part string, scaled bool) (table,
 	return table{}, errNoSuchPart("smnn", part, "support or simplices")
 }
 
-func (m smnnModel) supportTable(scaled bool) table {
+func (m smnnView) supportTable(scaled bool) table {
 	columns := m.Schema().Columns
 	if scaled {
 		columns = numberColumns(m.Features()...)
@@ -98,7 +86,7 @@ func (m smnnModel) supportTable(scaled bool) table {
 	}}
 }
 
-func (m smnnModel) simplicesTable(ctx context.Context) (t table, err error) {
+func (m smnnView) simplicesTable(ctx context.Context) (t table, err error) {
 	simplices, err := m.Simplices(ctx)
 	if err != nil {
 		return t, err

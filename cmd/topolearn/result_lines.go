@@ -1,0 +1,89 @@
+package main
+
+import (
+	"math"
+	"slices"
+
+	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/engine/dataset/read"
+)
+
+// resultLines is a line for each row of some data: which row it is, some results,
+// and the columns that are kept.
+type resultLines struct {
+	fields  []string
+	results func(part *dataset.Dataset) (rowResults, error)
+}
+
+// rowResults writes the fields of row i of a part, or nothing if the row was skipped.
+type rowResults func(w rowWriter, i int) (written bool)
+
+// write reads the source in parts. open is given the header, which the first part settles.
+func (l resultLines) write(source *read.Source, partBytes int, open func(header []string) rowWriter) error {
+	severalFiles := len(source.Files()) > 1
+	var w rowWriter
+	for part, err := range source.Parts(partBytes) {
+		if err != nil {
+			return err
+		}
+		results, err := l.results(part)
+		if err != nil {
+			return err
+		}
+		if w == nil {
+			w = open(l.header(part, severalFiles))
+		}
+		for i := range part.Len() {
+			if severalFiles {
+				w.Text(part.File(i))
+			}
+			l.writeRow(w, part, i, results)
+		}
+		if err := w.Flush(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (l resultLines) header(part *dataset.Dataset, severalFiles bool) (header []string) {
+	if severalFiles {
+		header = append(header, "file")
+	}
+	header = append(header, "row")
+	if part.IDs() != nil {
+		header = append(header, "id")
+	}
+	names := slices.Clone(l.fields)
+	for _, column := range part.Kept() {
+		names = append(names, column.Name)
+	}
+	for _, name := range names {
+		header = append(header, unusedName(header, name))
+	}
+	return header
+}
+
+// unusedName keeps an input column, such as "label", apart from a field of that name.
+func unusedName(header []string, name string) string {
+	for slices.Contains(header, name) {
+		name = "input_" + name
+	}
+	return name
+}
+
+func (l resultLines) writeRow(w rowWriter, part *dataset.Dataset, i int, results rowResults) {
+	w.Int(part.Position(i))
+	if part.IDs() != nil {
+		w.Text(part.IDs()[i])
+	}
+	if !results(w, i) {
+		for range l.fields {
+			w.Float(math.NaN())
+		}
+	}
+	for _, column := range part.Kept() {
+		w.Text(column.Cells[i])
+	}
+	w.EndRow()
+}

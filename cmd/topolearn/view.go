@@ -1,0 +1,52 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"iter"
+
+	"github.com/topolearn/topolearn/engine/backend"
+	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/engine/model"
+)
+
+// view is a model, with the ways in which the commands show its family.
+type view interface {
+	model.Model
+	summary() summary
+	// answers returns the fields of predict, and what writes them for a row that was not skipped.
+	answers() (fields []string, write func(rowWriter, model.Prediction))
+	trainingScores(ctx context.Context, data *dataset.Large, device backend.Backend) (model.Scores, error)
+	explain(ctx context.Context, data *dataset.Dataset, device backend.Backend) (iter.Seq[explanation], error)
+	export(ctx context.Context, part string, scaled bool) (table, error)
+}
+
+// summary is what train and info say of any model.
+type summary struct {
+	Kind      string `json:"kind"`
+	Epochs    int    `json:"epochs"`
+	Converged bool   `json:"converged"`
+	// HoldsRows says that the file gives away training rows.
+	HoldsRows bool `json:"holds_training_rows"`
+	Settings  any  `json:"settings"`
+}
+
+// explanation is marshalled for --json, and otherwise describes itself.
+type explanation interface {
+	describe(p *page)
+}
+
+func loadModel(path string) (view, error) {
+	m, err := model.Load(path)
+	switch m := m.(type) {
+	case model.Map:
+		return mapView{m}, nil
+	case model.Network:
+		return smnnView{m}, nil
+	}
+	return nil, err
+}
+
+func errNoSuchPart(kind, part, parts string) error {
+	return fmt.Errorf("a model of kind %s has no %s: export %s", kind, part, parts)
+}
