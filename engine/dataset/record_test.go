@@ -15,7 +15,7 @@ func TestARecordIsSpeltAsAFileIs(t *testing.T) {
 		want   string
 	}{
 		{map[string]string{"Size": "2.5", "city": "Oslo", "remark": "new"}, "[2.5 2]"},
-		{map[string]string{" size ": " 1,234.5 ", "CITY": " OSLO "}, "[1234.5 2]"},
+		{map[string]string{"size": " 1,234.5 ", "  CITY  ": " OSLO "}, "[1234.5 2]"},
 		{map[string]string{"Size": "−1e2", "size": "7", "city": "1.0"}, "[-100 0]"},
 		{map[string]string{"Size": "1", "city": "'=x"}, "[1 1]"},
 		{map[string]string{"Size": "", "city": " NA"}, "[NaN NaN]"},

@@ -4,77 +4,47 @@ import (
 	"slices"
 
 	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/engine/dataset/read/internal/format"
+	"github.com/topolearn/topolearn/engine/dataset/read/internal/input"
+	"github.com/topolearn/topolearn/engine/dataset/read/internal/sniff"
 	"github.com/topolearn/topolearn/engine/internal/spelling"
 )
 
-// contents is what every format is read into, on the way to a dataset.
+// contents is a part of a file, on its way to a dataset.
 type contents struct {
+	*format.Part
 	roles
-	// These are the rows from first on, of a file that has total; 0 if not yet known.
-	first, rows, total int
-	// values and tallies have a column for each of roles.numeric.
-	values  numbers
-	tallies []tally
-	// texts has the cells of each of roles.textual.
-	texts      map[int][]string
-	notation   spelling.Notation
-	imageShape []int
-	beside
+	in      *input.File
+	options Options
 }
 
-func newContents(r *roles) *contents {
-	return &contents{roles: *r, tallies: make([]tally, len(r.numeric())), texts: map[int][]string{}}
+// imageShape is nil unless the rows are images, and all their pixels are features.
+func (c *contents) imageShape() []int {
+	if len(c.RowShape) < 2 || len(c.features) != len(c.Names) {
+		return nil
+	}
+	return c.RowShape
 }
 
-// assemble checks the contents and makes the dataset.
-func (in *input) assemble(c *contents) (*dataset.Dataset, error) {
-	if c.rows == 0 {
-		return nil, in.noRows()
+func (c *contents) checkImageShape() error {
+	shape, like := c.imageShape(), c.options.Like
+	if shape != nil && like != nil && len(shape) == len(like.ImageShape) && shape[0] != like.ImageShape[0] {
+		return c.in.Errorf(0, "the images have the shape %v but the model's have %v: give it images of that height and width", shape, like.ImageShape)
 	}
-	if err := in.leaveOutText(c); err != nil {
-		return nil, err
-	}
-	if err := in.checkCells(c); err != nil {
-		return nil, err
-	}
-	d := in.describe(c)
-	if err := in.encodeCategories(c, d.Columns); err != nil {
-		return nil, err
-	}
-	var err error
-	if d.Labels, err = in.labelsOf(c, d.IDs); err != nil {
-		return nil, err
-	}
-	width, features := len(c.tallies), make([]int, len(c.features))
-	for k := range features {
-		features[k] = k
-	}
-	for k, j := range c.anchors {
-		target := dataset.NumberColumn{Name: c.names[j], Values: make([]float64, c.rows)}
-		for i := range target.Values {
-			target.Values[i] = c.values.at(i*width + len(features) + k)
-		}
-		d.AnchorValues = append(d.AnchorValues, target)
-	}
-	c.values = c.values.pick(width, features)
-	return c.values.dataset(len(features), d)
-}
-
-func (in *input) mayLack() bool {
-	return in.options.Missing == dataset.MissingDrop || in.options.Missing == dataset.MissingMean
+	return nil
 }
 
 // checkCells reports the earliest cell that its column cannot take.
-func (in *input) checkCells(c *contents) error {
+func (c *contents) checkCells() error {
 	var earliest *dataset.Error
 	for k, j := range c.numeric() {
-		seen := c.tallies[k]
+		seen := c.Tallies[k]
 		if c.categorical[j] && k < len(c.features) {
-			seen = tally{spelling.Missing: seen[spelling.Missing]}
+			seen = sniff.Tally{spelling.Missing: seen[spelling.Missing]}
 		}
-		at, problem := seen.fault(in.mayLack() || k >= len(c.features))
-		if problem != "" && (earliest == nil || c.first+at.row < earliest.Row) {
-			earliest = &dataset.Error{File: in.name, Line: at.line, Row: c.first + at.row, Column: j + 1, ColumnName: c.names[j], Problem: problem}
+		at, problem := seen.Fault(c.options.mayLack() || k >= len(c.features))
+		if problem != "" && (earliest == nil || c.First+at.Row < earliest.Row) {
+			earliest = &dataset.Error{File: c.in.Name, Line: at.Line, Row: c.First + at.Row, Column: j + 1, ColumnName: c.Names[j], Problem: problem}
 		}
 	}
 	if earliest != nil {
@@ -83,39 +53,53 @@ func (in *input) checkCells(c *contents) error {
 	return nil
 }
 
-func (in *input) describe(c *contents) dataset.Description {
-	o := in.options
-	d := dataset.Description{File: in.name, FirstRow: c.first, IDs: c.ids}
-	d.Unnamed = !c.named
+// describe takes the roles of the first file, which may be this one.
+func (c *contents) describe(first *roles) dataset.Description {
+	o := c.options
+	d := dataset.Description{File: c.in.Name, FirstRow: c.First, IDs: c.IDs}
+	d.Unnamed = !c.Named
 	d.Missing = o.Missing
 	d.ExactLabels = o.ExactLabels
 	d.ImageShape = o.ImageShape
-	if d.ImageShape == nil && len(c.features) == len(c.names) {
-		d.ImageShape = c.imageShape
+	if d.ImageShape == nil {
+		d.ImageShape = c.imageShape()
 	}
 	for _, j := range c.features {
-		d.Columns = append(d.Columns, dataset.Column{Name: c.names[j]})
+		d.Columns = append(d.Columns, dataset.Column{Name: c.Names[j]})
 	}
 	if o.Like != nil {
 		d.Columns, d.Unnamed = slices.Clone(o.Like.Columns), o.Like.Unnamed
 	}
 	if !slices.Equal(c.features, c.all()) {
-		d.SourceColumns = c.names
+		d.SourceColumns = c.Names
 	}
-	d.LabelColumn = c.labelName
-	if c.label != none {
-		d.LabelColumn = c.names[c.label]
+	d.LabelColumn = c.LabelArray
+	if c.Label != sniff.None {
+		d.LabelColumn = c.Names[c.Label]
 	}
-	d.AnchorColumns = c.namesOf(c.anchors)
-	if c.id != none {
-		d.IDColumn, d.IDs = c.names[c.id], c.texts[c.id]
-	} else if first := in.pass.roles; first.id != none {
+	d.AnchorColumns = c.NamesOf(c.anchors)
+	if c.ID != sniff.None {
+		d.IDColumn, d.IDs = c.Names[c.ID], c.Texts[c.ID]
+	} else if first.ID != sniff.None {
 		// A later file lacks the first one's ids, and every part must have the same fields.
-		d.IDColumn, d.IDs = first.names[first.id], make([]string, c.rows)
+		d.IDColumn, d.IDs = first.Names[first.ID], make([]string, c.Rows)
 	}
-	d.Ignored = c.namesOf(slices.DeleteFunc(c.all(), setOf(append(c.numeric(), c.label, c.id)...).has))
+	d.Ignored = c.NamesOf(slices.DeleteFunc(c.all(), setOf(append(c.numeric(), c.Label, c.ID)...).has))
 	for _, j := range c.keep {
-		d.Kept = append(d.Kept, dataset.TextColumn{Name: c.names[j], Cells: c.texts[j], Values: c.notation.ParseAll(c.texts[j])})
+		d.Kept = append(d.Kept, dataset.TextColumn{Name: c.Names[j], Cells: c.Texts[j], Values: c.Notation.ParseAll(c.Texts[j])})
 	}
 	return d
+}
+
+// dataset parts the anchor columns from the features.
+func (c *contents) dataset(d dataset.Description) (*dataset.Dataset, error) {
+	width, features := len(c.Tallies), upTo(len(c.features))
+	for k, j := range c.anchors {
+		column := dataset.NumberColumn{Name: c.Names[j], Values: make([]float64, c.Rows)}
+		for i := range column.Values {
+			column.Values[i] = c.Values.At(i*width + len(features) + k)
+		}
+		d.AnchorValues = append(d.AnchorValues, column)
+	}
+	return c.Values.Pick(width, features).Dataset(len(features), d)
 }

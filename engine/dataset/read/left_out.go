@@ -5,91 +5,85 @@ import (
 	"slices"
 
 	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/engine/dataset/read/internal/sniff"
 	"github.com/topolearn/topolearn/engine/internal/quote"
 	"github.com/topolearn/topolearn/engine/internal/spelling"
 	"github.com/topolearn/topolearn/internal/option"
 )
 
-// leftOutColumn follows a column that held text or nothing in the first part.
+// leftOut follows, by name, the columns that held text or nothing in the first part.
+type leftOut map[string]*leftOutColumn
+
 type leftOutColumn struct {
-	tally
+	seen        sniff.Tally
 	rows        int
 	categorical bool
 }
 
-func (c *leftOutColumn) isUnusable() bool {
-	return c.isEmpty(c.rows) || !c.categorical && c.holdsText()
+func (column *leftOutColumn) isUnusable() bool {
+	return column.seen.IsEmpty(column.rows) || !column.categorical && column.seen.HoldsText()
 }
 
-// leaveOutText drops the features that hold text or nothing, unless they were asked for.
-func (in *input) leaveOutText(c *contents) error {
-	p := in.pass
-	if c.chosen || p.only != nil {
-		return nil
-	}
-	if p.schema == nil {
-		if err := in.findUnusable(c); err != nil {
-			return err
-		}
-	}
+// takeOff drops the columns from a part, and adds its cells to their tallies.
+func (l leftOut) takeOff(c *contents) {
 	var held, features []int
-	var tallies []tally
+	var tallies []sniff.Tally
 	for k, j := range c.numeric() {
-		switch column, feature := p.leftOut[c.names[j]], k < len(c.features); {
+		switch column, feature := l[c.Names[j]], k < len(c.features); {
 		case feature && column != nil:
-			column.merge(&c.tallies[k], column.rows)
-			column.rows += c.rows
+			column.seen.Merge(&c.Tallies[k], column.rows)
+			column.rows += c.Rows
 		case feature:
 			features = append(features, j)
 			fallthrough
 		default:
-			held, tallies = append(held, k), append(tallies, c.tallies[k])
+			held, tallies = append(held, k), append(tallies, c.Tallies[k])
 		}
 	}
-	c.values = c.values.pick(len(c.tallies), held)
+	c.Values = c.Values.Pick(len(c.Tallies), held)
 	c.features = features
-	c.tallies = tallies
-	return nil
+	c.Tallies = tallies
 }
 
-func (in *input) findUnusable(c *contents) error {
+// find notes the features that hold text or nothing, and says that they are left out.
+func (l leftOut) find(c *contents) error {
 	var text, amounts, empty []string
 	for k, j := range c.features {
-		column := leftOutColumn{c.tallies[k], c.rows, c.categorical[j]}
+		column := leftOutColumn{c.Tallies[k], c.Rows, c.categorical[j]}
 		switch {
 		case !column.isUnusable():
 			continue
-		case column.isEmpty(c.rows):
-			empty = append(empty, c.names[j])
-		case isAmount(column.tally[spelling.Word].text):
-			amounts = append(amounts, c.names[j])
+		case column.seen.IsEmpty(c.Rows):
+			empty = append(empty, c.Names[j])
+		case sniff.IsAmount(column.seen[spelling.Word].Text):
+			amounts = append(amounts, c.Names[j])
 		default:
-			text = append(text, c.names[j])
+			text = append(text, c.Names[j])
 		}
-		in.pass.leftOut[c.names[j]] = &leftOutColumn{categorical: column.categorical}
+		l[c.Names[j]] = &leftOutColumn{categorical: column.categorical}
 	}
 	if amounts != nil {
-		in.noticef("left out for having a currency or percent sign: %s; to train on such a column, take the signs off, or save the sheet as .xlsx", quote.List(amounts...))
+		c.in.Noticef("left out for having a currency or percent sign: %s; to train on such a column, take the signs off, or save the sheet as .xlsx", quote.List(amounts...))
 	}
 	if len(text)+len(amounts)+len(empty) == len(c.features) {
-		return in.errorf(0, "there is no column of numbers among %s: check "+option.Separator+", or name columns of text with "+option.Categorical, quote.List(c.names...))
+		return c.in.Errorf(0, "there is no column of numbers among %s: check "+option.Separator+", or name columns of text with "+option.Categorical, quote.List(c.Names...))
 	}
 	if text != nil {
-		in.noticef("left out for holding text or dates: %s; "+option.Categorical+" trains on such a column", quote.List(text...))
+		c.in.Noticef("left out for holding text or dates: %s; "+option.Categorical+" trains on such a column", quote.List(text...))
 	}
 	if empty != nil {
-		in.noticef("left out for being empty: %s", quote.List(empty...))
+		c.in.Noticef("left out for being empty: %s", quote.List(empty...))
 	}
 	return nil
 }
 
-// checkLeftOut makes sure that all the rows, read at once, would have left out
+// check makes sure that all the rows, read at once, would have left out
 // what the first part did.
-func (p *pass) checkLeftOut() error {
-	for _, name := range slices.Sorted(maps.Keys(p.leftOut)) {
-		if !p.leftOut[name].isUnusable() {
+func (l leftOut) check(firstFile string) error {
+	for _, name := range slices.Sorted(maps.Keys(l)) {
+		if !l[name].isUnusable() {
 			return &dataset.Error{
-				File: p.firstFile, Row: -1, ColumnName: name,
+				File: firstFile, Row: -1, ColumnName: name,
 				Problem: "the first rows have only text or nothing here, but later ones have values: give the column to " + option.Ignore + ", or list the columns to use with " + option.Columns,
 			}
 		}

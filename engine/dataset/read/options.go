@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/engine/dataset/read/internal/sniff"
 	"github.com/topolearn/topolearn/internal/option"
 )
 
@@ -79,10 +80,10 @@ func (o Options) Validate() error {
 	case o.SkipLines < 0:
 		return fmt.Errorf(option.SkipLines+" is %d: give 0 or more", o.SkipLines)
 	}
-	if _, known := namedSeparator(o.Separator); !known && o.Separator != "" {
+	if _, known := sniff.NamedSeparator(o.Separator); !known && o.Separator != "" {
 		return fmt.Errorf(option.Separator+" is %q: give one character, tab or space", o.Separator)
 	}
-	_, err := textDecoder(o.Encoding)
+	_, err := sniff.TextDecoder(o.Encoding)
 	return err
 }
 
@@ -99,4 +100,8 @@ func (o Options) withModelDefaults() Options {
 	}
 	o.ExactLabels = o.ExactLabels || o.Like.ExactLabels
 	return o
+}
+
+func (o Options) mayLack() bool {
+	return o.Missing == dataset.MissingDrop || o.Missing == dataset.MissingMean
 }

@@ -2,12 +2,15 @@ package read
 
 import (
 	"errors"
-	"io"
 	"maps"
 	"os"
 	"slices"
 
 	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/engine/dataset/read/internal/format"
+	"github.com/topolearn/topolearn/engine/dataset/read/internal/input"
+	"github.com/topolearn/topolearn/engine/dataset/read/internal/sniff"
+	"github.com/topolearn/topolearn/engine/internal/selector"
 	"github.com/topolearn/topolearn/engine/internal/spelling"
 )
 
@@ -15,35 +18,31 @@ import (
 // earlier parts settled, so that the later ones agree with them.
 type pass struct {
 	options Options
+	notices *input.Notices
 	// partBytes is 0 if each file is to come whole.
 	partBytes int
 	yield     func(*dataset.Dataset) bool
 	// only, if set, is the rows wanted of the current file.
-	only       *span
-	labelsFile *labelsFile
+	only *format.Span
 
 	// firstFile gave the roles.
 	firstFile string
 	roles     *roles
 	// schema is that of the first part, with the categories of all; nil until then.
 	schema     *dataset.Schema
-	leftOut    map[string]*leftOutColumn
-	labels     *spelling.Vocabulary
-	classes    map[string]bool
-	categories map[int]*spelling.Vocabulary
-	said       map[string]bool
+	leftOut    leftOut
+	labels     labeller
+	categories categoryEncoder
 }
-
-// span is the rows from first up to end.
-type span struct{ first, end int }
 
 var errStopped = errors.New("the caller wants no more parts")
 
 func newPass(options Options, partBytes int, yield func(*dataset.Dataset) bool) *pass {
 	return &pass{
-		options: options.withModelDefaults(), partBytes: partBytes, yield: yield,
-		leftOut: map[string]*leftOutColumn{}, labels: spelling.NewVocabulary(), classes: map[string]bool{},
-		categories: map[int]*spelling.Vocabulary{}, said: map[string]bool{},
+		options: options.withModelDefaults(), notices: &input.Notices{Tell: options.Notice}, partBytes: partBytes, yield: yield,
+		leftOut:    leftOut{},
+		labels:     labeller{spellings: spelling.NewVocabulary(), classes: map[string]bool{}},
+		categories: categoryEncoder{spellings: map[int]*spelling.Vocabulary{}, remembers: options.Like == nil || partBytes == 0},
 	}
 }
 
@@ -52,91 +51,73 @@ func (p *pass) run(read func(*pass) error) (err error) {
 	if p.options.LabelsFile == "" {
 		err = read(p)
 	} else {
-		_, err = withInput(p.options.LabelsFile, Options{Encoding: p.options.Encoding}, func(in *input) (_ any, err error) {
-			if p.labelsFile, err = in.openLabels(); err != nil {
-				return nil, err
+		err = input.Open(p.options.LabelsFile, p.notices, func(file *input.File) (err error) {
+			p.labels.file, err = format.OpenLabels(&format.Input{File: file, Options: sniff.Options{Encoding: p.options.Encoding}})
+			if err != nil {
+				return err
 			}
-			return nil, read(p)
+			return read(p)
 		})
 	}
 	if err != nil {
 		return err
 	}
-	return p.checkLeftOut()
+	return p.leftOut.check(p.firstFile)
 }
 
 func (p *pass) readPath(path string) error {
 	if info, err := os.Stat(path); err == nil && info.IsDir() && path != "-" {
-		in := &input{name: path, options: p.options, pass: p, partBytes: p.partBytes}
-		in.cannotStream("a folder of pictures")
-		return in.deliverArray(in.readFolder())
+		folder := &input.File{Name: path, Notices: p.notices}
+		return format.ReadFolder(p.inputOf(folder), &sink{pass: p, in: folder})
 	}
-	_, err := withFile(path, func(r io.Reader, name string) (any, error) { return nil, p.readContents(r, name) })
-	return err
+	return input.Open(path, p.notices, p.readFile)
 }
 
-func (p *pass) readContents(r io.Reader, name string) error {
-	in, err := newInput(r, name, p.options)
-	if err != nil {
-		return err
-	}
-	in.pass, in.partBytes = p, p.partBytes
-	return in.read()
+func (p *pass) readFile(file *input.File) error {
+	return format.Read(p.inputOf(file), &sink{pass: p, in: file})
 }
 
-// isFirst reports whether this is the first time that a topic comes up.
-func (p *pass) isFirst(topic string) bool {
-	said := p.said[topic]
-	p.said[topic] = true
-	return !said
+// inputOf gives a format's reader the options, and what the earlier files settled.
+func (p *pass) inputOf(file *input.File) *format.Input {
+	o := p.options
+	in := &format.Input{
+		File: file, PartBytes: p.partBytes, Only: p.only,
+		Sheet: o.Sheet, Array: o.Array, Label: o.Label, Totals: o.Totals, Like: o.Like,
+		Options: sniff.Options{
+			Separator: o.Separator, Decimal: o.Decimal, Header: o.Header, Encoding: o.Encoding, SkipLines: o.SkipLines,
+			NamesAColumn: p.namesAColumn, ColumnsKnown: o.Like != nil || p.roles != nil, HashName: nameOfHashColumn(o.Like),
+		},
+	}
+	if p.roles != nil {
+		in.First = &format.FirstFile{Name: p.firstFile, Columns: p.roles.Names}
+		if p.roles.Label == sniff.None {
+			in.First.LabelArray = p.roles.LabelArray
+		}
+	}
+	return in
 }
 
-// cannotStream makes the input come as one part, and says so if parts were wanted.
-func (in *input) cannotStream(what string) {
-	if in.partBytes > 0 {
-		in.noticef("%s cannot be read in parts, so all of %s is held in memory", what, in.name)
+// namesAColumn reports whether a row holds a name that the options or the model use.
+func (p *pass) namesAColumn(cells []string) bool {
+	o := p.options
+	names := slices.Concat([]string{o.Label, o.ID}, o.Columns, o.Ignore, o.Categorical, o.AnchorColumns, o.Keep)
+	if first := p.roles; first != nil && first.Named {
+		if slices.Equal(cells, first.Names) {
+			return true
+		}
+		names = append(names, first.Names[first.features[0]])
 	}
-	in.partBytes = 0
+	if o.Like != nil {
+		want := o.Like.Names()
+		if len(cells) >= len(want) && !slices.ContainsFunc(want[:min(len(want), 64)], func(name string) bool { return !slices.Contains(cells, name) }) {
+			return true
+		}
+		names = append(names, o.Like.LabelColumn, o.Like.IDColumn, want[0])
+	}
+	return slices.ContainsFunc(names, func(name string) bool {
+		return name != "" && !spelling.IsNumeric([]byte(name)) && selector.Names(cells).Called(name) != nil
+	})
 }
-
-// partRows is how many rows of so many columns make a part.
-func (in *input) partRows(columns int) int {
-	// What a row costs besides its values: its label, its id, its results.
-	const rowBytes = 64
-	if in.partBytes == 0 {
-		return maxCells
-	}
-	return max(1, in.partBytes/(8*columns+rowBytes))
-}
-
-// deliver makes a dataset of the contents and hands it on.
-func (in *input) deliver(c *contents) error {
-	if c.rows == 0 && c.first > 0 {
-		// The last part held only the totals.
-		return in.pass.labelsFile.checkCount(in, c.total)
-	}
-	part, err := in.assemble(c)
-	if err != nil {
-		return err
-	}
-	p, schema := in.pass, part.Schema()
-	if p.schema == nil {
-		p.schema = &schema
-	} else if !slices.Equal(schema.ImageShape, p.schema.ImageShape) && schema.ImageShape != nil && p.schema.ImageShape != nil {
-		return in.errorf(0, "the images have the shape %v but those of %s have %v: give all of them one", schema.ImageShape, p.firstFile, p.schema.ImageShape)
-	}
-	if p.keepsCategories() {
-		p.schema.Columns = schema.Columns
-	}
-	if !p.yield(part) {
-		return errStopped
-	}
-	return nil
-}
-
-// keepsCategories is false where a model's rows come in parts: those that it has
-// not seen may be without number.
-func (p *pass) keepsCategories() bool { return p.options.Like == nil || p.partBytes == 0 }
 
 // wholeSchema is the schema that the parts would have had as one.
 func (p *pass) wholeSchema() dataset.Schema {
@@ -144,8 +125,9 @@ func (p *pass) wholeSchema() dataset.Schema {
 		return dataset.Schema{}
 	}
 	schema := *p.schema
-	schema.Classes, schema.Columns = commonest(p.labels, slices.Collect(maps.Keys(p.classes))), slices.Clone(schema.Columns)
-	for k, vocabulary := range p.categories {
+	schema.Classes = commonest(p.labels.spellings, slices.Collect(maps.Keys(p.labels.classes)))
+	schema.Columns = slices.Clone(schema.Columns)
+	for k, vocabulary := range p.categories.spellings {
 		if p.options.Like == nil {
 			schema.Columns[k].Categories = commonest(vocabulary, schema.Columns[k].Categories)
 		}

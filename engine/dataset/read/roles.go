@@ -3,6 +3,8 @@ package read
 import (
 	"slices"
 
+	"github.com/topolearn/topolearn/engine/dataset/read/internal/input"
+	"github.com/topolearn/topolearn/engine/dataset/read/internal/sniff"
 	"github.com/topolearn/topolearn/engine/internal/quote"
 	"github.com/topolearn/topolearn/engine/internal/selector"
 	"github.com/topolearn/topolearn/internal/option"
@@ -10,7 +12,7 @@ import (
 
 // roles says what becomes of each of a source's columns.
 type roles struct {
-	heading
+	sniff.Heading
 	// features may still lose the columns that turn out to hold text, unless
 	// they were chosen by name.
 	features    []int
@@ -37,12 +39,14 @@ func (r *roles) numeric() []int { return slices.Concat(r.features, r.anchors) }
 
 // textual lists the columns to read as text.
 func (r *roles) textual() []int {
-	wanted := setOf(append([]int{r.label, r.id}, r.keep...)...)
+	wanted := setOf(append([]int{r.Label, r.ID}, r.keep...)...)
 	return slices.DeleteFunc(r.all(), func(j int) bool { return !wanted[j] && !r.categorical[j] })
 }
 
-func (r *roles) all() []int {
-	columns := make([]int, len(r.names))
+func (r *roles) all() []int { return upTo(len(r.Names)) }
+
+func upTo(count int) []int {
+	columns := make([]int, count)
 	for j := range columns {
 		columns[j] = j
 	}
@@ -51,43 +55,45 @@ func (r *roles) all() []int {
 
 // chooser resolves the options' selectors, and keeps the first error.
 type chooser struct {
-	in    *input
+	in    *input.File
 	names selector.Names
 	err   error
 }
 
-func (c *chooser) fail(flag string, err error) {
+func (c *chooser) fail(name string, err error) {
 	if c.err == nil && err != nil {
-		c.err = c.in.errorf(0, "%s: %v", flag, err)
+		c.err = c.in.Errorf(0, "%s: %v", name, err)
 	}
 }
 
-func (c *chooser) one(flag, wanted string, otherwise int) int {
+func (c *chooser) one(name, wanted string, otherwise int) int {
 	if wanted == "" {
 		return otherwise
 	}
 	j, err := c.names.One(wanted)
-	c.fail(flag, err)
+	c.fail(name, err)
 	return j
 }
 
-func (c *chooser) list(flag string, wanted []string) []int {
+func (c *chooser) list(name string, wanted []string) []int {
 	columns, err := c.names.List(wanted)
-	c.fail(flag, err)
+	c.fail(name, err)
 	return columns
 }
 
-func (in *input) assignRoles(h heading, top *firstRows) (*roles, error) {
-	o := in.options
-	if len(h.names) > maxColumns {
-		return nil, in.errorf(0, "there are %d columns and the limit is %d: give a row for each sample", len(h.names), maxColumns)
+func assignRoles(in *input.File, o Options, h sniff.Heading, top *sniff.FirstRows) (*roles, error) {
+	if h.LabelArray != "" {
+		o.Label = "" // It named that array, not a column.
 	}
-	if like := o.Like; like != nil && !h.named && len(h.names) == len(like.SourceColumns) && len(h.names) > len(like.Columns) {
-		h.names, h.named = like.SourceColumns, true
+	if len(h.Names) > input.MaxColumns {
+		return nil, in.Errorf(0, "there are %d columns and the limit is %d: give a row for each sample", len(h.Names), input.MaxColumns)
 	}
-	choose := chooser{in: in, names: h.names}
-	r := &roles{heading: h, chosen: len(o.Columns) > 0 || o.Like != nil}
-	r.label, r.id = choose.one(option.Label, o.Label, h.label), choose.one(option.ID, o.ID, h.id)
+	if like := o.Like; like != nil && !h.Named && len(h.Names) == len(like.SourceColumns) && len(h.Names) > len(like.Columns) {
+		h.Names, h.Named = like.SourceColumns, true
+	}
+	choose := chooser{in: in, names: h.Names}
+	r := &roles{Heading: h, chosen: len(o.Columns) > 0 || o.Like != nil}
+	r.Label, r.ID = choose.one(option.Label, o.Label, h.Label), choose.one(option.ID, o.ID, h.ID)
 	r.anchors = choose.list(option.AnchorColumns, o.AnchorColumns)
 	r.keep = r.all()
 	if !slices.Equal(o.Keep, []string{"all"}) {
@@ -100,30 +106,36 @@ func (in *input) assignRoles(h heading, top *firstRows) (*roles, error) {
 	}
 	r.features = slices.Clone(columns)
 	if columns == nil {
-		r.features = slices.DeleteFunc(r.all(), setOf(slices.Concat(h.unused, h.index)...).has)
+		r.features = slices.DeleteFunc(r.all(), setOf(slices.Concat(h.Unused, h.Index)...).has)
 	}
 	r.features = append(r.features, slices.DeleteFunc(slices.Clone(categorical), setOf(r.features...).has)...)
-	r.features = slices.DeleteFunc(r.features, setOf(slices.Concat(ignored, r.anchors, []int{r.label, r.id})...).has)
+	r.features = slices.DeleteFunc(r.features, setOf(slices.Concat(ignored, r.anchors, []int{r.Label, r.ID})...).has)
 	if o.Like != nil {
-		return r, in.followModel(r, top)
+		matcher := modelMatcher{in: in, like: o.Like, top: top, narrowed: len(o.Columns)+len(o.Ignore) > 0}
+		return r, matcher.follow(r)
 	}
 	r.categorical = setOf(categorical...)
-	in.leaveOutIDs(r, top, setOf(slices.Concat(columns, ignored, categorical, r.anchors, h.unused, []int{r.label, r.id})...))
-	if len(r.features) == 0 {
-		return nil, in.errorf(0, "no column is left to train on among %s: check "+option.Columns+", "+option.Ignore+" and "+option.Separator, quote.List(h.names...))
+	if top != nil && !r.featuresAreAnImage(o.ImageShape) {
+		r.leaveOutIDs(in, top, setOf(slices.Concat(columns, ignored, categorical, r.anchors, h.Unused, []int{r.Label, r.ID})...))
 	}
-	return r, in.checkDistinctNames(r)
+	if len(r.features) == 0 {
+		return nil, in.Errorf(0, "no column is left to train on among %s: check "+option.Columns+", "+option.Ignore+" and "+option.Separator, quote.List(h.Names...))
+	}
+	return r, r.checkDistinctNames(in)
 }
 
 // checkDistinctNames makes sure that a later file can be matched by name.
-func (in *input) checkDistinctNames(r *roles) error {
+func (r *roles) checkDistinctNames(in *input.File) error {
 	first := map[string]int{}
 	for _, j := range r.features {
-		if other, seen := first[r.names[j]]; seen {
-			return in.errorf(0, "columns %d and %d are both called %s: rename one, or leave it out with "+option.Ignore+" pos:%[2]d",
-				other+1, j+1, quote.List(r.names[j]))
+		if other, seen := first[r.Names[j]]; seen {
+			return bothCalled(in, r.Names[j], other, j)
 		}
-		first[r.names[j]] = j
+		first[r.Names[j]] = j
 	}
 	return nil
+}
+
+func bothCalled(in *input.File, name string, first, second int) error {
+	return in.Errorf(0, "columns %d and %d are both called %s: rename one, or leave it out with "+option.Ignore+" pos:%[2]d", first+1, second+1, quote.List(name))
 }

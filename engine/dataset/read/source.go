@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/engine/dataset/read/internal/format"
 	"github.com/topolearn/topolearn/internal/option"
 )
 
@@ -90,7 +91,7 @@ func (s *Source) Parts(bytes int) iter.Seq2[*dataset.Dataset, error] {
 // them at its top.
 func (s *Source) Len() (rows int, ok bool) {
 	for _, path := range s.paths {
-		count := declaredRows(path)
+		count := format.DeclaredRows(path)
 		if count == 0 {
 			return 0, false
 		}
@@ -114,11 +115,11 @@ func (s *Source) Range(first, end, bytes int) iter.Seq2[*dataset.Dataset, error]
 		}
 		above := 0
 		for _, path := range s.paths {
-			count := declaredRows(path)
-			p.only = &span{max(first-above, 0), min(end-above, count)}
+			count := format.DeclaredRows(path)
+			p.only = &format.Span{First: max(first-above, 0), End: min(end-above, count)}
 			above += count
 			// The first file gives the columns their roles, even if none of its rows is wanted.
-			if p.only.first >= p.only.end && p.roles != nil {
+			if p.only.First >= p.only.End && p.roles != nil {
 				continue
 			}
 			if err := p.readPath(path); err != nil {
@@ -143,22 +144,4 @@ func (s *Source) parts(bytes int, read func(*pass) error) iter.Seq2[*dataset.Dat
 			yield(nil, err)
 		}
 	}
-}
-
-// declaredRows is 0 for a file that does not say, and for a pipe, which a look would use up.
-func declaredRows(path string) int {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || path == "-" {
-		return 0
-	}
-	rows, _ := withInput(path, Options{}, func(in *input) (int, error) {
-		if !in.isBinaryArray() {
-			return 0, nil
-		}
-		stored, err := in.openBinaryArray()
-		if err != nil {
-			return 0, err
-		}
-		return stored.rows, nil
-	})
-	return rows
 }

@@ -5,19 +5,13 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/topolearn/topolearn/engine/dataset/read/internal/format"
 	"github.com/topolearn/topolearn/engine/internal/spelling"
 	"github.com/topolearn/topolearn/internal/option"
 )
 
 // totalsWord matches a cell that calls its row a total.
 var totalsWord = regexp.MustCompile(`(?i)^(grand |overall )?(totals?|sums?|summe|gesamt\pL*|insgesamt|totaal|totales?|totaux|somme|summ?a|soma|razem|toplam|итого|всего|合计|合計|总计|總計|합계)($|[^\pL\d_])`)
-
-// lastRow is a file's last row, with the sums of the rows above it.
-type lastRow struct {
-	// cells has one for each of the file's columns; empty if the column is not read.
-	cells []string
-	sums  *runningSums
-}
 
 // sumEvidence is how a last row compares with the sums of the columns.
 type sumEvidence struct {
@@ -43,87 +37,87 @@ func oddsOfSum(size float64) float64 {
 	return bestOdds
 }
 
-// compare allows a relative error, since a sheet is saved as text with its numbers rounded.
-func (last lastRow) compare(c *contents, rounding float64) sumEvidence {
+// compareLastRow allows a relative error, since a sheet is saved as text with its numbers rounded.
+func (c *contents) compareLastRow(rounding float64) sumEvidence {
 	e := sumEvidence{odds: 1}
 	for k, j := range c.numeric() {
-		column, value := last.sums.columns[k], last.sums.last[k]
-		if c.categorical[j] || math.IsNaN(value) || value == 0 && column.terms == 0 {
+		column, value := c.Last.Above[k], c.Last.Values[k]
+		if c.categorical[j] || math.IsNaN(value) || value == 0 && column.Terms == 0 {
 			continue
 		}
 		e.compared++
 		size := math.Abs(value)
-		if math.Abs(column.sum-value) > rounding*size {
+		if math.Abs(column.Sum-value) > rounding*size {
 			continue
 		}
 		e.equal++
-		if column.terms > 1 && size > column.largest || oddsOfSum(size) == bestOdds {
+		if column.Terms > 1 && size > column.Largest || oddsOfSum(size) == bestOdds {
 			e.convincing++
 		}
-		if size > 2*column.largest {
+		if size > 2*column.Largest {
 			e.odds *= oddsOfSum(size)
 		}
 	}
 	return e
 }
 
-// judge asks for few sums of a row that is called a total, since its other cells
+// judgeLastRow asks for few sums of a row that is called a total, since its other cells
 // may be averages. Any other row must be mostly sums, and one column is not enough.
-func (last lastRow) judge(c *contents) (isTotals, isSuspect bool) {
-	if slices.ContainsFunc(last.cells, totalsWord.MatchString) {
-		e := last.compare(c, 1e-2)
+func (c *contents) judgeLastRow() (isTotals, isSuspect bool) {
+	if slices.ContainsFunc(c.Last.Cells, totalsWord.MatchString) {
+		e := c.compareLastRow(1e-2)
 		return e.convincing > 0 && 10*e.equal >= e.compared, true
 	}
-	e := last.compare(c, 1e-3)
+	e := c.compareLastRow(1e-3)
 	mostlySums := 2*e.equal > e.compared
 	return mostlySums && e.odds >= bestOdds*bestOdds, mostlySums && e.odds >= bestOdds
 }
 
 // leaveOutTotals takes a last row of totals off the last part of a file.
-func (in *input) leaveOutTotals(c *contents, last lastRow) {
-	o := in.options
-	if c.rows == 0 || o.Totals == "no" {
+func (c *contents) leaveOutTotals() {
+	in, o := c.in, c.options
+	if c.Last == nil || c.Rows == 0 || o.Totals == "no" {
 		return
 	}
 	if o.Totals == "yes" {
-		c.dropLastRow(last)
+		c.dropLastRow()
 		return
 	}
 	// A bright picture can be the sum of dim ones.
 	if o.ImageShape != nil {
 		return
 	}
-	switch isTotals, isSuspect := last.judge(c); {
-	case isTotals && o.Like != nil && o.Totals == "" && in.canAnswer(c, last):
-		in.noticef("the last row of %s holds totals, and is answered like any other; "+option.Totals+" auto leaves it out", in.name)
+	switch isTotals, isSuspect := c.judgeLastRow(); {
+	case isTotals && o.Like != nil && o.Totals == "" && c.canAnswerLastRow():
+		in.Noticef("the last row of %s holds totals, and is answered like any other; "+option.Totals+" auto leaves it out", in.Name)
 	case isTotals:
-		c.dropLastRow(last)
-		in.noticef("left out for holding totals: the last row of %s; if it is data, give "+option.Totals+" no", in.name)
+		c.dropLastRow()
+		in.Noticef("left out for holding totals: the last row of %s; if it is data, give "+option.Totals+" no", in.Name)
 	case isSuspect:
-		in.noticef("warning: the last row of %s may hold totals: if so, give "+option.Totals+" yes", in.name)
+		in.Noticef("warning: the last row of %s may hold totals: if so, give "+option.Totals+" yes", in.Name)
 	}
 }
 
-// canAnswer is false if the row would be refused, as one with no total for some column may be.
-func (in *input) canAnswer(c *contents, last lastRow) bool {
+// canAnswerLastRow is false if the row would be refused, as one with no total for some column may be.
+func (c *contents) canAnswerLastRow() bool {
 	for _, j := range c.features {
-		_, found := c.notation.Parse([]byte(last.cells[j]))
-		if found == spelling.Missing && !in.mayLack() || found != spelling.Missing && found != spelling.Number && !c.categorical[j] {
+		_, found := c.Notation.Parse([]byte(c.Last.Cells[j]))
+		if found == spelling.Missing && !c.options.mayLack() || found != spelling.Missing && found != spelling.Number && !c.categorical[j] {
 			return false
 		}
 	}
 	return true
 }
 
-func (c *contents) dropLastRow(last lastRow) {
-	c.rows--
-	c.total--
-	c.values = c.values.widen()[:c.rows*len(c.tallies)]
+func (c *contents) dropLastRow() {
+	c.Rows--
+	c.Total--
+	c.Values = format.Float64s(c.Values.Widen()[:c.Rows*len(c.Tallies)])
 	for k, j := range c.numeric() {
-		_, found := c.notation.Parse([]byte(last.cells[j]))
-		c.tallies[k][found].count--
+		_, found := c.Notation.Parse([]byte(c.Last.Cells[j]))
+		c.Tallies[k][found].Count--
 	}
-	for j, cells := range c.texts {
-		c.texts[j] = cells[:c.rows]
+	for j, cells := range c.Texts {
+		c.Texts[j] = cells[:c.Rows]
 	}
 }

@@ -1,0 +1,84 @@
+package format
+
+import (
+	"io"
+	"math"
+	"slices"
+
+	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/engine/dataset/read/internal/input"
+	"github.com/topolearn/topolearn/engine/internal/quote"
+)
+
+const (
+	valuesPerRead = 1 << 15
+	// deflateRatio is the most that gzip can shrink anything by.
+	deflateRatio = 1032
+	// trustedValues is how much of a header's claim is allocated in advance
+	// where the file's size cannot back it.
+	trustedValues = 1 << 20
+)
+
+// readValues reads count values into the narrowest type that holds them.
+func (b *binaryArray) readValues(r io.Reader, count int) (Numbers, error) {
+	in, order := b.in, b.order
+	switch b.kind {
+	case "u1", "b1":
+		return decodeValues(in, r, count, 1, func(b []byte) uint8 { return b[0] })
+	case "i1":
+		return decodeValues(in, r, count, 1, func(b []byte) float32 { return float32(int8(b[0])) })
+	case "u2":
+		return decodeValues(in, r, count, 2, func(b []byte) float32 { return float32(order.Uint16(b)) })
+	case "i2":
+		return decodeValues(in, r, count, 2, func(b []byte) float32 { return float32(int16(order.Uint16(b))) })
+	case "f2":
+		return decodeValues(in, r, count, 2, func(b []byte) float32 { return halfFloat(order.Uint16(b)) })
+	case "f4":
+		return decodeValues(in, r, count, 4, func(b []byte) float32 { return math.Float32frombits(order.Uint32(b)) })
+	case "u4":
+		return decodeValues(in, r, count, 4, func(b []byte) float64 { return float64(order.Uint32(b)) })
+	case "i4":
+		return decodeValues(in, r, count, 4, func(b []byte) float64 { return float64(int32(order.Uint32(b))) })
+	case "u8":
+		return decodeValues(in, r, count, 8, func(b []byte) float64 { return float64(order.Uint64(b)) })
+	case "i8":
+		return decodeValues(in, r, count, 8, func(b []byte) float64 { return float64(int64(order.Uint64(b))) })
+	case "f8":
+		return decodeValues(in, r, count, 8, func(b []byte) float64 { return math.Float64frombits(order.Uint64(b)) })
+	}
+	return nil, in.Errorf(0, "the array's type is %s: save it with astype(float), or labels with astype(str)", quote.List(b.kind))
+}
+
+// halfFloat widens an IEEE 754 binary16.
+func halfFloat(bits uint16) float32 {
+	sign, rest := uint32(bits&0x8000)<<16, uint32(bits&0x7fff)<<13
+	if bits&0x7c00 == 0x7c00 {
+		return math.Float32frombits(sign | 0x7f800000 | rest)
+	}
+	// The exponents' biases differ by 112.
+	return math.Float32frombits(sign|rest) * 0x1p112
+}
+
+// decodeValues allocates once if the file is large enough to hold count values,
+// and otherwise only as they arrive, so that a false header costs nothing.
+func decodeValues[T dataset.Number](in *input.File, r io.Reader, count, size int, decode func([]byte) T) (matrix[T], error) {
+	backed := in.Length / int64(size)
+	if in.Gzipped {
+		backed *= deflateRatio
+	}
+	values := make(matrix[T], 0, min(int64(count), max(backed, trustedValues)))
+	buffer := make([]byte, min(valuesPerRead, count)*size)
+	for len(values) < count {
+		stored := buffer[:min(valuesPerRead, count-len(values))*size]
+		if _, err := io.ReadFull(r, stored); err != nil {
+			return nil, in.Unreadable(err)
+		}
+		if len(values)+len(stored)/size > cap(values) {
+			values = slices.Grow(values, min(len(values), count-len(values)))
+		}
+		for at := 0; at < len(stored); at += size {
+			values = append(values, decode(stored[at:]))
+		}
+	}
+	return values, nil
+}

@@ -1,0 +1,102 @@
+package format
+
+import (
+	"archive/zip"
+	"bufio"
+	"maps"
+	"slices"
+
+	"github.com/topolearn/topolearn/engine/dataset/read/internal/input"
+	"github.com/topolearn/topolearn/engine/dataset/read/internal/sniff"
+	"github.com/topolearn/topolearn/engine/internal/quote"
+	"github.com/topolearn/topolearn/internal/option"
+)
+
+// npz is the arrays of a NumPy archive, by name.
+type npz map[string]*zip.File
+
+// withArray opens an array as a file of its own.
+func withArray(in *Input, member *zip.File, use func(*binaryArray) error) error {
+	r, err := member.Open()
+	if err != nil {
+		return in.Unreadable(err)
+	}
+	defer func() { _ = r.Close() }()
+	b, err := openBinaryArray(&input.File{Reader: bufio.NewReader(r), Name: in.Name + ":" + member.Name, Length: int64(member.UncompressedSize64)})
+	if err != nil {
+		return err
+	}
+	return use(b)
+}
+
+// readNPZ takes the rows from one array. Input.Label may name another.
+func readNPZ(in *Input, arrays npz, to Sink) error {
+	name, err := chooseArray(in, arrays)
+	if err != nil {
+		return err
+	}
+	var a *array
+	err = withArray(in, arrays[name], func(b *binaryArray) (err error) {
+		a, err = b.read(b.all(), sniff.UnnamedHeading(b.columns))
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	label := in.Label
+	if label == "" && in.Like != nil {
+		label = in.Like.LabelColumn
+	}
+	others := slices.DeleteFunc(slices.Sorted(maps.Keys(arrays)), func(other string) bool { return other == name })
+	switch {
+	case arrays[label] != nil:
+		a.LabelArray = label
+		err = withArray(in, arrays[label], func(b *binaryArray) (err error) {
+			a.labels, err = b.labels(b.all())
+			return err
+		})
+	case label != "" && in.First != nil && in.First.LabelArray == label:
+		err = in.Errorf(0, "there is no array %s, as there is in %s: give every file its labels", quote.List(label), in.First.Name)
+	case len(others) > 0:
+		in.Noticef("read array %s and not %s; "+option.Label+" may name an array of labels", quote.List(name), quote.List(others...))
+	}
+	if err != nil {
+		return err
+	}
+	return a.deliver(in, to)
+}
+
+// chooseArray takes the array that was asked for, or else the only one of rows and columns.
+func chooseArray(in *Input, arrays npz) (string, error) {
+	names := slices.Sorted(maps.Keys(arrays))
+	if wanted := in.Array; wanted != "" {
+		if arrays[wanted] == nil {
+			return "", in.Errorf(0, option.Array+": there is no array %s: give one of %s", quote.List(wanted), quote.List(names...))
+		}
+		return wanted, nil
+	}
+	var tables []string
+	for _, name := range names {
+		axes := 0
+		err := withArray(in, arrays[name], func(b *binaryArray) error {
+			axes = len(b.shape)
+			return nil
+		})
+		if len(names) == 1 || err == nil && axes > 1 && name != in.Label {
+			tables = append(tables, name)
+		}
+	}
+	if len(tables) != 1 {
+		return "", in.Errorf(0, "the archive holds the arrays %s: say which has the rows with "+option.Array, quote.List(names...))
+	}
+	// An array with a damaged header may be the one that was meant.
+	for _, name := range names {
+		if name == tables[0] {
+			continue
+		}
+		if err := checkSum(arrays[name]); err != nil {
+			return "", in.Unreadable(err)
+		}
+	}
+	return tables[0], nil
+}

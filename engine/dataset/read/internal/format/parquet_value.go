@@ -1,0 +1,105 @@
+package format
+
+import (
+	"encoding/binary"
+	"encoding/hex"
+	"fmt"
+	"math/big"
+	"strconv"
+	"time"
+	"unicode/utf8"
+
+	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/format"
+
+	"github.com/topolearn/topolearn/internal/fileout"
+)
+
+func parquetFloat(v parquet.Value) (value float64, ok bool) {
+	switch v.Kind() {
+	case parquet.Float:
+		return float64(v.Float()), true
+	case parquet.Double:
+		return v.Double(), true
+	}
+	return 0, false
+}
+
+// storedInteger keeps the sign of a 32-bit value, which Value.Int64 loses.
+func storedInteger(v parquet.Value) int64 {
+	if v.Kind() == parquet.Int32 {
+		return int64(v.Int32())
+	}
+	return v.Int64()
+}
+
+// isSignedInteger tells plain whole numbers from the dates and decimals stored as such.
+func isSignedInteger(of parquet.Type) bool {
+	annotation := of.LogicalType()
+	if annotation == nil {
+		return true
+	}
+	integer, ok := annotation.Value.(*format.IntType)
+	return ok && integer.IsSigned
+}
+
+// parquetText spells a value as a table of text would have it. Dates, which
+// are stored as whole numbers, must not pass for numbers.
+func parquetText(v parquet.Value, of parquet.Type) string {
+	if v.IsNull() {
+		return ""
+	}
+	if value, ok := parquetFloat(v); ok {
+		return fileout.Number(value)
+	}
+	var logical format.LogicalTypeValue
+	if annotation := of.LogicalType(); annotation != nil {
+		logical = annotation.Value
+	}
+	switch logical := logical.(type) {
+	case *format.DateType:
+		return time.Unix(0, 0).UTC().AddDate(0, 0, int(v.Int32())).Format(time.DateOnly)
+	case *format.TimestampType:
+		return instant(v, logical.Unit).Format("2006-01-02 15:04:05.999999999")
+	case *format.TimeType:
+		return instant(v, logical.Unit).Format("15:04:05.999999999")
+	case *format.DecimalType:
+		value, _ := strconv.ParseFloat(fmt.Sprintf("%ve%d", unscaled(v), -logical.Scale), 64)
+		return fileout.Number(value)
+	case *format.Float16Type:
+		return fileout.Number(float64(halfFloat(binary.LittleEndian.Uint16(v.ByteArray()))))
+	case *format.IntType:
+		if !logical.IsSigned && v.Kind() == parquet.Int32 {
+			return strconv.FormatUint(uint64(v.Uint32()), 10)
+		} else if !logical.IsSigned {
+			return strconv.FormatUint(v.Uint64(), 10)
+		}
+	}
+	if v.Kind() == parquet.Int96 || !utf8.ValidString(v.String()) {
+		return "0x" + hex.EncodeToString(v.Bytes())
+	}
+	return v.String()
+}
+
+func instant(v parquet.Value, unit format.TimeUnit) time.Time {
+	switch unit.Value.(type) {
+	case *format.MilliSeconds:
+		return time.UnixMilli(v.Int64()).UTC()
+	case *format.MicroSeconds:
+		return time.UnixMicro(v.Int64()).UTC()
+	}
+	return time.Unix(0, v.Int64()).UTC()
+}
+
+// unscaled is a decimal's digits, stored as an integer or as big-endian two's complement.
+func unscaled(v parquet.Value) *big.Int {
+	if v.Kind() == parquet.Int32 || v.Kind() == parquet.Int64 {
+		return big.NewInt(storedInteger(v))
+	}
+	stored := v.ByteArray()
+	digits := new(big.Int).SetBytes(stored)
+	if len(stored) > 0 && int8(stored[0]) < 0 {
+		digits.Sub(digits, new(big.Int).Lsh(big.NewInt(1), uint(8*len(stored))))
+	}
+	return digits
+}

@@ -1,0 +1,101 @@
+package sniff
+
+import (
+	"bytes"
+	"slices"
+
+	"github.com/topolearn/topolearn/engine/internal/spelling"
+)
+
+// IsComment reports whether a line opens as a comment does.
+func IsComment(text []byte) bool {
+	text = bytes.TrimLeft(text, " \t")
+	opens := func(mark string) bool { return bytes.HasPrefix(text, []byte(mark)) }
+	return opens("#") && !opens("#N/A") || opens("%") || opens("//")
+}
+
+// IsRemark reports whether a comment's mark stands alone, as it does not in a
+// row whose first cell is "#12".
+func IsRemark(text []byte) bool { return len(bytes.Trim(bytes.Fields(text)[0], "#%/")) == 0 }
+
+func (r Row) isComment() bool {
+	return IsComment(r.Text) && (IsRemark(r.Text) || !slices.ContainsFunc(r.Cells[1:], spelling.IsNumeric))
+}
+
+func (r Row) count() (words, numbers int) {
+	for _, cell := range r.Cells {
+		if spelling.IsNumeric(cell) {
+			numbers++
+		} else if isWord(cell) {
+			words++
+		}
+	}
+	return words, numbers
+}
+
+func (r Row) hasNumbers() bool { return slices.ContainsFunc(r.Cells, spelling.IsNumeric) }
+
+// extent is the columns that a table's rows take up.
+type extent struct {
+	// width is the usual number of cells.
+	width int
+	// first and end bound those that are not empty in every row.
+	first, end int
+}
+
+func extentOf(rows []Row) extent {
+	e := extent{width: usualWidth(rows)}
+	e.first = e.width
+	for _, r := range rows {
+		if len(r.Cells) == e.width && !r.isComment() {
+			e.first, e.end = min(e.first, slices.IndexFunc(r.Cells, isFilled)), max(e.end, FilledWidth(r.Cells))
+		}
+	}
+	return e
+}
+
+// usualWidth is the commonest number of cells; of equally common ones, the
+// earliest. Lone words do not count, since a title may be longer than its table.
+func usualWidth(rows []Row) int {
+	counts, usual := map[int]int{}, 0
+	for _, r := range rows {
+		if !r.isComment() && (len(r.Cells) > 1 || r.hasNumbers() || len(rows[len(rows)-1].Cells) == 1) {
+			counts[len(r.Cells)]++
+		}
+	}
+	for _, r := range rows {
+		if counts[len(r.Cells)] > counts[usual] {
+			usual = len(r.Cells)
+		}
+	}
+	return usual
+}
+
+// tableTop finds the first row that is not a title or a comment.
+func tableTop(rows []Row) int {
+	e, last := extentOf(rows), rows[len(rows)-1]
+	for at, r := range rows[:len(rows)-1] {
+		headerFollows := !rows[at+1].hasNumbers() && last.hasNumbers()
+		if !r.isComment() && !e.isTitle(r, headerFollows) {
+			return at
+		}
+	}
+	return len(rows) - 1
+}
+
+// isTitle never holds for a row that is mostly numbers, so a ragged first row
+// is an error and is not passed over.
+func (e extent) isTitle(r Row, headerFollows bool) bool {
+	words, numbers := r.count()
+	columns, end := e.end-e.first, FilledWidth(r.Cells)
+	switch {
+	case words == 0 || words < numbers:
+		return false
+	case end > e.width || len(r.Cells) < e.end-1:
+		return true
+	case words == 1 && end <= e.first+1 && columns > 1:
+		return true
+	}
+	// What is left might be a header, with R's or pandas's gap above the index.
+	return headerFollows && (columns == 1 || len(r.Cells) < e.end || 2*(words+numbers) <= columns)
+}

@@ -1,0 +1,97 @@
+package read
+
+import (
+	"slices"
+
+	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/engine/dataset/read/internal/format"
+	"github.com/topolearn/topolearn/engine/dataset/read/internal/input"
+	"github.com/topolearn/topolearn/engine/dataset/read/internal/sniff"
+)
+
+// sink makes datasets of one file's parts, and hands them to the pass's caller.
+type sink struct {
+	pass  *pass
+	in    *input.File
+	roles *roles
+	// labelArray is as in the file's heading.
+	labelArray string
+}
+
+// Choose gives the first file's columns their roles from the options, and a
+// later file's the same roles.
+func (s *sink) Choose(h sniff.Heading, top *sniff.FirstRows) (_ format.Wanted, err error) {
+	p := s.pass
+	s.labelArray = h.LabelArray
+	if p.roles == nil {
+		p.firstFile = s.in.Name
+		p.roles, err = assignRoles(s.in, p.options, h, top)
+		s.roles = p.roles
+	} else {
+		s.roles, err = followFirstFile(s.in, p, h)
+	}
+	if err != nil {
+		return format.Wanted{}, err
+	}
+	return format.Wanted{Numeric: s.roles.numeric(), Textual: s.roles.textual(), Label: s.roles.Label, Counted: p.labels.file.IsText()}, nil
+}
+
+// Take makes a dataset of a part, and hands it on.
+func (s *sink) Take(part *format.Part) error {
+	p := s.pass
+	c := &contents{Part: part, roles: *s.roles, in: s.in, options: p.options}
+	c.LabelArray = s.labelArray
+	if err := c.checkImageShape(); err != nil {
+		return err
+	}
+	c.leaveOutTotals()
+	if c.Rows == 0 && c.First > 0 {
+		// The last part held only the totals.
+		return p.labels.file.CheckCount(s.in, c.Total)
+	}
+	data, err := s.assemble(c)
+	if err != nil {
+		return err
+	}
+	schema := data.Schema()
+	if p.schema == nil {
+		p.schema = &schema
+	} else if !slices.Equal(schema.ImageShape, p.schema.ImageShape) && schema.ImageShape != nil && p.schema.ImageShape != nil {
+		return s.in.Errorf(0, "the images have the shape %v but those of %s have %v: give all of them one", schema.ImageShape, p.firstFile, p.schema.ImageShape)
+	}
+	if p.categories.remembers {
+		p.schema.Columns = schema.Columns
+	}
+	if !p.yield(data) {
+		return errStopped
+	}
+	return nil
+}
+
+// assemble checks the contents and makes the dataset.
+func (s *sink) assemble(c *contents) (_ *dataset.Dataset, err error) {
+	p := s.pass
+	if c.Rows == 0 {
+		return nil, s.in.NoRows()
+	}
+	// Columns that were asked for stay, and all ranges must have the same ones.
+	if !c.chosen && p.only == nil {
+		if p.schema == nil {
+			if err := p.leftOut.find(c); err != nil {
+				return nil, err
+			}
+		}
+		p.leftOut.takeOff(c)
+	}
+	if err := c.checkCells(); err != nil {
+		return nil, err
+	}
+	d := c.describe(p.roles)
+	if err := p.categories.encode(c, d.Columns, p.schema); err != nil {
+		return nil, err
+	}
+	if d.Labels, err = p.labels.of(c, d.IDs); err != nil {
+		return nil, err
+	}
+	return c.dataset(d)
+}
