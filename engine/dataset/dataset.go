@@ -118,7 +118,7 @@ func (d *Dataset) setLabels(labels []string) {
 }
 
 func (d *Dataset) checkValues() error {
-	if d.Bytes() != nil && !slices.ContainsFunc(d.schema.Columns, func(c Column) bool { return c.Categories != nil }) {
+	if d.Bytes() != nil && !d.schema.hasCategories() {
 		return nil
 	}
 	mayLack := d.schema.Missing == MissingDrop || d.schema.Missing == MissingMean

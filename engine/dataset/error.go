@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// Error is a fault in the data, with its place. Find it with errors.As.
+// Error is a fault in the data, and where it is. Find it with errors.As.
 type Error struct {
 	// File is empty for data from Go values.
 	File string
@@ -21,27 +21,27 @@ type Error struct {
 }
 
 func (e *Error) Error() string {
-	var place []string
+	var where []string
 	if e.File != "" {
-		place = append(place, e.File)
+		where = append(where, e.File)
 	}
 	if e.Line > 0 {
-		place = append(place, fmt.Sprintf("line %d", e.Line))
+		where = append(where, fmt.Sprintf("line %d", e.Line))
 	} else if e.Row >= 0 {
-		place = append(place, fmt.Sprintf("row %d", e.Row))
+		where = append(where, fmt.Sprintf("row %d", e.Row))
 	}
 	switch {
 	case e.Column > 0 && e.ColumnName != "":
-		place = append(place, fmt.Sprintf("column %d (%q)", e.Column, e.ColumnName))
+		where = append(where, fmt.Sprintf("column %d (%q)", e.Column, e.ColumnName))
 	case e.Column > 0:
-		place = append(place, fmt.Sprintf("column %d", e.Column))
+		where = append(where, fmt.Sprintf("column %d", e.Column))
 	case e.ColumnName != "":
-		place = append(place, fmt.Sprintf("column %q", e.ColumnName))
+		where = append(where, fmt.Sprintf("column %q", e.ColumnName))
 	}
-	if place == nil {
+	if where == nil {
 		return e.Problem
 	}
-	return strings.Join(place, ", ") + ": " + e.Problem
+	return strings.Join(where, ", ") + ": " + e.Problem
 }
 
 // Errorf returns an Error about row i of the dataset, or all of it if i is -1.

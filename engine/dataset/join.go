@@ -32,9 +32,11 @@ func Join(schema Schema, parts ...*Dataset) (*Dataset, error) {
 	severalFiles := slices.ContainsFunc(parts, func(part *Dataset) bool { return part.file != first.file || part.files != nil })
 	var labels []string
 	for _, part := range parts {
-		joined.rows, joined.ids = joined.rows+part.rows, append(joined.ids, part.ids...)
+		joined.rows += part.rows
+		joined.ids = append(joined.ids, part.ids...)
 		for i := range part.rows {
-			labels, joined.positions = append(labels, part.Label(i)), append(joined.positions, part.Position(i))
+			labels = append(labels, part.Label(i))
+			joined.positions = append(joined.positions, part.Position(i))
 			if severalFiles {
 				joined.files = append(joined.files, part.File(i))
 			}
@@ -65,7 +67,7 @@ func (d *Dataset) checkJoins(schema Schema, first *Dataset) error {
 		}
 	}
 	if (d.ids == nil) != (first.ids == nil) || len(d.kept) != len(first.kept) || len(d.anchorValues) != len(first.anchorValues) {
-		return d.Errorf(-1, "the ids, kept columns or anchorValues are not those of the first part: give every part the same")
+		return d.Errorf(-1, "the ids, kept columns or anchor columns are not those of the first part: give every part the same")
 	}
 	return nil
 }

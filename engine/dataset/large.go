@@ -18,9 +18,9 @@ type Ranks interface {
 	// Gather returns every rank's message, in order of rank. The next call may
 	// overwrite them.
 	Gather(ctx context.Context, own []byte) ([][]byte, error)
-	// Sum takes a block of len(own) values for each rank, and writes in own the
-	// totals of the blocks that all the ranks had for this one.
-	Sum(ctx context.Context, own, blocks []int64) error
+	// Sum takes len(own) values for each rank in turn, and writes in own the
+	// totals of those that all the ranks had for this one.
+	Sum(ctx context.Context, own, values []int64) error
 }
 
 // Large is a data set that one process's memory need not hold. Each rank has a
@@ -37,19 +37,19 @@ type Large struct {
 	outline *Dataset
 	rows    int
 	share   store
-	runs    []run
+	spans   []span
 	// borrowed says that another Large owns the share.
 	borrowed bool
 }
 
-// run is some rows of the share that follow each other in the whole.
-type run struct{ Index, Number, Rows int }
+// span is some rows of the share that follow each other in the whole.
+type span struct{ Index, Number, Rows int }
 
 // Large returns the dataset as a Large in memory, which needs no closing.
 func (d *Dataset) Large() *Large {
 	return &Large{
 		outline: d.withoutRows(d.Bytes() != nil), rows: d.rows,
-		share: store{rows: d.rows, held: []*Dataset{d}}, runs: []run{{Rows: d.rows}},
+		share: store{rows: d.rows, held: []*Dataset{d}}, spans: []span{{Rows: d.rows}},
 	}
 }
 
@@ -123,20 +123,25 @@ func (d *Dataset) conform(schema Schema) (*Dataset, error) {
 
 // Number returns the number of the row at an index of this rank's share.
 func (l *Large) Number(index int) int {
-	r := l.runs[0]
-	if index >= r.Rows {
-		r = l.runs[sort.Search(len(l.runs), func(k int) bool { return l.runs[k].Index+l.runs[k].Rows > index })]
+	s := l.spanAt(index)
+	return s.Number + index - s.Index
+}
+
+// spanAt finds the span that holds an index. Most shares have only one.
+func (l *Large) spanAt(index int) span {
+	if index < l.spans[0].Rows {
+		return l.spans[0]
 	}
-	return r.Number + index - r.Index
+	return l.spans[sort.Search(len(l.spans), func(k int) bool { return l.spans[k].Index+l.spans[k].Rows > index })]
 }
 
 // Index returns where this rank has the row of some number, if it has it.
 func (l *Large) Index(number int) (index int, here bool) {
-	k := sort.Search(len(l.runs), func(k int) bool { return l.runs[k].Number+l.runs[k].Rows > number })
-	if k == len(l.runs) || number < l.runs[k].Number {
+	k := sort.Search(len(l.spans), func(k int) bool { return l.spans[k].Number+l.spans[k].Rows > number })
+	if k == len(l.spans) || number < l.spans[k].Number {
 		return 0, false
 	}
-	return l.runs[k].Index + number - l.runs[k].Number, true
+	return l.spans[k].Index + number - l.spans[k].Number, true
 }
 
 // Close removes the temporary file, if there is one.

@@ -35,9 +35,9 @@ type LargeOptions struct {
 // ErrTooLarge says that rows which must be in memory do not fit it.
 var ErrTooLarge = errors.New("the rows take over a third of the memory allowed")
 
-// largestPiece caps the parts that training works through, and those that every
+// largestPart caps the parts that training works through, and those that every
 // rank reads before it keeps its share of them.
-const largestPiece = 32 << 20
+const largestPart = 32 << 20
 
 // LoadLarge reads a source once. Each rank reads only its own rows if the source
 // knows its length, and otherwise keeps a slice of every part. Close the result.
@@ -75,7 +75,7 @@ type loader struct {
 
 func newLoader(options LargeOptions) *loader {
 	l := &loader{Large: &Large{options: options}, bytes: true}
-	l.share = store{room: (options.MaxMemory + 2) / 3, pieceBytes: min(l.partBytes(), largestPiece)}
+	l.share = store{room: (options.MaxMemory + 2) / 3, partBytes: min(l.partBytes(), largestPart)}
 	return l
 }
 
@@ -96,10 +96,10 @@ func (l *loader) keep(part *Dataset, number int) error {
 	if l.options.NoFile && l.share.room > 0 && l.share.used+part.size() > l.share.room {
 		return ErrTooLarge
 	}
-	if last := len(l.runs) - 1; last >= 0 && l.runs[last].Number+l.runs[last].Rows == number {
-		l.runs[last].Rows += part.rows
+	if last := len(l.spans) - 1; last >= 0 && l.spans[last].Number+l.spans[last].Rows == number {
+		l.spans[last].Rows += part.rows
 	} else {
-		l.runs = append(l.runs, run{l.share.rows, number, part.rows})
+		l.spans = append(l.spans, span{l.share.rows, number, part.rows})
 	}
 	return l.share.add(part)
 }
@@ -110,8 +110,8 @@ func (l *loader) readAll(ctx context.Context, source Source) error {
 	size := 1
 	if ranks := l.options.Ranks; ranks != nil {
 		// The ranks must cut the same parts.
-		if partBytes == 0 || partBytes > largestPiece {
-			partBytes = largestPiece
+		if partBytes == 0 || partBytes > largestPart {
+			partBytes = largestPart
 		}
 		wishes, err := collective.Gather(ctx, ranks, partBytes)
 		if err != nil {
@@ -126,7 +126,7 @@ func (l *loader) readAll(ctx context.Context, source Source) error {
 			return err
 		}
 		l.note(part)
-		// Who gets the odd row goes round, or parts of one row would all go to one rank.
+		// The ranks take turns at the remainder, or parts of one row would all go to one rank.
 		turn := (rank + l.rows) % size
 		if first, end := part.rows*turn/size, part.rows*(turn+1)/size; first < end {
 			own, err := part.copyBetween(first, end)
@@ -143,7 +143,7 @@ func (l *loader) readAll(ctx context.Context, source Source) error {
 	return nil
 }
 
-// copyBetween returns some rows that keep no others in memory.
+// copyBetween copies some rows, so that the memory of the others can be freed.
 func (d *Dataset) copyBetween(first, end int) (*Dataset, error) {
 	if end-first == d.rows {
 		return d, nil
@@ -155,8 +155,8 @@ func (d *Dataset) copyBetween(first, end int) (*Dataset, error) {
 	return d.Subset(rows)
 }
 
-// readRange reports false if the ranks' rows do not tell what the whole would:
-// how to number categories, or which spelling of a label is the commonest.
+// readRange reads only this rank's share. It reports false if the whole must be
+// read after all, to number the categories or to find a label's commonest spelling.
 func (l *loader) readRange(ctx context.Context, source Source, rows int) (agreed bool, err error) {
 	ranks := l.options.Ranks
 	first, end := rows*ranks.Rank()/ranks.Size(), rows*(ranks.Rank()+1)/ranks.Size()
@@ -182,10 +182,6 @@ func (l *loader) readRange(ctx context.Context, source Source, rows int) (agreed
 	spelt := spelling.NewVocabulary()
 	oneSpelling := l.schema.ExactLabels || slices.Equal(spelt.Unify(slices.Clone(l.schema.Classes), func([]string) {}), l.schema.Classes)
 	return oneSpelling && !l.schema.hasCategories(), nil
-}
-
-func (s Schema) hasCategories() bool {
-	return slices.ContainsFunc(s.Columns, func(c Column) bool { return c.Categories != nil })
 }
 
 // finish makes a share in memory one dataset, and checks that the ranks read alike.

@@ -3,7 +3,6 @@ package dataset
 import (
 	"cmp"
 	"context"
-	"iter"
 	"maps"
 	"slices"
 
@@ -69,12 +68,13 @@ func (l *loader) copyFrom(ctx context.Context, from *Large, keep func(Row) bool)
 			return err
 		}
 		var rows []int
-		for at, r := range from.runsOf(index, part.rows) {
+		for at := range part.rows {
+			r := from.spanAt(index + at)
 			if keep(Row{part, at, r.Number + index + at - r.Index}) {
-				if len(l.runs) == 0 || l.runs[len(l.runs)-1].Number != r.Number {
-					l.runs = append(l.runs, run{Index: l.share.rows + len(rows), Number: r.Number})
+				if len(l.spans) == 0 || l.spans[len(l.spans)-1].Number != r.Number {
+					l.spans = append(l.spans, span{Index: l.share.rows + len(rows), Number: r.Number})
 				}
-				l.runs[len(l.runs)-1].Rows++
+				l.spans[len(l.spans)-1].Rows++
 				rows = append(rows, at)
 			}
 		}
@@ -100,32 +100,17 @@ func (l *loader) copyFrom(ctx context.Context, from *Large, keep func(Row) bool)
 	return l.renumber(ctx)
 }
 
-// runsOf gives each of so many rows from an index on, with the run that it is in.
-func (l *Large) runsOf(index, rows int) iter.Seq2[int, run] {
-	return func(yield func(int, run) bool) {
-		k := 0
-		for at := range rows {
-			for l.runs[k].Index+l.runs[k].Rows <= index+at {
-				k++
-			}
-			if !yield(at, l.runs[k]) {
-				return
-			}
-		}
-	}
-}
-
-// renumber closes the gaps between all the ranks' runs.
+// renumber closes the gaps between all the ranks' spans.
 func (l *loader) renumber(ctx context.Context) error {
-	all, err := collective.Concat(ctx, l.options.Ranks, l.runs)
+	all, err := collective.Concat(ctx, l.options.Ranks, l.spans)
 	if err != nil {
 		return err
 	}
-	slices.SortFunc(all, func(a, b run) int { return cmp.Compare(a.Number, b.Number) })
+	slices.SortFunc(all, func(a, b span) int { return cmp.Compare(a.Number, b.Number) })
 	next := 0
 	for _, r := range all {
-		if next < len(l.runs) && l.runs[next].Number == r.Number {
-			l.runs[next].Number = l.rows
+		if next < len(l.spans) && l.spans[next].Number == r.Number {
+			l.spans[next].Number = l.rows
 			next++
 		}
 		l.rows += r.Rows
@@ -149,7 +134,7 @@ func (l *Large) Fetch(ctx context.Context, numbers []int) (*Dataset, error) {
 	if err != nil {
 		return nil, err
 	}
-	parts, places := make([]*Dataset, len(all)), map[int]int{}
+	parts, indices := make([]*Dataset, len(all)), map[int]int{}
 	for k, p := range all {
 		parts[k] = p.rows
 		if p.rows == nil {
@@ -157,19 +142,19 @@ func (l *Large) Fetch(ctx context.Context, numbers []int) (*Dataset, error) {
 			copy(parts[k].valueBytes(), p.Values)
 		}
 		for _, number := range p.Numbers {
-			places[number] = len(places)
+			indices[number] = len(indices)
 		}
 	}
 	order := make([]int, len(numbers))
 	for at, number := range numbers {
 		var found bool
-		order[at], found = places[number]
+		order[at], found = indices[number]
 		if !found {
 			return nil, l.outline.Errorf(-1, "there is no row %d: rows count from 0 to %d", number, l.rows-1)
 		}
 	}
 	joined, err := Join(l.outline.schema, parts...)
-	if err != nil || len(order) == len(places) && slices.IsSorted(order) {
+	if err != nil || len(order) == len(indices) && slices.IsSorted(order) {
 		return joined, err
 	}
 	return joined.Subset(order)

@@ -13,23 +13,23 @@ import (
 type store struct {
 	// room is 0 for no limit.
 	room, used int64
-	// pieceBytes caps a part that is handed out, counting eight for a value; 0 is no cap.
-	pieceBytes int
-	rows       int
-	held       []*Dataset
-	file       *spool.File
-	pieces     []piece
+	// partBytes caps a part that is handed out, counting eight for a value; 0 is no cap.
+	partBytes int
+	rows      int
+	held      []*Dataset
+	file      *spool.File
+	written   []address
 }
 
-// piece is where a part lies in the file: its packed form, then its values.
-type piece struct {
+// address is where a part lies in the file: its packed form, then its values.
+type address struct {
 	offset int64
 	packed int
 }
 
 func (s *store) add(part *Dataset) (err error) {
-	s.rows = s.rows + part.rows
-	s.used = s.used + part.size()
+	s.rows += part.rows
+	s.used += part.size()
 	s.held = append(s.held, part)
 	if s.file == nil && (s.room == 0 || s.used <= s.room) {
 		return nil
@@ -56,12 +56,12 @@ func (d *Dataset) size() int64 {
 }
 
 func (s *store) write(part *Dataset) error {
-	for rows := range part.pieces(s.pieceBytes) {
+	for rows := range part.parts(s.partBytes) {
 		var packed bytes.Buffer
 		if err := gob.NewEncoder(&packed).Encode(rows.pack()); err != nil {
 			return err
 		}
-		s.pieces = append(s.pieces, piece{s.file.Size(), packed.Len()})
+		s.written = append(s.written, address{s.file.Size(), packed.Len()})
 		if err := s.file.Append(packed.Bytes()); err != nil {
 			return err
 		}
@@ -72,8 +72,8 @@ func (s *store) write(part *Dataset) error {
 	return nil
 }
 
-// pieces cuts the rows into datasets that share their memory and their classes.
-func (d *Dataset) pieces(bytes int) iter.Seq[*Dataset] {
+// parts cuts the rows into datasets that share their memory and their classes.
+func (d *Dataset) parts(bytes int) iter.Seq[*Dataset] {
 	most := d.rows
 	if bytes > 0 {
 		most = max(1, bytes/(8*len(d.schema.Columns)+32))
@@ -116,14 +116,14 @@ func between[T any](all []T, first, end int) []T {
 func (s *store) parts() iter.Seq2[*Dataset, error] {
 	return func(yield func(*Dataset, error) bool) {
 		for _, held := range s.held {
-			for part := range held.pieces(s.pieceBytes) {
+			for part := range held.parts(s.partBytes) {
 				if !yield(part, nil) {
 					return
 				}
 			}
 		}
 		var spare values
-		for _, where := range s.pieces {
+		for _, where := range s.written {
 			part, err := s.read(where, spare)
 			if !yield(part, err) || err != nil {
 				return
@@ -133,7 +133,7 @@ func (s *store) parts() iter.Seq2[*Dataset, error] {
 	}
 }
 
-func (s *store) read(where piece, spare values) (*Dataset, error) {
+func (s *store) read(where address, spare values) (*Dataset, error) {
 	message := make([]byte, where.packed)
 	if err := s.file.Read(message, where.offset); err != nil {
 		return nil, err
@@ -163,7 +163,7 @@ func (d *Dataset) pack() packed {
 	}
 }
 
-// unpack leaves the values to be filled in, and puts them in spare if that suits.
+// unpack leaves the values to be filled in. It reuses spare's memory if that has their type.
 func (p packed) unpack(spare values) *Dataset {
 	d := &Dataset{
 		schema: p.Schema, ids: p.IDs, file: p.File, first: p.FirstRow, ignored: p.Ignored, kept: p.Kept, anchorValues: p.AnchorValues,

@@ -66,6 +66,10 @@ func (s Schema) Names() []string {
 	return names
 }
 
+func (s Schema) hasCategories() bool {
+	return slices.ContainsFunc(s.Columns, func(c Column) bool { return c.Categories != nil })
+}
+
 // Validate reports a schema that contradicts itself.
 func (s Schema) Validate() error {
 	if len(s.Columns) == 0 {

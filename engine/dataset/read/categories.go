@@ -17,7 +17,7 @@ type categoryEncoder struct {
 	// spellings has a vocabulary for each categorical feature.
 	spellings map[int]*spelling.Vocabulary
 	// remembers is false where a model's rows come in parts: the categories that
-	// it has not seen may be without number.
+	// it has not seen could otherwise grow without limit.
 	remembers bool
 }
 

@@ -75,7 +75,8 @@ func (m modelMatcher) matchByName(r *roles) ([]int, error) {
 			return nil, m.in.Errorf(0, "there is no column %s, which the model was trained on: add it, or correct its name (the file has %s)",
 				quote.List(column.Name), quote.List(r.Names...))
 		}
-		features, taken[found[0]] = append(features, found[0]), true
+		features = append(features, found[0])
+		taken[found[0]] = true
 		if !wanted[found[0]] {
 			unwanted = append(unwanted, column.Name)
 		}

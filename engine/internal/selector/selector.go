@@ -27,15 +27,15 @@ func (n Names) One(selector string) (int, error) {
 	}
 	named := n.Called(name)
 	at, err := strconv.Atoi(position)
-	placed := err == nil && at >= 1 && at <= len(n)
+	isPosition := err == nil && at >= 1 && at <= len(n)
 	switch {
 	case len(named) > 1:
 		return 0, fmt.Errorf("columns %d and %d are both called %q: rename one, or give its position", named[0]+1, named[1]+1, name)
-	case named != nil && placed && named[0] != at-1:
+	case named != nil && isPosition && named[0] != at-1:
 		return 0, fmt.Errorf("%s is the name of column %d and the position of another: write name:%[1]s or pos:%[1]s", position, named[0]+1)
 	case named != nil:
 		return named[0], nil
-	case placed:
+	case isPosition:
 		return at - 1, nil
 	case position == "last":
 		return len(n) - 1, nil

@@ -74,7 +74,8 @@ func (t *table) split(dst [][]byte, text []byte) [][]byte {
 
 // readBody delivers all the parts but the last.
 func (t *table) readBody() error {
-	ring, size := make([]batch, min(runtime.GOMAXPROCS(0)+1, maxBatches)), batchBytes
+	ring := make([]batch, min(runtime.GOMAXPROCS(0)+1, maxBatches))
+	size := batchBytes
 	if t.in.PartBytes > 0 {
 		// Two bytes of text may be eight of a value, and a part should be several batches.
 		size = max(1, min(size, t.in.PartBytes/16))

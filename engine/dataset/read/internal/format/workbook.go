@@ -191,7 +191,8 @@ func spellOut(rows [][]string) (*bytes.Buffer, error) {
 		width = max(width, len(cells))
 	}
 	var text bytes.Buffer
-	w, oneLine := csv.NewWriter(&text), strings.NewReplacer("\r\n", " ", "\n", " ", "\r", " ")
+	oneLine := strings.NewReplacer("\r\n", " ", "\n", " ", "\r", " ")
+	w := csv.NewWriter(&text)
 	w.Comma = '\t'
 	line := make([]string, width)
 	for _, cells := range rows {
