@@ -1,12 +1,12 @@
 package cpu
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
 	"github.com/topolearn/topolearn/engine/backend"
 	"github.com/topolearn/topolearn/internal/parallel"
-	"github.com/topolearn/topolearn/internal/simd"
 	"github.com/topolearn/topolearn/internal/sparse"
 )
 
@@ -17,11 +17,10 @@ const simplicialCellsPerTask = 4096
 type simplicialSession struct {
 	spec     backend.SimplicialSpec
 	byVertex *sparse.ByVertex
-	kernels  *simd.Kernels
+	network  sparse.Network
 	threads  int
 	taskSize int
 
-	weights []float64
 	// errors holds s - y for the rows of one batch, and losses their cross-entropy.
 	errors, losses []float64
 	// gradients has room for one vertex on each thread.
@@ -30,13 +29,12 @@ type simplicialSession struct {
 
 // OpenSimplicial implements backend.Backend. The session keeps the spec's slices.
 func (b *Backend) OpenSimplicial(ctx context.Context, spec backend.SimplicialSpec) (backend.SimplicialSession, error) {
-	if err := ctx.Err(); err != nil {
+	if err := cmp.Or(ctx.Err(), backend.CapabilitiesOf(b).CheckLoss(spec.Loss)); err != nil {
 		return nil, err
 	}
 	s := &simplicialSession{
-		spec: spec, byVertex: sparse.Transpose(spec), kernels: b.kernels,
-		threads: b.threads, taskSize: 1 + simplicialCellsPerTask/spec.Classes,
-		weights: make([]float64, spec.Vertices*spec.Classes),
+		spec: spec, byVertex: sparse.Transpose(spec), threads: b.threads, taskSize: 1 + simplicialCellsPerTask/spec.Classes,
+		network: sparse.Network{Kernels: b.kernels, Weights: make([]float64, spec.Vertices*spec.Classes)},
 	}
 	s.errors, s.losses = make([]float64, s.byVertex.LargestBatch*spec.Classes), make([]float64, s.byVertex.LargestBatch)
 	for range s.threads {
@@ -47,10 +45,10 @@ func (b *Backend) OpenSimplicial(ctx context.Context, spec backend.SimplicialSpe
 }
 
 func (s *simplicialSession) SetWeights(weights []float64) error {
-	return copyWeights(s.weights, weights)
+	return copyWeights(s.network.Weights, weights)
 }
 
-func (s *simplicialSession) Weights(dst []float64) error { return copyWeights(dst, s.weights) }
+func (s *simplicialSession) Weights(dst []float64) error { return copyWeights(dst, s.network.Weights) }
 
 func copyWeights(dst, src []float64) error {
 	if len(dst) != len(src) {
@@ -67,15 +65,16 @@ func (s *simplicialSession) Predict(ctx context.Context, logits []float64) error
 	}
 	return parallel.Blocks(ctx, s.threads, rows, s.taskSize, func(_, first, end int) {
 		for row := first; row < end; row++ {
-			s.logits(logits[row*classes:][:classes], row)
+			vertices, values := s.coordinates(row)
+			s.network.Logits(logits[row*classes:][:classes], vertices, values)
 		}
 	})
 }
 
-func (s *simplicialSession) logits(dst []float64, row int) {
+func (s *simplicialSession) coordinates(row int) ([]int32, []float64) {
 	xi := &s.spec.Coordinates
 	first, end := xi.Starts[row], xi.Starts[row+1]
-	s.kernels.Blend(dst, xi.Vertices[first:end], xi.Values[first:end], s.weights)
+	return xi.Vertices[first:end], xi.Values[first:end]
 }
 
 func (s *simplicialSession) Step(ctx context.Context, batches []int, rate float64) (loss float64, err error) {
@@ -97,10 +96,10 @@ func (s *simplicialSession) Step(ctx context.Context, batches []int, rate float6
 		}
 		firstRow, firstGroup = s.spec.BatchStarts[batch], s.byVertex.BatchStarts[batch]
 		rows := s.spec.BatchStarts[batch+1] - firstRow
-		if err := s.share(ctx, rows, forward); err != nil {
+		if err := s.forEach(ctx, rows, forward); err != nil {
 			return 0, err
 		}
-		if err := s.share(ctx, s.byVertex.BatchStarts[batch+1]-firstGroup, descend); err != nil {
+		if err := s.forEach(ctx, s.byVertex.BatchStarts[batch+1]-firstGroup, descend); err != nil {
 			return 0, err
 		}
 		for _, rowLoss := range s.losses[:rows] {
@@ -110,8 +109,8 @@ func (s *simplicialSession) Step(ctx context.Context, batches []int, rate float6
 	return loss, nil
 }
 
-// share keeps a small batch on the calling goroutine, where it allocates nothing.
-func (s *simplicialSession) share(ctx context.Context, n int, do func(worker, first, end int)) error {
+// forEach keeps a small batch on the calling goroutine, where it allocates nothing.
+func (s *simplicialSession) forEach(ctx context.Context, n int, do func(worker, first, end int)) error {
 	if n > s.taskSize {
 		return parallel.Blocks(ctx, s.threads, n, s.taskSize, do)
 	}
@@ -119,23 +118,19 @@ func (s *simplicialSession) share(ctx context.Context, n int, do func(worker, fi
 	return ctx.Err()
 }
 
-// forward finds a row's loss and s - y, and keeps them at its place in the batch.
-func (s *simplicialSession) forward(row, place int) {
-	classes, label := s.spec.Classes, s.spec.Labels[row]
-	cells := s.errors[place*classes:][:classes]
-	s.logits(cells, row)
-	own := cells[label]
-	s.losses[place] = s.kernels.Softmax(cells) - own
-	cells[label]--
+// forward finds a row's loss and s - y, and keeps them at its index in the batch.
+func (s *simplicialSession) forward(row, index int) {
+	vertices, values := s.coordinates(row)
+	errors := s.errors[index*s.spec.Classes:][:s.spec.Classes]
+	s.losses[index] = s.network.RowGradient(errors, vertices, values, int(s.spec.Labels[row]))
 }
 
-// descend steps one vertex down the gradient of Theorem 1, Σ ξ_t·(s - y).
+// descend sums one vertex's gradient in row order, and takes its step.
 func (s *simplicialSession) descend(group int, rate float64, gradient []float64) {
 	t := s.byVertex
 	first, end := t.Starts[group], t.Starts[group+1]
-	s.kernels.Blend(gradient, t.Rows[first:end], t.Values[first:end], s.errors)
-	step := rate / max(1, rate*t.Masses[group]/2)
-	s.kernels.AddScaled(s.weights[int(t.Vertices[group])*len(gradient):][:len(gradient)], -step, gradient)
+	s.network.Kernels.Blend(gradient, t.Rows[first:end], t.Values[first:end], s.errors)
+	s.network.Step(int(t.Vertices[group]), gradient, t.Masses[group], rate)
 }
 
 func (*simplicialSession) Close() error { return nil }

@@ -1,6 +1,10 @@
 package engine
 
-import "github.com/topolearn/topolearn/engine/backend"
+import (
+	"slices"
+
+	"github.com/topolearn/topolearn/engine/backend"
+)
 
 // The CPU's speeds are round figures from docs/benchmarks.md. No card has been
 // timed, so its costs are guesses, and its arithmetic is counted as free.
@@ -52,7 +56,7 @@ func secondsSavedOnNetwork(spec backend.SimplicialSpec, threads int) float64 {
 		// Copying the logits back takes about as long as computing them.
 		return 0
 	}
-	coordinates := float64(len(spec.Coordinates.Values))
+	coordinates := float64(spec.Coordinates.Starts[slices.Max(spec.BatchStarts)])
 	passes := float64(max(1, spec.Passes))
 	weightBytes := 8 * float64(spec.Vertices) * float64(spec.Classes)
 	copied := coordinates*coordinateBytes + passes*weightBytes

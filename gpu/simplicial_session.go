@@ -41,7 +41,7 @@ type simplicialSession struct {
 // OpenSimplicial implements backend.Backend. The first card keeps a copy of the
 // coordinates if they fit, and otherwise takes a batch of the spec's at a time.
 func (b *Backend) OpenSimplicial(ctx context.Context, spec backend.SimplicialSpec) (backend.SimplicialSession, error) {
-	if err := cmp.Or(ctx.Err(), checkSimplicialSpec(spec)); err != nil {
+	if err := cmp.Or(ctx.Err(), backend.CapabilitiesOf(b).CheckLoss(spec.Loss), checkSimplicialSpec(spec)); err != nil {
 		return nil, err
 	}
 	c := b.cards[0]
@@ -113,8 +113,9 @@ func checkSimplicialSpec(spec backend.SimplicialSpec) error {
 	if len(spec.BatchStarts) == 0 {
 		return err
 	}
+	batchedRows := min(xi.Rows(), spec.BatchStarts[len(spec.BatchStarts)-1])
 	return cmp.Or(err,
-		checkStarts("BatchStarts", spec.BatchStarts, xi.Rows()),
+		checkStarts("BatchStarts", spec.BatchStarts, batchedRows),
 		checkLength("Labels", len(spec.Labels), xi.Rows()),
 		checkIndices("label", spec.Labels, spec.Classes),
 	)

@@ -2,7 +2,9 @@ package backend
 
 import (
 	"errors"
+	"fmt"
 	"runtime"
+	"slices"
 )
 
 // ErrUnsupported marks work that a backend cannot do, though nothing is wrong
@@ -19,6 +21,14 @@ type Capabilities struct {
 	Kernels string
 	// Losses lists what a simplicial session can minimise. The default is CrossEntropy alone.
 	Losses []Loss
+}
+
+// CheckLoss returns ErrUnsupported for a loss that is not among the Losses.
+func (c Capabilities) CheckLoss(loss Loss) error {
+	if !slices.Contains(c.Losses, loss) {
+		return fmt.Errorf("loss %d is %w", loss, ErrUnsupported)
+	}
+	return nil
 }
 
 // Capable is a Backend that states its capabilities. A backend that wraps

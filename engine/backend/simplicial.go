@@ -26,8 +26,8 @@ type SimplicialSpec struct {
 	Coordinates       Coordinates
 	Vertices, Classes int
 	// Labels holds each row's class, and batch b the rows BatchStarts[b] up to
-	// BatchStarts[b+1], possibly none. A session that never calls Step may
-	// leave both nil.
+	// BatchStarts[b+1], possibly none. Rows after the last batch are only for
+	// Predict. A session that never calls Step may leave both nil.
 	Labels      []int32
 	BatchStarts []int
 	// Loss is refused with ErrUnsupported unless it is among the backend's Capabilities.

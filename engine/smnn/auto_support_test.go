@@ -25,9 +25,9 @@ func TestAutoTakesAllRowsWhileThatIsAffordable(t *testing.T) {
 		{500_000, 11, Support{Rule: SupportAll}, "all 500000 distinct rows"},
 	} {
 		var notice string
-		f := &fitting{rows: &pointSet{data: twoClasses, keys: make([]uint64, c.rows), points: vector.Rows{Width: c.width}}}
+		f := supportChooser{Config: new(Config), rows: &pointSet{data: twoClasses, keys: make([]uint64, c.rows), points: vector.Rows{Width: c.width}}}
 		f.Notice = func(text string) { notice = text }
-		f.resolveAutoSupport()
+		f.resolveAuto()
 		if f.Support != c.want || !strings.HasPrefix(notice, "support: "+c.notice) {
 			t.Errorf("%d rows of %d features get %+v, and the notice %q", c.rows, c.width, f.Support, notice)
 		}

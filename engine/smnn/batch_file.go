@@ -3,6 +3,7 @@ package smnn
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"github.com/topolearn/topolearn/engine/internal/spool"
 	"github.com/topolearn/topolearn/engine/smnn/internal/cloud"
@@ -10,8 +11,8 @@ import (
 	"github.com/topolearn/topolearn/internal/parallel"
 )
 
-// blockValues is the numbers that a batch gathers before they are written.
-const blockValues = 8192
+// extentValues is the numbers that a batch gathers before they are written.
+const extentValues = 8192
 
 // example is a training row as its coordinates, with its own vertex left out.
 type example struct {
@@ -28,18 +29,21 @@ type example struct {
 type batchFile struct {
 	*spool.File
 	unwritten [][]float64
-	blocks    [][]block
+	extents   [][]extent
 }
 
-type block struct {
+// extent is where one write of a batch lies in the file.
+type extent struct {
 	offset int64
 	values int
 }
 
 func newBatchFile(batches int) (*batchFile, error) {
 	file, err := spool.Create()
-	return &batchFile{file, make([][]float64, batches), make([][]block, batches)}, err
+	return &batchFile{file, make([][]float64, batches), make([][]extent, batches)}, err
 }
+
+func (f *batchFile) batches() int { return len(f.extents) }
 
 func (f *batchFile) add(batch int, e example) error {
 	values := f.unwritten[batch]
@@ -48,7 +52,7 @@ func (f *batchFile) add(batch int, e example) error {
 		values = append(values, float64(vertex), e.face.Values[k])
 	}
 	f.unwritten[batch] = values
-	if len(values) < blockValues {
+	if len(values) < extentValues {
 		return nil
 	}
 	return f.flush(batch)
@@ -56,16 +60,17 @@ func (f *batchFile) add(batch int, e example) error {
 
 func (f *batchFile) flush(batch int) error {
 	values := f.unwritten[batch]
-	f.blocks[batch], f.unwritten[batch] = append(f.blocks[batch], block{f.Size(), len(values)}), values[:0]
+	f.extents[batch] = append(f.extents[batch], extent{f.Size(), len(values)})
+	f.unwritten[batch] = values[:0]
 	return f.Append(buffer.Bytes(values))
 }
 
 // each visits a batch's examples on several threads. An example lasts for the call.
 func (f *batchFile) each(ctx context.Context, threads, batch int, visit func(worker int, e example)) error {
 	buffers, failures := make([][]float64, threads), make([]error, threads)
-	err := parallel.Blocks(ctx, threads, len(f.blocks[batch]), 1, func(worker, k, _ int) {
-		b := f.blocks[batch][k]
-		buffers[worker] = append(buffers[worker][:0], make([]float64, b.values)...)
+	err := parallel.Blocks(ctx, threads, len(f.extents[batch]), 1, func(worker, k, _ int) {
+		b := f.extents[batch][k]
+		buffers[worker] = slices.Grow(buffers[worker][:0], b.values)[:b.values]
 		values := buffers[worker]
 		if err := f.Read(buffer.Bytes(values), b.offset); err != nil {
 			failures[worker] = err
@@ -73,10 +78,10 @@ func (f *batchFile) each(ctx context.Context, threads, batch int, visit func(wor
 		}
 		var face cloud.Face
 		for len(values) > 0 {
-			face.Vertices, face.Values = face.Vertices[:0], face.Values[:0]
+			face.Reset()
 			end := 4 + 2*int(values[3])
 			for at := 4; at < end; at += 2 {
-				face.Vertices, face.Values = append(face.Vertices, int32(values[at])), append(face.Values, values[at+1])
+				face.Add(int32(values[at]), values[at+1])
 			}
 			visit(worker, example{int(values[0]), int32(values[1]), int(values[2]), face})
 			values = values[end:]

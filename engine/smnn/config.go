@@ -1,10 +1,14 @@
 package smnn
 
 import (
+	"cmp"
+	"fmt"
+
 	"github.com/topolearn/topolearn/engine/backend"
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/internal/prepare"
 	"github.com/topolearn/topolearn/engine/stm"
+	"github.com/topolearn/topolearn/internal/parallel"
 )
 
 // Method is the rule that gives a row its coordinates.
@@ -115,10 +119,49 @@ type Support struct {
 	Map *stm.Model `json:"-"`
 }
 
+const (
+	defaultRate    = 0.1
+	localEpochs    = 20
+	paperEpochs    = 50
+	batchesInEpoch = 16
+)
+
+// resolveTraining fills in the epochs, the batch size and the rate.
+func (c *Config) resolveTraining(rows int) {
+	switch c.Method {
+	case Fixed:
+		c.Epochs = NoEpochs
+		return
+	case Paper:
+		c.Epochs = cmp.Or(c.Epochs, paperEpochs)
+		c.BatchSize = cmp.Or(c.BatchSize, 1)
+	default:
+		c.Epochs = cmp.Or(c.Epochs, localEpochs)
+		c.BatchSize = cmp.Or(c.BatchSize, (rows+batchesInEpoch-1)/batchesInEpoch)
+	}
+	c.Rate = cmp.Or(c.Rate, &stm.Schedule{Start: defaultRate, End: defaultRate})
+}
+
+func (c Config) threads() int { return parallel.Threads(c.Backend) }
+
+func (c Config) noticef(format string, args ...any) {
+	if c.Notice != nil {
+		c.Notice(fmt.Sprintf(format, args...))
+	}
+}
+
+func (c Config) report(progress Progress) {
+	if c.Progress != nil {
+		c.Progress(progress)
+	}
+}
+
 // saved returns a copy of the settings that shares nothing and holds no device.
 func (c Config) saved() Config {
-	c.Support.Rows, c.Support.Map, c.Backend, c.Progress, c.Notice = nil, nil, nil, nil, nil
+	c.Support.Rows, c.Support.Map = nil, nil
+	c.Progress, c.Notice = nil, nil
 	c.Checkpoint, c.Resume = "", ""
+	c.Backend = nil
 	c.Pipeline = nil
 	c.Preparation = prepare.CloneSettings(c.Preparation)
 	if c.Locality != nil {

@@ -40,7 +40,8 @@ func (m *Model) Evaluate(ctx context.Context, data *dataset.Dataset, device back
 // from several ranks. Neither changes the scores.
 func (m *Model) EvaluateParts(ctx context.Context, parts iter.Seq2[*dataset.Dataset, error], ranks dataset.Ranks, device backend.Backend) (Scores, error) {
 	const problem = "every row lacks a value, so there is nothing to score"
-	t, nothing := newTally(), &dataset.Error{Row: -1, Problem: problem}
+	t := newTally()
+	nothing := &dataset.Error{Row: -1, Problem: problem}
 	for part, err := range parts {
 		if err == nil {
 			part, err = part.Match(m.Schema())
@@ -50,7 +51,8 @@ func (m *Model) EvaluateParts(ctx context.Context, parts iter.Seq2[*dataset.Data
 		}
 		predictions, err := m.Predict(ctx, part, device)
 		if err == nil {
-			nothing, err = part.Errorf(-1, problem), t.addRows(m, part, func(i int) *Prediction { return &predictions[i] })
+			nothing = part.Errorf(-1, problem)
+			err = t.addRows(m, part, func(i int) *Prediction { return &predictions[i] })
 		}
 		if err != nil {
 			return Scores{}, err
@@ -66,12 +68,6 @@ func (m *Model) EvaluateParts(ctx context.Context, parts iter.Seq2[*dataset.Data
 		return Scores{}, &dataset.Error{File: nothing.File, Row: -1, Problem: mismatch}
 	}
 	return t.scores(m), nil
-}
-
-func (m *Model) score(data *dataset.Dataset, predicted func(i int) *Prediction) (Scores, error) {
-	t := newTally()
-	err := t.addRows(m, data, predicted)
-	return t.scores(m), err
 }
 
 // tally is what scores are made from. Its fields travel between ranks.
@@ -126,7 +122,8 @@ func (t *tally) add(m *Model, label string, class int, p *Prediction) {
 }
 
 func (t *tally) merge(other *tally) {
-	t.Rows, t.Skipped = t.Rows+other.Rows, t.Skipped+other.Skipped
+	t.Rows += other.Rows
+	t.Skipped += other.Skipped
 	t.Labels.Merge(other.Labels)
 	t.Loss.Merge(other.Loss)
 	for probability, counts := range other.ROC.Counts {

@@ -11,7 +11,6 @@ import (
 	"github.com/topolearn/topolearn/engine/internal/quantile"
 	"github.com/topolearn/topolearn/engine/smnn/internal/cloud"
 	"github.com/topolearn/topolearn/engine/smnn/internal/vector"
-	"github.com/topolearn/topolearn/internal/parallel"
 )
 
 // Explanation says why a row got its answer. It is the whole computation, not
@@ -52,17 +51,17 @@ func (m *Model) Explain(row []float64) (Explanation, error) {
 }
 
 // ExplainAll yields each row's index and explanation, faster than Explain would.
-// The device, which may be nil, only limits the threads.
+// The device, which may be nil, only gives the threads and the kernels.
 func (m *Model) ExplainAll(ctx context.Context, data *dataset.Dataset, device backend.Backend) (iter.Seq2[int, Explanation], error) {
-	p, err := m.place(ctx, data, parallel.Threads(device))
+	rows, err := m.locate(ctx, data, device)
 	if err != nil {
 		return nil, err
 	}
 	return func(yield func(int, Explanation) bool) {
-		for i, skipped := range p.skipped {
+		for i, skipped := range rows.skipped {
 			explanation := Explanation{Prediction: Prediction{Skipped: true}}
 			if !skipped {
-				explanation = m.explanation(p.data.Row(nil, i), p.face(i), p.remoteness[i])
+				explanation = m.explanation(rows.data.Row(nil, i), rows.face(i), rows.Remoteness[i])
 			}
 			if !yield(i, explanation) {
 				return

@@ -99,10 +99,15 @@ func (f *finder) remoteness(face cloud.Face, row []float64) (r remoteness) {
 	return r
 }
 
-// located is the coordinates of some rows, and how far each lies from them.
+// located is the coordinates of some rows, and how far each lies from them. Its
+// fields travel between ranks.
 type located struct {
 	backend.Coordinates
-	remoteness []remoteness
+	Remoteness []remoteness
+}
+
+func newLocated(rows, entries int) *located {
+	return &located{newCoordinates(rows, entries), make([]remoteness, 0, rows)}
 }
 
 func (l *located) face(i int) cloud.Face {
@@ -111,16 +116,19 @@ func (l *located) face(i int) cloud.Face {
 }
 
 func (l *located) add(face cloud.Face, r remoteness) {
-	l.Vertices, l.Values = append(l.Vertices, face.Vertices...), append(l.Values, face.Values...)
-	l.Starts = append(l.Starts, len(l.Values))
-	l.remoteness = append(l.remoteness, r)
+	appendFace(&l.Coordinates, face)
+	l.Remoteness = append(l.Remoteness, r)
 }
 
-func newLocated(rows, entries int) *located {
-	return &located{
-		backend.Coordinates{Starts: make([]int, 1, rows+1), Vertices: make([]int32, 0, entries), Values: make([]float64, 0, entries)},
-		make([]remoteness, 0, rows),
-	}
+// newCoordinates returns no rows, with room for so many.
+func newCoordinates(rows, entries int) backend.Coordinates {
+	return backend.Coordinates{Starts: make([]int, 1, rows+1), Vertices: make([]int32, 0, entries), Values: make([]float64, 0, entries)}
+}
+
+func appendFace(xi *backend.Coordinates, face cloud.Face) {
+	xi.Vertices = append(xi.Vertices, face.Vertices...)
+	xi.Values = append(xi.Values, face.Values...)
+	xi.Starts = append(xi.Starts, len(xi.Values))
 }
 
 // search is some rows to locate.
@@ -134,9 +142,10 @@ type search struct {
 }
 
 func (g *geometry) locate(ctx context.Context, s search) (*located, error) {
-	count, order := s.rows.Len(), g.itinerary(s.rows)
+	count := s.rows.Len()
+	order := g.itinerary(s.rows)
 	size := max(32, min(count/(4*s.threads), 1024))
-	parts := make([]*located, (count+size-1)/size)
+	results := make([]*located, (count+size-1)/size)
 	var done, entries atomic.Int64
 	err := parallel.Blocks(ctx, s.threads, count, size, func(worker, first, end int) {
 		f := g.finders.Get().(*finder)
@@ -148,12 +157,12 @@ func (g *geometry) locate(ctx context.Context, s search) (*located, error) {
 			}
 		}
 		rows := s.rows.Gather(order[first:end])
-		part := newLocated(end-first, (end-first)*min(s.rows.Width+1, 12))
+		result := newLocated(end-first, (end-first)*min(s.rows.Width+1, 12))
 		for k, face := range f.find(rows, skips) {
-			part.add(face, f.remoteness(face, rows.At(k)))
+			result.add(face, f.remoteness(face, rows.At(k)))
 		}
-		parts[first/size] = part
-		entries.Add(int64(len(part.Values)))
+		results[first/size] = result
+		entries.Add(int64(len(result.Values)))
 		if sofar := done.Add(int64(end - first)); worker == 0 && s.progress != nil {
 			s.progress(int(sofar))
 		}
@@ -162,13 +171,14 @@ func (g *geometry) locate(ctx context.Context, s search) (*located, error) {
 		return nil, err
 	}
 	all := newLocated(count, int(entries.Load()))
-	places := make([]int, count)
+	// The results are in the order of the itinerary, and go back to that of the rows.
+	turns := make([]int, count)
 	for at, i := range order {
-		places[i] = at
+		turns[i] = at
 	}
-	for _, at := range places {
-		part := parts[at/size]
-		all.add(part.face(at%size), part.remoteness[at%size])
+	for _, at := range turns {
+		result := results[at/size]
+		all.add(result.face(at%size), result.Remoteness[at%size])
 	}
 	return all, nil
 }

@@ -48,11 +48,11 @@ func FitLarge(ctx context.Context, data *dataset.Large, config Config) (*Model, 
 			return nil, err
 		}
 	}
-	f, err := newFitting(ctx, whole, config)
+	t, err := newTraining(ctx, whole, config)
 	if err != nil {
 		return nil, err
 	}
-	return f.fit(ctx, data)
+	return t.run(ctx, data, false)
 }
 
 // rowBytes is about the memory that Fit takes for a row.
@@ -62,34 +62,6 @@ func rowBytes(data *dataset.Dataset) int64 {
 
 func leastSample(data *dataset.Large) int {
 	return max(1024, min(sampleRows, sampleValues/len(data.Outline().Schema().Columns)))
-}
-
-// locateShared gives each rank a slice of the points to locate, and all of the results.
-func (f *fitting) locateShared(ctx context.Context, m *Model, ranks dataset.Ranks, own []int32) (*located, error) {
-	s := search{rows: f.rows.points, skips: own, threads: f.threads, progress: f.reportLocated}
-	if ranks == nil {
-		return m.geometry().locate(ctx, s)
-	}
-	first, end := f.rows.size()*ranks.Rank()/ranks.Size(), f.rows.size()*(ranks.Rank()+1)/ranks.Size()
-	s.rows = s.rows.Slice(first, end)
-	s.skips = own[first:end]
-	s.progress = func(done int) { f.reportLocated(min(f.rows.size(), done*ranks.Size())) }
-	part, err := m.geometry().locate(ctx, s)
-	if err != nil {
-		return nil, err
-	}
-	type share struct {
-		Rows       *located
-		Remoteness []remoteness
-	}
-	shares, err := collective.Gather(ctx, ranks, share{part, part.remoteness})
-	all := newLocated(f.rows.size(), len(part.Values)*ranks.Size())
-	for _, theirs := range shares {
-		for i, r := range theirs.Remoteness {
-			all.add(theirs.Rows.face(i), r)
-		}
-	}
-	return all, err
 }
 
 func fitStreamed(ctx context.Context, data *dataset.Large, c Config, affordableRows int) (*Model, error) {
@@ -107,16 +79,15 @@ func fitStreamed(ctx context.Context, data *dataset.Large, c Config, affordableR
 		return nil, err
 	}
 	c.noticef("the rows do not fit in memory: a sample of %d gives the preparation and the support, and all %d train the weights", sample.Len(), labelled.Len())
-	f, err := newFitting(ctx, sample, c)
+	t, err := newTraining(ctx, sample, c)
 	if err != nil {
 		return nil, err
 	}
-	f.streams = true
-	matched, err := labelled.Match(f.pipeline.Schema())
+	matched, err := labelled.Match(t.model.Schema())
 	if err != nil {
 		return nil, err
 	}
-	return f.fit(ctx, matched)
+	return t.run(ctx, matched, true)
 }
 
 // labelledLarge is labelledRows, with a result to close.
@@ -138,16 +109,19 @@ func labelledLarge(ctx context.Context, data *dataset.Large, c Config) (*dataset
 
 // resolveStreaming sizes the support and the batches, and returns the rows to sample.
 func (c *Config) resolveStreaming(data *dataset.Large, affordableRows int) (sample int, err error) {
-	rows, s := data.Len(), &c.Support
+	rows := data.Len()
+	s := &c.Support
 	s.Rule = s.rule()
 	switch s.Rule {
 	case SupportAll, SupportBoundary:
 		return 0, fmt.Errorf("the support %q needs all the rows in memory: raise "+option.MaxMemory+", or give a small one such as medoids:2000", s.Rule)
 	case SupportAuto:
-		s.Rule, s.Count = SupportMedoids, leastSample(data)/(2*rowsPerVertex)
+		s.Rule = SupportMedoids
+		s.Count = leastSample(data) / (2 * rowsPerVertex)
 		c.noticef("support: %d medoids", s.Count)
 	case SupportMedoids, SupportRandom:
-		s.Count, s.Share = cmp.Or(s.Count, max(1, int(math.Round(cmp.Or(s.Share, defaultShare)*float64(rows))))), 0
+		s.Count = cmp.Or(s.Count, s.shareOf(rows))
+		s.Share = 0
 	}
 	sample = max(leastSample(data), rowsPerVertex*s.Count)
 	if sample > max(leastSample(data), affordableRows) {
@@ -163,7 +137,8 @@ func (c *Config) resolveStreaming(data *dataset.Large, affordableRows int) (samp
 
 // sampleOf returns the rows of smallest hash, and the first of each class.
 func sampleOf(ctx context.Context, data *dataset.Large, size int, seed uint64) (*dataset.Dataset, error) {
-	firsts, above := slices.Repeat([]int{math.MaxInt}, len(data.Outline().Classes())), 0
+	firsts := slices.Repeat([]int{math.MaxInt}, len(data.Outline().Classes()))
+	above := 0
 	for part, err := range data.Parts() {
 		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return nil, err

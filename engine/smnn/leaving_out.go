@@ -3,7 +3,7 @@ package smnn
 import (
 	"github.com/topolearn/topolearn/engine/internal/quantile"
 	"github.com/topolearn/topolearn/engine/smnn/internal/cloud"
-	"github.com/topolearn/topolearn/engine/smnn/internal/vector"
+	"github.com/topolearn/topolearn/internal/exact"
 )
 
 // leaving says what becomes of a vertex when a training row that lies on it is
@@ -44,8 +44,8 @@ func (l leaving) hasCopies(vertex int32) bool { return vertex >= 0 && l.rows[ver
 
 func (l leaving) stays(vertex int32) bool { return l.isSole(vertex) || l.hasCopies(vertex) }
 
-// distance is how far a new row would lie from its voting rows, if it were like the
-// one that has a lot among a vertex's rows, and lies so far without that vertex.
+// distance is the Distance that a new row like a given training row would get.
+// That row has its own vertex or -1, its lot, and a distance without that vertex.
 //
 // New rows often fall on a point that has many copies. But a few copies may come of
 // joining or resampling a table, and say nothing of new rows.
@@ -56,28 +56,28 @@ func (l leaving) distance(own int32, lot int, without float64) float64 {
 	return without
 }
 
-func ownFace(vertex int32) cloud.Face {
-	return cloud.Face{Vertices: []int32{vertex}, Values: []float64{1}}
-}
-
-// leftOut returns each point's coordinates once one of its rows is left out,
-// given those without its own vertex.
-func (l leaving) leftOut(without *located, own []int32) *located {
-	points := newLocated(without.Rows(), len(without.Values))
-	for p, vertex := range own {
-		if l.stays(vertex) {
-			points.add(ownFace(vertex), remoteness{})
-		} else {
-			points.add(without.face(p), without.remoteness[p])
+// distances gives that of every row, from its point's coordinates without its own vertex.
+func (l leaving) distances(rows *pointSet, own []int32, without *located) []float64 {
+	distances := make([]float64, rows.data.Len())
+	for p, members := range rows.members {
+		for lot, i := range members {
+			distances[i] = l.distance(own[p], lot, without.Remoteness[p].Distance)
 		}
 	}
-	return points
+	return distances
+}
+
+func ownFace(vertex int32) cloud.Face {
+	return cloud.Face{Vertices: []int32{vertex}, Values: []float64{1}}
 }
 
 // teaching reports whether a training row trains its own vertex, and not the
 // vertices round that. vertex is -1 if it has none, and lot is a number that
 // tells it from its copies.
 type teaching func(vertex int32, lot int) bool
+
+// drawLot returns a lot small enough for a float64 to hold.
+func drawLot(lots exact.Random, index int) int { return int(lots.Hash(index) >> 16) }
 
 func alwaysOwn(vertex int32, _ int) bool { return vertex >= 0 }
 
@@ -90,21 +90,4 @@ func (l leaving) teachesOwn(vertex int32, lot int) bool {
 		return l.stays(vertex)
 	}
 	return l.isSole(vertex) || l.hasCopies(vertex) && lot%l.rows[vertex] != 0
-}
-
-// startTraining scales the one-hot weights, and chooses the teaching. without,
-// which only Local needs, holds the coordinates of the first points, each without
-// its own vertex.
-func (f *fitting) startTraining(m *Model, without *located, own []int32) teaching {
-	if f.Method != Local {
-		return alwaysOwn
-	}
-	t := f.newTrial(m, without, own)
-	factor, _ := t.bestFactor()
-	vector.Scale(m.weights, factor)
-	if t.misleads() {
-		f.noticef("near rows mostly differ in class, so each vertex learns from its own rows alone")
-		return alwaysOwn
-	}
-	return f.leaving.teachesOwn
 }

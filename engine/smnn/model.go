@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/topolearn/topolearn/engine/backend"
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/internal/prepare"
 	"github.com/topolearn/topolearn/engine/internal/quantile"
@@ -14,6 +15,7 @@ import (
 	"github.com/topolearn/topolearn/engine/smnn/internal/locality"
 	"github.com/topolearn/topolearn/engine/smnn/internal/walk"
 	"github.com/topolearn/topolearn/internal/simd"
+	"github.com/topolearn/topolearn/internal/sparse"
 )
 
 // Model is a trained network. It holds no device and never changes, so
@@ -25,9 +27,12 @@ type Model struct {
 	weights   []float64
 	quantiles quantile.Table
 
+	// kernels serve the calls that take no backend.
+	kernels *simd.Kernels
+
 	// These are worked out when first needed.
-	cloud    func() *cloud.Cloud
-	geometry func() *geometry
+	cloud    func(*simd.Kernels) *cloud.Cloud
+	geometry func(*simd.Kernels) *geometry
 	columns  func() *comparer
 	rowOrder func() []int
 	checksum func() string
@@ -35,10 +40,13 @@ type Model struct {
 	rowReaders sync.Pool
 }
 
-// start readies a model whose description and vertices are set.
-func (m *Model) start(kernels *simd.Kernels) {
-	m.cloud = sync.OnceValue(func() *cloud.Cloud { return cloud.New(m.vertices.points, m.vertices.keys, locality.TieBreak, kernels) })
-	m.geometry = sync.OnceValue(func() *geometry { return m.newGeometry(kernels) })
+// start readies a model whose description and vertices are set. The device may be nil.
+func (m *Model) start(device backend.Backend) {
+	m.kernels = simd.For(device)
+	m.cloud = oncePerKernels(func(kernels *simd.Kernels) *cloud.Cloud {
+		return cloud.New(m.vertices.points, m.vertices.keys, locality.TieBreak, kernels)
+	})
+	m.geometry = oncePerKernels(m.newGeometry)
 	m.columns = sync.OnceValue(m.newComparer)
 	m.rowOrder = sync.OnceValue(m.vertices.inRowOrder)
 	m.checksum = sync.OnceValue(func() string {
@@ -48,10 +56,23 @@ func (m *Model) start(kernels *simd.Kernels) {
 	})
 }
 
+// oncePerKernels is sync.OnceValue for what is laid out to suit a set of kernels.
+func oncePerKernels[T any](build func(*simd.Kernels) T) func(*simd.Kernels) T {
+	built := map[*simd.Kernels]func() T{}
+	for _, kernels := range simd.Available() {
+		built[kernels] = sync.OnceValue(func() T { return build(kernels) })
+	}
+	return func(kernels *simd.Kernels) T { return built[kernels]() }
+}
+
+func (m *Model) network() sparse.Network {
+	return sparse.Network{Kernels: m.kernels, Weights: m.weights}
+}
+
 func (m *Model) newGeometry(kernels *simd.Kernels) *geometry {
 	settings, v := m.description.Settings, &m.vertices
 	if settings.Method == Local {
-		return localGeometry(v.points, m.cloud(), *settings.Locality)
+		return localGeometry(v.points, m.cloud(kernels), *settings.Locality)
 	}
 	c := walk.New(v.points, v.keys, kernels)
 	if settings.Method == Paper {
@@ -102,7 +123,7 @@ func (m *Model) Checksum() string { return m.checksum() }
 
 // Vertex is a point of the support.
 type Vertex struct {
-	// Row is its place in the training data or the support's own rows, or its unit
+	// Row is its index in the training data or the support's own rows, or its unit
 	// in a map. Of equal rows it is the first with the commonest label. A corner of
 	// the Fixed method's polytope has -1.
 	Row int
@@ -142,7 +163,7 @@ func (m *Model) vertex(t int) Vertex {
 // ascending indices for [Model.Vertex]. A flat support has simplices of its own
 // dimension. A triangulation that would not fit in 1 GiB is refused.
 func (m *Model) Simplices(ctx context.Context) (iter.Seq[[]int], error) {
-	triangulation, err := walk.New(m.vertices.points, m.vertices.keys, simd.Best()).Triangulate(ctx)
+	triangulation, err := walk.New(m.vertices.points, m.vertices.keys, m.kernels).Triangulate(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -175,8 +196,10 @@ func (m *Model) addPolytope() {
 	for k := range 2 * len(centre) {
 		corner := slices.Clone(centre)
 		corner[k/2] += float64(float64(k%2*2-1) * arm)
-		v.points.Values, v.keys = append(v.points.Values, corner...), append(v.keys, hashValues([]float64{float64(k)}))
-		v.labels, m.weights = append(v.labels, int32(classes-1)), append(m.weights, make([]float64, classes)...)
+		v.points.Values = append(v.points.Values, corner...)
+		v.keys = append(v.keys, hashValues([]float64{float64(k)}))
+		v.labels = append(v.labels, int32(classes-1))
+		m.weights = append(m.weights, make([]float64, classes)...)
 		m.weights[len(m.weights)-1] = 1
 	}
 }

@@ -59,8 +59,9 @@ func hashValues(values []float64) (hash uint64) {
 // order is as good as random and owes nothing to the rows' own, so neither does
 // anything computed in it.
 type pointSet struct {
-	data   *dataset.Dataset
-	points vector.Rows
+	data     *dataset.Dataset
+	pipeline *prepare.Pipeline
+	points   vector.Rows
 	// keys holds a hash of each point's unscaled values.
 	keys []uint64
 	// members holds each point's rows, in order of class.
@@ -91,10 +92,11 @@ func newPointSet(ctx context.Context, pipeline *prepare.Pipeline, data *dataset.
 		}
 		return cmp.Or(data.Class(a)-data.Class(b), cmp.Compare(keys[a], keys[b]), a-b)
 	})
-	s := &pointSet{data: data}
+	s := &pointSet{data: data, pipeline: pipeline}
 	for first, end := 0, 1; first < len(rows); end++ {
 		if end == len(rows) || compare(rows[first], rows[end]) != 0 {
-			s.members, first = append(s.members, rows[first:end]), end
+			s.members = append(s.members, rows[first:end])
+			first = end
 		}
 	}
 	slices.SortFunc(s.members, func(a, b []int) int {
@@ -115,11 +117,11 @@ func (s *pointSet) size() int { return len(s.keys) }
 
 // subset returns the given points, which are in ascending order.
 func (s *pointSet) subset(chosen []int) *pointSet {
-	part := &pointSet{data: s.data, points: s.points.Gather(chosen)}
+	subset := &pointSet{data: s.data, pipeline: s.pipeline, points: s.points.Gather(chosen)}
 	for _, p := range chosen {
-		part.keys, part.members = append(part.keys, s.keys[p]), append(part.members, s.members[p])
+		subset.keys, subset.members = append(subset.keys, s.keys[p]), append(subset.members, s.members[p])
 	}
-	return part
+	return subset
 }
 
 // mixed reports whether a point's rows differ in class.
@@ -128,8 +130,8 @@ func (s *pointSet) mixed(p int) bool {
 	return s.data.Class(members[0]) != s.data.Class(members[len(members)-1])
 }
 
-// spokesman returns the first row of a point's commonest class.
-func (s *pointSet) spokesman(p int) int {
+// representative returns the first row of a point's commonest class.
+func (s *pointSet) representative(p int) int {
 	members := s.members[p]
 	best := s.members[p][:1]
 	first := 0
@@ -144,11 +146,12 @@ func (s *pointSet) spokesman(p int) int {
 	return slices.Min(best)
 }
 
-func (s *pointSet) class(p int) int { return s.data.Class(s.spokesman(p)) }
+func (s *pointSet) class(p int) int { return s.data.Class(s.representative(p)) }
 
 // centroid is that of the rows, so a repeated point counts for each.
 func (s *pointSet) centroid() []float64 {
-	centroid, rows := make([]float64, s.points.Width), 0
+	centroid := make([]float64, s.points.Width)
+	rows := 0
 	for p, members := range s.members {
 		vector.AddScaled(centroid, float64(len(members)), s.points.At(p))
 		rows += len(members)
@@ -169,16 +172,16 @@ func (s *pointSet) reach(centre []float64) (reach float64) {
 	return reach
 }
 
-// placesIn returns the index in another set of each point, or -1 if it lacks it.
-func (s *pointSet) placesIn(other *pointSet) []int32 {
-	places := make([]int32, s.size())
+// indicesIn returns the index in another set of each point, or -1 if it lacks it.
+func (s *pointSet) indicesIn(other *pointSet) []int32 {
+	indices := make([]int32, s.size())
 	for p, key := range s.keys {
-		places[p] = -1
+		indices[p] = -1
 		for at, _ := slices.BinarySearch(other.keys, key); at < other.size() && other.keys[at] == key; at++ {
 			if slices.Equal(s.points.At(p), other.points.At(at)) {
-				places[p] = int32(at)
+				indices[p] = int32(at)
 			}
 		}
 	}
-	return places
+	return indices
 }

@@ -1,6 +1,7 @@
 package smnn
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -12,7 +13,7 @@ import (
 	"github.com/topolearn/topolearn/engine/smnn/internal/vector"
 	"github.com/topolearn/topolearn/internal/exact"
 	"github.com/topolearn/topolearn/internal/parallel"
-	"github.com/topolearn/topolearn/internal/sparse"
+	"github.com/topolearn/topolearn/internal/simd"
 )
 
 // Prediction is the network's answer for a row.
@@ -27,8 +28,8 @@ type Prediction struct {
 	// Residual is the distance, in scaled space, from the row to the point that
 	// its vertices blend to.
 	Residual float64
-	// Percentile, from 0 to 100, places Distance among those of new rows from the
-	// training rows' source. A model of format 1 places Residual instead.
+	// Percentile, from 0 to 100, ranks Distance among those of new rows from the
+	// training rows' source. A model of format 1 ranks Residual instead.
 	Percentile float64
 	// Distance is the row's mean distance from its vertices, each counting by its
 	// coordinate. A large one marks a row unlike the training data.
@@ -60,7 +61,7 @@ func (m *Model) rowReader() *rowReader {
 	if reader, ok := m.rowReaders.Get().(*rowReader); ok {
 		return reader
 	}
-	return &rowReader{m.geometry().finders.Get().(*finder), m.description.Pipeline.NewMapper(), vector.NewRows(1, m.vertices.points.Width)}
+	return &rowReader{m.geometry(m.kernels).finders.Get().(*finder), m.description.Pipeline.NewMapper(), vector.NewRows(1, m.vertices.points.Width)}
 }
 
 func (r *rowReader) locate(row []float64) (cloud.Face, remoteness, error) {
@@ -75,7 +76,7 @@ func (r *rowReader) locate(row []float64) (cloud.Face, remoteness, error) {
 
 func (m *Model) logits(face cloud.Face) []float64 {
 	logits := make([]float64, len(m.description.Classes))
-	sparse.Combine(logits, face.Vertices, face.Values, m.weights)
+	m.network().Logits(logits, face.Vertices, face.Values)
 	return logits
 }
 
@@ -93,16 +94,19 @@ func (m *Model) prediction(logits []float64, r remoteness) Prediction {
 
 // Predict answers for every row, on a device or, if that is nil, on the CPU.
 func (m *Model) Predict(ctx context.Context, data *dataset.Dataset, device backend.Backend) ([]Prediction, error) {
-	device = orCPU(device)
-	p, err := m.place(ctx, data, parallel.Threads(device))
+	rows, err := m.locate(ctx, data, device)
 	if err != nil {
 		return nil, err
 	}
-	predictions, err := m.predictLocated(ctx, device, p.located)
+	logits, err := m.sessionLogits(ctx, orCPU(device), backend.SimplicialSpec{Coordinates: rows.Coordinates}, nil)
 	if err != nil {
 		return nil, err
 	}
-	for i, skipped := range p.skipped {
+	predictions, err := m.predictions(ctx, parallel.Threads(device), rows.located, logits.At)
+	if err != nil {
+		return nil, err
+	}
+	for i, skipped := range rows.skipped {
 		if skipped {
 			predictions[i] = Prediction{Skipped: true}
 		}
@@ -110,40 +114,53 @@ func (m *Model) Predict(ctx context.Context, data *dataset.Dataset, device backe
 	return predictions, nil
 }
 
-// placement is the coordinates of a dataset's rows.
-type placement struct {
+// locatedData is the coordinates of a dataset's rows.
+type locatedData struct {
 	*located
 	// data is matched to the model's columns.
 	data    *dataset.Dataset
 	skipped []bool
 }
 
-func (m *Model) place(ctx context.Context, data *dataset.Dataset, threads int) (p placement, err error) {
-	if p.data, err = data.Match(m.Schema()); err != nil {
-		return p, err
+func (m *Model) locate(ctx context.Context, data *dataset.Dataset, device backend.Backend) (rows locatedData, err error) {
+	if rows.data, err = data.Match(m.Schema()); err != nil {
+		return rows, err
 	}
-	var features vector.Rows
-	if features, p.skipped, err = prepareRows(ctx, m.description.Pipeline, p.data, threads); err != nil {
-		return p, err
+	s := search{threads: parallel.Threads(device)}
+	if s.rows, rows.skipped, err = prepareRows(ctx, m.Pipeline(), rows.data, s.threads); err != nil {
+		return rows, err
 	}
-	p.located, err = m.geometry().locate(ctx, search{rows: features, threads: threads})
-	return p, err
+	rows.located, err = m.geometry(simd.For(device)).locate(ctx, s)
+	return rows, err
 }
 
-func (m *Model) predictLocated(ctx context.Context, device backend.Backend, rows *located) ([]Prediction, error) {
-	classes := len(m.description.Classes)
-	logits := make([]float64, rows.Rows()*classes)
-	spec := backend.SimplicialSpec{Coordinates: rows.Coordinates, Vertices: m.Vertices(), Classes: classes}
-	err := withSession(ctx, device, spec, m.weights, func(session backend.SimplicialSession) error {
-		return session.Predict(ctx, logits)
-	})
+// sessionLogits opens a session on the rows of a spec, with the model's weights.
+// It lets train use the session, unless that is nil, and returns the rows' logits.
+func (m *Model) sessionLogits(ctx context.Context, device backend.Backend, spec backend.SimplicialSpec, train func(backend.SimplicialSession) error) (logits vector.Rows, err error) {
+	spec.Vertices = m.Vertices()
+	spec.Classes = len(m.description.Classes)
+	session, err := device.OpenSimplicial(ctx, spec)
 	if err != nil {
-		return nil, err
+		return logits, err
 	}
+	defer func() { err = cmp.Or(err, session.Close()) }()
+	err = session.SetWeights(m.weights)
+	if err == nil && train != nil {
+		err = train(session)
+	}
+	if err != nil {
+		return logits, err
+	}
+	logits = vector.NewRows(spec.Coordinates.Rows(), spec.Classes)
+	return logits, session.Predict(ctx, logits.Values)
+}
+
+// predictions answers for some rows, whose logits become their probabilities.
+func (m *Model) predictions(ctx context.Context, threads int, rows *located, logits func(i int) []float64) ([]Prediction, error) {
 	predictions := make([]Prediction, rows.Rows())
-	return predictions, parallel.Blocks(ctx, parallel.Threads(device), len(predictions), rowsPerTask, func(_, first, end int) {
+	return predictions, parallel.Blocks(ctx, threads, len(predictions), rowsPerTask, func(_, first, end int) {
 		for i := first; i < end; i++ {
-			predictions[i] = m.prediction(logits[i*classes:][:classes:classes], rows.remoteness[i])
+			predictions[i] = m.prediction(logits(i), rows.Remoteness[i])
 		}
 	})
 }
@@ -155,22 +172,7 @@ func orCPU(device backend.Backend) backend.Backend {
 	return device
 }
 
-// withSession opens a session, with its weights set, for the length of a call.
-func withSession(ctx context.Context, device backend.Backend, spec backend.SimplicialSpec, weights []float64, use func(backend.SimplicialSession) error) error {
-	session, err := device.OpenSimplicial(ctx, spec)
-	if err != nil {
-		return err
-	}
-	if err = session.SetWeights(weights); err == nil {
-		err = use(session)
-	}
-	if closing := session.Close(); err == nil {
-		err = closing
-	}
-	return err
-}
-
-// Transform returns each row's features: its place in the space where the model
+// Transform returns each row's features: its coordinates in the space where the model
 // measures distance. A row that Predict would skip gets nil.
 func (m *Model) Transform(ctx context.Context, data *dataset.Dataset) ([][]float64, error) {
 	data, err := data.Match(m.Schema())

@@ -11,7 +11,6 @@ import (
 	"github.com/topolearn/topolearn/engine/internal/quantile"
 	"github.com/topolearn/topolearn/engine/smnn/internal/vector"
 	"github.com/topolearn/topolearn/internal/modelfile"
-	"github.com/topolearn/topolearn/internal/simd"
 )
 
 const kind = "smnn"
@@ -112,7 +111,7 @@ func Read(r io.Reader) (*Model, error) {
 	if err := m.readTensors(file); err != nil {
 		return nil, err
 	}
-	m.start(simd.Best())
+	m.start(nil)
 	checksum := file.Checksum
 	m.checksum = func() string { return checksum }
 	return m, nil

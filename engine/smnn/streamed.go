@@ -9,13 +9,11 @@ import (
 	"github.com/topolearn/topolearn/engine/internal/quantile"
 	"github.com/topolearn/topolearn/internal/collective"
 	"github.com/topolearn/topolearn/internal/exact"
-	"github.com/topolearn/topolearn/internal/sparse"
 )
 
 // stream trains a model on one rank's rows, which are in a file as coordinates.
 type stream struct {
-	*fitting
-	model   *Model
+	*training
 	data    *dataset.Large
 	file    *batchFile
 	classes int
@@ -27,30 +25,31 @@ type stream struct {
 	teachesOwn teaching
 }
 
-// trainOnStream trains and scores on all the rows, of which f.rows is a sample.
-func (f *fitting) trainOnStream(ctx context.Context, m *Model, data *dataset.Large, own []int32) (err error) {
+// trainOnStream trains and scores on all the rows, of which t.rows is a sample.
+func trainOnStream(ctx context.Context, t *training, data *dataset.Large, loop *epochLoop) (err error) {
+	m := t.model
 	m.description.Training.Rows = data.Len()
-	s := &stream{fitting: f, model: m, data: data, classes: len(m.description.Classes), scale: math.Ldexp(1, min(50, 61-bits.Len(uint(data.Len()))))}
+	s := &stream{training: t, data: data, classes: len(m.description.Classes)}
+	s.scale = math.Ldexp(1, min(50, 61-bits.Len(uint(data.Len()))))
 	var without *located
-	if f.Method == Local {
-		trial := search{rows: f.rows.points.Slice(0, min(f.rows.size(), mostTrialPoints)), skips: own, threads: f.threads}
-		if without, err = m.geometry().locate(ctx, trial); err != nil {
+	if t.Method == Local {
+		if without, err = m.geometry(m.kernels).locate(ctx, t.firstPoints(mostTrialPoints)); err != nil {
 			return err
 		}
 	}
-	s.teachesOwn = f.startTraining(m, without, own)
-	if s.file, err = newBatchFile(min(mostBatches, (data.Len()-1)/max(1, f.BatchSize)+1)); err != nil {
+	s.teachesOwn = t.start(without)
+	if s.file, err = newBatchFile(min(mostBatches, (data.Len()-1)/max(1, t.BatchSize)+1)); err != nil {
 		return err
 	}
 	defer s.file.Close()
 	if err := s.locate(ctx); err != nil {
 		return err
 	}
-	f.restore(m)
-	for range f.threads {
+	loop.restore()
+	for range t.threads() {
 		s.sums = append(s.sums, make([]int64, m.Vertices()*(s.classes+1)))
 	}
-	if err := f.runEpochs(m, func(rate float64) (float64, error) { return s.epoch(ctx, rate) }, func() error { return nil }); err != nil {
+	if err := loop.run(func(rate float64) (float64, error) { return s.epoch(ctx, rate) }, func() error { return nil }); err != nil {
 		return err
 	}
 	return s.score(ctx)
@@ -75,35 +74,33 @@ func (s *stream) locate(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		points, err := newPointSet(ctx, s.pipeline, part, s.threads)
+		points, err := newPointSet(ctx, s.model.Pipeline(), part, s.threads())
 		if err != nil {
 			return err
 		}
-		own := points.placesIn(s.support)
+		own := points.indicesIn(s.support)
 		s.leaving.count(points, own)
-		without, err := s.model.geometry().locate(ctx, search{rows: points.points, skips: own, threads: s.threads})
+		without, err := s.model.geometry(s.model.kernels).locate(ctx, search{rows: points.points, skips: own, threads: s.threads()})
 		if err != nil {
 			return err
 		}
 		for p, members := range points.members {
 			for _, i := range members {
 				number := s.data.Number(above + i)
-				batch := int(random.Hash(number) % uint64(len(s.file.blocks)))
+				batch := int(random.Hash(number) % uint64(s.file.batches()))
 				lot := drawLot(lots, number)
 				if err := s.file.add(batch, example{part.Class(i), own[p], lot, without.face(p)}); err != nil {
 					return err
 				}
 				if inSample(number) {
-					sample = append(sample, sampledRow{own[p], lot, without.remoteness[p].Distance})
+					sample = append(sample, sampledRow{own[p], lot, without.Remoteness[p].Distance})
 				}
 			}
 		}
 		above += part.Len()
-		if s.Progress != nil {
-			s.Progress(Progress{Located: above, Rows: s.data.ShareLen()})
-		}
+		s.report(Progress{Located: above, Rows: s.data.ShareLen()})
 	}
-	for batch := range s.file.blocks {
+	for batch := range s.file.batches() {
 		if err := s.file.flush(batch); err != nil {
 			return err
 		}
@@ -128,15 +125,15 @@ func (s *stream) keepDistances(ctx context.Context, own []sampledRow) error {
 	return nil
 }
 
-// epoch takes the steps of backend.SimplicialSession, and returns the mean loss.
+// epoch takes a step for each batch, and returns the mean loss.
 func (s *stream) epoch(ctx context.Context, rate float64) (float64, error) {
-	losses, errors := make([]exact.Sum, s.threads), make([][]float64, s.threads)
+	losses, errors := make([]exact.Sum, s.threads()), make([][]float64, s.threads())
 	for worker := range errors {
 		// The spare cells keep threads off each other's cache lines.
 		errors[worker] = make([]float64, s.classes, s.classes+16)
 	}
-	for batch := range s.file.blocks {
-		err := s.file.each(ctx, s.threads, batch, func(worker int, e example) {
+	for batch := range s.file.batches() {
+		err := s.file.each(ctx, s.threads(), batch, func(worker int, e example) {
 			losses[worker].Add(s.addGradient(s.sums[worker], errors[worker], e))
 		})
 		if err == nil {
@@ -158,12 +155,10 @@ func (s *stream) addGradient(sums []int64, errors []float64, e example) float64 
 	if s.teachesOwn(e.own, e.lot) {
 		e.face = ownFace(e.own)
 	}
-	sparse.Combine(errors, e.face.Vertices, e.face.Values, s.model.weights)
-	own := errors[e.class]
-	loss := exact.Softmax(errors) - own
-	errors[e.class]--
+	loss := s.model.network().RowGradient(errors, e.face.Vertices, e.face.Values, e.class)
 	for k, vertex := range e.face.Vertices {
-		cells, weight := sums[int(vertex)*(s.classes+1):][:s.classes+1], e.face.Values[k]*s.scale
+		cells := sums[int(vertex)*(s.classes+1):][:s.classes+1]
+		weight := e.face.Values[k] * s.scale
 		for class, value := range errors {
 			cells[class] += int64(weight * value)
 		}
@@ -184,24 +179,26 @@ func (s *stream) step(ctx context.Context, rate float64) error {
 	if err := collective.Total(ctx, s.data.Options().Ranks, totals); err != nil {
 		return err
 	}
+	unit := 1 / s.scale
+	values := make([]float64, s.classes+1)
 	for vertex := range s.model.Vertices() {
-		cells := totals[vertex*(s.classes+1):][:s.classes+1]
-		step := rate / max(1, rate*float64(cells[s.classes])/s.scale/2) / s.scale
-		for class, slope := range cells[:s.classes] {
-			s.model.weights[vertex*s.classes+class] -= float64(step * float64(slope))
+		for k, total := range totals[vertex*len(values):][:len(values)] {
+			values[k] = float64(total) * unit
 		}
+		s.model.network().Step(vertex, values[:s.classes], values[s.classes], rate)
 	}
 	clear(totals)
 	return nil
 }
 
 func (s *stream) score(ctx context.Context) error {
-	m, tallies := s.model, make([]*tally, s.threads)
+	m := s.model
+	tallies := make([]*tally, s.threads())
 	for worker := range tallies {
 		tallies[worker] = newTally()
 	}
-	for batch := range s.file.blocks {
-		err := s.file.each(ctx, s.threads, batch, func(worker int, e example) {
+	for batch := range s.file.batches() {
+		err := s.file.each(ctx, s.threads(), batch, func(worker int, e example) {
 			if s.leaving.stays(e.own) {
 				e.face = ownFace(e.own)
 			}

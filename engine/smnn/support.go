@@ -16,6 +16,7 @@ import (
 	"github.com/topolearn/topolearn/engine/stm"
 	"github.com/topolearn/topolearn/internal/exact"
 	"github.com/topolearn/topolearn/internal/option"
+	"github.com/topolearn/topolearn/internal/simd"
 )
 
 const (
@@ -25,87 +26,99 @@ const (
 	affordable = 1e12
 )
 
-// chooseSupport resolves the support's settings, and returns its points.
-func (f *fitting) chooseSupport(ctx context.Context) (*pointSet, error) {
-	s := &f.Support
+// supportChooser picks the vertices for some training rows.
+type supportChooser struct {
+	*Config
+	rows *pointSet
+}
+
+// choose resolves the support's settings, and returns its points.
+func (c supportChooser) choose(ctx context.Context) (*pointSet, error) {
+	s := &c.Support
 	s.Rule = s.rule()
 	if s.Rule == SupportAuto {
-		f.resolveAutoSupport()
+		c.resolveAuto()
 	}
 	var chosen []int
 	var err error
 	switch s.Rule {
 	case SupportAll:
-		return f.rows, nil
+		return c.rows, nil
 	case SupportGiven:
-		return f.givenSupport(ctx, s.Rows)
+		return c.given(ctx, s.Rows)
 	case SupportMap:
 		units, err := labelledPrototypes(s.Map)
 		if err != nil {
 			return nil, err
 		}
-		return f.givenSupport(ctx, units)
+		return c.given(ctx, units)
 	case SupportMedoids:
-		chosen, err = f.medoids(ctx, f.supportSize())
+		chosen, err = medoids(ctx, *c.Config, c.rows, c.size())
 	case SupportRandom:
-		chosen = exact.NewRandom(f.Seed, "support").Sample(f.rows.size(), f.supportSize())
+		chosen = exact.NewRandom(c.Seed, "support").Sample(c.rows.size(), c.size())
 	case SupportNet:
-		chosen, err = f.net(ctx)
+		chosen, err = c.net(ctx)
 	case SupportBoundary:
-		chosen, err = f.boundary(ctx)
+		chosen, err = c.boundary(ctx)
 	}
 	slices.Sort(chosen)
-	return f.rows.subset(slices.Compact(chosen)), err
+	return c.rows.subset(slices.Compact(chosen)), err
 }
 
-func (f *fitting) resolveAutoSupport() {
-	points, width := f.rows.size(), f.rows.points.Width
-	most := mostWeights / (len(f.rows.data.Classes()) + 1)
+func (c supportChooser) resolveAuto() {
+	points, width := c.rows.size(), c.rows.points.Width
+	most := mostWeights / (len(c.rows.data.Classes()) + 1)
 	if !cloud.Narrow(width) {
 		most = min(most, int(affordable/float64(points*width)))
 	}
 	if points <= most {
-		f.Support.Rule = SupportAll
-		f.noticef("support: all %d distinct rows", points)
+		c.Support.Rule = SupportAll
+		c.noticef("support: all %d distinct rows", points)
 		return
 	}
-	f.Support.Rule, f.Support.Count = SupportMedoids, max(1, min(most/2, points/10))
-	f.noticef("support: %d medoids, as all %d distinct rows would be slow: "+option.Support+" all takes them, and "+option.Components+" makes that faster", f.Support.Count, points)
+	c.Support.Rule = SupportMedoids
+	c.Support.Count = max(1, min(most/2, points/10))
+	c.noticef("support: %d medoids, as all %d distinct rows would be slow: "+option.Support+" all takes them, and "+option.Components+" makes that faster", c.Support.Count, points)
 }
 
-func (f *fitting) supportSize() int {
-	if f.Support.Count > 0 {
-		return min(f.Support.Count, f.rows.size())
+func (c supportChooser) size() int {
+	if c.Support.Count > 0 {
+		return min(c.Support.Count, c.rows.size())
 	}
-	f.Support.Share = cmp.Or(f.Support.Share, defaultShare)
-	return max(1, int(math.Round(f.Support.Share*float64(f.rows.size()))))
+	c.Support.Share = cmp.Or(c.Support.Share, defaultShare)
+	return c.Support.shareOf(c.rows.size())
+}
+
+// shareOf returns the size of a support that takes its Share of so many rows.
+func (s Support) shareOf(rows int) int {
+	return max(1, int(math.Round(cmp.Or(s.Share, defaultShare)*float64(rows))))
 }
 
 // net takes points in a random order, and strikes out those that each covers.
-func (f *fitting) net(ctx context.Context) (chosen []int, err error) {
-	points, edge := f.rows.points, make([]float64, f.rows.points.Width)
-	uncovered := exact.NewRandom(f.Seed, "support").Sample(points.Len(), points.Len())
+func (c supportChooser) net(ctx context.Context) (chosen []int, err error) {
+	points, edge := c.rows.points, make([]float64, c.rows.points.Width)
+	uncovered := exact.NewRandom(c.Seed, "support").Sample(points.Len(), points.Len())
 	for len(uncovered) > 0 && ctx.Err() == nil {
 		chosen = append(chosen, uncovered[0])
 		centre := points.At(uncovered[0])
 		uncovered = slices.DeleteFunc(uncovered[1:], func(p int) bool {
 			vector.Subtract(edge, points.At(p), centre)
-			return vector.Norm(edge) < f.Support.Epsilon
+			return vector.Norm(edge) < c.Support.Epsilon
 		})
 	}
 	return chosen, ctx.Err()
 }
 
 // boundary takes the corners of every simplex that has more than one label.
-func (f *fitting) boundary(ctx context.Context) ([]int, error) {
-	triangulation, err := walk.New(f.rows.points, f.rows.keys, f.kernels).Triangulate(ctx)
+func (c supportChooser) boundary(ctx context.Context) ([]int, error) {
+	triangulation, err := walk.New(c.rows.points, c.rows.keys, simd.For(c.Backend)).Triangulate(ctx)
 	if err != nil {
 		return nil, fmt.Errorf("a boundary support needs the triangulation of all the rows: %w", err)
 	}
-	classes, taken := make([]int, f.rows.size()), make([]bool, f.rows.size())
+	classes, taken := make([]int, c.rows.size()), make([]bool, c.rows.size())
 	for p := range classes {
-		classes[p] = f.rows.class(p)
-		if f.rows.mixed(p) {
+		classes[p] = c.rows.class(p)
+		if c.rows.mixed(p) {
 			classes[p] = -1 - p
 		}
 	}
@@ -117,31 +130,31 @@ func (f *fitting) boundary(ctx context.Context) ([]int, error) {
 		}
 	}
 	if !slices.Contains(taken, true) {
-		return nil, f.rows.data.Errorf(-1, "the classes differ only by rounding, so they have no boundary: use another support")
+		return nil, c.rows.data.Errorf(-1, "the classes differ only by rounding, so they have no boundary: use another support")
 	}
 	return slices.DeleteFunc(upTo(len(taken)), func(p int) bool { return !taken[p] }), nil
 }
 
-func (f *fitting) givenSupport(ctx context.Context, given *dataset.Dataset) (*pointSet, error) {
-	given, err := given.Match(f.pipeline.Schema())
+func (c supportChooser) given(ctx context.Context, given *dataset.Dataset) (*pointSet, error) {
+	given, err := given.Match(c.rows.pipeline.Schema())
 	if err != nil {
 		return nil, err
 	}
-	if given, err = f.labelledRows(ctx, given); err != nil {
+	if given, err = labelledRows(ctx, given, *c.Config); err != nil {
 		return nil, err
 	}
-	classes := f.rows.data.Classes()
+	classes := c.rows.data.Classes()
 	var row []float64
 	for i := range given.Len() {
 		if !slices.Contains(classes, given.Label(i)) {
 			return nil, given.Errorf(i, "the support has the label %q, which no training row has: use one of %s", given.Label(i), quote.List(classes...))
 		}
 		row = given.Row(row, i)
-		if err := f.pipeline.Schema().CheckRow(row); err != nil {
+		if err := c.rows.pipeline.Schema().CheckRow(row); err != nil {
 			return nil, given.Errorf(i, "%v", err)
 		}
 	}
-	return newPointSet(ctx, f.pipeline, given, f.threads)
+	return newPointSet(ctx, c.rows.pipeline, given, c.threads())
 }
 
 // labelledPrototypes returns a map's units as rows.

@@ -2,7 +2,6 @@ package smnn
 
 import (
 	"github.com/topolearn/topolearn/internal/exact"
-	"github.com/topolearn/topolearn/internal/sparse"
 )
 
 const (
@@ -22,25 +21,26 @@ type trial struct {
 	votes [][]float64
 	// own holds the mean logit of each point's labels.
 	own []float64
-	// agreement holds the sum of own for each class, over the number of points in
-	// tried. Both pass over a point that votes for itself.
+	// For each class, agreement sums own over its points and tried counts them.
+	// Both leave out a point that votes for itself.
 	agreement []float64
 	tried     []int
 }
 
 // newTrial takes the coordinates of the first points, each without its own vertex.
-func (f *fitting) newTrial(m *Model, without *located, own []int32) *trial {
-	rows, classes := f.rows, len(f.rows.data.Classes())
+func newTrial(of *training, without *located) *trial {
+	rows := of.rows
+	classes := len(rows.data.Classes())
 	t := &trial{classes: classes, agreement: make([]float64, classes), tried: make([]int, classes)}
 	logits := make([]float64, classes)
 	var votes []float64
 	for p := range min(without.Rows(), mostTrialPoints) {
 		face := without.face(p)
-		sole := f.leaving.isSole(own[p])
+		sole := of.leaving.isSole(of.own[p])
 		if sole {
-			face = ownFace(own[p])
+			face = ownFace(of.own[p])
 		}
-		sparse.Combine(logits, face.Vertices, face.Values, m.weights)
+		of.model.network().Logits(logits, face.Vertices, face.Values)
 		first := len(votes)
 		for _, logit := range logits {
 			if logit != 0 {

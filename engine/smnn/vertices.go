@@ -17,7 +17,7 @@ type vertices struct {
 	points vector.Rows
 	keys   []uint64
 	labels []int32
-	// rows holds each one's place in its source; the corners have none.
+	// rows holds each one's row number in its source; the corners have none.
 	rows []int64
 	// ids is nil if the source had none.
 	ids []string
@@ -37,7 +37,7 @@ func newVertices(support *pointSet, classes []string) (v vertices, oneHot []floa
 	v.points = support.points
 	v.keys = support.keys
 	oneHot = make([]float64, support.size()*len(classes))
-	spokesmen := make([]int, support.size())
+	representatives := make([]int, support.size())
 	for t, members := range support.members {
 		weights := oneHot[t*len(classes):][:len(classes)]
 		for _, i := range members {
@@ -46,16 +46,16 @@ func newVertices(support *pointSet, classes []string) (v vertices, oneHot []floa
 		for class := range weights {
 			weights[class] /= float64(len(members))
 		}
-		i := support.spokesman(t)
-		spokesmen[t] = i
+		i := support.representative(t)
+		representatives[t] = i
 		v.rows = append(v.rows, int64(data.Position(i)))
 		v.labels = append(v.labels, int32(classOf[data.Class(i)]))
 		if data.IDs() != nil {
 			v.ids = append(v.ids, data.IDs()[i])
 		}
 	}
-	if !v.keepAsBytes(support, spokesmen) {
-		v.keepAsFloats(support, spokesmen)
+	if !v.keepAsBytes(support, representatives) {
+		v.keepAsFloats(support, representatives)
 	}
 	return v, oneHot
 }
@@ -104,10 +104,14 @@ func (v *vertices) width() int { return (len(v.bytes) + len(v.floats)) / len(v.r
 func (v *vertices) values(t int) []float64 {
 	values := make([]float64, v.width())
 	for j := range values {
-		if at := t*len(values) + j; v.bytes != nil {
+		at := t*len(values) + j
+		switch {
+		case v.bytes != nil:
 			values[j] = float64(v.bytes[at])
-		} else if values[j] = v.floats[at]; values[j] == absent {
+		case v.floats[at] == absent:
 			values[j] = math.NaN()
+		default:
+			values[j] = v.floats[at]
 		}
 	}
 	return values

@@ -6,7 +6,6 @@ import (
 
 	"github.com/topolearn/topolearn/internal/exact"
 	"github.com/topolearn/topolearn/internal/simd"
-	"github.com/topolearn/topolearn/internal/sparse"
 )
 
 func TestBlendAndSoftmaxGiveTheBitsOfTheirPlainTwins(t *testing.T) {
@@ -20,7 +19,12 @@ func TestBlendAndSoftmaxGiveTheBitsOfTheirPlainTwins(t *testing.T) {
 			}
 			rows, weights := []int32{8, 0, 3, 5}[:round%5], []float64{0.7, 0.1, 0.3, 1e-3}[:round%5]
 			want, got := slices.Repeat([]float64{7}, width+2*guard), slices.Repeat([]float64{7}, width+2*guard)
-			sparse.Combine(want[guard:][:width], rows, weights, matrix)
+			clear(want[guard:][:width])
+			for k, row := range rows {
+				for c, cell := range matrix[int(row)*width:][:width] {
+					want[guard+c] += float64(weights[k] * cell)
+				}
+			}
 			kernels.Blend(got[guard:][:width], rows, weights, matrix)
 			if !slices.Equal(got, want) {
 				t.Fatalf("%s: the blend is %v, want %v", kernels.Name, got, want)

@@ -1,5 +1,6 @@
-// Package sparse lists each batch's coordinates by vertex, so that any device
-// can sum a vertex's gradient in row order, with no atomic addition.
+// Package sparse holds a simplicial network's arithmetic on the CPU. It also lists
+// each batch's coordinates by vertex, so that any device can sum a vertex's
+// gradient in row order, with no atomic addition.
 package sparse
 
 import (
@@ -32,7 +33,7 @@ func Transpose(spec backend.SimplicialSpec) *ByVertex {
 	if len(spec.BatchStarts) == 0 {
 		return t
 	}
-	entries := len(spec.Coordinates.Values)
+	entries := spec.Coordinates.Starts[spec.BatchStarts[len(spec.BatchStarts)-1]]
 	t.Rows, t.Values = make([]int32, entries), make([]float64, entries)
 	counts := make([]int, spec.Vertices)
 	for batch, end := range spec.BatchStarts[1:] {
@@ -56,7 +57,8 @@ func (t *ByVertex) addBatch(xi backend.Coordinates, first, end int, cursors []in
 	slices.Sort(touched)
 	for _, vertex := range touched {
 		start := t.Starts[len(t.Starts)-1]
-		t.Starts, cursors[vertex] = append(t.Starts, start+cursors[vertex]), start
+		t.Starts = append(t.Starts, start+cursors[vertex])
+		cursors[vertex] = start
 	}
 	for row := first; row < end; row++ {
 		for entry := xi.Starts[row]; entry < xi.Starts[row+1]; entry++ {
@@ -70,7 +72,8 @@ func (t *ByVertex) addBatch(xi backend.Coordinates, first, end int, cursors []in
 		for _, value := range t.Values[t.Starts[firstGroup+g]:cursors[vertex]] {
 			mass += value
 		}
-		t.Masses, cursors[vertex] = append(t.Masses, mass), 0
+		t.Masses = append(t.Masses, mass)
+		cursors[vertex] = 0
 	}
 	t.BatchStarts = append(t.BatchStarts, len(t.Vertices))
 	t.LargestBatch = max(t.LargestBatch, end-first)

@@ -1,6 +1,7 @@
 package backendtest
 
 import (
+	"errors"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -14,7 +15,9 @@ const simplicialTolerance = 1e-9
 type simplicialCase struct {
 	name                                   string
 	rows, vertices, classes, longest, cuts int
-	weightScale, rate                      float64
+	// unbatched rows come after the last batch.
+	unbatched         int
+	weightScale, rate float64
 }
 
 func simplicialCases() []simplicialCase {
@@ -24,6 +27,7 @@ func simplicialCases() []simplicialCase {
 		{name: "small support, damped", rows: 517, vertices: 5, classes: 3, longest: 3, cuts: 1, weightScale: 1, rate: 0.5},
 		{name: "many classes and entries", rows: 45, vertices: 150, classes: 71, longest: 70, cuts: 2, weightScale: 3, rate: 0.1},
 		{name: "empty batches", rows: 6, vertices: 11, classes: 2, longest: 3, cuts: 15, weightScale: 1, rate: 1},
+		{name: "rows in no batch", rows: 50, vertices: 13, classes: 4, longest: 4, cuts: 2, unbatched: 19, weightScale: 1, rate: 0.1},
 		{name: "huge logits", rows: 40, vertices: 13, classes: 4, longest: 4, cuts: 3, weightScale: 2000, rate: 0.1},
 	}
 }
@@ -42,7 +46,8 @@ func (c simplicialCase) problem() (spec backend.SimplicialSpec, weights []float6
 		}
 		xi.Starts = append(xi.Starts, len(xi.Values))
 	}
-	starts := append(generate(c.cuts, func() int { return r.IntN(c.rows + 1) }), 0, c.rows)
+	batched := c.rows - c.unbatched
+	starts := append(generate(c.cuts, func() int { return r.IntN(batched + 1) }), 0, batched)
 	slices.Sort(starts)
 	return backend.SimplicialSpec{
 		Coordinates: xi, Vertices: c.vertices, Classes: c.classes, BatchStarts: starts,
@@ -132,4 +137,12 @@ func checkSimplicial(t *testing.T, device backend.Backend, c simplicialCase) {
 	unlabelled := spec
 	unlabelled.Labels, unlabelled.BatchStarts = nil, nil
 	checkLogits("logits without labels", open(unlabelled, start), start)
+}
+
+func checkUnknownLoss(t *testing.T, device backend.Backend) {
+	spec, _ := simplicialCases()[0].problem()
+	spec.Loss = -1
+	if _, err := device.OpenSimplicial(t.Context(), spec); !errors.Is(err, backend.ErrUnsupported) {
+		t.Errorf("got %v, want backend.ErrUnsupported", err)
+	}
 }

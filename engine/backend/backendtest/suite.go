@@ -21,6 +21,7 @@ func Run(t *testing.T, device backend.Backend) {
 	}
 	t.Run("map/failing source", func(t *testing.T) { checkFailingSource(t, device) })
 	t.Run("map/cancelled", func(t *testing.T) { checkCancelled(t, device) })
+	t.Run("simplicial/unknown loss", func(t *testing.T) { checkUnknownLoss(t, device) })
 	for _, c := range simplicialCases() {
 		t.Run("simplicial/"+c.name, func(t *testing.T) { checkSimplicial(t, device, c) })
 	}

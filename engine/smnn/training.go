@@ -1,0 +1,91 @@
+package smnn
+
+import (
+	"context"
+	"math"
+
+	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/engine/smnn/internal/vector"
+)
+
+const (
+	// fewestToTune is the distinct rows below which a choice would rest on chance.
+	fewestToTune = 50
+	// Each locality is tried on so many points.
+	localityTrialPoints = 1024
+)
+
+// localities are those worth trying; the first suits the most tables.
+var localities = []float64{0.1, 0.03, 0.3}
+
+// training is a model with one-hot weights, and what it was chosen from.
+type training struct {
+	Config
+	model *Model
+	// rows is the training rows, or a sample of those that stream. support is the
+	// points that became vertices, and own holds the vertex at each point of rows, or -1.
+	rows, support *pointSet
+	own           []int32
+	leaving       leaving
+}
+
+// run trains the weights on data, and scores them.
+func (t *training) run(ctx context.Context, data *dataset.Large, streams bool) (*Model, error) {
+	loop, err := newEpochLoop(ctx, t, data, streams)
+	if err != nil {
+		return nil, err
+	}
+	train := trainInMemory
+	if streams {
+		train = trainOnStream
+	}
+	if err := loop.keeper.Close(train(ctx, t, data, loop)); err != nil {
+		return nil, err
+	}
+	return t.model, nil
+}
+
+// firstPoints asks for the coordinates of the first points, each without its own vertex.
+func (t *training) firstPoints(most int) search {
+	return search{rows: t.rows.points.Slice(0, min(t.rows.size(), most)), skips: t.own, threads: t.threads()}
+}
+
+// chooseLocality takes that of least log loss on some of the rows, with their
+// own vertices left out.
+func (t *training) chooseLocality(ctx context.Context) error {
+	m := t.model
+	best := localities[0]
+	leastLoss := math.Inf(1)
+	for _, lambda := range localities {
+		if t.rows.size() < fewestToTune {
+			break
+		}
+		without, err := localGeometry(m.vertices.points, m.cloud(m.kernels), lambda).locate(ctx, t.firstPoints(localityTrialPoints))
+		if err != nil {
+			return err
+		}
+		if _, loss := newTrial(t, without).bestFactor(); loss < leastLoss {
+			best, leastLoss = lambda, loss
+		}
+	}
+	t.noticef("locality: %g", best)
+	t.Locality = &best
+	m.description.Settings = t.saved()
+	return nil
+}
+
+// start scales the one-hot weights, and chooses the teaching. Only Local needs
+// without, the coordinates of the first points, each without its own vertex.
+func (t *training) start(without *located) teaching {
+	if t.Method != Local {
+		return alwaysOwn
+	}
+	votes := newTrial(t, without)
+	factor, _ := votes.bestFactor()
+	vector.Scale(t.model.weights, factor)
+	if votes.misleads() {
+		t.noticef("near rows mostly differ in class, so each vertex learns from its own rows alone")
+		return alwaysOwn
+	}
+	return t.leaving.teachesOwn
+}
