@@ -11,7 +11,6 @@ import (
 	"gorgonia.org/tensor"
 
 	"github.com/topolearn/topolearn/engine/dataset"
-	"github.com/topolearn/topolearn/engine/internal/weighing"
 	"github.com/topolearn/topolearn/engine/stm"
 )
 
@@ -30,12 +29,12 @@ type Layer struct {
 	Sigma float64
 
 	settings stm.Config
-	weighing weighing.Func
+	start    *stm.Model
 	width    int
 	// name keeps two layers apart, since gorgonia merges nodes that look alike.
 	name string
 	// last is the weighing of the batch that is being run.
-	last weighing.Result
+	last stm.Weighing
 }
 
 var layersMade atomic.Int64
@@ -48,12 +47,13 @@ var layersMade atomic.Int64
 // of the grid for each row, such as its class's in Settings().Anchors, or NaN
 // for an unlabelled row.
 func New(start *stm.Model, codes, anchors *gorgonia.Node) (*Layer, error) {
-	l := &Layer{settings: start.Settings(), width: len(start.Features()), name: fmt.Sprintf("map %d", layersMade.Add(1))}
-	if err := l.check(start, codes, anchors); err != nil {
+	l := &Layer{start: start, settings: start.Settings(), width: len(start.Features()), name: fmt.Sprintf("map %d", layersMade.Add(1))}
+	if err := l.check(codes, anchors); err != nil {
 		return nil, err
 	}
-	var err error
-	if l.weighing, err = weighing.Of(start); err != nil {
+	prototypes := slices.Concat(start.Prototypes()...)
+	// Weighing no rows finds out whether this kind of map can be a layer.
+	if _, err := start.Weigh(nil, prototypes, nil, 0); err != nil {
 		return nil, err
 	}
 	if l.settings.Sigma != nil {
@@ -61,17 +61,17 @@ func New(start *stm.Model, codes, anchors *gorgonia.Node) (*Layer, error) {
 	}
 	shape := tensor.Shape{l.settings.Units, l.width}
 	l.Prototypes = gorgonia.NewMatrix(codes.Graph(), codes.Dtype(), gorgonia.WithName(l.name+" prototypes"), gorgonia.WithShape(shape...),
-		gorgonia.WithValue(newValue(codes.Dtype(), shape, slices.Concat(start.Prototypes()...))))
+		gorgonia.WithValue(newValue(codes.Dtype(), shape, prototypes)))
 	if err := l.build(codes, anchors); err != nil {
 		return nil, err
 	}
 	return l, nil
 }
 
-func (l *Layer) check(start *stm.Model, codes, anchors *gorgonia.Node) error {
+func (l *Layer) check(codes, anchors *gorgonia.Node) error {
 	p := l.settings.Preparation
 	switch {
-	case p.Scale != dataset.ScaleNone || p.Transforms != nil || p.Weights != nil || p.Components > 0 || !slices.Equal(start.Features(), start.Schema().Names()):
+	case p.Scale != dataset.ScaleNone || p.Transforms != nil || p.Weights != nil || p.Components > 0 || !slices.Equal(l.start.Features(), l.start.Schema().Names()):
 		return errors.New("a layer takes codes as they are: fit its map with dataset.ScaleNone and no other preparation")
 	case codes == nil || codes.Dims() != 2 || codes.Dtype() != tensor.Float32 && codes.Dtype() != tensor.Float64:
 		return errors.New("the codes must be a matrix of float32 or float64")
@@ -115,7 +115,7 @@ func (l *Layer) weigh(inputs [][]float64) (weights []float64, err error) {
 	if len(inputs) > 2 {
 		anchors = inputs[2]
 	}
-	l.last, err = l.weighing(inputs[0], inputs[1], anchors, l.Sigma)
+	l.last, err = l.start.Weigh(inputs[0], inputs[1], anchors, l.Sigma)
 	return l.last.Weights, err
 }
 

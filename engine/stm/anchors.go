@@ -47,20 +47,21 @@ func anchorPlaces(g Grid, anchors map[string]Point, classes []string) (places []
 }
 
 // resolveAnchors leaves the config with an anchor for each class and no other.
-func (c *Config) resolveAnchors(ctx context.Context, rows *trainingRows) error {
-	classes, given := rows.data.Classes(), maps.Clone(c.Anchors)
-	if len(classes) > c.Units {
+func (f *fitting) resolveAnchors(ctx context.Context) error {
+	classes := f.rows.Data.Classes()
+	given := maps.Clone(f.Anchors)
+	if len(classes) > f.Units {
 		side := defaultSide(1, len(classes))
-		return fmt.Errorf("a %v grid has no room for %d classes: use %v or larger", c.Grid, len(classes), Rect(side, side))
+		return fmt.Errorf("a %v grid has no room for %d classes: use %v or larger", f.Grid, len(classes), Rect(side, side))
 	}
-	c.Anchors = map[string]Point{}
+	f.Anchors = map[string]Point{}
 	if given == nil {
-		means, err := rows.classMeans(ctx, c.Backend)
+		means, err := f.rows.ClassMeans(ctx)
 		if err != nil {
 			return err
 		}
-		for class, point := range layOut(c.Grid, means) {
-			c.Anchors[classes[class]] = point
+		for class, point := range layOut(f.rows.Kernels, f.Grid, means) {
+			f.Anchors[classes[class]] = point
 		}
 		return nil
 	}
@@ -72,10 +73,10 @@ func (c *Config) resolveAnchors(ctx context.Context, rows *trainingRows) error {
 			})
 		}
 		if class < 0 {
-			c.noticef("warning: no training row has the label %q, so its anchor is left out", label)
+			f.noticef("warning: no training row has the label %q, so its anchor is left out", label)
 			continue
 		}
-		c.Anchors[classes[class]] = slices.Clone(given[label])
+		f.Anchors[classes[class]] = slices.Clone(given[label])
 	}
 	return nil
 }

@@ -29,6 +29,7 @@ func (f *fitting) openCheckpoint(ctx context.Context) (err error) {
 		Config
 		OwnOperator bool   `json:"operator"`
 		Given       uint32 `json:"starting_prototypes"`
+		Reused      uint32 `json:"pipeline,omitempty"`
 	}{Config: f.saved(), OwnOperator: f.Operator != nil}
 	if f.Start == StartGiven {
 		given, err := f.givenStart(ctx)
@@ -37,9 +38,16 @@ func (f *fitting) openCheckpoint(ctx context.Context) (err error) {
 		}
 		settings.Given = crc32.ChecksumIEEE(buffer.Bytes(given))
 	}
+	if f.Pipeline != nil {
+		reused, err := f.Pipeline.MarshalJSON()
+		if err != nil {
+			return err
+		}
+		settings.Reused = crc32.ChecksumIEEE(reused)
+	}
 	var saved *modelfile.File
-	f.keeper, saved, err = checkpoint.Open(ctx, f.rows.all, checkpoint.Options{
-		Path: f.Checkpoint, Resume: f.Resume, Settings: settings, Threads: f.rows.threads, Notice: f.Notice,
+	f.keeper, saved, err = checkpoint.Open(ctx, f.rows.All, checkpoint.Options{
+		Path: f.Checkpoint, Resume: f.Resume, Settings: settings, Threads: f.rows.Threads, Notice: f.Notice,
 	}, &f.position)
 	if err != nil || saved == nil {
 		return err
@@ -48,11 +56,11 @@ func (f *fitting) openCheckpoint(ctx context.Context) (err error) {
 		return errInconsistent
 	}
 	if f.Run > 0 {
-		if err := readTensor(saved, "best", &f.Best.prototypes, f.Units*f.rows.columns); err != nil {
+		if err := readTensor(saved, "best", &f.Best.prototypes, f.Units*f.rows.Width()); err != nil {
 			return err
 		}
 	}
-	return readTensor(saved, "current", &f.Current.prototypes, f.Units*f.rows.columns)
+	return readTensor(saved, "current", &f.Current.prototypes, f.Units*f.rows.Width())
 }
 
 // finishRun trains the current run from where it stands, and keeps each epoch.
@@ -70,19 +78,19 @@ func (f *fitting) finishRun(ctx context.Context, t *training) (finished result, 
 	if finished.History, err = t.run(ctx); err != nil {
 		return finished, err
 	}
-	finished.prototypes, err = t.prototypes()
+	finished.prototypes, err = t.session.Current()
 	f.Current = result{}
 	return finished, err
 }
 
 func (f *fitting) keep(t *training) error {
-	prototypes, err := t.prototypes()
+	prototypes, err := t.session.Current()
 	if err != nil {
 		return err
 	}
-	tensors := map[string]modelfile.Tensor{"current": modelfile.Matrix(prototypes, f.rows.columns)}
+	tensors := map[string]modelfile.Tensor{"current": modelfile.Matrix(prototypes, f.rows.Width())}
 	if f.Run > 0 {
-		tensors["best"] = modelfile.Matrix(f.Best.prototypes, f.rows.columns)
+		tensors["best"] = modelfile.Matrix(f.Best.prototypes, f.rows.Width())
 	}
 	stage := fmt.Sprintf("epoch %d of %d", len(t.history.Errors), t.epochs)
 	if f.Run == f.Restarts {

@@ -3,6 +3,8 @@ package stm
 import (
 	"github.com/topolearn/topolearn/engine/backend"
 	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/engine/internal/prepare"
+	"github.com/topolearn/topolearn/engine/internal/rows"
 )
 
 // Kind is a member of the family of maps.
@@ -29,6 +31,8 @@ const (
 	Euclidean Metric = "euclidean"
 	Cosine    Metric = "cosine"
 )
+
+var metrics = map[Metric]rows.Metric{"": rows.Euclidean, Euclidean: rows.Euclidean, Cosine: rows.Cosine}
 
 // Kernel is the shape of the neighbourhood φ.
 type Kernel string
@@ -92,7 +96,10 @@ type Config struct {
 	// Units is the size of a k-means or LVQ model.
 	Units       int                 `json:"units"`
 	Preparation dataset.Preparation `json:"preparation"`
-	Metric      Metric              `json:"metric"`
+	// Pipeline, from [Model.Pipeline], is used as it is, instead of a Preparation. With
+	// Prototypes, it lets a map go on learning from other rows in the same space.
+	Pipeline *prepare.Pipeline `json:"-"`
+	Metric   Metric            `json:"metric"`
 
 	// Epochs is 300 at most for batch k-means, and 20 otherwise.
 	Epochs int `json:"epochs"`
@@ -148,6 +155,22 @@ type Config struct {
 	Progress func(Progress) `json:"-"`
 	// Notice is told what was chosen automatically, and what looks wrong.
 	Notice func(string) `json:"-"`
+}
+
+// NeedsMemory names the setting, if there is one, that visits rows one by one
+// and so needs them all in one process's memory. Anchor columns do too.
+func (c Config) NeedsMemory() string {
+	switch {
+	case c.Kind == LVQ:
+		return "LVQ"
+	case c.Mode == Online || c.BatchSize > 0 || c.Rate != nil:
+		return "the online mode"
+	case c.Refine > 0:
+		return "refining"
+	case c.Operator != nil:
+		return "an operator of your own"
+	}
+	return ""
 }
 
 // Progress reports an epoch.

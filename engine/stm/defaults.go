@@ -40,9 +40,10 @@ func (c *Config) resolveKind(data *dataset.Dataset) error {
 		}
 	}
 	c.Metric = cmp.Or(c.Metric, Euclidean)
-	if scale := c.Preparation.Scale; c.Metric == Cosine && (scale == "" || scale == dataset.ScaleAuto) {
-		c.Preparation.Scale = dataset.ScaleNone
-		c.noticef("scale: none (cosine distance)")
+	asked, suited := c.Preparation.Scale, metrics[c.Metric].Scale
+	if suited != "" && c.Pipeline == nil && (asked == "" || asked == dataset.ScaleAuto) {
+		c.Preparation.Scale = suited
+		c.noticef("scale: %s (%s distance)", suited, c.Metric)
 	}
 	switch {
 	case c.Kind == STM && !labelled && !anchored:

@@ -14,7 +14,7 @@
 //
 // [Fit] trains any of them, or an [Operator] of your own, and the zero [Config]
 // is a good start: an STM for labelled rows and a SOM for the rest. The [Model]
-// places rows ([Model.Predict], [Model.PredictRow], [Model.Explain]), scores
+// predicts rows ([Model.Predict], [Model.PredictRow], [Model.Explain]), scores
 // them ([Model.Evaluate]), turns any point of its grid into data
 // ([Model.Generate]), and groups its units ([Model.Segment], [Model.Profile]).
 //

@@ -5,11 +5,12 @@ import (
 	"iter"
 	"math"
 
+	"github.com/topolearn/topolearn/engine/internal/rows"
+
 	"github.com/topolearn/topolearn/engine/backend"
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/internal/scoring"
 	"github.com/topolearn/topolearn/engine/score"
-	"github.com/topolearn/topolearn/internal/collective"
 	"github.com/topolearn/topolearn/internal/exact"
 )
 
@@ -42,17 +43,18 @@ func (m *Model) Evaluate(ctx context.Context, data *dataset.Dataset, device back
 // EvaluateParts is Evaluate for rows that come in parts and, unless ranks is nil,
 // from several ranks. Neither changes the scores.
 func (m *Model) EvaluateParts(ctx context.Context, parts iter.Seq2[*dataset.Dataset, error], ranks dataset.Ranks, device backend.Backend) (Scores, error) {
-	t := tally{Sums: make([]exact.Sum, scoreSums), Labels: scoring.Tally{}}
+	t := newTally()
 	nothing := &dataset.Error{Row: -1, Problem: problemNothingToScore}
 	for part, err := range parts {
-		if err == nil {
-			nothing, err = part.Errorf(-1, problemNothingToScore), m.tally(ctx, &t, part, device)
-		}
 		if err != nil {
 			return Scores{}, err
 		}
+		nothing = part.Errorf(-1, problemNothingToScore)
+		if err := m.tallyPart(ctx, t, part, device); err != nil {
+			return Scores{}, err
+		}
 	}
-	if err := collective.Merge(ctx, ranks, t, t.merge); err != nil {
+	if err := t.Pool(ctx, ranks); err != nil {
 		return Scores{}, err
 	}
 	if t.Rows == 0 {
@@ -61,19 +63,12 @@ func (m *Model) EvaluateParts(ctx context.Context, parts iter.Seq2[*dataset.Data
 	if mismatch := t.Labels.Mismatch(m.description.Classes); mismatch != "" {
 		return Scores{}, &dataset.Error{File: nothing.File, Row: -1, Problem: mismatch}
 	}
-	s := Scores{
-		Rows: t.Rows, SkippedRows: t.Skipped, QuantizationError: t.Sums[sumOfDistances].Mean(), Inertia: t.Sums[sumOfSquares].Total(),
-		TopographicError: t.mean(sumOfTears), AnchorAccuracy: t.mean(sumOfAnchorHits), AnchorDistance: t.mean(sumOfAnchorDistances),
-	}
-	if m.labels != nil {
-		s.Classification = t.Labels.Classification(m.description.Classes)
-	}
-	return s, nil
+	return m.scores(t), nil
 }
 
 const problemNothingToScore = "every row lacks a value, so there is nothing to score"
 
-// The sums of a tally, each over the rows that have such a value.
+// The sums of a tally.
 const (
 	sumOfDistances = iota
 	sumOfSquares
@@ -83,67 +78,96 @@ const (
 	scoreSums
 )
 
-// tally is what scores are made from. Its fields travel between ranks.
-type tally struct {
-	Rows, Skipped int
-	Sums          []exact.Sum
-	Labels        scoring.Tally
+func newTally() *rows.Tally {
+	return &rows.Tally{Sums: make([]exact.Sum, scoreSums), Labels: scoring.Tally{}}
 }
 
-func (t *tally) merge(other tally) {
-	t.Rows, t.Skipped = t.Rows+other.Rows, t.Skipped+other.Skipped
-	for k := range t.Sums {
-		t.Sums[k].Merge(&other.Sums[k])
+func (m *Model) scores(t *rows.Tally) Scores {
+	return Scores{
+		Rows: t.Rows, SkippedRows: t.Skipped, Classification: t.Labels.Classification(m.description.Classes),
+		QuantizationError: t.Sums[sumOfDistances].Mean(), Inertia: t.Sums[sumOfSquares].Total(),
+		TopographicError: t.Mean(sumOfTears), AnchorAccuracy: t.Mean(sumOfAnchorHits), AnchorDistance: t.Mean(sumOfAnchorDistances),
 	}
-	t.Labels.Merge(other.Labels)
 }
 
-// mean is nil if no row had a value.
-func (t *tally) mean(sum int) *float64 {
-	if t.Sums[sum].Count() == 0 {
-		return nil
+// tallyRow counts a row in all but the labels. Its class is one of classes, and anchors may be nil.
+func (m *Model) tallyRow(t *rows.Tally, row rows.Match, classes []string, anchors rowAnchors) {
+	g := &m.description.Settings.Grid
+	winner := int(row.Winner)
+	distance := m.space.Distance(row.Squared)
+	t.Rows++
+	t.Sums[sumOfDistances].Add(distance)
+	t.Sums[sumOfSquares].Add(distance * distance)
+	if m.description.Settings.onGrid() {
+		t.Sums[sumOfTears].Add(oneIf(row.RunnerUp >= 0 && !g.touch(winner, int(row.RunnerUp))))
 	}
-	return new(t.Sums[sum].Mean())
+	if m.regions != nil && row.Class >= 0 {
+		t.Sums[sumOfAnchorHits].Add(oneIf(m.description.Classes[m.regions[winner]] == classes[row.Class]))
+	}
+	if anchors != nil && anchors.known(row.Index) {
+		t.Sums[sumOfAnchorDistances].Add(math.Sqrt(g.squared(anchors[row.Index], g.unitPlace(winner))))
+	}
 }
 
-func (m *Model) tally(ctx context.Context, t *tally, data *dataset.Dataset, device backend.Backend) error {
+func (m *Model) tallyPart(ctx context.Context, t *rows.Tally, part *dataset.Dataset, device backend.Backend) error {
 	g, onGrid := m.grid()
-	p, err := m.place(ctx, data, device, onGrid)
+	a, err := m.assign(ctx, part, device, onGrid)
 	if err != nil {
 		return err
 	}
 	var anchors rowAnchors
 	if m.description.AnchorAxes != nil {
-		anchors = newRowAnchors(g, m.description.AnchorAxes, p.data)
+		anchors = newRowAnchors(g, m.description.AnchorAxes, a.data)
 	}
-	for i, skipped := range p.skipped {
+	classes := a.data.Classes()
+	for i, skipped := range a.skipped {
 		if skipped {
 			t.Skipped++
 			continue
 		}
-		t.Rows++
-		winner, distance := int(p.Winners[i]), m.frame.distance(p.Distances[i])
-		t.Sums[sumOfDistances].Add(distance)
-		t.Sums[sumOfSquares].Add(distance * distance)
+		row := rows.Match{Index: i, Class: int32(a.data.Class(i)), Winner: a.Winners[i], Squared: a.Distances[i]}
 		if onGrid {
-			t.Sums[sumOfTears].Add(oneIf(p.RunnersUp[i] >= 0 && !g.touch(winner, int(p.RunnersUp[i]))))
+			row.RunnerUp = a.RunnersUp[i]
 		}
-		if m.regions != nil && p.data.Class(i) >= 0 {
-			t.Sums[sumOfAnchorHits].Add(oneIf(m.description.Classes[m.regions[winner]] == p.data.Label(i)))
-		}
-		if anchors != nil && anchors.known(i) {
-			t.Sums[sumOfAnchorDistances].Add(math.Sqrt(g.squared(anchors[i], g.unitPlace(winner))))
-		}
+		m.tallyRow(t, row, classes, anchors)
 	}
 	if m.labels == nil {
 		return nil
 	}
-	return t.Labels.Add(p.data, m.description.Classes, func(i int) int {
-		if p.skipped[i] {
+	return t.Labels.Add(a.data, m.description.Classes, func(i int) int {
+		if a.skipped[i] {
 			return -1
 		}
-		return int(m.answers()[p.labelling[i]])
+		return int(m.answers()[a.labelling[i]])
 	})
+}
+
+// score gives the scores that Evaluate would for the data, of which f.rows are the usable ones.
+func (f *fitting) score(ctx context.Context, m *Model, data *dataset.Large) (Scores, error) {
+	if m.refined != nil {
+		if err := f.session.SetPrototypes(m.prototypes); err != nil {
+			return Scores{}, err
+		}
+	}
+	t := newTally()
+	classes := m.description.Classes
+	if err := f.session.EachMatch(ctx, f.onGrid(), func(row rows.Match) { m.tallyRow(t, row, classes, f.rowAnchors) }); err != nil {
+		return Scores{}, err
+	}
+	if err := t.Pool(ctx, data.Options().Ranks); err != nil {
+		return Scores{}, err
+	}
+	t.Skipped = data.Len() - t.Rows
+	// A label is listed even if all its rows were skipped.
+	for _, label := range data.Outline().Classes() {
+		t.Labels[label] = make([]int, len(classes))
+	}
+	for unit, counts := range f.votes {
+		for class, count := range counts {
+			t.Labels[classes[class]][m.answers()[unit]] += count
+		}
+	}
+	return m.scores(t), nil
 }
 
 func oneIf(condition bool) float64 {

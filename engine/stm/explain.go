@@ -6,6 +6,8 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/topolearn/topolearn/engine/internal/rows"
+
 	"github.com/topolearn/topolearn/engine/backend"
 	"github.com/topolearn/topolearn/engine/dataset"
 )
@@ -30,31 +32,29 @@ type ColumnShare struct {
 
 // Explain explains one row, given as to [Model.PredictRow].
 func (m *Model) Explain(row []float64) (Explanation, error) {
-	prediction, err := m.PredictRow(row)
+	mapper := m.mappers.Get().(*rows.Mapper)
+	defer m.mappers.Put(mapper)
+	prediction, prepared, err := m.predictRow(mapper, row)
 	if err != nil || prediction.Skipped {
 		return Explanation{Prediction: prediction}, err
 	}
-	reader := m.rowReader()
-	defer m.rowReaders.Put(reader)
-	if err := reader.store(reader.stored, row); err != nil {
-		return Explanation{}, err
-	}
-	runnerUp, _ := nearestUnit(reader.stored, m.prototypes, func(unit int) bool { return unit != prediction.Unit })
-	return Explanation{prediction, runnerUp, m.columnShares(row, reader.stored, prediction.Unit)}, nil
+	runnerUp, _ := nearestUnit(m.kernels, prepared, m.prototypes, func(unit int) bool { return unit != prediction.Unit })
+	return Explanation{prediction, runnerUp, m.columnShares(row, prepared, prediction.Unit)}, nil
 }
 
 // ExplainAll explains every row, in order, with its index in the data.
 func (m *Model) ExplainAll(ctx context.Context, data *dataset.Dataset, device backend.Backend) (iter.Seq2[int, Explanation], error) {
-	p, err := m.place(ctx, data, device, true)
+	a, err := m.assign(ctx, data, device, true)
 	if err != nil {
 		return nil, err
 	}
 	return func(yield func(int, Explanation) bool) {
-		scratch := make([]float32, m.frame.width())
-		for i := range p.data.Len() {
-			e := Explanation{Prediction: m.placed(p, i)}
+		scratch := make([]float32, m.space.Width())
+		for i := range a.data.Len() {
+			e := Explanation{Prediction: m.predictionAt(a, i)}
 			if !e.Skipped {
-				e.RunnerUp, e.Columns = int(p.RunnersUp[i]), m.columnShares(p.data.Row(nil, i), p.rows.row(scratch, i), e.Unit)
+				e.RunnerUp = int(a.RunnersUp[i])
+				e.Columns = m.columnShares(a.data.Row(nil, i), a.table.Row(scratch, i), e.Unit)
 			}
 			if !yield(i, e) {
 				return
@@ -63,22 +63,26 @@ func (m *Model) ExplainAll(ctx context.Context, data *dataset.Dataset, device ba
 	}, nil
 }
 
-func (m *Model) columnShares(row []float64, stored []float32, unit int) []ColumnShare {
-	prototype, sources := widened(m.prototype(unit)), m.frame.pipeline.Sources()
-	columns, shown := m.Schema().Columns, m.frame.original(prototype)
+func (m *Model) columnShares(row []float64, prepared []float32, unit int) []ColumnShare {
+	prototype := rows.Converted[float64](m.prototype(unit))
+	sources := m.space.Pipeline.Sources()
+	columns := m.Schema().Columns
+	shown := m.space.Original(prototype)
 	if sources == nil {
-		columns, sources = nil, countTo(len(stored))
-		row, shown = m.frame.scaled(widened(stored)), m.frame.scaled(prototype)
-		for _, name := range m.frame.pipeline.Features() {
+		columns = nil
+		sources = countTo(len(prepared))
+		row, shown = m.space.Features(rows.Converted[float64](prepared)), m.space.Features(prototype)
+		for _, name := range m.space.Pipeline.Features() {
 			columns = append(columns, dataset.Column{Name: name})
 		}
 	}
-	shares, total := make([]ColumnShare, len(columns)), 0.0
+	shares := make([]ColumnShare, len(columns))
+	total := 0.0
 	for j, column := range columns {
 		shares[j] = ColumnShare{Column: column, Value: row[j], Prototype: shown[j]}
 	}
 	for feature, j := range sources {
-		gap := float64(stored[feature]) - prototype[feature]
+		gap := float64(prepared[feature]) - prototype[feature]
 		shares[j].Share += float64(gap * gap)
 		total += float64(gap * gap)
 	}

@@ -5,7 +5,8 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/topolearn/topolearn/cpu"
+	"github.com/topolearn/topolearn/engine/internal/rows"
+
 	"github.com/topolearn/topolearn/engine/backend"
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/internal/checkpoint"
@@ -25,6 +26,43 @@ func Fit(ctx context.Context, data *dataset.Dataset, config Config) (*Model, err
 // FitLarge is Fit for rows that are in a file or on several ranks, and gives
 // every rank the model that Fit would. See [Config.NeedsMemory] for the exceptions.
 func FitLarge(ctx context.Context, data *dataset.Large, config Config) (*Model, error) {
+	return fit(ctx, data, config, func(*fitting, *Model) error { return nil })
+}
+
+// FitAndScore is FitLarge followed by [Model.EvaluateParts] on the same rows, which
+// it need not prepare or send to the device again. It calls fitted, unless that is
+// nil, between the two.
+func FitAndScore(ctx context.Context, data *dataset.Large, config Config, fitted func()) (m *Model, scores Scores, err error) {
+	m, err = fit(ctx, data, config, func(f *fitting, m *Model) (err error) {
+		if fitted != nil {
+			fitted()
+		}
+		scores, err = f.score(ctx, m, data)
+		return err
+	})
+	return m, scores, err
+}
+
+// fitting is a resolved Config with its rows and its operator.
+type fitting struct {
+	Config
+	rows     *rows.Set
+	session  *rows.Session
+	operator operator
+	// unitClasses is an STM's regions, or the classes of an LVQ's units.
+	unitClasses []int32
+	anchorAxes  []anchorAxis
+	rowAnchors  rowAnchors
+	// votes is by the prototypes that give the labels: the refined ones, if there are any.
+	votes rows.Votes
+
+	position
+	// keeper is nil without checkpoints.
+	keeper *checkpoint.Keeper
+}
+
+// fit trains a model, and hands it to use while the session is still open.
+func fit(ctx context.Context, data *dataset.Large, config Config, use func(*fitting, *Model) error) (*Model, error) {
 	usable, err := prepare.Usable(ctx, data)
 	if err != nil {
 		return nil, err
@@ -33,64 +71,67 @@ func FitLarge(ctx context.Context, data *dataset.Large, config Config) (*Model, 
 		defer usable.Close()
 	}
 	f := &fitting{Config: config}
-	f.Backend = orCPU(f.Backend)
-	if err := cmp.Or(f.resolveKind(usable.Outline()), scoring.CheckClasses(usable.Outline())); err != nil {
+	if err := f.load(ctx, usable); err != nil {
 		return nil, err
 	}
-	if err := f.checkPlacing(ctx, usable); err != nil {
-		return nil, err
-	}
-	f.rows, err = newTrainingRows(ctx, usable, f.Config)
-	defer f.rows.close()
-	if err == nil {
-		err = f.setUp(ctx)
-	}
-	if err != nil {
+	defer f.rows.Close()
+	if err := f.setUp(ctx); err != nil {
 		return nil, err
 	}
 	m, err := f.train(ctx)
-	if err = f.keeper.Close(err); err != nil {
+	err = f.keeper.Close(err)
+	if err == nil && f.Segments > 0 {
+		m, err = m.Segment(ctx, f.Segments, false)
+	} else if err == nil {
+		err = m.seal()
+	}
+	if err == nil {
+		err = use(f, m)
+	}
+	if err := cmp.Or(err, f.closeSession()); err != nil {
 		return nil, err
 	}
-	if f.Segments > 0 {
-		return m.Segment(ctx, f.Segments, false)
-	}
-	return m, m.seal()
+	return m, nil
 }
 
-// fitting is a resolved Config with its rows and its operator.
-type fitting struct {
-	Config
-	rows     *trainingRows
-	operator operator
-	// unitClasses is an STM's regions, or the classes of an LVQ's units.
-	unitClasses []int32
-	anchorAxes  []anchorAxis
-	rowAnchors  rowAnchors
-
-	position
-	// keeper is nil without checkpoints.
-	keeper *checkpoint.Keeper
+// load resolves the kind, and prepares the rows.
+func (f *fitting) load(ctx context.Context, data *dataset.Large) (err error) {
+	if err := cmp.Or(f.resolveKind(data.Outline()), scoring.CheckClasses(data.Outline())); err != nil {
+		return err
+	}
+	needsMemory := f.NeedsMemory()
+	if f.Kind == STM && len(data.Outline().AnchorValues()) > 0 {
+		needsMemory = cmp.Or(needsMemory, "an anchor for each row")
+	}
+	f.rows, err = rows.Load(ctx, data, rows.Options{
+		Pipeline: f.Pipeline, Preparation: f.Preparation, Metric: metrics[f.Metric], NeedsMemory: needsMemory,
+		Seed: f.Seed, Backend: f.Backend, Notice: f.Notice,
+	})
+	return err
 }
 
-func orCPU(device backend.Backend) backend.Backend {
-	if device == nil {
-		return cpu.Default()
+func (f *fitting) closeSession() error {
+	session := f.session
+	if session == nil {
+		return nil
 	}
-	return device
+	f.session = nil
+	return session.Close()
 }
 
 // setUp resolves the settings that depend on the rows, and makes the operator.
 func (f *fitting) setUp(ctx context.Context) (err error) {
-	data, askedTolerance := f.rows.data, f.Tolerance > 0
-	f.Preparation = f.rows.frame.pipeline.Settings()
-	if err := f.resolveSize(f.rows.all.Len(), f.rows.columns, len(data.Classes()), len(data.AnchorValues())); err != nil {
+	data := f.rows.Data
+	askedTolerance := f.Tolerance > 0
+	f.Preparation = f.rows.Pipeline.Settings()
+	if err := f.resolveSize(f.rows.Len(), f.rows.Width(), len(data.Classes()), len(data.AnchorValues())); err != nil {
 		return err
 	}
 	f.resolveTraining()
 	switch {
 	case f.Kind == KMeans:
-		f.operator, err = kMeansOperator(), f.checkDistinctRows(ctx)
+		f.operator = kMeansOperator()
+		err = f.checkDistinctRows(ctx)
 	case f.Kind == SOM:
 		f.operator = f.neighbourhoodOperator(nil)
 	case f.Kind == LVQ:
@@ -112,34 +153,34 @@ func (f *fitting) setUp(ctx context.Context) (err error) {
 }
 
 func (f *fitting) checkDistinctRows(ctx context.Context) error {
-	distinct, err := f.rows.distinct(ctx, f.Units)
+	distinct, err := f.rows.Distinct(ctx, f.Units)
 	if err != nil || distinct == f.Units {
 		return err
 	}
 	problem := fmt.Sprintf("there are %d distinct points for %d units", distinct, f.Units)
 	if f.Start != StartGiven {
-		return f.rows.data.Errorf(-1, "%s: ask for %d units or fewer", problem, distinct)
+		return f.rows.Data.Errorf(-1, "%s: ask for %d units or fewer", problem, distinct)
 	}
 	f.noticef("warning: %s, so some units stay empty", problem)
 	return nil
 }
 
 func (f *fitting) neighbourhoodOperator(anchors []place) operator {
-	f.resolveNeighbourhood(f.rows.all.Len(), anchorSpacing(f.Grid, anchors))
+	f.resolveNeighbourhood(f.rows.Len(), anchorSpacing(f.Grid, anchors))
 	return somOperator(&neighbourhood{grid: f.Grid, kernel: f.Kernel})
 }
 
 func (f *fitting) setUpClassAnchors(ctx context.Context) error {
-	f.rows.groupByClass()
-	if err := f.resolveAnchors(ctx, f.rows); err != nil {
+	if err := f.resolveAnchors(ctx); err != nil {
 		return err
 	}
-	anchors, regions, err := anchorPlaces(f.Grid, f.Anchors, f.rows.data.Classes())
+	anchors, regions, err := anchorPlaces(f.Grid, f.Anchors, f.rows.Data.Classes())
 	if err != nil {
 		return err
 	}
-	f.unitClasses, f.AnchorSigma = regions, cmp.Or(f.AnchorSigma, anchorSpacing(f.Grid, anchors)/10)
-	psi := anchorWeights(f.Grid, anchors, f.AnchorSigma, unlabelledWeight(f.rows.labelled, f.rows.all.Len()))
+	f.unitClasses = regions
+	f.AnchorSigma = cmp.Or(f.AnchorSigma, anchorSpacing(f.Grid, anchors)/10)
+	psi := anchorWeights(f.Grid, anchors, f.AnchorSigma, unlabelledWeight(f.rows.Labelled, f.rows.Len()))
 	f.operator = f.neighbourhoodOperator(anchors).byClass(psi, f.Units)
 	if f.WinnerInClass {
 		f.operator.scope = backend.OwnGroup
@@ -148,12 +189,12 @@ func (f *fitting) setUpClassAnchors(ctx context.Context) error {
 }
 
 func (f *fitting) setUpRowAnchors() (err error) {
-	if f.anchorAxes, err = newAnchorAxes(f.Grid, f.rows.data); err != nil {
+	if f.anchorAxes, err = newAnchorAxes(f.Grid, f.rows.Data); err != nil {
 		return err
 	}
-	f.rowAnchors = newRowAnchors(f.Grid, f.anchorAxes, f.rows.data)
+	f.rowAnchors = newRowAnchors(f.Grid, f.anchorAxes, f.rows.Data)
 	if len(f.rowAnchors.knownRows()) == 0 {
-		return f.rows.data.Errorf(-1, "no row has a value in every anchor column: fill some in")
+		return f.rows.Data.Errorf(-1, "no row has a value in every anchor column: fill some in")
 	}
 	f.AnchorSigma = cmp.Or(f.AnchorSigma, rowAnchorSigma)
 	f.operator = f.neighbourhoodOperator(nil).byRow(f.Grid, f.rowAnchors, f.AnchorSigma)

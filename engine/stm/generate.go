@@ -3,8 +3,9 @@ package stm
 import (
 	"fmt"
 
+	"github.com/topolearn/topolearn/engine/internal/rows"
+
 	"github.com/topolearn/topolearn/internal/exact"
-	"github.com/topolearn/topolearn/internal/simd"
 )
 
 // DefaultSmoothing blends neighbouring prototypes without showing both at once.
@@ -33,20 +34,18 @@ func (m *Model) GenerateSmoothed(at Point, smoothing float64) ([]float64, error)
 	centre, places := g.place(at), g.unitPlaces()
 	// Measured from the nearest unit, a narrow blend cannot underflow.
 	_, least := g.nearest(centre, places)
-	blend, total := make([]float64, m.frame.width()), 0.0
+	blend, total := make([]float64, m.space.Width()), 0.0
 	for unit, other := range places {
 		if activation := gaussian(g.squared(centre, other)-least, smoothing); activation > 0 {
-			simd.Best().AddScaled(blend, activation, widened(m.prototype(unit)))
+			m.kernels.AddScaled(blend, activation, rows.Converted[float64](m.prototype(unit)))
 			total += activation
 		}
 	}
 	for j := range blend {
 		blend[j] /= total
 	}
-	if m.frame.cosine {
-		normalise(blend)
-	}
-	return m.frame.original(blend), nil
+	rows.Constrain(m.space.Metric, blend)
+	return m.space.Original(blend), nil
 }
 
 // Path returns evenly spaced points from one point to another, both included.

@@ -1,6 +1,7 @@
 package stm
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -10,7 +11,6 @@ import (
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/internal/prepare"
 	"github.com/topolearn/topolearn/engine/internal/spelling"
-	"github.com/topolearn/topolearn/internal/parallel"
 )
 
 // PrototypeRows returns the prototypes as the Config.Prototypes that gives this
@@ -39,7 +39,7 @@ func (m *Model) shareColumns() (columns []dataset.TextColumn) {
 		return nil
 	}
 	for _, prototype := range m.ScaledPrototypes() {
-		for k, share := range slices.Concat(m.frame.pipeline.Shares(prototype)...) {
+		for k, share := range slices.Concat(m.space.Pipeline.Shares(prototype)...) {
 			columns[k].Values = append(columns[k].Values, share)
 			columns[k].Cells = append(columns[k].Cells, strconv.FormatFloat(share, 'g', -1, 64))
 		}
@@ -48,24 +48,21 @@ func (m *Model) shareColumns() (columns []dataset.TextColumn) {
 }
 
 func (f *fitting) givenStart(ctx context.Context) ([]float32, error) {
-	given, err := f.Prototypes.Match(f.rows.frame.pipeline.Schema())
+	given, err := f.Prototypes.Match(f.rows.Pipeline.Schema())
 	if err != nil {
 		return nil, fmt.Errorf("the start: %w", err)
 	}
 	if given.Len() != f.Units {
 		return nil, given.Errorf(-1, "the start has %d prototypes but the map has %d units: give one row for each unit, or change the map's size", given.Len(), f.Units)
 	}
-	rows, err := f.rows.frame.newTable(ctx, given, parallel.Threads(f.Backend))
+	table, skipped, err := f.rows.Prepare(ctx, given, f.rows.Device)
 	if err != nil {
 		return nil, err
 	}
-	if rows.tooFar >= 0 {
-		return nil, given.Errorf(rows.tooFar, problemTooFar)
-	}
-	if unit := slices.Index(rows.skipped, true); unit >= 0 {
+	if unit := slices.Index(skipped, true); unit >= 0 {
 		return nil, given.Errorf(unit, problemNoPrototype)
 	}
-	prototypes := rows.gather(countTo(f.Units))
+	prototypes := table.Values()
 	return prototypes, f.restoreShares(prototypes, given)
 }
 
@@ -73,21 +70,17 @@ const problemNoPrototype = "a starting prototype needs every value and, for cosi
 
 // restoreShares gives starting prototypes the shares of the categories, if their rows have them.
 func (f *fitting) restoreShares(prototypes []float32, given *dataset.Dataset) error {
-	frame := f.rows.frame
-	shares, err := newShareReader(frame.pipeline.Schema(), given)
+	shares, err := newShareReader(f.rows.Pipeline.Schema(), given)
 	if err != nil || !shares.found {
 		return err
 	}
-	framer := frame.newFramer()
+	mapper := f.rows.NewMapper()
 	for unit := range given.Len() {
-		row := given.Row(nil, unit)
-		values, ok := framer.direction(framer.mapper.Blend(row, shares.of(unit, row)))
-		if !ok {
-			return given.Errorf(unit, problemNoPrototype)
+		prototype, err := mapper.Blend(given, unit, shares.of(unit, given.Row(nil, unit)))
+		if prototype == nil {
+			return cmp.Or[error](err, given.Errorf(unit, problemNoPrototype))
 		}
-		if !frame.narrow(prototypes[unit*frame.width():], values) {
-			return given.Errorf(unit, problemTooFar)
-		}
+		copy(prototypes[unit*len(prototype):], prototype)
 	}
 	return nil
 }

@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/topolearn/topolearn/engine/internal/rows"
+
 	"github.com/topolearn/topolearn/engine/backend"
 	"github.com/topolearn/topolearn/internal/simd"
 )
@@ -23,6 +25,7 @@ var errDiverged = errors.New("training diverged: lower the rate, or check that t
 // for operators that are not tables. Sums run in row order on one goroutine.
 type hostStep struct {
 	*training
+	table   *rows.Table
 	current []float32
 	h       []float64
 	scratch []float32
@@ -36,23 +39,25 @@ type hostStep struct {
 
 func newHostStep(t *training) *hostStep {
 	s := &hostStep{
-		training: t, h: make([]float64, t.units), scratch: make([]float32, t.rows.columns), aheadScratch: make([]float32, t.rows.columns),
+		training: t, table: t.rows.InMemory(), h: make([]float64, t.units),
+		scratch: make([]float32, t.rows.Width()), aheadScratch: make([]float32, t.rows.Width()),
 		weights: make([]float64, t.units), sizes: make([]float64, t.units),
 	}
 	if t.batchSize != 1 {
-		s.totals = make([]float64, t.units*t.rows.columns)
+		s.totals = make([]float64, t.units*t.rows.Width())
 	}
 	return s
 }
 
 func (s *hostStep) epoch(ctx context.Context, epoch int) (step backend.Step, err error) {
-	if s.current, err = s.prototypes(); err != nil {
+	if s.current, err = s.session.Current(); err != nil {
 		return step, err
 	}
 	before := slices.Clone(s.current)
-	s.epochSizes, s.ahead = make([]float64, s.units), simd.Best().NewContest(s.current, s.rows.columns)
+	s.epochSizes = make([]float64, s.units)
+	s.ahead = s.table.Kernels.NewContest(s.current, s.rows.Width())
 	s.ahead.Begin(nil)
-	order, size := countTo(s.rows.Rows), s.rows.Rows
+	order, size := countTo(s.table.Len()), s.table.Len()
 	if s.batchSize > 0 {
 		order, size = s.random.Fork(epoch).Sample(size, size), min(size, s.batchSize)
 	}
@@ -61,11 +66,12 @@ func (s *hostStep) epoch(ctx context.Context, epoch int) (step backend.Step, err
 	for batch := range batches {
 		stage := epoch*stages + batch*stages/batches
 		sigma, rate := s.sigma.At(stage, s.epochs*stages), s.rate.At(stage, s.epochs*stages)
-		if rows := order[batch*size : min(len(order), (batch+1)*size)]; s.batchSize == 1 {
-			s.rows.prefetch(order[min(batch+2, len(order)-1)])
-			err = s.stepRow(ctx, rows[0], order[min(batch+1, len(order)-1)], sigma, rate)
+		indices := order[batch*size : min(len(order), (batch+1)*size)]
+		if s.batchSize == 1 {
+			s.table.Prefetch(order[min(batch+2, len(order)-1)])
+			err = s.stepRow(ctx, indices[0], order[min(batch+1, len(order)-1)], sigma, rate)
 		} else {
-			err = s.stepBatch(ctx, rows, sigma, rate)
+			err = s.stepBatch(ctx, indices, sigma, rate)
 		}
 		if err != nil {
 			return step, err
@@ -74,13 +80,13 @@ func (s *hostStep) epoch(ctx context.Context, epoch int) (step backend.Step, err
 	if !finite(s.current) {
 		return step, errDiverged
 	}
-	return backend.Step{Weights: s.epochSizes, Shifts: s.shifts(before, s.current)}, s.session.SetPrototypes(s.current)
+	return backend.Step{Weights: s.epochSizes, Shifts: s.session.Shifts(before, s.current)}, s.session.SetPrototypes(s.current)
 }
 
 func (s *hostStep) weigh(i int, match Match) []float64 {
 	match.index = i
-	match.Row = s.rows.data.Position(i)
-	match.Class = s.rows.data.Class(i)
+	match.Row = s.rows.Data.Position(i)
+	match.Class = s.rows.Data.Class(i)
 	clear(s.h)
 	s.operator.weigh(match, s.h)
 	return s.h
@@ -88,7 +94,7 @@ func (s *hostStep) weigh(i int, match Match) []float64 {
 
 // stepRow is the online step for one row: w += rate·h·(x - w), but never past x.
 func (s *hostStep) stepRow(ctx context.Context, i, next int, sigma, rate float64) error {
-	row, match := s.rows.row(s.scratch, i), Match{Sigma: sigma}
+	row, match := s.table.Row(s.scratch, i), Match{Sigma: sigma}
 	if s.ahead.Winner >= 0 {
 		match.Winner, match.distance = s.ahead.Winner, s.ahead.Distance()
 	} else {
@@ -99,7 +105,7 @@ func (s *hostStep) stepRow(ctx context.Context, i, next int, sigma, rate float64
 	}
 	looksAhead := s.operator.scope == backend.AllUnits
 	if looksAhead {
-		s.ahead.Begin(s.rows.row(s.aheadScratch, next))
+		s.ahead.Begin(s.table.Row(s.aheadScratch, next))
 	}
 	for unit, h := range s.weigh(i, match) {
 		s.epochSizes[unit] += math.Abs(h)
@@ -109,8 +115,8 @@ func (s *hostStep) stepRow(ctx context.Context, i, next int, sigma, rate float64
 				share /= size
 			}
 			prototype := s.of(s.current, unit)
-			simd.Best().Approach(prototype, float32(share), row)
-			s.keepOnSphere(prototype, row)
+			s.table.Kernels.Approach(prototype, float32(share), row)
+			s.constrain(prototype, row)
 		}
 		if looksAhead {
 			s.ahead.Enter(unit)
@@ -119,31 +125,30 @@ func (s *hostStep) stepRow(ctx context.Context, i, next int, sigma, rate float64
 	return ctx.Err()
 }
 
-// keepOnSphere restores length 1 under the cosine metric. A prototype that
-// landed on the origin takes the fallback.
-func (s *hostStep) keepOnSphere(prototype, fallback []float32) {
-	if s.rows.frame.cosine && !normalise(prototype) {
+// constrain puts a prototype back where the metric needs it, or else at the fallback.
+func (s *hostStep) constrain(prototype, fallback []float32) {
+	if !rows.Constrain(s.rows.Metric, prototype) {
 		copy(prototype, fallback)
 	}
 }
 
 func (s *hostStep) search(row []float32, i int, scope backend.Scope) (int, float64) {
 	if scope != backend.AllUnits {
-		group, own := int32(s.rows.group(i)), scope == backend.OwnGroup
-		if unit, squared := nearestUnit(row, s.current, func(unit int) bool { return (s.unitClasses[unit] == group) == own }); unit >= 0 {
+		group, own := int32(s.rows.Data.Class(i)), scope == backend.OwnGroup
+		if unit, squared := nearestUnit(s.table.Kernels, row, s.current, func(unit int) bool { return (s.unitClasses[unit] == group) == own }); unit >= 0 {
 			return unit, squared
 		}
 	}
-	return nearestUnit(row, s.current, nil)
+	return nearestUnit(s.table.Kernels, row, s.current, nil)
 }
 
 // stepBatch finds the winners of some rows on the backend, then moves each
 // unit once.
-func (s *hostStep) stepBatch(ctx context.Context, rows []int, sigma, rate float64) error {
-	winners, rivals := newSearch(len(rows)), newSearch(len(rows))
-	winners.Rows = rows
+func (s *hostStep) stepBatch(ctx context.Context, indices []int, sigma, rate float64) error {
+	winners, rivals := rows.NewSearch(len(indices)), rows.NewSearch(len(indices))
+	winners.Rows = indices
 	winners.Scope = s.operator.scope
-	rivals.Rows = rows
+	rivals.Rows = indices
 	rivals.Scope = backend.OtherGroups
 	if err := s.session.Assign(ctx, winners); err != nil {
 		return err
@@ -153,12 +158,12 @@ func (s *hostStep) stepBatch(ctx context.Context, rows []int, sigma, rate float6
 			return err
 		}
 	}
-	wide := make([]float64, s.rows.columns)
-	for at, i := range rows {
+	wide := make([]float64, s.rows.Width())
+	for at, i := range indices {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		for j, value := range s.rows.row(s.scratch, i) {
+		for j, value := range s.table.Row(s.scratch, i) {
 			wide[j] = float64(value)
 		}
 		match := Match{
@@ -167,7 +172,7 @@ func (s *hostStep) stepBatch(ctx context.Context, rows []int, sigma, rate float6
 		}
 		for unit, h := range s.weigh(i, match) {
 			if h != 0 {
-				simd.Best().AddScaled(s.totalOf(unit), h, wide)
+				s.table.Kernels.AddScaled(s.totalOf(unit), h, wide)
 				s.weights[unit] += h
 				s.sizes[unit] += math.Abs(h)
 			}
@@ -182,7 +187,7 @@ func (s *hostStep) stepBatch(ctx context.Context, rows []int, sigma, rate float6
 }
 
 func (s *hostStep) totalOf(unit int) []float64 {
-	return s.totals[unit*s.rows.columns:][:s.rows.columns]
+	return s.totals[unit*s.rows.Width():][:s.rows.Width()]
 }
 
 // move applies and clears a unit's sums, and reports whether all is finite.
@@ -204,7 +209,7 @@ func (s *hostStep) move(unit int, rate float64) bool {
 			prototype[j] = float32(total / weight)
 		}
 	}
-	s.keepOnSphere(prototype, s.scratch)
+	s.constrain(prototype, s.scratch)
 	clear(totals)
 	s.epochSizes[unit] += size
 	s.weights[unit], s.sizes[unit] = 0, 0
@@ -217,8 +222,8 @@ func finite(values []float32) bool {
 
 // nearestUnit is the full search, over the units that admit lets in, or all if
 // it is nil. It returns -1 if there is none.
-func nearestUnit(row, prototypes []float32, admit func(unit int) bool) (winner int, squared float64) {
-	contest := simd.Best().NewContest(prototypes, len(row))
+func nearestUnit(kernels *simd.Kernels, row, prototypes []float32, admit func(unit int) bool) (winner int, squared float64) {
+	contest := kernels.NewContest(prototypes, len(row))
 	contest.Begin(row)
 	for unit := range len(prototypes) / len(row) {
 		if admit == nil || admit(unit) {

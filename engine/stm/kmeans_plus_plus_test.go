@@ -4,18 +4,30 @@ import (
 	"math"
 	"testing"
 
-	"github.com/topolearn/topolearn/cpu"
-	"github.com/topolearn/topolearn/engine/backend"
+	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/engine/internal/rows"
+
 	"github.com/topolearn/topolearn/internal/exact"
 )
 
 func TestDrawingInRoundsIsKMeansPlusPlus(t *testing.T) {
 	const runs = 6000
 	points := []float32{0, 3, 10, 12}
+	data, err := dataset.New(points, 1, dataset.Description{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	set, err := rows.Load(t.Context(), data.Large(), rows.Options{Preparation: dataset.Preparation{Scale: dataset.ScaleNone}, Metric: rows.Euclidean})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer set.Close()
+	table := set.InMemory()
+	// The set has centred them.
+	points = table.Values()
 	counts := map[[3]float32]float64{}
 	for run := range runs {
-		rows := &table{Chunk: backend.Chunk{Rows: len(points), Floats: points}, columns: 1}
-		drawn, err := drawInRounds(t.Context(), cpu.Default(), evenPool(rows), 3, exact.NewRandom(1, "test").Fork(run))
+		drawn, err := drawInRounds(t.Context(), evenPool(table), 3, exact.NewRandom(1, "test").Fork(run))
 		if err != nil {
 			t.Fatal(err)
 		}

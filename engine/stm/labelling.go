@@ -1,87 +1,70 @@
 package stm
 
 import (
+	"context"
 	"math"
 	"slices"
 
+	"github.com/topolearn/topolearn/engine/internal/quantile"
+	"github.com/topolearn/topolearn/engine/internal/rows"
+
 	"github.com/topolearn/topolearn/internal/exact"
+	"github.com/topolearn/topolearn/internal/simd"
 )
 
-// votes holds, for each unit, the rows of each class that it wins.
-type votes []map[int32]int
-
-// add counts the labelled rows among some winners.
-func (v votes) add(winners, classes []int32, unlabelled int) {
-	for at, class := range classes {
-		if int(class) != unlabelled {
-			v.of(int(winners[at]))[class]++
+// newModel describes each unit of the best run, whose prototypes the session
+// has, by the training rows that it wins.
+func (f *fitting) newModel(ctx context.Context) (*Model, error) {
+	c, err := f.session.Census(ctx, f.rowAnchors != nil)
+	if err != nil {
+		return nil, err
+	}
+	makeup, err := f.newMakeup(ctx, c)
+	if err != nil {
+		return nil, err
+	}
+	distances, err := f.leftOutDistances(ctx, makeup, c.Sample)
+	if err != nil {
+		return nil, err
+	}
+	m := &Model{
+		description: description{
+			Pipeline: f.rows.Pipeline, Settings: f.saved(), Classes: f.rows.Data.Classes(),
+			AnchorAxes: f.anchorAxes, Gain: f.rows.Gain, History: f.Best.History, OwnOperator: f.Operator != nil,
+			HoldsRows: new(f.holdsRows(makeup, c)), AllLabelled: f.rows.Labelled == f.rows.Len(),
+		},
+		space: f.rows.Space, prototypes: f.Best.prototypes,
+		hits: c.Hits, meanDistances: make([]float64, f.Units), quantiles: quantile.ForFresh(distances),
+	}
+	for unit, hits := range m.hits {
+		if hits > 0 {
+			m.meanDistances[unit] = c.Distances[unit].Mean()
 		}
 	}
-}
-
-func (v votes) merge(other votes) {
-	for unit, counts := range other {
-		for class, count := range counts {
-			v.of(unit)[class] += count
-		}
+	f.votes = c.Votes
+	if f.rows.Data.Classes() != nil {
+		f.label(m)
 	}
-}
-
-func (v votes) of(unit int) map[int32]int {
-	if v[unit] == nil {
-		v[unit] = map[int32]int{}
-	}
-	return v[unit]
-}
-
-func (v votes) total() (rows int) {
-	for _, counts := range v {
-		for _, count := range counts {
-			rows += count
-		}
-	}
-	return rows
-}
-
-// majorities returns each unit's commonest class, the lowest in a tie, or -1.
-func (v votes) majorities() []int32 {
-	labels := slices.Repeat([]int32{-1}, len(v))
-	for unit, counts := range v {
-		for class, count := range counts {
-			if most := counts[labels[unit]]; count > most || count == most && class < labels[unit] {
-				labels[unit] = class
-			}
-		}
-	}
-	return labels
-}
-
-// share returns the part of a unit's labelled rows that are of a class.
-func (v votes) share(unit int, class int32) float64 {
-	total := 0
-	for _, count := range v[unit] {
-		total += count
-	}
-	return float64(v[unit][class]) / float64(max(1, total))
+	return m, nil
 }
 
 // labelByNearest gives a unit without a label that of the nearest prototype with one.
-func labelByNearest(labels []int32, prototypes []float32) {
+func labelByNearest(kernels *simd.Kernels, labels []int32, prototypes []float32) {
 	known, width := slices.Clone(labels), len(prototypes)/len(labels)
 	for unit, label := range known {
 		if label < 0 {
-			nearest, _ := nearestUnit(prototypes[unit*width:][:width], prototypes, func(other int) bool { return known[other] >= 0 })
+			nearest, _ := nearestUnit(kernels, prototypes[unit*width:][:width], prototypes, func(other int) bool { return known[other] >= 0 })
 			labels[unit] = known[nearest]
 		}
 	}
 }
 
-// correct returns the classes that units were trained for, but for those of units
+// corrected returns the classes that units were trained for, but for those of units
 // that their rows outvote. That happens where prototypes of several classes tie on
 // repeated rows, since the first wins them all and training cannot part them.
-func (v votes) correct(classes []int32, prototypes []float32) []int32 {
+func corrected(classes []int32, v rows.Votes, prototypes []float32) []int32 {
 	labels, twins := slices.Clone(classes), hasTwin(prototypes, len(classes))
-	for unit, majority := range v.majorities() {
+	for unit, majority := range v.Majorities() {
 		own, most := float64(v[unit][classes[unit]]), float64(v[unit][majority])
 		// A lead of two deviations is more than chance, also where a tie is not exact.
 		if most > own && twins[unit] || most-own > 2*math.Sqrt(most+own) {
@@ -96,7 +79,7 @@ func hasTwin(prototypes []float32, units int) []bool {
 	var hashes []exact.Random
 	counts := map[exact.Random]int{}
 	for prototype := range slices.Chunk(prototypes, len(prototypes)/units) {
-		hash := hashRow(prototype)
+		hash := rows.Hash(prototype)
 		hashes = append(hashes, hash)
 		counts[hash]++
 	}
@@ -107,19 +90,20 @@ func hasTwin(prototypes []float32, units int) []bool {
 	return twins
 }
 
-func (f *fitting) label(m *Model, v votes) {
-	m.labels, m.purities = v.majorities(), make([]float64, f.Units)
+func (f *fitting) label(m *Model) {
+	m.labels = f.votes.Majorities()
+	m.purities = make([]float64, f.Units)
 	if f.Kind == LVQ {
-		m.labels = v.correct(f.unitClasses, m.prototypes)
+		m.labels = corrected(f.unitClasses, f.votes, m.prototypes)
 	}
 	for unit, class := range f.unitClasses {
 		if m.labels[unit] < 0 {
 			m.labels[unit] = class
 		}
 	}
-	labelByNearest(m.labels, m.prototypes)
+	labelByNearest(f.rows.Kernels, m.labels, m.prototypes)
 	for unit, class := range m.labels {
-		m.purities[unit] = v.share(unit, class)
+		m.purities[unit] = f.votes.Purity(unit, class)
 	}
 	if f.Anchors != nil {
 		m.regions = f.unitClasses

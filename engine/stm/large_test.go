@@ -50,12 +50,15 @@ func wantSameEverywhere(t *testing.T, v variety, placings ...collectivetest.Plac
 	wantScores := scoresOf(t, want, v.data)
 	for _, placing := range placings {
 		err := placing.Run(t.Context(), v.data, func(ctx context.Context, data *dataset.Large) error {
-			model, err := stm.FitLarge(ctx, data, v.config)
+			model, own, err := stm.FitAndScore(ctx, data, v.config, nil)
 			if err != nil {
 				return err
 			}
 			if !bytes.Equal(fileOf(model), fileOf(want)) {
 				return errors.New("the file differs")
+			}
+			if !reflect.DeepEqual(own, wantScores) {
+				return fmt.Errorf("the fit gave the scores %+v, want %+v", own, wantScores)
 			}
 			scores, err := model.EvaluateParts(ctx, data.Parts(), data.Options().Ranks, nil)
 			if err == nil && !reflect.DeepEqual(scores, wantScores) {

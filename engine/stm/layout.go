@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"github.com/topolearn/topolearn/internal/simd"
 )
 
 // layoutBudget bounds, in distances, each stage of a layout of many classes.
@@ -11,8 +13,8 @@ const layoutBudget = 1 << 28
 
 // layOut returns an anchor for each class, so that regions are even and classes
 // with close means are close on the grid. There are no more classes than units.
-func layOut(g Grid, means [][]float64) []Point {
-	anchors := rankedPlaces(g, means)
+func layOut(kernels *simd.Kernels, g Grid, means [][]float64) []Point {
+	anchors := rankedPlaces(kernels, g, means)
 	evenOut(g, anchors)
 	for class, at := range anchors {
 		anchors[class] = g.place(g.pointAt(at))
@@ -29,9 +31,9 @@ func layOut(g Grid, means [][]float64) []Point {
 }
 
 // rankedPlaces spreads the classes by their rank on each principal axis.
-func rankedPlaces(g Grid, means [][]float64) []place {
+func rankedPlaces(kernels *simd.Kernels, g Grid, means [][]float64) []place {
 	places, long := make([]place, len(means)), g.longAxes()
-	_, principal := principalAxes(means, len(long))
+	_, principal := principalAxes(kernels, means, len(long))
 	for index, axis := range long {
 		order, scores := countTo(len(means)), principal[index].scores
 		slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(scores[a], scores[b]) })

@@ -5,9 +5,10 @@ import (
 	"math"
 	"slices"
 
+	"github.com/topolearn/topolearn/engine/internal/rows"
+
 	"github.com/topolearn/topolearn/engine/internal/quantile"
 	"github.com/topolearn/topolearn/internal/parallel"
-	"github.com/topolearn/topolearn/internal/simd"
 )
 
 const (
@@ -22,11 +23,11 @@ const (
 // small for that, since each has drawn prototypes towards itself.
 //
 // Without a row that makes up the share s of it, a prototype is 1/(1-s) times as far from that row.
-func (f *fitting) leftOutDistances(ctx context.Context, k *makeup, rows []placedRow) ([]float64, error) {
-	squared := make([]float64, len(rows))
-	leaving := rowsLeaving(rows)
+func (f *fitting) leftOutDistances(ctx context.Context, k *makeup, sample []rows.Sampled) ([]float64, error) {
+	squared := make([]float64, len(sample))
+	leaving := rowsLeaving(sample)
 	var weighty, numbers []int
-	for at, row := range rows {
+	for at, row := range sample {
 		share := float64(leaving[at] * k.share(row, int(row.Winner)))
 		squared[at] = squaredWithout(row.Squared, share)
 		if share > weightyShare {
@@ -34,32 +35,32 @@ func (f *fitting) leftOutDistances(ctx context.Context, k *makeup, rows []placed
 			numbers = append(numbers, row.Number)
 		}
 	}
-	values, err := f.rows.fetch(ctx, numbers)
+	values, err := f.rows.Fetch(ctx, numbers)
 	if err != nil {
 		return nil, err
 	}
-	err = parallel.Blocks(ctx, f.rows.threads, len(weighty), 1, func(_, i, _ int) {
-		squared[weighty[i]] = f.nearestWithout(k, rows[weighty[i]], leaving[weighty[i]], values.row(nil, i))
+	err = parallel.Blocks(ctx, f.rows.Threads, len(weighty), 1, func(_, i, _ int) {
+		squared[weighty[i]] = f.nearestWithout(k, sample[weighty[i]], leaving[weighty[i]], values.Row(nil, i))
 	})
 	for at := range squared {
-		squared[at] = f.rows.frame.distance(squared[at])
+		squared[at] = f.rows.Distance(squared[at])
 	}
 	return squared, err
 }
 
 // rowsLeaving returns how many rows go when each is left out: itself alone, or its
 // copies too. Rows of one class at one distance from one winner are taken for copies.
-func rowsLeaving(rows []placedRow) []float64 {
+func rowsLeaving(sample []rows.Sampled) []float64 {
 	type point struct {
 		class, winner int32
 		squared       float64
 	}
 	// Each row is counted under the first of its copies.
-	firsts := make(map[point]int, len(rows))
-	firstOf := make([]int, len(rows))
-	copies := make([]int, len(rows))
-	before := make([]int, len(rows))
-	for at, row := range rows {
+	firsts := make(map[point]int, len(sample))
+	firstOf := make([]int, len(sample))
+	copies := make([]int, len(sample))
+	before := make([]int, len(sample))
+	for at, row := range sample {
 		key := point{row.Class, row.Winner, row.Squared}
 		first, seen := firsts[key]
 		if !seen {
@@ -70,7 +71,7 @@ func rowsLeaving(rows []placedRow) []float64 {
 		before[at] = copies[first]
 		copies[first]++
 	}
-	leaving := slices.Repeat([]float64{1}, len(rows))
+	leaving := slices.Repeat([]float64{1}, len(sample))
 	for at, first := range firstOf {
 		if before[at] < quantile.ChanceCopies {
 			leaving[at] = float64(copies[first])
@@ -87,10 +88,10 @@ func squaredWithout(squared, share float64) float64 {
 }
 
 // nearestWithout searches all the units, and returns a squared distance.
-func (f *fitting) nearestWithout(k *makeup, row placedRow, leaving float64, values []float32) float64 {
+func (f *fitting) nearestWithout(k *makeup, row rows.Sampled, leaving float64, values []float32) float64 {
 	least := math.Inf(1)
 	for unit := range f.Units {
-		squared := simd.Best().Distance(values, f.Best.prototypes[unit*len(values):])
+		squared := f.rows.Kernels.Distance(values, f.Best.prototypes[unit*len(values):])
 		if squared < least {
 			least = min(least, squaredWithout(squared, float64(leaving*k.share(row, unit))))
 		}

@@ -4,16 +4,16 @@ import (
 	"context"
 	"slices"
 
+	"github.com/topolearn/topolearn/engine/internal/rows"
+
 	"github.com/topolearn/topolearn/engine/backend"
-	"github.com/topolearn/topolearn/internal/collective"
 	"github.com/topolearn/topolearn/internal/exact"
-	"github.com/topolearn/topolearn/internal/simd"
 )
 
 // training is one run of the loop that trains every kind of map.
 type training struct {
-	rows    *trainingRows
-	session backend.MapSession
+	rows    *rows.Set
+	session *rows.Session
 	units   int
 	// unitClasses is what the operator's scope compares a row's class with.
 	unitClasses []int32
@@ -76,11 +76,12 @@ func (t *training) finishEpoch(ctx context.Context, step backend.Step) error {
 		}
 		converged = converged && !revived
 	}
-	sampleError, err := t.sampleError(ctx)
+	sampleError, err := t.session.SampleError(ctx)
 	if err != nil {
 		return err
 	}
-	t.history = (History{append(t.history.Errors, sampleError), converged})
+	t.history.Errors = append(t.history.Errors, sampleError)
+	t.history.Converged = converged
 	if t.keep != nil {
 		err = t.keep()
 	}
@@ -95,63 +96,10 @@ func (t *training) epochOnDevice(ctx context.Context, epoch int) (step backend.S
 	if _, err := t.session.Accumulate(ctx, t.operator.scope); err != nil {
 		return step, err
 	}
-	tables := t.operator.tables(t.sigma.At(epoch, t.epochs))
-	if !t.rows.frame.cosine {
-		return t.session.Update(ctx, tables)
-	}
-	before, err := t.prototypes()
-	if err != nil {
-		return step, err
-	}
-	if step, err = t.session.Update(ctx, tables); err != nil {
-		return step, err
-	}
-	after, err := t.prototypes()
-	if err != nil {
-		return step, err
-	}
-	for unit := range t.units {
-		if !normalise(t.of(after, unit)) {
-			copy(t.of(after, unit), t.of(before, unit))
-		}
-	}
-	step.Shifts = t.shifts(before, after)
-	return step, t.session.SetPrototypes(after)
+	return t.session.Update(ctx, t.operator.tables(t.sigma.At(epoch, t.epochs)))
 }
 
-func (t *training) prototypes() ([]float32, error) {
-	prototypes := make([]float32, t.units*t.rows.columns)
-	return prototypes, t.session.Prototypes(prototypes)
-}
-
-// of returns one unit's part of the prototypes.
+// of returns one unit's prototype, out of all.
 func (t *training) of(prototypes []float32, unit int) []float32 {
-	return prototypes[unit*t.rows.columns:][:t.rows.columns]
-}
-
-func (t *training) shifts(before, after []float32) []float64 {
-	shifts := make([]float64, t.units)
-	for unit := range shifts {
-		shifts[unit] = simd.Best().Distance(t.of(before, unit), t.of(after, unit))
-	}
-	return shifts
-}
-
-func (t *training) sampleError(ctx context.Context) (float64, error) {
-	search, total := newSearch(len(t.rows.watched)), make([]exact.Sum, 1)
-	search.Rows = t.rows.watched
-	if search.Rows != nil {
-		if err := t.session.Assign(ctx, search); err != nil {
-			return 0, err
-		}
-	}
-	for _, squared := range search.Distances {
-		total[0].Add(t.rows.frame.distance(squared))
-	}
-	err := collective.AddSums(ctx, t.rows.ranks, total)
-	return total[0].Mean(), err
-}
-
-func newSearch(rows int) backend.Search {
-	return backend.Search{Winners: make([]int32, rows), Distances: make([]float64, rows)}
+	return prototypes[unit*t.rows.Width():][:t.rows.Width()]
 }

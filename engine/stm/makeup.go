@@ -8,6 +8,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/topolearn/topolearn/engine/internal/rows"
+
 	"github.com/topolearn/topolearn/engine/backend"
 	"github.com/topolearn/topolearn/internal/exact"
 )
@@ -29,7 +31,7 @@ type alikeRows struct {
 	rows int
 }
 
-func (f *fitting) newMakeup(ctx context.Context, c census) (*makeup, error) {
+func (f *fitting) newMakeup(ctx context.Context, c *rows.Census) (*makeup, error) {
 	k := &makeup{
 		pull: f.operator.pull, sigma: f.lastSigma(),
 		totals: make([]float64, f.Units), largest: make([]float64, f.Units),
@@ -61,10 +63,10 @@ func (f *fitting) lastSigma() float64 {
 }
 
 // alikeRows returns all the training rows, in an order that ranks do not change.
-func (f *fitting) alikeRows(c census) []alikeRows {
+func (f *fitting) alikeRows(c *rows.Census) []alikeRows {
 	var all []alikeRows
 	if f.rowAnchors != nil {
-		for i, winner := range c.winners {
+		for i, winner := range c.Winners {
 			all = append(all, alikeRows{Match{index: i, Winner: int(winner)}, 1})
 		}
 		return all
@@ -94,17 +96,16 @@ func (f *fitting) unitsPulled(winner int, sigma float64) iter.Seq[int] {
 }
 
 // share returns the part of a unit's prototype that a row makes up.
-func (k *makeup) share(row placedRow, unit int) float64 {
+func (k *makeup) share(row rows.Sampled, unit int) float64 {
 	if k.totals[unit] < backend.LeastWeight {
 		return 0
 	}
-	// Rows with anchors of their own are all in memory, where number and index agree.
-	match := Match{index: row.Number, Class: int(row.Class), Winner: int(row.Winner), Sigma: k.sigma}
+	match := Match{index: row.Index, Class: int(row.Class), Winner: int(row.Winner), Sigma: k.sigma}
 	return k.pull(match, unit) / k.totals[unit]
 }
 
 // holdsRows reports whether one row, with its copies, makes up most of some prototype.
-func (f *fitting) holdsRows(k *makeup, c census) bool {
+func (f *fitting) holdsRows(k *makeup, c *rows.Census) bool {
 	if f.Epochs == NoEpochs && f.Start == StartPCA {
 		return false
 	}

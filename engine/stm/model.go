@@ -7,6 +7,8 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/topolearn/topolearn/engine/internal/rows"
+
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/internal/prepare"
 	"github.com/topolearn/topolearn/engine/internal/quantile"
@@ -17,8 +19,8 @@ import (
 // may share it.
 type Model struct {
 	description description
-	frame       *frame
-	// prototypes, and refined if there is such a copy, are in the frame's space.
+	space       *rows.Space
+	// prototypes, and refined if there is such a copy, are in that space.
 	prototypes, refined []float32
 
 	hits          []int64
@@ -31,8 +33,10 @@ type Model struct {
 	quantiles     quantile.Table
 
 	checksum string
-	// rowReaders holds a *rowReader for each goroutine that predicts single rows.
-	rowReaders *sync.Pool
+	// kernels are those of the default CPU, whichever backend trained the model.
+	kernels *simd.Kernels
+	// mappers holds a *rows.Mapper for each goroutine that predicts single rows.
+	mappers *sync.Pool
 }
 
 // Unit describes one unit by the training rows that it wins.
@@ -59,6 +63,7 @@ func (m *Model) Settings() Config { return m.description.Settings.saved() }
 // saved returns a copy of the settings that shares nothing and holds no device.
 func (c Config) saved() Config {
 	c.Prototypes, c.Operator, c.Backend, c.Progress, c.Notice = nil, nil, nil, nil, nil
+	c.Pipeline = nil
 	c.Checkpoint, c.Resume = "", ""
 	if c.Sigma != nil {
 		c.Sigma = new(*c.Sigma)
@@ -66,7 +71,8 @@ func (c Config) saved() Config {
 	if c.Rate != nil {
 		c.Rate = new(*c.Rate)
 	}
-	c.Preparation, c.Anchors = prepare.CloneSettings(c.Preparation), maps.Clone(c.Anchors)
+	c.Preparation = prepare.CloneSettings(c.Preparation)
+	c.Anchors = maps.Clone(c.Anchors)
 	for label, point := range c.Anchors {
 		c.Anchors[label] = slices.Clone(point)
 	}
@@ -74,10 +80,10 @@ func (c Config) saved() Config {
 }
 
 // Schema describes the columns that the model takes. Its slices must not be written to.
-func (m *Model) Schema() dataset.Schema { return m.frame.pipeline.Schema() }
+func (m *Model) Schema() dataset.Schema { return m.space.Pipeline.Schema() }
 
 // Pipeline returns the model's fitted preparation.
-func (m *Model) Pipeline() *prepare.Pipeline { return m.frame.pipeline }
+func (m *Model) Pipeline() *prepare.Pipeline { return m.space.Pipeline }
 
 // AllLabelled reports whether every training row had a label, so that a unit's
 // purity is a share of its hits. The first release did not record this.
@@ -87,7 +93,7 @@ func (m *Model) AllLabelled() bool { return m.description.AllLabelled }
 func (m *Model) HasOwnOperator() bool { return m.description.OwnOperator }
 
 // Features names the columns of the scaled space.
-func (m *Model) Features() []string { return slices.Clone(m.frame.pipeline.Features()) }
+func (m *Model) Features() []string { return slices.Clone(m.space.Pipeline.Features()) }
 
 // Classes returns the training rows' labels, sorted; nil if they had none.
 func (m *Model) Classes() []string { return slices.Clone(m.description.Classes) }
@@ -103,21 +109,21 @@ func (m *Model) History() History {
 func (m *Model) Checksum() string { return m.checksum }
 
 // Prototypes returns each unit's prototype in the original columns and units.
-func (m *Model) Prototypes() [][]float64 { return m.eachPrototype(m.frame.original) }
+func (m *Model) Prototypes() [][]float64 { return m.eachPrototype(m.space.Original) }
 
 // ScaledPrototypes returns them in the scaled space, where winners are found.
-func (m *Model) ScaledPrototypes() [][]float64 { return m.eachPrototype(m.frame.scaled) }
+func (m *Model) ScaledPrototypes() [][]float64 { return m.eachPrototype(m.space.Features) }
 
 func (m *Model) eachPrototype(convert func([]float64) []float64) [][]float64 {
-	rows := make([][]float64, len(m.hits))
-	for unit := range rows {
-		rows[unit] = convert(widened(m.prototype(unit)))
+	prototypes := make([][]float64, len(m.hits))
+	for unit := range prototypes {
+		prototypes[unit] = convert(rows.Converted[float64](m.prototype(unit)))
 	}
-	return rows
+	return prototypes
 }
 
 func (m *Model) prototype(unit int) []float32 {
-	return m.prototypes[unit*m.frame.width():][:m.frame.width()]
+	return m.prototypes[unit*m.space.Width():][:m.space.Width()]
 }
 
 // Units describes every unit, in order.
@@ -155,7 +161,7 @@ func (m *Model) UMatrix() ([]float64, error) {
 	for unit := range heights {
 		sides := g.sides(unit)
 		for _, other := range sides {
-			heights[unit] += m.frame.distance(simd.Best().Distance(m.prototype(unit), m.prototype(other)))
+			heights[unit] += m.space.Distance(m.kernels.Distance(m.prototype(unit), m.prototype(other)))
 		}
 		heights[unit] /= float64(max(1, len(sides)))
 	}

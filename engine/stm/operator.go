@@ -109,6 +109,18 @@ func (o operator) byRow(g Grid, anchors rowAnchors, sigma float64) operator {
 	}
 }
 
+// withinClassOperator is k-means among the units of the row's own class.
+func withinClassOperator(unitClasses []int32, classes int) operator {
+	units := len(unitClasses)
+	own := make([]float64, (classes+1)*units)
+	for unit, class := range unitClasses {
+		own[int(class)*units+unit] = 1
+	}
+	o := kMeansOperator().byClass(own, units)
+	o.scope = backend.OwnGroup
+	return o
+}
+
 // ownClassPull takes an LVQ's prototype for the mean of its own class's rows, as it is at the start.
 func ownClassPull(unitClasses []int32) func(Match, int) float64 {
 	return func(m Match, unit int) float64 { return oneIf(unit == m.Winner && int(unitClasses[unit]) == m.Class) }

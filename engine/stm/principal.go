@@ -3,6 +3,8 @@ package stm
 import (
 	"math"
 
+	"github.com/topolearn/topolearn/engine/internal/rows"
+
 	"github.com/topolearn/topolearn/internal/exact"
 	"github.com/topolearn/topolearn/internal/simd"
 )
@@ -20,13 +22,13 @@ type principalAxis struct {
 // principalAxes returns the mean of some points and their first axes. It uses
 // power iteration in a fixed order of operations, because LAPACK's results
 // differ between processors. An axis that the points lack is all zeros.
-func principalAxes(points [][]float64, count int) (mean []float64, axes []principalAxis) {
-	mean, rows := centred(points)
+func principalAxes(kernels *simd.Kernels, points [][]float64, count int) (mean []float64, axes []principalAxis) {
+	mean, offsets := centred(kernels, points)
 	columns := make([][]float64, len(mean))
 	for j := range columns {
-		columns[j] = make([]float64, len(rows))
-		for i, row := range rows {
-			columns[j][i] = row[j]
+		columns[j] = make([]float64, len(offsets))
+		for i, offset := range offsets {
+			columns[j][i] = offset[j]
 		}
 	}
 	for index := range count {
@@ -35,52 +37,52 @@ func principalAxes(points [][]float64, count int) (mean []float64, axes []princi
 			direction[j] = random.Uniform(j) - 0.5
 		}
 		for range powerIterations {
-			direction = combine(rows, combine(columns, direction))
-			normalise(direction)
+			direction = combine(kernels, offsets, combine(kernels, columns, direction))
+			rows.Normalise(direction)
 		}
-		scores := combine(columns, direction)
-		axes = append(axes, principalAxis{direction, scores, math.Sqrt(dot(scores, scores) / float64(max(1, len(rows)-1)))})
-		for i, row := range rows {
-			simd.Best().AddScaled(row, -scores[i], direction)
+		scores := combine(kernels, columns, direction)
+		axes = append(axes, principalAxis{direction, scores, math.Sqrt(dot(scores, scores) / float64(max(1, len(offsets)-1)))})
+		for i, offset := range offsets {
+			kernels.AddScaled(offset, -scores[i], direction)
 		}
 		for j, column := range columns {
-			simd.Best().AddScaled(column, -direction[j], scores)
+			kernels.AddScaled(column, -direction[j], scores)
 		}
 	}
 	return mean, axes
 }
 
-func centred(points [][]float64) (mean []float64, rows [][]float64) {
+func centred(kernels *simd.Kernels, points [][]float64) (mean []float64, offsets [][]float64) {
 	mean = make([]float64, len(points[0]))
 	for _, point := range points {
-		simd.Best().AddScaled(mean, 1, point)
+		kernels.AddScaled(mean, 1, point)
 	}
 	for j := range mean {
 		mean[j] /= float64(len(points))
 	}
 	for _, point := range points {
-		row := append([]float64(nil), point...)
-		simd.Best().AddScaled(row, -1, mean)
-		rows = append(rows, row)
+		offset := append([]float64(nil), point...)
+		kernels.AddScaled(offset, -1, mean)
+		offsets = append(offsets, offset)
 	}
-	return mean, rows
+	return mean, offsets
 }
 
 // meanVariance is the mean, over columns, of the points' variance.
-func meanVariance(points [][]float64) float64 {
-	mean, rows := centred(points)
+func meanVariance(kernels *simd.Kernels, points [][]float64) float64 {
+	mean, offsets := centred(kernels, points)
 	total := 0.0
-	for _, row := range rows {
-		total += dot(row, row)
+	for _, offset := range offsets {
+		total += dot(offset, offset)
 	}
-	return total / float64(len(rows)*len(mean))
+	return total / float64(len(offsets)*len(mean))
 }
 
 // combine returns Σ weights[i]·vectors[i].
-func combine(vectors [][]float64, weights []float64) []float64 {
+func combine(kernels *simd.Kernels, vectors [][]float64, weights []float64) []float64 {
 	total := make([]float64, len(vectors[0]))
 	for i, vector := range vectors {
-		simd.Best().AddScaled(total, weights[i], vector)
+		kernels.AddScaled(total, weights[i], vector)
 	}
 	return total
 }

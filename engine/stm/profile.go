@@ -62,7 +62,7 @@ func (m *Model) Profile(ctx context.Context, data *dataset.Dataset, options Prof
 	if err != nil {
 		return Profile{}, err
 	}
-	p, err := m.place(ctx, data, options.Backend, false)
+	a, err := m.assign(ctx, data, options.Backend, false)
 	if err != nil {
 		return Profile{}, err
 	}
@@ -77,18 +77,18 @@ func (m *Model) Profile(ctx context.Context, data *dataset.Dataset, options Prof
 		}
 	}
 	members, totals := map[key][]int{}, map[string]int{}
-	for i, unit := range p.Winners {
-		if k := (key{within.Cells[i], groupOf[unit]}); !p.skipped[i] {
+	for i, unit := range a.Winners {
+		if k := (key{within.Cells[i], groupOf[unit]}); !a.skipped[i] {
 			members[k] = append(members[k], i)
 			totals[k.within]++
 		}
 	}
-	table := describe.New(p.data, within.Name)
+	table := describe.New(a.data, within.Name)
 	profile := Profile{Within: within.Name, Columns: table.Columns}
 	for _, k := range slices.SortedFunc(maps.Keys(members), func(a, b key) int { return cmp.Or(spelling.Compare(a.within, b.within), a.group-b.group) }) {
 		rows := members[k]
 		group := Group{Within: k.within, Unit: -1, Rows: len(rows), Share: float64(len(rows)) / float64(totals[k.within]), Values: table.Typical(rows)}
-		group.Segment = m.segment(int(p.Winners[rows[0]]))
+		group.Segment = m.segment(int(a.Winners[rows[0]]))
 		if !options.BySegment {
 			group.Unit = k.group
 		}

@@ -3,9 +3,9 @@ package stm
 import (
 	"cmp"
 	"context"
+	"math"
 
 	"github.com/topolearn/topolearn/engine/backend"
-	"github.com/topolearn/topolearn/internal/collective"
 	"github.com/topolearn/topolearn/internal/exact"
 )
 
@@ -34,43 +34,43 @@ func (f *fitting) passesLeft() int {
 
 // train makes the runs that are left, and a model of the best.
 func (f *fitting) train(ctx context.Context) (m *Model, err error) {
-	spec := f.rows.spec(f.Units, f.unitClasses)
-	spec.Passes = f.passesLeft()
-	spec.HostSteps = f.operator.stepsOnHost(f.BatchSize)
-	err = f.rows.withSession(ctx, f.Backend, spec, func(session backend.MapSession) error {
-		// Setting the prototypes that a session already has may cost it what it knows of the rows.
-		hasBest := false
-		for ; f.Run < f.Restarts; f.Run++ {
-			run, err := f.runOnce(ctx, session, exact.NewRandom(f.Seed, "run").Fork(f.Run))
-			if err != nil {
-				return err
-			}
-			hasBest = f.Run == 0 || run.Inertia < f.Best.Inertia
-			if hasBest {
-				f.Best = run
-			}
-		}
-		if !hasBest {
-			if err := session.SetPrototypes(f.Best.prototypes); err != nil {
-				return err
-			}
-		}
-		m, err = f.newModel(ctx, session)
-		return err
+	f.session, err = f.rows.Open(ctx, backend.MapSpec{
+		Units: f.Units, UnitGroups: f.unitClasses, Passes: f.passesLeft(), HostSteps: f.operator.stepsOnHost(f.BatchSize),
 	})
+	if err != nil {
+		return nil, err
+	}
+	lastIsBest := false
+	for ; f.Run < f.Restarts; f.Run++ {
+		run, err := f.runOnce(ctx, exact.NewRandom(f.Seed, "run").Fork(f.Run))
+		if err != nil {
+			return nil, err
+		}
+		lastIsBest = f.Run == 0 || run.Inertia < f.Best.Inertia
+		if lastIsBest {
+			f.Best = run
+		}
+	}
+	// Setting the same prototypes again would make the session rebuild its searches.
+	if !lastIsBest {
+		if err := f.session.SetPrototypes(f.Best.prototypes); err != nil {
+			return nil, err
+		}
+	}
+	m, err = f.newModel(ctx)
 	if err == nil && f.Refine > 0 {
 		err = f.refine(ctx, m)
 	}
 	return m, err
 }
 
-func (f *fitting) runOnce(ctx context.Context, session backend.MapSession, random exact.Random) (run result, err error) {
+func (f *fitting) runOnce(ctx context.Context, random exact.Random) (run result, err error) {
 	if f.Current.prototypes == nil {
-		if f.Current.prototypes, err = f.settledStart(ctx, session, random.Fork(0)); err != nil {
+		if f.Current.prototypes, err = f.settledStart(ctx, random.Fork(0)); err != nil {
 			return run, err
 		}
 	}
-	t, err := f.mainTraining(ctx, session, random.Fork(1))
+	t, err := f.mainTraining(ctx, random.Fork(1))
 	if err != nil {
 		return run, err
 	}
@@ -78,44 +78,35 @@ func (f *fitting) runOnce(ctx context.Context, session backend.MapSession, rando
 	if err != nil || f.Restarts == 1 {
 		return run, err
 	}
-	run.Inertia, err = f.inertia(ctx, session)
+	survey, err := f.session.Survey(ctx, math.Inf(1))
+	if err == nil {
+		run.Inertia = survey.Inertia.Total()
+	}
 	return run, err
 }
 
-func (f *fitting) settledStart(ctx context.Context, session backend.MapSession, random exact.Random) ([]float32, error) {
-	start, err := f.start(ctx, session, random)
+// settledStart completes an LVQ's start with a few epochs of k-means within each class.
+func (f *fitting) settledStart(ctx context.Context, random exact.Random) ([]float32, error) {
+	const settlingEpochs = 5
+	start, err := f.start(ctx, random)
 	if err != nil || f.Kind != LVQ || f.Start == StartGiven {
 		return start, err
 	}
-	if err := session.SetPrototypes(start); err != nil {
+	if err := f.session.SetPrototypes(start); err != nil {
 		return nil, err
 	}
-	t := f.settlingWithinClasses(session)
-	if _, err := t.run(ctx); err != nil {
+	if _, err := f.newTraining(withinClassOperator(f.unitClasses, len(f.rows.Data.Classes())), settlingEpochs).run(ctx); err != nil {
 		return nil, err
 	}
-	return t.prototypes()
+	return f.session.Current()
 }
 
-func (f *fitting) inertia(ctx context.Context, session backend.MapSession) (float64, error) {
-	total := make([]exact.Sum, 1)
-	err := f.rows.eachAssigned(ctx, session, func(_ int, found backend.Search, _ []int32) {
-		for _, squared := range found.Distances {
-			total[0].Add(squared)
-		}
-	})
-	if err == nil {
-		err = collective.AddSums(ctx, f.rows.ranks, total)
-	}
-	return total[0].Total(), err
+func (f *fitting) newTraining(o operator, epochs int) *training {
+	return &training{rows: f.rows, session: f.session, units: f.Units, unitClasses: f.unitClasses, operator: o, epochs: epochs}
 }
 
-func (f *fitting) newTraining(session backend.MapSession, o operator, epochs int) *training {
-	return &training{rows: f.rows, session: session, units: f.Units, unitClasses: f.unitClasses, operator: o, epochs: epochs}
-}
-
-func (f *fitting) mainTraining(ctx context.Context, session backend.MapSession, random exact.Random) (*training, error) {
-	t := f.newTraining(session, f.operator, f.Epochs)
+func (f *fitting) mainTraining(ctx context.Context, random exact.Random) (*training, error) {
+	t := f.newTraining(f.operator, f.Epochs)
 	t.sigma = *cmp.Or(f.Sigma, &Schedule{})
 	t.rate = *cmp.Or(f.Rate, &Schedule{})
 	t.batchSize = f.BatchSize
@@ -123,11 +114,11 @@ func (f *fitting) mainTraining(ctx context.Context, session backend.MapSession, 
 	t.random = random
 	t.progress = f.Progress
 	if f.Tolerance > 0 {
-		sample, err := f.rows.sampled(ctx)
+		sample, err := f.rows.Sample(ctx)
 		if err != nil {
 			return nil, err
 		}
-		t.stillness = f.Tolerance * meanVariance(sample)
+		t.stillness = f.Tolerance * meanVariance(f.rows.Kernels, sample)
 	}
 	return t, nil
 }

@@ -8,9 +8,12 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/topolearn/topolearn/engine/internal/rows"
+
 	"github.com/topolearn/topolearn/engine/internal/prepare"
 	"github.com/topolearn/topolearn/engine/internal/quantile"
 	"github.com/topolearn/topolearn/internal/modelfile"
+	"github.com/topolearn/topolearn/internal/simd"
 )
 
 // description is the part of a model that is saved as JSON.
@@ -44,8 +47,8 @@ func (d description) FormatVersion() int {
 
 func (m *Model) encode() (file []byte, checksum string, err error) {
 	tensors := map[string]modelfile.Tensor{
-		"prototypes":     modelfile.Matrix(m.prototypes, m.frame.width()),
-		"centre":         modelfile.Vector(m.frame.centre),
+		"prototypes":     modelfile.Matrix(m.prototypes, m.space.Width()),
+		"centre":         modelfile.Vector(m.space.Centre),
 		"hits":           modelfile.Vector(m.hits),
 		"mean_distances": modelfile.Vector(m.meanDistances),
 		"quantiles":      modelfile.Vector(m.quantiles),
@@ -54,7 +57,7 @@ func (m *Model) encode() (file []byte, checksum string, err error) {
 		tensors["labels"], tensors["purities"] = modelfile.Vector(m.labels), modelfile.Vector(m.purities)
 	}
 	if m.refined != nil {
-		tensors["refined"] = modelfile.Matrix(m.refined, m.frame.width())
+		tensors["refined"] = modelfile.Matrix(m.refined, m.space.Width())
 	}
 	if m.refinedLabels != nil {
 		tensors["refined_labels"] = modelfile.Vector(m.refinedLabels)
@@ -64,9 +67,16 @@ func (m *Model) encode() (file []byte, checksum string, err error) {
 
 // seal finishes a model that was just made or changed.
 func (m *Model) seal() (err error) {
-	m.rowReaders = new(sync.Pool)
+	m.start()
 	_, m.checksum, err = m.encode()
 	return err
+}
+
+// start gives a model what it needs to answer, and does not save.
+func (m *Model) start() {
+	space := m.space
+	m.kernels = simd.For(nil)
+	m.mappers = &sync.Pool{New: func() any { return space.NewMapper() }}
 }
 
 // WriteTo writes the model as a safetensors file.
@@ -94,7 +104,7 @@ func Read(r io.Reader) (*Model, error) {
 	if !slices.Contains([]Kind{KMeans, SOM, STM, LVQ}, Kind(file.Kind)) {
 		return nil, fmt.Errorf("the model is of kind %q, and this needs a map (stm, som, kmeans or lvq)", file.Kind)
 	}
-	m := &Model{checksum: file.Checksum, rowReaders: new(sync.Pool)}
+	m := &Model{checksum: file.Checksum}
 	if err := file.Describe(&m.description); err != nil {
 		return nil, err
 	}
@@ -104,6 +114,7 @@ func Read(r io.Reader) (*Model, error) {
 	if err := m.readTensors(file); err != nil {
 		return nil, err
 	}
+	m.start()
 	if settings := m.description.Settings; settings.Anchors != nil {
 		if _, m.regions, err = anchorPlaces(settings.Grid, settings.Anchors, m.description.Classes); err != nil {
 			return nil, err
@@ -133,12 +144,12 @@ func (d description) validate() error {
 
 func (m *Model) readTensors(file *modelfile.File) error {
 	d := m.description
-	m.frame = newFrame(d.Pipeline, d.Settings.Metric)
-	m.frame.gain = d.Gain
-	units, width := d.Settings.Units, m.frame.width()
+	m.space = rows.NewSpace(d.Pipeline, metrics[d.Settings.Metric])
+	m.space.Gain = d.Gain
+	units, width := d.Settings.Units, m.space.Width()
 	err := cmp.Or(
 		readTensor(file, "prototypes", &m.prototypes, units*width),
-		readTensor(file, "centre", &m.frame.centre, width),
+		readTensor(file, "centre", &m.space.Centre, width),
 		readTensor(file, "hits", &m.hits, units),
 		readTensor(file, "mean_distances", &m.meanDistances, units),
 		readTensor(file, "quantiles", (*[]float64)(&m.quantiles), quantile.Points),

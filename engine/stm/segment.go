@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+
+	"github.com/topolearn/topolearn/engine/internal/rows"
 )
 
 // Segment returns a copy of the model whose units are grouped by Ward's method
@@ -26,7 +28,7 @@ func (m *Model) Segment(ctx context.Context, count int, connected bool) (*Model,
 			neighbours = append(neighbours, g.sides(unit))
 		}
 	}
-	groups, err := ward(ctx, slices.Collect(slices.Chunk(widened(m.prototypes), m.frame.width())), neighbours, count)
+	groups, err := ward(ctx, slices.Collect(slices.Chunk(rows.Converted[float64](m.prototypes), m.space.Width())), neighbours, count)
 	if err != nil {
 		return nil, err
 	}

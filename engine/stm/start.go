@@ -4,56 +4,45 @@ import (
 	"context"
 	"slices"
 
-	"github.com/topolearn/topolearn/engine/backend"
+	"github.com/topolearn/topolearn/engine/internal/rows"
+
 	"github.com/topolearn/topolearn/internal/exact"
-	"github.com/topolearn/topolearn/internal/simd"
 )
 
 // start returns the first prototypes of a run.
-func (f *fitting) start(ctx context.Context, session backend.MapSession, random exact.Random) ([]float32, error) {
+func (f *fitting) start(ctx context.Context, random exact.Random) ([]float32, error) {
 	switch {
 	case f.Start == StartGiven:
 		return f.givenStart(ctx)
 	case f.Start == StartPCA:
-		sample, err := f.rows.sampled(ctx)
+		sample, err := f.rows.Sample(ctx)
 		if err != nil {
 			return nil, err
 		}
 		return f.principalStart(sample), nil
 	case f.Start == StartKMeansPlusPlus && f.Kind == LVQ:
-		members := f.rows.members()
-		return f.classStart(func(class, count int) ([]float32, error) {
-			return kMeansPlusPlus(ctx, f.Backend, evenPool(f.rows.subset(members[class])), count, random.Fork(class))
-		})
+		return f.kMeansStartByClass(ctx, random)
 	case f.Start == StartKMeansPlusPlus:
-		return f.kMeansStart(ctx, session, random)
+		return f.kMeansStart(ctx, random)
 	case f.unitClasses != nil:
 		// Units of a class that all start alike can stay so, and never win.
-		return f.randomClassStart(ctx, random)
+		return f.rows.DrawByClass(ctx, f.unitClasses, random)
 	case f.rowAnchors != nil:
-		return f.rows.gather(f.rowsNearestUnits(random)), nil
+		return f.rows.FetchValues(ctx, f.rowsNearestUnits(random))
 	}
-	return f.rows.fetchValues(ctx, draw(f.rows.all.Len(), f.Units, random))
+	return f.rows.Draw(ctx, f.Units, random)
 }
 
-// draw returns count of the numbers below n, repeating them only once all are taken.
-func draw(n, count int, random exact.Random) []int {
-	drawn := random.Sample(n, count)
-	for at := len(drawn); at < count; at++ {
-		drawn = append(drawn, drawn[at-n])
-	}
-	return drawn
-}
-
-// classStart starts each class's units from that class's rows.
-func (f *fitting) classStart(choose func(class, count int) ([]float32, error)) ([]float32, error) {
-	width := f.rows.columns
-	prototypes, units := make([]float32, f.Units*width), make([][]int, len(f.rows.data.Classes()))
+// kMeansStartByClass draws each class's units from that class's rows.
+func (f *fitting) kMeansStartByClass(ctx context.Context, random exact.Random) ([]float32, error) {
+	width := f.rows.Width()
+	prototypes := make([]float32, f.Units*width)
+	units := make([][]int, len(f.rows.Data.Classes()))
 	for unit, class := range f.unitClasses {
 		units[class] = append(units[class], unit)
 	}
-	for class := range units {
-		chosen, err := choose(class, len(units[class]))
+	for class, members := range f.members() {
+		chosen, err := kMeansPlusPlus(ctx, evenPool(f.rows.InMemory().Subset(members)), len(units[class]), random.Fork(class))
 		if err != nil {
 			return nil, err
 		}
@@ -83,7 +72,7 @@ func (f *fitting) rowsNearestUnits(random exact.Random) []int {
 // one deviation each way, and so on; within the sample's range.
 func (f *fitting) principalStart(sample [][]float64) []float32 {
 	long := f.Grid.longAxes()
-	mean, axes := principalAxes(sample, len(long))
+	mean, axes := principalAxes(f.rows.Kernels, sample, len(long))
 	// Along an axis that the rows lack, units would start alike and stay so, and only
 	// the first could win. The axis before it runs along the grid's diagonal instead.
 	const lacking = 0.01
@@ -104,17 +93,15 @@ func (f *fitting) principalStart(sample [][]float64) []float32 {
 		point := slices.Clone(mean)
 		for index, axis := range long {
 			along := float64(2*f.Grid.cell(unit)[axis])/float64(f.Grid.shape()[axis]-1) - 1
-			simd.Best().AddScaled(point, along*axes[index].deviation, axes[index].direction)
+			f.rows.Kernels.AddScaled(point, along*axes[index].deviation, axes[index].direction)
 		}
 		for j, value := range point {
 			point[j] = max(lowest[j], min(value, highest[j]))
 		}
-		if f.rows.frame.cosine && !normalise(point) {
+		if !rows.Constrain(f.rows.Metric, point) {
 			point = sample[unit%len(sample)]
 		}
-		for _, value := range point {
-			prototypes = append(prototypes, float32(value))
-		}
+		prototypes = append(prototypes, rows.Converted[float32](point)...)
 	}
 	return prototypes
 }

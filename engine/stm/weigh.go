@@ -6,30 +6,39 @@ import (
 	"math"
 	"slices"
 
+	"github.com/topolearn/topolearn/engine/internal/rows"
+
 	"github.com/topolearn/topolearn/engine/backend"
-	"github.com/topolearn/topolearn/engine/internal/weighing"
 )
 
-func init() {
-	weighing.Of = func(model any) (weighing.Func, error) {
-		m := model.(*Model)
-		if c := m.description.Settings; c.Kind == LVQ || c.Metric != Euclidean || m.description.OwnOperator {
-			return nil, errors.New("a layer starts from a k-means, SOM or STM with Euclidean distance and no custom operator")
-		}
-		return m.weigh, nil
-	}
+// Weighing is a training step up to its update.
+type Weighing struct {
+	Winners []int
+	// Weights is the operator h, and Activations is h without anchors: φ, or for
+	// k-means 1 at the winner. Both are rows x units.
+	Weights, Activations []float64
 }
 
-// weigh is the model's [weighing.Func].
-func (m *Model) weigh(rows, prototypes, anchors []float64, sigma float64) (weighing.Result, error) {
-	c, width := m.description.Settings, m.frame.width()
-	count := len(rows) / width
-	if !(sigma >= 0) {
-		return weighing.Result{}, fmt.Errorf("the sigma is %g: give 0 or more", sigma)
+// Weigh finds the winners of some rows among some prototypes, and applies the map's
+// operator at a radius. It serves a layer that moves the prototypes itself, as
+// package layer does. Each slice holds one row of features after another. anchors
+// is nil, or for an STM holds each row's point of the grid: NaN for an unlabelled row.
+func (m *Model) Weigh(features, prototypes, anchors []float64, sigma float64) (Weighing, error) {
+	c := m.description.Settings
+	width := m.space.Width()
+	count := len(features) / width
+	if c.Kind == LVQ || c.Metric != Euclidean || m.description.OwnOperator {
+		return Weighing{}, errors.New("a layer starts from a k-means, SOM or STM with Euclidean distance and no custom operator")
 	}
-	narrowRows, narrowPrototypes := narrowed(rows), narrowed(prototypes)
+	if len(features) != count*width || len(prototypes) != c.Units*width || anchors != nil && (c.Kind != STM || len(anchors) != count*c.Grid.dimensions()) {
+		return Weighing{}, fmt.Errorf("give whole rows of %d features, %d prototypes, and anchors only to an STM, one for each row", width, c.Units)
+	}
+	if !(sigma >= 0) {
+		return Weighing{}, fmt.Errorf("the sigma is %g: give 0 or more", sigma)
+	}
+	narrowRows, narrowPrototypes := rows.Converted[float32](features), rows.Converted[float32](prototypes)
 	if !finite(narrowRows) || !finite(narrowPrototypes) {
-		return weighing.Result{}, errors.New("a row or a prototype is not finite: if training diverged, lower its rate")
+		return Weighing{}, errors.New("a row or a prototype is not finite: if training diverged, lower its rate")
 	}
 	plain := kMeansOperator()
 	if c.onGrid() {
@@ -37,9 +46,9 @@ func (m *Model) weigh(rows, prototypes, anchors []float64, sigma float64) (weigh
 	}
 	anchored, classes, err := m.anchored(plain, anchors)
 	if err != nil {
-		return weighing.Result{}, err
+		return Weighing{}, err
 	}
-	w := weighing.Result{Weights: make([]float64, count*c.Units), Activations: make([]float64, count*c.Units)}
+	w := Weighing{Weights: make([]float64, count*c.Units), Activations: make([]float64, count*c.Units)}
 	for i := range count {
 		match := Match{Row: i, index: i, Class: -1, Sigma: sigma}
 		var admit func(unit int) bool
@@ -49,7 +58,7 @@ func (m *Model) weigh(rows, prototypes, anchors []float64, sigma float64) (weigh
 				admit = func(unit int) bool { return int(m.regions[unit]) == match.Class }
 			}
 		}
-		match.Winner, _ = nearestUnit(narrowRows[i*width:][:width], narrowPrototypes, admit)
+		match.Winner, _ = nearestUnit(m.kernels, narrowRows[i*width:][:width], narrowPrototypes, admit)
 		w.Winners = append(w.Winners, match.Winner)
 		anchored.weigh(match, w.Weights[i*c.Units:][:c.Units])
 		plain.weigh(match, w.Activations[i*c.Units:][:c.Units])
@@ -92,12 +101,4 @@ func (m *Model) anchored(o operator, coordinates []float64) (operator, []int, er
 		o.scope = backend.OwnGroup
 	}
 	return o, classes, nil
-}
-
-func narrowed(values []float64) []float32 {
-	narrow := make([]float32, len(values))
-	for j, value := range values {
-		narrow[j] = float32(value)
-	}
-	return narrow
 }

@@ -1,4 +1,4 @@
-package stm
+package rows
 
 import (
 	"slices"

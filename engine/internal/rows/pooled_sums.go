@@ -1,4 +1,4 @@
-package stm
+package rows
 
 import (
 	"context"
@@ -16,7 +16,7 @@ func (p *pooledSession) ownSums() (backend.Sums, [][]int64, error) {
 		return sums, totals, nil
 	}
 	sums, err := p.Sums()
-	return backend.Sums{Cells: sums.Cells, Counts: sums.Counts}, slices.Collect(slices.Chunk(sums.Totals, p.rows.fixed.Limbs*p.rows.columns)), err
+	return backend.Sums{Cells: sums.Cells, Counts: sums.Counts}, slices.Collect(slices.Chunk(sums.Totals, p.set.fixed.Limbs*p.set.Width())), err
 }
 
 // poolSums gives the strip's session all the ranks' sums of its columns.
@@ -25,16 +25,17 @@ func (p *pooledSession) poolSums(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	all, err := collective.Gather(ctx, p.rows.ranks, own)
+	all, err := collective.Gather(ctx, p.set.ranks, own)
 	if err != nil {
 		return err
 	}
 	pooled := poolCounts(all)
-	limbs := p.rows.fixed.Limbs
-	ranks := p.rows.ranks.Size()
-	packings, words := make([]packing, len(pooled.Cells)), 0
+	limbs := p.set.fixed.Limbs
+	ranks := p.set.ranks.Size()
+	packings := make([]packing, len(pooled.Cells))
+	words := 0
 	for at, count := range pooled.Counts {
-		packings[at] = newPacking(words, p.width, p.rows.fixed.Bits, count)
+		packings[at] = newPacking(words, p.width, p.set.fixed.Bits, count)
 		words += limbs * packings[at].words
 	}
 	if words > cap(p.block) {
@@ -47,14 +48,14 @@ func (p *pooledSession) poolSums(ctx context.Context) error {
 		for limb := range limbs {
 			var row []int64
 			if here {
-				row = totals[k][limb*p.rows.columns:][:p.rows.columns]
+				row = totals[k][limb*p.set.Width():][:p.set.Width()]
 			}
 			for rank := range ranks {
 				packings[at].pack(p.blocks[rank*words:], limb, stripOf(row, rank, p.width))
 			}
 		}
 	}
-	if err := p.rows.ranks.Sum(ctx, p.block, p.blocks); err != nil {
+	if err := p.set.ranks.Sum(ctx, p.block, p.blocks); err != nil {
 		return err
 	}
 	p.strip.FillSums(pooled, func(at int, totals []int64) {
@@ -103,10 +104,10 @@ func (p packing) pack(block []int64, limb int, strip []int64) {
 	lowest := copy(words, strip)
 	clear(words[lowest:])
 	strip = strip[lowest:]
-	for place := int64(1) << p.bits; len(strip) > 0; place <<= p.bits {
+	for power := int64(1) << p.bits; len(strip) > 0; power <<= p.bits {
 		digits := strip[:min(len(strip), len(words))]
 		for j, total := range digits {
-			words[j] += total * place
+			words[j] += total * power
 		}
 		strip = strip[len(digits):]
 	}

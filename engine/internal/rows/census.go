@@ -1,0 +1,122 @@
+package rows
+
+import (
+	"context"
+	"slices"
+
+	"github.com/topolearn/topolearn/engine/internal/quantile"
+	"github.com/topolearn/topolearn/internal/collective"
+	"github.com/topolearn/topolearn/internal/exact"
+)
+
+// Census describes the rows that each unit wins. Its fields travel between ranks.
+type Census struct {
+	Hits      []int64
+	Distances []exact.Sum
+	Votes     Votes
+	Closest   []Closest
+	// Sample is the rows that quantiles are found from, in the same order on each rank.
+	Sample []Sampled
+	// Winners holds each row's, if they were asked for. That needs [Set.InMemory].
+	Winners []int32
+}
+
+// Sampled is a row of a census's sample.
+type Sampled struct {
+	Match
+	Number int
+}
+
+// Closest is the rows at the least distance from a prototype, which are most
+// likely copies of one.
+type Closest struct {
+	Squared float64
+	Rows    int
+}
+
+func (c *Closest) include(other Closest) {
+	switch {
+	case other.Rows == 0:
+	case c.Rows == 0 || other.Squared < c.Squared:
+		*c = other
+	case other.Squared == c.Squared:
+		c.Rows += other.Rows
+	}
+}
+
+// Census finds every row's winner, and counts them.
+func (s *Session) Census(ctx context.Context, keepWinners bool) (*Census, error) {
+	c := &Census{
+		Hits: make([]int64, s.units), Distances: make([]exact.Sum, s.units),
+		Votes: make(Votes, s.units), Closest: make([]Closest, s.units),
+	}
+	var sample []Sampled
+	inSample := quantile.Sampler(s.set.options.Seed, s.set.Len())
+	err := s.EachMatch(ctx, false, func(row Match) {
+		c.Hits[row.Winner]++
+		c.Distances[row.Winner].Add(s.set.Distance(row.Squared))
+		c.Closest[row.Winner].include(Closest{row.Squared, 1})
+		c.Votes.Add(int(row.Winner), row.Class, 1)
+		if number := s.set.All.Number(row.Index); inSample(number) {
+			sample = append(sample, Sampled{row, number})
+		}
+		if keepWinners {
+			c.Winners = append(c.Winners, row.Winner)
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	if err := collective.Merge(ctx, s.set.ranks, c, c.merge); err != nil {
+		return nil, err
+	}
+	c.Sample, err = collective.Concat(ctx, s.set.ranks, sample)
+	return c, err
+}
+
+func (c *Census) merge(other *Census) {
+	for unit, hits := range other.Hits {
+		c.Hits[unit] += hits
+		c.Distances[unit].Merge(&other.Distances[unit])
+		c.Closest[unit].include(other.Closest[unit])
+		for class, count := range other.Votes[unit] {
+			c.Votes.Add(unit, class, count)
+		}
+	}
+}
+
+// Votes holds, for each unit, the rows of each class that it wins.
+type Votes []map[int32]int
+
+// Add counts some rows, unless their class is -1.
+func (v Votes) Add(unit int, class int32, rows int) {
+	if class < 0 {
+		return
+	}
+	if v[unit] == nil {
+		v[unit] = map[int32]int{}
+	}
+	v[unit][class] += rows
+}
+
+// Majorities returns each unit's commonest class, the lowest in a tie, or -1.
+func (v Votes) Majorities() []int32 {
+	labels := slices.Repeat([]int32{-1}, len(v))
+	for unit, counts := range v {
+		for class, count := range counts {
+			if most := counts[labels[unit]]; count > most || count == most && class < labels[unit] {
+				labels[unit] = class
+			}
+		}
+	}
+	return labels
+}
+
+// Purity returns the fraction of a unit's labelled rows that are of a class.
+func (v Votes) Purity(unit int, class int32) float64 {
+	total := 0
+	for _, count := range v[unit] {
+		total += count
+	}
+	return float64(v[unit][class]) / float64(max(1, total))
+}

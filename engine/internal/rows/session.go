@@ -1,0 +1,154 @@
+package rows
+
+import (
+	"context"
+
+	"github.com/topolearn/topolearn/engine/backend"
+	"github.com/topolearn/topolearn/internal/collective"
+	"github.com/topolearn/topolearn/internal/exact"
+)
+
+// Session is a backend's session on a Set. Its Update takes in the rows of all the
+// ranks; its Assign sees this rank's alone.
+type Session struct {
+	backend.MapSession
+	set   *Set
+	units int
+}
+
+// Open takes a spec's Units, UnitGroups, Passes and HostSteps, and fills in the
+// rest. If the units have groups, those are classes, and rows are summed by class.
+func (s *Set) Open(ctx context.Context, spec backend.MapSpec) (*Session, error) {
+	spec.Source = ungrouped{s.source()}
+	spec.Groups = 1
+	if spec.UnitGroups != nil {
+		spec.Source = s.source()
+		spec.Groups = len(s.Data.Classes()) + 1
+	}
+	spec.Rows = s.share.Len()
+	spec.Columns = s.Width()
+	spec.ByteOffsets = s.share.offsets
+	spec.FixedPoint = s.fixed
+	if s.file != nil {
+		spec.HostMemory = (s.All.Options().MaxMemory + 2) / 3
+	}
+	open := s.Backend.OpenMap
+	if s.ranks != nil {
+		open = s.openPooled
+	}
+	session, err := open(ctx, spec)
+	if err != nil {
+		return nil, err
+	}
+	return &Session{session, s, spec.Units}, nil
+}
+
+// ungrouped puts all of a source's rows in group 0.
+type ungrouped struct{ backend.Source }
+
+func (u ungrouped) Chunk(first int) (backend.Chunk, error) {
+	chunk, err := u.Source.Chunk(first)
+	chunk.Groups = nil
+	return chunk, err
+}
+
+// Current returns a copy of the prototypes.
+func (s *Session) Current() ([]float32, error) {
+	prototypes := make([]float32, s.units*s.set.Width())
+	return prototypes, s.Prototypes(prototypes)
+}
+
+// Update is the backend's batch step, with the prototypes kept where the metric
+// needs them. One that cannot be kept there does not move.
+func (s *Session) Update(ctx context.Context, operator backend.Operator) (step backend.Step, err error) {
+	if !s.set.Metric.constrains() {
+		return s.MapSession.Update(ctx, operator)
+	}
+	before, err := s.Current()
+	if err != nil {
+		return step, err
+	}
+	if step, err = s.MapSession.Update(ctx, operator); err != nil {
+		return step, err
+	}
+	after, err := s.Current()
+	if err != nil {
+		return step, err
+	}
+	width := s.set.Width()
+	for first := 0; first < len(after); first += width {
+		if prototype := after[first:][:width]; !Constrain(s.set.Metric, prototype) {
+			copy(prototype, before[first:])
+		}
+	}
+	step.Shifts = s.Shifts(before, after)
+	return step, s.SetPrototypes(after)
+}
+
+// Shifts returns the squared distance that each prototype has moved.
+func (s *Session) Shifts(before, after []float32) []float64 {
+	width := s.set.Width()
+	shifts := make([]float64, s.units)
+	for unit := range shifts {
+		shifts[unit] = s.set.Kernels.Distance(before[unit*width:][:width], after[unit*width:])
+	}
+	return shifts
+}
+
+// SampleError returns the quantization error on a fixed sample of the rows.
+func (s *Session) SampleError(ctx context.Context) (float64, error) {
+	search := NewSearch(len(s.set.watched))
+	search.Rows = s.set.watched
+	if search.Rows != nil {
+		if err := s.Assign(ctx, search); err != nil {
+			return 0, err
+		}
+	}
+	total := make([]exact.Sum, 1)
+	for _, squared := range search.Distances {
+		total[0].Add(s.set.Distance(squared))
+	}
+	err := collective.AddSums(ctx, s.set.ranks, total)
+	return total[0].Mean(), err
+}
+
+// Match is a row with its winner. Its fields travel between ranks.
+type Match struct {
+	// Index counts within the share of the rank that has the row.
+	Index int
+	// Class is -1 for an unlabelled row, and RunnerUp where there is none or none was asked for.
+	Class, Winner, RunnerUp int32
+	// Squared is the backend's distance to the winner.
+	Squared float64
+}
+
+// EachMatch visits this rank's rows in order.
+func (s *Session) EachMatch(ctx context.Context, runnersUp bool, visit func(Match)) error {
+	unlabelled := int32(len(s.set.Data.Classes()))
+	return s.set.eachRange(func(first, rows int, classes []int32) error {
+		found := NewSearch(rows)
+		if runnersUp {
+			found.RunnersUp = make([]int32, rows)
+		}
+		if rows < s.set.share.Len() {
+			found.Rows = make([]int, rows)
+			for at := range found.Rows {
+				found.Rows[at] = first + at
+			}
+		}
+		if err := s.Assign(ctx, found); err != nil {
+			return err
+		}
+		for at, winner := range found.Winners {
+			match := Match{Index: first + at, Class: -1, Winner: winner, RunnerUp: -1, Squared: found.Distances[at]}
+			if classes != nil && classes[at] != unlabelled {
+				match.Class = classes[at]
+			}
+			if runnersUp {
+				match.RunnerUp = found.RunnersUp[at]
+			}
+			visit(match)
+		}
+		return nil
+	})
+}

@@ -1,0 +1,188 @@
+package rows
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/topolearn/topolearn/engine/backend"
+	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/internal/collective"
+)
+
+const (
+	// stateBytes is about what training in memory keeps for a row, besides its values.
+	stateBytes = 64
+	// threadChunkBytes, for each thread, is a chunk that stays in the caches.
+	threadChunkBytes = 4 << 20
+	// searchedRows is how many rows of a file are assigned at a time.
+	searchedRows = 1 << 17
+)
+
+// store prepares this rank's rows. It keeps them in memory if they take up to a
+// third of it, or if training needs them there, and otherwise in a file.
+func (s *Set) store(ctx context.Context) (err error) {
+	s.file.close()
+	s.file = nil
+	s.classes = nil
+	s.Labelled = 0
+	s.extremes = newExtremes(s.Width())
+	share := s.emptyTable(s.Device, s.All.Outline())
+	share.chunk.Rows = s.All.ShareLen()
+	s.share = share
+	switch limit := s.All.Options().MaxMemory; {
+	case limit > 0 && int64(share.Len())*int64(share.rowBytes()+stateBytes) > limit/3 && s.options.NeedsMemory == "":
+		chunkRows := max(1, int(min(limit/8, int64(s.Threads)*threadChunkBytes))/(share.rowBytes()+4))
+		s.file, err = newFile(share, chunkRows)
+	case s.All.Whole() != nil && share.offsets != nil:
+		share.chunk.Bytes = s.Data.Bytes()
+	case s.All.Whole() != nil && s.Data.Floats() != nil && s.keepsFloats():
+		share.chunk.Floats = s.Data.Floats()
+	default:
+		share.resize(share.Len())
+	}
+	if err != nil {
+		return err
+	}
+	first := 0
+	scratch := share.blank(0)
+	for part, err := range s.All.Parts() {
+		if err == nil {
+			err = s.storePart(ctx, part, first, scratch)
+		}
+		if err != nil {
+			return err
+		}
+		first += part.Len()
+	}
+	type seen struct {
+		Labelled int
+		Extremes extremes
+	}
+	return collective.Merge(ctx, s.ranks, seen{s.Labelled, s.extremes}, func(other seen) {
+		s.Labelled += other.Labelled
+		s.extremes.widen(other.Extremes)
+	})
+}
+
+func (s *Set) storePart(ctx context.Context, part *dataset.Dataset, first int, scratch *Table) error {
+	t := scratch
+	if s.file == nil {
+		t = s.share.between(first, first+part.Len())
+	} else {
+		t.resize(part.Len())
+		s.classes = s.classes[:0]
+	}
+	switch {
+	case t.offsets == nil:
+		if _, _, err := s.fill(ctx, t, part, s.extremes); err != nil {
+			return err
+		}
+	case s.file == nil && part.Len() == s.share.Len():
+		// With a single part, its buffer is never reused, so it need not be copied.
+		s.share.chunk.Bytes = part.Bytes()
+	default:
+		copy(t.chunk.Bytes, part.Bytes())
+	}
+	if unlabelled := len(s.Data.Classes()); unlabelled > 0 || s.file != nil {
+		s.classes = slices.Grow(s.classes, part.Len())
+		for i := range part.Len() {
+			class := part.Class(i)
+			if class < 0 {
+				class = unlabelled
+			} else {
+				s.Labelled++
+			}
+			s.classes = append(s.classes, int32(class))
+		}
+	}
+	if s.file == nil {
+		return nil
+	}
+	return s.file.append(t, s.classes)
+}
+
+// source gives this rank's rows, with each one's class as its group.
+func (s *Set) source() backend.Source {
+	if s.file != nil {
+		return s.file
+	}
+	all := s.share.chunk
+	all.Groups = s.classes
+	return backend.Resident{All: all}
+}
+
+// eachChunk goes through this rank's rows, until visit returns false or ctx ends.
+func (s *Set) eachChunk(ctx context.Context, visit func(t *Table, classes []int32) bool) (err error) {
+	t := s.share.blank(0)
+	source := s.source()
+	for first := 0; first < s.share.Len() && ctx.Err() == nil; first += t.Len() {
+		if t.chunk, err = source.Chunk(first); err != nil {
+			return err
+		}
+		if !visit(t, t.chunk.Groups) {
+			break
+		}
+	}
+	return ctx.Err()
+}
+
+// eachRange goes through this rank's rows without reading their values, in ranges
+// that memory can keep something for. classes is nil if the rows have none.
+func (s *Set) eachRange(visit func(first, rows int, classes []int32) error) (err error) {
+	if s.file == nil {
+		return visit(0, s.share.Len(), s.classes)
+	}
+	var classes []int32
+	for first := 0; first < s.share.Len() && err == nil; first += searchedRows {
+		rows := min(searchedRows, s.share.Len()-first)
+		if s.Data.Classes() != nil {
+			if classes, err = s.file.readClasses(classes, first, rows); err != nil {
+				return err
+			}
+		}
+		err = visit(first, rows, classes)
+	}
+	return err
+}
+
+// Fetch returns a copy of the rows of some numbers, in that order.
+func (s *Set) Fetch(ctx context.Context, numbers []int) (*Table, error) {
+	type sent struct {
+		Positions []int
+		Values    []byte
+	}
+	var own sent
+	fetched := s.share.blank(len(numbers))
+	size := fetched.rowBytes()
+	for at, number := range numbers {
+		index, here := s.All.Index(number)
+		if !here {
+			continue
+		}
+		row := fetched.memoryOf(at)
+		if s.file == nil {
+			copy(row, s.share.memoryOf(index))
+		} else if err := cmp.Or(s.file.values.Read(row, int64(index)*int64(size)), ctx.Err()); err != nil {
+			return nil, err
+		}
+		if s.ranks != nil {
+			own.Positions = append(own.Positions, at)
+			own.Values = append(own.Values, row...)
+		}
+	}
+	return fetched, collective.Merge(ctx, s.ranks, own, func(other sent) {
+		for k, at := range other.Positions {
+			copy(fetched.memoryOf(at), other.Values[k*size:])
+		}
+	})
+}
+
+// FetchValues is Fetch for rows that are wanted one after another.
+func (s *Set) FetchValues(ctx context.Context, numbers []int) ([]float32, error) {
+	fetched, err := s.Fetch(ctx, numbers)
+	if err != nil {
+		return nil, err
+	}
+	return fetched.Values(), nil
+}

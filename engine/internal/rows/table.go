@@ -1,0 +1,145 @@
+package rows
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/topolearn/topolearn/cpu"
+	"github.com/topolearn/topolearn/engine/backend"
+	"github.com/topolearn/topolearn/internal/buffer"
+	"github.com/topolearn/topolearn/internal/parallel"
+	"github.com/topolearn/topolearn/internal/simd"
+)
+
+// Device is a backend, with the threads and kernels for the host's share of the work.
+type Device struct {
+	Backend backend.Backend
+	Threads int
+	Kernels *simd.Kernels
+}
+
+// On returns a backend's Device. A nil backend is the default CPU.
+func On(b backend.Backend) Device {
+	if b == nil {
+		b = cpu.Default()
+	}
+	return Device{b, parallel.Threads(b), simd.For(b)}
+}
+
+// Table is some prepared rows in memory, as points of a Space.
+type Table struct {
+	Device
+	chunk   backend.Chunk
+	columns int
+	// offsets is set if the rows are held as bytes: it is the space's centre.
+	offsets []float32
+}
+
+// Len returns the number of rows.
+func (t *Table) Len() int { return t.chunk.Rows }
+
+// Width returns the number of features.
+func (t *Table) Width() int { return t.columns }
+
+// Row returns row i, read-only. It may use scratch, which may be nil.
+func (t *Table) Row(scratch []float32, i int) []float32 {
+	if t.offsets == nil {
+		return t.chunk.Floats[i*t.columns:][:t.columns]
+	}
+	scratch = slices.Grow(scratch[:0], t.columns)[:t.columns]
+	t.Kernels.Widen(scratch, t.chunk.Bytes[i*t.columns:][:t.columns], t.offsets)
+	return scratch
+}
+
+// Prefetch asks for row i ahead of its use.
+func (t *Table) Prefetch(i int) { simd.Prefetch(t.Kernels, t.memoryOf(i)) }
+
+// Values returns a copy of the rows, one after another.
+func (t *Table) Values() []float32 {
+	values := make([]float32, 0, t.Len()*t.columns)
+	scratch := make([]float32, t.columns)
+	for i := range t.Len() {
+		values = append(values, t.Row(scratch, i)...)
+	}
+	return values
+}
+
+// Subset returns a copy of the rows at some indices.
+func (t *Table) Subset(indices []int) *Table {
+	subset := t.blank(len(indices))
+	for at, i := range indices {
+		copy(subset.memoryOf(at), t.memoryOf(i))
+	}
+	return subset
+}
+
+// WithSession opens a session that only finds winners, for the length of a call.
+func (t *Table) WithSession(ctx context.Context, units int, use func(backend.MapSession) error) error {
+	session, err := t.Backend.OpenMap(ctx, backend.MapSpec{
+		Source: backend.Resident{All: t.chunk}, Rows: t.Len(), Columns: t.columns, ByteOffsets: t.offsets,
+		Units: units, Groups: 1,
+	})
+	if err != nil {
+		return err
+	}
+	err = use(session)
+	return cmp.Or(err, session.Close())
+}
+
+// Assign finds the rows' winners among some prototypes, in a session of its own.
+func (t *Table) Assign(ctx context.Context, prototypes []float32, search backend.Search) error {
+	return t.WithSession(ctx, len(prototypes)/t.columns, func(session backend.MapSession) error {
+		if err := session.SetPrototypes(prototypes); err != nil {
+			return err
+		}
+		return session.Assign(ctx, search)
+	})
+}
+
+// NewSearch returns a search with room for so many rows' winners and distances.
+func NewSearch(rows int) backend.Search {
+	return backend.Search{Winners: make([]int32, rows), Distances: make([]float64, rows)}
+}
+
+// blank returns a table of the same form, with room for so many rows.
+func (t *Table) blank(rows int) *Table {
+	other := &Table{Device: t.Device, columns: t.columns, offsets: t.offsets}
+	other.resize(rows)
+	return other
+}
+
+// resize makes room for so many rows, and may lose those that were there.
+func (t *Table) resize(rows int) {
+	t.chunk.Rows = rows
+	if t.offsets == nil {
+		t.chunk.Floats = buffer.Resized(t.chunk.Floats, rows*t.columns)
+	} else {
+		t.chunk.Bytes = buffer.Resized(t.chunk.Bytes, rows*t.columns)
+	}
+}
+
+// between returns a table that shares some rows with this one.
+func (t *Table) between(first, end int) *Table {
+	other := t.blank(0)
+	// Rows in memory cannot fail to be read.
+	other.chunk, _ = backend.Resident{All: t.chunk, ChunkRows: end - first}.Chunk(first)
+	return other
+}
+
+// memory returns the rows' own bytes, rowBytes for each.
+func (t *Table) memory() []byte {
+	if t.offsets == nil {
+		return buffer.Bytes(t.chunk.Floats)
+	}
+	return t.chunk.Bytes
+}
+
+func (t *Table) memoryOf(i int) []byte { return t.memory()[i*t.rowBytes():][:t.rowBytes()] }
+
+func (t *Table) rowBytes() int {
+	if t.offsets == nil {
+		return 4 * t.columns
+	}
+	return t.columns
+}
