@@ -1,10 +1,6 @@
 package main
 
 import (
-	"context"
-
-	"github.com/topolearn/topolearn/engine/backend"
-	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/model"
 	"github.com/topolearn/topolearn/engine/stm"
 )
@@ -53,8 +49,4 @@ func (m mapView) answers() ([]string, func(rowWriter, model.Prediction)) {
 			w.Text(p.Segment)
 		}
 	}
-}
-
-func (m mapView) trainingScores(ctx context.Context, data *dataset.Large, device backend.Backend) (model.Scores, error) {
-	return m.EvaluateParts(ctx, data.Parts(), data.Options().Ranks, device)
 }

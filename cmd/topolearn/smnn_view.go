@@ -49,10 +49,6 @@ func (m smnnView) answers() ([]string, func(rowWriter, model.Prediction)) {
 	}
 }
 
-func (m smnnView) trainingScores(context.Context, *dataset.Large, backend.Backend) (model.Scores, error) {
-	return model.NetworkScores(m.TrainingScores()), nil
-}
-
 func (m smnnView) export(ctx context.Context, part string, scaled bool) (table, error) {
 	switch part {
 	case "support":

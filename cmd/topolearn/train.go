@@ -46,7 +46,8 @@ type trainer interface {
 	readInputs(schema dataset.Schema) error
 	// needsMemory names the setting, if any, that cannot stream.
 	needsMemory() wholeRowsNeed
-	fit(ctx context.Context, data *dataset.Large, device backend.Backend) (view, error)
+	// fit returns a model with its scores on the training rows. It calls finished before scoring.
+	fit(ctx context.Context, data *dataset.Large, device backend.Backend, finished func()) (view, model.Scores, error)
 }
 
 // training is the part that all kinds share.
@@ -144,19 +145,19 @@ func (t *training) run(ctx context.Context, paths []string) error {
 	}
 	loaded := time.Now()
 	t.owesCheckpoint.Store(t.keptCheckpoint() != "")
-	m, err := t.fit(ctx, data, device)
+	var fitted time.Time
+	m, trainScores, err := t.fit(ctx, data, device, func() {
+		fitted = time.Now()
+		t.owesCheckpoint.Store(false)
+	})
 	if err != nil {
 		return err
 	}
-	t.owesCheckpoint.Store(false)
-	fitted, about := time.Now(), m.summary()
+	about := m.summary()
 	result := trainResult{
 		Kind: about.Kind, Columns: len(m.Features()), Features: m.Features(), Ignored: append([]string{}, data.Outline().Ignored()...),
 		Epochs: about.Epochs, Converged: about.Converged, Device: device.Name(), Model: m.Checksum(), ID: m.Schema().IDColumn,
-		LoadSeconds: loaded.Sub(began).Seconds(), FitSeconds: fitted.Sub(loaded).Seconds(),
-	}
-	if result.Train, err = m.trainingScores(ctx, data, device); err != nil {
-		return err
+		LoadSeconds: loaded.Sub(began).Seconds(), FitSeconds: fitted.Sub(loaded).Seconds(), Rows: trainScores.Rows, Train: trainScores,
 	}
 	if held != nil {
 		scores, err := m.EvaluateParts(ctx, held.Parts(), held.Options().Ranks, device)
@@ -171,7 +172,6 @@ func (t *training) run(ctx context.Context, paths []string) error {
 	if err := m.Save(t.output); err != nil {
 		return err
 	}
-	result.Rows = result.Train.Rows
 	return t.print(result, func(p *page) { t.describe(p, result) })
 }
 

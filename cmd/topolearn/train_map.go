@@ -15,6 +15,7 @@ import (
 	"github.com/topolearn/topolearn/engine/backend"
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/dataset/read"
+	"github.com/topolearn/topolearn/engine/model"
 	"github.com/topolearn/topolearn/engine/stm"
 )
 
@@ -165,14 +166,14 @@ func (m *mapTrainer) readInputs(schema dataset.Schema) (err error) {
 	return err
 }
 
-func (m *mapTrainer) fit(ctx context.Context, data *dataset.Large, device backend.Backend) (view, error) {
+func (m *mapTrainer) fit(ctx context.Context, data *dataset.Large, device backend.Backend, finished func()) (view, model.Scores, error) {
 	m.config.Backend = device
 	m.config.Progress = func(p stm.Progress) { m.showEpoch(p.Epoch, p.Epochs, data.Len(), p.Error) }
-	fitted, err := stm.FitLarge(ctx, data, m.config)
+	fitted, scores, err := stm.FitAndScore(ctx, data, m.config, finished)
 	if m.anchorsFile != "" && errors.Is(err, stm.ErrAnchor) {
 		err = fmt.Errorf("%s: %w", m.anchorsFile, err)
 	}
-	return newMapView(fitted), err
+	return newMapView(fitted), model.MapScores(scores), err
 }
 
 func readAnchors(path string) (map[string]stm.Point, error) {

@@ -13,6 +13,7 @@ import (
 	"github.com/topolearn/topolearn/engine/backend"
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/dataset/read"
+	"github.com/topolearn/topolearn/engine/model"
 	"github.com/topolearn/topolearn/engine/smnn"
 	"github.com/topolearn/topolearn/engine/stm"
 	"github.com/topolearn/topolearn/internal/modelfile"
@@ -124,7 +125,7 @@ func (s *smnnTrainer) readInputs(schema dataset.Schema) (err error) {
 	return err
 }
 
-func (s *smnnTrainer) fit(ctx context.Context, data *dataset.Large, device backend.Backend) (view, error) {
+func (s *smnnTrainer) fit(ctx context.Context, data *dataset.Large, device backend.Backend, finished func()) (view, model.Scores, error) {
 	s.config.Backend = device
 	s.config.Progress = func(p smnn.Progress) {
 		if p.Epoch > 0 {
@@ -135,11 +136,12 @@ func (s *smnnTrainer) fit(ctx context.Context, data *dataset.Large, device backe
 	}
 	fitted, err := smnn.FitLarge(ctx, data, s.config)
 	if err != nil {
-		return nil, err
+		return nil, model.Scores{}, err
 	}
+	finished()
 	m := newSMNNView(fitted)
 	if m.summary().HoldsRows {
 		s.noticef("the model file holds training rows as its %d vertices: share it only as you would the data", m.Vertices())
 	}
-	return m, nil
+	return m, model.NetworkScores(fitted.TrainingScores()), nil
 }

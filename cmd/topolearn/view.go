@@ -16,7 +16,6 @@ type view interface {
 	summary() summary
 	// answers returns the fields of predict, and what writes them for a row that was not skipped.
 	answers() (fields []string, write func(rowWriter, model.Prediction))
-	trainingScores(ctx context.Context, data *dataset.Large, device backend.Backend) (model.Scores, error)
 	explain(ctx context.Context, data *dataset.Dataset, device backend.Backend) (iter.Seq[explanation], error)
 	export(ctx context.Context, part string, scaled bool) (table, error)
 }
