@@ -122,7 +122,7 @@ func (in *File) Unreadable(cause error) error {
 	return in.Errorf(0, "the file cannot be read (%v): copy or save it again", cause)
 }
 
-// Survive, when deferred, turns a library's panic over a damaged file into an error.
+// Survive turns a library's panic over a damaged file into an error. It must be deferred.
 func (in *File) Survive(err *error) {
 	if cause := recover(); cause != nil {
 		*err = in.Unreadable(fmt.Errorf("%v", cause))
