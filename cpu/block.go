@@ -15,13 +15,14 @@ const blockValues = 64 << 10
 // excluded is the score of a unit that a row may not choose.
 var excluded = float32(math.Inf(1))
 
-// block is some consecutive rows, their winners, and a worker's scratch space.
+// block is the rows of a chunk that one worker searches at a time, sized for its
+// cache, with their winners and its scratch space.
 type block struct {
 	pass
 	session *mapSession
 	worker  int
 	chunk   backend.Chunk
-	// first is the block's first row in the chunk, and at its place in the pass.
+	// first is the block's first row in the chunk, and at its index in the pass.
 	first, at          int
 	winners, runnersUp []int32
 	// measured counts the distances that a search had to work out in full.
@@ -64,7 +65,7 @@ func (b *block) row(i int) []float32 { return b.session.readRow(b.widened, b.chu
 
 func (b *block) group(i int) int32 { return groupOf(b.chunk, b.first+i) }
 
-// previous returns where row i is summed, or -1 if that is not known.
+// previous returns row i's winner at the last Accumulate, or -1 if that is not known.
 func (b *block) previous(i int) int32 {
 	if !b.keeps {
 		return -1

@@ -3,7 +3,6 @@ package cpu
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/topolearn/topolearn/engine/backend"
 	"github.com/topolearn/topolearn/internal/parallel"
@@ -90,14 +89,15 @@ type pass struct {
 	batch     []int
 	scope     backend.Scope
 	runnersUp bool
-	// keeps lets a search keep something for each row, as more passes will follow.
+	// keeps lets a search cache winners and sketches by row, as more passes will follow.
 	keeps bool
 }
 
 // scan finds the winners block by block, and hands each to visit while it is
 // still in the cache. It calls finish at the end of each chunk.
 func (s *mapSession) scan(ctx context.Context, p pass, visit func(*block), finish func(backend.Chunk) error) error {
-	total, next := s.Rows, s.Source.Chunk
+	total := s.Rows
+	next := s.Source.Chunk
 	if p.batch != nil {
 		total = len(p.batch)
 		next = func(first int) (backend.Chunk, error) { return s.gather(p.batch[first:min(total, first+gatherRows)]) }
@@ -126,32 +126,4 @@ func (s *mapSession) scan(ctx context.Context, p pass, visit func(*block), finis
 		done += chunk.Rows
 	}
 	return nil
-}
-
-func (s *mapSession) gather(rows []int) (backend.Chunk, error) {
-	g := &s.gathered
-	g.Rows = len(rows)
-	g.Floats = g.Floats[:0]
-	g.Bytes = g.Bytes[:0]
-	g.Groups = slices.Grow(g.Groups[:0], len(rows))[:len(rows)]
-	for at, i := range rows {
-		chunk, err := s.Source.Chunk(i)
-		if err != nil {
-			return backend.Chunk{}, err
-		}
-		if s.ByteOffsets != nil {
-			g.Bytes = append(g.Bytes, chunk.Bytes[:s.Columns]...)
-		} else {
-			g.Floats = append(g.Floats, chunk.Floats[:s.Columns]...)
-		}
-		g.Groups[at] = groupOf(chunk, 0)
-	}
-	return *g, nil
-}
-
-func groupOf(chunk backend.Chunk, i int) int32 {
-	if len(chunk.Groups) == 0 {
-		return 0
-	}
-	return chunk.Groups[i]
 }

@@ -67,10 +67,7 @@ func (s *mapSession) applyMoves(ctx context.Context, chunk backend.Chunk) (arriv
 			if at+movesAhead < len(own) {
 				s.prefetchRow(chunk, int(own[at+movesAhead].row))
 			}
-			if s.sums.cells[one.cell] == nil {
-				s.sums.cells[one.cell] = make([]int64, width+1)
-			}
-			cell := s.sums.cells[one.cell]
+			cell := s.sums.cell(int(one.cell), width)
 			if offsets != nil {
 				s.kernels.AddBytes(cell[:width], chunk.Bytes[int(one.row)*s.Columns:][:s.Columns], offsets, one.sign)
 			} else {
@@ -81,7 +78,8 @@ func (s *mapSession) applyMoves(ctx context.Context, chunk backend.Chunk) (arriv
 	})
 }
 
-// wholeOffsets returns the offsets of bytes that are summed as they are, and otherwise nil.
+// wholeOffsets returns ByteOffsets as integers if the bytes can be summed without
+// conversion to fixed point, and otherwise nil.
 func (s *mapSession) wholeOffsets() []int64 {
 	if s.ByteOffsets == nil || s.FixedPoint.Limbs > 1 {
 		return nil

@@ -11,15 +11,39 @@ func (s *mapSession) spaced(chunk backend.Chunk, most int) backend.Chunk {
 		sample.Floats = make([]float32, 0, sample.Rows*s.Columns)
 	}
 	for at := range sample.Rows {
-		i := at * chunk.Rows / sample.Rows
-		if s.ByteOffsets != nil {
-			sample.Bytes = append(sample.Bytes, chunk.Bytes[i*s.Columns:][:s.Columns]...)
-		} else {
-			sample.Floats = append(sample.Floats, chunk.Floats[i*s.Columns:][:s.Columns]...)
-		}
-		sample.Groups = append(sample.Groups, groupOf(chunk, i))
+		s.appendRow(&sample, chunk, at*chunk.Rows/sample.Rows)
 	}
 	return sample
+}
+
+// gather copies the rows of a batch side by side. The result lasts until the next call.
+func (s *mapSession) gather(rows []int) (backend.Chunk, error) {
+	g := &s.gathered
+	*g = backend.Chunk{Rows: len(rows), Floats: g.Floats[:0], Bytes: g.Bytes[:0], Groups: g.Groups[:0]}
+	for _, i := range rows {
+		chunk, err := s.Source.Chunk(i)
+		if err != nil {
+			return backend.Chunk{}, err
+		}
+		s.appendRow(g, chunk, 0)
+	}
+	return *g, nil
+}
+
+func (s *mapSession) appendRow(to *backend.Chunk, from backend.Chunk, i int) {
+	if s.ByteOffsets != nil {
+		to.Bytes = append(to.Bytes, from.Bytes[i*s.Columns:][:s.Columns]...)
+	} else {
+		to.Floats = append(to.Floats, from.Floats[i*s.Columns:][:s.Columns]...)
+	}
+	to.Groups = append(to.Groups, groupOf(from, i))
+}
+
+func groupOf(chunk backend.Chunk, i int) int32 {
+	if len(chunk.Groups) == 0 {
+		return 0
+	}
+	return chunk.Groups[i]
 }
 
 func (s *mapSession) floatsOf(chunk backend.Chunk) []float32 {

@@ -41,11 +41,11 @@ type searches struct {
 const (
 	sampleRows = 2048
 	probeRows  = 64
-	// leastSketchedRows is where a search has saved what it cost to pack and probe.
+	// Under leastSketchedRows, a sketch saves less than packing and probing cost.
 	leastSketchedRows = 8 * probeRows
 	// Below these sizes a pass is too short to pay for boxes.
 	leastBoxedUnits, leastBoxedRows = 16, 8192
-	// expectedPasses share the cost of what is kept.
+	// A sketch that is kept is costed as if it served expectedPasses.
 	expectedPasses = 10
 )
 
@@ -103,13 +103,15 @@ func (s *mapSession) chooseBoxes(ctx context.Context, p pass) (_ *boxSearch, err
 
 // chooseSketch returns nil unless a sketch should beat the product search.
 func (s *mapSession) chooseSketch(ctx context.Context, p pass, rows int) (best *sketchSearch, err error) {
-	least, fewestRows := s.Units*s.Columns, leastSketchedRows
+	least := s.Units * s.Columns
+	fewestRows := leastSketchedRows
 	if s.sums != nil {
 		// The next Accumulate would pack the prototypes anyway.
 		fewestRows = probeRows
 	}
 	for _, kind := range []searchKind{byProjectedSketch, byWholeSketch} {
-		cost, forced := s.sketchCost(kind, p, rows), s.searches.forced == kind
+		cost := s.sketchCost(kind, p, rows)
+		forced := s.searches.forced == kind
 		if !forced && (s.searches.forced != cheapestSearch || rows < fewestRows || cost+s.distanceCost() >= least) {
 			continue
 		}
@@ -152,14 +154,16 @@ func (s *mapSession) sketchCost(kind searchKind, p pass, rows int) int {
 
 // sketchSearch returns nil for rows that cannot be sketched.
 func (s *mapSession) sketchSearch(ctx context.Context, kind searchKind) (*sketchSearch, error) {
-	all, projected := &s.searches, kind == byProjectedSketch && s.Columns > sketch.Width
+	all := &s.searches
+	projected := kind == byProjectedSketch && s.Columns > sketch.Width
 	if !all.sampled || projected && all.whole != nil && all.projected == nil {
 		chunk, err := s.Source.Chunk(0)
 		if err != nil {
 			return nil, err
 		}
 		if !all.sampled {
-			all.sampled, all.probe = true, s.spaced(chunk, probeRows)
+			all.sampled = true
+			all.probe = s.spaced(chunk, probeRows)
 			if maker := sketch.New(s.kernels, s.floatsOf(s.spaced(chunk, sampleRows/8)), s.Columns); maker != nil {
 				all.whole = newSketchSearch(s, maker)
 			}

@@ -1,9 +1,8 @@
 package cpu
 
 import (
-	"github.com/topolearn/topolearn/internal/simd"
-
 	"github.com/topolearn/topolearn/internal/buffer"
+	"github.com/topolearn/topolearn/internal/simd"
 )
 
 // productSearch scores every unit with a float32 matrix product. It suits any
@@ -11,7 +10,8 @@ import (
 type productSearch struct {
 	session *mapSession
 	panels  *simd.Panels
-	packed  int
+	// packed is the version of the prototypes in panels.
+	packed int
 	// copies holds each worker's rows, where they cannot be read in place.
 	copies [][]float32
 }

@@ -21,14 +21,15 @@ type sketchSearch struct {
 	maker   *sketch.Maker
 	width   int
 	panels  *simd.SketchPanels
-	packed  int
-	// faithful says that every unit's sketch is.
+	// packed is the version of the prototypes in panels.
+	packed int
+	// faithful says that every unit's sketch bounds distances from above too.
 	faithful bool
 	// pixels serves rows of bytes, while every prototype is within their range.
 	pixels       *simd.Pixels
 	pixelsPacked bool
 	workers      []*sketchWorker
-	// kept holds the sketch of each row, once its norm is no longer negative.
+	// kept caches the sketch of each row. A negative norm marks one not yet made.
 	kept sketches
 }
 
@@ -89,7 +90,8 @@ func (k *sketchSearch) prepare(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	k.faithful, k.pixelsPacked = k.maker.Faithful(slices.Max(units.norms)), k.pixels != nil && !outOfRange.Load()
+	k.faithful = k.maker.Faithful(slices.Max(units.norms))
+	k.pixelsPacked = k.pixels != nil && !outOfRange.Load()
 	for unit := range units.norms {
 		units.norms[unit] /= 2
 	}

@@ -14,17 +14,28 @@ type cellSums struct {
 	// cells[group·units + winner] is nil until a row falls in it, and then holds
 	// the totals followed by the count.
 	cells [][]int64
-	// winners holds where each row is summed: -1 before the first pass. It is
-	// nil if the session keeps nothing for each row, and sums afresh each time.
+	// winners holds the unit whose sums hold each row: -1 before the first pass. It
+	// is nil under a limit on memory, and every pass then sums afresh.
 	winners []int32
 	moves   moves
 	// occupied is the last result of occupiedCells.
 	occupied [][]occupiedCell
 }
 
+// cell returns a cell of so many totals, and makes it if it is new.
+func (c *cellSums) cell(index, width int) []int64 {
+	if c.cells[index] == nil {
+		c.cells[index] = make([]int64, width+1)
+	}
+	return c.cells[index]
+}
+
 func (s *mapSession) Accumulate(ctx context.Context, scope backend.Scope) (moved int, err error) {
 	if s.sums == nil || s.sums.winners == nil {
-		s.clearSums()
+		s.forgetWinners()
+		for _, cell := range s.sums.cells {
+			clear(cell)
+		}
 		if s.HostMemory == 0 {
 			s.sums.winners = slices.Repeat([]int32{-1}, s.Rows)
 		}
@@ -60,20 +71,13 @@ func (s *mapSession) noteMoves(b *block) {
 	}
 }
 
-// forgetWinners leaves the cells to be cleared before the next pass.
+// forgetWinners makes the next Accumulate clear the cells and sum every row.
 func (s *mapSession) forgetWinners() {
 	if s.sums == nil {
 		s.sums = &cellSums{cells: make([][]int64, s.Groups*s.Units), occupied: make([][]occupiedCell, s.Groups)}
 	}
-	s.sums.winners, s.sums.moves.found = nil, make([][]move, s.threads)
-}
-
-// clearSums empties the cells, keeping their memory, and forgets the winners.
-func (s *mapSession) clearSums() {
-	s.forgetWinners()
-	for _, cell := range s.sums.cells {
-		clear(cell)
-	}
+	s.sums.winners = nil
+	s.sums.moves.found = make([][]move, s.threads)
 }
 
 // FillSums implements backend.SumSharer.
@@ -86,11 +90,9 @@ func (s *mapSession) FillSums(sums backend.Sums, fill func(at int, totals []int6
 		}
 	}
 	for at, index := range sums.Cells {
-		if s.sums.cells[index] == nil {
-			s.sums.cells[index] = make([]int64, width+1)
-		}
-		fill(at, s.sums.cells[index][:width])
-		s.sums.cells[index][width] = sums.Counts[at]
+		cell := s.sums.cell(index, width)
+		fill(at, cell[:width])
+		cell[width] = sums.Counts[at]
 	}
 }
 

@@ -153,7 +153,8 @@ func (b *blurrer) spreadByAxes(axes [][]float64, groupWeights []float64) {
 		for line := range len(b.to.live) / length {
 			b.spreadLine(line/stride*stride*length+line%stride, stride, length, wanted)
 		}
-		b.from, b.to, stride = b.to, b.from, stride*length
+		b.from, b.to = b.to, b.from
+		stride *= length
 	}
 }
 

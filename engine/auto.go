@@ -40,14 +40,28 @@ func (a *automatic) Name() string {
 
 func (a *automatic) OpenMap(ctx context.Context, spec backend.MapSpec) (backend.MapSession, error) {
 	if card := a.cardFor(secondsSavedOnMap(spec, a.Threads())); card != nil {
-		return a.openGuardedMap(ctx, card, spec)
+		marked := spec
+		marked.Source = markedSource{spec.Source}
+		session, err := card.OpenMap(ctx, marked)
+		if err == nil {
+			return a.guardMap(session, spec), nil
+		}
+		if !a.leavesCard(ctx, err) {
+			return nil, err
+		}
 	}
 	return a.Backend.OpenMap(ctx, spec)
 }
 
 func (a *automatic) OpenSimplicial(ctx context.Context, spec backend.SimplicialSpec) (backend.SimplicialSession, error) {
 	if card := a.cardFor(secondsSavedOnNetwork(spec, a.Threads())); card != nil {
-		return a.openGuardedNetwork(ctx, card, spec)
+		session, err := card.OpenSimplicial(ctx, spec)
+		if err == nil {
+			return a.guardNetwork(session, spec), nil
+		}
+		if !a.leavesCard(ctx, err) {
+			return nil, err
+		}
 	}
 	return a.Backend.OpenSimplicial(ctx, spec)
 }
@@ -78,8 +92,8 @@ func (a *automatic) start() {
 }
 
 // leavesCard says whether a step on the card has to be repeated on the CPU. It
-// retires a card that is at fault, which it is not for an ended context,
-// unreadable rows or work that it does not support.
+// also retires a card that failed. An ended context, unreadable rows and
+// unsupported work are not failures of the card.
 func (a *automatic) leavesCard(ctx context.Context, err error) bool {
 	if err == nil || errors.Is(err, ctx.Err()) || errors.As(err, new(sourceError)) {
 		return false

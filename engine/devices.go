@@ -23,8 +23,8 @@ type Options struct {
 	// CPU configures the CPU. Beside a card, its threads do the host's share.
 	CPU cpu.Options
 	// FirstCard is where "auto" and "cuda" begin their search for a usable card.
-	// It is counted round the cards, so the processes of one machine can give their
-	// own numbers, and take the cards in turn.
+	// It wraps round past the last card, so the processes of one machine can each
+	// give their own number, and be spread over the cards.
 	FirstCard uint
 	// Notice hears which card "auto" took, and of work that a card does slowly. It may be nil.
 	Notice func(string)

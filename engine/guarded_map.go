@@ -2,24 +2,15 @@ package engine
 
 import (
 	"context"
-	"errors"
 	"slices"
 
 	"github.com/topolearn/topolearn/engine/backend"
 )
 
-// guardedMap is a map's session on a card, which moves to the CPU if the card
-// fails. A failed card gives nothing back, so the host keeps the prototypes after
-// every step. The sums follow from those and the rows, to the bit, on any device.
+// guardedMap is a map's session under a guard. The host keeps only prototypes:
+// the sums follow from those and the rows, to the bit, on any device.
 type guardedMap struct {
-	auto *automatic
-	spec backend.MapSpec
-	// session is the card's while onCard, and then the CPU's.
-	session backend.MapSession
-	onCard  bool
-	// stranded says that the card has failed, and the move to the CPU is still to be made.
-	stranded bool
-
+	guard[backend.MapSession]
 	// prototypes is the card's last good result. It is replaced, never written to.
 	prototypes []float32
 	// summed is the Accumulate whose sums the card holds, or nil.
@@ -46,47 +37,11 @@ func (s markedSource) Chunk(first int) (backend.Chunk, error) {
 	return chunk, nil
 }
 
-func (a *automatic) openGuardedMap(ctx context.Context, card backend.Backend, spec backend.MapSpec) (backend.MapSession, error) {
-	marked := spec
-	marked.Source = markedSource{spec.Source}
-	session, err := card.OpenMap(ctx, marked)
-	if a.leavesCard(ctx, err) {
-		return a.Backend.OpenMap(ctx, spec)
-	}
-	if err != nil {
-		return nil, err
-	}
-	return &guardedMap{auto: a, spec: spec, session: session, onCard: true}, nil
-}
-
-// do takes a step, and takes it again on the CPU if the card fails in it.
-func (m *guardedMap) do(ctx context.Context, step func() error) error {
-	if !m.stranded {
-		err := step()
-		if !m.onCard || !m.auto.leavesCard(ctx, err) {
-			return err
-		}
-		m.stranded = true
-	}
-	if err := m.moveToCPU(ctx); err != nil {
-		return err
-	}
-	return step()
-}
-
-// moveToCPU gives a new session the state that the card had before it failed.
-// After an error nothing has changed, so the next step tries again.
-func (m *guardedMap) moveToCPU(ctx context.Context) error {
-	host, err := m.auto.Backend.OpenMap(ctx, m.spec)
-	if err != nil {
-		return err
-	}
-	if err := m.restore(ctx, host); err != nil {
-		return errors.Join(err, host.Close())
-	}
-	m.auto.noteClosing(m.session.Close())
-	*m = guardedMap{session: host}
-	return nil
+func (a *automatic) guardMap(session backend.MapSession, spec backend.MapSpec) *guardedMap {
+	m := new(guardedMap)
+	open := func(ctx context.Context) (backend.MapSession, error) { return a.Backend.OpenMap(ctx, spec) }
+	m.guard = guard[backend.MapSession]{auto: a, session: session, onCard: true, openOnCPU: open, handOver: m.restore}
+	return m
 }
 
 func (m *guardedMap) restore(ctx context.Context, host backend.MapSession) error {
@@ -113,7 +68,7 @@ func (m *guardedMap) SetPrototypes(prototypes []float32) error {
 }
 
 func (m *guardedMap) Prototypes(dst []float32) error {
-	if m.prototypes == nil {
+	if !m.onCard || m.prototypes == nil {
 		return m.session.Prototypes(dst)
 	}
 	copy(dst, m.prototypes)
@@ -157,12 +112,4 @@ func (m *guardedMap) Update(ctx context.Context, operator backend.Operator) (ste
 		return nil
 	})
 	return step, err
-}
-
-func (m *guardedMap) Close() error {
-	if !m.onCard {
-		return m.session.Close()
-	}
-	m.auto.noteClosing(m.session.Close())
-	return nil
 }

@@ -2,68 +2,33 @@ package engine
 
 import (
 	"context"
-	"errors"
 	"slices"
 
 	"github.com/topolearn/topolearn/engine/backend"
 	"github.com/topolearn/topolearn/internal/buffer"
 )
 
-// guardedNetwork is a network's session on a card, which moves to the CPU if the
-// card fails. The host keeps the weights after every Step.
+// guardedNetwork is a network's session under a guard.
 type guardedNetwork struct {
-	auto *automatic
-	spec backend.SimplicialSpec
-	// session is the card's while onCard, and then the CPU's.
-	session backend.SimplicialSession
-	onCard  bool
-	// stranded says that the card has failed, and the move to the CPU is still to be made.
-	stranded bool
-
+	guard[backend.SimplicialSession]
 	// weights is the card's last good result, and arriving has room for the next.
 	weights, arriving []float64
 }
 
-func (a *automatic) openGuardedNetwork(ctx context.Context, card backend.Backend, spec backend.SimplicialSpec) (backend.SimplicialSession, error) {
-	session, err := card.OpenSimplicial(ctx, spec)
-	if a.leavesCard(ctx, err) {
+func (a *automatic) guardNetwork(session backend.SimplicialSession, spec backend.SimplicialSpec) *guardedNetwork {
+	n := new(guardedNetwork)
+	open := func(ctx context.Context) (backend.SimplicialSession, error) {
 		return a.Backend.OpenSimplicial(ctx, spec)
 	}
-	if err != nil {
-		return nil, err
-	}
-	return &guardedNetwork{auto: a, spec: spec, session: session, onCard: true}, nil
+	n.guard = guard[backend.SimplicialSession]{auto: a, session: session, onCard: true, openOnCPU: open, handOver: n.restore}
+	return n
 }
 
-// do takes a step, and takes it again on the CPU if the card fails in it.
-func (n *guardedNetwork) do(ctx context.Context, step func() error) error {
-	if !n.stranded {
-		err := step()
-		if !n.onCard || !n.auto.leavesCard(ctx, err) {
-			return err
-		}
-		n.stranded = true
+func (n *guardedNetwork) restore(_ context.Context, host backend.SimplicialSession) error {
+	if n.weights == nil {
+		return nil
 	}
-	if err := n.moveToCPU(ctx); err != nil {
-		return err
-	}
-	return step()
-}
-
-// moveToCPU gives a new session the weights that the card had before it failed.
-func (n *guardedNetwork) moveToCPU(ctx context.Context) error {
-	host, err := n.auto.Backend.OpenSimplicial(ctx, n.spec)
-	if err != nil {
-		return err
-	}
-	if n.weights != nil {
-		if err := host.SetWeights(n.weights); err != nil {
-			return errors.Join(err, host.Close())
-		}
-	}
-	n.auto.noteClosing(n.session.Close())
-	*n = guardedNetwork{session: host}
-	return nil
+	return host.SetWeights(n.weights)
 }
 
 func (n *guardedNetwork) SetWeights(weights []float64) error {
@@ -75,8 +40,8 @@ func (n *guardedNetwork) SetWeights(weights []float64) error {
 }
 
 func (n *guardedNetwork) Weights(dst []float64) error {
-	// The session words the error for weights that are unset, or do not fit.
-	if n.weights == nil || len(dst) != len(n.weights) {
+	// The session reports weights that are unset, or a dst of the wrong length.
+	if !n.onCard || n.weights == nil || len(dst) != len(n.weights) {
 		return n.session.Weights(dst)
 	}
 	copy(dst, n.weights)
@@ -101,12 +66,4 @@ func (n *guardedNetwork) Step(ctx context.Context, batches []int, rate float64) 
 		return nil
 	})
 	return loss, err
-}
-
-func (n *guardedNetwork) Close() error {
-	if !n.onCard {
-		return n.session.Close()
-	}
-	n.auto.noteClosing(n.session.Close())
-	return nil
 }

@@ -50,8 +50,8 @@ func abandon(session interface{ Close() error }, err error) error {
 	return errors.Join(err, session.Close())
 }
 
-// part cuts a slice that may have been left out.
-func part[T any](values []T, first, end int) []T {
+// optionalRange cuts a slice that may have been left out.
+func optionalRange[T any](values []T, first, end int) []T {
 	if values == nil {
 		return nil
 	}

@@ -120,17 +120,17 @@ func (c *screen) usesCells() bool {
 	return c.form == bytesForm && c.rowStride() == c.session.spec.Columns
 }
 
-func (c *screen) reserveRows(block *rowBlock, rows int) {
-	block.terms.Resize(c.session.queue, rows)
+func (c *screen) reserveRows(onCard *cardChunk, rows int) {
+	onCard.terms.Resize(c.session.queue, rows)
 	if !c.usesCells() {
-		block.packed.Resize(c.session.queue, rows*c.rowStride())
+		onCard.packed.Resize(c.session.queue, rows*c.rowStride())
 	}
 }
 
-func (c *screen) packRows(block *rowBlock, rows int) {
+func (c *screen) packRows(onCard *cardChunk, rows int) {
 	s := c.session
 	s.queue.Launch("pack_rows", teamBlocks(rows),
-		&block.cells, &s.offsets, s.spec.Columns, rows, c.scale, c.rowStride(), &block.packed, &block.terms)
+		&onCard.cells, &s.offsets, s.spec.Columns, rows, c.scale, c.rowStride(), &onCard.packed, &onCard.terms)
 }
 
 func (c *screen) packPrototypes() {
@@ -149,14 +149,14 @@ func (c *screen) run(l launch, wantRunnersUp bool) {
 	s := c.session
 	q := c.session.queue
 	b := &c.session.search
-	packed := &l.block.packed
+	packed := &l.onCard.packed
 	if c.usesCells() {
-		packed = &l.block.cells
+		packed = &l.onCard.cells
 	}
 	b.crowded.Resize(q, l.rows())
 	b.crowdedCount.Fill(q, 1, 0)
 	q.Launch(c.kernel(), ceilDiv(l.rows(), c.tile.rows),
-		packed, &l.block.terms, c.rowStride(), s.spec.Columns, &b.batch, l.at, l.rows(),
-		&c.lines, &c.biases, &c.limits, s.spec.Units, &l.block.groups, &s.unitGroups, &b.groupScopes,
+		packed, &l.onCard.terms, c.rowStride(), s.spec.Columns, &b.batch, l.at, l.rows(),
+		&c.lines, &c.biases, &c.limits, s.spec.Units, &l.onCard.groups, &s.unitGroups, &b.groupScopes,
 		wantRunnersUp, &b.candidates, &b.crowded, &b.crowdedCount, &c.estimates)
 }

@@ -59,8 +59,8 @@ func (s *mapSession) Assign(ctx context.Context, search backend.Search) error {
 	}
 	err := s.findWinners(ctx, search, func(l launch) {
 		s.search.winners.Read(s.queue, search.Winners[l.first:l.end])
-		s.search.runnersUp.Read(s.queue, part(search.RunnersUp, l.first, l.end))
-		s.search.distances.Read(s.queue, part(search.Distances, l.first, l.end))
+		s.search.runnersUp.Read(s.queue, optionalRange(search.RunnersUp, l.first, l.end))
+		s.search.distances.Read(s.queue, optionalRange(search.Distances, l.first, l.end))
 	})
 	if err != nil {
 		return err
@@ -102,8 +102,8 @@ func (s *mapSession) launchSearch(l launch, search backend.Search, bound exact.B
 	wantRunnersUp := search.RunnersUp != nil
 	// An empty buffer is a null pointer, which tells a kernel to do without it.
 	b.batch.Set(q, l.batch)
-	b.runnersUp.Resize(q, len(part(search.RunnersUp, l.first, l.end)))
-	b.distances.Resize(q, len(part(search.Distances, l.first, l.end)))
+	b.runnersUp.Resize(q, len(optionalRange(search.RunnersUp, l.first, l.end)))
+	b.distances.Resize(q, len(optionalRange(search.Distances, l.first, l.end)))
 	b.candidates.Resize(q, l.rows()*unitLanes)
 	b.winners.Resize(q, l.rows())
 	if s.screen != nil {
@@ -111,8 +111,8 @@ func (s *mapSession) launchSearch(l launch, search backend.Search, bound exact.B
 	}
 	problem := func(more ...any) []any {
 		return append([]any{
-			&l.block.cells, &s.offsets, s.spec.Columns, &b.batch, l.at, l.rows(),
-			&s.prototypes, s.spec.Units, &l.block.groups, &s.unitGroups, &b.groupScopes,
+			&l.onCard.cells, &s.offsets, s.spec.Columns, &b.batch, l.at, l.rows(),
+			&s.prototypes, s.spec.Units, &l.onCard.groups, &s.unitGroups, &b.groupScopes,
 		}, more...)
 	}
 	q.Launch("find_candidates", ceilDiv(l.rows(), plainTileRows),

@@ -24,8 +24,8 @@ type mapSession struct {
 
 	source         *sharedSource
 	firstRow, rows int
-	// Resident rows are all in the first block.
-	blocks     [2]rowBlock
+	// Resident rows are all in the first chunk.
+	chunks     [2]cardChunk
 	streamed   bool
 	launchRows int
 	// offsets is empty for rows of floats.
@@ -55,7 +55,8 @@ func (b *Backend) OpenMap(ctx context.Context, spec backend.MapSpec) (backend.Ma
 	); err != nil {
 		return nil, err
 	}
-	source, cards := &sharedSource{spec: spec}, b.cards[:min(len(b.cards), spec.Rows)]
+	source := &sharedSource{spec: spec}
+	cards := b.cards[:min(len(b.cards), spec.Rows)]
 	m := &sharedMap{}
 	for i, c := range cards {
 		m.shares = append(m.shares, c.newMapSession(source, spec.Rows*i/len(cards), spec.Rows*(i+1)/len(cards)))

@@ -46,17 +46,17 @@ func (m *sharedMap) Assign(ctx context.Context, search backend.Search) error {
 		first, end := s.firstRow, s.firstRow+s.rows
 		return s.Assign(ctx, backend.Search{
 			Scope: search.Scope, Winners: search.Winners[first:end],
-			RunnersUp: part(search.RunnersUp, first, end), Distances: part(search.Distances, first, end),
+			RunnersUp: optionalRange(search.RunnersUp, first, end), Distances: optionalRange(search.Distances, first, end),
 		})
 	})
 }
 
 // assignOwnRows answers for those rows of a batch that are on this card.
 func (s *mapSession) assignOwnRows(ctx context.Context, search backend.Search) error {
-	var places, rows []int
-	for place, row := range search.Rows {
+	var indices, rows []int
+	for index, row := range search.Rows {
 		if row >= s.firstRow && row < s.firstRow+s.rows {
-			places, rows = append(places, place), append(rows, row-s.firstRow)
+			indices, rows = append(indices, index), append(rows, row-s.firstRow)
 		}
 	}
 	if len(rows) == 0 {
@@ -67,9 +67,9 @@ func (s *mapSession) assignOwnRows(ctx context.Context, search backend.Search) e
 		RunnersUp: like(search.RunnersUp, len(rows)), Distances: like(search.Distances, len(rows)),
 	}
 	err := s.Assign(ctx, own)
-	scatter(search.Winners, own.Winners, places)
-	scatter(search.RunnersUp, own.RunnersUp, places)
-	scatter(search.Distances, own.Distances, places)
+	scatter(search.Winners, own.Winners, indices)
+	scatter(search.RunnersUp, own.RunnersUp, indices)
+	scatter(search.Distances, own.Distances, indices)
 	return err
 }
 
@@ -81,9 +81,9 @@ func like[T any](wanted []T, length int) []T {
 	return make([]T, length)
 }
 
-func scatter[T any](dst, values []T, places []int) {
+func scatter[T any](dst, values []T, indices []int) {
 	for i, value := range values {
-		dst[places[i]] = value
+		dst[indices[i]] = value
 	}
 }
 
@@ -100,22 +100,22 @@ func (m *sharedMap) Accumulate(ctx context.Context, scope backend.Scope) (total 
 }
 
 func (m *sharedMap) Sums() (merged backend.Sums, err error) {
-	parts := make([]backend.Sums, len(m.shares))
+	byCard := make([]backend.Sums, len(m.shares))
 	err = m.each(func(i int, s *mapSession) (err error) {
-		parts[i], err = s.Sums()
+		byCard[i], err = s.Sums()
 		return err
 	})
 	if err != nil {
 		return merged, err
 	}
-	for _, sums := range parts {
+	for _, sums := range byCard {
 		merged.Cells = append(merged.Cells, sums.Cells...)
 	}
 	slices.Sort(merged.Cells)
 	merged.Cells = slices.Compact(merged.Cells)
 	width := m.shares[0].cellWidth()
 	merged.Counts, merged.Totals = make([]int64, len(merged.Cells)), make([]int64, len(merged.Cells)*width)
-	for _, sums := range parts {
+	for _, sums := range byCard {
 		for from, cell := range sums.Cells {
 			to, _ := slices.BinarySearch(merged.Cells, cell)
 			merged.Counts[to] += sums.Counts[from]

@@ -57,8 +57,8 @@ func (s *sharedSource) clip(chunk backend.Chunk, first, end int) (backend.Chunk,
 	}
 	rows := min(chunk.Rows, end-first)
 	chunk = backend.Chunk{
-		Rows: rows, Groups: part(chunk.Groups, 0, rows),
-		Floats: part(chunk.Floats, 0, rows*s.spec.Columns), Bytes: part(chunk.Bytes, 0, rows*s.spec.Columns),
+		Rows: rows, Groups: optionalRange(chunk.Groups, 0, rows),
+		Floats: optionalRange(chunk.Floats, 0, rows*s.spec.Columns), Bytes: optionalRange(chunk.Bytes, 0, rows*s.spec.Columns),
 	}
 	return chunk, checkIndices("group", chunk.Groups, s.spec.Groups)
 }

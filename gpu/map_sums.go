@@ -21,7 +21,7 @@ const minusOne = 0xff
 // totals, which are as wide as a row, only the cells that have had rows.
 type cellTable struct {
 	counts, totals driver.Buffer[int64]
-	// slots gives a cell's place in totals, or -1.
+	// slots gives a cell's index in totals, or -1.
 	slots driver.Buffer[int32]
 }
 
@@ -31,7 +31,7 @@ type rowSums struct {
 	cellTable
 	complete bool
 	scales   driver.Buffer[float64]
-	// winners holds where each row is summed, or -1.
+	// winners holds the unit whose sums hold each row, or -1.
 	winners           driver.Buffer[int32]
 	slotsTaken, moved driver.Buffer[int64]
 }
@@ -85,7 +85,7 @@ func (s *mapSession) moveRows(l launch) {
 	q := s.queue
 	sums := &s.sums
 	fixed := s.spec.FixedPoint
-	winners, groups := &s.search.winners, l.block.groups.At(l.at)
+	winners, groups := &s.search.winners, l.onCard.groups.At(l.at)
 	q.Launch("claim_cells", driver.Blocks(l.rows()), winners, groups, l.rows(), s.spec.Units, &sums.slots, &sums.slotsTaken)
 	if room := sums.totals.Len() / s.cellWidth(); room < s.cells() {
 		var taken [1]int64
@@ -95,7 +95,7 @@ func (s *mapSession) moveRows(l launch) {
 		}
 	}
 	q.Launch("move_rows", teamBlocks(l.rows()),
-		l.block.cells.At(l.at*s.rowBytes()), &s.offsets, s.spec.Columns, l.rows(), groups, sums.winners.At(l.first), winners,
+		l.onCard.cells.At(l.at*s.rowBytes()), &s.offsets, s.spec.Columns, l.rows(), groups, sums.winners.At(l.first), winners,
 		s.spec.Units, &sums.slots, &sums.scales, fixed.Limbs, math.Ldexp(1, fixed.Bits), &sums.counts, &sums.totals, &sums.moved)
 	sums.winners.CopyFrom(q, l.first, winners)
 }

@@ -94,7 +94,8 @@ func (s *mapSession) addGroup(table *cellTable, operator backend.Operator, group
 			start -= len(axis)
 			spare.Resize(q, units*width)
 			q.Launch("spread_axis", blocks, sheet, units*width, b.neighbourhood.At(start), len(axis), stride, spare)
-			sheet, spare, stride = spare, sheet, stride*len(axis)
+			sheet, spare = spare, sheet
+			stride *= len(axis)
 		}
 	}
 	q.Launch("add_group", blocks, sheet, units, width, b.groupWeights.At(group*units), &b.totals)

@@ -95,7 +95,7 @@ func (c *card) checkScreen(p knownProblem) (fault string, err error) {
 	s.search.candidates.Fill(q, len(candidates), minusOne)
 	s.screen.estimates.Resize(q, s.rows)
 	s.screen.packPrototypes()
-	s.screen.run(launch{end: s.rows, block: &s.blocks[0]}, false)
+	s.screen.run(launch{end: s.rows, onCard: &s.chunks[0]}, false)
 	s.search.candidates.Read(q, candidates)
 	s.screen.estimates.Read(q, estimates)
 	if err := q.Wait(); err != nil {

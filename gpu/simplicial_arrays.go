@@ -5,7 +5,7 @@ package gpu
 import "github.com/topolearn/topolearn/gpu/internal/driver"
 
 // array is one of a network's constant arrays. The card holds all of it, or else
-// only the part that was last asked for.
+// only the range that was last asked for.
 type array[T driver.Element] struct {
 	host   []T
 	buffer driver.Buffer[T]
@@ -14,8 +14,8 @@ type array[T driver.Element] struct {
 	first int
 }
 
-// placeable is an array of any type.
-type placeable interface {
+// loadable is an array of any type.
+type loadable interface {
 	load(q *driver.Queue)
 	unload(q *driver.Queue)
 }
@@ -30,8 +30,8 @@ func (a *array[T]) unload(q *driver.Queue) {
 	a.whole = false
 }
 
-// part puts elements first to end on the card, and returns the first's address.
-func (a *array[T]) part(q *driver.Queue, first, end int) driver.Address {
+// hold puts elements first to end on the card, and returns the first's address.
+func (a *array[T]) hold(q *driver.Queue, first, end int) driver.Address {
 	if !a.whole {
 		a.buffer.Set(q, a.host[first:end])
 		a.first = first
@@ -51,7 +51,7 @@ type sparseArrays struct {
 
 // lines puts some lines on the card, and returns them as a kernel's first four arguments.
 func (m *sparseArrays) lines(q *driver.Queue, first, end int) []any {
-	m.indices.part(q, m.starts.host[first], m.starts.host[end])
-	m.values.part(q, m.starts.host[first], m.starts.host[end])
-	return []any{m.starts.part(q, first, end+1), m.indices.origin(), m.values.origin(), end - first}
+	m.indices.hold(q, m.starts.host[first], m.starts.host[end])
+	m.values.hold(q, m.starts.host[first], m.starts.host[end])
+	return []any{m.starts.hold(q, first, end+1), m.indices.origin(), m.values.origin(), end - first}
 }

@@ -76,8 +76,8 @@ func (b *Backend) OpenSimplicial(ctx context.Context, spec backend.SimplicialSpe
 	return s, nil
 }
 
-func (s *simplicialSession) arrays() []placeable {
-	return []placeable{
+func (s *simplicialSession) arrays() []loadable {
+	return []loadable{
 		&s.byRow.starts, &s.byRow.indices, &s.byRow.values, &s.labels,
 		&s.byVertex.starts, &s.byVertex.indices, &s.byVertex.values, &s.groupVertices, &s.groupMasses,
 	}
@@ -96,7 +96,8 @@ func (s *simplicialSession) shrink() bool {
 	if !s.streamed {
 		s.card.notice(fmt.Sprintf("the coordinates do not fit on cuda:%d, so it takes a batch at a time", s.card.number))
 	}
-	s.streamed, s.launchRows = true, max(1, min(s.rows, s.launchRows)/2)
+	s.streamed = true
+	s.launchRows = max(1, min(s.rows, s.launchRows)/2)
 	return true
 }
 
@@ -201,9 +202,9 @@ func (s *simplicialSession) stepBatch(batch int, rate float64) {
 	end := s.batchRows[batch+1]
 	firstGroup, endGroup := s.batchGroups[batch], s.batchGroups[batch+1]
 	s.logits.Resize(q, s.largestBatch*s.classes)
-	forward := append(s.byRow.lines(q, first, end), &s.weights, s.classes, s.labels.part(q, first, end), &s.logits, &s.losses)
+	forward := append(s.byRow.lines(q, first, end), &s.weights, s.classes, s.labels.hold(q, first, end), &s.logits, &s.losses)
 	descend := append(s.byVertex.lines(q, firstGroup, endGroup),
-		s.groupVertices.part(q, firstGroup, endGroup), s.groupMasses.part(q, firstGroup, endGroup), &s.logits, s.classes, rate, &s.weights)
+		s.groupVertices.hold(q, firstGroup, endGroup), s.groupMasses.hold(q, firstGroup, endGroup), &s.logits, s.classes, rate, &s.weights)
 	q.Launch("row_gradients", teamBlocks(end-first), forward...)
 	q.Launch("step_weights", driver.Blocks((endGroup-firstGroup)*s.classes), descend...)
 }

@@ -7,11 +7,13 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/topolearn/topolearn/engine/backend"
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/internal/eigen"
 	"github.com/topolearn/topolearn/engine/internal/prepare"
 	"github.com/topolearn/topolearn/engine/smnn"
 	"github.com/topolearn/topolearn/internal/parallel"
+	"github.com/topolearn/topolearn/internal/simd"
 )
 
 // plane leads from a network's scaled space to the two axes of a picture.
@@ -32,7 +34,7 @@ func newPlane(ctx context.Context, pipeline *prepare.Pipeline, vertices []smnn.V
 	schema := pipeline.Schema()
 	settings := pipeline.Settings()
 	if len(features) > 2 || slices.ContainsFunc(schema.Columns, func(c dataset.Column) bool { return c.Categories != nil }) {
-		return projection(ctx, vertices, parallel.Threads(options.Backend))
+		return projection(ctx, vertices, options.Backend)
 	}
 	toAxes := slices.Clone[[]float64]
 	fromAxes := slices.Clone[[]float64]
@@ -53,7 +55,7 @@ func newPlane(ctx context.Context, pipeline *prepare.Pipeline, vertices []smnn.V
 }
 
 // projection is the plane of the vertices' first two principal components.
-func projection(ctx context.Context, vertices []smnn.Vertex, threads int) (plane, error) {
+func projection(ctx context.Context, vertices []smnn.Vertex, device backend.Backend) (plane, error) {
 	// The products of more features than this would take gigabytes: the plane then uses evenly spaced ones.
 	const mostFeatures = 2048
 	width := len(vertices[0].Scaled)
@@ -73,7 +75,7 @@ func projection(ctx context.Context, vertices []smnn.Vertex, threads int) (plane
 	for _, vertex := range vertices {
 		rows = append(rows, centred(vertex.Scaled)...)
 	}
-	products := eigen.NewProducts(len(rows)/len(vertices), threads)
+	products := eigen.NewProducts(len(rows)/len(vertices), parallel.Threads(device), simd.For(device))
 	if err := products.Add(ctx, rows); err != nil {
 		return plane{}, err
 	}

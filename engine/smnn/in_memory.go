@@ -42,7 +42,7 @@ func trainInMemory(ctx context.Context, t *training, data *dataset.Large, loop *
 
 	device := t.Backend
 	if train != nil && t.BatchSize == 1 {
-		// A card would spend all its time on launches.
+		// With one row a step, a card would spend all its time on launches.
 		if device, err = cpu.New(cpu.Options{Threads: t.threads(), Kernels: m.kernels.Name}); err != nil {
 			return err
 		}

@@ -40,7 +40,10 @@ func (t *Tree) list(node int, inherited []int32, path [][]int32) {
 	if node < len(t.splits) {
 		t.list(2*node, path[0], path[1:])
 		t.list(2*node+1, path[0], path[1:])
-	} else if t.candidates[node] = t.candidates[node][:0]; len(path[0]) <= mostListed {
+		return
+	}
+	t.candidates[node] = t.candidates[node][:0]
+	if len(path[0]) <= mostListed {
 		t.candidates[node] = append(t.candidates[node], path[0]...)
 	}
 }

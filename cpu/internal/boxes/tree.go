@@ -17,7 +17,7 @@ const (
 	MostColumns = 6
 	rowsPerLeaf = 64
 	mostLevels  = 15
-	// samplePerLeaf rows place each split.
+	// samplePerLeaf rows decide each split.
 	samplePerLeaf = 4
 )
 
@@ -53,14 +53,14 @@ func levelsFor(rows int) int { return min(mostLevels, bits.Len(uint(rows/rowsPer
 // SampleRows is the size of sample that suits a number of rows.
 func SampleRows(rows int) int { return samplePerLeaf << levelsFor(rows) }
 
-// New places the splits of a tree for so many rows by a sample of them.
+// New chooses the splits of a tree for so many rows by a sample of them.
 func New(sample []float32, columns, rows int) *Tree {
 	levels := levelsFor(rows)
 	t := &Tree{
 		columns: columns, levels: levels, splits: make([]split, 1<<levels), leafOf: make([]uint16, 0, rows),
 		boxes: slices.Repeat([]box{emptyBox()}, 2<<levels), rowsIn: make([]int, 2<<levels), candidates: make([][]int32, 2<<levels),
 	}
-	t.place(1, slices.AppendSeq(make([][]float32, 0, len(sample)/columns), slices.Chunk(sample, columns)))
+	t.divide(1, slices.AppendSeq(make([][]float32, 0, len(sample)/columns), slices.Chunk(sample, columns)))
 	return t
 }
 
@@ -83,8 +83,8 @@ func (b *box) include(row []float32) {
 	}
 }
 
-// place splits a node's sample at the mean of its widest column.
-func (t *Tree) place(node int, sample [][]float32) {
+// divide splits a node's sample at the mean of its widest column.
+func (t *Tree) divide(node int, sample [][]float32) {
 	if node >= len(t.splits) || len(sample) == 0 {
 		return
 	}
@@ -110,8 +110,8 @@ func (t *Tree) place(node int, sample [][]float32) {
 			left++
 		}
 	}
-	t.place(2*node, sample[:left])
-	t.place(2*node+1, sample[left:])
+	t.divide(2*node, sample[:left])
+	t.divide(2*node+1, sample[left:])
 }
 
 // Add takes the next rows.

@@ -148,7 +148,7 @@ func (w *Writer) scaleRow(dst []int16, row []float32) int32 {
 	return w.kernels.Quantise(dst, row, float32(scale))
 }
 
-// finishProjection takes a row's products with the axes, and one spare place.
+// finishProjection takes a row's products with the axes, and one spare cell.
 func (w *Writer) finishProjection(dst []int16, products []float32, norm int32) int32 {
 	products[Width-1] = 0
 	kept := w.kernels.Distance(products, w.origin[:Width]) * w.shrink * w.shrink

@@ -18,7 +18,7 @@ func jacobi(ctx context.Context, matrix [][]float64) (values []float64, vectors 
 	for k := range n {
 		rotation[k][k] = 1
 		order[k] = k
-		trace = trace + matrix[k][k]
+		trace += matrix[k][k]
 	}
 	for sweep, turned := 0, true; turned && sweep < mostSweeps; sweep++ {
 		turned = false

@@ -14,8 +14,8 @@ import (
 const (
 	// A tile of this many rows and columns stays in the first-level cache.
 	tileRows, tileColumns = 64, 32
-	// Each iteration shrinks what a vector holds of those beyond the block by the
-	// ratio of their eigenvalues. Where that is near 1, either serves as well.
+	// Each iteration shrinks a vector's error by a ratio of two eigenvalues. A ratio
+	// near 1 converges slowly, but then either eigenvector serves as well.
 	iterations = 24
 	// negligible is the share of the trace under which an eigenvalue is rounding.
 	negligible = 1e-14
@@ -24,13 +24,14 @@ const (
 // Products is Σ x·xᵀ over some rows x.
 type Products struct {
 	order, threads int
+	kernels        *simd.Kernels
 	// sums is square. Add fills only the tiles on and above its diagonal.
 	sums []float64
 }
 
 // NewProducts returns an empty sum for rows of the given width.
-func NewProducts(width, threads int) *Products {
-	return &Products{order: width, threads: threads, sums: make([]float64, width*width)}
+func NewProducts(width, threads int, kernels *simd.Kernels) *Products {
+	return &Products{order: width, threads: threads, kernels: kernels, sums: make([]float64, width*width)}
 }
 
 // Add takes in whole rows.
@@ -54,7 +55,7 @@ func (p *Products) Add(ctx context.Context, rows []float64) error {
 					}
 				}
 				for j := top; j < bottom; j++ {
-					simd.Best().Combine(p.sums[j*n:][left:right], columns[j-top][:height], tile[:], tileColumns)
+					p.kernels.Combine(p.sums[j*n:][left:right], columns[j-top][:height], tile[:], tileColumns)
 				}
 			}
 		}
@@ -79,7 +80,7 @@ func (p *Products) Leading(ctx context.Context, count int) (vectors [][]float64,
 	if err != nil {
 		return nil, 0, err
 	}
-	// Rayleigh and Ritz: the best vectors in the space come from the matrix as seen from it.
+	// Rayleigh-Ritz: the eigenvectors of the matrix projected on the basis are the best in its span.
 	reduced := newRows(len(basis), len(basis))
 	for a := range basis {
 		for b := range a + 1 {
@@ -98,7 +99,7 @@ func (p *Products) Leading(ctx context.Context, count int) (vectors [][]float64,
 		}
 		share += values[k] / trace
 		for b, weight := range blends[k] {
-			simd.Best().AddScaled(vector, weight, basis[b])
+			p.kernels.AddScaled(vector, weight, basis[b])
 		}
 	}
 	return vectors, share, nil
@@ -122,7 +123,7 @@ func (p *Products) leadingSpace(ctx context.Context, size int) (basis [][]float6
 		if basis, err = p.times(ctx, basis); err != nil {
 			return nil, err
 		}
-		Orthonormalise(basis)
+		Orthonormalise(p.kernels, basis)
 	}
 	return basis, nil
 }
@@ -132,7 +133,7 @@ func (p *Products) times(ctx context.Context, vectors [][]float64) ([][]float64,
 	return images, parallel.Blocks(ctx, p.threads, n, tileColumns, func(_, left, right int) {
 		for top := 0; top < n; top += tileRows {
 			for k, vector := range vectors {
-				simd.Best().Combine(images[k][left:right], vector[top:min(n, top+tileRows)], p.sums[top*n+left:], n)
+				p.kernels.Combine(images[k][left:right], vector[top:min(n, top+tileRows)], p.sums[top*n+left:], n)
 			}
 		}
 	})
@@ -140,12 +141,12 @@ func (p *Products) times(ctx context.Context, vectors [][]float64) ([][]float64,
 
 // Orthonormalise is Gram and Schmidt's process, done twice for each vector. One
 // that lies in the span of those before it becomes zeros.
-func Orthonormalise(vectors [][]float64) {
+func Orthonormalise(kernels *simd.Kernels, vectors [][]float64) {
 	for k, vector := range vectors {
 		var squares [2]float64
 		for pass := range squares {
 			for _, other := range vectors[:k] {
-				simd.Best().AddScaled(vector, -dot(vector, other), other)
+				kernels.AddScaled(vector, -dot(vector, other), other)
 			}
 			squares[pass] = dot(vector, vector)
 		}

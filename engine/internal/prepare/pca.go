@@ -1,6 +1,7 @@
 package prepare
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -98,7 +99,7 @@ func (p *Pipeline) fitProjection(ctx context.Context, all *dataset.Large, option
 			return err
 		}
 	}
-	rows, err := p.centre(ctx, data, max(1, options.Threads))
+	rows, err := p.centre(ctx, data, max(1, options.Threads), cmp.Or(options.Kernels, simd.Best()))
 	if err != nil {
 		return err
 	}
@@ -124,15 +125,16 @@ func (p *Pipeline) fitProjection(ctx context.Context, all *dataset.Large, option
 
 // centredRows gives a pipeline's rows less their mean, scaled to lie within ±2.
 type centredRows struct {
-	data *dataset.Dataset
+	data    *dataset.Dataset
+	kernels *simd.Kernels
 	// mappers has one for each thread.
 	mappers []*Mapper
 	mean    []float64
 	gain    float64
 }
 
-func (p *Pipeline) centre(ctx context.Context, data *dataset.Dataset, threads int) (*centredRows, error) {
-	c, width := &centredRows{data: data}, len(p.features)
+func (p *Pipeline) centre(ctx context.Context, data *dataset.Dataset, threads int, kernels *simd.Kernels) (*centredRows, error) {
+	c, width := &centredRows{data: data, kernels: kernels}, len(p.features)
 	for range threads {
 		c.mappers = append(c.mappers, p.NewMapper())
 	}
@@ -155,7 +157,7 @@ func (p *Pipeline) centre(ctx context.Context, data *dataset.Dataset, threads in
 		reaches[first/rowsPerTask] = reach
 	})
 	c.mean = slices.Clone(origin)
-	simd.Best().Combine(c.mean, slices.Repeat([]float64{1 / float64(data.Len())}, tasks), sums, width)
+	kernels.Combine(c.mean, slices.Repeat([]float64{1 / float64(data.Len())}, tasks), sums, width)
 	_, exponent := math.Frexp(slices.Max(reaches))
 	c.gain = math.Ldexp(1, -exponent)
 	return c, err
@@ -177,7 +179,7 @@ func (c *centredRows) read(ctx context.Context, dst []float64, first int) error 
 // axesByCovariance also returns the axes' share of the variance.
 func (c *centredRows) axesByCovariance(ctx context.Context, count int) (axes [][]float64, share float64, err error) {
 	width := len(c.mean)
-	products, block := eigen.NewProducts(width, len(c.mappers)), make([]float64, 512*width)
+	products, block := eigen.NewProducts(width, len(c.mappers), c.kernels), make([]float64, 512*width)
 	for first := 0; first < c.data.Len(); first += len(block) / width {
 		rows := block[:min(len(block), (c.data.Len()-first)*width)]
 		if err := c.read(ctx, rows, first); err != nil {
@@ -201,15 +203,15 @@ func (c *centredRows) axesByRowProducts(ctx context.Context, count int) (axes []
 	for at, value := range rows {
 		columns[at%width*length+at/width] = value
 	}
-	products := eigen.NewProducts(length, len(c.mappers))
+	products := eigen.NewProducts(length, len(c.mappers), c.kernels)
 	if err := products.Add(ctx, columns); err != nil {
 		return nil, 0, err
 	}
 	blends, share, err := products.Leading(ctx, count)
 	for _, blend := range blends {
 		axes = append(axes, make([]float64, width))
-		simd.Best().Combine(axes[len(axes)-1], blend, rows, width)
+		c.kernels.Combine(axes[len(axes)-1], blend, rows, width)
 	}
-	eigen.Orthonormalise(axes)
+	eigen.Orthonormalise(c.kernels, axes)
 	return axes, share, err
 }

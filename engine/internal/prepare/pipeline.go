@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/internal/simd"
 )
 
 // Pipeline is a fitted preparation. It never changes, so goroutines may share it.
@@ -26,6 +27,8 @@ type Pipeline struct {
 type Options struct {
 	Seed    uint64
 	Threads int
+	// Kernels, if nil, are the fastest.
+	Kernels *simd.Kernels
 	// Notice, if set, is told what was chosen and what looks wrong.
 	Notice func(string)
 }

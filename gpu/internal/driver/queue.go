@@ -12,8 +12,8 @@ import (
 	"gorgonia.org/cu"
 )
 
-// BlockThreads is the size of every block: block_threads in the kernels.
-const BlockThreads = 256
+// blockThreads is the size of every block: block_threads in the kernels.
+const blockThreads = 256
 
 // mostBlocks is enough to fill any card, and far inside the limit on a grid.
 const mostBlocks = 4096
@@ -21,7 +21,7 @@ const mostBlocks = 4096
 // Blocks sizes the grid of a kernel that shares its work among however many
 // threads it gets, and could keep the given number busy.
 func Blocks(threads int) int {
-	return min(mostBlocks, (threads+BlockThreads-1)/BlockThreads)
+	return min(mostBlocks, (threads+blockThreads-1)/blockThreads)
 }
 
 // Queue runs one goroutine's copies and kernels in order, and owns the memory
@@ -68,7 +68,7 @@ func (q *Queue) Launch(kernel string, blocks int, arguments ...any) {
 			return fmt.Errorf("kernel %s was not loaded", kernel)
 		}
 		// The default stream orders kernels with the plain copies.
-		return explain("launching "+kernel, function.Launch(blocks, 1, 1, BlockThreads, 1, 1, 0, cu.Stream{}, pointers))
+		return explain("launching "+kernel, function.Launch(blocks, 1, 1, blockThreads, 1, 1, 0, cu.Stream{}, pointers))
 	})
 }
 

@@ -1,5 +1,5 @@
 // Package cloud holds a support's points in a frame where arithmetic is safe,
-// breaks their ties, and finds the points nearest a place.
+// breaks their ties, and finds the points nearest a location.
 //
 // Ties are broken by lifting: each point's squared distance from anywhere is
 // raised by a tiny amount of its own. Points on one sphere then have a single
@@ -14,7 +14,7 @@ import (
 	"github.com/topolearn/topolearn/internal/simd"
 )
 
-// farthest is how far away a place may be, in units of the cloud's extent.
+// farthest is how far away a location may be, in units of the cloud's extent.
 // Beyond it only the direction matters, and rounding would hide that.
 const farthest = 0x1p20
 
@@ -96,8 +96,8 @@ func roughMedian(points vector.Rows) []float64 {
 // Scale is a length in the cloud's frame over the same length outside it.
 func (c *Cloud) Scale() float64 { return math.Ldexp(1, -c.exponent) }
 
-// Place brings a point into the cloud's frame.
-func (c *Cloud) Place(dst, point []float64) {
+// Normalise brings a point into the cloud's frame.
+func (c *Cloud) Normalise(dst, point []float64) {
 	vector.Subtract(dst, point, c.origin)
 	scale := c.Scale()
 	if largest := vector.Largest(dst); largest*scale > farthest {
@@ -112,10 +112,10 @@ func (c *Cloud) Order() []int32 { return c.tree.order }
 // Itinerary lists some rows so that those close in the list are close in space.
 // Searching in that order finds the same points in the processor's cache.
 func (c *Cloud) Itinerary(rows vector.Rows) []int {
-	stops, place := make([]scored, rows.Len()), make([]float64, rows.Width)
+	stops, location := make([]scored, rows.Len()), make([]float64, rows.Width)
 	for i := range stops {
-		c.Place(place, rows.At(i))
-		leaf, _ := c.tree.leaf(place)
+		c.Normalise(location, rows.At(i))
+		leaf, _ := c.tree.leaf(location)
 		stops[i] = scored(leaf)<<32 | scored(i)
 	}
 	slices.Sort(stops)
@@ -126,5 +126,5 @@ func (c *Cloud) Itinerary(rows vector.Rows) []int {
 	return order
 }
 
-// Near returns a point close to a place, though seldom the closest.
-func (c *Cloud) Near(place []float64) int32 { return c.tree.near(c.Points, place) }
+// Near returns a point close to a location, though seldom the closest.
+func (c *Cloud) Near(location []float64) int32 { return c.tree.near(c.Points, location) }

@@ -15,7 +15,7 @@ const (
 	// Boxes rule out less in more dimensions, so there sheets are larger.
 	leastSheetPoints, mostSheetPoints, sheetPointsPerAxis = 192, 512, 12
 	// spareRoundings widen the bound for the lifts, and for narrowing points
-	// and places to float32.
+	// and locations to float32.
 	spareRoundings = 6
 )
 
@@ -59,9 +59,9 @@ func newPanels(points vector.Rows, t *tree, kernels *simd.Kernels) *panels {
 
 // scan is a query's state while the sheets go by.
 type scan struct {
-	place  []float64
-	narrow []float32
-	// norm is the place's squared norm, and noise what rounding can do to a power.
+	location []float64
+	narrow   []float32
+	// norm is the location's squared norm, and noise what rounding can do to a power.
 	norm, noise float64
 	// kept holds the points, with their scores, that are not yet ruled out:
 	// none scoring over threshold can be an answer.
@@ -71,7 +71,7 @@ type scan struct {
 	room int
 }
 
-// reach is the squared distance from the place beyond which no answer lies.
+// reach is the squared distance from the location beyond which no answer lies.
 func (s *scan) reach() float64 {
 	return float64(s.threshold) + s.norm + (math.Abs(float64(s.threshold))+s.norm)*0x1p-40
 }
@@ -86,9 +86,10 @@ func (s *Searcher) scanPanels(queries []*Query) {
 	for k, q := range queries {
 		p.begin(q)
 		gaps := s.gaps[k*stride:]
-		p.boxes.Gaps(gaps, q.scan.place)
+		p.boxes.Gaps(gaps, q.scan.location)
 		home := leastAt(gaps[:len(p.sheets)])
-		s.homes, gaps[home] = append(s.homes, scored(home)<<32|scored(k)), math.NaN()
+		s.homes = append(s.homes, scored(home)<<32|scored(k))
+		gaps[home] = math.NaN()
 	}
 	slices.Sort(s.homes)
 	for at, visit := range s.homes {
@@ -130,15 +131,15 @@ func leastAt(gaps []float64) (nearest int) {
 	return nearest
 }
 
-// visit scores a sheet for the visitors, and dismisses them.
+// visit scores a sheet for the queries in s.visitors, and empties that list.
 func (s *Searcher) visit(sheet sheet, queries []*Query) {
 	width := s.cloud.Points.Width
-	s.places, s.scores = buffer.Resized(s.places, simd.TileRows*width), buffer.Resized(s.scores, simd.TileRows*sheet.Stride)
+	s.locations, s.scores = buffer.Resized(s.locations, simd.TileRows*width), buffer.Resized(s.scores, simd.TileRows*sheet.Stride)
 	for tile := range slices.Chunk(s.visitors, simd.TileRows) {
 		for row, k := range tile {
-			copy(s.places[row*width:], queries[k].scan.narrow)
+			copy(s.locations[row*width:], queries[k].scan.narrow)
 		}
-		sheet.Score(s.scores, s.places)
+		sheet.Score(s.scores, s.locations)
 		for row, k := range tile {
 			q, scores := queries[k], s.scores[row*sheet.Stride:]
 			s.hits = sheet.Below(s.hits, scores, q.scan.threshold)
@@ -156,18 +157,18 @@ func (s *Searcher) visit(sheet sheet, queries []*Query) {
 	s.visitors = s.visitors[:0]
 }
 
-// begin narrows a query's place, and turns its level into a threshold.
+// begin converts a query's location to float32, and turns its level into a threshold.
 func (p *panels) begin(q *Query) {
 	s := &q.scan
-	s.place, s.narrow = buffer.Resized(s.place, len(q.From)), buffer.Resized(s.narrow, len(q.From))
+	s.location, s.narrow = buffer.Resized(s.location, len(q.From)), buffer.Resized(s.narrow, len(q.From))
 	s.kept = s.kept[:0]
 	s.room = q.Most + q.Most/2 + 1
 	s.norm = 0
-	// A score stands for |u|² - 2·place·u, which is the power less shift.
+	// A score stands for |u|² - 2·location·u, which is the power less shift.
 	shift, size := 0.0, 0.0
 	for j, from := range q.From {
 		offset := q.Offset[j]
-		s.place[j], s.narrow[j] = from+offset, float32(from+offset)
+		s.location[j], s.narrow[j] = from+offset, float32(from+offset)
 		s.norm += (from + offset) * (from + offset)
 		shift += from * (from + 2*offset)
 		size += math.Abs(from) * (math.Abs(from) + 2*math.Abs(offset))
@@ -177,7 +178,7 @@ func (p *panels) begin(q *Query) {
 	s.threshold = math.MaxFloat32
 	if !p.bound.Holds(s.norm, p.largestNorm) {
 		// At the origin, with no pruning, every point is kept.
-		clear(s.place)
+		clear(s.location)
 		clear(s.narrow)
 		s.norm, s.room = 0, math.MaxInt
 		return
@@ -190,7 +191,7 @@ func (p *panels) begin(q *Query) {
 // lower rules out the points that cannot beat a point with the given score.
 func (p *panels) lower(s *scan, score float64) {
 	score += math.Abs(score)*0x1p-22 + s.noise
-	// The general bound grows with the place's squared norm. For a far place
+	// The general bound grows with the location's squared norm. For a far location
 	// the plain one, which grows with its norm, is tighter.
 	plain := score + 8*p.bound.Slack*(p.largestNorm+math.Sqrt(s.norm*p.largestNorm)) + 2*p.bound.Floor
 	general := p.bound.Threshold(float32(score), s.norm, p.largestNorm)

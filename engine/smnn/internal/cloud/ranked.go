@@ -8,7 +8,7 @@ type ranked struct {
 
 func (a ranked) before(b ranked) bool { return a.key < b.key || a.key == b.key && a.point < b.point }
 
-// partition puts the item of rank k in its place, with the lesser ones before
+// partition puts the item of rank k in its sorted position, with the lesser ones before
 // it and the greater after (Hoare's Find).
 func partition(items []ranked, k int) {
 	for first, last := 0, len(items)-1; first < last; {

@@ -18,7 +18,7 @@ func (s scored) score() float32 {
 	return math.Float32frombits(uint32(bits ^ (bits >> 31 & math.MaxInt32)))
 }
 
-// selectRank puts the item of rank k in its place, with the lesser ones before
+// selectRank puts the item of rank k in its sorted position, with the lesser ones before
 // it and the greater after. The items differ. It takes no branch on a
 // comparison, which the processor could not foresee.
 func selectRank(items []scored, k int) {

@@ -1,6 +1,6 @@
 package cloud
 
-// Query asks for the points nearest the place From + Offset. They are ordered
+// Query asks for the points nearest the location From + Offset. They are ordered
 // by their power, which is the lifted squared distance less |Offset|²:
 //
 //	power(u) = y·(y - 2·Offset) + lift(u), with y = u - From.
@@ -48,13 +48,14 @@ func (q *Query) offer(c *Cloud, i int32) {
 // Searcher answers queries on one goroutine. The answers are those of the
 // float64 power, whatever the kernels and whichever queries come together.
 type Searcher struct {
-	cloud          *Cloud
-	places, scores []float32
-	hits           []int32
+	cloud             *Cloud
+	locations, scores []float32
+	hits              []int32
 	// gaps holds each query's squared distance to each sheet's box, or NaN for its
-	// home, the nearest; reaches, how far that may be. homes pairs homes with queries.
+	// nearest sheet. A query skips the sheets whose gap is past its entry in reaches.
 	gaps, reaches []float64
-	homes         []scored
+	// homes pairs each query with its nearest sheet.
+	homes []scored
 	// visitors are the queries that the sheet in hand might serve.
 	visitors []int32
 }

@@ -116,7 +116,7 @@ func (t *tree) spacings(points vector.Rows) []float64 {
 	return spacings
 }
 
-// halves returns a node's children, with the one on a place's side first.
+// halves returns a node's children, with the one on a location's side first.
 func (t *tree) halves(node int, members []int32, value float64) (near, far int, nearMembers, farMembers []int32) {
 	half := len(members) / 2
 	if value < t.splits[node].value {
@@ -125,18 +125,18 @@ func (t *tree) halves(node int, members []int32, value float64) (near, far int, 
 	return 2*node + 2, 2*node + 1, members[half:], members[:half]
 }
 
-func (t *tree) leaf(place []float64) (node int, members []int32) {
+func (t *tree) leaf(location []float64) (node int, members []int32) {
 	for members = t.order; len(members) > leafSize; {
-		node, _, members, _ = t.halves(node, members, place[t.splits[node].axis])
+		node, _, members, _ = t.halves(node, members, location[t.splits[node].axis])
 	}
 	return node, members
 }
 
-func (t *tree) near(points vector.Rows, place []float64) (nearest int32) {
-	_, members := t.leaf(place)
+func (t *tree) near(points vector.Rows, location []float64) (nearest int32) {
+	_, members := t.leaf(location)
 	least := math.Inf(1)
 	for _, i := range members {
-		if distance := vector.SquaredDistance(place, points.At(int(i))); distance < least {
+		if distance := vector.SquaredDistance(location, points.At(int(i))); distance < least {
 			nearest, least = i, distance
 		}
 	}

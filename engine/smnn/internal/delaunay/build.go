@@ -154,7 +154,8 @@ func (b *builder) locate(point int32) int32 {
 		moved = false
 		for corner, next := range b.neighbours(cell) {
 			if next != previous && b.side(cell, corner, point) < 0 {
-				cell, previous, moved = next, cell, true
+				cell, previous = next, cell
+				moved = true
 				break
 			}
 		}

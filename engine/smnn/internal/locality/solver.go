@@ -5,7 +5,7 @@
 // over a cloud's points u (Mueller, Murphy and Tasissa, arXiv 2405.00837).
 //
 // With p = Σ l·u, the slope along a point is λ times its squared distance from
-// the place z = x + (x - p)/λ, plus a constant. So the answer's vertices are
+// the location z = x + (x - p)/λ, plus a constant. So the answer's vertices are
 // the points nearest z: they lie on an empty sphere, and make a Delaunay face.
 // The solver works on a few candidates, asks the cloud for any points nearer z
 // than its vertices, and goes on until there are none.
@@ -94,7 +94,7 @@ type problem struct {
 
 func (p *problem) begin(result *cloud.Face, row []float64, skip int32) {
 	p.result, p.stepsLeft = result, 200+50*len(row)
-	p.cloud.Place(p.query.From, row)
+	p.cloud.Normalise(p.query.From, row)
 	clear(p.query.Offset)
 	p.query.Level, p.query.Skip = math.Inf(1), skip
 	p.candidates.reset()

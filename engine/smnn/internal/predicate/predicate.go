@@ -55,8 +55,8 @@ func (t *Tester) sign(rows []int32, origin int32) int {
 		for j, value := range t.points.At(int(point)) {
 			y := value - from[j]
 			row[j] = y
-			norms[j] = norms[j] + y*y
-			square = square + y*y
+			norms[j] += y * y
+			square += y * y
 		}
 		if last := len(from); last < order {
 			lift := t.lifts[point] - t.lifts[origin]

@@ -54,7 +54,7 @@ func TestTheDualWalkAndTheTriangulationFindTheSameSimplex(t *testing.T) {
 		w := c.NewWalker()
 		for i := range queries.Len() {
 			var looked, searched cloud.Face
-			w.place(queries.At(i))
+			w.setRow(queries.At(i))
 			if !w.lookUp() {
 				t.Fatalf("row %d: the look-up failed", i)
 			}

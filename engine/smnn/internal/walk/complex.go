@@ -61,7 +61,7 @@ func (c *Complex) Surrounds(point []float64) bool {
 		return true
 	}
 	w := c.NewWalker()
-	w.place(point)
+	w.setRow(point)
 	vector.Subtract(w.ray, w.row, c.centre)
 	vector.AddScaled(w.row, 1e-3, w.ray)
 	return w.search(-1) && w.reach == 1
@@ -70,7 +70,7 @@ func (c *Complex) Surrounds(point []float64) bool {
 // SetSphere sets the paper's sphere. The centre is inside the hull.
 func (c *Complex) SetSphere(centre []float64, radius float64) {
 	w := c.NewWalker()
-	w.place(centre)
+	w.setRow(centre)
 	c.centre, c.radius = w.row, radius*c.cloud.Scale()
 }
 

@@ -77,7 +77,8 @@ func (s *simplex) load(vertices []int32) bool {
 	return true
 }
 
-// renew undoes the wear of pivots. It may move vertices to other corners.
+// renew recomputes the planes, to clear the rounding that pivots leave.
+// It may move vertices to other corners.
 func (s *simplex) renew() bool {
 	base := s.base
 	if !s.load(s.vertices) {
@@ -150,7 +151,7 @@ func (s *simplex) exit(point, coordinates []float64) int {
 }
 
 // polish corrects coordinates until they give back their point, and reports
-// whether they do. Many pivots can wear the planes down until they cannot.
+// whether they do. After many pivots the planes may be too inexact for that.
 func (s *simplex) polish(point, coordinates []float64) bool {
 	for range 3 {
 		miss := s.column[:len(point)]

@@ -67,7 +67,7 @@ func (c *Complex) NewWalker() *Walker {
 // out unless that is -1. A face is empty only if no point is left.
 func (w *Walker) Locate(faces []cloud.Face, rows vector.Rows, skips []int32) {
 	for i := range faces {
-		w.place(rows.At(i))
+		w.setRow(rows.At(i))
 		if skips[i] < 0 && w.triangulation != nil && w.lookUp() || w.search(skips[i]) {
 			w.write(&faces[i])
 			continue
@@ -77,12 +77,12 @@ func (w *Walker) Locate(faces []cloud.Face, rows vector.Rows, skips []int32) {
 	}
 }
 
-func (w *Walker) place(row []float64) {
+func (w *Walker) setRow(row []float64) {
 	w.span.project(w.projected, row, w.scratch)
-	w.cloud.Place(w.row, w.projected)
+	w.cloud.Normalise(w.row, w.projected)
 }
 
-// walk moves the simplex until it holds the row, or the place where the ray to
+// walk moves the simplex until it holds the row, or the location where the ray to
 // the row leaves the hull.
 func (w *Walker) walk(g guide) outcome {
 	s, fresh := &w.simplex, false
