@@ -18,7 +18,7 @@ import (
 type demoFiles struct {
 	folder string
 	paths  []string
-	// unwritten holds, by path, those that are not on the disk from an earlier demo.
+	// unwritten holds, by path, the files that an earlier demo has not already written.
 	unwritten map[string][]byte
 }
 

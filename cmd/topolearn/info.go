@@ -47,7 +47,7 @@ func (info modelInfo) describe(p *page) {
 			p.line(field[0], field[1])
 		}
 	}
-	// A model's settings were read from JSON, so they go back to it.
+	// The settings are listed by their JSON names. They were read from JSON, so marshalling cannot fail.
 	var settings map[string]json.RawMessage
 	text, _ := json.Marshal(info.Settings)
 	_ = json.Unmarshal(text, &settings)

@@ -22,7 +22,7 @@ func (a *app) predictCommand() *cobra.Command {
 	p := &predicting{app: a}
 	command := &cobra.Command{
 		Use: "predict MODEL DATA...", Short: "Write one CSV line for each row", Args: arguments("MODEL", "DATA..."),
-		Example: "  topolearn predict iris.topo new.csv --keep all --outlier-above 99 -o placed.csv",
+		Example: "  topolearn predict iris.topo new.csv --keep all --outlier-above 99 -o answers.csv",
 		RunE: func(command *cobra.Command, args []string) error {
 			p.flagsRows = command.Flags().Changed("outlier-above")
 			return p.run(command.Context(), args)

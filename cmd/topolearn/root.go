@@ -24,7 +24,7 @@ type app struct {
 	deviceName    string
 	deviceOptions engine.Options
 
-	// started tells a command's own errors from those in parsing its call.
+	// started is set once the command line has been parsed, so an error before that is a wrong call.
 	started bool
 	opened  backend.Backend
 	// owesCheckpoint makes a signal wait for training to save its last epoch, however long that takes.

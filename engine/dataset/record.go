@@ -9,7 +9,7 @@ import (
 
 	"github.com/topolearn/topolearn/engine/internal/quote"
 	"github.com/topolearn/topolearn/engine/internal/spelling"
-	"github.com/topolearn/topolearn/internal/formula"
+	"github.com/topolearn/topolearn/internal/fileout"
 )
 
 // RowOf makes a row for a model with this schema of a record, which has a cell
@@ -61,7 +61,7 @@ func (c Column) valueOf(cell string) (float64, error) {
 		return math.NaN(), nil
 	}
 	if c.Categories != nil {
-		cell = formula.Unguard(cell)
+		cell = fileout.Unguard(cell)
 		at := slices.Index(c.Categories, cell)
 		if at < 0 {
 			key := spelling.Key(cell)

@@ -92,8 +92,8 @@ func (v view) centre(unit int) point {
 // hexShift is how far right a row of hexagons lies. It slants between rows.
 func hexShift(row float64) float64 { return math.Abs(math.Remainder(row, 2)) / 2 }
 
-// place finds any point of the grid. Past the last unit of a torus it wraps to the nearer edge.
-func (v view) place(at stm.Point) point {
+// toPage finds any point of the grid. Past the last unit of a torus it wraps to the nearer edge.
+func (v view) toPage(at stm.Point) point {
 	row, column := at[0], at[1]
 	if v.grid.Hex {
 		column += hexShift(row)

@@ -18,7 +18,7 @@ func (a axis) marks(spacing float64) []tick {
 // chart is a pair of axes.
 type chart struct{ x, y axis }
 
-func (c chart) place(x, y float64) point {
+func (c chart) toPage(x, y float64) point {
 	return point{c.x.length * c.x.share(x), c.y.length * (1 - c.y.share(y))}
 }
 
@@ -35,13 +35,13 @@ func (c chart) block(draw func(pen)) block {
 	return block{left + c.x.length + 10, top + c.y.length + bottom, func(p pen) {
 		p = p.moved(left, top)
 		for _, t := range c.y.marks(45) {
-			y := c.place(0, t.value).y
+			y := c.toPage(0, t.value).y
 			p.stroke(blank, 0.7, polygon{{0, y}, {c.x.length, y}})
 			p.stroke(slate, 0.7, polygon{{-3, y}, {0, y}})
 			p.text(t.text, point{-6, y}, tickText.ending())
 		}
 		for _, t := range c.x.marks(max(60, 24+widestTick(c.x.marks(60)))) {
-			x := c.place(t.value, 0).x
+			x := c.toPage(t.value, 0).x
 			p.stroke(slate, 0.7, polygon{{x, c.y.length}, {x, c.y.length + 3}})
 			p.text(t.text, point{x, c.y.length + 12}, tickText.centred())
 		}

@@ -50,7 +50,7 @@ func decisionPicture(ctx context.Context, model *smnn.Model, options Options) (*
 		return nil, err
 	}
 	for _, vertex := range vertices {
-		d.support = append(d.support, mark{at: d.plane.place(vertex.Scaled), class: slices.Index(classes, vertex.Label)})
+		d.support = append(d.support, mark{at: d.plane.project(vertex.Scaled), class: slices.Index(classes, vertex.Label)})
 	}
 	if options.Data != nil {
 		if err := d.markRows(ctx, pipeline, options); err != nil {
@@ -89,7 +89,7 @@ func (d *decision) markRows(ctx context.Context, pipeline *prepare.Pipeline, opt
 	mapper, classes := pipeline.NewMapper(), d.model.Classes()
 	for i, p := range predictions {
 		if scaled, ok := mapper.Row(data, i); ok && !p.Skipped {
-			m := mark{d.plane.place(scaled), p.Class, data.Class(i) >= 0 && data.Label(i) != p.Label}
+			m := mark{d.plane.project(scaled), p.Class, data.Class(i) >= 0 && data.Label(i) != p.Label}
 			if own := slices.Index(classes, data.Label(i)); own >= 0 {
 				m.class = own
 			}
@@ -168,7 +168,7 @@ func (d *decision) triangulate(ctx context.Context) error {
 	return nil
 }
 
-func (d *decision) spot(m mark) point { return d.chart.place(m.at.x, m.at.y) }
+func (d *decision) spot(m mark) point { return d.chart.toPage(m.at.x, m.at.y) }
 
 func (d *decision) draw(p pen) {
 	if d.regions != nil {
@@ -213,7 +213,7 @@ func (d *decision) nameClasses(p pen) {
 		slices.Sort(ys)
 		name = headingText.fit(name, 120)
 		half := headingText.width(name)/2 + 4
-		// Any farther off, a name would seem to be another class's.
+		// A class's name must stay near its rows, or it would seem to label another class.
 		for _, aside := range []point{{0, -14}, {0, 2}, {0, 18}, {-2 * half, 0}, {2 * half, 0}, {0, -30}, {0, 34}} {
 			at := point{max(half, min(xs[len(xs)/2]+aside.x, d.x.length-half)), max(8, min(ys[len(ys)/2]+aside.y, d.y.length-8))}
 			if !slices.ContainsFunc(taken, func(other point) bool { return math.Abs(other.x-at.x) < 2*half && math.Abs(other.y-at.y) < 15 }) {

@@ -54,7 +54,7 @@ func explainByVertices(ctx context.Context, model *smnn.Model, row *dataset.Data
 	var entries []entry
 	var colours []color.RGBA
 	for rank, class := range shown {
-		// Among many classes, the few that show take the colours that differ most.
+		// With many classes, only a few are charted, so those get the most distinct colours.
 		colours = append(colours, categoryColour(class))
 		if len(classes) > mostClassBars {
 			colours[rank] = categoryColour(rank)
@@ -136,11 +136,11 @@ func contributions(groups []barGroup, classes []int, colours []color.RGBA, image
 	const pitch = groupWidth + groupGap
 	c := chart{axis{length: pitch * float64(len(groups))}, axis{"Contribution to the class", spanOf(heights).withZero().widened(0.06), 240, 0}}
 	bars := c.block(func(p pen) {
-		width, zero := min(22, groupWidth/float64(len(classes))), c.place(0, 0).y
+		width, zero := min(22, groupWidth/float64(len(classes))), c.toPage(0, 0).y
 		for k, height := range heights {
 			group, bar := k/len(classes), k%len(classes)
 			x := pitch*(float64(group)+0.5) + width*(float64(bar)-float64(len(classes))/2)
-			p.fill(colours[bar], rectangle(x, zero, width-1.5, c.place(0, height).y-zero))
+			p.fill(colours[bar], rectangle(x, zero, width-1.5, c.toPage(0, height).y-zero))
 		}
 		p.stroke(slate, 0.7, polygon{{0, zero}, {c.x.length, zero}}, polygon{{pitch, 0}, {pitch, c.y.length}})
 	})

@@ -134,7 +134,7 @@ func (p pen) anchor(at point, radius float64, colour color.RGBA) {
 // markAnchors returns the places that it marked.
 func (v view) markAnchors(p pen, anchors map[string]stm.Point, classes []string) (places []point) {
 	for _, label := range spelling.Sorted(maps.Keys(anchors)) {
-		places = append(places, v.place(anchors[label]))
+		places = append(places, v.toPage(anchors[label]))
 		p.anchor(places[len(places)-1], anchorRadius, categoryColour(max(0, slices.Index(classes, label))))
 	}
 	return places

@@ -19,7 +19,7 @@ import (
 // plane leads from a network's scaled space to the two axes of a picture.
 type plane struct {
 	xTitle, yTitle string
-	place          func(scaled []float64) point
+	project        func(scaled []float64) point
 	// row leads back to the data's columns. It is nil for a projection.
 	row func(at point) []float64
 	// caption says what the picture leaves out.
@@ -49,14 +49,14 @@ func newPlane(ctx context.Context, pipeline *prepare.Pipeline, vertices []smnn.V
 	}
 	return plane{
 		xTitle: titles[0], yTitle: titles[1],
-		place: func(scaled []float64) point { at := append(toAxes(scaled), 0); return point{at[0], at[1]} },
-		row:   func(at point) []float64 { return fromAxes([]float64{at.x, at.y}[:len(features)]) },
+		project: func(scaled []float64) point { at := append(toAxes(scaled), 0); return point{at[0], at[1]} },
+		row:     func(at point) []float64 { return fromAxes([]float64{at.x, at.y}[:len(features)]) },
 	}, nil
 }
 
 // projection is the plane of the vertices' first two principal components.
 func projection(ctx context.Context, vertices []smnn.Vertex, device backend.Backend) (plane, error) {
-	// The products of more features than this would take gigabytes: the plane then uses evenly spaced ones.
+	// The covariance of more features than this would take gigabytes, so wider data is thinned to evenly spaced features.
 	const mostFeatures = 2048
 	width := len(vertices[0].Scaled)
 	stride := (width + mostFeatures - 1) / mostFeatures
@@ -68,7 +68,7 @@ func projection(ctx context.Context, vertices []smnn.Vertex, device backend.Back
 		for j := 0; j < width; j += stride {
 			values = append(values, scaled[j]-mean[j])
 		}
-		// A lone feature gets a second, so that there are two axes.
+		// With only one feature, a second is added so that the plot has two axes.
 		return append(values, make([]float64, max(0, 2-len(values)))...)
 	}
 	var rows []float64
@@ -87,7 +87,7 @@ func projection(ctx context.Context, vertices []smnn.Vertex, device backend.Back
 	}
 	return plane{
 		xTitle: "First principal component", yTitle: "Second principal component", caption: caption,
-		place: func(scaled []float64) point {
+		project: func(scaled []float64) point {
 			values := centred(scaled)
 			return point{floats.Dot(values, axes[0]), floats.Dot(values, axes[1])}
 		},

@@ -19,7 +19,7 @@ const settlingEpochs = 5
 func whyPrototypesMayBeRows(model *stm.Model) string {
 	settings := model.Settings()
 	history := model.History()
-	// K-means restarts an empty unit at a single row, in any epoch but that in which it converges.
+	// K-means moves an empty unit onto a single row, so its prototypes are sure to be means only once it has converged.
 	settled := history.Converged || settings.Kind != stm.KMeans && len(history.Errors) >= settlingEpochs
 	switch {
 	case settings.Mode != stm.Batch:

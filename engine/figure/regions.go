@@ -51,7 +51,7 @@ func (b *board) nameplates(l *layer) (plates []nameplate) {
 				middle = unit
 			}
 		}
-		// Side 1 of either outline faces right, and the side opposite left.
+		// In both the square and the hexagon, side 1 faces right and the opposite side faces left.
 		left, right := b.lastAlike(l, middle, 1+len(b.outline)/2), b.lastAlike(l, middle, 1)
 		name := l.Category(l.values[middle])
 		plates = append(plates, nameplate{name, point{(left.x + right.x) / 2, left.y}, right.x - left.x + 1, !named[name]})

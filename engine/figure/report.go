@@ -96,7 +96,7 @@ func joined(names ...string) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		// A browser hashes the text with plain line ends, however it was checked out.
+		// A browser turns CRLF into LF before it checks the hash, and git may have checked the file out with CRLF.
 		whole = append(whole, imports.ReplaceAll(bytes.ReplaceAll(text, []byte("\r"), nil), nil)...)
 	}
 	return string(whole), nil

@@ -132,7 +132,7 @@ func newMapPage(s *survey, schema pageSchema) *mapPage {
 	given := s.model.Settings().Anchors
 	for _, class := range s.redaction.named(s.model.Classes()) {
 		if at, ok := given[class]; ok {
-			anchors = append(anchors, view{b, point{1, 1}}.place(at))
+			anchors = append(anchors, view{b, point{1, 1}}.toPage(at))
 		}
 	}
 	return &mapPage{
@@ -236,7 +236,7 @@ func (page *mapPage) sampleRows(s *survey) string {
 		}
 		return rows
 	}
-	// More data means longer row numbers and counts. A hundredth of the room for each digit pays for them.
+	// Larger data has longer row numbers and counts, so each digit of its size takes a hundredth of the page's budget.
 	room := min(mostRows, mostBytes/encodedSize(page.dataRow(s.data, 0))) * (100 - len(strconv.Itoa(s.data.Len()))) / 100
 	allowance := mostInAUnit
 	for allowance > 1 && rowsAt(allowance-1) >= room {

@@ -28,7 +28,7 @@ func trainingPicture(name, measure, meaning string, history []float64) (*Picture
 	return newPicture("Training of the "+name, caption, c.block(func(p pen) {
 		var curve polygon
 		for epoch, value := range history {
-			curve = append(curve, c.place(float64(epoch+1), value))
+			curve = append(curve, c.toPage(float64(epoch+1), value))
 			if len(history) <= 60 {
 				p.fill(categoryColour(0), circle(curve[epoch], 2.5))
 			}

@@ -5,9 +5,6 @@ import (
 	"io"
 	"math"
 	"strconv"
-
-	"github.com/topolearn/topolearn/engine/dataset"
-	"github.com/topolearn/topolearn/internal/formula"
 )
 
 // CSV writes rows cell by cell. Flush reports the first error.
@@ -20,22 +17,13 @@ type CSV struct {
 func NewCSV(w io.Writer) *CSV { return &CSV{csv: csv.NewWriter(w)} }
 
 // Text adds a cell that a spreadsheet will not run as a formula.
-func (w *CSV) Text(text string) { w.row = append(w.row, formula.Guard(text)) }
+func (w *CSV) Text(text string) { w.row = append(w.row, guard(text)) }
 
 // Int adds a whole number.
 func (w *CSV) Int(value int) { w.row = append(w.row, strconv.Itoa(value)) }
 
 // Float adds a number as Number spells it.
 func (w *CSV) Float(value float64) { w.row = append(w.row, Number(value)) }
-
-// Cell adds a value of a column: its category's text, or else the number.
-func (w *CSV) Cell(column dataset.Column, value float64) {
-	if column.Categories == nil {
-		w.Float(value)
-	} else {
-		w.Text(column.Category(value))
-	}
-}
 
 // EndRow ends the row.
 func (w *CSV) EndRow() {

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/internal/fileout"
 )
 
@@ -22,12 +21,8 @@ func TestCellsAreSafeAndExact(t *testing.T) {
 		w.Float(value)
 	}
 	w.Int(-3)
-	city := dataset.Column{Categories: []string{"Lima", "=Oslo"}}
-	w.Cell(city, 1)
-	w.Cell(city, -1)
-	w.Cell(dataset.Column{}, 1)
 	w.EndRow()
-	want := "'=1+1,'+a,'-a,'@a,'\ta,' =a,''=a,-1.5,+1,'tis,\"a,b\"\n-0.1,1234567,1e+21,1e-07,0.3333333333333333,,-3,'=Oslo,,1\n"
+	want := "'=1+1,'+a,'-a,'@a,'\ta,' =a,''=a,-1.5,+1,'tis,\"a,b\"\n-0.1,1234567,1e+21,1e-07,0.3333333333333333,,-3\n"
 	if err := w.Flush(); err != nil || file.String() != want {
 		t.Errorf("got %q, %v", file.String(), err)
 	}

@@ -40,7 +40,7 @@ func TestKeptAndAnchorColumnsAreNotFeatures(t *testing.T) {
 	equal(t, "kept", data.Kept(), []dataset.TextColumn{
 		{Name: "name", Cells: []string{"Ng, A", `B "5" C`, "3M"}}, {Name: "spend", Cells: []string{"1.5", "2.5", "3.5"}, Values: []float64{1.5, 2.5, 3.5}},
 	})
-	equal(t, "anchorValues", data.AnchorValues(), []dataset.NumberColumn{{Name: "age", Values: []float64{30, 40, 50}}})
+	equal(t, "anchor columns", data.AnchorValues(), []dataset.NumberColumn{{Name: "age", Values: []float64{30, 40, 50}}})
 	equal(t, "all", len(fromText(t, customers, read.Options{Keep: []string{"all"}}).Kept()), 7)
 
 	data = fromText(t, "t,a\n,1\n4,2\n", read.Options{AnchorColumns: []string{"t"}}).hasRows([]float64{1}, []float64{2})

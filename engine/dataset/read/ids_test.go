@@ -66,7 +66,7 @@ func TestAnyRoleBringsAnIDBack(t *testing.T) {
 		fromText(t, text, read.Options{Columns: []string{name, "a"}}).hasNames(name, "a").hasID("")
 		fromText(t, text, read.Options{Ignore: []string{name}}).hasNames("a", "b", "c").hasID("")
 		equal(t, "classes", len(fromText(t, text, read.Options{Label: name}).hasID("").Classes()), 25)
-		equal(t, "anchorValues", fromText(t, text, read.Options{AnchorColumns: []string{name}}).hasID("").Schema().AnchorColumns, []string{name})
+		equal(t, "anchor columns", fromText(t, text, read.Options{AnchorColumns: []string{name}}).hasID("").Schema().AnchorColumns, []string{name})
 		equal(t, "is a feature", slices.Contains(fromText(t, text, read.Options{Categorical: []string{name}}).hasID("").Schema().Names(), name), true)
 	}
 }

@@ -9,7 +9,7 @@ import (
 
 	"github.com/topolearn/topolearn/engine/dataset/read/internal/sniff"
 	"github.com/topolearn/topolearn/engine/internal/spelling"
-	"github.com/topolearn/topolearn/internal/formula"
+	"github.com/topolearn/topolearn/internal/fileout"
 )
 
 const (
@@ -222,7 +222,7 @@ func (t *table) parseRow(b *batch, line int, cells [][]byte) error {
 		}
 		text := sniff.CellText(cells[j])
 		if j == t.wanted.Label {
-			text = formula.Unguard(string(cells[j]))
+			text = fileout.Unguard(string(cells[j]))
 		}
 		b.texts[k] = append(b.texts[k], text)
 	}

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/topolearn/topolearn/engine/internal/spelling"
-	"github.com/topolearn/topolearn/internal/formula"
+	"github.com/topolearn/topolearn/internal/fileout"
 )
 
 // Separator is the character between cells.
@@ -97,7 +97,7 @@ func (r Row) Cell(j int) []byte {
 }
 
 // CellText is a cell without its outer spaces, or the guard against formulas.
-func CellText(cell []byte) string { return formula.Unguard(strings.TrimSpace(string(cell))) }
+func CellText(cell []byte) string { return fileout.Unguard(strings.TrimSpace(string(cell))) }
 
 // Rows cuts records into cells, and passes over those with only empty ones.
 func (s Separator) Rows(sample []Record) (rows []Row) {

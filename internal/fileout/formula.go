@@ -1,5 +1,4 @@
-// Package formula keeps a spreadsheet from running a cell of text as a formula.
-package formula
+package fileout
 
 import (
 	"regexp"
@@ -8,15 +7,15 @@ import (
 
 var signedNumber = regexp.MustCompile(`^[-+](\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$`)
 
-// Guard puts an apostrophe, the spreadsheets' mark for text, before a formula.
-func Guard(text string) string {
+// guard puts an apostrophe, the spreadsheets' mark for text, before a formula.
+func guard(text string) string {
 	if needsGuard(text) {
 		return "'" + text
 	}
 	return text
 }
 
-// Unguard returns the text that Guard was given.
+// Unguard returns the text that guard was given.
 func Unguard(cell string) string {
 	if text, marked := strings.CutPrefix(cell, "'"); marked && needsGuard(text) {
 		return text
