@@ -9,6 +9,8 @@ import (
 	"github.com/chewxy/hm"
 	"gorgonia.org/gorgonia"
 	"gorgonia.org/tensor"
+
+	"github.com/topolearn/topolearn/engine/internal/rows"
 )
 
 // function makes a gorgonia operation of a Go function on float64 values.
@@ -107,7 +109,7 @@ func valuesOf(value gorgonia.Value) ([]float64, error) {
 	case []float64:
 		return slices.Clone(data), nil
 	case []float32:
-		return converted[float64](data), nil
+		return rows.Converted[float64](data), nil
 	case float64:
 		return []float64{data}, nil
 	case float32:
@@ -123,15 +125,7 @@ func newValue(of tensor.Dtype, shape tensor.Shape, values []float64) gorgonia.Va
 	case len(shape) == 0:
 		return gorgonia.NewF64(values[0])
 	case of == tensor.Float32:
-		return tensor.New(tensor.WithShape(shape...), tensor.WithBacking(converted[float32](values)))
+		return tensor.New(tensor.WithShape(shape...), tensor.WithBacking(rows.Converted[float32](values)))
 	}
 	return tensor.New(tensor.WithShape(shape...), tensor.WithBacking(values))
-}
-
-func converted[To float32 | float64, From float32 | float64 | int](values []From) []To {
-	result := make([]To, len(values))
-	for j, value := range values {
-		result[j] = To(value)
-	}
-	return result
 }

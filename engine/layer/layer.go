@@ -11,6 +11,7 @@ import (
 	"gorgonia.org/tensor"
 
 	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/engine/internal/rows"
 	"github.com/topolearn/topolearn/engine/stm"
 )
 
@@ -120,7 +121,7 @@ func (l *Layer) weigh(inputs [][]float64) (weights []float64, err error) {
 }
 
 func (l *Layer) winners([][]float64) ([]float64, error) {
-	return converted[float64](l.last.Winners), nil
+	return rows.Converted[float64](l.last.Winners), nil
 }
 
 func (l *Layer) activation([][]float64) ([]float64, error) { return l.last.Activations, nil }

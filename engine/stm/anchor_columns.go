@@ -1,6 +1,7 @@
 package stm
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -57,4 +58,20 @@ func (a rowAnchors) known(i int) bool { return !math.IsNaN(a[i][0] + a[i][1] + a
 
 func (a rowAnchors) knownRows() []int {
 	return slices.DeleteFunc(countTo(len(a)), func(i int) bool { return !a.known(i) })
+}
+
+// rowAnchorSigma is the radius of ψ round a row's own anchor.
+const rowAnchorSigma = 0.5
+
+func (f *fitting) setUpRowAnchors() (err error) {
+	if f.anchorAxes, err = newAnchorAxes(f.Grid, f.rows.Data); err != nil {
+		return err
+	}
+	f.rowAnchors = newRowAnchors(f.Grid, f.anchorAxes, f.rows.Data)
+	if len(f.rowAnchors.knownRows()) == 0 {
+		return f.rows.Data.Errorf(-1, "no row has a value in every anchor column: fill some in")
+	}
+	f.AnchorSigma = cmp.Or(f.AnchorSigma, rowAnchorSigma)
+	f.operator = f.neighbourhoodOperator(nil).byRow(f.Grid, f.rowAnchors, f.AnchorSigma)
+	return nil
 }

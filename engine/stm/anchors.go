@@ -1,6 +1,7 @@
 package stm
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -20,7 +21,8 @@ func regionsOf(g Grid, anchors []place) (regions []int32, homeless int) {
 	housed := make([]bool, len(anchors))
 	for unit := range regions {
 		class, _ := g.nearest(g.unitPlace(unit), anchors)
-		regions[unit], housed[class] = int32(class), true
+		regions[unit] = int32(class)
+		housed[class] = true
 	}
 	return regions, slices.Index(housed, false)
 }
@@ -93,4 +95,18 @@ func anchorSpacing(g Grid, anchors []place) float64 {
 		total += math.Sqrt(squared)
 	}
 	return total / float64(len(anchors))
+}
+
+func (f *fitting) setUpClassAnchors(ctx context.Context) error {
+	if err := f.resolveAnchors(ctx); err != nil {
+		return err
+	}
+	anchors, regions, err := anchorPlaces(f.Grid, f.Anchors, f.rows.Data.Classes())
+	if err != nil {
+		return err
+	}
+	f.unitClasses = regions
+	f.AnchorSigma = cmp.Or(f.AnchorSigma, anchorSpacing(f.Grid, anchors)/10)
+	f.operator = f.stmOperator(f.neighbourhoodOperator(anchors), anchors, f.rows.Labelled, f.rows.Len())
+	return nil
 }

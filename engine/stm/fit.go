@@ -7,15 +7,11 @@ import (
 
 	"github.com/topolearn/topolearn/engine/internal/rows"
 
-	"github.com/topolearn/topolearn/engine/backend"
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/internal/checkpoint"
 	"github.com/topolearn/topolearn/engine/internal/prepare"
 	"github.com/topolearn/topolearn/engine/internal/scoring"
 )
-
-// rowAnchorSigma is the radius of ψ round a row's own anchor.
-const rowAnchorSigma = 0.5
 
 // Fit trains a map. The same data and settings give the same model, byte for
 // byte, on any backend.
@@ -168,35 +164,4 @@ func (f *fitting) checkDistinctRows(ctx context.Context) error {
 func (f *fitting) neighbourhoodOperator(anchors []place) operator {
 	f.resolveNeighbourhood(f.rows.Len(), anchorSpacing(f.Grid, anchors))
 	return somOperator(&neighbourhood{grid: f.Grid, kernel: f.Kernel})
-}
-
-func (f *fitting) setUpClassAnchors(ctx context.Context) error {
-	if err := f.resolveAnchors(ctx); err != nil {
-		return err
-	}
-	anchors, regions, err := anchorPlaces(f.Grid, f.Anchors, f.rows.Data.Classes())
-	if err != nil {
-		return err
-	}
-	f.unitClasses = regions
-	f.AnchorSigma = cmp.Or(f.AnchorSigma, anchorSpacing(f.Grid, anchors)/10)
-	psi := anchorWeights(f.Grid, anchors, f.AnchorSigma, unlabelledWeight(f.rows.Labelled, f.rows.Len()))
-	f.operator = f.neighbourhoodOperator(anchors).byClass(psi, f.Units)
-	if f.WinnerInClass {
-		f.operator.scope = backend.OwnGroup
-	}
-	return nil
-}
-
-func (f *fitting) setUpRowAnchors() (err error) {
-	if f.anchorAxes, err = newAnchorAxes(f.Grid, f.rows.Data); err != nil {
-		return err
-	}
-	f.rowAnchors = newRowAnchors(f.Grid, f.anchorAxes, f.rows.Data)
-	if len(f.rowAnchors.knownRows()) == 0 {
-		return f.rows.Data.Errorf(-1, "no row has a value in every anchor column: fill some in")
-	}
-	f.AnchorSigma = cmp.Or(f.AnchorSigma, rowAnchorSigma)
-	f.operator = f.neighbourhoodOperator(nil).byRow(f.Grid, f.rowAnchors, f.AnchorSigma)
-	return nil
 }

@@ -88,7 +88,8 @@ func (g Grid) squared(a, b place) float64 {
 
 // nearest returns the index of the first of the places nearest to at.
 func (g Grid) nearest(at place, places []place) (index int, squared float64) {
-	squared, plain := math.Inf(1), !g.Torus && !g.Hex
+	squared = math.Inf(1)
+	plain := !g.Torus && !g.Hex
 	for i := range places {
 		other := &places[i]
 		down := other[0] - at[0]

@@ -94,7 +94,8 @@ func (s *hostStep) weigh(i int, match Match) []float64 {
 
 // stepRow is the online step for one row: w += rate·h·(x - w), but never past x.
 func (s *hostStep) stepRow(ctx context.Context, i, next int, sigma, rate float64) error {
-	row, match := s.table.Row(s.scratch, i), Match{Sigma: sigma}
+	row := s.table.Row(s.scratch, i)
+	match := Match{Sigma: sigma}
 	if s.ahead.Winner >= 0 {
 		match.Winner, match.distance = s.ahead.Winner, s.ahead.Distance()
 	} else {
@@ -134,7 +135,8 @@ func (s *hostStep) constrain(prototype, fallback []float32) {
 
 func (s *hostStep) search(row []float32, i int, scope backend.Scope) (int, float64) {
 	if scope != backend.AllUnits {
-		group, own := int32(s.rows.Data.Class(i)), scope == backend.OwnGroup
+		group := int32(s.rows.Data.Class(i))
+		own := scope == backend.OwnGroup
 		if unit, squared := nearestUnit(s.table.Kernels, row, s.current, func(unit int) bool { return (s.unitClasses[unit] == group) == own }); unit >= 0 {
 			return unit, squared
 		}

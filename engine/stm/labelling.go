@@ -59,9 +59,9 @@ func labelByNearest(kernels *simd.Kernels, labels []int32, prototypes []float32)
 	}
 }
 
-// corrected returns the classes that units were trained for, but for those of units
-// that their rows outvote. That happens where prototypes of several classes tie on
-// repeated rows, since the first wins them all and training cannot part them.
+// corrected returns the classes that units were trained for, except where a unit's
+// rows outvote its class. That happens when prototypes of several classes tie on
+// repeated rows: the first wins them all, and training cannot part them.
 func corrected(classes []int32, v rows.Votes, prototypes []float32) []int32 {
 	labels, twins := slices.Clone(classes), hasTwin(prototypes, len(classes))
 	for unit, majority := range v.Majorities() {

@@ -67,7 +67,8 @@ func evenOut(g Grid, anchors []place) {
 		settled = true
 		for i, at := range area {
 			class, _ := g.nearest(at, anchors)
-			settled, owners[i] = settled && class == owners[i], class
+			settled = settled && class == owners[i]
+			owners[i] = class
 			for axis, way := range g.offset(anchors[class], at) {
 				pulls[class][axis] += way
 			}
@@ -139,7 +140,9 @@ func swapTowardsLikeness(g Grid, anchors []place, means [][]float64) {
 					}
 				}
 				if gain > 0 {
-					seats[a], seats[b], anchors[a], anchors[b], swapped = seats[b], seats[a], anchors[b], anchors[a], true
+					seats[a], seats[b] = seats[b], seats[a]
+					anchors[a], anchors[b] = anchors[b], anchors[a]
+					swapped = true
 				}
 			}
 		}

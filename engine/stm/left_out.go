@@ -12,9 +12,9 @@ import (
 )
 
 const (
-	// A row that makes up more than weightyShare of its winner may well have another without it.
+	// A row that makes up more than weightyShare of its winner may have another winner when left out.
 	weightyShare = 0.2
-	// Of a prototype that a row makes up more than wholeShare of, nothing is left without it.
+	// A prototype vanishes when a row that makes up more than wholeShare of it is left out.
 	wholeShare = 0.99
 )
 

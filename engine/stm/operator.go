@@ -66,8 +66,18 @@ func somOperator(phi *neighbourhood) operator {
 	}
 }
 
+// stmOperator is φ·ψ, for an anchor for each class and so many labelled rows out of all.
+func (c Config) stmOperator(phi operator, anchors []place, labelled, all int) operator {
+	psi := anchorWeights(c.Grid, anchors, c.AnchorSigma, unlabelledWeight(labelled, all))
+	o := phi.byClass(psi, c.Units)
+	if c.WinnerInClass {
+		o.scope = backend.OwnGroup
+	}
+	return o
+}
+
 // byClass multiplies an operator by a weight for each (group, unit), the last
-// group being the unlabelled rows. With ψ as that weight, a SOM becomes an STM.
+// group being the unlabelled rows.
 func (o operator) byClass(psi []float64, units int) operator {
 	groups := len(psi) / units
 	weightsOf := func(m Match) []float64 { return psi[(m.Class+groups)%groups*units:][:units] }
@@ -89,7 +99,8 @@ func (o operator) byClass(psi []float64, units int) operator {
 
 // byRow multiplies an operator by ψ round each row's own anchor.
 func (o operator) byRow(g Grid, anchors rowAnchors, sigma float64) operator {
-	units, unlabelled := g.unitPlaces(), unlabelledWeight(len(anchors.knownRows()), len(anchors))
+	units := g.unitPlaces()
+	unlabelled := unlabelledWeight(len(anchors.knownRows()), len(anchors))
 	psi := func(m Match, unit int) float64 {
 		if !anchors.known(m.index) {
 			return unlabelled

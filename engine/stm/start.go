@@ -25,7 +25,7 @@ func (f *fitting) start(ctx context.Context, random exact.Random) ([]float32, er
 	case f.Start == StartKMeansPlusPlus:
 		return f.kMeansStart(ctx, random)
 	case f.unitClasses != nil:
-		// Units of a class that all start alike can stay so, and never win.
+		// Each unit gets a row of its own: units that start equal may never part.
 		return f.rows.DrawByClass(ctx, f.unitClasses, random)
 	case f.rowAnchors != nil:
 		return f.rows.FetchValues(ctx, f.rowsNearestUnits(random))
@@ -73,8 +73,8 @@ func (f *fitting) rowsNearestUnits(random exact.Random) []int {
 func (f *fitting) principalStart(sample [][]float64) []float32 {
 	long := f.Grid.longAxes()
 	mean, axes := principalAxes(f.rows.Kernels, sample, len(long))
-	// Along an axis that the rows lack, units would start alike and stay so, and only
-	// the first could win. The axis before it runs along the grid's diagonal instead.
+	// If the rows have no variance along an axis, its units would start equal and never
+	// part. The previous principal axis is then laid along the grid's diagonal instead.
 	const lacking = 0.01
 	for index := 1; index < len(axes); index++ {
 		if axes[index].deviation < lacking*axes[0].deviation {

@@ -96,9 +96,5 @@ func (m *Model) anchored(o operator, coordinates []float64) (operator, []int, er
 	for _, i := range known {
 		classes[i], _ = c.Grid.nearest(anchors[i], places)
 	}
-	o = o.byClass(anchorWeights(c.Grid, places, c.AnchorSigma, unlabelledWeight(len(known), len(points))), c.Units)
-	if c.WinnerInClass {
-		o.scope = backend.OwnGroup
-	}
-	return o, classes, nil
+	return c.stmOperator(o, places, len(known), len(points)), classes, nil
 }

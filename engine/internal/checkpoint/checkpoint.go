@@ -124,7 +124,8 @@ func (k *Keeper) Keep(stage string, state any, tensors map[string]modelfile.Tens
 }
 
 func (k *Keeper) write() error {
-	began, tensors := time.Now(), k.unwritten
+	began := time.Now()
+	tensors := k.unwritten
 	k.unwritten = nil
 	file, _, err := modelfile.Encode(modelfile.CheckpointKind, k.description, tensors)
 	if err == nil {

@@ -35,7 +35,8 @@ type fingerprint struct {
 
 func fingerprintOf(ctx context.Context, data *dataset.Large, threads int) (fingerprint, error) {
 	var values, labels atomic.Uint64
-	above, table := 0, crc32.MakeTable(crc32.Castagnoli)
+	above := 0
+	table := crc32.MakeTable(crc32.Castagnoli)
 	for part, err := range data.Parts() {
 		if err != nil {
 			return fingerprint{}, err
@@ -48,9 +49,9 @@ func fingerprintOf(ctx context.Context, data *dataset.Large, threads int) (finge
 				for _, column := range part.AnchorValues() {
 					row = append(row, column.Values[i])
 				}
-				place := exact.Random(0).Fork(data.Number(above + i))
-				ofValues += place.Hash(int(crc32.Checksum(buffer.Bytes(row), table)))
-				ofLabels += place.Hash(part.Class(i))
+				ofNumber := exact.Random(0).Fork(data.Number(above + i))
+				ofValues += ofNumber.Hash(int(crc32.Checksum(buffer.Bytes(row), table)))
+				ofLabels += ofNumber.Hash(part.Class(i))
 			}
 			values.Add(ofValues)
 			labels.Add(ofLabels)

@@ -44,7 +44,8 @@ func New(data *dataset.Dataset, except string) *Table {
 
 func (t *Table) add(column dataset.TextColumn) {
 	if column.Values != nil {
-		t.Columns, t.others = append(t.Columns, dataset.Column{Name: column.Name}), append(t.others, column.Values)
+		t.Columns = append(t.Columns, dataset.Column{Name: column.Name})
+		t.others = append(t.others, column.Values)
 		return
 	}
 	index := map[string]float64{}
@@ -61,7 +62,8 @@ func (t *Table) add(column dataset.TextColumn) {
 	for i, cell := range column.Cells {
 		values[i] = index[cell]
 	}
-	t.Columns, t.others = append(t.Columns, dataset.Column{Name: column.Name, Categories: categories}), append(t.others, values)
+	t.Columns = append(t.Columns, dataset.Column{Name: column.Name, Categories: categories})
+	t.others = append(t.others, values)
 }
 
 // Typical returns, for some rows, each column's mean or the index of its

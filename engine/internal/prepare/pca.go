@@ -179,9 +179,9 @@ func (c *centredRows) read(ctx context.Context, dst []float64, first int) error 
 // axesByCovariance also returns the axes' share of the variance.
 func (c *centredRows) axesByCovariance(ctx context.Context, count int) (axes [][]float64, share float64, err error) {
 	width := len(c.mean)
-	products, block := eigen.NewProducts(width, len(c.mappers), c.kernels), make([]float64, 512*width)
-	for first := 0; first < c.data.Len(); first += len(block) / width {
-		rows := block[:min(len(block), (c.data.Len()-first)*width)]
+	products, batch := eigen.NewProducts(width, len(c.mappers), c.kernels), make([]float64, 512*width)
+	for first := 0; first < c.data.Len(); first += len(batch) / width {
+		rows := batch[:min(len(batch), (c.data.Len()-first)*width)]
 		if err := c.read(ctx, rows, first); err != nil {
 			return nil, 0, err
 		}

@@ -30,9 +30,9 @@ type wildEnd struct {
 	row witness
 }
 
-// wildEnds takes a column with and without its wild values. Their tails leave them
-// where standardising the whole column would, so that they weigh as much in all as
-// the rest of it does. One or two weigh less than that, too little to take a centre.
+// wildEnds takes a column with and without its wild values. Each tail ends as
+// many deviations out as standardising the whole column would put it, but at most
+// √rows/2, so that one or two wild values cannot draw a k-means centre to themselves.
 func wildEnds(feature int, whole, tame summary) (ends []wildEnd) {
 	add := func(knee, farthest float64, row witness) {
 		deviations := min(math.Abs(farthest-whole.mean)/whole.deviation, math.Sqrt(float64(whole.values))/2)

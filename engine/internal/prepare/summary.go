@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/engine/internal/quantile"
 	"github.com/topolearn/topolearn/engine/internal/wild"
 	"github.com/topolearn/topolearn/internal/collective"
 	"github.com/topolearn/topolearn/internal/exact"
@@ -25,7 +26,7 @@ type summary struct {
 	mean, deviation       float64
 	// values counts those that are described, and wild those that were set aside.
 	values, wild int
-	// graded says that some value lies between the lowest and the highest.
+	// graded says that some value lies strictly between the lowest and the highest.
 	graded bool
 	// These are set by findQuartiles.
 	lowerQuartile, median, upperQuartile float64
@@ -188,4 +189,15 @@ func (s survey) columnSums(ctx context.Context, visit func(worker int, which wit
 		}
 	}
 	return sums[0], collective.AddSums(ctx, s.data.Options().Ranks, sums[0])
+}
+
+// findQuartiles adds the quartiles to each summary.
+func (p *Pipeline) findQuartiles(ctx context.Context, data *dataset.Dataset, columns []summary) error {
+	return p.eachColumn(ctx, data, func(k int, values []float64) {
+		const quarter = (quantile.Points - 1) / 4
+		table := quantile.New(values)
+		columns[k].lowerQuartile = table[quarter]
+		columns[k].median = table[2*quarter]
+		columns[k].upperQuartile = table[3*quarter]
+	})
 }

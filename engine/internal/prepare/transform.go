@@ -71,7 +71,8 @@ func (p *Pipeline) addTransforms(data *dataset.Large) error {
 			if column.Categories != nil || transformed[j] {
 				return fmt.Errorf(option.Transforms+": column %q is categorical or already transformed: leave it out of the list", column.Name)
 			}
-			transformed[j], column.Logarithmic = true, setting.Function == dataset.Log1p
+			transformed[j] = true
+			column.Logarithmic = setting.Function == dataset.Log1p
 		}
 		if err := p.add(&transform{setting.Function, setting.Cofactor, columns}); err != nil {
 			return err

@@ -21,7 +21,7 @@ type pooledSession struct {
 	width int
 	strip backend.SumSharer
 	// These are kept from one epoch to the next, for their memory.
-	blocks, block   []int64
+	sent, received  []int64
 	prototypes, own []float32
 }
 

@@ -38,11 +38,11 @@ func (p *pooledSession) poolSums(ctx context.Context) error {
 		packings[at] = newPacking(words, p.width, p.set.fixed.Bits, count)
 		words += limbs * packings[at].words
 	}
-	if words > cap(p.block) {
+	if words > cap(p.received) {
 		// More cells have rows as the map unfolds.
-		p.blocks, p.block = make([]int64, ranks*words*3/2), make([]int64, words*3/2)
+		p.sent, p.received = make([]int64, ranks*words*3/2), make([]int64, words*3/2)
 	}
-	p.blocks, p.block = p.blocks[:ranks*words], p.block[:words]
+	p.sent, p.received = p.sent[:ranks*words], p.received[:words]
 	for at, cell := range pooled.Cells {
 		k, here := slices.BinarySearch(own.Cells, cell)
 		for limb := range limbs {
@@ -51,16 +51,16 @@ func (p *pooledSession) poolSums(ctx context.Context) error {
 				row = totals[k][limb*p.set.Width():][:p.set.Width()]
 			}
 			for rank := range ranks {
-				packings[at].pack(p.blocks[rank*words:], limb, stripOf(row, rank, p.width))
+				packings[at].pack(p.sent[rank*words:], limb, stripOf(row, rank, p.width))
 			}
 		}
 	}
-	if err := p.set.ranks.Sum(ctx, p.block, p.blocks); err != nil {
+	if err := p.set.ranks.Sum(ctx, p.received, p.sent); err != nil {
 		return err
 	}
 	p.strip.FillSums(pooled, func(at int, totals []int64) {
 		for limb := range limbs {
-			packings[at].unpack(totals[limb*p.width:][:p.width], p.block, limb)
+			packings[at].unpack(totals[limb*p.width:][:p.width], p.received, limb)
 		}
 	})
 	return nil
@@ -86,7 +86,7 @@ func poolCounts(all []backend.Sums) (pooled backend.Sums) {
 // packing lays a cell's small totals side by side, as the signed digits of words
 // in base 2^bits. Adding words then adds the totals, and fewer bytes travel.
 type packing struct {
-	// first is where the cell starts in a block, and words the length of each limb.
+	// first is where the cell starts in a message, and words the length of each limb.
 	first, words int
 	bits         uint
 }
@@ -98,9 +98,9 @@ func newPacking(first, width, valueBits int, rows int64) packing {
 	return packing{first, (width + digits - 1) / digits, uint(size)}
 }
 
-// pack writes a strip, padded with zeros, in a block.
-func (p packing) pack(block []int64, limb int, strip []int64) {
-	words := block[p.first+limb*p.words:][:p.words]
+// pack writes a strip, padded with zeros, in a message.
+func (p packing) pack(message []int64, limb int, strip []int64) {
+	words := message[p.first+limb*p.words:][:p.words]
 	lowest := copy(words, strip)
 	clear(words[lowest:])
 	strip = strip[lowest:]
@@ -113,9 +113,9 @@ func (p packing) pack(block []int64, limb int, strip []int64) {
 	}
 }
 
-// unpack fills a strip, and uses up that part of the block.
-func (p packing) unpack(strip, block []int64, limb int) {
-	words, spare := block[p.first+limb*p.words:][:p.words], (64-p.bits)&63
+// unpack fills a strip, and overwrites the words that it reads.
+func (p packing) unpack(strip, message []int64, limb int) {
+	words, spare := message[p.first+limb*p.words:][:p.words], (64-p.bits)&63
 	for ; len(strip) > len(words); strip = strip[len(words):] {
 		for j, word := range words {
 			strip[j] = word << spare >> spare

@@ -102,8 +102,8 @@ func refusesMissing(schema dataset.Schema) bool {
 	return schema.Missing == "" || schema.Missing == dataset.MissingRefuse
 }
 
-// Converted returns a copy of some values in another precision.
-func Converted[To, From float32 | float64](values []From) []To {
+// Converted returns a copy of some values as another type of number.
+func Converted[To float32 | float64, From float32 | float64 | int](values []From) []To {
 	converted := make([]To, len(values))
 	for j, value := range values {
 		converted[j] = To(value)
