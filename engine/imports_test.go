@@ -1,10 +1,13 @@
 package engine_test
 
 import (
+	"bytes"
 	"io/fs"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -17,10 +20,10 @@ func within(path string, folders ...string) bool {
 	return slices.ContainsFunc(folders, func(folder string) bool { return strings.HasPrefix(path+"/", folder+"/") })
 }
 
-// linked maps each of the module's packages to all that a program importing it links.
-func linked(t *testing.T) map[string][]string {
+// listed maps each of the module's packages to one of go list's fields, such as Imports.
+func listed(t *testing.T, field string) map[string][]string {
 	t.Helper()
-	list := exec.CommandContext(t.Context(), "go", "list", "-e", "-tags=gpu,mpi", "-f", `{{.ImportPath}} {{join .Deps " "}}`, module+"...")
+	list := exec.CommandContext(t.Context(), "go", "list", "-e", "-tags=gpu,mpi,release", "-f", `{{.ImportPath}} {{join .`+field+` " "}}`, module+"...")
 	list.Env, list.Stderr = append(os.Environ(), "CGO_ENABLED=1"), os.Stderr
 	output, err := list.Output()
 	if err != nil {
@@ -50,42 +53,72 @@ func noteSources(t *testing.T) {
 	}
 }
 
-func TestImportsRunOneWay(t *testing.T) {
-	var (
-		models  = []string{"engine/stm", "engine/smnn"}
-		devices = []string{"gpu", "kernels", "gorgonia.org/cu"}
-		// A program that only predicts needs none of these.
-		heavy = []string{
-			"engine/dataset/read", "engine/dataset/tensors", "engine/figure", "engine/layer", "gonum.org/v1/plot",
-			"gorgonia.org/tensor", "gorgonia.org/gorgonia", "github.com/xuri", "github.com/parquet-go", "github.com/spf13",
-		}
-	)
-	// A rule names a package or, ending in a slash, a folder of them.
-	rules := map[string][]string{
-		"engine/backend": slices.Concat(models, devices, heavy, []string{"cpu", "engine/dataset"}),
-		"engine/dataset": slices.Concat(models, devices, heavy, []string{"cpu"}),
-		"cpu/":           slices.Concat(models, devices, heavy, []string{"engine/dataset"}),
-		"gpu":            slices.Concat(models, heavy, []string{"engine/dataset"}),
-		"engine":         slices.Concat(models, heavy),
-		"engine/stm/":    slices.Concat(devices, heavy, []string{"engine/smnn"}),
-		"engine/smnn/":   slices.Concat(devices, heavy),
+// layers runs from the bottom up. A package may import only
+// its own layer and those below.
+var layers = [][]string{
+	{"engine/backend", "engine/score", "engine/dataset", "engine/internal/spelling", "engine/internal/quote", "engine/internal/spool", "internal", "kernels"},
+	{"cpu", "gpu", "internal/enginetest", "engine/backend/backendtest"},
+	{"engine/internal"},
+	{"engine/stm"},
+	{"engine/smnn"},
+	{"engine/model"},
+	{"engine/dataset/read", "engine/dataset/tensors", "engine/figure", "engine/layer", "engine/mpi", "internal/demodata"},
+	{"cmd", "bench", "docs"},
+}
 
-		"engine/dataset/read":    slices.Concat(models, devices, []string{"cpu", "engine/figure", "gorgonia.org"}),
-		"engine/dataset/tensors": slices.Concat(models, devices, []string{"cpu", "engine/dataset/read"}),
-		"engine/mpi":             slices.Concat(models, devices, heavy, []string{"cpu"}),
+// layerOf goes by the longest folder that holds a package. It is -1 for another module's.
+func layerOf(path string) int {
+	if path == "engine" {
+		// It opens devices, and so stands just above them.
+		return layerOf("engine/internal")
+	}
+	layer, longest := -1, 0
+	for at, folders := range layers {
+		for _, folder := range folders {
+			if within(path, folder) && len(folder) > longest {
+				layer, longest = at, len(folder)
+			}
+		}
+	}
+	return layer
+}
+
+func TestImportsRunOneWay(t *testing.T) {
+	for path, imports := range listed(t, "Imports") {
+		if layerOf(path) < 0 {
+			t.Errorf("%s is in no layer", path)
+		}
+		for _, imported := range imports {
+			if layerOf(imported) > layerOf(path) {
+				t.Errorf("%s imports %s, which is above it", path, imported)
+			}
+		}
+	}
+}
+
+func TestPackagesLinkOnlyWhatTheyNeed(t *testing.T) {
+	devices := []string{"gpu", "kernels", "gorgonia.org/cu"}
+	// A program that only predicts needs none of these.
+	heavy := []string{"gonum.org/v1/plot", "gorgonia.org/tensor", "github.com/xuri", "github.com/parquet-go", "github.com/spf13"}
+	all := listed(t, "Deps")
+	for path, forbidden := range map[string][]string{
+		"cpu":                    slices.Concat(devices, heavy, []string{"engine/dataset"}),
+		"gpu":                    slices.Concat(heavy, []string{"engine/dataset"}),
+		"engine":                 heavy,
+		"engine/backend":         {"engine/dataset"},
+		"engine/model":           slices.Concat(devices, heavy),
+		"engine/mpi":             slices.Concat(devices, heavy, []string{"cpu"}),
+		"engine/dataset/read":    slices.Concat(devices, []string{"cpu", "gorgonia.org"}),
+		"engine/dataset/tensors": slices.Concat(devices, []string{"cpu", "engine/dataset/read"}),
 		"engine/figure":          slices.Concat(devices, []string{"engine/dataset/read", "gorgonia.org"}),
 		"engine/layer":           slices.Concat(devices, []string{"engine/smnn", "engine/figure", "engine/dataset/read"}),
-	}
-	all := linked(t)
-	for rule, forbidden := range rules {
-		if len(all[strings.TrimSuffix(rule, "/")]) == 0 {
-			t.Errorf("%s was not listed", rule)
+	} {
+		if len(all[path]) == 0 {
+			t.Errorf("%s was not listed", path)
 		}
-		for path, dependencies := range all {
-			for _, dependency := range dependencies {
-				if (path == rule || strings.HasSuffix(rule, "/") && strings.HasPrefix(path+"/", rule)) && within(dependency, forbidden...) {
-					t.Errorf("%s links %s", path, dependency)
-				}
+		for _, dependency := range all[path] {
+			if within(dependency, forbidden...) {
+				t.Errorf("%s links %s", path, dependency)
 			}
 		}
 	}
@@ -93,8 +126,56 @@ func TestImportsRunOneWay(t *testing.T) {
 		if slices.Contains(dependencies, "gorgonia.org/gorgonia") && !within(path, "engine/layer") {
 			t.Errorf("%s links gorgonia's graph engine, which only the layer may", path)
 		}
-		if within(path, "internal") && path != "internal/benchmark" && slices.Contains(dependencies, "engine/stm") {
-			t.Errorf("%s links the models, which are above it", path)
+	}
+}
+
+func TestMapsKnowNothingOfStorageOrRanks(t *testing.T) {
+	for _, imported := range listed(t, "Imports")["engine/stm"] {
+		if within(imported, "internal/collective", "engine/internal/spool") {
+			t.Errorf("stm imports %s: go through engine/internal/rows", imported)
 		}
+	}
+}
+
+func TestTheRootsInternalHoldsOnlyWhatIsShared(t *testing.T) {
+	users := map[string]map[string]bool{}
+	for _, field := range []string{"Imports", "TestImports", "XTestImports"} {
+		for path, imports := range listed(t, field) {
+			top, _, _ := strings.Cut(path, "/")
+			for _, imported := range imports {
+				if users[imported] == nil {
+					users[imported] = map[string]bool{}
+				}
+				if top != "internal" {
+					users[imported][top] = true
+				}
+			}
+		}
+	}
+	for path := range listed(t, "Imports") {
+		if within(path, "internal") && len(users[path]) < 2 {
+			t.Errorf("%s is used by %v alone: move it there", path, slices.Collect(maps.Keys(users[path])))
+		}
+	}
+}
+
+// The engine names an option by internal/option, and takes its kernels from a backend.
+func TestTheEngineNamesNoFlagAndChoosesNoKernels(t *testing.T) {
+	flag := regexp.MustCompile(`"[^"\n]*--[a-z][^"\n]*"`)
+	err := filepath.WalkDir(".", func(path string, _ fs.DirEntry, err error) error {
+		if err != nil || !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") {
+			return err
+		}
+		source, err := os.ReadFile(path)
+		if found := flag.Find(source); found != nil {
+			t.Errorf("%s has a flag in %s", path, found)
+		}
+		if within(filepath.ToSlash(path), "stm", "internal/rows") && bytes.Contains(source, []byte("simd.Best")) {
+			t.Errorf("%s chooses its own kernels", path)
+		}
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
 	}
 }
