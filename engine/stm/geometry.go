@@ -111,8 +111,9 @@ func (g Grid) touch(a, b int) bool {
 	if g.Hex {
 		return g.Distance(a, b) <= 1
 	}
-	way := g.offset(g.unitPlace(a), g.unitPlace(b))
-	return max(math.Abs(way[0]), math.Abs(way[1]), math.Abs(way[2])) <= 1
+	from, to := g.cell(a), g.cell(b)
+	down, right, deep := g.wrap(float64(to[0]-from[0]), float64(to[1]-from[1]), float64(to[2]-from[2]))
+	return math.Abs(down) <= 1 && math.Abs(right) <= 1 && math.Abs(deep) <= 1
 }
 
 // around yields, once each, the units of a box that holds all those within a radius of a unit.
