@@ -5,10 +5,9 @@ import (
 	"iter"
 	"math"
 
-	"github.com/topolearn/topolearn/engine/internal/rows"
-
 	"github.com/topolearn/topolearn/engine/backend"
 	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/engine/internal/rows"
 	"github.com/topolearn/topolearn/engine/internal/scoring"
 	"github.com/topolearn/topolearn/engine/score"
 	"github.com/topolearn/topolearn/internal/exact"

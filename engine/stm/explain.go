@@ -6,10 +6,9 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/topolearn/topolearn/engine/internal/rows"
-
 	"github.com/topolearn/topolearn/engine/backend"
 	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/engine/internal/rows"
 )
 
 // Explanation says why a row is where it is on a map.

@@ -5,11 +5,10 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/topolearn/topolearn/engine/internal/rows"
-
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/internal/checkpoint"
 	"github.com/topolearn/topolearn/engine/internal/prepare"
+	"github.com/topolearn/topolearn/engine/internal/rows"
 	"github.com/topolearn/topolearn/engine/internal/scoring"
 )
 

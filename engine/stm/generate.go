@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"github.com/topolearn/topolearn/engine/internal/rows"
-
 	"github.com/topolearn/topolearn/internal/exact"
 )
 

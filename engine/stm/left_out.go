@@ -5,9 +5,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/topolearn/topolearn/engine/internal/rows"
-
 	"github.com/topolearn/topolearn/engine/internal/quantile"
+	"github.com/topolearn/topolearn/engine/internal/rows"
 	"github.com/topolearn/topolearn/internal/parallel"
 )
 

@@ -5,9 +5,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/topolearn/topolearn/engine/internal/rows"
-
 	"github.com/topolearn/topolearn/engine/backend"
+	"github.com/topolearn/topolearn/engine/internal/rows"
 	"github.com/topolearn/topolearn/internal/exact"
 	"github.com/topolearn/topolearn/internal/parallel"
 )

@@ -7,11 +7,10 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/topolearn/topolearn/engine/internal/rows"
-
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/internal/prepare"
 	"github.com/topolearn/topolearn/engine/internal/quantile"
+	"github.com/topolearn/topolearn/engine/internal/rows"
 	"github.com/topolearn/topolearn/internal/simd"
 )
 

@@ -3,11 +3,10 @@ package stm
 import (
 	"context"
 
-	"github.com/topolearn/topolearn/engine/internal/rows"
-
 	"github.com/topolearn/topolearn/engine/backend"
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/internal/prepare"
+	"github.com/topolearn/topolearn/engine/internal/rows"
 )
 
 // Prediction is a row's winner, and what the map says of it.

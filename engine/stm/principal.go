@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"github.com/topolearn/topolearn/engine/internal/rows"
-
 	"github.com/topolearn/topolearn/internal/exact"
 	"github.com/topolearn/topolearn/internal/simd"
 )

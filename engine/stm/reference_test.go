@@ -137,7 +137,9 @@ func TestTrainingAgreesWithTheDefinitions(t *testing.T) {
 	for index, config := range configs {
 		for _, batchSize := range []int{0, 1, 16} {
 			t.Run(fmt.Sprintf("%d in batches of %d", index, batchSize), func(t *testing.T) {
-				config, radii, start := config, []float64{2.7, 1.8, 1.2}, rowsOf(data)[:max(config.Units, config.Grid.Units())]
+				config := config
+				radii := []float64{2.7, 1.8, 1.2}
+				start := rowsOf(data)[:max(config.Units, config.Grid.Units())]
 				config.Prototypes = tableOf(start)
 				config.Epochs = 3
 				config.Preparation = unscaled

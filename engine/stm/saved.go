@@ -8,10 +8,9 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/topolearn/topolearn/engine/internal/rows"
-
 	"github.com/topolearn/topolearn/engine/internal/prepare"
 	"github.com/topolearn/topolearn/engine/internal/quantile"
+	"github.com/topolearn/topolearn/engine/internal/rows"
 	"github.com/topolearn/topolearn/internal/modelfile"
 	"github.com/topolearn/topolearn/internal/simd"
 )

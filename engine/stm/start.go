@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/topolearn/topolearn/engine/internal/rows"
-
 	"github.com/topolearn/topolearn/internal/exact"
 )
 

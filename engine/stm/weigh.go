@@ -6,9 +6,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/topolearn/topolearn/engine/internal/rows"
-
 	"github.com/topolearn/topolearn/engine/backend"
+	"github.com/topolearn/topolearn/engine/internal/rows"
 )
 
 // Weighing is a training step up to its update.

@@ -8,7 +8,11 @@ import (
 
 func (s instructionSet) boxGaps() {
 	s.function("boxGaps", "func(gaps, point, boxes []float64)")
-	gaps, point, width, boxes, zero := base("gaps"), base("point"), length("point"), base("boxes"), s.vector()
+	gaps := base("gaps")
+	point := base("point")
+	width := length("point")
+	boxes := base("boxes")
+	zero := s.vector()
 	build.VXORPD(zero, zero, zero)
 	loop(length("gaps"), s.width/8, func(i reg.Register) {
 		total := s.vector()

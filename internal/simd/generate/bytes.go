@@ -25,7 +25,9 @@ func (s instructionSet) widen() {
 func (s instructionSet) pixelDistance() {
 	const pixelBits = operand.U8(7)
 	s.function("pixelDistance", "func(row []uint8, fixed []int16) float32")
-	row, fixed, pairs := base("row"), base("fixed"), length("row")
+	row := base("row")
+	fixed := base("fixed")
+	pairs := length("row")
 	build.SHRQ(operand.U8(1), pairs)
 	totals := [4]reg.VecVirtual{s.zero(), s.zero(), s.zero(), s.zero()}
 	s.unrolled(pairs, func(i reg.Register, vectors int) {

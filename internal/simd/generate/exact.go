@@ -23,7 +23,9 @@ var tailMasks = sync.OnceValue(func() operand.Mem {
 func (s instructionSet) distance() {
 	masks := tailMasks()
 	s.function("distance", "func(x, w []float32) float64")
-	x, w, n := base("x"), base("w"), length("x")
+	x := base("x")
+	w := base("w")
+	n := length("x")
 	partials := []reg.VecVirtual{s.zero()}
 	if !s.wide() {
 		partials = append(partials, s.zero())

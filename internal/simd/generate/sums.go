@@ -20,7 +20,11 @@ func (s instructionSet) blend() {
 // weightedSums keeps a strip of the totals in registers while all the rows go
 // by. rowOf sets the number of the row that weight k belongs to.
 func (s instructionSet) weightedSums(rowOf func(row, k reg.Register)) {
-	totals, left, weights, count, matrix := base("totals"), length("totals"), base("weights"), length("weights"), base("matrix")
+	totals := base("totals")
+	left := length("totals")
+	weights := base("weights")
+	count := length("weights")
+	matrix := base("matrix")
 	stride := build.Load(build.Param("stride"), build.GP64())
 	build.SHLQ(operand.U8(3), stride)
 	for _, vectors := range []int{8, 4, 2, 1} {
