@@ -65,15 +65,15 @@ func mapSurfaceHeight(x, y float64) float64 { return math.Sin(1.5*x) * math.Cos(
 func mapSurface(t *testing.T, rows int) *dataset.Dataset {
 	t.Helper()
 	random, values := rand.New(rand.NewPCG(1, 2)), []float64(nil)
-	targets := []dataset.NumberColumn{{Name: "u"}, {Name: "v"}}
+	anchors := []dataset.NumberColumn{{Name: "u"}, {Name: "v"}}
 	for range rows {
 		u, v := 4*random.Float64(), 4*random.Float64()
-		targets[0].Values, targets[1].Values = append(targets[0].Values, u), append(targets[1].Values, v)
+		anchors[0].Values, anchors[1].Values = append(anchors[0].Values, u), append(anchors[1].Values, v)
 		for _, value := range []float64{u, v, mapSurfaceHeight(u, v)} {
 			values = append(values, value+0.1*random.NormFloat64())
 		}
 	}
-	data, err := dataset.New(values, 3, dataset.Description{Targets: targets})
+	data, err := dataset.New(values, 3, dataset.Description{AnchorValues: anchors})
 	if err != nil {
 		t.Fatal(err)
 	}
