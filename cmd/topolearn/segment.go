@@ -87,8 +87,8 @@ func (a *app) printSegments(m *stm.Model) error {
 	for _, unit := range m.Units() {
 		s := &segments[slices.Index(names, unit.Segment)]
 		s.Segment = unit.Segment
-		s.Units = s.Units + 1
-		s.Rows = s.Rows + unit.Hits
+		s.Units++
+		s.Rows += unit.Hits
 	}
 	return a.print(map[string]any{"model": m.Checksum(), "segments": segments}, func(p *page) {
 		p.line("segment", "units", "training rows")

@@ -50,7 +50,7 @@ func decisionPicture(ctx context.Context, model *smnn.Model, options Options) (*
 		return nil, err
 	}
 	for _, vertex := range vertices {
-		d.support = append(d.support, mark{at: d.plane.project(vertex.Scaled), class: slices.Index(classes, vertex.Label)})
+		d.support = append(d.support, mark{at: d.project(vertex.Scaled), class: slices.Index(classes, vertex.Label)})
 	}
 	if options.Data != nil {
 		if err := d.markRows(ctx, pipeline, options); err != nil {
@@ -89,7 +89,7 @@ func (d *decision) markRows(ctx context.Context, pipeline *prepare.Pipeline, opt
 	mapper, classes := pipeline.NewMapper(), d.model.Classes()
 	for i, p := range predictions {
 		if scaled, ok := mapper.Row(data, i); ok && !p.Skipped {
-			m := mark{d.plane.project(scaled), p.Class, data.Class(i) >= 0 && data.Label(i) != p.Label}
+			m := mark{d.project(scaled), p.Class, data.Class(i) >= 0 && data.Label(i) != p.Label}
 			if own := slices.Index(classes, data.Label(i)); own >= 0 {
 				m.class = own
 			}
@@ -168,7 +168,7 @@ func (d *decision) triangulate(ctx context.Context) error {
 	return nil
 }
 
-func (d *decision) spot(m mark) point { return d.chart.toPage(m.at.x, m.at.y) }
+func (d *decision) spot(m mark) point { return d.toPage(m.at.x, m.at.y) }
 
 func (d *decision) draw(p pen) {
 	if d.regions != nil {

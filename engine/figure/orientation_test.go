@@ -41,9 +41,9 @@ func ownPlace(pictures []*image.RGBA, own int, within image.Rectangle) (x, y flo
 	for row := within.Min.Y; row < within.Max.Y; row += 2 {
 		for column := within.Min.X; column < within.Max.X; column += 2 {
 			if !slices.ContainsFunc(others, func(other *image.RGBA) bool { return !apart(pictures[own], other, column, row) }) {
-				x = x + float64(column)
-				y = y + float64(row)
-				count = count + 1
+				x += float64(column)
+				y += float64(row)
+				count++
 			}
 		}
 	}
