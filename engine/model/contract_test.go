@@ -145,6 +145,8 @@ func (c contract) singleRowsGetTheSameAnswers() {
 func (c contract) recordsGetTheSameAnswers() {
 	record := map[string]string{"Town": " B ", "flag": "1", "SIZE": "90.0", "age": "120", "other": "x"}
 	c.same("a record", must(model.PredictRecord(c.trained, record)), c.predictRow([]float64{1, 1, 90, 120}))
+	record["age"] = "NA"
+	c.same("a record with a gap", must(model.PredictRecord(c.trained, record)).Skipped, true)
 	delete(record, "age")
 	_, err := model.PredictRecord(c.trained, record)
 	if fault, ok := errors.AsType[*dataset.Error](err); !ok || !strings.Contains(fault.Error(), "age") {

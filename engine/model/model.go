@@ -12,6 +12,8 @@ import (
 	"context"
 	"io"
 	"iter"
+	"math"
+	"slices"
 
 	"github.com/topolearn/topolearn/engine/backend"
 	"github.com/topolearn/topolearn/engine/dataset"
@@ -91,6 +93,9 @@ func PredictRecord(m Model, record map[string]string) (Prediction, error) {
 	row, err := m.Schema().RowOf(record)
 	if err != nil {
 		return Prediction{}, err
+	}
+	if m.Schema().Missing == dataset.MissingDrop && slices.ContainsFunc(row, math.IsNaN) {
+		return Prediction{Skipped: true}, nil
 	}
 	return m.PredictRow(row)
 }

@@ -14,7 +14,7 @@ type Prediction struct {
 	Label string
 	// Percentile, from 0 to 100, says how far out the row lies among new rows.
 	Percentile float64
-	// One of these is set, and has the whole answer.
+	// Unless the row was skipped, one of these is set, and has the whole answer.
 	Map     *stm.Prediction
 	Network *smnn.Prediction
 }

@@ -75,17 +75,21 @@ func trainingPoints(ctx context.Context, data *dataset.Dataset, c *Config) (*poi
 
 func preparePoints(ctx context.Context, data *dataset.Dataset, c *Config, notice func(string)) (*pointSet, error) {
 	options := prepare.Options{Seed: c.Seed, Threads: c.threads(), Kernels: simd.For(c.Backend), Notice: notice}
-	pipeline, matched, err := prepare.FitOrReuse(ctx, data.Large(), c.Pipeline, c.Preparation, options)
+	pipeline, err := prepare.FitOrReuse(ctx, data.Large(), c.Pipeline, c.Preparation, options)
 	if err != nil {
 		return nil, err
 	}
 	c.Preparation = pipeline.Settings()
-	return newPointSet(ctx, pipeline, matched.Whole(), c.threads())
+	return newPointSet(ctx, pipeline, data, c.threads())
 }
 
 // labelledRows returns the usable rows that have a label; there is at least one.
 func labelledRows(ctx context.Context, all *dataset.Dataset, c Config) (*dataset.Dataset, error) {
-	usable, err := prepare.Usable(ctx, all.Large())
+	matched, err := prepare.Matched(all.Large(), c.Pipeline)
+	if err != nil {
+		return nil, err
+	}
+	usable, err := prepare.Usable(ctx, matched)
 	if err != nil {
 		return nil, err
 	}

@@ -83,17 +83,17 @@ func fitStreamed(ctx context.Context, data *dataset.Large, c Config, affordableR
 	if err != nil {
 		return nil, err
 	}
-	matched, err := labelled.Match(t.model.Schema())
-	if err != nil {
-		return nil, err
-	}
-	return t.run(ctx, matched, true)
+	return t.run(ctx, labelled, true)
 }
 
 // labelledLarge is labelledRows, with a result to close.
 func labelledLarge(ctx context.Context, data *dataset.Large, c Config) (*dataset.Large, error) {
 	if data.Outline().Classes() == nil {
 		return nil, data.Outline().Errorf(-1, problemNoLabels)
+	}
+	data, err := prepare.Matched(data, c.Pipeline)
+	if err != nil {
+		return nil, err
 	}
 	var values []float64
 	rule := data.Outline().Schema().Missing

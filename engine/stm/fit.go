@@ -58,6 +58,10 @@ type fitting struct {
 
 // fit trains a model, and hands it to use while the session is still open.
 func fit(ctx context.Context, data *dataset.Large, config Config, use func(*fitting, *Model) error) (*Model, error) {
+	data, err := prepare.Matched(data, config.Pipeline)
+	if err != nil {
+		return nil, err
+	}
 	usable, err := prepare.Usable(ctx, data)
 	if err != nil {
 		return nil, err

@@ -73,12 +73,11 @@ func (s *Set) load(ctx context.Context) error {
 	if err := s.checkShares(ctx); err != nil {
 		return err
 	}
-	pipeline, matched, err := prepare.FitOrReuse(ctx, s.All, o.Pipeline, o.Preparation, prepare.Options{Seed: o.Seed, Threads: s.Threads, Kernels: s.Kernels, Notice: o.Notice})
+	pipeline, err := prepare.FitOrReuse(ctx, s.All, o.Pipeline, o.Preparation, prepare.Options{Seed: o.Seed, Threads: s.Threads, Kernels: s.Kernels, Notice: o.Notice})
 	if err != nil {
 		return err
 	}
 	s.Space = NewSpace(pipeline, o.Metric)
-	s.All = matched
 	if s.Metric.constrains() {
 		if err := s.dropUnmeasurable(ctx); err != nil {
 			return err
