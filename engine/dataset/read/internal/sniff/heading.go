@@ -25,6 +25,11 @@ type Heading struct {
 	Unused []int
 	// Index is the columns that pandas or R wrote for its row index.
 	Index []int
+	// Nominal is the columns that the format says hold categories, even if they look like numbers.
+	Nominal []int
+	// HasNulls says that the format has its own mark for no value, which comes as an
+	// empty cell. No text, not even NA, is then a missing label or category.
+	HasNulls bool
 }
 
 // MadeUpName is x1 for column 0, and so on.
