@@ -29,10 +29,12 @@ func (f *dataFlags) register(all *pflag.FlagSet) {
 	flags.StringVar(&f.Label, "label", "", "the `column` of classes: its name, its position from 1, or last")
 	flags.StringVar(&f.LabelsFile, "labels", "", "a `file` with a label for each row")
 	flags.BoolVar(&f.ExactLabels, "exact-labels", false, "keep labels apart that differ only in letter case or outer spaces")
+	flags.BoolVar(&f.MergeLabels, "merge-labels", false, "take labels that differ only in letter case as one class, even short codes such as A and a")
 	flags.StringVar(&f.ID, "id", "", "the `column` that names the rows (default: an id that does not repeat)")
 	flags.StringSliceVar(&f.Columns, "columns", nil, "use only these `columns`: names, positions, ranges (5..34) or patterns (CD*)")
 	flags.StringSliceVar(&f.Ignore, "ignore", nil, "leave out these `columns`")
-	flags.StringVar((*string)(&f.Missing), "missing", "", "the `rule` for a missing value: refuse (the default), drop or mean")
+	flags.StringVar((*string)(&f.Missing), "missing", "", "the `rule` for a missing value: keep (the default), refuse, drop or mean")
+	flags.StringSliceVar(&f.MissingValues, "missing-values", nil, "further `markers` for a missing value, words or numbers, such as unknown,-999")
 	flags.Func("image-shape", "each row is an image of this `HxW` or HxWxCHANNELS", func(text string) (err error) {
 		f.ImageShape, err = parseSizes(text)
 		return err
@@ -99,7 +101,7 @@ func (f *dataFlags) readFor(a *app, paths []string, schema dataset.Schema) (*dat
 
 // registerPreparation adds the flags that only training has.
 func (f *dataFlags) registerPreparation(flags *pflag.FlagSet, p *dataset.Preparation) {
-	flags.StringSliceVar(&f.Categorical, "categorical", nil, "`columns` whose cells name categories")
+	flags.StringSliceVar(&f.Categorical, "categorical", nil, "`columns` whose cells name categories; auto for each text column whose values repeat, or none (default: auto for smnn, else none)")
 	flags.Func("scale", "`how` to bring columns to one size: auto (pixels over 255, else standard but for 0/1 columns and wild values), standard, minmax, robust (for outliers) or none",
 		func(text string) error {
 			p.Scale = dataset.Scale(text)

@@ -150,10 +150,12 @@ type explainedRow struct {
 	Row   int    `json:"row"`
 	ID    string `json:"id,omitempty"`
 	Model string `json:"model"`
+	// Missing names the columns in which the row has no value.
+	Missing []string `json:"missing,omitempty"`
 }
 
 func newExplainedRow(m view, data *dataset.Dataset, i int) explainedRow {
-	r := explainedRow{Row: data.Position(i), Model: m.Checksum()}
+	r := explainedRow{Row: data.Position(i), Model: m.Checksum(), Missing: data.Lacking(i)}
 	if data.IDs() != nil {
 		r.ID = data.IDs()[i]
 	}
@@ -166,6 +168,12 @@ func (r explainedRow) name() string {
 		return "Row " + rounded(float64(r.Row))
 	}
 	return "Row " + rounded(float64(r.Row)) + " (" + r.ID + ")"
+}
+
+func (r explainedRow) describeGaps(p *page) {
+	if r.Missing != nil {
+		p.linef("These values are missing: %s.", abridged(r.Missing))
+	}
 }
 
 // skippedRow stands for a row that was dropped for a missing value.

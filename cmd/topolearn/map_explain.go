@@ -60,6 +60,7 @@ func (e mapExplanation) describe(p *page) {
 	const shownColumns = 10
 	p.linef("%s goes to %s.", e.name(), e.unitName(e.Unit, e.Label))
 	p.linef("Its distance, %s, is greater than that of %s of rows like the training rows.", rounded(e.Distance), percent(e.Percentile/100))
+	e.describeGaps(p)
 	if e.RunnerUp >= 0 {
 		p.linef("The next nearest is %s.", e.unitName(e.RunnerUp, e.units[e.RunnerUp].Label))
 	}

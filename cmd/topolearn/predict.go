@@ -72,7 +72,8 @@ func (p *predicting) lines(ctx context.Context, m view, device backend.Backend) 
 	if p.flagsRows {
 		fields = append(fields, "outlier")
 	}
-	return resultLines{fields, func(part *dataset.Dataset) (rowResults, error) {
+	lines := resultLines{fields: fields, countsGaps: m.Schema().Missing.Fills()}
+	lines.results = func(part *dataset.Dataset) (rowResults, error) {
 		predictions, err := m.Predict(ctx, part, device)
 		return func(w rowWriter, i int) bool {
 			if predictions[i].Skipped {
@@ -84,7 +85,8 @@ func (p *predicting) lines(ctx context.Context, m view, device backend.Backend) 
 			}
 			return true
 		}, err
-	}}
+	}
+	return lines
 }
 
 func oneIf(condition bool) int {

@@ -13,6 +13,8 @@ import (
 type resultLines struct {
 	fields  []string
 	results func(part *dataset.Dataset) (rowResults, error)
+	// countsGaps adds the field missing, which a skipped row has too.
+	countsGaps bool
 }
 
 // rowResults writes the fields of row i of a part, or nothing if the row was skipped.
@@ -55,6 +57,9 @@ func (l resultLines) header(part *dataset.Dataset, severalFiles bool) (header []
 		header = append(header, "id")
 	}
 	names := slices.Clone(l.fields)
+	if l.countsGaps {
+		names = append(names, "missing")
+	}
 	for _, column := range part.Kept() {
 		names = append(names, column.Name)
 	}
@@ -81,6 +86,9 @@ func (l resultLines) writeRow(w rowWriter, part *dataset.Dataset, i int, results
 		for range l.fields {
 			w.Float(math.NaN())
 		}
+	}
+	if l.countsGaps {
+		w.Int(len(part.Lacking(i)))
 	}
 	for _, column := range part.Kept() {
 		w.Text(column.Cells[i])

@@ -89,6 +89,7 @@ func (e smnnExplanation) describe(p *page) {
 	p.linef("%s is %s, with a probability of %s.", e.name(), e.Label, percent(e.Probabilities[e.Label]))
 	p.linef("It lies %s from the rows below and %s from their blend: farther out than %s of rows like the training rows.",
 		rounded(e.Distance), rounded(e.Residual), percent(e.Percentile/100))
+	e.describeGaps(p)
 	if e.Unusual {
 		p.line("Warning: the row is far from all the training data, so do not rely on this answer.")
 	}

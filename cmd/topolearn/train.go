@@ -42,6 +42,8 @@ type trainer interface {
 	validate() error
 	// inputFiles lists the files that settings name; any may be empty.
 	inputFiles() []string
+	// categorical is the default of --categorical.
+	categorical() []string
 	// readInputs reads the files that settings name, for data of that schema.
 	readInputs(schema dataset.Schema) error
 	// needsMemory names the setting, if any, that cannot stream.

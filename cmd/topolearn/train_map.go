@@ -144,6 +144,9 @@ func (m *mapTrainer) registerTraining(flags *pflag.FlagSet) {
 
 func (m *mapTrainer) validate() error { return m.config.Validate() }
 
+// categorical is none, since a label that was not named must not become a feature.
+func (*mapTrainer) categorical() []string { return nil }
+
 func (m *mapTrainer) needsMemory() wholeRowsNeed {
 	setting := m.config.NeedsMemory()
 	return wholeRowsNeed{setting, "train a batch map", setting != ""}

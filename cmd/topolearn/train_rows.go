@@ -24,6 +24,9 @@ func (t *training) wholeRowsFor() wholeRowsNeed {
 
 // load returns the rows to train on and those held out, if any. Close both.
 func (t *training) load(ctx context.Context, paths []string) (data, held *dataset.Large, err error) {
+	if t.data.Categorical == nil {
+		t.data.Categorical = t.categorical()
+	}
 	source, err := t.data.open(t.app, paths, nil)
 	if err != nil {
 		return nil, nil, err

@@ -105,6 +105,21 @@ func (s *smnnTrainer) needsMemory() wholeRowsNeed {
 	return wholeRowsNeed{}
 }
 
+// categorical follows a map that gives the support, since the two must have the same columns.
+func (s *smnnTrainer) categorical() (columns []string) {
+	// readInputs reports a map that cannot be loaded.
+	support, err := stm.Load(s.supportFile)
+	if err != nil {
+		return []string{read.Auto}
+	}
+	for _, column := range support.Schema().Columns {
+		if column.Categories != nil {
+			columns = append(columns, "name:"+column.Name)
+		}
+	}
+	return columns
+}
+
 func (s *smnnTrainer) readInputs(schema dataset.Schema) (err error) {
 	if s.supportFile == "" {
 		return nil

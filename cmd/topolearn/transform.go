@@ -41,7 +41,7 @@ func (t *transforming) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	lines := resultLines{m.Features(), func(part *dataset.Dataset) (rowResults, error) {
+	lines := resultLines{fields: m.Features(), results: func(part *dataset.Dataset) (rowResults, error) {
 		rows, err := m.Transform(ctx, part)
 		return func(w rowWriter, i int) bool {
 			for _, feature := range rows[i] {

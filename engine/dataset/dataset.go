@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"maps"
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
@@ -36,6 +37,9 @@ type Dataset struct {
 	schema  Schema
 	file    string
 	ignored []string
+
+	// gaps says that these rows, or those that they were taken from, lack a value.
+	gaps bool
 
 	rows         int
 	values       values
@@ -121,17 +125,18 @@ func (d *Dataset) checkValues() error {
 	if d.Bytes() != nil && !d.schema.hasCategories() {
 		return nil
 	}
-	mayLack := d.schema.Missing == MissingDrop || d.schema.Missing == MissingMean
 	var row []float64
 	for i := range d.rows {
 		row = d.Row(row, i)
-		if err := d.schema.checkRow(row, mayLack); err != nil {
+		lacks, err := d.schema.checkRow(row, d.schema.Missing.Allows())
+		if err != nil {
 			err.File, err.Row = d.File(i), d.Position(i)
 			if source := d.schema.SourceColumns; source != nil {
 				err.Column = slices.Index(source, err.ColumnName) + 1
 			}
 			return err
 		}
+		d.gaps = d.gaps || lacks
 	}
 	return nil
 }
@@ -151,6 +156,19 @@ func (d *Dataset) Row(dst []float64, i int) []float64 {
 	dst = slices.Grow(dst[:0], width)[:width]
 	d.values.row(dst, i)
 	return dst
+}
+
+// Lacking names the columns in which row i has no value.
+func (d *Dataset) Lacking(i int) (names []string) {
+	if !d.gaps {
+		return nil
+	}
+	for j, value := range d.Row(nil, i) {
+		if math.IsNaN(value) {
+			names = append(names, d.schema.Columns[j].Name)
+		}
+	}
+	return names
 }
 
 // Bytes returns all the values if they are held as bytes, and otherwise nil.

@@ -54,7 +54,7 @@ func (d *Dataset) Large() *Large {
 }
 
 func (d *Dataset) withoutRows(bytes bool) *Dataset {
-	outline := &Dataset{schema: d.schema, file: d.file, ignored: d.ignored, values: cells[float64](nil)}
+	outline := &Dataset{schema: d.schema, file: d.file, ignored: d.ignored, gaps: d.gaps, values: cells[float64](nil)}
 	if bytes {
 		outline.values = cells[uint8]{}
 	}

@@ -88,6 +88,7 @@ func (l *loader) note(part *Dataset) {
 	} else if part.file != l.outline.file {
 		l.outline.file = ""
 	}
+	l.outline.gaps = l.outline.gaps || part.gaps
 	l.bytes = l.bytes && part.Bytes() != nil
 }
 
@@ -155,21 +156,19 @@ func (d *Dataset) copyBetween(first, end int) (*Dataset, error) {
 	return d.Subset(rows)
 }
 
-// readRange reads only this rank's share. It reports false if the whole must be
-// read after all, to number the categories or to find a label's commonest spelling.
+// readRange reads only this rank's share. It reports false if the whole must be read
+// after all: to number the categories, to find a label's commonest spelling, or to
+// see whether a column is empty throughout, and so is left out.
 func (l *loader) readRange(ctx context.Context, source Source, rows int) (agreed bool, err error) {
-	ranks := l.options.Ranks
-	first, end := rows*ranks.Rank()/ranks.Size(), rows*(ranks.Rank()+1)/ranks.Size()
-	for part, err := range source.Range(first, end, l.partBytes()) {
-		if err = cmp.Or(err, ctx.Err()); err != nil {
-			return false, err
-		}
-		l.note(part)
-		if err := l.keep(part, first+l.share.rows); err != nil {
-			return false, err
-		}
+	inDoubt, err := l.keepRange(ctx, source, rows)
+	if err != nil {
+		return false, err
 	}
-	schemas, err := collective.Gather(ctx, ranks, source.Schema())
+	inDoubt, err = collective.Any(ctx, l.options.Ranks, inDoubt)
+	if err != nil || inDoubt {
+		return false, err
+	}
+	schemas, err := collective.Gather(ctx, l.options.Ranks, source.Schema())
 	if err != nil {
 		return false, err
 	}
@@ -184,6 +183,28 @@ func (l *loader) readRange(ctx context.Context, source Source, rows int) (agreed
 	return oneSpelling && !l.schema.hasCategories(), nil
 }
 
+// keepRange stops in doubt at a column that is empty, or at a fault in a column, which may be such a one.
+func (l *loader) keepRange(ctx context.Context, source Source, rows int) (inDoubt bool, err error) {
+	ranks := l.options.Ranks
+	first, end := rows*ranks.Rank()/ranks.Size(), rows*(ranks.Rank()+1)/ranks.Size()
+	for part, err := range source.Range(first, end, l.partBytes()) {
+		if fault, isFault := errors.AsType[*Error](err); isFault && fault.Column > 0 {
+			return true, nil
+		}
+		if err = cmp.Or(err, ctx.Err()); err != nil {
+			return false, err
+		}
+		if part.hasEmptyColumn() {
+			return true, nil
+		}
+		l.note(part)
+		if err := l.keep(part, first+l.share.rows); err != nil {
+			return false, err
+		}
+	}
+	return false, nil
+}
+
 // finish makes a share in memory one dataset, and checks that the ranks read alike.
 func (l *loader) finish(ctx context.Context, err error) (*Large, error) {
 	if err == nil && l.outline == nil {
@@ -193,6 +214,10 @@ func (l *loader) finish(ctx context.Context, err error) (*Large, error) {
 		var joined *Dataset
 		joined, err = Join(l.schema, l.share.held...)
 		l.share.held = []*Dataset{joined}
+	}
+	if err == nil && len(l.share.held) == 1 {
+		// Rare categories are pooled only once all the rows are counted.
+		l.share.held[0], err = l.share.held[0].Match(l.schema)
 	}
 	if err == nil {
 		err = l.agree(ctx)
@@ -210,15 +235,16 @@ func (l *loader) agree(ctx context.Context) error {
 	type sight struct {
 		Rows           int
 		Names, Classes []string
-		Bytes          bool
+		Bytes, Gaps    bool
 	}
-	own := sight{l.rows, l.schema.Names(), l.schema.Classes, l.bytes && !l.schema.hasCategories()}
+	own := sight{l.rows, l.schema.Names(), l.schema.Classes, l.bytes && !l.schema.hasCategories(), l.outline.gaps}
 	sights, err := collective.Gather(ctx, l.options.Ranks, own)
 	for rank, other := range sights {
 		if other.Rows != own.Rows || !slices.Equal(other.Names, own.Names) || !slices.Equal(other.Classes, own.Classes) {
 			return l.outline.Errorf(-1, "rank %d found other rows, columns or classes than rank %d: give every machine the same files", rank, l.options.Ranks.Rank())
 		}
 		l.bytes = l.bytes && other.Bytes
+		l.outline.gaps = l.outline.gaps || other.Gaps
 	}
 	return err
 }

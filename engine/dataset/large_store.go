@@ -153,13 +153,14 @@ type packed struct {
 	Classes         []int32
 	Positions       []int
 	Files           []string
+	Gaps            bool
 }
 
 func (d *Dataset) pack() packed {
 	return packed{
 		Description: Description{Schema: d.schema, IDs: d.ids, File: d.file, FirstRow: d.first, Ignored: d.ignored, Kept: d.kept, AnchorValues: d.anchorValues},
 		Rows:        d.rows, ValueSize: len(d.valueBytes()) / max(1, d.rows*len(d.schema.Columns)),
-		Classes: d.labels, Positions: d.positions, Files: d.files,
+		Classes: d.labels, Positions: d.positions, Files: d.files, Gaps: d.gaps,
 	}
 }
 
@@ -167,7 +168,7 @@ func (d *Dataset) pack() packed {
 func (p packed) unpack(spare values) *Dataset {
 	d := &Dataset{
 		schema: p.Schema, ids: p.IDs, file: p.File, first: p.FirstRow, ignored: p.Ignored, kept: p.Kept, anchorValues: p.AnchorValues,
-		rows: p.Rows, labels: p.Classes, positions: p.Positions, files: p.Files,
+		rows: p.Rows, labels: p.Classes, positions: p.Positions, files: p.Files, gaps: p.Gaps,
 	}
 	switch count := p.Rows * len(p.Columns); p.ValueSize {
 	case 1:

@@ -9,7 +9,8 @@ import (
 
 // Match returns the data as a model with that schema reads it. Columns match by
 // name, or by position where either side has no names. Categories and labels
-// match by their text; categories that the schema lacks come after its own.
+// match by their text; categories that the schema lacks come after its own, or
+// join its pool.
 func (d *Dataset) Match(schema Schema) (*Dataset, error) {
 	sources, err := d.sourcesOf(schema)
 	if err != nil {
@@ -76,7 +77,9 @@ func (c *Column) adopt(source Column) (recoding []float64, err error) {
 	c.Categories = slices.Clone(c.Categories)
 	for _, category := range source.Categories {
 		at, known := index.Find(category)
-		if !known {
+		if !known && c.Pooled {
+			at = len(c.Categories) - 1
+		} else if !known {
 			at, c.Categories = len(c.Categories), append(c.Categories, category)
 		}
 		recoding = append(recoding, float64(at))

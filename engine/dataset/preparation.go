@@ -59,4 +59,6 @@ type Transform struct {
 type Weight struct {
 	Columns []string `json:"columns"`
 	Factor  float64  `json:"factor"`
+	// Gaps gives the factor only to the features with which an SMNN marks the columns' gaps.
+	Gaps bool `json:"gaps,omitempty"`
 }

@@ -18,14 +18,16 @@ import (
 // Names and cells are read as those of a CSV file with decimal points are: letter
 // case and outer spaces do not matter, and 1.0 is the category 1. An empty cell or
 // a mark such as NA gives NaN, which the model takes by its rule for missing
-// values. A category that the schema lacks gives -1, which counts as none of them.
+// values. A category that the schema lacks gives -1, which counts as none of them,
+// or else the column's pool.
 // A lacking column or a bad number is an [*Error] that names the column.
 func (s Schema) RowOf(record map[string]string) ([]float64, error) {
 	row := make([]float64, len(s.Columns))
+	markers := spelling.NewMarkers(s.MissingValues)
 	for j, column := range s.Columns {
 		cell, err := s.cellOf(record, column.Name)
 		if err == nil {
-			row[j], err = column.valueOf(cell)
+			row[j], err = column.valueOf(strings.TrimSpace(cell), markers)
 		}
 		if err != nil {
 			return nil, &Error{Row: -1, ColumnName: column.Name, Problem: err.Error()}
@@ -55,25 +57,41 @@ func (s Schema) cellOf(record map[string]string, name string) (string, error) {
 	return "", fmt.Errorf("the record has it as %s: keep one", quote.List(keys...))
 }
 
-func (c Column) valueOf(cell string) (float64, error) {
-	cell = strings.TrimSpace(cell)
-	if spelling.IsMissing(cell) {
-		return math.NaN(), nil
-	}
+func (c Column) valueOf(cell string, markers spelling.Markers) (float64, error) {
 	if c.Categories != nil {
-		cell = fileout.Unguard(cell)
-		at := slices.Index(c.Categories, cell)
-		if at < 0 {
-			key := spelling.Key(cell)
-			at = slices.IndexFunc(c.Categories, func(category string) bool { return spelling.Key(category) == key })
-		}
-		return float64(at), nil
+		return c.categoryOf(fileout.Unguard(cell), markers), nil
 	}
-	switch value, kind := (spelling.Notation{}).Parse([]byte(cell)); kind {
-	case spelling.Number:
+	value, kind := spelling.Notation{}.Read([]byte(cell), markers)
+	_, sign := spelling.CutSign([]byte(cell))
+	switch {
+	case kind == spelling.Missing || markers.HasValue(value):
+		return math.NaN(), nil
+	case kind == spelling.Number || kind == spelling.Amount && spelling.SignSuits(string(sign), c.Sign):
 		return value, nil
-	case spelling.TooLarge:
+	case kind == spelling.Amount:
+		return 0, fmt.Errorf("%s has a sign that the training rows lack: give the bare number, in their units", quote.List(cell))
+	case kind == spelling.TooLarge:
 		return 0, fmt.Errorf("%s is past the limit of ±%g: rescale the column", quote.List(cell), LargestValue)
 	}
 	return 0, fmt.Errorf("%s is not a number: give one such as 1234.5", quote.List(cell))
+}
+
+func (c Column) categoryOf(cell string, markers spelling.Markers) float64 {
+	at := slices.Index(c.Categories, cell)
+	if at >= 0 {
+		return float64(at)
+	}
+	if spelling.IsMissing(cell) || markers.Has(cell) {
+		return math.NaN()
+	}
+	key := spelling.Key(cell)
+	at = slices.IndexFunc(c.Categories, func(category string) bool { return spelling.Key(category) == key })
+	switch {
+	case at >= 0:
+	case spelling.IsMissingAmong(cell, c.Categories):
+		return math.NaN()
+	case c.Pooled:
+		at = len(c.Categories) - 1
+	}
+	return float64(at)
 }

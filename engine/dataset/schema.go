@@ -13,7 +13,14 @@ type Column struct {
 	Categories []string `json:"categories,omitempty"`
 	// Logarithmic says that a model takes log1p of the values, so they must be above -1.
 	Logarithmic bool `json:"logarithmic,omitempty"`
+	// Pooled says that the last category, [OtherCategory], stands for every value that has none of its own.
+	Pooled bool `json:"pooled,omitempty"`
+	// Sign is the currency or percent sign that the column's numbers were written with.
+	Sign string `json:"sign,omitempty"`
 }
+
+// OtherCategory is the name under which a column's rare values are pooled.
+const OtherCategory = "(other)"
 
 // Category returns the text that a value stands for; empty if there is none.
 func (c Column) Category(value float64) string {
@@ -26,12 +33,22 @@ func (c Column) Category(value float64) string {
 // Missing says what becomes of a row that lacks a value, held as NaN.
 type Missing string
 
-// The rules for missing values. The zero value refuses them.
+// The rules for missing values. In a Schema the zero value refuses them, and in
+// the options of package read it is MissingKeep.
 const (
+	// MissingKeep fills a gap with its column's mean. An SMNN also learns from its being there.
+	MissingKeep   Missing = "keep"
 	MissingRefuse Missing = "refuse"
 	MissingDrop   Missing = "drop"
-	MissingMean   Missing = "mean"
+	// MissingMean only fills the gap.
+	MissingMean Missing = "mean"
 )
+
+// Fills reports whether a model with this rule answers for a row that lacks a value.
+func (m Missing) Fills() bool { return m == MissingKeep || m == MissingMean }
+
+// Allows reports whether a dataset with this rule may hold such a row.
+func (m Missing) Allows() bool { return m.Fills() || m == MissingDrop }
 
 // Schema is what a model remembers of its training data, so that later data
 // can be read the same way.
@@ -47,6 +64,8 @@ type Schema struct {
 	// ImageShape is height, width and perhaps channels, if rows are images.
 	ImageShape []int   `json:"image_shape,omitempty"`
 	Missing    Missing `json:"missing,omitempty"`
+	// MissingValues are further marks for no value, words or numbers, in the source's cells.
+	MissingValues []string `json:"missing_values,omitempty"`
 	// SourceColumns names all the source's columns in order, if they are not
 	// just Columns, so that a later file of that width needs no header.
 	SourceColumns []string `json:"source_columns,omitempty"`
@@ -75,11 +94,11 @@ func (s Schema) Validate() error {
 	if len(s.Columns) == 0 {
 		return fmt.Errorf("there is no column of numbers to use")
 	}
-	if !slices.Contains([]Missing{"", MissingRefuse, MissingDrop, MissingMean}, s.Missing) {
-		return fmt.Errorf("unknown rule %q for missing values: use refuse, drop or mean", s.Missing)
+	if s.Missing != "" && s.Missing != MissingRefuse && !s.Missing.Allows() {
+		return fmt.Errorf("unknown rule %q for missing values: use keep, refuse, drop or mean", s.Missing)
 	}
 	for _, column := range s.Columns {
-		if column.Categories != nil && len(column.Categories) == 0 {
+		if (column.Categories != nil || column.Pooled) && len(column.Categories) == 0 {
 			return fmt.Errorf("column %q has no categories: leave it out", column.Name)
 		}
 	}
@@ -103,20 +122,21 @@ func (s Schema) CheckRow(row []float64) error {
 	if len(row) != len(s.Columns) {
 		return &Error{Row: -1, Problem: fmt.Sprintf("the row has %d values but the model takes %d", len(row), len(s.Columns))}
 	}
-	if err := s.checkRow(row, s.Missing == MissingMean); err != nil {
+	if _, err := s.checkRow(row, s.Missing.Fills()); err != nil {
 		return err
 	}
 	return nil
 }
 
-func (s Schema) checkRow(row []float64, mayLack bool) *Error {
+func (s Schema) checkRow(row []float64, mayLack bool) (lacks bool, _ *Error) {
 	for j, value := range row {
 		var problem string
 		switch column := &s.Columns[j]; {
 		case math.IsNaN(value) && mayLack:
+			lacks = true
 			continue
 		case math.IsNaN(value):
-			problem = "the value is NaN: fill it in, or choose the drop or mean rule for missing values"
+			problem = "the value is NaN: fill it in, or choose the keep, drop or mean rule for missing values"
 		case math.Abs(value) > LargestValue:
 			problem = fmt.Sprintf("%g is past the limit of ±%g: rescale the column or remove the row", value, LargestValue)
 		case column.Logarithmic && value <= -1:
@@ -126,9 +146,9 @@ func (s Schema) checkRow(row []float64, mayLack bool) *Error {
 		default:
 			continue
 		}
-		return &Error{Row: -1, Column: j + 1, ColumnName: s.Columns[j].Name, Problem: problem}
+		return false, &Error{Row: -1, Column: j + 1, ColumnName: s.Columns[j].Name, Problem: problem}
 	}
-	return nil
+	return lacks, nil
 }
 
 func madeUpColumns(count int) []Column {

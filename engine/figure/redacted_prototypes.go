@@ -3,7 +3,6 @@ package figure
 import (
 	"math"
 
-	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/stm"
 )
 
@@ -28,7 +27,7 @@ func whyPrototypesMayBeRows(model *stm.Model) string {
 		return "training stopped early"
 	case model.HasOwnOperator():
 		return "the map has an operator of its own"
-	case model.Schema().Missing == dataset.MissingMean:
+	case model.Pipeline().Filled():
 		return "missing values were filled in"
 	case settings.Kind == stm.STM && settings.Anchors == nil:
 		return "each row has an anchor of its own"

@@ -68,6 +68,9 @@ func preparationWords(p dataset.Preparation, missing dataset.Missing) string {
 	var weights []string
 	for _, weight := range slices.SortedStableFunc(slices.Values(p.Weights), func(a, b dataset.Weight) int { return cmp.Compare(b.Factor, a.Factor) }) {
 		for _, column := range weight.Columns {
+			if weight.Gaps {
+				column = "the gaps in " + column
+			}
 			weights = append(weights, fmt.Sprintf("%s by %g", column, weight.Factor))
 		}
 	}
@@ -78,6 +81,7 @@ func preparationWords(p dataset.Preparation, missing dataset.Missing) string {
 		words = append(words, fmt.Sprintf("Rows are then reduced to %s.", counted(p.Components, "principal component")))
 	}
 	return strings.Join(append(words, map[dataset.Missing]string{
+		dataset.MissingKeep: "A row that lacks a value stays, and the gap is filled in.",
 		dataset.MissingDrop: "A row that lacks a value is skipped.",
 		dataset.MissingMean: "A missing value is filled in with its column's mean.",
 	}[missing]), " ")

@@ -21,9 +21,23 @@ func learnsColumnWeights(given Config, rows *pointSet) bool {
 	return leftOpen && isTable && given.Method == Local && given.Support.Rule != SupportNet && rows.size() >= fewestToTune
 }
 
-// addColumnWeights learns a weight for each column, and adds it to c.Preparation.
+// addColumnWeights learns a weight for each column, and adds it to c.Preparation. The
+// gaps among a column's numbers get their own, since they may tell much or nothing.
 func addColumnWeights(ctx context.Context, c *Config, rows *pointSet) error {
-	problem := relevance.Problem{Points: rows.points, Columns: rows.pipeline.Sources(), Kernels: simd.For(c.Backend), Threads: c.threads()}
+	names := rows.pipeline.Schema().Names()
+	var learnt []dataset.Weight
+	for _, name := range names {
+		learnt = append(learnt, dataset.Weight{Columns: []string{"name:" + name}})
+	}
+	problem := relevance.Problem{Points: rows.points, Kernels: simd.For(c.Backend), Threads: c.threads()}
+	for feature, j := range rows.pipeline.Sources() {
+		group := j
+		if rows.pipeline.MarksANumber(feature) {
+			group = len(learnt)
+			learnt = append(learnt, dataset.Weight{Columns: []string{"name:" + names[j]}, Gaps: true})
+		}
+		problem.Columns = append(problem.Columns, group)
+	}
 	for p := range rows.size() {
 		problem.Classes = append(problem.Classes, rows.class(p))
 	}
@@ -31,12 +45,12 @@ func addColumnWeights(ctx context.Context, c *Config, rows *pointSet) error {
 	if err != nil {
 		return err
 	}
-	names := rows.pipeline.Schema().Names()
-	for j, name := range names {
-		weights[j] = max(1, math.Round(100*weights[j])) / 100
-		c.Preparation.Weights = append(c.Preparation.Weights, dataset.Weight{Columns: []string{"name:" + name}, Factor: weights[j]})
+	for group := range learnt {
+		weights[group] = max(1, math.Round(100*weights[group])) / 100
+		learnt[group].Factor = weights[group]
 	}
-	least, most := slices.Min(weights), slices.Max(weights)
+	c.Preparation.Weights = learnt
+	least, most := slices.Min(weights[:len(names)]), slices.Max(weights[:len(names)])
 	c.noticef("column weights: learnt from the labels, from %g for %q to %g for %q; "+option.Scale+" standard does without",
 		least, names[slices.Index(weights, least)], most, names[slices.Index(weights, most)])
 	return nil

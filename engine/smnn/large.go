@@ -57,7 +57,11 @@ func FitLarge(ctx context.Context, data *dataset.Large, config Config) (*Model, 
 
 // rowBytes is about the memory that Fit takes for a row.
 func rowBytes(data *dataset.Dataset) int64 {
-	return int64(24*len(data.Schema().Columns) + 8*len(data.Classes()) + 600)
+	features := 0
+	for _, column := range data.Schema().Columns {
+		features += max(1, len(column.Categories))
+	}
+	return int64(8*len(data.Schema().Columns) + 16*features + 8*len(data.Classes()) + 600)
 }
 
 func leastSample(data *dataset.Large) int {

@@ -2,6 +2,7 @@ package smnn
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/topolearn/topolearn/engine/internal/prepare"
@@ -63,10 +64,14 @@ func (c *comparer) with(row []float64) func(other []float64) (like, unlike []str
 		gaps := c.gaps(features, otherFeatures)
 		columns := slices.DeleteFunc(slices.Clone(byOddness), func(j int) bool { return gaps[j] == 0 && !c.varies[j] })
 		slices.SortStableFunc(columns, func(a, b int) int { return cmp.Compare(gaps[a], gaps[b]) })
-		for _, j := range columns[:min(mostColumns, (len(columns)+1)/2)] {
-			like = append(like, c.names[j])
+		closest := min(mostColumns, (len(columns)+1)/2)
+		for _, j := range columns[:closest] {
+			// A value is not like a gap just because it is near the mean that filled it.
+			if math.IsNaN(row[j]) == math.IsNaN(other[j]) {
+				like = append(like, c.names[j])
+			}
 		}
-		for _, j := range slices.Backward(columns[max(len(like), len(columns)-mostColumns):]) {
+		for _, j := range slices.Backward(columns[max(closest, len(columns)-mostColumns):]) {
 			if gaps[j] > 0 {
 				unlike = append(unlike, c.names[j])
 			}

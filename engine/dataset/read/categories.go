@@ -4,69 +4,184 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/dataset/read/internal/format"
 	"github.com/topolearn/topolearn/engine/dataset/read/internal/input"
+	"github.com/topolearn/topolearn/engine/dataset/read/internal/sniff"
 	"github.com/topolearn/topolearn/engine/internal/quote"
 	"github.com/topolearn/topolearn/engine/internal/spelling"
+	"github.com/topolearn/topolearn/internal/option"
 )
 
 // categoryEncoder numbers the categories of a pass's parts.
 type categoryEncoder struct {
-	// spellings has a vocabulary for each categorical feature.
-	spellings map[int]*spelling.Vocabulary
+	// columns has an entry for each categorical feature.
+	columns map[int]*categoryColumn
 	// remembers is false where a model's rows come in parts: the categories that
 	// it has not seen could otherwise grow without limit.
 	remembers bool
+}
+
+// categoryColumn is what the parts so far have shown of a categorical feature.
+type categoryColumn struct {
+	gaps      gapFinder
+	spellings *spelling.Vocabulary
+	// cased says that letter case tells categories apart.
+	cased bool
+	// admitted is the texts that are counted one by one. It is nil for a column that is never pooled.
+	admitted map[string]bool
 }
 
 // encode gives each categorical column its categories, and replaces its values
 // with their indices. Those of a model, or of the earlier parts, keep their
 // indices, and new ones come after them.
 func (e categoryEncoder) encode(c *contents, columns []dataset.Column, earlier *dataset.Schema) error {
-	in := c.in
 	for k, j := range c.features {
 		if !c.categorical[j] {
 			continue
 		}
 		column := &columns[k]
-		cells := c.Texts[j]
+		if e.columns[k] == nil || !e.remembers {
+			e.columns[k] = &categoryColumn{}
+		}
+		cells, err := e.columns[k].tidy(c, k)
+		if err != nil {
+			return err
+		}
 		if earlier != nil && e.remembers {
 			column.Categories = earlier.Columns[k].Categories
 		}
-		if e.spellings[k] == nil || !e.remembers {
-			e.spellings[k] = spelling.NewVocabulary()
+		if err := e.columns[k].extend(c, column, cells); err != nil {
+			return err
 		}
-		known := spelling.NewIndex(column.Categories)
-		fresh := map[string]bool{}
-		cells = e.spellings[k].Unify(cells, func(spellings []string) {
-			in.NoticeOnce(column.Name+"="+spelling.Key(spellings[0]), "column %s: %s are taken as one category", quote.List(column.Name), quote.List(spellings...))
-		})
-		for _, cell := range cells {
-			if _, ok := known.Find(cell); !ok && !spelling.IsMissing(cell) {
-				fresh[cell] = true
-			}
-		}
-		added := spelling.Sorted(maps.Keys(fresh))
-		if count := len(column.Categories) + len(added); c.options.Like == nil && count > input.MaxCategories {
-			return in.Errorf(0, "column %s has %d categories and the limit is %d: group them, or leave the column out", quote.List(column.Name), count, input.MaxCategories)
-		}
-		if c.options.Like != nil && added != nil {
-			in.NoticeOnce("unseen "+column.Name, "warning: column %s has %s, which the model has not seen: such a value counts as none of its categories", quote.List(column.Name), quote.List(added...))
-		}
-		column.Categories = slices.Concat(column.Categories, added)
-		if column.Categories == nil {
-			return in.Errorf(0, "column %s is empty in the first %d rows, so it has no categories: leave it out", quote.List(column.Name), c.Rows)
-		}
-		index, values := spelling.NewIndex(column.Categories), c.Values.Widen()
-		for i, cell := range cells {
-			values[i*len(c.Tallies)+k] = math.NaN()
-			if at, ok := index.Find(cell); ok && !spelling.IsMissing(cell) {
-				values[i*len(c.Tallies)+k] = float64(at)
-			}
-		}
-		c.Values = format.Float64s(values)
+		c.number(k, *column, cells)
 	}
 	return nil
+}
+
+// tidy returns the cells of feature k with one spelling for each category, and the gaps empty.
+func (cc *categoryColumn) tidy(c *contents, k int) ([]string, error) {
+	j := c.features[k]
+	name := quote.List(c.Names[j])
+	cells := slices.Clone(c.Texts[j])
+	if at := slices.IndexFunc(cells, func(cell string) bool { return !utf8.ValidString(cell) }); at >= 0 {
+		return nil, c.notUnicode(at, j)
+	}
+	rules := textRules{column: "column " + name, isMarker: c.markers.Has, literal: c.HasNulls}
+	if like := c.options.Like; like != nil {
+		rules.known = like.Columns[k].Categories
+	}
+	cc.gaps.blank(c.in, cells, rules)
+	if cc.spellings == nil {
+		cc.begin(cells, rules.known, c.found[j])
+	}
+	cc.admit(cells)
+	return cc.spellings.Unify(cells, func(spellings []string) {
+		c.in.NoticeOnce(name+"="+spelling.Key(spellings[0]), "column %s: %s are taken as one category", name, quote.List(spellings...))
+	}), nil
+}
+
+// begin keeps doubtful cases apart without asking, since two categories for one cost a model little.
+func (cc *categoryColumn) begin(cells, known []string, mayPool bool) {
+	cc.cased = spelling.DifferInCase(known) || known == nil && spelling.JudgeCases(spelling.Count(cells)).Doubtful != nil
+	cc.spellings = spelling.NewVocabulary()
+	if cc.cased {
+		cc.spellings = spelling.NewCasedVocabulary()
+	}
+	if mayPool {
+		cc.admitted = map[string]bool{"": true}
+	}
+}
+
+// admit pools at once the texts that first come after so many others, which bounds the memory.
+func (cc *categoryColumn) admit(cells []string) {
+	if cc.admitted == nil {
+		return
+	}
+	for i, cell := range cells {
+		if len(cc.admitted) < input.MaxCategories {
+			cc.admitted[cell] = true
+		} else if !cc.admitted[cell] {
+			cells[i] = dataset.OtherCategory
+		}
+	}
+}
+
+// extend adds the categories that are new among the cells.
+func (cc *categoryColumn) extend(c *contents, column *dataset.Column, cells []string) error {
+	inTraining := c.options.Like == nil
+	name := quote.List(column.Name)
+	known := spelling.NewIndex(column.Categories)
+	var added []string
+	for _, cell := range spelling.Sorted(maps.Keys(spelling.Count(cells))) {
+		at, found := known.Find(cell)
+		if found && cc.cased && inTraining {
+			found = column.Categories[at] == cell
+		}
+		if !found && cell != "" && !column.Pooled {
+			added = append(added, cell)
+		}
+	}
+	if count := len(column.Categories) + len(added); inTraining && count > input.MaxCategories {
+		return c.in.Errorf(0, "column %s has %d categories and the limit is %d: leave it out, or let "+option.Categorical+" auto pool the rare ones", name, count, input.MaxCategories)
+	}
+	if !inTraining && added != nil {
+		c.in.NoticeOnce("unseen "+name, "warning: column %s has %s, which the model has not seen: such a value counts as none of its categories", name, quote.List(added...))
+	}
+	column.Categories = slices.Concat(column.Categories, added)
+	if column.Categories == nil {
+		return c.in.Errorf(0, "column %s is empty in the first %d rows, so it has no categories: leave it out", name, c.Rows)
+	}
+	return nil
+}
+
+// number makes the values of feature k its cells' indices, and its tally that of their gaps.
+func (c *contents) number(k int, column dataset.Column, cells []string) {
+	index, values := spelling.NewIndex(column.Categories), c.Values.Widen()
+	firstMark := c.Tallies[k][spelling.Missing].First
+	var gaps sniff.Tally
+	for i, cell := range cells {
+		value := &values[i*len(c.Tallies)+k]
+		if cell == "" {
+			*value = math.NaN()
+			at := sniff.Position{Row: i}
+			if i == firstMark.Row {
+				at = firstMark
+			}
+			gaps.Note(spelling.Missing, at, []byte(c.Texts[c.features[k]][i]))
+			continue
+		}
+		at, found := index.Find(cell)
+		if !found {
+			// Only a column with a pool can lack a cell's category.
+			at = len(column.Categories) - 1
+		}
+		*value = float64(at)
+	}
+	c.Values = format.Float64s(values)
+	c.Tallies[k] = gaps
+}
+
+// settle gives a column the categories that reading all its rows at once would, and pools the rare ones.
+func (cc *categoryColumn) settle(column *dataset.Column, notices *input.Notices) {
+	column.Categories = commonest(cc.spellings, column.Categories)
+	if cc.admitted == nil || len(column.Categories) <= mostUnpooled {
+		return
+	}
+	cells := 0
+	for _, category := range column.Categories {
+		cells += cc.spellings.CountOf(category)
+	}
+	all := len(column.Categories)
+	column.Categories = slices.DeleteFunc(column.Categories, func(category string) bool {
+		return category == dataset.OtherCategory || !isCommon(cc.spellings.CountOf(category), cells)
+	})
+	if kept := len(column.Categories); kept < all {
+		column.Categories = append(column.Categories, dataset.OtherCategory)
+		column.Pooled = true
+		notices.Noticef("column %s keeps its %d common values, and its rare ones are pooled as %s; to keep them all, list it in "+option.Categorical,
+			quote.List(column.Name), kept, quote.List(dataset.OtherCategory))
+	}
 }

@@ -16,6 +16,7 @@ type contents struct {
 	roles
 	in      *input.File
 	options Options
+	markers spelling.Markers
 }
 
 // imageShape is nil unless the rows are images, and all their pixels are features.
@@ -34,38 +35,24 @@ func (c *contents) checkImageShape() error {
 	return nil
 }
 
-// checkCells reports the earliest cell that its column cannot take.
-func (c *contents) checkCells() error {
-	var earliest *dataset.Error
-	for k, j := range c.numeric() {
-		seen := c.Tallies[k]
-		if c.categorical[j] && k < len(c.features) {
-			seen = sniff.Tally{spelling.Missing: seen[spelling.Missing]}
-		}
-		at, problem := seen.Fault(c.options.mayLack() || k >= len(c.features))
-		if problem != "" && (earliest == nil || c.First+at.Row < earliest.Row) {
-			earliest = &dataset.Error{File: c.in.Name, Line: at.Line, Row: c.First + at.Row, Column: j + 1, ColumnName: c.Names[j], Problem: problem}
-		}
-	}
-	if earliest != nil {
-		return earliest
-	}
-	return nil
-}
-
 // describe takes the roles of the first file, which may be this one.
 func (c *contents) describe(first *roles) dataset.Description {
 	o := c.options
 	d := dataset.Description{File: c.in.Name, FirstRow: c.First, IDs: c.IDs}
 	d.Unnamed = !c.Named
 	d.Missing = o.Missing
+	d.MissingValues = o.MissingValues
 	d.ExactLabels = o.ExactLabels
 	d.ImageShape = o.ImageShape
 	if d.ImageShape == nil {
 		d.ImageShape = c.imageShape()
 	}
-	for _, j := range c.features {
-		d.Columns = append(d.Columns, dataset.Column{Name: c.Names[j]})
+	for k, j := range c.features {
+		column := dataset.Column{Name: c.Names[j]}
+		if !c.categorical[j] {
+			column.Sign = c.Tallies[k].Sign()
+		}
+		d.Columns = append(d.Columns, column)
 	}
 	if o.Like != nil {
 		d.Columns, d.Unnamed = slices.Clone(o.Like.Columns), o.Like.Unnamed

@@ -45,7 +45,7 @@ func followFirstFile(in *input.File, p *pass, h sniff.Heading) (*roles, error) {
 		_, present := index.Find(first.Names[j])
 		return !present && p.leftOut[first.Names[j]] != nil
 	})
-	r := &roles{Heading: h, chosen: first.chosen, features: find(used...), anchors: find(first.anchors...), keep: find(first.keep...), categorical: columnSet{}}
+	r := &roles{Heading: h, chosen: first.chosen, features: find(used...), anchors: find(first.anchors...), keep: find(first.keep...), categorical: columnSet{}, found: columnSet{}}
 	r.Label, r.ID = find(first.Label)[0], sniff.None
 	if first.ID != sniff.None {
 		// Only an id that was asked for must be in every file.
@@ -56,6 +56,7 @@ func followFirstFile(in *input.File, p *pass, h sniff.Heading) (*roles, error) {
 	}
 	for k, j := range used {
 		r.categorical[r.features[k]] = first.categorical[j]
+		r.found[r.features[k]] = first.found[j]
 	}
 	if unmatched != nil {
 		return nil, in.Errorf(0, "there is no one column called %s, as there is in %s: give every file the columns in use", quote.List(unmatched...), p.firstFile)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/engine/dataset/read/internal/input"
 	"github.com/topolearn/topolearn/engine/dataset/read/internal/sniff"
 	"github.com/topolearn/topolearn/engine/internal/quote"
 	"github.com/topolearn/topolearn/engine/internal/spelling"
@@ -15,13 +16,14 @@ import (
 type leftOut map[string]*leftOutColumn
 
 type leftOutColumn struct {
-	seen        sniff.Tally
-	rows        int
-	categorical bool
+	seen sniff.Tally
+	rows int
+	// nominal says that the format declares the column to hold categories.
+	categorical, nominal bool
 }
 
 func (column *leftOutColumn) isUnusable() bool {
-	return column.seen.IsEmpty(column.rows) || !column.categorical && column.seen.HoldsText()
+	return column.seen.IsEmpty(column.rows) || !column.categorical && (column.nominal || column.seen.HoldsText())
 }
 
 // takeOff drops the columns from a part, and adds its cells to their tallies.
@@ -47,34 +49,48 @@ func (l leftOut) takeOff(c *contents) {
 
 // find notes the features that hold text or nothing, and says that they are left out.
 func (l leftOut) find(c *contents) error {
-	var text, amounts, empty []string
+	var text, empty []string
+	nominal := setOf(c.Nominal...)
 	for k, j := range c.features {
-		column := leftOutColumn{c.Tallies[k], c.Rows, c.categorical[j]}
+		column := leftOutColumn{c.Tallies[k], c.Rows, c.categorical[j], nominal[j]}
 		switch {
 		case !column.isUnusable():
 			continue
 		case column.seen.IsEmpty(c.Rows):
 			empty = append(empty, c.Names[j])
-		case sniff.IsAmount(column.seen[spelling.Word].Text):
-			amounts = append(amounts, c.Names[j])
 		default:
 			text = append(text, c.Names[j])
+			noticeNearlyNumbers(c.in, c.Names[j], &column.seen)
 		}
-		l[c.Names[j]] = &leftOutColumn{categorical: column.categorical}
+		l[c.Names[j]] = &leftOutColumn{categorical: column.categorical, nominal: column.nominal}
 	}
-	if amounts != nil {
-		c.in.Noticef("left out for having a currency or percent sign: %s; to train on such a column, take the signs off, or save the sheet as .xlsx", quote.List(amounts...))
+	reason, mend := "text or dates", option.Categorical+" auto trains on those whose values repeat"
+	if c.options.findsCategories() {
+		reason, mend = "names, dates or free text", "to train on such a column, list it in "+option.Categorical
 	}
-	if len(text)+len(amounts)+len(empty) == len(c.features) {
-		return c.in.Errorf(0, "there is no column of numbers among %s: check "+option.Separator+", or name columns of text with "+option.Categorical, quote.List(c.Names...))
+	if len(text)+len(empty) == len(c.features) {
+		return c.in.Errorf(0, "there is no column of numbers among %s: check "+option.Separator+"; if they hold text, %s", quote.List(c.Names...), mend)
 	}
 	if text != nil {
-		c.in.Noticef("left out for holding text or dates: %s; "+option.Categorical+" trains on such a column", quote.List(text...))
+		c.in.Noticef("left out for holding %s: %s; %s", reason, quote.List(text...), mend)
 	}
 	if empty != nil {
 		c.in.Noticef("left out for being empty: %s", quote.List(empty...))
 	}
 	return nil
+}
+
+// noticeNearlyNumbers says how to keep a column that is text although most of its cells are numbers or amounts.
+func noticeNearlyNumbers(in *input.File, name string, seen *sniff.Tally) {
+	words, amounts := seen[spelling.Word], seen[spelling.Amount]
+	plain := seen[spelling.Number].Count
+	switch {
+	case words.Count >= plain+amounts.Count:
+	case amounts.Mixed || amounts.Count > 0 && plain > 0:
+		in.Noticef("column %s is text, since its numbers do not all have the sign of %s: to train on it, take the signs off, with every number in one unit", quote.List(name), quote.List(amounts.Text))
+	case words.Count > 0:
+		in.Noticef("column %s is text, since %d of its cells are words such as %s: if those mark gaps, list them in "+option.MissingValues, quote.List(name), words.Count, quote.List(words.Text))
+	}
 }
 
 // check makes sure that all the rows, read at once, would have left out

@@ -1,6 +1,7 @@
 package read
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -22,11 +23,15 @@ type Options struct {
 	LabelsFile string
 	// ExactLabels keeps labels apart that differ only in case or outer spaces.
 	ExactLabels bool
+	// MergeLabels takes labels that differ only in case as one class, even short
+	// codes such as A and a, which are otherwise in doubt.
+	MergeLabels bool
 	// ID is the column that names the rows; by default, an id that does not repeat.
 	ID string
 	// Columns lists the columns to use; Ignore, those not to.
 	Columns, Ignore []string
-	// Categorical lists columns whose cells name categories.
+	// Categorical lists columns whose cells name categories. The entry [Auto] stands
+	// for each column of text whose values repeat, and "none" for no column.
 	Categorical []string
 	// AnchorColumns lists the columns for Dataset.AnchorValues.
 	AnchorColumns []string
@@ -34,10 +39,13 @@ type Options struct {
 	Keep []string
 	// ImageShape is the height and width of the image that each row holds.
 	ImageShape []int
-	Missing    dataset.Missing
+	// Missing is the rule for a row that lacks a value; by default it is kept.
+	Missing dataset.Missing
+	// MissingValues are further marks for no value, words or numbers. A number never marks a label.
+	MissingValues []string
 
 	// Like is a model's schema, which gives the columns, their categories and
-	// the defaults of Label, ID, ExactLabels, ImageShape and Missing.
+	// the defaults of Label, ID, ExactLabels, ImageShape, Missing and MissingValues.
 	Like *dataset.Schema
 
 	// Separator is one character, "tab" or "space".
@@ -64,13 +72,18 @@ type Options struct {
 	Notice func(string)
 }
 
+// Auto is an entry of Options.Categorical. A column of that name is "name:auto".
+const Auto = "auto"
+
 // Validate reports options that are wrong whatever the file holds.
 func (o Options) Validate() error {
 	switch {
 	case o.Label != "" && o.LabelsFile != "":
 		return fmt.Errorf("give " + option.Label + " or " + option.LabelsFile + ", not both")
-	case !slices.Contains([]dataset.Missing{"", dataset.MissingRefuse, dataset.MissingDrop, dataset.MissingMean}, o.Missing):
-		return fmt.Errorf(option.Missing+" is %q: use refuse, drop or mean", o.Missing)
+	case o.ExactLabels && o.MergeLabels:
+		return fmt.Errorf("give " + option.ExactLabels + " or " + option.MergeLabels + ", not both")
+	case o.Missing != "" && o.Missing != dataset.MissingRefuse && !o.Missing.Allows():
+		return fmt.Errorf(option.Missing+" is %q: use keep, refuse, drop or mean", o.Missing)
 	case !slices.Contains([]string{"", "point", "comma"}, o.Decimal):
 		return fmt.Errorf(option.Decimal+" is %q: use point or comma", o.Decimal)
 	case !slices.Contains([]string{"", "yes", "no"}, o.Header):
@@ -87,14 +100,14 @@ func (o Options) Validate() error {
 	return err
 }
 
-// withModelDefaults fills in what Like decides and the caller has not.
-func (o Options) withModelDefaults() Options {
+// withDefaults fills in what the caller has not, from Like if there is one.
+func (o Options) withDefaults() Options {
 	if o.Like == nil {
+		o.Missing = cmp.Or(o.Missing, dataset.MissingKeep)
 		return o
 	}
-	if o.Missing == "" {
-		o.Missing = o.Like.Missing
-	}
+	o.Missing = cmp.Or(o.Missing, o.Like.Missing)
+	o.MissingValues = slices.Concat(o.Like.MissingValues, o.MissingValues)
 	if o.ImageShape == nil {
 		o.ImageShape = o.Like.ImageShape
 	}
@@ -102,6 +115,10 @@ func (o Options) withModelDefaults() Options {
 	return o
 }
 
-func (o Options) mayLack() bool {
-	return o.Missing == dataset.MissingDrop || o.Missing == dataset.MissingMean
+// findsCategories reports whether columns of text are judged by their values.
+func (o Options) findsCategories() bool { return o.Like == nil && slices.Contains(o.Categorical, Auto) }
+
+// namedCategorical is Categorical less its keywords.
+func (o Options) namedCategorical() []string {
+	return slices.DeleteFunc(slices.Clone(o.Categorical), func(entry string) bool { return entry == Auto || entry == "none" })
 }

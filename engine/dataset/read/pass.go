@@ -1,6 +1,7 @@
 package read
 
 import (
+	"cmp"
 	"errors"
 	"maps"
 	"os"
@@ -18,6 +19,7 @@ import (
 // earlier parts settled, so that the later ones agree with them.
 type pass struct {
 	options Options
+	markers spelling.Markers
 	notices *input.Notices
 	// partBytes is 0 if each file is to come whole.
 	partBytes int
@@ -33,16 +35,32 @@ type pass struct {
 	leftOut    leftOut
 	labels     labeller
 	categories categoryEncoder
+	gaps       gapCount
+	// lateText is the columns whose words begin below the first rows, found by an earlier try.
+	lateText []int
 }
 
 var errStopped = errors.New("the caller wants no more parts")
 
 func newPass(options Options, partBytes int, yield func(*dataset.Dataset) bool) *pass {
+	options = options.withDefaults()
 	return &pass{
-		options: options.withModelDefaults(), notices: &input.Notices{Tell: options.Notice}, partBytes: partBytes, yield: yield,
+		options: options, markers: spelling.NewMarkers(options.MissingValues),
+		notices: &input.Notices{Tell: withoutRepeats(options.Notice)}, partBytes: partBytes, yield: yield,
 		leftOut:    leftOut{},
-		labels:     labeller{spellings: spelling.NewVocabulary(), classes: map[string]bool{}},
-		categories: categoryEncoder{spellings: map[int]*spelling.Vocabulary{}, remembers: options.Like == nil || partBytes == 0},
+		labels:     labeller{classes: map[string]bool{}},
+		categories: categoryEncoder{columns: map[int]*categoryColumn{}, remembers: options.Like == nil || partBytes == 0},
+	}
+}
+
+// withoutRepeats keeps a file that is read twice from being spoken of twice.
+func withoutRepeats(tell func(string)) func(string) {
+	said := map[string]bool{}
+	return func(notice string) {
+		if tell != nil && !said[notice] {
+			said[notice] = true
+			tell(notice)
+		}
 	}
 }
 
@@ -62,10 +80,30 @@ func (p *pass) run(read func(*pass) error) (err error) {
 	if err != nil {
 		return err
 	}
-	return p.leftOut.check(p.firstFile)
+	if err := cmp.Or(p.leftOut.check(p.firstFile), p.labels.checkCases(p.firstFile, p.options)); err != nil {
+		return err
+	}
+	p.gaps.report(p.notices, p.options.Missing)
+	p.settleSchema()
+	return nil
 }
 
+// readPath reads the first file again, if it can, when that turns out to have late text.
 func (p *pass) readPath(path string) error {
+	err := p.openPath(path)
+	late, isLate := errors.AsType[*lateTextError](err)
+	if !isLate {
+		return err
+	}
+	if info, statErr := os.Stat(path); statErr != nil || !info.Mode().IsRegular() && !info.IsDir() {
+		return err
+	}
+	p.lateText = late.columns
+	p.roles = nil
+	return p.openPath(path)
+}
+
+func (p *pass) openPath(path string) error {
 	if info, err := os.Stat(path); err == nil && info.IsDir() && path != "-" {
 		folder := &input.File{Name: path, Notices: p.notices}
 		return format.ReadFolder(p.inputOf(folder), &sink{pass: p, in: folder})
@@ -100,7 +138,7 @@ func (p *pass) inputOf(file *input.File) *format.Input {
 // namesAColumn reports whether a row holds a name that the options or the model use.
 func (p *pass) namesAColumn(cells []string) bool {
 	o := p.options
-	names := slices.Concat([]string{o.Label, o.ID}, o.Columns, o.Ignore, o.Categorical, o.AnchorColumns, o.Keep)
+	names := slices.Concat([]string{o.Label, o.ID}, o.Columns, o.Ignore, o.namedCategorical(), o.AnchorColumns, o.Keep)
 	if first := p.roles; first != nil && first.Named {
 		if slices.Equal(cells, first.Names) {
 			return true
@@ -119,20 +157,19 @@ func (p *pass) namesAColumn(cells []string) bool {
 	})
 }
 
-// wholeSchema is the schema that the parts would have had as one.
-func (p *pass) wholeSchema() dataset.Schema {
+// settleSchema makes the schema that which the parts would have had as one.
+func (p *pass) settleSchema() {
 	if p.schema == nil {
-		return dataset.Schema{}
+		p.schema = &dataset.Schema{}
+		return
 	}
-	schema := *p.schema
-	schema.Classes = commonest(p.labels.spellings, slices.Collect(maps.Keys(p.labels.classes)))
-	schema.Columns = slices.Clone(schema.Columns)
-	for k, vocabulary := range p.categories.spellings {
+	p.schema.Classes = commonest(p.labels.spellings, slices.Collect(maps.Keys(p.labels.classes)))
+	p.schema.Columns = slices.Clone(p.schema.Columns)
+	for _, k := range slices.Sorted(maps.Keys(p.categories.columns)) {
 		if p.options.Like == nil {
-			schema.Columns[k].Categories = commonest(vocabulary, schema.Columns[k].Categories)
+			p.categories.columns[k].settle(&p.schema.Columns[k], p.notices)
 		}
 	}
-	return schema
 }
 
 func commonest(vocabulary *spelling.Vocabulary, texts []string) (sorted []string) {
@@ -141,4 +178,12 @@ func commonest(vocabulary *spelling.Vocabulary, texts []string) (sorted []string
 	}
 	slices.SortFunc(sorted, spelling.Compare)
 	return sorted
+}
+
+// pooled brings the only part of some data to the settled schema, which differs from its own only by its pools.
+func pooled(only *dataset.Dataset, settled dataset.Schema) (*dataset.Dataset, error) {
+	if !slices.ContainsFunc(settled.Columns, func(column dataset.Column) bool { return column.Pooled }) {
+		return only, nil
+	}
+	return only.Match(settled)
 }

@@ -18,8 +18,11 @@ type roles struct {
 	features    []int
 	chosen      bool
 	categorical columnSet
-	anchors     []int
-	keep        []int
+	// found is the categorical columns that no option named. Until the first part
+	// has been judged, it is all that may be such.
+	found   columnSet
+	anchors []int
+	keep    []int
 }
 
 type columnSet map[int]bool
@@ -81,7 +84,8 @@ func (c *chooser) list(name string, wanted []string) []int {
 	return columns
 }
 
-func assignRoles(in *input.File, o Options, h sniff.Heading, top *sniff.FirstRows) (*roles, error) {
+// assignRoles takes columns that hold text although their first rows do not show it.
+func assignRoles(in *input.File, o Options, lateText []int, h sniff.Heading, top *sniff.FirstRows) (*roles, error) {
 	if h.LabelArray != "" {
 		o.Label = "" // It named that array, not a column.
 	}
@@ -100,7 +104,7 @@ func assignRoles(in *input.File, o Options, h sniff.Heading, top *sniff.FirstRow
 		r.keep = choose.list(option.Keep, o.Keep)
 	}
 	columns, ignored := choose.list(option.Columns, o.Columns), choose.list(option.Ignore, o.Ignore)
-	categorical := choose.list(option.Categorical, o.Categorical)
+	categorical := choose.list(option.Categorical, o.namedCategorical())
 	if choose.err != nil {
 		return nil, choose.err
 	}
@@ -115,6 +119,9 @@ func assignRoles(in *input.File, o Options, h sniff.Heading, top *sniff.FirstRow
 		return r, matcher.follow(r)
 	}
 	r.categorical = setOf(categorical...)
+	if o.findsCategories() {
+		r.suspectCategories(top, setOf(slices.Concat(h.Nominal, lateText)...))
+	}
 	if top != nil && !r.featuresAreAnImage(o.ImageShape) {
 		r.leaveOutIDs(in, top, setOf(slices.Concat(columns, ignored, categorical, r.anchors, h.Unused, []int{r.Label, r.ID})...))
 	}

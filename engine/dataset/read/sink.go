@@ -1,6 +1,8 @@
 package read
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/topolearn/topolearn/engine/dataset"
@@ -25,7 +27,7 @@ func (s *sink) Choose(h sniff.Heading, top *sniff.FirstRows) (_ format.Wanted, e
 	s.labelArray = h.LabelArray
 	if p.roles == nil {
 		p.firstFile = s.in.Name
-		p.roles, err = assignRoles(s.in, p.options, h, top)
+		p.roles, err = assignRoles(s.in, p.options, p.lateText, h, top)
 		s.roles = p.roles
 	} else {
 		s.roles, err = followFirstFile(s.in, p, h)
@@ -33,13 +35,16 @@ func (s *sink) Choose(h sniff.Heading, top *sniff.FirstRows) (_ format.Wanted, e
 	if err != nil {
 		return format.Wanted{}, err
 	}
-	return format.Wanted{Numeric: s.roles.numeric(), Textual: s.roles.textual(), Label: s.roles.Label, Counted: p.labels.file.IsText()}, nil
+	return format.Wanted{
+		Numeric: s.roles.numeric(), Textual: s.roles.textual(), Tentative: maps.Clone(s.roles.found), Markers: p.markers,
+		Label: s.roles.Label, Counted: p.labels.file.IsText(),
+	}, nil
 }
 
 // Take makes a dataset of a part, and hands it on.
 func (s *sink) Take(part *format.Part) error {
 	p := s.pass
-	c := &contents{Part: part, roles: *s.roles, in: s.in, options: p.options}
+	c := &contents{Part: part, roles: *s.roles, in: s.in, options: p.options, markers: p.markers}
 	c.LabelArray = s.labelArray
 	if err := c.checkImageShape(); err != nil {
 		return err
@@ -74,24 +79,50 @@ func (s *sink) assemble(c *contents) (_ *dataset.Dataset, err error) {
 	if c.Rows == 0 {
 		return nil, s.in.NoRows()
 	}
-	// Columns that were asked for stay, and all ranges must have the same ones.
-	if !c.chosen && p.only == nil {
-		if p.schema == nil {
-			if err := p.leftOut.find(c); err != nil {
-				return nil, err
-			}
-		}
-		p.leftOut.takeOff(c)
-	}
-	if err := c.checkCells(); err != nil {
+	c.blankMarkedNumbers()
+	if err := s.chooseFeatures(c); err != nil {
 		return nil, err
 	}
 	d := c.describe(p.roles)
+	var earlier []dataset.Column
+	if before := cmp.Or(p.options.Like, p.schema); before != nil {
+		earlier = before.Columns
+	}
+	for k := range earlier {
+		d.Columns[k].Sign = earlier[k].Sign
+	}
 	if err := p.categories.encode(c, d.Columns, p.schema); err != nil {
 		return nil, err
 	}
+	if err := c.checkCells(earlier); err != nil {
+		return nil, err
+	}
+	p.gaps.add(c)
 	if d.Labels, err = p.labels.of(c, d.IDs); err != nil {
 		return nil, err
 	}
 	return c.dataset(d)
+}
+
+// chooseFeatures lets the first part settle which columns are numbers or categories, and takes the others off.
+func (s *sink) chooseFeatures(c *contents) error {
+	p := s.pass
+	isFirst := p.schema == nil
+	if isFirst && p.options.findsCategories() {
+		if err := c.judgeCategories(); err != nil {
+			return err
+		}
+		c.noticeCategories()
+	}
+	// Columns that were asked for stay, and all ranges must have the same ones.
+	if c.chosen || p.only != nil {
+		return nil
+	}
+	if isFirst {
+		if err := p.leftOut.find(c); err != nil {
+			return err
+		}
+	}
+	p.leftOut.takeOff(c)
+	return nil
 }

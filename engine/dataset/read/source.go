@@ -64,7 +64,7 @@ func (s *Source) All() (*dataset.Dataset, error) {
 		parts = append(parts, part)
 	}
 	if len(parts) == 1 {
-		return parts[0], nil
+		return pooled(parts[0], s.schema)
 	}
 	return dataset.Join(s.schema, parts...)
 }
@@ -132,14 +132,14 @@ func (s *Source) Range(first, end, bytes int) iter.Seq2[*dataset.Dataset, error]
 
 // Schema describes the rows that the last call of All, Parts or Range read to
 // its end, with all their classes and categories in the order and spelling that
-// reading them whole gives. [dataset.Dataset.Match] brings a part to it.
+// reading them whole gives, and rare ones pooled. [dataset.Dataset.Match] brings a part to it.
 func (s *Source) Schema() dataset.Schema { return s.schema }
 
 func (s *Source) parts(bytes int, read func(*pass) error) iter.Seq2[*dataset.Dataset, error] {
 	return func(yield func(*dataset.Dataset, error) bool) {
 		p := newPass(s.options, max(bytes, 0), func(part *dataset.Dataset) bool { return yield(part, nil) })
 		if err := p.run(read); err == nil {
-			s.schema = p.wholeSchema()
+			s.schema = *p.schema
 		} else if !errors.Is(err, errStopped) {
 			yield(nil, err)
 		}

@@ -101,8 +101,9 @@ func (c *contents) leaveOutTotals() {
 // canAnswerLastRow is false if the row would be refused, as one with no total for some column may be.
 func (c *contents) canAnswerLastRow() bool {
 	for _, j := range c.features {
-		_, found := c.Notation.Parse([]byte(c.Last.Cells[j]))
-		if found == spelling.Missing && !c.options.mayLack() || found != spelling.Missing && found != spelling.Number && !c.categorical[j] {
+		_, found := c.Notation.Read([]byte(c.Last.Cells[j]), c.markers)
+		isValue := found == spelling.Number || found == spelling.Amount || c.categorical[j]
+		if found == spelling.Missing && !c.options.Missing.Allows() || found != spelling.Missing && !isValue {
 			return false
 		}
 	}
@@ -114,7 +115,7 @@ func (c *contents) dropLastRow() {
 	c.Total--
 	c.Values = format.Float64s(c.Values.Widen()[:c.Rows*len(c.Tallies)])
 	for k, j := range c.numeric() {
-		_, found := c.Notation.Parse([]byte(c.Last.Cells[j]))
+		_, found := c.Notation.Read([]byte(c.Last.Cells[j]), c.markers)
 		c.Tallies[k][found].Count--
 	}
 	for j, cells := range c.Texts {

@@ -1,10 +1,13 @@
 package prepare
 
 import (
+	"context"
 	"errors"
 	"math"
+	"slices"
 
 	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/internal/option"
 )
 
 // fill puts a feature's mean in place of a missing value. For a category's
@@ -33,16 +36,92 @@ func (s *fill) apply(dst, src []float64) {
 
 func (*fill) invert(dst, src []float64) { copy(dst, src) }
 
-func (p *Pipeline) addFill(data *dataset.Large, columns []summary) error {
-	if p.schema.Missing != dataset.MissingMean {
+// reserve fills the gaps of later rows where the training rows had none. It is not
+// a step, so that it costs whole rows nothing, and pixels can stay bytes.
+type reserve struct {
+	fill
+	// Before is the index of the step that it comes before.
+	Before int `json:"before"`
+}
+
+func (r *reserve) fillBefore(step int, row []float64) {
+	if r != nil && r.Before == step {
+		r.apply(row, row)
+	}
+}
+
+// addFill takes the description of the columns, which is nil if nothing else needed it.
+func (p *Pipeline) addFill(ctx context.Context, data *dataset.Large, columns []summary, options Options) error {
+	if !p.schema.Missing.Fills() {
 		return nil
 	}
 	var s fill
-	for k, column := range columns {
-		if column.values == 0 {
-			return data.Outline().Errorf(-1, "column %q has no values to take the mean of: leave it out", p.schema.Columns[p.sources[k]].Name)
+	for k := range columns {
+		if columns[k].values == 0 {
+			if err := p.makeConstant(data, k, &columns[k], options); err != nil {
+				return err
+			}
 		}
-		s.Means = append(s.Means, column.mean)
+		s.Means = append(s.Means, columns[k].mean)
 	}
-	return p.add(&s)
+	if p.Filled() {
+		return p.add(&s)
+	}
+	if columns == nil {
+		var err error
+		s.Means, err = p.sampleMeans(ctx, data, options)
+		if err != nil {
+			return err
+		}
+	}
+	p.reserve = &reserve{fill: s, Before: len(p.steps)}
+	return nil
+}
+
+// makeConstant deals with a feature that no training row has, as can happen to a
+// nearly empty column once rows are held out.
+func (p *Pipeline) makeConstant(data *dataset.Large, feature int, column *summary, options Options) error {
+	name := p.schema.Columns[p.sources[feature]].Name
+	if p.schema.Missing == dataset.MissingMean {
+		return data.Outline().Errorf(-1, "column %q has no values to take the mean of: leave it out", name)
+	}
+	if feature == slices.Index(p.sources, p.sources[feature]) {
+		options.noticef("warning: column %q has no value in any training row: leave it out with "+option.Ignore, name)
+	}
+	*column = summary{}
+	return nil
+}
+
+// sampleMeans spares unscaled rows a pass for means that may never be used.
+func (p *Pipeline) sampleMeans(ctx context.Context, data *dataset.Large, options Options) ([]float64, error) {
+	const leastRows, mostValues = 1024, 1 << 17
+	sample, err := options.draw(ctx, data, max(leastRows, mostValues/len(p.features)))
+	if err != nil {
+		return nil, err
+	}
+	columns, err := survey{Pipeline: p, data: sample.Large(), threads: 1}.findRanges(ctx)
+	means := make([]float64, len(columns))
+	for k := range columns {
+		means[k] = columns[k].mean
+	}
+	return means, err
+}
+
+// Filled reports whether the gaps of training rows may have been filled in.
+func (p *Pipeline) Filled() bool { return p.filled || p.schema.Missing == dataset.MissingMean }
+
+// FillRaw fills a row's gaps in place, for a pipeline that has a Divisor. It reports
+// whether the row is then whole.
+func (p *Pipeline) FillRaw(row []float64, rule dataset.Missing) bool {
+	if p.reserve == nil || p.skips(row, rule) {
+		return false
+	}
+	p.reserve.apply(row, row)
+	return true
+}
+
+// skips reports whether a row with gaps gets no answer although they could be
+// filled: it has no value at all, or its data asks for such rows to be dropped.
+func (p *Pipeline) skips(row []float64, rule dataset.Missing) bool {
+	return IsEmpty(row) || rule == dataset.MissingDrop && p.schema.Missing == dataset.MissingKeep
 }

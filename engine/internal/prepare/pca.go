@@ -69,6 +69,7 @@ func (s *project) invert(dst, src []float64) {
 // ByColumn returns the pipeline short of any projection, so that it has Sources.
 func (p *Pipeline) ByColumn() *Pipeline {
 	short := newPipeline(p.schema, p.settings)
+	short.reserve = p.reserve
 	for _, s := range p.steps {
 		if s.traits().mixes {
 			break

@@ -5,7 +5,6 @@ package prepare
 import (
 	"context"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/topolearn/topolearn/engine/dataset"
@@ -21,12 +20,19 @@ type Pipeline struct {
 	widths   []int
 	features []string
 	sources  []int
+	// marks counts the features that mark gaps.
+	marks int
+	// filled says that training rows had gaps, which were kept.
+	filled  bool
+	reserve *reserve
 }
 
 // Options is what Fit needs besides the user's settings.
 type Options struct {
 	Seed    uint64
 	Threads int
+	// MarkGaps gives the kept gaps of each column of a table a feature of their own.
+	MarkGaps bool
 	// Kernels, if nil, are the fastest.
 	Kernels *simd.Kernels
 	// Notice, if set, is told what was chosen and what looks wrong.
@@ -60,6 +66,9 @@ func (p *Pipeline) fitColumns(ctx context.Context, data *dataset.Large, options 
 	if err := p.addOneHot(); err != nil {
 		return err
 	}
+	if err := p.findGaps(ctx, data, options); err != nil {
+		return err
+	}
 	if err := p.resolveScale(ctx, data, options); err != nil {
 		return err
 	}
@@ -67,7 +76,7 @@ func (p *Pipeline) fitColumns(ctx context.Context, data *dataset.Large, options 
 	if err != nil {
 		return err
 	}
-	if err := p.addFill(data, columns); err != nil {
+	if err := p.addFill(ctx, data, columns, options); err != nil {
 		return err
 	}
 	if err := p.fitScale(ctx, data, columns, options); err != nil {
@@ -76,9 +85,22 @@ func (p *Pipeline) fitColumns(ctx context.Context, data *dataset.Large, options 
 	return p.addWeights()
 }
 
+// findGaps notes whether the training rows have gaps to keep, and may mark them.
+func (p *Pipeline) findGaps(ctx context.Context, data *dataset.Large, options Options) error {
+	if p.schema.Missing != dataset.MissingKeep {
+		return nil
+	}
+	gaps, err := data.Gaps(ctx)
+	p.filled = gaps != nil
+	if !p.filled || !options.MarkGaps || p.schema.ImageShape != nil {
+		return err
+	}
+	return p.addMarks(gaps)
+}
+
 // describeColumns returns nothing if no step needs it.
 func (p *Pipeline) describeColumns(ctx context.Context, data *dataset.Large, options Options) ([]summary, error) {
-	if !p.rescales() && p.schema.Missing != dataset.MissingMean {
+	if !p.rescales() && !p.Filled() {
 		return nil, nil
 	}
 	columns, err := p.summarise(ctx, data, options.Threads, nil)
@@ -113,6 +135,12 @@ func (p *Pipeline) add(s step) error {
 			sources = append(sources, slices.Repeat([]int{source}, max(1, len(is.categories[j])))...)
 		}
 		p.sources = sources
+	}
+	for _, m := range is.marks {
+		if p.sources != nil {
+			p.sources = append(p.sources, p.sources[m.Feature])
+			p.marks++
+		}
 	}
 	return nil
 }
@@ -169,48 +197,6 @@ func (p *Pipeline) undo(features []float64, nonlinearToo bool) []float64 {
 		inputs := make([]float64, p.widths[k])
 		s.invert(inputs, row)
 		row = inputs
-	}
-	return row
-}
-
-// Mapper applies a pipeline without allocating, for one goroutine. Its results
-// are valid until its next call.
-type Mapper struct {
-	pipeline *Pipeline
-	stages   [][]float64
-}
-
-// NewMapper returns a Mapper with its own scratch space.
-func (p *Pipeline) NewMapper() *Mapper {
-	m := &Mapper{pipeline: p}
-	for _, width := range p.widths {
-		m.stages = append(m.stages, make([]float64, width))
-	}
-	return m
-}
-
-// Row returns the features of row i of data that matches the schema. ok is
-// false if the row is empty, or lacks a value that the pipeline does not fill in.
-func (m *Mapper) Row(data *dataset.Dataset, i int) (features []float64, ok bool) {
-	row := data.Row(m.stages[0], i)
-	empty := IsEmpty(row)
-	features = m.run(row)
-	return features, !empty && !slices.ContainsFunc(features, math.IsNaN)
-}
-
-// Apply returns the features of a row that a user's program gave.
-func (m *Mapper) Apply(row []float64) ([]float64, error) {
-	if err := m.pipeline.schema.CheckRow(row); err != nil {
-		return nil, err
-	}
-	copy(m.stages[0], row)
-	return m.run(m.stages[0]), nil
-}
-
-func (m *Mapper) run(row []float64) []float64 {
-	for k, s := range m.pipeline.steps {
-		s.apply(m.stages[k+1], row)
-		row = m.stages[k+1]
 	}
 	return row
 }

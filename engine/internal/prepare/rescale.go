@@ -60,12 +60,12 @@ func (p *Pipeline) fitRescale(ctx context.Context, data *dataset.Large, columns 
 	for k, column := range columns {
 		centre, spread := 0.0, 1.0
 		switch {
-		case p.schema.Columns[p.sources[k]].Categories != nil:
+		case p.schema.Columns[p.sources[k]].Categories != nil || p.MarksANumber(k):
 		case p.settings.Scale == dataset.ScaleAuto && column.isFlag():
 			// Standardised, a rare 1 would outweigh every other column.
 			flags++
 		default:
-			centre, spread = column.centreAndSpread(p.settings.Scale, data.Len())
+			centre, spread = column.centreAndSpread(p.settings.Scale, p.rowsCounted(column, data.Len()))
 			p.warnOfDominantRow(k, column, options)
 		}
 		tamed += column.wild
@@ -90,13 +90,22 @@ func (p *Pipeline) resolveAuto(flags, wildValues int, options Options) {
 	}
 }
 
+// rowsCounted is how many rows a column's deviation is taken over. Under MissingMean a
+// gap counts as a row at the mean. A kept one does not, or the few values of a
+// nearly empty column would outweigh every other column.
+func (p *Pipeline) rowsCounted(column summary, rows int) int {
+	if p.schema.Missing == dataset.MissingKeep {
+		return column.values
+	}
+	return rows - column.wild
+}
+
 func (s *summary) centreAndSpread(scale dataset.Scale, rows int) (centre, spread float64) {
 	if wild.OnlyRounding(s.Lowest, s.Highest) {
 		// The column is constant. Even the rounding of a huge number must stay out of sight.
 		return s.mean, max(1, (s.Highest-s.Lowest)*0x1p20)
 	}
-	// A gap is filled with the mean, so it counts as a row and adds no deviation.
-	deviation := cmp.Or(s.deviation*math.Sqrt(float64(s.values)/float64(rows-s.wild)), 1)
+	deviation := cmp.Or(s.deviation*math.Sqrt(float64(s.values)/float64(rows)), 1)
 	switch {
 	case scale == dataset.ScaleMinMax:
 		return s.Lowest, s.Highest - s.Lowest

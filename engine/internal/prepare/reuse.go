@@ -17,11 +17,11 @@ func Matched(data *dataset.Large, given *Pipeline) (*dataset.Large, error) {
 		return data, nil
 	}
 	own := data.Outline().Schema().Missing
-	fills := given.schema.Missing == dataset.MissingMean
-	if own == dataset.MissingMean && !fills {
+	fillsGaps := own == dataset.MissingMean || own == dataset.MissingKeep && data.MayLack()
+	if fillsGaps && !given.schema.Missing.Fills() {
 		return nil, data.Outline().Errorf(-1, "the pipeline has no means to fill gaps with: skip such rows with "+option.Missing+" drop")
 	}
-	if own == dataset.MissingDrop && fills {
+	if own == dataset.MissingDrop && given.schema.Missing == dataset.MissingMean {
 		return nil, data.Outline().Errorf(-1, "the pipeline fills gaps, so it cannot skip their rows: give "+option.Missing+" mean")
 	}
 	return data.Match(given.schema)
@@ -42,5 +42,7 @@ func FitOrReuse(ctx context.Context, data *dataset.Large, given *Pipeline, setti
 	reused.schema.AnchorColumns = own.AnchorColumns
 	reused.schema.Classes = own.Classes
 	reused.schema.ExactLabels = own.ExactLabels
-	return &reused, nil
+	gaps, err := data.Gaps(ctx)
+	reused.filled = given.schema.Missing == dataset.MissingKeep && gaps != nil
+	return &reused, err
 }

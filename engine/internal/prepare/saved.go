@@ -2,14 +2,21 @@ package prepare
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/topolearn/topolearn/engine/dataset"
 )
 
-// FormatVersion returns the earliest version of the model file that has all the steps.
+// FormatVersion returns the earliest version of the model file that has all the
+// steps, and all that the schema says.
 func (p *Pipeline) FormatVersion() int {
 	version := 1
+	isLater := func(column dataset.Column) bool { return column.Pooled || column.Sign != "" }
+	if p.schema.Missing == dataset.MissingKeep || p.schema.MissingValues != nil || slices.ContainsFunc(p.schema.Columns, isLater) {
+		version = 2
+	}
 	for _, s := range p.steps {
 		version = max(version, s.traits().version)
 	}
@@ -20,6 +27,8 @@ type savedPipeline struct {
 	Schema   dataset.Schema      `json:"schema"`
 	Settings dataset.Preparation `json:"settings"`
 	Steps    []savedStep         `json:"steps"`
+	Filled   bool                `json:"filled,omitempty"`
+	Reserve  *reserve            `json:"reserve,omitempty"`
 }
 
 type savedStep struct {
@@ -29,7 +38,7 @@ type savedStep struct {
 
 // MarshalJSON writes the pipeline as an ordered list of named steps.
 func (p *Pipeline) MarshalJSON() ([]byte, error) {
-	saved := savedPipeline{Schema: p.schema, Settings: p.settings, Steps: []savedStep{}}
+	saved := savedPipeline{Schema: p.schema, Settings: p.settings, Steps: []savedStep{}, Filled: p.filled, Reserve: p.reserve}
 	for _, s := range p.steps {
 		parameters, err := json.Marshal(s)
 		if err != nil {
@@ -58,6 +67,11 @@ func (p *Pipeline) UnmarshalJSON(text []byte) error {
 		if err := p.add(restored); err != nil {
 			return err
 		}
+	}
+	p.filled = saved.Filled
+	p.reserve = saved.Reserve
+	if r := p.reserve; r != nil && (r.Before < 0 || r.Before >= len(p.widths) || len(r.Means) != p.widths[r.Before]) {
+		return errors.New("the reserve needs a step that is there, and a mean for each of its inputs")
 	}
 	return nil
 }

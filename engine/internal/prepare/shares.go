@@ -22,6 +22,7 @@ func (p *Pipeline) Shares(features []float64) Shares {
 func (m *Mapper) Blend(row []float64, shares Shares) []float64 {
 	copy(m.stages[0], row)
 	for k, s := range m.pipeline.steps {
+		m.pipeline.reserve.fillBefore(k, m.stages[k])
 		s.apply(m.stages[k+1], m.stages[k])
 		features := m.stages[k+1]
 		for j, names := range s.traits().categories {
@@ -29,5 +30,7 @@ func (m *Mapper) Blend(row []float64, shares Shares) []float64 {
 			features = features[max(1, len(names)):]
 		}
 	}
-	return m.stages[len(m.stages)-1]
+	features := m.stages[len(m.stages)-1]
+	m.pipeline.reserve.fillBefore(len(m.pipeline.steps), features)
+	return features
 }

@@ -24,6 +24,8 @@ type traits struct {
 	mixes bool
 	// categories, for each input, are those that get an output of their own.
 	categories [][]string
+	// marks are the inputs whose gaps get an output of their own, after all the others.
+	marks []mark
 	// divisor is set if the step only divides every input by it.
 	divisor float64
 	// tails are those that the step draws in.
@@ -32,5 +34,5 @@ type traits struct {
 
 // emptySteps returns one of each step that a saved model may name.
 func emptySteps() []step {
-	return []step{&transform{}, &oneHot{}, &drawIn{}, &fill{}, &rescale{}, &divide{}, &weigh{}, &project{}}
+	return []step{&transform{}, &oneHot{}, &markGaps{}, &drawIn{}, &fill{}, &rescale{}, &divide{}, &weigh{}, &project{}}
 }

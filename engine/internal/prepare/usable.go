@@ -17,7 +17,7 @@ func IsEmpty(row []float64) bool {
 // IsUsable reports whether a row can train a model: it has some value, and lacks
 // none that the rule for missing values would not fill in.
 func IsUsable(rule dataset.Missing, row []float64) bool {
-	if rule == dataset.MissingMean {
+	if rule.Fills() {
 		return !IsEmpty(row)
 	}
 	return !slices.ContainsFunc(row, math.IsNaN)
@@ -26,7 +26,7 @@ func IsUsable(rule dataset.Missing, row []float64) bool {
 // Usable returns the rows that can train a model. Close the result if it is not data itself.
 func Usable(ctx context.Context, data *dataset.Large) (*dataset.Large, error) {
 	rule := data.Outline().Schema().Missing
-	if rule != dataset.MissingDrop && rule != dataset.MissingMean {
+	if !data.MayLack() {
 		return data, nil
 	}
 	var values []float64
@@ -40,8 +40,8 @@ func Usable(ctx context.Context, data *dataset.Large) (*dataset.Large, error) {
 	switch {
 	case found || !errors.As(err, new(*dataset.Error)):
 		return usable, err
-	case rule == dataset.MissingMean:
+	case rule.Fills():
 		return nil, data.Outline().Errorf(-1, "no row has a value: choose other columns")
 	}
-	return nil, data.Outline().Errorf(-1, "every row lacks a value: leave out the empty columns, or fill them with their mean")
+	return nil, data.Outline().Errorf(-1, "every row lacks a value: leave out the empty columns, or keep the gaps")
 }

@@ -47,6 +47,7 @@ func (p *Pipeline) addWeights() error {
 	}
 	p.settings.Weights = slices.Clone(p.settings.Weights)
 	byColumn := slices.Repeat([]float64{1}, len(p.schema.Columns))
+	ofGaps := slices.Clone(byColumn)
 	for k := range p.settings.Weights {
 		weight := &p.settings.Weights[k]
 		if !isFactor(weight.Factor) {
@@ -57,12 +58,19 @@ func (p *Pipeline) addWeights() error {
 			return err
 		}
 		for _, j := range columns {
-			byColumn[j] = weight.Factor
+			ofGaps[j] = weight.Factor
+			if !weight.Gaps {
+				byColumn[j] = weight.Factor
+			}
 		}
 	}
 	var s weigh
-	for _, j := range p.sources {
-		s.Factors = append(s.Factors, byColumn[j])
+	for k, j := range p.sources {
+		factor := byColumn[j]
+		if p.MarksANumber(k) {
+			factor = ofGaps[j]
+		}
+		s.Factors = append(s.Factors, factor)
 	}
 	return p.add(&s)
 }

@@ -33,7 +33,7 @@ func (s *Space) NewMapper() *Mapper {
 func (m *Mapper) values(data *dataset.Dataset, i int) ([]float64, bool) {
 	if m.space.raw {
 		values := data.Row(m.raw, i)
-		return values, !slices.ContainsFunc(values, math.IsNaN)
+		return values, !slices.ContainsFunc(values, math.IsNaN) || m.space.Pipeline.FillRaw(values, data.Schema().Missing)
 	}
 	features, ok := m.steps.Row(data, i)
 	return features, ok && Constrain(m.space.Metric, features)
@@ -59,7 +59,8 @@ func (m *Mapper) Apply(row []float64) ([]float32, error) {
 		return nil, err
 	}
 	if m.space.raw {
-		values = row
+		values = m.raw[:copy(m.raw, row)]
+		m.space.Pipeline.FillRaw(values, dataset.MissingKeep)
 	} else if !Constrain(m.space.Metric, values) {
 		return nil, &dataset.Error{Row: -1, Problem: problemZeroRow}
 	}

@@ -125,7 +125,7 @@ func (s *Set) dropUnmeasurable(ctx context.Context) (err error) {
 	mapper := s.NewMapper()
 	s.selected, err = s.All.Select(ctx, func(row dataset.Row) bool {
 		_, ok := mapper.values(row.Part, row.At)
-		if ok || !refusesMissing(row.Part.Schema()) {
+		if ok || skipsUnmeasurable(row.Part.Schema()) {
 			return ok
 		}
 		if refusal == nil {

@@ -89,17 +89,22 @@ func (s *Space) keepsBytes() bool {
 	return s.raw && s.Gain == 1 && !slices.ContainsFunc(s.Centre, notByte)
 }
 
-// CheckSkipped refuses a row that the metric cannot measure, unless the pipeline
-// or the data allows missing values. Reading has refused any other skipped row.
+// CheckSkipped refuses a whole row that the metric cannot measure, unless the pipeline
+// or the data lets such rows go.
 func (s *Space) CheckSkipped(data *dataset.Dataset, skipped []bool) error {
-	if i := slices.Index(skipped, true); i >= 0 && refusesMissing(data.Schema()) && refusesMissing(s.Pipeline.Schema()) {
-		return data.Errorf(i, problemZeroRow)
+	if skipsUnmeasurable(data.Schema()) || skipsUnmeasurable(s.Pipeline.Schema()) {
+		return nil
+	}
+	for i := range skipped {
+		if skipped[i] && !slices.ContainsFunc(data.Row(nil, i), math.IsNaN) {
+			return data.Errorf(i, problemZeroRow)
+		}
 	}
 	return nil
 }
 
-func refusesMissing(schema dataset.Schema) bool {
-	return schema.Missing == "" || schema.Missing == dataset.MissingRefuse
+func skipsUnmeasurable(schema dataset.Schema) bool {
+	return schema.Missing == dataset.MissingDrop || schema.Missing == dataset.MissingMean
 }
 
 // Converted returns a copy of some values as another type of number.

@@ -36,7 +36,7 @@ func (s *Set) store(ctx context.Context) (err error) {
 		s.file, err = newFile(share, chunkRows)
 	case s.All.Whole() != nil && share.offsets != nil:
 		share.chunk.Bytes = s.Data.Bytes()
-	case s.All.Whole() != nil && s.Data.Floats() != nil && s.keepsFloats():
+	case s.All.Whole() != nil && s.Data.Floats() != nil && s.keepsFloats() && !s.All.MayLack():
 		share.chunk.Floats = s.Data.Floats()
 	default:
 		share.resize(share.Len())

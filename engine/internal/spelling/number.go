@@ -22,6 +22,8 @@ const (
 	// OtherMark is a number only if the decimal mark is the other one.
 	OtherMark
 	TooLarge
+	// Amount is a number with a currency or percent sign. Only [Notation.Read] finds one.
+	Amount
 	Kinds
 )
 
@@ -40,6 +42,10 @@ func (n Notation) Parse(cell []byte) (float64, Kind) {
 	if value, ok := n.parseShort(cell); ok {
 		return value, Number
 	}
+	return n.parseLong(cell)
+}
+
+func (n Notation) parseLong(cell []byte) (float64, Kind) {
 	cell = bytes.TrimSpace(cell)
 	value, k := n.parsePlain(cell)
 	if k == Word {
@@ -125,16 +131,14 @@ func (n Notation) parsePlain(cell []byte) (float64, Kind) {
 
 func spelledKind(cell []byte) Kind {
 	switch string(cell) {
-	case "", "NA", "NaN", "nan", "-nan", "NAN", "?", "#N/A", "N/A", "n/a", "<NA>", "NULL", "null":
-		return Missing
 	case "inf", "-inf", "+inf", "Inf", "-Inf", "+Inf", "Infinity", "-Infinity":
 		return TooLarge
 	}
+	if IsMissingNumber(cell) {
+		return Missing
+	}
 	return Word
 }
-
-// IsMissing reports whether a trimmed text is a mark for no value, such as NA.
-func IsMissing(text string) bool { return spelledKind([]byte(text)) == Missing }
 
 // parseFormatted reads a number as people write it: with a typeset minus sign,
 // or with its thousands marked off.

@@ -49,6 +49,10 @@ type Sink interface {
 // Wanted is the columns to read as numbers and those to read as text. One may be both.
 type Wanted struct {
 	Numeric, Textual []int
+	// Tentative are those of Textual that may yet be left out, so their encoding is not checked.
+	Tentative map[int]bool
+	// Markers are further words for a missing number.
+	Markers spelling.Markers
 	// Label is the column whose outer spaces may matter, or sniff.None.
 	Label int
 	// Counted says that every Part needs its Total, because a file of text has the labels.

@@ -49,7 +49,7 @@ func (l Layout) FirstRows(text *Records) *FirstRows {
 // values has NaN for a cell that is not a number.
 func (top *FirstRows) values(j int) (values []float64) {
 	for _, cell := range top.Cells(j) {
-		value, _ := top.notation.Parse([]byte(cell))
+		value, _ := top.notation.Read([]byte(cell), spelling.Markers{})
 		values = append(values, value)
 	}
 	return values
@@ -63,6 +63,19 @@ func (top *FirstRows) HasValues(j int) bool {
 // HasNumbers reports whether any cell of a column is a number.
 func (top *FirstRows) HasNumbers(j int) bool {
 	return slices.ContainsFunc(top.values(j), func(value float64) bool { return !math.IsNaN(value) })
+}
+
+// MayHoldText is false for a column that has numbers, and nothing else but gaps.
+func (top *FirstRows) MayHoldText(j int) bool {
+	numbers := false
+	for _, cell := range top.Cells(j) {
+		_, kind := top.notation.Read([]byte(cell), spelling.Markers{})
+		if kind == spelling.Word || kind == spelling.Amount {
+			return true
+		}
+		numbers = numbers || kind != spelling.Missing
+	}
+	return !numbers
 }
 
 // HasFractions reports whether a column has a number that is not whole.

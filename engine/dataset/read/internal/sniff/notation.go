@@ -16,6 +16,7 @@ func FindNotation(rows []Row, s Separator, decimal string) spelling.Notation {
 	commas := false
 	for _, r := range rows {
 		for _, cell := range r.Cells {
+			cell, _ = spelling.CutSign(cell)
 			_, point := spelling.Notation{Certain: true}.Parse(cell)
 			_, comma := spelling.Notation{Comma: true, Certain: true}.Parse(cell)
 			switch {
