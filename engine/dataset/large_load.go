@@ -216,7 +216,7 @@ func (l *loader) finish(ctx context.Context, err error) (*Large, error) {
 		l.share.held = []*Dataset{joined}
 	}
 	if err == nil && len(l.share.held) == 1 {
-		// Rare categories are pooled only once all the rows are counted.
+		// Categories are merged and pooled only once all the rows are counted.
 		l.share.held[0], err = l.share.held[0].Match(l.schema)
 	}
 	if err == nil {

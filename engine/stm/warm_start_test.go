@@ -60,7 +60,9 @@ func TestWhatAGivenPipelineCannotServeIsRefused(t *testing.T) {
 	wantError(t, err, "the model was trained on 4")
 
 	gaps := must(dataset.New([]float64{1, 2, 3, math.NaN()}, 4, dataset.Description{Schema: dataset.Schema{Missing: dataset.MissingMean}}))
-	_, err = stm.Fit(t.Context(), gaps, config)
+	refusing := config
+	refusing.Pipeline = fit(t, must(dataset.New([]float64{1, 2, 3, 4}, 4, dataset.Description{})), stm.Config{Kind: stm.KMeans, Units: 1}).Pipeline()
+	_, err = stm.Fit(t.Context(), gaps, refusing)
 	wantError(t, err, "no means to fill gaps with")
 
 	config.Preparation = unscaled

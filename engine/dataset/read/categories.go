@@ -26,12 +26,19 @@ type categoryEncoder struct {
 
 // categoryColumn is what the parts so far have shown of a categorical feature.
 type categoryColumn struct {
-	gaps      gapFinder
+	gaps gapFinder
+	// spellings keeps letter cases apart, since only all the rows show whether they matter.
 	spellings *spelling.Vocabulary
-	// cased says that letter case tells categories apart.
-	cased bool
 	// admitted is the texts that are counted one by one. It is nil for a column that is never pooled.
 	admitted map[string]bool
+}
+
+func newCategoryColumn(mayPool bool) *categoryColumn {
+	cc := &categoryColumn{spellings: spelling.NewCasedVocabulary()}
+	if mayPool {
+		cc.admitted = map[string]bool{"": true}
+	}
+	return cc
 }
 
 // encode gives each categorical column its categories, and replaces its values
@@ -44,7 +51,7 @@ func (e categoryEncoder) encode(c *contents, columns []dataset.Column, earlier *
 		}
 		column := &columns[k]
 		if e.columns[k] == nil || !e.remembers {
-			e.columns[k] = &categoryColumn{}
+			e.columns[k] = newCategoryColumn(c.found[j])
 		}
 		cells, err := e.columns[k].tidy(c, k)
 		if err != nil {
@@ -53,7 +60,7 @@ func (e categoryEncoder) encode(c *contents, columns []dataset.Column, earlier *
 		if earlier != nil && e.remembers {
 			column.Categories = earlier.Columns[k].Categories
 		}
-		if err := e.columns[k].extend(c, column, cells); err != nil {
+		if err := c.extend(column, cells); err != nil {
 			return err
 		}
 		c.number(k, *column, cells)
@@ -61,7 +68,7 @@ func (e categoryEncoder) encode(c *contents, columns []dataset.Column, earlier *
 	return nil
 }
 
-// tidy returns the cells of feature k with one spelling for each category, and the gaps empty.
+// tidy returns the cells of feature k with the gaps empty, and one spelling for each category and letter case.
 func (cc *categoryColumn) tidy(c *contents, k int) ([]string, error) {
 	j := c.features[k]
 	name := quote.List(c.Names[j])
@@ -74,25 +81,8 @@ func (cc *categoryColumn) tidy(c *contents, k int) ([]string, error) {
 		rules.known = like.Columns[k].Categories
 	}
 	cc.gaps.blank(c.in, cells, rules)
-	if cc.spellings == nil {
-		cc.begin(cells, rules.known, c.found[j])
-	}
 	cc.admit(cells)
-	return cc.spellings.Unify(cells, func(spellings []string) {
-		c.in.NoticeOnce(name+"="+spelling.Key(spellings[0]), "column %s: %s are taken as one category", name, quote.List(spellings...))
-	}), nil
-}
-
-// begin keeps doubtful cases apart without asking, since two categories for one cost a model little.
-func (cc *categoryColumn) begin(cells, known []string, mayPool bool) {
-	cc.cased = spelling.DifferInCase(known) || known == nil && spelling.JudgeCases(spelling.Count(cells)).Doubtful != nil
-	cc.spellings = spelling.NewVocabulary()
-	if cc.cased {
-		cc.spellings = spelling.NewCasedVocabulary()
-	}
-	if mayPool {
-		cc.admitted = map[string]bool{"": true}
-	}
+	return cc.spellings.Unify(cells, func([]string) {}), nil
 }
 
 // admit pools at once the texts that first come after so many others, which bounds the memory.
@@ -110,14 +100,14 @@ func (cc *categoryColumn) admit(cells []string) {
 }
 
 // extend adds the categories that are new among the cells.
-func (cc *categoryColumn) extend(c *contents, column *dataset.Column, cells []string) error {
+func (c *contents) extend(column *dataset.Column, cells []string) error {
 	inTraining := c.options.Like == nil
 	name := quote.List(column.Name)
 	known := spelling.NewIndex(column.Categories)
 	var added []string
 	for _, cell := range spelling.Sorted(maps.Keys(spelling.Count(cells))) {
 		at, found := known.Find(cell)
-		if found && cc.cased && inTraining {
+		if found && inTraining {
 			found = column.Categories[at] == cell
 		}
 		if !found && cell != "" && !column.Pooled {
@@ -164,19 +154,31 @@ func (c *contents) number(k int, column dataset.Column, cells []string) {
 	c.Tallies[k] = gaps
 }
 
-// settle gives a column the categories that reading all its rows at once would, and pools the rare ones.
+// settle gives a column its categories once all its rows are counted. It keeps doubtful
+// cases apart without asking, since two categories for one cost a model little.
 func (cc *categoryColumn) settle(column *dataset.Column, notices *input.Notices) {
-	column.Categories = commonest(cc.spellings, column.Categories)
-	if cc.admitted == nil || len(column.Categories) <= mostUnpooled {
-		return
+	counts := cc.spellings.Counts()
+	whole := spelling.NewVocabulary()
+	if spelling.JudgeCases(counts).Doubtful != nil {
+		whole = spelling.NewCasedVocabulary()
 	}
+	whole.Add(counts, func(spellings []string) {
+		notices.Noticef("column %s: %s are taken as one category", quote.List(column.Name), quote.List(spellings...))
+	})
+	column.Categories = slices.Compact(commonest(whole, column.Categories))
+	if cc.admitted != nil && len(column.Categories) > mostUnpooled {
+		poolRare(column, whole, notices)
+	}
+}
+
+func poolRare(column *dataset.Column, whole *spelling.Vocabulary, notices *input.Notices) {
 	cells := 0
 	for _, category := range column.Categories {
-		cells += cc.spellings.CountOf(category)
+		cells += whole.CountOf(category)
 	}
 	all := len(column.Categories)
 	column.Categories = slices.DeleteFunc(column.Categories, func(category string) bool {
-		return category == dataset.OtherCategory || !isCommon(cc.spellings.CountOf(category), cells)
+		return category == dataset.OtherCategory || !isCommon(whole.CountOf(category), cells)
 	})
 	if kept := len(column.Categories); kept < all {
 		column.Categories = append(column.Categories, dataset.OtherCategory)

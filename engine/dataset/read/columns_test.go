@@ -55,14 +55,14 @@ func TestCategoriesBecomeIndices(t *testing.T) {
 
 	later := fromText(t, "city,age\nBern,1\nOSLO,2\n", data.like()).hasRows([]float64{1, 2}, []float64{2, 1}).says("warning", `"Bern"`)
 	equal(t, "later categories", later.Schema().Columns[1].Categories, []string{"Lima", "Oslo", "Bern"})
-	refused(t, customers, read.Options{Categorical: []string{"group"}}, `line 4, column 7 ("group")`, option.Missing)
+	refused(t, customers, read.Options{Categorical: []string{"group"}, Missing: dataset.MissingRefuse}, `line 4, column 7 ("group")`, option.Missing)
 }
 
 func TestMissingValuesAreRefusedOrKeptInPlace(t *testing.T) {
 	for _, mark := range []string{"", "NA", "NaN", "?", "#N/A"} {
 		text := "a,b\n1,2\n" + mark + ",4\n3,6\n"
-		refused(t, text, read.Options{}, `line 3, column 1 ("a")`, option.Missing+" drop")
-		for _, rule := range []dataset.Missing{dataset.MissingDrop, dataset.MissingMean} {
+		refused(t, text, read.Options{Missing: dataset.MissingRefuse}, `line 3, column 1 ("a")`, option.Missing+" drop")
+		for _, rule := range []dataset.Missing{"", dataset.MissingDrop, dataset.MissingMean} {
 			data := fromText(t, text, read.Options{Missing: rule})
 			fromText(t, text, data.like()).hasRows([]float64{1, 2}, []float64{math.NaN(), 4}, []float64{3, 6})
 		}

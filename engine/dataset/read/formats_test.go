@@ -60,7 +60,7 @@ func TestOurNPYReadsBackAndNaNHasAPlace(t *testing.T) {
 		t.Fatal(err)
 	}
 	fromText(t, file.String(), read.Options{Missing: dataset.MissingDrop}).hasRows([]float64{1, 2}, []float64{3, math.NaN()})
-	refused(t, file.String(), read.Options{}, "row 1, column 2", option.Missing)
+	refused(t, file.String(), read.Options{Missing: dataset.MissingRefuse}, "row 1, column 2", option.Missing)
 }
 
 func TestParquetTypes(t *testing.T) {
@@ -69,7 +69,7 @@ func TestParquetTypes(t *testing.T) {
 	equal(t, "dates", data.Kept(), []dataset.TextColumn{
 		{Name: "day", Cells: []string{"2024-01-31", "1969-12-31"}}, {Name: "moment", Cells: []string{"2024-01-31 12:30:00", "2024-02-01 00:00:00"}},
 	})
-	refused(t, testdata(t, "types.parquet"), read.Options{}, `row 0, column 4 ("nullable")`)
+	refused(t, testdata(t, "types.parquet"), read.Options{Missing: dataset.MissingRefuse}, `row 0, column 4 ("nullable")`)
 }
 
 func TestSpreadsheetsGiveStoredNumbersAndNoDates(t *testing.T) {
@@ -92,7 +92,7 @@ func TestSheetsAreChosen(t *testing.T) {
 	}
 	fromText(t, file.String(), read.Options{Columns: []string{"a"}}).hasRows([]float64{0}, []float64{7}).says(`read sheet "First"`, option.Sheet)
 	fromText(t, file.String(), read.Options{Columns: []string{"a"}, Sheet: "second"}).hasRows([]float64{1}, []float64{7})
-	refused(t, file.String(), read.Options{}, `line 6, column 3 ("b")`)
+	refused(t, file.String(), read.Options{Missing: dataset.MissingRefuse}, `line 6, column 3 ("b")`)
 	refused(t, file.String(), read.Options{Sheet: "Third"}, option.Sheet, `"Second"`)
 }
 

@@ -107,7 +107,9 @@ func (f *gapFinder) judge(in *input.File, text string, rules textRules) (isGap b
 
 // gapCount adds up the gaps in the features of a pass's parts.
 type gapCount struct {
-	rows   int
+	rows int
+	// empty counts the rows with no value at all.
+	empty  int
 	names  []string
 	counts []int
 }
@@ -120,6 +122,18 @@ func (g *gapCount) add(c *contents) {
 	g.rows += c.Rows
 	for k := range c.features {
 		g.counts[k] += c.Tallies[k][spelling.Missing].Count
+	}
+	if slices.Contains(g.counts, 0) {
+		return
+	}
+	for i := range c.Rows {
+		k := 0
+		for k < len(c.features) && math.IsNaN(c.Values.At(i*len(c.Tallies)+k)) {
+			k++
+		}
+		if k == len(c.features) {
+			g.empty++
+		}
 	}
 }
 
@@ -139,4 +153,7 @@ func (g *gapCount) report(notices *input.Notices, rule dataset.Missing) {
 		named = append(named, fmt.Sprintf("and some in %d more columns", len(columns)-mostNamed))
 	}
 	notices.Noticef("missing values among %d rows: %s; the rows stay, unless you give "+option.Missing+" drop", g.rows, strings.Join(named, ", "))
+	if g.empty > 0 {
+		notices.Noticef("no model can use a row with no value at all, and there are %d such", g.empty)
+	}
 }

@@ -152,7 +152,7 @@ func TestFaultsAreReportedWithTheirPlace(t *testing.T) {
 		"1,2\n3,4,5\n6,7,8\n":             "line 1: the table has 3 columns but this row has 2",
 		"a,b\n1,2\n\n3,oops\n":            `line 4, column 2 ("b"): "oops" is not a number`,
 		"a,b\n1,2\n3,0x10\n":              `"0x10" is not a number`,
-		"a,b\n1,2\n#DIV/0!,4\n":           `line 3, column 1 ("a"): "#DIV/0!" is not a number`,
+		"a,b\n1,2\n#2b,4\n":               `line 3, column 1 ("a"): "#2b" is not a number`,
 		"a,b,c\n1,2,\"x\ny\"\n3,1e999,\n": `line 4, column 2 ("b"): "1e999" is past the limit`,
 		"a,b\n1,-inf\n":                   `"-inf" is past the limit`,
 		"a,b\n1,2\n3,\"4\n5,6\n":          "line 3: a quotation mark is never closed",

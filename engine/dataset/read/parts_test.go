@@ -117,6 +117,7 @@ func TestPartsAddUpToTheWholeTable(t *testing.T) {
 			ID: "id", Label: "class", Categorical: []string{"kind"}, AnchorColumns: []string{"y"}, Keep: []string{"note"},
 			Missing: dataset.MissingMean, ExactLabels: rapid.Bool().Draw(r, "exact"),
 		}
+		options.MergeLabels = !options.ExactLabels
 		s := source(t, options, path)
 		joined, _ := joinedParts(t, s, s.Parts(rapid.IntRange(1, 3000).Draw(r, "bytes")))
 		if got, want := spelledOut(joined), spelledOut(fromPath(t, path, options).Dataset); got != want {
@@ -188,7 +189,7 @@ func TestAFaultInALaterPartHasItsPlace(t *testing.T) {
 		countingText(199) + "\nr,1,oops,c\n": {Line: 202, Row: 199, Column: 3},
 		broken:                               {Row: 199, Column: 2},
 	} {
-		parts, err := gathered(source(t, read.Options{}, save(t, folder, "in", contents)).Parts(1000))
+		parts, err := gathered(source(t, read.Options{Missing: dataset.MissingRefuse}, save(t, folder, "in", contents)).Parts(1000))
 		var fault *dataset.Error
 		if !errors.As(err, &fault) || len(parts) < 2 {
 			t.Fatalf("got %d parts and %v", len(parts), err)

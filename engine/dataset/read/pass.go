@@ -180,10 +180,10 @@ func commonest(vocabulary *spelling.Vocabulary, texts []string) (sorted []string
 	return sorted
 }
 
-// pooled brings the only part of some data to the settled schema, which differs from its own only by its pools.
-func pooled(only *dataset.Dataset, settled dataset.Schema) (*dataset.Dataset, error) {
-	if !slices.ContainsFunc(settled.Columns, func(column dataset.Column) bool { return column.Pooled }) {
+// settled brings the only part of some data to the categories of the settled schema.
+func (o Options) settled(only *dataset.Dataset, schema dataset.Schema) (*dataset.Dataset, error) {
+	if o.Like != nil {
 		return only, nil
 	}
-	return only.Match(settled)
+	return only.Match(schema)
 }

@@ -30,5 +30,5 @@ func readWhole(options Options, read func(*pass) error) (*dataset.Dataset, error
 	if err := p.run(read); err != nil {
 		return nil, err
 	}
-	return pooled(whole, *p.schema)
+	return options.settled(whole, *p.schema)
 }

@@ -64,7 +64,7 @@ func (s *Source) All() (*dataset.Dataset, error) {
 		parts = append(parts, part)
 	}
 	if len(parts) == 1 {
-		return pooled(parts[0], s.schema)
+		return s.options.settled(parts[0], s.schema)
 	}
 	return dataset.Join(s.schema, parts...)
 }

@@ -117,7 +117,7 @@ func TestTotalsAreFoundAlikeHoweverTheRowsAreRead(t *testing.T) {
 }
 
 func TestAModelAnswersForTheTotalsIfItCan(t *testing.T) {
-	like := fromText(t, shops, read.Options{}).like()
+	like := fromText(t, shops, read.Options{Missing: dataset.MissingRefuse}).like()
 	equal(t, "rows", fromText(t, shops+"Total,122,72,24\n", like).says("holds totals").Len(), 5)
 	equal(t, "rows", fromText(t, shops+"Total,122,72,\n", like).says("left out").Len(), 4)
 	like.Missing = dataset.MissingMean

@@ -61,14 +61,14 @@ func countsByKey(counts map[string]int) map[string]map[string]int {
 	return byKey
 }
 
-// commonSpellings passes over a slip: a spelling in under a tenth of the rows, or in one row of several.
+// commonSpellings passes over a slip: a spelling in under a tenth of the rows, or in just one.
 func commonSpellings(counts map[string]int) (common []string) {
 	rows := 0
 	for _, count := range counts {
 		rows += count
 	}
 	for text, count := range counts {
-		if 10*count >= rows && (count > 1 || rows == len(counts)) {
+		if 10*count >= rows && count > 1 {
 			common = append(common, text)
 		}
 	}
@@ -76,5 +76,5 @@ func commonSpellings(counts map[string]int) (common []string) {
 	return common
 }
 
-// DifferInCase reports whether some of a model's classes or categories were kept apart by case alone.
+// DifferInCase reports whether some of a model's classes were kept apart by case alone.
 func DifferInCase(texts []string) bool { return len(NewIndex(texts).byKey) < len(texts) }

@@ -3,6 +3,7 @@ package spelling
 import (
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // IsMissing reports whether a trimmed text is a mark for no value in a column of any kind.
@@ -37,9 +38,10 @@ func IsMissingNumber(cell []byte) bool {
 }
 
 // IsMissingAmong reports whether a text is a mark for no value beside some labels
-// or categories, because they are two or more numbers.
+// or categories, because they are two or more numbers. None may be one of them, as
+// a dose is, so only punctuation counts.
 func IsMissingAmong(text string, others []string) bool {
-	return IsMissingNumber([]byte(text)) && len(others) > 1 &&
+	return IsMissingNumber([]byte(text)) && !strings.ContainsFunc(text, unicode.IsLetter) && len(others) > 1 &&
 		!slices.ContainsFunc(others, func(other string) bool { return !IsNumeric([]byte(other)) })
 }
 

@@ -31,6 +31,20 @@ func NewCasedVocabulary() *Vocabulary {
 // in the first batch to hold its Key. It reports each set of spellings that grew.
 func (v *Vocabulary) Unify(texts []string, report func(spellings []string)) []string {
 	counts := Count(texts)
+	v.Add(counts, report)
+	chosen := map[string]string{}
+	for text := range counts {
+		chosen[text] = v.settled[v.key(text)]
+	}
+	unified := make([]string, len(texts))
+	for i, text := range texts {
+		unified[i] = chosen[text]
+	}
+	return unified
+}
+
+// Add takes in a batch that has been counted, and reports as Unify does.
+func (v *Vocabulary) Add(counts map[string]int, report func(spellings []string)) {
 	grown := map[string]bool{}
 	for text, count := range counts {
 		v.counts[text] += count
@@ -49,15 +63,6 @@ func (v *Vocabulary) Unify(texts []string, report func(spellings []string)) []st
 			report(spellings)
 		}
 	}
-	chosen := map[string]string{}
-	for text := range counts {
-		chosen[text] = v.settled[v.key(text)]
-	}
-	unified := make([]string, len(texts))
-	for i, text := range texts {
-		unified[i] = chosen[text]
-	}
-	return unified
 }
 
 // Commonest returns the commonest spelling of a text in all the batches, less

@@ -87,7 +87,7 @@ func (t *Tally) Split() (numbers, words int) {
 func (t *Tally) HoldsText() bool {
 	const cellsPerStray = 20
 	numbers, words := t.Split()
-	return cellsPerStray*words > numbers+words && (words > 1 || numbers < 2)
+	return cellsPerStray*words > numbers+words && (words > 1 || numbers == 0)
 }
 
 // IsEmpty reports whether all of so many cells were missing.
