@@ -95,7 +95,7 @@ func readImages(images, labels string, like *dataset.Schema) (*dataset.Dataset, 
 	if images == "" {
 		return nil, errors.New("labels need their images: name both files")
 	}
-	data, err := read.File(images, read.Options{LabelsFile: labels, Like: like})
+	data, err := read.File(images, read.Options{LabelsFile: labels, Like: like, Missing: dataset.MissingRefuse})
 	if err == nil && (len(data.Schema().ImageShape) != 2 || data.Classes() == nil) {
 		err = data.Errorf(-1, "this needs grey images with labels, such as MNIST's pair of IDX files")
 	}
