@@ -65,7 +65,7 @@ func TestOurNPYReadsBackAndNaNHasAPlace(t *testing.T) {
 
 func TestParquetTypes(t *testing.T) {
 	data := fromPath(t, "testdata/types.parquet", read.Options{Missing: dataset.MissingMean, Keep: []string{"day", "moment"}})
-	data.hasRows([]float64{0.5, -1.5, 1<<32 - 1, math.NaN(), -12.34}, []float64{math.NaN(), 2, 0, -7, 0.1}).says(`"day", "moment", "flag"`, `"list"`)
+	data.hasRows([]float64{0.5, -1.5, 1<<32 - 1, math.NaN(), -12.34, 1}, []float64{math.NaN(), 2, 0, -7, 0.1, 0}).says(`"day", "moment"`, `"list"`)
 	equal(t, "dates", data.Kept(), []dataset.TextColumn{
 		{Name: "day", Cells: []string{"2024-01-31", "1969-12-31"}}, {Name: "moment", Cells: []string{"2024-01-31 12:30:00", "2024-02-01 00:00:00"}},
 	})

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"encoding/hex"
 	"fmt"
+	"math"
 	"math/big"
 	"strconv"
 	"time"
@@ -12,11 +13,18 @@ import (
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/format"
 
+	"github.com/topolearn/topolearn/engine/dataset/read/internal/sniff"
 	"github.com/topolearn/topolearn/internal/fileout"
 )
 
+// parquetFloat takes the values that are numbers whatever their annotation. A boolean is 0 or 1.
 func parquetFloat(v parquet.Value) (value float64, ok bool) {
 	switch v.Kind() {
+	case parquet.Boolean:
+		if v.Boolean() {
+			return 1, true
+		}
+		return 0, true
 	case parquet.Float:
 		return float64(v.Float()), true
 	case parquet.Double:
@@ -49,14 +57,13 @@ func parquetText(v parquet.Value, of parquet.Type) string {
 	if v.IsNull() {
 		return ""
 	}
+	if v.Kind() == parquet.Boolean {
+		return strconv.FormatBool(v.Boolean())
+	}
 	if value, ok := parquetFloat(v); ok {
-		return fileout.Number(value)
+		return numberCell(value)
 	}
-	var logical format.LogicalTypeValue
-	if annotation := of.LogicalType(); annotation != nil {
-		logical = annotation.Value
-	}
-	switch logical := logical.(type) {
+	switch logical := logicalType(of).(type) {
 	case *format.DateType:
 		return time.Unix(0, 0).UTC().AddDate(0, 0, int(v.Int32())).Format(time.DateOnly)
 	case *format.TimestampType:
@@ -67,7 +74,7 @@ func parquetText(v parquet.Value, of parquet.Type) string {
 		value, _ := strconv.ParseFloat(fmt.Sprintf("%ve%d", unscaled(v), -logical.Scale), 64)
 		return fileout.Number(value)
 	case *format.Float16Type:
-		return fileout.Number(float64(halfFloat(binary.LittleEndian.Uint16(v.ByteArray()))))
+		return numberCell(parquetHalf(v))
 	case *format.IntType:
 		if !logical.IsSigned && v.Kind() == parquet.Int32 {
 			return strconv.FormatUint(uint64(v.Uint32()), 10)
@@ -79,6 +86,38 @@ func parquetText(v parquet.Value, of parquet.Type) string {
 		return "0x" + hex.EncodeToString(v.Bytes())
 	}
 	return v.String()
+}
+
+// logicalType is nil for a type with no annotation.
+func logicalType(of parquet.Type) format.LogicalTypeValue {
+	if annotation := of.LogicalType(); annotation != nil {
+		return annotation.Value
+	}
+	return nil
+}
+
+// numberCell is empty for NaN, since only an empty cell is a missing label in a format that has nulls.
+func numberCell(value float64) string {
+	if math.IsNaN(value) {
+		return ""
+	}
+	return fileout.Number(value)
+}
+
+func parquetHalf(v parquet.Value) float64 {
+	return float64(halfFloat(binary.LittleEndian.Uint16(v.ByteArray())))
+}
+
+// numberDecoder returns the quickest way to read a type whose values are all numbers.
+func numberDecoder(of parquet.Type) func(parquet.Value) float64 {
+	if _, isHalf := logicalType(of).(*format.Float16Type); isHalf {
+		return parquetHalf
+	}
+	if integer, ok := logicalType(of).(*format.IntType); ok && !integer.IsSigned && of.Kind() == parquet.Int32 {
+		return func(v parquet.Value) float64 { return float64(v.Uint32()) }
+	}
+	var unused sniff.Tally
+	return func(v parquet.Value) float64 { return parquetNumber(v, of, &unused, 0) }
 }
 
 func instant(v parquet.Value, unit format.TimeUnit) time.Time {
