@@ -19,6 +19,8 @@ func ReadFolder(in *Input, to Sink) error {
 		return readParquetFolder(in, found, to)
 	case found.pictures == 0 && slices.ContainsFunc(found.others, isTableName):
 		return refuseFolderOfTables(in, found.others)
+	case found.pictures == 0 && slices.ContainsFunc(found.empty, hasParquetName):
+		return in.NoRows()
 	}
 	return readPictureFolder(in, to)
 }

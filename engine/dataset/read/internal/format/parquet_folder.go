@@ -14,9 +14,11 @@ import (
 	"github.com/topolearn/topolearn/internal/option"
 )
 
+func hasParquetName(path string) bool { return strings.EqualFold(filepath.Ext(path), ".parquet") }
+
 // isParquetPart goes by the name too, so that a damaged part is reported and not passed over.
 func isParquetPart(path string) (is bool, err error) {
-	if strings.EqualFold(filepath.Ext(path), ".parquet") {
+	if hasParquetName(path) {
 		return true, nil
 	}
 	err = input.Open(path, &input.Notices{}, func(file *input.File) error {
@@ -43,11 +45,28 @@ func readParquetFolder(in *Input, found *folderContents, to Sink) error {
 	if found.others != nil {
 		in.Noticef("left out for not being Parquet: %s", quote.List(found.others...))
 	}
+	if plain := plainFolders(found.parquet); plain != nil {
+		in.Noticef("the names of the subfolders %s are not read: one makes a column only if it is called column=value", quote.List(plain...))
+	}
 	var sources []parquetSource
 	for _, path := range found.parquet {
 		sources = append(sources, partOfFolder(in, path))
 	}
 	return readParquetTable(in, sources, to)
+}
+
+// plainFolders lists those that are not partitions, such as train and test.
+func plainFolders(paths []string) (plain []string) {
+	for _, path := range paths {
+		plain = append(plain, slices.DeleteFunc(foldersOf(path), func(folder string) bool { return strings.Contains(folder, "=") })...)
+	}
+	slices.Sort(plain)
+	return slices.Compact(plain)
+}
+
+func foldersOf(path string) []string {
+	steps := strings.Split(path, "/")
+	return steps[:len(steps)-1]
 }
 
 // partOfFolder is opened several times, and must be the same file each time.
@@ -78,8 +97,7 @@ type partition struct {
 }
 
 func partitionsOf(path string) (partitions []partition) {
-	folders := strings.Split(path, "/")
-	for _, folder := range folders[:len(folders)-1] {
+	for _, folder := range foldersOf(path) {
 		name, value, isPartition := strings.Cut(folder, "=")
 		if !isPartition || name == "" {
 			continue
