@@ -7,6 +7,7 @@ import (
 	"encoding/csv"
 	"io"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -25,6 +26,15 @@ type workbook struct {
 	in      *Input
 	book    *excelize.File
 	archive *zip.Reader
+	// textsChecked says that the table of texts, which all the sheets share, is known to be sound.
+	textsChecked bool
+}
+
+// sheet is the cells of a worksheet. A merged cell has its value only at its top left.
+type sheet struct {
+	name   string
+	rows   [][]string
+	merges []merge
 }
 
 // readWorkbook spells a sheet out as text, a line for each of its rows, so that
@@ -66,47 +76,52 @@ func readSheet(in *Input, whole io.Reader, archive *zip.Reader) (_ [][]string, e
 	}
 	showNumbersPlainly(book)
 	w := &workbook{in: in, book: book, archive: archive}
-	sheet, rows, err := w.chooseSheet()
-	if sheets := book.GetSheetList(); err == nil && len(sheets) > 1 && in.Sheet == "" {
-		in.Noticef("read sheet %s of %s; "+option.Sheet+" chooses another", quote.List(sheet), quote.List(sheets...))
+	chosen, err := w.chooseSheet()
+	if err != nil {
+		return nil, err
 	}
-	return rows, err
+	if sheets := book.GetSheetList(); len(sheets) > 1 && in.Sheet == "" {
+		in.Noticef("read sheet %s of %s; "+option.Sheet+" chooses another", quote.List(chosen.name), quote.List(sheets...))
+	}
+	return chosen.unmerged(in)
 }
 
-// chooseSheet reads the sheet that was asked for, or else the first that shows anything.
-func (w *workbook) chooseSheet() (sheet string, rows [][]string, err error) {
-	in, book := w.in, w.book
-	wanted := in.Sheet
-	for _, sheet := range book.GetSheetList() {
-		if visible, _ := book.GetSheetVisible(sheet); wanted == "" && !visible || wanted != "" && !strings.EqualFold(sheet, wanted) {
-			continue
-		}
-		if rows, err = w.checkedCells(sheet); err != nil {
-			return "", nil, err
-		}
-		if len(rows) > 0 || wanted != "" {
-			return sheet, rows, nil
-		}
-	}
+// chooseSheet reads the sheet that was asked for, or else the first that shows data.
+func (w *workbook) chooseSheet() (*sheet, error) {
+	names, wanted := w.book.GetSheetList(), w.in.Sheet
 	if wanted == "" {
-		return "", nil, in.NoRows()
+		return w.firstSheetOfData(slices.DeleteFunc(names, w.isHidden))
 	}
-	return "", nil, in.Errorf(0, option.Sheet+": there is no sheet %s: give one of %s", quote.List(wanted), quote.List(book.GetSheetList()...))
+	at := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, wanted) })
+	if at < 0 {
+		return nil, w.in.Errorf(0, option.Sheet+": there is no sheet %s: give one of %s", quote.List(wanted), quote.List(names...))
+	}
+	return w.checkedSheet(names[at])
 }
 
-// checkedCells checks the sheet's XML while it reads the cells, so that the check adds no wait.
-func (w *workbook) checkedCells(sheet string) ([][]string, error) {
-	members, err := w.membersOf(sheet)
+func (w *workbook) isHidden(name string) bool {
+	visible, _ := w.book.GetSheetVisible(name)
+	return !visible
+}
+
+// checkedSheet checks the sheet's XML while it reads the cells, so that the check adds no wait.
+func (w *workbook) checkedSheet(name string) (*sheet, error) {
+	member, err := w.sheetMember(name)
 	if err != nil {
 		return nil, w.in.Unreadable(err)
 	}
+	s := &sheet{name: name}
 	malformed := make(chan error, 1)
-	go func() { malformed <- w.checkXML(members) }()
-	rows, err := w.sheetCells(sheet)
+	go func() {
+		var fault error
+		s.merges, fault = w.checkedMerges(member)
+		malformed <- fault
+	}()
+	s.rows, err = w.sheetCells(name)
 	if fault := <-malformed; fault != nil {
 		return nil, w.in.Unreadable(fault)
 	}
-	return rows, err
+	return s, err
 }
 
 // sheetCells takes numbers as they are stored, since they are shown rounded,

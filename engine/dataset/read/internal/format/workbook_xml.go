@@ -11,28 +11,36 @@ import (
 	"strings"
 )
 
-// checkXML reports XML that is malformed or ends early. The row cursor of
-// excelize takes such a fault for the end of the sheet.
-func (w *workbook) checkXML(members []*zip.File) error {
-	for _, member := range members {
-		if err := w.decode(member, &struct{}{}); err != nil {
-			return err
-		}
+// checkedMerges finds a sheet's merged cells, which excelize would only give after
+// loading all the sheet. It also reports XML that is malformed or ends early, since
+// the row cursor of excelize takes such a fault for the end of the sheet.
+func (w *workbook) checkedMerges(member *zip.File) (merges []merge, err error) {
+	var worksheet struct {
+		Merges []struct {
+			Ref string `xml:"ref,attr"`
+		} `xml:"mergeCells>mergeCell"`
 	}
-	return nil
-}
-
-// membersOf returns those that hold a sheet's cells: its own, and the table of
-// texts that all the sheets share.
-func (w *workbook) membersOf(sheet string) ([]*zip.File, error) {
-	own, err := w.sheetMember(sheet)
-	if err != nil {
+	if err := w.decode(member, &worksheet); err != nil {
 		return nil, err
 	}
-	if texts := w.member("xl/sharedStrings.xml"); texts != nil && texts.UncompressedSize64 > 0 {
-		return []*zip.File{own, texts}, nil
+	for _, stored := range worksheet.Merges {
+		m, err := parseMerge(stored.Ref)
+		if err != nil {
+			return nil, err
+		}
+		merges = append(merges, m)
 	}
-	return []*zip.File{own}, nil
+	return merges, w.checkTexts()
+}
+
+// checkTexts looks once at the table of texts that all the sheets share.
+func (w *workbook) checkTexts() error {
+	texts := w.member("xl/sharedStrings.xml")
+	if w.textsChecked || texts == nil || texts.UncompressedSize64 == 0 {
+		return nil
+	}
+	w.textsChecked = true
+	return w.decode(texts, &struct{}{})
 }
 
 // sheetMember finds a sheet's XML through the workbook's relationships (ECMA-376, part 2).
