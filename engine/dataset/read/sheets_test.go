@@ -97,6 +97,7 @@ func TestAHeaderWithMergedGroupsIsOneRow(t *testing.T) {
 		{"Title\nclass,gdp,,pop\n,2020,2021,2020,2021\n", []string{"A1:E1", "A2:A3", "B2:C2", "D2:E2"}, []string{"gdp 2020", "gdp 2021", "pop 2020", "pop 2021"}},
 		{",2020,,2021\nclass,H1,H2,H1,H2\n", []string{"B1:C1", "D1:E1"}, []string{"2020 H1", "2020 H2", "2021 H1", "2021 H2"}},
 		{"class,all\n,p,,q\n,x,y,x,z\n", []string{"A1:A3", "B1:E1", "B2:C2", "D2:E2"}, []string{"all p x", "y", "all q x", "z"}},
+		{"class,gdp,,pop\n,1,2,1,2\n", []string{"B1:C1", "D1:E1"}, []string{"gdp 1", "gdp 2", "pop 1", "pop 2"}},
 		// pandas writes the names of the levels at the left, and that of the index below.
 		{"part,p,,q\naxis,w,x,y,z\nclass\n", []string{"B1:C1", "D1:E1"}, []string{"w", "x", "y", "z"}},
 	} {

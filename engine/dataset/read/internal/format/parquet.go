@@ -9,10 +9,11 @@ import (
 	"github.com/topolearn/topolearn/engine/internal/spelling"
 )
 
-// A block is the rows that are read at once, column after column.
+// A block is the rows that are read at once, field after field. Only long lists
+// make it shorter, since each change of field costs time.
 const (
-	parquetBlockRows  = 1024
-	parquetBlockCells = 1 << 19
+	parquetBlockRows      = 256
+	parquetBlockListCells = 1 << 19
 )
 
 func isParquet(in *Input) bool { return in.StartsWith("PAR1\x15") }
@@ -91,7 +92,10 @@ func (r *parquetReader) readGroup(group parquetGroup) error {
 	}
 	defer columns.close()
 	width := len(r.wanted.Numeric)
-	blockRows := min(parquetBlockRows, parquetBlockCells/(width+1)+1)
+	blockRows := parquetBlockRows
+	if inLists := width - len(columns.numbers); inLists > 0 {
+		blockRows = min(blockRows, parquetBlockListCells/inLists+1)
+	}
 	for left := group.rows; left > 0; {
 		count := min(left, r.end-r.part.First-r.part.Rows, blockRows)
 		r.block = slices.Grow(r.block[:0], count*width)[:count*width]

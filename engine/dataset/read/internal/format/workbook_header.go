@@ -25,7 +25,7 @@ func (s *sheet) joinHeader(in *Input) (Span, error) {
 		if groups == nil {
 			break
 		}
-		if s.continuesHeader(header) {
+		if s.continuesHeader(header) || s.repeatsUnder(groups) {
 			header.End++
 			continue
 		}
@@ -98,6 +98,16 @@ func (s *sheet) continuesHeader(header Span) bool {
 		return true
 	}
 	return !s.hasNumbers(next) && slices.ContainsFunc(s.rows[next:], func(row []string) bool { return slices.ContainsFunc(row, isNumberCell) })
+}
+
+// repeatsUnder reports whether the next row has the same cells under each of
+// several groups, as years are, and nothing else.
+func (s *sheet) repeatsUnder(groups []merge) bool {
+	row := s.rows[groups[0].top+1]
+	under := func(group merge) []string { return row[group.left:min(group.right+1, len(row))] }
+	first := under(groups[0])
+	differs := func(group merge) bool { return !slices.Equal(under(group), first) }
+	return len(groups) > 1 && first[0] != first[1] && !slices.ContainsFunc(groups, differs) && countFilled(row) == len(groups)*len(first)
 }
 
 func (s *sheet) hasNumbers(i int) bool { return slices.ContainsFunc(s.rows[i], isNumberCell) }
