@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"io/fs"
 	"math"
 	"os"
 	"runtime/debug"
@@ -59,12 +60,28 @@ func (m memoryFlag) forTraining(files []string, processes int) int64 {
 		if err != nil || path == "-" || !file.Mode().IsRegular() && !file.IsDir() {
 			return limit
 		}
-		size += file.Size()
+		size += storedBytes(path, file)
 	}
 	if size < limit/mostGrowth {
 		return 0
 	}
 	return limit
+}
+
+// storedBytes counts a folder by the files in it.
+func storedBytes(path string, file os.FileInfo) (size int64) {
+	if !file.IsDir() {
+		return file.Size()
+	}
+	folder := os.DirFS(path)
+	// The reader reports what cannot be listed.
+	_ = fs.WalkDir(folder, ".", func(inner string, _ fs.DirEntry, _ error) error {
+		if info, err := fs.Stat(folder, inner); err == nil {
+			size += info.Size()
+		}
+		return nil
+	})
+	return size
 }
 
 // collectWithin has the garbage collector keep to a limit, if there is one. Under

@@ -22,7 +22,7 @@ func sameFile(a, b string) bool {
 }
 
 // reads reports whether an input takes in the regular file at a path, by any
-// name. The input may be a pattern, a folder of pictures, or - for standard input.
+// name. The input may be a pattern, a folder, or - for standard input.
 func reads(input, path string) bool {
 	file, err := os.Stat(path)
 	if err != nil || !file.Mode().IsRegular() {
@@ -35,12 +35,12 @@ func reads(input, path string) bool {
 	// A name that is no valid pattern still stands for itself.
 	matches, _ := filepath.Glob(input)
 	return slices.ContainsFunc(append(matches, input), func(match string) bool {
-		return sameFile(match, path) || isPicture(path) && holds(match, path, true)
+		return sameFile(match, path) || isReadInFolders(path) && holds(match, path, true)
 	})
 }
 
-func isPicture(path string) bool {
-	return slices.Contains([]string{".png", ".jpg", ".jpeg", ".pgm"}, extension(path))
+func isReadInFolders(path string) bool {
+	return slices.Contains([]string{".png", ".jpg", ".jpeg", ".pgm", ".parquet"}, extension(path))
 }
 
 // holds looks for a file in a folder as the reader of pictures would: it passes
