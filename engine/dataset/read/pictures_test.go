@@ -32,7 +32,7 @@ func TestAFolderHasASubfolderForEachClass(t *testing.T) {
 	folder := t.TempDir()
 	save(t, folder, "cat/10.pgm", smallPGM)
 	save(t, folder, "cat/2.PGM", "P2 2 1 15\n0 15\n")
-	save(t, folder, "cat/3.pgm", "P5 2 1 65535\n\x80\x80\xff\xff")
+	save(t, folder, "cat/3.pgm", "P5 2 1 2\n\x01\x02")
 	save(t, folder, "dog/a.png", encoded(t, png.Encode, color.Gray{Y: 7}, color.Transparent))
 	save(t, folder, "dog/b.jpg", encoded(t, func(w io.Writer, m image.Image) error { return jpeg.Encode(w, m, &jpeg.Options{Quality: 100}) }, color.Black, color.Black))
 	save(t, folder, "dog/._a.png", "not a picture")

@@ -12,11 +12,14 @@ import (
 	"github.com/topolearn/topolearn/engine/internal/quote"
 )
 
-func isArchive(in *Input) bool { return in.StartsWith("PK\x03\x04") }
+// isArchive also knows an empty one, which is only the end of its directory.
+func isArchive(in *Input) bool { return in.StartsWith("PK\x03\x04") || in.StartsWith("PK\x05\x06") }
 
-// readArchive reads the two formats that are zip files: .xlsx and .npz.
+// readArchive reads the formats that are zip files: .xlsx, .npz, and a table that was zipped.
 func readArchive(in *Input, to Sink) error {
-	in.cannotStream("an .xlsx or .npz file")
+	if !in.CanSeek() {
+		in.cannotStream("a piped or compressed .xlsx, .npz or .zip file")
+	}
 	whole, err := in.whole()
 	if err != nil {
 		return err
@@ -25,26 +28,50 @@ func readArchive(in *Input, to Sink) error {
 	if err != nil {
 		return in.Unreadable(err)
 	}
-	arrays, isWorkbook := npz{}, false
 	for _, member := range archive.File {
-		if member.CompressedSize64 > uint64(whole.Size()) || member.UncompressedSize64 > deflateRatio*member.CompressedSize64 {
-			return in.Errorf(0, "%s declares %d bytes, more than the archive can hold: save it again", quote.List(member.Name), member.UncompressedSize64)
+		if err := checkMember(in, member, whole.Size()); err != nil {
+			return err
 		}
-		if name, ok := strings.CutSuffix(member.Name, ".npy"); ok {
-			arrays[name] = member
-		}
-		isWorkbook = isWorkbook || member.Name == "xl/workbook.xml"
 	}
 	if err := checkNames(archive, whole); err != nil {
 		return in.Unreadable(err)
 	}
+	members := visibleMembers(archive)
+	arrays := npz{}
+	for _, member := range members {
+		if name, ok := strings.CutSuffix(member.Name, ".npy"); ok {
+			arrays[name] = member
+		}
+	}
 	switch {
-	case isWorkbook:
+	case slices.ContainsFunc(members, func(m *zip.File) bool { return m.Name == "xl/workbook.xml" }):
+		in.cannotStream("an .xlsx or .npz file")
 		return readWorkbook(in, whole, archive, to)
 	case len(arrays) > 0:
+		in.cannotStream("an .xlsx or .npz file")
 		return readNPZ(in, arrays, to)
 	}
-	return in.Errorf(0, "the archive is neither .xlsx nor .npz: unpack it, or save it as one of those or as CSV")
+	for _, f := range foreignArchives {
+		if slices.ContainsFunc(members, func(m *zip.File) bool { return strings.HasSuffix(m.Name, f.member) }) {
+			return refuseForeign(in, f.name, f.mend)
+		}
+	}
+	return readZippedTable(in, members, to)
+}
+
+// checkMember refuses one that cannot be unpacked, or whose size cannot be true.
+func checkMember(in *Input, member *zip.File, archiveBytes int64) error {
+	const encryptedFlag = 1
+	name := quote.List(member.Name)
+	switch {
+	case member.Flags&encryptedFlag != 0:
+		return in.Errorf(0, "%s is locked with a password: unpack the archive", name)
+	case member.Method != zip.Store && member.Method != zip.Deflate:
+		return in.Errorf(0, "%s is packed by zip's method %d, and only Deflate can be read: unpack the archive", name, member.Method)
+	case member.CompressedSize64 > uint64(archiveBytes) || member.UncompressedSize64 > deflateRatio*member.CompressedSize64:
+		return in.Errorf(0, "%s declares %d bytes, more than the archive can hold: save it again", name, member.UncompressedSize64)
+	}
+	return nil
 }
 
 // checkNames compares each name in the archive's directory with the copy in the

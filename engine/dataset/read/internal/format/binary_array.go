@@ -63,7 +63,7 @@ func readBinaryArray(in *Input, to Sink) error {
 	}
 	comesWhole := b.fortran && !in.CanSeek()
 	if comesWhole {
-		in.cannotStream("a piped or gzipped array in Fortran order")
+		in.cannotStream("a piped or compressed array in Fortran order")
 	}
 	h := sniff.UnnamedHeading(b.columns)
 	if in.First == nil && b.isTabular() && !comesWhole {
@@ -166,7 +166,7 @@ func (b *binaryArray) bytesOf(rows Span) (io.Reader, error) {
 	case in.CanSeek() && in.Length > declared && size > 0:
 		return nil, b.tooLong()
 	case b.fortran && rows != b.all() && !in.CanSeek():
-		return nil, in.Errorf(0, "a gzipped array in Fortran order cannot be read by range: unpack it")
+		return nil, in.Errorf(0, "a compressed array in Fortran order cannot be read by range: unpack it")
 	case b.fortran && rows != b.all():
 		var strips []io.Reader
 		for j := range b.columns {
@@ -184,7 +184,7 @@ func (b *binaryArray) bytesOf(rows Span) (io.Reader, error) {
 	return in, nil
 }
 
-// checkEnd reads on after the last row, because gzip and zip check their sums there.
+// checkEnd reads on after the last row, because a compressed file has its checksum there.
 func (b *binaryArray) checkEnd() error {
 	if b.next < b.rows {
 		return nil

@@ -12,7 +12,8 @@ import (
 
 const (
 	valuesPerRead = 1 << 15
-	// deflateRatio is the most that gzip can shrink anything by.
+	// deflateRatio is the most that gzip or zip can shrink anything by. bzip2 and
+	// zstd can do more, but a header is trusted no further under them.
 	deflateRatio = 1032
 	// trustedValues is how much of a header's claim is allocated in advance
 	// where the file's size cannot back it.
@@ -63,7 +64,7 @@ func halfFloat(bits uint16) float32 {
 // and otherwise only as they arrive, so that a false header costs nothing.
 func decodeValues[T dataset.Number](in *input.File, r io.Reader, count, size int, decode func([]byte) T) (matrix[T], error) {
 	backed := in.Length / int64(size)
-	if in.Gzipped {
+	if in.Compressed {
 		backed *= deflateRatio
 	}
 	values := make(matrix[T], 0, min(int64(count), max(backed, trustedValues)))

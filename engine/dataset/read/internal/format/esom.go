@@ -2,9 +2,11 @@ package format
 
 import (
 	"bytes"
+	"slices"
 	"strconv"
 
 	"github.com/topolearn/topolearn/engine/dataset/read/internal/sniff"
+	"github.com/topolearn/topolearn/engine/internal/spelling"
 )
 
 // The column types of an ESOM .lrn file. Columns of any other type are unused.
@@ -66,6 +68,10 @@ func readESOM(in *Input, to Sink) error {
 	}
 	l := spacedLayout(in, width)
 	l.declaredRows = rows
+	if tabbed := sniff.Separator('\t').Rows(in.text.Uncommented()); types != nil && width > 1 && len(tabbed) > 0 && fitsTabs(tabbed[0].Cells, width) {
+		l.Separator = '\t'
+		l.tidy = lrnCells
+	}
 	if types != nil && len(header) > 3 {
 		// Names may hold spaces if tabs separate them.
 		cells := sniff.Separator('\t').Split(nil, header[3].Text)
@@ -88,4 +94,30 @@ func readESOM(in *Input, to Sink) error {
 		}
 	}
 	return l.read(in, to)
+}
+
+// fitsTabs reports whether tabs alone cut a row of a .lrn into its columns. The
+// format asks for tabs, so a cell may hold spaces, but some writers mix the two.
+func fitsTabs(cells [][]byte, width int) bool {
+	return len(cells) >= width && sniff.FilledWidth(cells) <= width && !slices.ContainsFunc(cells, holdsSeveralNumbers)
+}
+
+func holdsSeveralNumbers(cell []byte) bool {
+	if bytes.IndexByte(cell, ' ') < 0 {
+		return false
+	}
+	words := bytes.Fields(cell)
+	return len(words) > 1 && !slices.ContainsFunc(words, func(word []byte) bool { return !spelling.IsNumeric(word) })
+}
+
+// lrnCells cuts a row at its spaces too, if its tabs do not give the table's width.
+func lrnCells(cells [][]byte, width int) [][]byte {
+	switch {
+	case sniff.IsComment(cells[0]):
+		// A comment is passed over only if it cannot be a row.
+		return cells[:1]
+	case fitsTabs(cells, width):
+		return cells
+	}
+	return sniff.Spaces.Split(nil, bytes.Join(cells, []byte(" ")))
 }

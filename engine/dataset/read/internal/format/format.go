@@ -2,7 +2,7 @@
 // file's columns and then its rows.
 //
 // To add a format, write a file with its two functions, and list them in
-// binaryFormats or textFormats. Most need only fill in an array, as picture.go
+// binaryFormats, declaredFormats or textFormats. Most need only fill in an array, as picture.go
 // does, or a table's layout, as sompak.go does; parquet.go makes its own parts.
 package format
 
@@ -21,13 +21,18 @@ type reader struct {
 	read func(*Input, Sink) error
 }
 
-// binaryFormats are tried in order on a file's first bytes. Any other file is text.
+// binaryFormats are tried in order on the first bytes of all but an archive. Any other file is text.
 var binaryFormats = []reader{
 	{isBinaryArray, readBinaryArray},
-	{isArchive, readArchive},
 	{isParquet, readParquet},
 	{isPicture, readPicture},
 	{isModel, refuseModel},
+}
+
+// declaredFormats are text that names its format at the top, and has its own rules for quotes.
+var declaredFormats = []reader{
+	{isARFF, readARFF},
+	{isMatrixMarket, readMatrixMarket},
 }
 
 // textFormats are tried in order on the first records. Any other text is a plain table.
@@ -79,14 +84,22 @@ func (w Wanted) newPart(first int) *Part {
 
 // Read finds the input's format, and gives its rows to the sink.
 func Read(in *Input, to Sink) error {
-	if !isArchive(in) {
-		in.noticeUnused(option.Sheet, in.Sheet, "a workbook")
-		in.noticeUnused(option.Array, in.Array, "an .npz archive")
+	if isArchive(in) {
+		return readArchive(in, to)
 	}
+	in.noticeUnused(option.Sheet, in.Sheet, "a workbook")
+	in.noticeUnused(option.Array, in.Array, "an .npz archive")
 	return readAs(binaryFormats, readText, in, to)
 }
 
-func readText(in *Input, to Sink) (err error) {
+func readText(in *Input, to Sink) error {
+	if err := checkNotForeign(in); err != nil {
+		return err
+	}
+	return readAs(declaredFormats, readRecords, in, to)
+}
+
+func readRecords(in *Input, to Sink) (err error) {
 	if in.text, err = sniff.NewRecords(in.File, in.Options); err != nil {
 		return err
 	}

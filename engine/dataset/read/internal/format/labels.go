@@ -26,8 +26,13 @@ type Labels struct {
 // OpenLabels reads no more than the header of an array.
 func OpenLabels(in *Input) (f *Labels, err error) {
 	f = &Labels{in: in}
-	if isBinaryArray(in) {
+	switch {
+	case isBinaryArray(in):
 		f.stored, err = openBinaryArray(in.File)
+	case isArchive(in) || isParquet(in):
+		err = in.Errorf(0, "labels cannot be read from .xlsx, .npz, .zip or Parquet: give them as .npy, or as text with one a line")
+	default:
+		err = checkNotForeign(in)
 	}
 	return f, err
 }

@@ -15,31 +15,47 @@ import (
 // npz is the arrays of a NumPy archive, by name.
 type npz map[string]*zip.File
 
-// withArray opens an array as a file of its own.
-func withArray(in *Input, member *zip.File, use func(*binaryArray) error) error {
+// withArrayFile opens an array as a file of its own.
+func withArrayFile(in *Input, member *zip.File, use func(*input.File) error) error {
 	r, err := member.Open()
 	if err != nil {
 		return in.Unreadable(err)
 	}
 	defer func() { _ = r.Close() }()
-	b, err := openBinaryArray(&input.File{Reader: bufio.NewReader(r), Name: in.Name + ":" + member.Name, Length: int64(member.UncompressedSize64)})
-	if err != nil {
-		return err
-	}
-	return use(b)
+	return use(&input.File{Reader: bufio.NewReader(r), Name: in.Name + ":" + member.Name, Length: int64(member.UncompressedSize64)})
 }
 
-// readNPZ takes the rows from one array. Input.Label may name another.
-func readNPZ(in *Input, arrays npz, to Sink) error {
+// withArray opens an array of rows, and reads its header.
+func withArray(in *Input, member *zip.File, use func(*binaryArray) error) error {
+	return withArrayFile(in, member, func(file *input.File) error {
+		b, err := openBinaryArray(file)
+		if err != nil {
+			return err
+		}
+		return use(b)
+	})
+}
+
+// readRows returns the rows, and the names of the arrays that they came from.
+func (arrays npz) readRows(in *Input) (a *array, used []string, err error) {
+	if arrays.isSciPy() && in.Array == "" {
+		a, err = readSciPy(in, arrays)
+		return a, scipyArrays, err
+	}
 	name, err := chooseArray(in, arrays)
 	if err != nil {
-		return err
+		return nil, nil, err
 	}
-	var a *array
 	err = withArray(in, arrays[name], func(b *binaryArray) (err error) {
 		a, err = b.read(b.all(), sniff.UnnamedHeading(b.columns))
 		return err
 	})
+	return a, []string{name}, err
+}
+
+// readNPZ takes the rows from one array, or from SciPy's sparse matrix. Input.Label may name another array.
+func readNPZ(in *Input, arrays npz, to Sink) error {
+	a, used, err := arrays.readRows(in)
 	if err != nil {
 		return err
 	}
@@ -47,7 +63,7 @@ func readNPZ(in *Input, arrays npz, to Sink) error {
 	if label == "" && in.Like != nil {
 		label = in.Like.LabelColumn
 	}
-	others := slices.DeleteFunc(slices.Sorted(maps.Keys(arrays)), func(other string) bool { return other == name })
+	others := slices.DeleteFunc(slices.Sorted(maps.Keys(arrays)), func(other string) bool { return slices.Contains(used, other) })
 	switch {
 	case arrays[label] != nil:
 		a.LabelArray = label
@@ -57,8 +73,10 @@ func readNPZ(in *Input, arrays npz, to Sink) error {
 		})
 	case label != "" && in.First != nil && in.First.LabelArray == label:
 		err = in.Errorf(0, "there is no array %s, as there is in %s: give every file its labels", quote.List(label), in.First.Name)
+	case len(others) > 0 && len(used) > 1:
+		in.Noticef("read the sparse matrix and not %s; "+option.Label+" may name an array of labels", quote.List(others...))
 	case len(others) > 0:
-		in.Noticef("read array %s and not %s; "+option.Label+" may name an array of labels", quote.List(name), quote.List(others...))
+		in.Noticef("read array %s and not %s; "+option.Label+" may name an array of labels", quote.List(used...), quote.List(others...))
 	}
 	if err != nil {
 		return err

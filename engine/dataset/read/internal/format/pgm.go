@@ -15,13 +15,13 @@ import (
 // width, the height and the value of white, with comments anywhere between.
 var pgmHeader = regexp.MustCompile(`^P([25])` + strings.Repeat(`(?:\s|#[^\r\n]*[\r\n])+(\d{1,9})`, 3) + `\s`)
 
-// decodePGM stretches the values to 0..255.
-func decodePGM(file []byte) (image.Image, error) {
+// decodePGM stretches the values to 0..255, or to 0..65535 if they need more than a byte.
+func decodePGM(file []byte) (picture, error) {
 	header := pgmHeader.FindSubmatch(file)
 	size := leadingCounts(bytes.Join(header[2:], []byte(" ")))
 	width, height, white := size[0], size[1], size[2]
 	if white == 0 || white > math.MaxUint16 {
-		return nil, fmt.Errorf("its white is %d", white)
+		return picture{}, fmt.Errorf("its white is %d", white)
 	}
 	var samples []int
 	raster := file[len(header[0]):]
@@ -39,14 +39,24 @@ func decodePGM(file []byte) (image.Image, error) {
 		}
 	}
 	if len(samples) < width*height {
-		return nil, io.ErrUnexpectedEOF
+		return picture{}, io.ErrUnexpectedEOF
 	}
 	if len(samples) > width*height || len(bytes.TrimSpace(raster)) > 0 {
-		return nil, fmt.Errorf("it holds more than the %d by %d pixels that it declares", width, height)
+		return picture{}, fmt.Errorf("it holds more than the %d by %d pixels that it declares", width, height)
 	}
-	picture := image.NewGray(image.Rect(0, 0, width, height))
-	for at := range picture.Pix {
-		picture.Pix[at] = uint8((min(samples[at], white)*math.MaxUint8 + white/2) / white)
+	bounds := image.Rect(0, 0, width, height)
+	stretched := func(at, to int) int { return (min(samples[at], white)*to + white/2) / white }
+	shallow := image.NewGray(bounds)
+	for at := range samples {
+		shallow.Pix[at] = uint8(stretched(at, math.MaxUint8))
 	}
-	return picture, nil
+	p := picture{Image: shallow, orientation: upright}
+	if white > math.MaxUint8 {
+		deep := image.NewGray16(bounds)
+		for at := range samples {
+			binary.BigEndian.PutUint16(deep.Pix[2*at:], uint16(stretched(at, math.MaxUint16)))
+		}
+		p.deep = deep
+	}
+	return p, nil
 }

@@ -8,31 +8,26 @@ import (
 	"image/jpeg"
 	"image/png"
 	"io"
+	"math"
 	"path/filepath"
-	"slices"
 
-	"github.com/topolearn/topolearn/engine/dataset/read/internal/sniff"
+	"github.com/bep/imagemeta"
 )
 
 const (
 	pngMagic  = "\x89PNG"
 	jpegMagic = "\xff\xd8\xff"
-	colours   = 3
+	// largestPictureFile is far more than a picture of the most pixels takes, but a small compressed file may unpack to it.
+	largestPictureFile = 256 << 20
 )
 
-// album gathers pictures of one size, each as a row. It is grey until a picture has colour.
-type album struct {
-	size     image.Point
-	channels int
-	pixels   matrix[uint8]
-	files    []string
-}
-
-func newAlbum(in *Input) *album {
-	if like := in.Like; like != nil && len(like.ImageShape) > 2 && like.ImageShape[2] == colours {
-		return &album{channels: colours}
-	}
-	return &album{channels: 1}
+// picture is a file's pixels as stored, and what the file says of them.
+type picture struct {
+	image.Image
+	// deep is nil unless the file has more than 8 bits a value. It is to be
+	// used for reading them all, since Image may be rounded to 8.
+	deep        image.Image
+	orientation orientation
 }
 
 func isPicture(in *Input) bool {
@@ -48,73 +43,98 @@ func readPicture(in *Input, to Sink) error {
 	return pictures.array().deliver(in, to)
 }
 
-// decodePicture refuses a declared size past the limit before anything is allocated.
-func decodePicture(in *Input) (picture image.Image, err error) {
+func decodePicture(in *Input) (picture, error) {
 	if !isPicture(in) {
-		return nil, in.Errorf(0, "this is not a PNG, JPEG or PGM picture: convert it, or move it out of the folder")
+		if err := checkNotForeign(in); err != nil {
+			return picture{}, err
+		}
+		return picture{}, in.Errorf(0, "this is not a PNG, JPEG or PGM picture: convert it, or move it out of the folder")
 	}
-	decodeConfig, decode := png.DecodeConfig, png.Decode
-	if in.StartsWith(jpegMagic) {
-		decodeConfig, decode = jpeg.DecodeConfig, jpeg.Decode
-	}
-	file, err := io.ReadAll(in)
+	file, err := io.ReadAll(io.LimitReader(in, largestPictureFile))
 	if err != nil {
-		return nil, in.Unreadable(err)
+		return picture{}, in.Unreadable(err)
 	}
-	if pgmHeader.Match(file) {
-		picture, err = decodePGM(file)
+	if len(file) == largestPictureFile {
+		return picture{}, in.Errorf(0, "the picture passes the limit of %d MB: give a smaller one", largestPictureFile>>20)
+	}
+	if !pgmHeader.Match(file) {
+		return decodePNGOrJPEG(in, file)
+	}
+	p, err := decodePGM(file)
+	if err != nil {
+		return p, in.Unreadable(err)
+	}
+	_, _, err = in.CheckShape([]int{1, p.Bounds().Dy(), p.Bounds().Dx()})
+	return p, err
+}
+
+// decodePNGOrJPEG refuses a declared size past the limit before anything is allocated.
+func decodePNGOrJPEG(in *Input, file []byte) (picture, error) {
+	decodeConfig, decode, format := png.DecodeConfig, png.Decode, imagemeta.PNG
+	if bytes.HasPrefix(file, []byte(jpegMagic)) {
+		decodeConfig, decode, format = jpeg.DecodeConfig, jpeg.Decode, imagemeta.JPEG
+	}
+	config, err := decodeConfig(bytes.NewReader(file))
+	if err != nil {
+		return picture{}, in.Unreadable(err)
+	}
+	if _, _, err := in.CheckShape([]int{1, config.Height, config.Width}); err != nil {
+		return picture{}, err
+	}
+	pixels, err := decode(bytes.NewReader(file))
+	if err != nil {
+		return picture{}, in.Unreadable(err)
+	}
+	p := picture{Image: pixels, orientation: readOrientation(file, format)}
+	switch pixels.(type) {
+	case *image.Gray16, *image.RGBA64, *image.NRGBA64:
+		p.deep = pixels
+	}
+	return p, nil
+}
+
+// onWhite returns red, green, blue and alpha for each pixel, in one byte each or in
+// two, the high one first. Drawings on a clear ground would otherwise be black on black.
+func (p picture) onWhite(valueBytes int) []byte {
+	var paper draw.Image
+	var pixels []byte
+	if valueBytes == 1 {
+		shallow := image.NewRGBA(p.Bounds())
+		paper, pixels = shallow, shallow.Pix
 	} else {
-		var config image.Config
-		if config, err = decodeConfig(bytes.NewReader(file)); err != nil {
-			return nil, in.Unreadable(err)
-		}
-		if _, _, err := in.CheckShape([]int{1, config.Height, config.Width}); err != nil {
-			return nil, err
-		}
-		picture, err = decode(bytes.NewReader(file))
+		deep := image.NewRGBA64(p.Bounds())
+		paper, pixels = deep, deep.Pix
 	}
-	if err != nil {
-		return nil, in.Unreadable(err)
-	}
-	_, _, err = in.CheckShape([]int{1, picture.Bounds().Dy(), picture.Bounds().Dx()})
-	return picture, err
+	draw.Draw(paper, p.Bounds(), image.NewUniform(color.White), image.Point{}, draw.Src)
+	draw.Draw(paper, p.Bounds(), p.Image, p.Bounds().Min, draw.Over)
+	return pixels
 }
 
-func (a *album) add(in *Input, name string) error {
-	picture, err := decodePicture(in)
-	if err != nil {
-		return err
+// isWhiteOnClear reports a picture with a clear ground and a shape that would hardly show on white.
+func (p picture) isWhiteOnClear() bool {
+	const faintest = math.MaxUint16 / 16
+	if solid, ok := p.Image.(interface{ Opaque() bool }); ok && solid.Opaque() {
+		return false
 	}
-	size := picture.Bounds().Size()
-	if a.files != nil && size != a.size {
-		return in.Errorf(0, "the picture is %d wide and %d high, but %s is %d and %d: give all of them one size", size.X, size.Y, a.files[0], a.size.X, a.size.Y)
-	}
-	// Drawings on a clear ground would otherwise be black on black.
-	paper := image.NewRGBA(picture.Bounds())
-	draw.Draw(paper, paper.Rect, image.NewUniform(color.White), image.Point{}, draw.Src)
-	draw.Draw(paper, paper.Rect, picture, paper.Rect.Min, draw.Over)
-	for rgba := range slices.Chunk(paper.Pix, 4) {
-		if a.channels == 1 && (rgba[0] != rgba[1] || rgba[0] != rgba[2]) {
-			a.addColour()
+	hasGround := false
+	hasShape := false
+	for y := range p.Bounds().Dy() {
+		for x := range p.Bounds().Dx() {
+			// Colours come multiplied by alpha, so on white this pixel is darker by their difference.
+			red, green, blue, alpha := p.At(x, y).RGBA()
+			if alpha-min(red, green, blue) > faintest {
+				return false
+			}
+			hasGround = hasGround || alpha <= faintest
+			hasShape = hasShape || min(red, green, blue) > faintest
 		}
-		a.pixels = append(a.pixels, rgba[:a.channels]...)
 	}
-	a.size, a.files = size, append(a.files, name)
-	return nil
+	return hasGround && hasShape
 }
 
-func (a *album) addColour() {
-	grey := a.pixels
-	a.pixels, a.channels = make(matrix[uint8], 0, colours*cap(grey)), colours
-	for _, level := range grey {
-		a.pixels = append(a.pixels, level, level, level)
-	}
-}
-
-func (a *album) array() *array {
-	shape := []int{a.size.Y, a.size.X}
-	if a.channels == colours {
-		shape = append(shape, colours)
-	}
-	return &array{Heading: sniff.UnnamedHeading(len(a.pixels) / len(a.files)), values: a.pixels, rows: len(a.files), rowShape: shape, ids: a.files}
+// silhouette is black wherever the picture is not clear.
+func (p picture) silhouette() image.Image {
+	shape := image.NewRGBA64(p.Bounds())
+	draw.DrawMask(shape, shape.Rect, image.Black, image.Point{}, p.Image, shape.Rect.Min, draw.Src)
+	return shape
 }

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -23,6 +24,9 @@ func readPictureFolder(in *Input, to Sink) error {
 	if paths == nil {
 		return in.Errorf(0, "the folder holds no PNG, JPEG or PGM pictures: give a file, or a folder with a subfolder of pictures for each class")
 	}
+	if err := checkClassFolders(in, paths); err != nil {
+		return err
+	}
 	if others != nil {
 		in.Noticef("left out for not being PNG, JPEG or PGM: %s", quote.List(others...))
 	}
@@ -36,7 +40,7 @@ func readPictureFolder(in *Input, to Sink) error {
 			labels[i] = class
 		}
 		if i == 0 {
-			if _, _, err := in.CheckShape([]int{len(paths), len(pictures.pixels)}); err != nil {
+			if _, _, err := in.CheckShape([]int{len(paths), pictures.columns()}); err != nil {
 				return err
 			}
 			pictures.pixels = slices.Grow(pictures.pixels, (len(paths)-1)*len(pictures.pixels))
@@ -47,6 +51,47 @@ func readPictureFolder(in *Input, to Sink) error {
 	return a.deliver(in, to)
 }
 
+// The names of the folders that a data set is split into, such as train, seg_test or Validation.
+var (
+	trainingFolder = regexp.MustCompile(`(?i)(^|[^a-z])train(ing)?(set|data)?($|[^a-z])`)
+	testingFolder  = regexp.MustCompile(`(?i)(^|[^a-z])(test(ing)?|val(id(ation)?)?|dev|eval|holdout)(set|data)?($|[^a-z])`)
+)
+
+// checkClassFolders keeps the folders of a split from becoming classes. A train is also a
+// vehicle, so that name counts only beside a test's and few others, or alone with folders within it.
+func checkClassFolders(in *Input, paths []string) error {
+	var tops []string
+	deeper := false
+	for _, path := range paths {
+		if top, below, nested := strings.Cut(path, "/"); nested {
+			tops = append(tops, top)
+			deeper = deeper || strings.Contains(below, "/")
+		}
+	}
+	tops = slices.Compact(tops)
+	training := slices.IndexFunc(tops, trainingFolder.MatchString)
+	others := slices.DeleteFunc(slices.Clone(tops), func(top string) bool { return trainingFolder.MatchString(top) || testingFolder.MatchString(top) })
+	trainsAndTests := training >= 0 && slices.ContainsFunc(tops, testingFolder.MatchString) && 2*len(others) <= len(tops)
+	isSplit := trainsAndTests || len(others) == 0 && deeper
+	if !isSplit {
+		if deeper {
+			in.Noticef("the classes are the folders directly in %s (%s), not the folders within those", in.Name, quote.List(tops...))
+		}
+		return nil
+	}
+	problem := fmt.Sprintf("the folders %s are parts of a split, not classes: name one of them, as in %s", quote.List(tops...), filepath.Join(in.Name, tops[max(training, 0)]))
+	if in.Like == nil {
+		return in.Errorf(0, "%s", problem)
+	}
+	// A model's answers do not depend on the labels, but its scores do.
+	in.Noticef("warning: in %s, %s", in.Name, problem)
+	return nil
+}
+
+func hasPictureName(path string) bool {
+	return slices.Contains([]string{".png", ".jpg", ".jpeg", ".pgm"}, strings.ToLower(filepath.Ext(path)))
+}
+
 // listPictures passes over hidden files. It sorts as people count: 2 before 10.
 func listPictures(folder fs.FS) (paths, others []string, err error) {
 	var visit fs.WalkDirFunc
@@ -54,12 +99,12 @@ func listPictures(folder fs.FS) (paths, others []string, err error) {
 		if err != nil || path == "." {
 			return err
 		}
-		hidden := strings.HasPrefix(entry.Name(), ".") || entry.Name() == "__MACOSX"
+		hidden := isHidden(entry.Name())
 		switch {
 		case hidden && entry.IsDir():
 			return fs.SkipDir
 		case hidden || entry.IsDir():
-		case slices.Contains([]string{".png", ".jpg", ".jpeg", ".pgm"}, strings.ToLower(filepath.Ext(path))):
+		case hasPictureName(path):
 			paths = append(paths, path)
 		case isLinkedClass(folder, path):
 			return fs.WalkDir(folder, path, visit)

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -13,6 +14,7 @@ import (
 	"github.com/topolearn/topolearn/engine/dataset/read/internal/sniff"
 	"github.com/topolearn/topolearn/engine/internal/quote"
 	"github.com/topolearn/topolearn/engine/internal/spelling"
+	"github.com/topolearn/topolearn/internal/option"
 )
 
 var sparseLine = regexp.MustCompile(`^\s*([^\s:,;]+(\s+|$))?((\d+|qid):[^\s:,;]+(\s+|$))*$`)
@@ -32,17 +34,13 @@ func isSparse(in *Input) bool {
 	return false
 }
 
-// sparse is a matrix as its file lists it.
+// sparse is a matrix as its file lists it. Until it is delivered, the columns of its entries are the file's indices.
 type sparse struct {
-	entries         []entry
-	rows            int
+	sparseMatrix
 	labels          []string
 	lowest, highest int
-}
-
-type entry struct {
-	row, index int32
-	value      float64
+	// lineOfZero is the first line with an index 0, if there is one.
+	lineOfZero int
 }
 
 func readSparse(in *Input, to Sink) error {
@@ -61,6 +59,9 @@ func readSparse(in *Input, to Sink) error {
 		}
 		if problem := s.addRow(strings.Fields(string(line))); problem != nil {
 			return in.Errorf(r.Line, "%v", problem)
+		}
+		if s.lowest == 0 && s.lineOfZero == 0 {
+			s.lineOfZero = r.Line
 		}
 	}
 	if err := text.Err(); err != nil {
@@ -91,7 +92,8 @@ func (s *sparse) addRow(fields []string) error {
 		case index > input.MaxColumns:
 			return fmt.Errorf("index %d is past the limit of %d columns: number the columns closely", index, input.MaxColumns)
 		}
-		s.entries, indices = append(s.entries, entry{int32(s.rows), int32(index), value}), append(indices, index)
+		s.add(s.rows, index, value)
+		indices = append(indices, index)
 		s.lowest, s.highest = min(s.lowest, index), max(s.highest, index)
 	}
 	slices.Sort(indices)
@@ -102,48 +104,104 @@ func (s *sparse) addRow(fields []string) error {
 	return nil
 }
 
-// deliver fills in the zeros. It counts indices from 1, unless the file or the
-// model's had an index 0. A file does not state its width, so a model's is taken
-// where there is one.
+// deliver fills in the zeros.
 func (s *sparse) deliver(in *Input, to Sink) error {
-	first := min(s.lowest, 1)
-	width := s.highest + 1 - first
-	if like := in.Like; like != nil {
-		names := like.SourceColumns
-		if len(names) == 0 || like.LabelColumn != "" {
-			names = like.Names()
-		}
-		if like.Unnamed && names[0] == sniff.MadeUpName(-1) {
-			first = 0
-		}
-		width = len(names)
-		if s.highest-first >= width {
-			in.Noticef("warning: %s has indices up to %d and the model's end at %d: the rest are left out", in.Name, s.highest, first+width-1)
-		}
-	} else if in.First != nil {
-		width, first = len(in.First.Columns), 1
-		if in.First.Columns[0] == sniff.MadeUpName(-1) {
-			first = 0
-		}
-		if s.lowest < first || s.highest-first >= width {
-			return in.Errorf(0, "the indices go beyond those of %s, %d to %d: give the widest file first, or join the files", in.First.Name, first, first+width-1)
-		}
-	}
-	if s.rows*width > input.MaxSparseCells {
-		return in.Errorf(0, "%d rows of %d columns pass the limit of %d cells for a sparse file, whose zeros are held too: keep fewer columns", s.rows, width, input.MaxSparseCells)
+	first, err := s.settleColumns(in)
+	if err != nil {
+		return err
 	}
 	if s.entries == nil {
 		return in.NoRows()
 	}
-	values := make(matrix[float64], s.rows*width)
-	for _, e := range s.entries {
-		if j := int(e.index) - first; j < width {
-			values[int(e.row)*width+j] = e.value
-		}
+	if err := s.checkSize(in); err != nil {
+		return err
 	}
-	a := &array{Heading: sniff.UnnamedHeading(width), values: values, rows: s.rows, labels: s.labels}
+	for k := range s.entries {
+		s.entries[k].column -= int32(first)
+	}
+	s.entries = slices.DeleteFunc(s.entries, func(e entry) bool { return int(e.column) >= s.columns })
+	a := s.array()
 	for j := range a.Names {
 		a.Names[j] = sniff.MadeUpName(j + first - 1)
 	}
+	if s.hasMeasuredTargets(in) {
+		in.Noticef("left out for being measurements and not classes: the numbers that open the lines of %s; if they are classes, give them with "+option.LabelsFile, in.Name)
+	} else {
+		a.labels = s.labels
+	}
 	return a.deliver(in, to)
+}
+
+// settleColumns sets the width, which a file does not state, and returns the index of the first
+// column. That is 1 unless there is an index 0. A model or an earlier file settles both.
+func (s *sparse) settleColumns(in *Input) (first int, err error) {
+	switch {
+	case in.Like != nil:
+		return s.followModel(in)
+	case in.First != nil:
+		first = firstIndex(in.First.Columns)
+		s.columns = len(in.First.Columns)
+		if s.lowest < first || s.highest-first >= s.columns {
+			return 0, in.Errorf(0, "the indices go beyond those of %s, %d to %d: give the widest file first, or join the files", in.First.Name, first, first+s.columns-1)
+		}
+	default:
+		first = min(s.lowest, 1)
+		s.columns = s.highest + 1 - first
+	}
+	return first, nil
+}
+
+// firstIndex tells from made-up names how the file that they came from counted.
+func firstIndex(names []string) int {
+	if names[0] == sniff.MadeUpName(-1) {
+		return 0
+	}
+	return 1
+}
+
+func (s *sparse) followModel(in *Input) (first int, err error) {
+	like := in.Like
+	names := like.SourceColumns
+	if len(names) == 0 || like.LabelColumn != "" {
+		names = like.Names()
+	}
+	s.columns = len(names)
+	// Only a model that came from sparse text has a numbering of its own.
+	fromTable := !like.Unnamed || like.LabelColumn != "" || like.ImageShape != nil
+	// Somoclu counts from 0, and its dense text gives a model the same names as counting from 1 does.
+	fitsSomoclu := s.labels == nil && like.Classes == nil && s.highest == s.columns-1
+	switch {
+	case like.Unnamed && firstIndex(names) == 0:
+		first = 0
+	case s.lowest > 0:
+		first = 1
+	case fromTable || fitsSomoclu:
+		first = 0
+		in.Noticef("line %d of %s has an index 0, so that is taken for the model's first column", s.lineOfZero, in.Name)
+	default:
+		return 0, in.Errorf(s.lineOfZero, "there is an index 0, but the model counts its columns from 1: remove it or, if the whole file counts from 0, add 1 to every index")
+	}
+	if s.highest-first >= s.columns {
+		in.Noticef("warning: %s has indices up to %d and the model's end at %d: the rest are left out", in.Name, s.highest, first+s.columns-1)
+	}
+	return first, nil
+}
+
+// hasMeasuredTargets reports whether the lines open with the targets of a regression.
+func (s *sparse) hasMeasuredTargets(in *Input) bool {
+	const fewClasses, manyClasses = 20, 1000
+	if in.Like != nil && in.Like.Classes != nil {
+		return false
+	}
+	targets := spelling.Notation{}.ParseAll(s.labels)
+	targets = slices.DeleteFunc(targets, math.IsNaN)
+	fractions := slices.ContainsFunc(targets, func(target float64) bool { return target != math.Floor(target) })
+	slices.Sort(targets)
+	distinct := len(slices.Compact(targets))
+	mostlyDiffer := 2*distinct > len(targets)
+	if fractions {
+		return distinct > fewClasses || mostlyDiffer
+	}
+	// A short later file may well have each of the first one's classes once.
+	return distinct > manyClasses || distinct > fewClasses && mostlyDiffer && in.First == nil
 }

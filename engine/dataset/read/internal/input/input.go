@@ -3,7 +3,6 @@ package input
 
 import (
 	"bufio"
-	"compress/gzip"
 	"errors"
 	"fmt"
 	"io"
@@ -14,17 +13,20 @@ import (
 
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/internal/quote"
+	"github.com/topolearn/topolearn/internal/compressed"
 	"github.com/topolearn/topolearn/internal/option"
 )
 
-// File is one file being read, with any gzip wrapper taken off.
+// File is one file being read, with any gzip, bzip2 or zstd wrapper taken off.
 type File struct {
 	*bufio.Reader
 	*Notices
 	Name string
 	// Length is that of the file as stored, or 0 if unknown.
-	Length  int64
-	Gzipped bool
+	Length     int64
+	Compressed bool
+	// InArchive says that the file is a member of a .zip.
+	InArchive bool
 	// Stored is the file itself, if it can be read at any offset.
 	Stored io.ReaderAt
 }
@@ -51,12 +53,13 @@ func Wrap(r io.Reader, name string, notices *Notices, use func(*File) error) err
 			in.Stored = fromItsStart(r)
 		}
 	}
-	if in.StartsWith("\x1f\x8b") {
-		unpacked, err := gzip.NewReader(in.Reader)
-		if err != nil {
-			return in.Unreadable(err)
-		}
-		in.Reader, in.Gzipped = bufio.NewReader(unpacked), true
+	unpacked, err := compressed.Unpack(in.Reader)
+	if err != nil {
+		return in.Unreadable(err)
+	}
+	if unpacked != nil {
+		in.Reader = bufio.NewReader(&stickyReader{Reader: unpacked})
+		in.Compressed = true
 	}
 	return use(in)
 }
@@ -91,7 +94,7 @@ func fromItsStart(r io.Reader) io.ReaderAt {
 }
 
 // CanSeek reports whether Stored holds the bytes that Read gives.
-func (in *File) CanSeek() bool { return in.Stored != nil && !in.Gzipped }
+func (in *File) CanSeek() bool { return in.Stored != nil && !in.Compressed }
 
 // StartsWith looks at the next bytes, and leaves them to be read.
 func (in *File) StartsWith(magic string) bool {
@@ -99,9 +102,13 @@ func (in *File) StartsWith(magic string) bool {
 	return string(start) == magic
 }
 
-// Extension is that of the name, in lower case and less any .gz.
+// Extension is that of the name, in lower case and less that of any compression.
 func (in *File) Extension() string {
-	return filepath.Ext(strings.TrimSuffix(strings.ToLower(in.Name), ".gz"))
+	name := strings.ToLower(in.Name)
+	for _, wrapper := range []string{".gz", ".bz2", ".zst", ".zstd"} {
+		name = strings.TrimSuffix(name, wrapper)
+	}
+	return filepath.Ext(name)
 }
 
 // Errorf returns an error about a line, or the whole file if line is 0.
@@ -114,8 +121,11 @@ func (in *File) NoRows() error {
 	return in.Errorf(0, "there are no rows: give at least one row of numbers")
 }
 
-// Unreadable is the error of a damaged file.
+// Unreadable is the error of a damaged file. A cause that is already worded for the user stays as it is.
 func (in *File) Unreadable(cause error) error {
+	if worded, ok := errors.AsType[*dataset.Error](cause); ok {
+		return worded
+	}
 	if errors.Is(cause, io.EOF) || errors.Is(cause, io.ErrUnexpectedEOF) {
 		return in.Errorf(0, "the file is cut short: copy or save it again")
 	}

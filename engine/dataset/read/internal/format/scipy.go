@@ -1,0 +1,177 @@
+package format
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/topolearn/topolearn/engine/dataset/read/internal/input"
+	"github.com/topolearn/topolearn/engine/dataset/read/internal/sniff"
+	"github.com/topolearn/topolearn/engine/internal/quote"
+)
+
+// scipyArrays are the names under which scipy.sparse.save_npz stores a matrix.
+var scipyArrays = []string{"format", "shape", "data", "indices", "indptr", "row", "col", "coords", "offsets", "_is_array"}
+
+// isSciPy reports whether the arrays are the pieces of one sparse matrix.
+func (arrays npz) isSciPy() bool {
+	has := func(name string) bool { return arrays[name] != nil }
+	return has("format") && has("shape") && has("data") && slices.ContainsFunc([]string{"indptr", "row", "coords", "offsets"}, has)
+}
+
+// scipyMatrix is a sparse matrix of SciPy's, as far as it has been read.
+type scipyMatrix struct {
+	sparseMatrix
+	in     *Input
+	arrays npz
+}
+
+func readSciPy(in *Input, arrays npz) (*array, error) {
+	m := &scipyMatrix{in: in, arrays: arrays}
+	format, err := m.readFormat()
+	if err != nil {
+		return nil, err
+	}
+	if !slices.Contains([]string{"csr", "csc", "coo"}, format) {
+		return nil, in.Errorf(0, "the sparse matrix is in SciPy's format %s, which cannot be read: save it after tocsr()", quote.List(format))
+	}
+	if err := m.readShape(); err != nil {
+		return nil, err
+	}
+	values, err := m.vector("data")
+	if err != nil {
+		return nil, err
+	}
+	rows, columns, err := m.readPlaces(format, len(values))
+	if err != nil {
+		return nil, err
+	}
+	m.entries = make([]entry, len(values))
+	for k, value := range values {
+		m.entries[k] = entry{rows[k], columns[k], value}
+	}
+	return m.array(), nil
+}
+
+// withPiece opens one of the matrix's arrays. Unlike an array of rows, it may be empty or have no axes.
+func (m *scipyMatrix) withPiece(name string, use func(*binaryArray) error) error {
+	if m.arrays[name] == nil {
+		return m.damaged("it has no array %q", name)
+	}
+	return withArrayFile(m.in, m.arrays[name], func(file *input.File) error {
+		header, err := readNPYHeader(file)
+		if err != nil {
+			return err
+		}
+		b := &binaryArray{arrayHeader: header, in: file, rows: 1, columns: 1}
+		if len(b.shape) > 0 {
+			b.rows = b.shape[0]
+		}
+		if len(b.shape) > 1 || b.rows > input.MaxSparseCells {
+			return m.damaged("its array %q has the shape %v", name, b.shape)
+		}
+		return use(b)
+	})
+}
+
+func (m *scipyMatrix) readFormat() (format string, err error) {
+	err = m.withPiece("format", func(b *binaryArray) error {
+		if b.rows != 1 {
+			return m.damaged("it names %d formats", b.rows)
+		}
+		texts, err := b.labels(b.all())
+		if err == nil {
+			format = texts[0]
+		}
+		return err
+	})
+	return format, err
+}
+
+func (m *scipyMatrix) vector(name string) (values []float64, err error) {
+	err = m.withPiece(name, func(b *binaryArray) error {
+		a, err := b.read(b.all(), sniff.UnnamedHeading(1))
+		if err == nil {
+			values = a.values.Widen()
+		}
+		return err
+	})
+	return values, err
+}
+
+func (m *scipyMatrix) readShape() error {
+	shape, err := m.vector("shape")
+	if err != nil {
+		return err
+	}
+	if len(shape) != 2 {
+		return m.in.Errorf(0, "the sparse array has %d axes: reshape it to two, with a row for each sample", len(shape))
+	}
+	if slices.ContainsFunc(shape, func(length float64) bool { return !isIndex(length, 1<<53) }) {
+		return m.damaged("its shape is %v", shape)
+	}
+	m.rows, m.columns = int(shape[0]), int(shape[1])
+	return m.checkSize(m.in)
+}
+
+// readPlaces returns the row and the column of each of so many values.
+func (m *scipyMatrix) readPlaces(format string, count int) (rows, columns []int32, err error) {
+	switch format {
+	case "csr":
+		if rows, err = m.expandedPointers(m.rows, count); err == nil {
+			columns, err = m.indices("indices", count, m.columns)
+		}
+	case "csc":
+		if columns, err = m.expandedPointers(m.columns, count); err == nil {
+			rows, err = m.indices("indices", count, m.rows)
+		}
+	default:
+		if rows, err = m.indices("row", count, m.rows); err == nil {
+			columns, err = m.indices("col", count, m.columns)
+		}
+	}
+	return rows, columns, err
+}
+
+// indices reads an array that must hold count indices, each below end.
+func (m *scipyMatrix) indices(name string, count, end int) ([]int32, error) {
+	values, err := m.vector(name)
+	if err != nil {
+		return nil, err
+	}
+	if len(values) != count {
+		return nil, m.damaged("its array %q has %d values, not %d", name, len(values), count)
+	}
+	indices := make([]int32, count)
+	for k, value := range values {
+		if !isIndex(value, float64(end)) {
+			return nil, m.damaged("its array %q has %g, which is not from 0 to %d", name, value, end-1)
+		}
+		indices[k] = int32(value)
+	}
+	return indices, nil
+}
+
+// expandedPointers reads where each of so many rows (or columns) starts among the values, and returns each value's.
+func (m *scipyMatrix) expandedPointers(rows, count int) ([]int32, error) {
+	starts, err := m.indices("indptr", rows+1, count+1)
+	if err != nil {
+		return nil, err
+	}
+	if starts[0] != 0 || int(starts[rows]) != count || !slices.IsSorted(starts) {
+		return nil, m.damaged("its array %q does not rise from 0 to %d", "indptr", count)
+	}
+	rowOf := make([]int32, count)
+	for row := range rows {
+		for k := starts[row]; k < starts[row+1]; k++ {
+			rowOf[k] = int32(row)
+		}
+	}
+	return rowOf, nil
+}
+
+func isIndex(value, end float64) bool { return value >= 0 && value < end && value == math.Floor(value) }
+
+func (m *scipyMatrix) damaged(format string, args ...any) error {
+	return m.in.Errorf(0, "the sparse matrix is damaged (%s): save it again with scipy.sparse.save_npz", fmt.Sprintf(format, args...))
+}

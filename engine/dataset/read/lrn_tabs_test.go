@@ -1,0 +1,13 @@
+package read_test
+
+import (
+	"testing"
+
+	"github.com/topolearn/topolearn/engine/dataset/read"
+)
+
+func TestTabsSeparateTheCellsOfAnLRN(t *testing.T) {
+	const header = "% 3\n% 4\n% 9\t3\t1\t1\n% Key\tcity\ta\tb\n"
+	const rows = "1\tParis\t1.5\t2\n# a\tremark\t7\t8\n2\tNew York\t3\t4\t\n3\tRome\t5 6\t\n"
+	fromText(t, header+rows, read.Options{}).hasRows([]float64{1.5, 2}, []float64{3, 4}, []float64{5, 6}).hasLabels("Paris", "New York", "Rome")
+}
