@@ -1,15 +1,20 @@
 package main
 
 import (
+	"bufio"
+	"bytes"
 	"context"
 	"errors"
 	"io"
+	"regexp"
 	"slices"
+	"strconv"
 
 	"github.com/topolearn/topolearn/cmd/topolearn/internal/somoclu"
 	"github.com/topolearn/topolearn/engine/backend"
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/dataset/read"
+	"github.com/topolearn/topolearn/internal/compressed"
 )
 
 // somocluGrid takes a map without a grid as one row of units.
@@ -21,6 +26,25 @@ func somocluGrid(m view) (mapView, somoclu.Grid, error) {
 	settings := asMap.Settings()
 	rows := max(1, settings.Grid.Rows)
 	return asMap, somoclu.Grid{Rows: rows, Columns: settings.Units / rows}, nil
+}
+
+// weightsHeader matches the top of a .wts file: its grid, then the number of its columns.
+var weightsHeader = regexp.MustCompile(`^\x{feff}?(?:\s|#[^\r\n]*)*%[ \t]*(\d+)[ \t]+(\d+)[^\r\n]*[\r\n](?:\s|#[^\r\n]*)*%[ \t]*\d`)
+
+// weightsGrid returns the grid that a file declares, if it is a .wts.
+func weightsGrid(contents []byte) (grid somoclu.Grid, ok bool) {
+	const longestHeader = 64 << 10
+	if unpacked, err := compressed.Unpack(bufio.NewReader(bytes.NewReader(contents))); err == nil && unpacked != nil {
+		// Any damage was reported when the prototypes were read.
+		contents, _ = io.ReadAll(io.LimitReader(unpacked, longestHeader))
+	}
+	sizes := weightsHeader.FindSubmatch(contents[:min(len(contents), longestHeader)])
+	if sizes == nil {
+		return grid, false
+	}
+	rows, rowsErr := strconv.Atoi(string(sizes[1]))
+	columns, columnsErr := strconv.Atoi(string(sizes[2]))
+	return somoclu.Grid{Rows: rows, Columns: columns}, rowsErr == nil && columnsErr == nil
 }
 
 // writeSomocluPart writes prototypes as .wts, or the U-matrix as .umx.

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/topolearn/topolearn/cmd/topolearn/internal/somoclu"
 	"github.com/topolearn/topolearn/engine/backend"
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/dataset/read"
@@ -151,12 +153,7 @@ func (m *mapTrainer) needsMemory() wholeRowsNeed {
 
 func (m *mapTrainer) readInputs(schema dataset.Schema) (err error) {
 	if m.startFile != "" {
-		options := read.Options{Like: &schema, Totals: "no", Notice: m.notice}
-		if slices.ContainsFunc(schema.Columns, func(c dataset.Column) bool { return c.Categories != nil }) {
-			// The categories' shares are among the other columns.
-			options.Keep = []string{"all"}
-		}
-		if m.config.Prototypes, err = read.File(m.startFile, options); err != nil {
+		if err := m.readStart(schema); err != nil {
 			return err
 		}
 	}
@@ -164,6 +161,45 @@ func (m *mapTrainer) readInputs(schema dataset.Schema) (err error) {
 		m.config.Anchors, err = readAnchors(m.anchorsFile)
 	}
 	return err
+}
+
+// readStart reads the prototypes that --init names.
+func (m *mapTrainer) readStart(schema dataset.Schema) (err error) {
+	options := read.Options{Like: &schema, Totals: "no", Notice: m.notice}
+	if slices.ContainsFunc(schema.Columns, func(c dataset.Column) bool { return c.Categories != nil }) {
+		// The categories' shares are among the other columns.
+		options.Keep = []string{"all"}
+	}
+	if info, statErr := os.Stat(m.startFile); statErr == nil && info.IsDir() {
+		m.config.Prototypes, err = read.File(m.startFile, options)
+		return err
+	}
+	// The contents are looked at twice, and a pipe gives them only once.
+	contents, err := os.ReadFile(m.startFile)
+	if err != nil {
+		return err
+	}
+	if m.config.Prototypes, err = read.From(bytes.NewReader(contents), m.startFile, options); err != nil {
+		return err
+	}
+	if declared, ok := weightsGrid(contents); ok {
+		return m.heedGrid(declared)
+	}
+	return nil
+}
+
+// heedGrid takes the grid of the starting prototypes. On any other, they would have the wrong neighbours.
+func (m *mapTrainer) heedGrid(declared somoclu.Grid) error {
+	grid := &m.config.Grid
+	switch {
+	case m.config.Kind == stm.KMeans || m.config.Kind == stm.LVQ:
+	case grid.Rows == 0:
+		grid.Rows, grid.Columns = declared.Rows, declared.Columns
+		m.noticef("grid: %dx%d, as in %s", grid.Rows, grid.Columns, m.startFile)
+	case grid.Rows != declared.Rows || grid.Columns != declared.Columns || grid.Layers > 1:
+		return fmt.Errorf("%s is a map of %dx%d, but --grid asks for %v: leave --grid out, or give the file's", m.startFile, declared.Rows, declared.Columns, *grid)
+	}
+	return nil
 }
 
 func (m *mapTrainer) fit(ctx context.Context, data *dataset.Large, device backend.Backend, finished func()) (view, model.Scores, error) {
