@@ -81,9 +81,7 @@ func (a *album) add(in *Input, name string) error {
 		a.pixels = repeatEach(a.pixels, a.valueBytes, colours)
 		a.channels = colours
 	}
-	for pixel := range slices.Chunk(pixels, pixelBytes) {
-		a.pixels = append(a.pixels, pixel[:a.channels*a.valueBytes]...)
-	}
+	a.pixels = appendFirstBytes(a.pixels, pixels, pixelBytes, a.channels*a.valueBytes)
 	a.size = size
 	a.files = append(a.files, name)
 	return nil
@@ -130,14 +128,25 @@ func (a *album) asMeant(in *Input, p picture) picture {
 
 // hasColour takes pixels of red, green, blue and alpha.
 func hasColour(pixels []byte, valueBytes int) bool {
-	for pixel := range slices.Chunk(pixels, 4*valueBytes) {
-		for at := range 2 * valueBytes {
-			if pixel[at] != pixel[at+valueBytes] {
+	for offset := range valueBytes {
+		for red := offset; red < len(pixels); red += 4 * valueBytes {
+			if pixels[red] != pixels[red+valueBytes] || pixels[red] != pixels[red+2*valueBytes] {
 				return true
 			}
 		}
 	}
 	return false
+}
+
+// appendFirstBytes appends so many bytes of each pixel.
+func appendFirstBytes(dst, pixels []byte, pixelBytes, kept int) []byte {
+	for start := 0; start < len(pixels); start += pixelBytes {
+		// For so few bytes, a loop is quicker than a copy.
+		for at := range kept {
+			dst = append(dst, pixels[start+at])
+		}
+	}
+	return dst
 }
 
 // repeatEach writes each run of so many bytes several times. The room to spare grows alike.

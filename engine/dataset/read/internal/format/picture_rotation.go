@@ -14,6 +14,10 @@ const upright orientation = 1
 
 // readOrientation takes a picture whose tag is absent or damaged for upright, as viewers do.
 func readOrientation(file []byte, format imagemeta.ImageFormat) orientation {
+	// Most pictures have no tags, and to look for them slows the reading of small ones.
+	if !bytes.Contains(file, []byte("eXIf")) && !bytes.Contains(file, []byte("Exif")) {
+		return upright
+	}
 	found := upright
 	_, _ = imagemeta.Decode(imagemeta.Options{
 		R: bytes.NewReader(file), ImageFormat: format, Sources: imagemeta.EXIF,
