@@ -112,8 +112,9 @@ func holdsSeveralNumbers(cell []byte) bool {
 
 // lrnCells cuts a row at its spaces too, if its tabs do not give the table's width.
 func lrnCells(cells [][]byte, width int) [][]byte {
+	first := slices.IndexFunc(cells, func(cell []byte) bool { return len(bytes.TrimSpace(cell)) > 0 })
 	switch {
-	case sniff.IsComment(cells[0]):
+	case first < 0 || sniff.IsComment(cells[first]):
 		// A comment is passed over only if it cannot be a row.
 		return cells[:1]
 	case fitsTabs(cells, width):

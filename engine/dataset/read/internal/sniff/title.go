@@ -16,7 +16,10 @@ func IsComment(text []byte) bool {
 
 // IsRemark reports whether a comment's mark stands alone, as it does not in a
 // row whose first cell is "#12".
-func IsRemark(text []byte) bool { return len(bytes.Trim(bytes.Fields(text)[0], "#%/")) == 0 }
+func IsRemark(text []byte) bool {
+	words := bytes.Fields(text)
+	return len(words) > 0 && len(bytes.Trim(words[0], "#%/")) == 0
+}
 
 func (r Row) isComment() bool {
 	return IsComment(r.Text) && (IsRemark(r.Text) || !slices.ContainsFunc(r.Cells[1:], spelling.IsNumeric))
