@@ -44,7 +44,8 @@ type Schema struct {
 	IDColumn    string `json:"id_column,omitempty"`
 	// AnchorColumns names those that held Dataset.AnchorValues.
 	AnchorColumns []string `json:"target_columns,omitempty"`
-	// ImageShape is height, width and perhaps channels, if rows are images.
+	// ImageShape is height, width and perhaps channels, if rows are images. Up to
+	// four channels may come first instead, if the width is more than that.
 	ImageShape []int   `json:"image_shape,omitempty"`
 	Missing    Missing `json:"missing,omitempty"`
 	// SourceColumns names all the source's columns in order, if they are not

@@ -12,6 +12,8 @@ import (
 // imaging shows rows as images, from black at the low end of its span to white at the high.
 type imaging struct {
 	width, height, channels int
+	// planar says that a row holds one whole channel after another, as PyTorch has images.
+	planar bool
 	span
 }
 
@@ -21,7 +23,14 @@ func newImaging(schema dataset.Schema, rows ...[]float64) *imaging {
 	if shape == nil {
 		return nil
 	}
-	m := &imaging{shape[1], shape[0], len(schema.Columns) / (shape[0] * shape[1]), spanOf(rows...).withZero()}
+	const mostChannels = 4
+	m := &imaging{span: spanOf(rows...).withZero()}
+	m.planar = len(shape) == 3 && shape[0] <= mostChannels && shape[2] > mostChannels
+	if m.planar {
+		shape = shape[1:]
+	}
+	m.height, m.width = shape[0], shape[1]
+	m.channels = len(schema.Columns) / (m.height * m.width)
 	if m.low == m.high {
 		m.high = 1
 	}
@@ -30,6 +39,14 @@ func newImaging(schema dataset.Schema, rows ...[]float64) *imaging {
 
 // coloured says that the first three channels are red, green and blue. Otherwise the first is grey.
 func (m *imaging) coloured() bool { return m.channels >= 3 }
+
+// column is where a row holds one channel of a pixel.
+func (m *imaging) column(pixel, channel int) int {
+	if m.planar {
+		return channel*m.width*m.height + pixel
+	}
+	return pixel*m.channels + channel
+}
 
 func (m *imaging) shade(value float64) uint8 {
 	if math.IsNaN(value) {
@@ -42,9 +59,9 @@ func (m *imaging) image(row []float64) *image.RGBA {
 	picture := image.NewRGBA(image.Rect(0, 0, m.width, m.height))
 	for pixel := range m.width * m.height {
 		for channel := range 3 {
-			at := pixel * m.channels
+			at := m.column(pixel, 0)
 			if m.coloured() {
-				at += channel
+				at = m.column(pixel, channel)
 			}
 			picture.Pix[4*pixel+channel] = m.shade(row[at])
 		}

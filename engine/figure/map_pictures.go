@@ -168,6 +168,9 @@ func columnTitle(schema dataset.Schema, j int) string {
 		return schema.Columns[j].Name
 	}
 	pixel := j / images.channels
+	if images.planar {
+		pixel = j % (images.width * images.height)
+	}
 	return fmt.Sprintf("%s: pixel %d,%d", schema.Columns[j].Name, pixel/images.width, pixel%images.width)
 }
 

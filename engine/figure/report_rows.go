@@ -44,6 +44,7 @@ type pageImage struct {
 	Width    int     `json:"width"`
 	Height   int     `json:"height"`
 	Channels int     `json:"channels"`
+	Planar   bool    `json:"planar,omitempty"`
 	Low      float64 `json:"low"`
 	High     float64 `json:"high"`
 }
@@ -54,7 +55,7 @@ func newPageSchema(schema dataset.Schema, rows ...[]float64) pageSchema {
 	if m == nil {
 		return pageSchema{Columns: schema.Columns}
 	}
-	return pageSchema{Image: &pageImage{m.width, m.height, m.channels, m.low, m.high}, images: m}
+	return pageSchema{Image: &pageImage{m.width, m.height, m.channels, m.planar, m.low, m.high}, images: m}
 }
 
 // pageRow is a row or a vertex. It has Values or Shades.

@@ -76,11 +76,12 @@ export const decoded = (base64) => Uint8Array.from(atob(base64), (letter) => let
 export const shadesOf = (values) => values.map((value) => Math.round(255 * share(value, page.image.low, page.image.high)));
 
 export function image(shades, description, className = "image") {
-  const { width, height, channels } = page.image;
+  const { width, height, channels, planar } = page.image;
   const pixels = new ImageData(width, height);
   for (let pixel = 0; pixel < width * height; pixel++) {
     for (let channel = 0; channel < 3; channel++) {
-      pixels.data[4 * pixel + channel] = shades[pixel * channels + (channels >= 3 ? channel : 0)];
+      const shown = channels >= 3 ? channel : 0;
+      pixels.data[4 * pixel + channel] = shades[planar ? shown * width * height + pixel : pixel * channels + shown];
     }
     pixels.data[4 * pixel + 3] = 255;
   }
