@@ -21,6 +21,9 @@ const (
 	leastMemory = 64 << 10
 )
 
+// tighterPacking is how much further than gzip some methods can shrink rows that repeat.
+var tighterPacking = map[string]int64{".bz2": 30, ".zst": 30}
+
 // memoryFlag is --max-memory; 0 if it was not given.
 type memoryFlag int64
 
@@ -59,7 +62,7 @@ func (m memoryFlag) forTraining(files []string, processes int) int64 {
 		if err != nil || path == "-" || !file.Mode().IsRegular() && !file.IsDir() {
 			return limit
 		}
-		size += file.Size()
+		size += file.Size() * max(1, tighterPacking[extension(path)])
 	}
 	if size < limit/mostGrowth {
 		return 0

@@ -19,6 +19,7 @@ var (
 	jsonEndings  = []string{".json", ".jsonl"}
 	otherEndings = []string{
 		".tsv", ".xlsx", ".xls", ".ods", ".parquet", ".npy", ".npz", ".gz", ".lrn", ".wts", ".umx", ".bm",
+		".bz2", ".zst", ".zip", ".arff", ".mtx",
 		".png", ".jpg", ".jpeg", ".gif", ".svg", ".pdf", ".html", ".htm",
 	}
 )

@@ -61,7 +61,7 @@ func (in *Input) whole() (*io.SectionReader, error) {
 	if in.CanSeek() {
 		return io.NewSectionReader(in.Stored, 0, in.Length), nil
 	}
-	in.cannotStream("piped or gzipped Parquet")
+	in.cannotStream("piped or compressed Parquet")
 	all, err := io.ReadAll(in)
 	if err != nil {
 		return nil, in.Unreadable(err)
