@@ -22,6 +22,9 @@ const (
 	leastMemory = 64 << 10
 )
 
+// tighterPacking is how much further than gzip some methods can shrink rows that repeat.
+var tighterPacking = map[string]int64{".bz2": 30, ".zst": 30}
+
 // memoryFlag is --max-memory; 0 if it was not given.
 type memoryFlag int64
 
@@ -60,7 +63,7 @@ func (m memoryFlag) forTraining(files []string, processes int) int64 {
 		if err != nil || path == "-" || !file.Mode().IsRegular() && !file.IsDir() {
 			return limit
 		}
-		size += storedBytes(path, file)
+		size += storedBytes(path, file) * max(1, tighterPacking[extension(path)])
 	}
 	if size < limit/mostGrowth {
 		return 0

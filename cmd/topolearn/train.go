@@ -18,8 +18,8 @@ func (a *app) trainCommand() *cobra.Command {
 		Use:   "train KIND DATA -o MODEL",
 		Short: "Fit a model and save it as one file",
 		Long: "Fit a model and save it as one file.\n\n" +
-			"DATA is a table (text, xlsx, Parquet), an array (.npy, .npz, IDX), a folder of pictures, or - for\n" +
-			"standard input. Several files or a pattern count as one data set.",
+			"DATA is a table (text, xlsx, Parquet, ARFF), an array (.npy, .npz, IDX, Matrix Market), a folder of\n" +
+			"pictures or of Parquet parts, or - for standard input. Several files or a pattern count as one data set.",
 		DisableFlagsInUseLine: true,
 		FParseErrWhitelist:    cobra.FParseErrWhitelist{UnknownFlags: true},
 		RunE: func(*cobra.Command, []string) error {

@@ -61,9 +61,12 @@ type Schema struct {
 	IDColumn    string `json:"id_column,omitempty"`
 	// AnchorColumns names those that held Dataset.AnchorValues.
 	AnchorColumns []string `json:"target_columns,omitempty"`
-	// ImageShape is height, width and perhaps channels, if rows are images.
-	ImageShape []int   `json:"image_shape,omitempty"`
-	Missing    Missing `json:"missing,omitempty"`
+	// ImageShape is height, width and perhaps channels, if rows are images. Up to
+	// four channels may come first instead, if the width is more than that.
+	ImageShape []int `json:"image_shape,omitempty"`
+	// PictureBits is 8 or 16 if the rows came from picture files, which later ones are brought to.
+	PictureBits int     `json:"picture_bits,omitempty"`
+	Missing     Missing `json:"missing,omitempty"`
 	// MissingValues are further marks for no value, words or numbers, in the source's cells.
 	MissingValues []string `json:"missing_values,omitempty"`
 	// SourceColumns names all the source's columns in order, if they are not
@@ -101,6 +104,9 @@ func (s Schema) Validate() error {
 		if (column.Categories != nil || column.Pooled) && len(column.Categories) == 0 {
 			return fmt.Errorf("column %q has no categories: leave it out", column.Name)
 		}
+	}
+	if !slices.Contains([]int{0, 8, 16}, s.PictureBits) {
+		return fmt.Errorf("pictures cannot have %d bits: give 8 or 16", s.PictureBits)
 	}
 	if s.ImageShape == nil {
 		return nil

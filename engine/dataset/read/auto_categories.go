@@ -48,11 +48,11 @@ func (c *contents) judgeCategories() error {
 	nominal := setOf(c.Nominal...)
 	var late []int
 	for k, j := range c.features {
-		isText := c.Tallies[k].HoldsText()
+		isText := nominal[j] || c.Tallies[k].HoldsText()
 		switch {
 		case isText && !c.categorical[j]:
 			late = append(late, j)
-		case c.found[j] && !(nominal[j] && !c.Tallies[k].IsEmpty(c.Rows)) && !(isText && c.namesCategories(k)):
+		case c.found[j] && (!isText || !c.namesCategories(k, nominal[j])):
 			delete(c.found, j)
 			delete(c.categorical, j)
 		}
@@ -65,7 +65,7 @@ func (c *contents) judgeCategories() error {
 }
 
 // namesCategories reports whether the values of feature k repeat, and are no dates or amounts.
-func (c *contents) namesCategories(k int) bool {
+func (c *contents) namesCategories(k int, declared bool) bool {
 	counts := spelling.Count(c.Texts[c.features[k]])
 	maps.DeleteFunc(counts, func(text string, _ int) bool { return spelling.IsMissing(text) || c.markers.Has(text) })
 	cells := 0
@@ -74,7 +74,7 @@ func (c *contents) namesCategories(k int) bool {
 	}
 	// Measurements with a word such as "<LOD" in their gaps must not all be pooled.
 	numbers, _ := c.Tallies[k].Split()
-	isMeasured := 2*(numbers+c.Tallies[k][spelling.Amount].Count) > cells && len(counts) > mostNumbered
+	isMeasured := !declared && 2*(numbers+c.Tallies[k][spelling.Amount].Count) > cells && len(counts) > mostNumbered
 	return !isMeasured && repeats(counts, cells) && !areDates(counts, cells)
 }
 

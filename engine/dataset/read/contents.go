@@ -43,6 +43,7 @@ func (c *contents) describe(first *roles) dataset.Description {
 	d.Missing = o.Missing
 	d.MissingValues = o.MissingValues
 	d.ExactLabels = o.ExactLabels
+	d.PictureBits = c.PictureBits
 	d.ImageShape = o.ImageShape
 	if d.ImageShape == nil {
 		d.ImageShape = c.imageShape()

@@ -128,6 +128,9 @@ func (p *pass) inputOf(file *input.File) *format.Input {
 	}
 	if p.roles != nil {
 		in.First = &format.FirstFile{Name: p.firstFile, Columns: p.roles.Names}
+		if p.schema != nil {
+			in.First.PictureBits = p.schema.PictureBits
+		}
 		if p.roles.Label == sniff.None {
 			in.First.LabelArray = p.roles.LabelArray
 		}

@@ -14,7 +14,8 @@ import (
 func (p *Pipeline) FormatVersion() int {
 	version := 1
 	isLater := func(column dataset.Column) bool { return column.Pooled || column.Sign != "" }
-	if p.schema.Missing == dataset.MissingKeep || p.schema.MissingValues != nil || slices.ContainsFunc(p.schema.Columns, isLater) {
+	schema := p.schema
+	if schema.Missing == dataset.MissingKeep || schema.MissingValues != nil || schema.PictureBits != 0 || slices.ContainsFunc(schema.Columns, isLater) {
 		version = 2
 	}
 	for _, s := range p.steps {

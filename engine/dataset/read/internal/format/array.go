@@ -14,6 +14,8 @@ type array struct {
 	first, rows, total int
 	// rowShape is the lengths of the axes within a row.
 	rowShape []int
+	// pictureBits is as in a Part.
+	pictureBits int
 	// tabular says that the columns are a table's, so that one may be an id.
 	tabular bool
 	// labels and ids are carried apart from the columns.
@@ -51,6 +53,7 @@ func (a *array) deliver(in *Input, to Sink) error {
 	part.Rows = a.rows
 	part.Total = max(a.total, a.rows)
 	part.RowShape = a.rowShape
+	part.PictureBits = a.pictureBits
 	part.Labels, part.IDs = a.labels, a.ids
 	for _, j := range wanted.Textual {
 		part.Texts[j] = a.columnText(j)

@@ -45,7 +45,7 @@ func (c *folderContents) visit(folder string, within []os.FileInfo) error {
 		if isBookkeeping(entry.Name()) {
 			continue
 		}
-		if slices.Contains([]string{".png", ".jpg", ".jpeg", ".pgm"}, strings.ToLower(filepath.Ext(path))) && !entry.IsDir() {
+		if hasPictureName(path) && !entry.IsDir() {
 			c.pictures++
 			c.others = append(c.others, path)
 		} else if err := c.sortOut(path, append(within, info)); c.fault == nil {

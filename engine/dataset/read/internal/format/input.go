@@ -3,6 +3,7 @@ package format
 import (
 	"bytes"
 	"io"
+	"math"
 
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/dataset/read/internal/input"
@@ -33,6 +34,8 @@ type FirstFile struct {
 	Columns []string
 	// LabelArray names the array that gave its labels, if one did.
 	LabelArray string
+	// PictureBits is as in a dataset.Schema.
+	PictureBits int
 }
 
 // Span is the rows from First up to End.
@@ -61,10 +64,17 @@ func (in *Input) whole() (*io.SectionReader, error) {
 	if in.CanSeek() {
 		return io.NewSectionReader(in.Stored, 0, in.Length), nil
 	}
-	in.cannotStream("piped or gzipped Parquet")
-	all, err := io.ReadAll(in)
+	in.cannotStream("piped or compressed Parquet")
+	most := int64(math.MaxInt64)
+	if in.Compressed {
+		most = input.MaxWorkbookBytes
+	}
+	all, err := io.ReadAll(io.LimitReader(in, most))
 	if err != nil {
 		return nil, in.Unreadable(err)
+	}
+	if int64(len(all)) == most {
+		return nil, in.Errorf(0, "the file unpacks to more than the limit of %d GiB: unpack it first", most>>30)
 	}
 	return io.NewSectionReader(bytes.NewReader(all), 0, int64(len(all))), nil
 }

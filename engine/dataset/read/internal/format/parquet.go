@@ -130,7 +130,7 @@ func (r *parquetReader) deliverIfFull() error {
 	return r.to.Take(full)
 }
 
-func parquetNumber(v parquet.Value, of parquet.Type, seen *sniff.Tally, row int) float64 {
+func parquetNumber(v parquet.Value, of parquet.Type, markers spelling.Markers, seen *sniff.Tally, row int) float64 {
 	value, ok := parquetFloat(v)
 	if (v.Kind() == parquet.Int32 || v.Kind() == parquet.Int64) && isSignedInteger(of) {
 		value, ok = float64(storedInteger(v)), true
@@ -140,7 +140,7 @@ func parquetNumber(v parquet.Value, of parquet.Type, seen *sniff.Tally, row int)
 		return value
 	}
 	cell := []byte(parquetText(v, of))
-	value, found := spelling.Notation{}.Parse(cell)
+	value, found := spelling.Notation{}.Read(cell, markers)
 	seen.Note(found, sniff.Position{Row: row}, cell)
 	return value
 }

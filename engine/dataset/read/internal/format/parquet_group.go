@@ -6,6 +6,7 @@ import (
 	"github.com/parquet-go/parquet-go"
 
 	"github.com/topolearn/topolearn/engine/internal/quote"
+	"github.com/topolearn/topolearn/engine/internal/spelling"
 	"github.com/topolearn/topolearn/internal/option"
 )
 
@@ -21,7 +22,8 @@ type parquetBlock struct {
 
 // groupColumns reads the wanted columns of a row group.
 type groupColumns struct {
-	in *Input
+	in      *Input
+	markers spelling.Markers
 	// row is the next one, within the file.
 	row            int
 	numbers, texts []wantedScalars
@@ -47,7 +49,7 @@ type wantedLists struct {
 func openGroupColumns(t *parquetTable, group parquetGroup, wanted Wanted) (_ *groupColumns, err error) {
 	file := group.file
 	defer file.in.Survive(&err)
-	g := &groupColumns{in: file.in, row: group.first, buffer: make([]parquet.Value, valueBufferLength)}
+	g := &groupColumns{markers: wanted.Markers, in: file.in, row: group.first, buffer: make([]parquet.Value, valueBufferLength)}
 	opened := map[*tableField]*wantedLists{}
 	listsOf := func(f *tableField) *wantedLists {
 		if opened[f] == nil {
@@ -125,7 +127,7 @@ func (g *groupColumns) readTexts(column wantedScalars, b parquetBlock) error {
 func (g *groupColumns) readNumbers(column wantedScalars, b parquetBlock) error {
 	width, seen := len(b.part.Tallies), &b.part.Tallies[column.k]
 	return column.each(g.buffer, b.rows, func(i int, v parquet.Value) {
-		value := parquetNumber(v, column.of, seen, b.part.Rows+i)
+		value := parquetNumber(v, column.of, g.markers, seen, b.part.Rows+i)
 		b.values[i*width+column.k] = value
 		if b.lastCells == nil || i < b.rows-1 {
 			return

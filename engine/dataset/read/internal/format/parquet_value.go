@@ -14,6 +14,7 @@ import (
 	"github.com/parquet-go/parquet-go/format"
 
 	"github.com/topolearn/topolearn/engine/dataset/read/internal/sniff"
+	"github.com/topolearn/topolearn/engine/internal/spelling"
 	"github.com/topolearn/topolearn/internal/fileout"
 )
 
@@ -117,7 +118,7 @@ func numberDecoder(of parquet.Type) func(parquet.Value) float64 {
 		return func(v parquet.Value) float64 { return float64(v.Uint32()) }
 	}
 	var unused sniff.Tally
-	return func(v parquet.Value) float64 { return parquetNumber(v, of, &unused, 0) }
+	return func(v parquet.Value) float64 { return parquetNumber(v, of, spelling.Markers{}, &unused, 0) }
 }
 
 func instant(v parquet.Value, unit format.TimeUnit) time.Time {
