@@ -6,6 +6,9 @@
 // the file. Where that cannot be done safely, the error names the option that
 // settles it. Errors about the contents are of type [*dataset.Error].
 //
+// A row that lacks a value stays, with NaN in its place. Columns of text are left
+// out, unless Options.Categorical lists them or [Auto].
+//
 // Ids and a last row of totals are left out, with a notice. [Options] can bring
 // them back.
 //
