@@ -86,6 +86,7 @@ func (p *pass) inputOf(file *input.File) *format.Input {
 		Options: sniff.Options{
 			Separator: o.Separator, Decimal: o.Decimal, Header: o.Header, Encoding: o.Encoding, SkipLines: o.SkipLines,
 			NamesAColumn: p.namesAColumn, ColumnsKnown: o.Like != nil || p.roles != nil, HashName: nameOfHashColumn(o.Like),
+			IsCategory: categoryTest(o.Like),
 		},
 	}
 	if p.roles != nil {

@@ -11,6 +11,20 @@ type layout struct {
 	tidy func(cells [][]byte, width int) [][]byte
 }
 
+func (l *layout) rowOf(r sniff.Record) sniff.Row {
+	cells, _ := l.Tabs.Mend(l.split(nil, r.Text))
+	return sniff.Row{Record: r, Cells: cells}
+}
+
+// split appends a record's cells to dst.
+func (l *layout) split(dst [][]byte, text []byte) [][]byte {
+	cells := l.Separator.Split(dst, text)
+	if l.tidy != nil {
+		return l.tidy(cells, len(l.Names))
+	}
+	return cells
+}
+
 // spacedLayout is that of unnamed columns with spaces between them.
 func spacedLayout(in *Input, width int) (l layout) {
 	l.Heading = sniff.UnnamedHeading(width)

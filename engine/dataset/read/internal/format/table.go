@@ -1,13 +1,12 @@
 package format
 
 import (
-	"bytes"
+	"cmp"
 	"runtime"
 	"slices"
 	"sync"
 
 	"github.com/topolearn/topolearn/engine/dataset/read/internal/sniff"
-	"github.com/topolearn/topolearn/engine/internal/spelling"
 )
 
 const (
@@ -47,27 +46,17 @@ type batch struct {
 	sums    LastRow
 	// lastRecord is the text of the last that is a row.
 	lastRecord []byte
-	// commentedRow is the line of a comment that could pass for a row, if there is one.
-	commentedRow int
-	err          error
+	assumed    assumedLines
+	err        error
 }
 
 func (t *table) lastRow() *LastRow {
-	row := sniff.Row{Cells: t.split(nil, t.lastRecord)}
+	row := t.rowOf(sniff.Record{Text: t.lastRecord})
 	last := t.sums
 	for j := range t.Names {
 		last.Cells = append(last.Cells, string(row.Cell(j)))
 	}
 	return &last
-}
-
-// split appends a record's cells to dst.
-func (t *table) split(dst [][]byte, text []byte) [][]byte {
-	cells := t.Separator.Split(dst, text)
-	if t.tidy != nil {
-		return t.tidy(cells, len(t.Names))
-	}
-	return cells
 }
 
 // readBody delivers all the parts but the last.
@@ -78,22 +67,21 @@ func (t *table) readBody() error {
 		// Two bytes of text may be eight of a value, and a part should be several batches.
 		size = max(1, min(size, t.in.PartBytes/16))
 	}
+	records := bodyRecords{layout: t.layout, in: t.in}
 	for turn, idle := 0, 0; idle < len(ring); turn++ {
 		b := &ring[turn%len(ring)]
 		b.parsing.Wait()
 		if b.err != nil {
 			return b.err
 		}
-		if b.commentedRow > 0 {
-			t.in.NoticeOnce("comments in "+t.in.Name, "passed over line %d of %s, and any like it, as a comment; if it is a row, put its first cell in quotes", b.commentedRow, t.in.Name)
-		}
+		b.assumed.tell(t.in)
 		if len(b.ends) > 0 && b.rows > 0 {
 			if err := t.makeRoom(b); err != nil {
 				return err
 			}
 			t.join(b)
 		}
-		b.fill(t.in.text, size)
+		records.fill(b, size)
 		if len(b.ends) > 0 {
 			b.parsing.Go(func() { b.err = t.parse(b) })
 		} else {
@@ -152,47 +140,51 @@ func (t *table) join(b *batch) {
 	t.lastRecord = append(t.lastRecord[:0], b.lastRecord...)
 }
 
-func (b *batch) fill(text *sniff.Records, size int) {
-	b.text = b.text[:0]
-	b.ends = b.ends[:0]
-	b.lines = b.lines[:0]
-	for len(b.text) < size {
-		next, ok := text.Next()
-		if !ok {
-			return
-		}
-		b.text = append(b.text, next.Text...)
-		b.ends, b.lines = append(b.ends, len(b.text)), append(b.lines, next.Line)
+// truncate keeps the first records.
+func (b *batch) truncate(records int) {
+	b.ends = b.ends[:records]
+	b.lines = b.lines[:records]
+	b.text = b.text[:b.start(records)]
+}
+
+func (b *batch) start(record int) int {
+	if record == 0 {
+		return 0
 	}
+	return b.ends[record-1]
+}
+
+func (b *batch) add(r sniff.Record) {
+	b.text = append(b.text, r.Text...)
+	b.ends = append(b.ends, len(b.text))
+	b.lines = append(b.lines, r.Line)
+}
+
+func (b *batch) record(at int) sniff.Record {
+	return sniff.Record{Line: b.lines[at], Text: b.text[b.start(at):b.ends[at]]}
 }
 
 func (t *table) parse(b *batch) error {
 	b.rows = 0
-	b.commentedRow = 0
+	b.assumed = assumedLines{}
 	b.values = b.values[:0]
 	b.texts = make([][]string, len(t.wanted.Textual))
 	b.tallies = slices.Grow(b.tallies[:0], len(t.wanted.Numeric))[:len(t.wanted.Numeric)]
 	clear(b.tallies)
 	var cells [][]byte
-	start := 0
-	for at, end := range b.ends {
-		r := sniff.Record{Line: b.lines[at], Text: b.text[start:end]}
-		start = end
-		cells = t.split(cells[:0], r.Text)
-		width := len(t.Names)
-		filled := sniff.FilledWidth(cells)
-		ragged := filled > width || len(cells) < width
-		if filled == 0 {
-			continue
+	for at := range b.ends {
+		r := b.record(at)
+		var doubled bool
+		cells, doubled = t.Tabs.Mend(t.split(cells[:0], r.Text))
+		if doubled {
+			b.assumed.doubledTab = cmp.Or(b.assumed.doubledTab, r.Line)
 		}
-		if sniff.IsComment(r.Text) && (ragged || t.Separator == sniff.Spaces || sniff.IsRemark(cells[0]) && len(bytes.Fields(cells[0])) > 1) {
-			if !ragged && b.commentedRow == 0 && slices.ContainsFunc(cells[1:], spelling.IsNumeric) {
-				b.commentedRow = r.Line
-			}
-			continue
+		isRow, err := t.isRow(r, cells, &b.assumed)
+		if err != nil {
+			return err
 		}
-		if ragged {
-			return t.in.Errorf(r.Line, "the table has %d columns but this row has %d: correct it, and quote any text that holds the separator", width, len(cells))
+		if !isRow {
+			continue
 		}
 		if err := t.parseRow(b, r.Line, cells); err != nil {
 			return err

@@ -36,7 +36,7 @@ type FirstRows struct {
 func (l Layout) FirstRows(text *Records) *FirstRows {
 	rows := sync.OnceValue(func() []Row {
 		text.lookAhead(MostFirstRows, firstRowsBytes, leastFirstRows)
-		return slices.DeleteFunc(l.Separator.Rows(text.Ahead), Row.isComment)
+		return l.bodyRows(text.Ahead)
 	})
 	return &FirstRows{notation: l.Notation, Cells: func(column int) (cells []string) {
 		for _, r := range rows() {

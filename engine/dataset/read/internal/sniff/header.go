@@ -14,22 +14,29 @@ import (
 // headerFinder decides which line, if any, names a table's columns.
 type headerFinder struct {
 	Options
-	in *input.File
+	in        *input.File
+	separator Separator
 }
 
 // findHeader parts a table's rows into its header, if any, and its body.
-func (f headerFinder) findHeader(title, rows []Row, s Separator) (header *Row, body []Row, err error) {
+func (f headerFinder) findHeader(title, rows []Row) (header *Row, body []Row, err error) {
 	if f.Header == "no" {
 		return nil, rows, nil
 	}
-	named, err := f.isHeader(rows[0], rows[1:])
+	top := newTopRow(rows[0], rows[1:])
+	if len(title) > 0 && f.isHeadedByHash(title[len(title)-1], top) {
+		hashed := title[len(title)-1]
+		hashed.Cells = slices.Concat([][]byte{[]byte(f.HashName)}, hashed.Cells[1:])
+		return &hashed, rows, nil
+	}
+	named, err := f.isHeader(top)
 	switch {
 	case err != nil:
 		return nil, nil, err
 	case named:
 		return &rows[0], rows[1:], nil
 	case len(title) > 0:
-		header, err = f.headerInTitle(title[len(title)-1], rows, s)
+		header, err = f.headerInTitle(title[len(title)-1], rows)
 	}
 	if header == nil && err == nil && f.Header == "yes" {
 		header, rows = &rows[0], rows[1:]
@@ -40,15 +47,27 @@ func (f headerFinder) findHeader(title, rows []Row, s Separator) (header *Row, b
 	return header, rows, err
 }
 
+// isHeadedByHash reports whether the line above a table, which opens as a comment
+// does, is a header whose first column is called "#".
+func (f headerFinder) isHeadedByHash(above Row, top topRow) bool {
+	rows := append([]Row{top.Row}, top.below...)
+	if string(above.Cell(0)) != "#" || FilledWidth(above.Cells) != extentOf(rows).end || len(above.Cells) < 2 {
+		return false
+	}
+	if f.separator == Spaces {
+		// Any comment of the right length looks like this.
+		return countsRows(rows) && (!f.ColumnsKnown || f.NamesAColumn(above.texts()))
+	}
+	headerFollows := f.NamesAColumn(top.texts()) || top.provesNames() && !top.hasOnlyUnits()
+	return !headerFollows
+}
+
 // headerInTitle looks at the line above a table that seems to have no header.
 // NumPy writes its header as a comment, and a name such as "% fat" looks like one.
-func (f headerFinder) headerInTitle(above Row, body []Row, s Separator) (*Row, error) {
-	width := extentOf(body).end
+func (f headerFinder) headerInTitle(above Row, body []Row) (*Row, error) {
+	s, width := f.separator, extentOf(body).end
 	if above.isComment() {
-		// A column of row numbers may be called "#".
-		if s != Spaces && string(above.Cell(0)) == "#" {
-			above.Cells = slices.Concat([][]byte{[]byte(f.HashName)}, above.Cells[1:])
-		} else if above.Text[0] != '%' || s == Spaces {
+		if above.Text[0] != '%' || s == Spaces {
 			above.Cells = s.Split(nil, bytes.TrimLeft(above.Text, "#%/ \t"))
 		}
 		if _, numbers := above.count(); FilledWidth(above.Cells) == width && numbers == 0 {
@@ -60,6 +79,10 @@ func (f headerFinder) headerInTitle(above Row, body []Row, s Separator) (*Row, e
 		return nil, f.in.Errorf(above.Line, "the header has %d cells but the rows have %d: correct it, or if it is a title give "+option.SkipLines+" %d",
 			FilledWidth(above.Cells), width, above.Line)
 	}
+	// R's write.table gives a single column a header of one cell.
+	if len(above.Cells) == 1 && above.Text[0] == '"' && body[0].Text[0] == '"' && hasRowNames(1, body) {
+		return &above, nil
+	}
 	if s == ',' && width == 2 && f.Separator == "" && !slices.ContainsFunc(body, func(r Row) bool { return bytes.ContainsAny(r.Text, ". ") }) {
 		return nil, f.in.Errorf(body[0].Line, "%s may be two columns, or one with a decimal comma: give "+option.Separator+" , for two or "+option.Separator+" ';' for one", quote.List(string(body[0].Text)))
 	}
@@ -67,106 +90,90 @@ func (f headerFinder) headerInTitle(above Row, body []Row, s Separator) (*Row, e
 }
 
 // isHeader judges the first row against those below it.
-func (f headerFinder) isHeader(first Row, below []Row) (bool, error) {
-	words, numbers := first.count()
-	if numbers == 0 && words > 0 && !recurs(first, below) || f.NamesAColumn(first.texts()) {
+func (f headerFinder) isHeader(top topRow) (bool, error) {
+	words, numbers := top.count()
+	switch {
+	case f.NamesAColumn(top.texts()):
 		return true, nil
-	}
-	if len(below) == 0 || f.Header != "" {
+	case numbers == 0:
+		return f.isHeaderOfWords(top, words)
+	case len(top.below) == 0 || f.Header != "":
 		return false, nil
 	}
-	if numbersColumns(first, below) {
-		f.in.Noticef("took the numbers on line %d of %s as the columns' names; if they are data, give "+option.Header+" no", first.Line, f.in.Name)
-		return true, nil
+	numbered := f.numbered(top)
+	signs := numbered.signs()
+	if f.ColumnsKnown {
+		// A header would most likely have had the known names, and new rows may well be outliers.
+		signs--
 	}
-	odd := oddWords(first, below)
-	if len(odd) > numbers {
+	odd := f.unknownWords(top.oddWords())
+	switch {
+	case numbered.countsEvenly() || signs >= signsOfHeader:
+		f.in.Noticef("took the numbers on line %d of %s as the columns' names; if they are data, give "+option.Header+" no", top.Line, f.in.Name)
 		return true, nil
-	}
-	if odd != nil {
-		return false, f.in.Errorf(first.Line, "the line has numbers like a row, but %s like a header: correct it, or give "+option.Header+" yes or "+option.Header+" no", quote.List(odd...))
+	case len(odd) > numbers:
+		return true, nil
+	case len(odd) > 0:
+		return false, f.in.Errorf(top.Line, "the line has numbers like a row, but %s like a header: correct it, or give "+option.Header+" yes or "+option.Header+" no", quote.List(odd...))
+	case signs >= signsToAsk:
+		return false, f.in.Errorf(top.Line, "the line is unlike the rows below it, so its numbers may be the columns' names: give "+option.Header+" yes or "+option.Header+" no")
 	}
 	return false, nil
 }
 
-// recurs reports whether every word of the first row comes again in its
-// column, as categories do, among rows that are not just repeated headers.
-func recurs(first Row, below []Row) bool {
-	for j := range first.Cells {
-		if !slices.ContainsFunc(below, func(r Row) bool {
-			return bytes.Equal(r.Cell(j), first.Cell(j)) && !bytes.Equal(r.Text, first.Text)
-		}) {
-			return false
-		}
+// isHeaderOfWords judges a first row that has no numbers.
+func (f headerFinder) isHeaderOfWords(top topRow, words int) (bool, error) {
+	texts := top.texts()
+	known := len(texts) - len(f.unknownWords(texts))
+	switch {
+	case words == 0:
+		return false, nil
+	case top.clashes() != nil && known == 0:
+		return true, nil
+	case f.Header == "yes":
+		return top.hasNames(), nil
+	case known > 0 || !top.hasNames() || !slices.ContainsFunc(top.Cells, func(cell []byte) bool { return shapeOf(cell) == wordShape }):
+		return false, nil
+	case top.copiesAbound():
+		return false, f.in.Errorf(top.Line, "the line comes again too often to be sure that it is a header: give "+option.Header+" yes or "+option.Header+" no")
 	}
-	return true
+	return true, nil
 }
 
-// oddWords finds the words of the first row that stand above numbers, or above
-// a few categories of which they are not one.
-func oddWords(first Row, below []Row) (odd []string) {
-	const leastRepeats = 10
-	for j := range first.Cells {
-		if !isWord(first.Cells[j]) {
-			continue
-		}
-		numbers, seen := 0, map[string]bool{}
-		for _, r := range below {
-			seen[foldedLabel(r.Cell(j))] = true
-			if spelling.IsNumeric(r.Cell(j)) {
-				numbers++
-			}
-		}
-		if 2*numbers > len(below) || !seen[foldedLabel(first.Cell(j))] && len(below) >= leastRepeats*len(seen) && len(seen) > 1 {
-			odd = append(odd, CellText(first.Cells[j]))
-		}
+// unknownWords leaves out the categories and classes of the model, if there is one.
+func (f headerFinder) unknownWords(texts []string) []string {
+	if f.IsCategory == nil {
+		return texts
 	}
-	return odd
+	return slices.DeleteFunc(slices.Clone(texts), f.IsCategory)
 }
 
-func foldedLabel(cell []byte) string { return spelling.Key(string(cell)) }
-
-// numbersColumns reports whether the first row counts up evenly, as pandas's
-// default names, years and wavelengths do, above rows that are not like that.
-func numbersColumns(first Row, below []Row) bool {
-	var counted []int
-	unlike := 0
-	for j := range first.Cells {
-		cell := first.Cell(j)
-		if n, err := strconv.Atoi(string(cell)); err == nil {
-			counted = append(counted, n)
-			if _, err := strconv.Atoi(string(below[0].Cell(j))); err != nil {
-				unlike++
-			}
-		} else if spelling.IsNumeric(cell) {
-			return false
-		}
-	}
-	if len(counted) < 2 || counted[1] <= counted[0] {
-		return false
-	}
-	for k, n := range counted {
-		if n != counted[0]+k*(counted[1]-counted[0]) {
-			return false
-		}
-	}
-	const tooLongForChance = 8
-	fromZero := counted[0] == 0 && counted[1] == 1
-	indexed := len(first.Cell(0)) == 0 && string(below[0].Cell(0)) == "0"
-	underLast, _ := spelling.Notation{}.Parse(below[0].Cell(len(first.Cells) - 1))
-	years := isYear(float64(counted[0])) && isYear(float64(counted[len(counted)-1])) && !isYear(underLast)
-	return years || fromZero && (indexed || len(counted) >= tooLongForChance) || 2*unlike > len(counted) && (fromZero || len(counted) > 2)
+func (f headerFinder) numbered(top topRow) numberedRow {
+	return newNumberedRow(top, FindNotation(top.below, f.separator, f.Decimal))
 }
 
-func isYear(value float64) bool { return value >= 1900 && value <= 2100 }
+// standsOut reports whether a header is so unlike the rows that a copy of it cannot be one.
+func (f headerFinder) standsOut(header Row, body []Row) bool {
+	top := newTopRow(header, body)
+	if len(header.Cells) == 1 {
+		return top.columns[0].shape().isValue() && shapeOf(header.Cells[0]) == wordShape
+	}
+	for j, cell := range header.Cells {
+		if s := shapeOf(cell); s != gapShape && s != numberShape && !top.columns[j].fits(cell) {
+			return true
+		}
+	}
+	numbered := f.numbered(top)
+	return numbered.signs() >= signsToAsk || len(numbered.at) > 1 && numbered.isWholeAboveFractions()
+}
 
-// headingOf names the columns.
-func (f headerFinder) headingOf(header *Row, body []Row) (Heading, error) {
+// headingOf names the columns. Row names start again after a repeated header, so firstPage ends there.
+func (f headerFinder) headingOf(header *Row, body, firstPage []Row) (Heading, error) {
 	if header == nil {
 		return UnnamedHeading(max(1, extentOf(body).end)), nil
 	}
 	cells := header.Cells[:max(FilledWidth(header.Cells), min(len(header.Cells), extentOf(body).end))]
-	if hasRowNames(len(header.Cells), body) {
+	if hasRowNames(len(header.Cells), firstPage) {
 		cells = slices.Concat([][]byte{nil}, cells)
 	}
 	return DeclaredHeading(f.in, header.Line, cells, len(cells))

@@ -49,7 +49,7 @@ func UnnamedHeading(width int) Heading {
 func NamedHeading(names []string) Heading {
 	h := Heading{Names: names, Named: true, Label: None, ID: None}
 	for j, name := range names {
-		if name == "" && j == 0 && len(names) > 1 || name == "Unnamed: 0" || name == "...1" || strings.HasPrefix(name, "__index_level_") {
+		if name == "" && j == 0 && len(names) > 1 || name == "Unnamed: 0" || strings.HasPrefix(name, "Unnamed: 0.") || name == "...1" || strings.HasPrefix(name, "__index_level_") {
 			h.Index = append(h.Index, j)
 		}
 		if name == "" {

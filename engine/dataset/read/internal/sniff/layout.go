@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/topolearn/topolearn/engine/dataset/read/internal/input"
+	"github.com/topolearn/topolearn/engine/internal/quote"
 	"github.com/topolearn/topolearn/engine/internal/spelling"
 )
 
@@ -18,6 +19,8 @@ type Options struct {
 	SkipLines                            int
 	// NamesAColumn reports whether some cells hold a name that the caller expects.
 	NamesAColumn func(cells []string) bool
+	// IsCategory, if set, reports whether a cell is one of a model's categories or classes.
+	IsCategory func(cell string) bool
 	// ColumnsKnown says that a model or an earlier file gives the columns, so a header need not.
 	ColumnsKnown bool
 	// HashName is the name for a first column headed "#"; empty to make one up.
@@ -29,10 +32,14 @@ type Layout struct {
 	Heading
 	Separator Separator
 	Notation  spelling.Notation
+	// These find what is not a row. A format that declares its layout leaves them zero.
+	Repeats   Repeats
+	Footnotes *Footnotes
+	Tabs      DoubledTabs
 }
 
-// FindLayout works a table's layout out from the sample, and takes the title
-// and the header off it.
+// FindLayout works a table's layout out from the sample, and takes the title,
+// the header and any units off it.
 func FindLayout(in *input.File, text *Records, o Options) (Layout, error) {
 	var l Layout
 	var given bool
@@ -40,27 +47,78 @@ func FindLayout(in *input.File, text *Records, o Options) (Layout, error) {
 	if !given {
 		l.Separator = FindSeparator(text.Ahead)
 	}
-	rows := l.Separator.Rows(text.Ahead)
+	var rows []Row
+	rows, l.Tabs = l.Separator.tableRows(text.Ahead)
 	if rows == nil {
 		return l, in.NoRows()
 	}
+	rows = aboveNotes(rows)
 	top := tableTop(rows)
 	title, rows := rows[:top], rows[top:]
-	finder := headerFinder{o, in}
-	header, body, err := finder.findHeader(title, rows, l.Separator)
+	finder := headerFinder{o, in, l.Separator}
+	header, body, err := finder.findHeader(title, rows)
 	if err != nil {
 		return l, err
 	}
 	if len(body) == 0 {
 		return l, in.NoRows()
 	}
-	if slices.ContainsFunc(title, func(r Row) bool { return !r.isComment() }) {
+	title = slices.DeleteFunc(slices.Clone(title), func(r Row) bool { return r.isComment() || header != nil && r.Line == header.Line })
+	if len(title) > 0 {
 		in.Noticef("passed over the title above line %d of %s", rows[0].Line, in.Name)
 	}
+	if header != nil {
+		units := body[:countUnitRows(body)]
+		body = body[len(units):]
+		for _, r := range units {
+			in.Noticef("passed over line %d of %s, which gives the columns' units: %s", r.Line, in.Name, quote.List(r.texts()...))
+		}
+		if finder.standsOut(*header, body) {
+			l.Repeats.addHeader(l.asWritten(*header))
+			l.Repeats.add(units...)
+			l.Repeats.add(title[:min(len(title), mostRepeatedTitleLines)]...)
+		}
+	}
 	text.DropAbove(body[0].Line)
+
+	isRepeat := func(r Row) bool { return l.Repeats.Has(r.Cells) }
+	firstPage := body
+	if end := slices.IndexFunc(body, isRepeat); end > 0 {
+		firstPage = body[:end]
+	}
+	body = slices.DeleteFunc(slices.Clone(body), isRepeat)
+	if len(body) == 0 {
+		return l, in.NoRows()
+	}
 	l.Notation = FindNotation(body, l.Separator, o.Decimal)
-	l.Heading, err = finder.headingOf(header, body)
-	return l, err
+	l.Heading, err = finder.headingOf(header, body, firstPage)
+	if err != nil {
+		return l, err
+	}
+	if len(l.Names) != l.Tabs.width {
+		l.Tabs = DoubledTabs{}
+	}
+	l.Footnotes = newFootnotes(l, body)
+	return l, nil
+}
+
+// asWritten gives a header back any comment mark that was taken off it.
+func (l Layout) asWritten(header Row) Row {
+	header.Cells, _ = l.Tabs.Mend(l.Separator.Split(nil, header.Text))
+	return header
+}
+
+// bodyRows cuts records of the body into cells, and leaves out those that are not rows.
+func (l Layout) bodyRows(sample []Record) []Row {
+	rows := slices.DeleteFunc(l.Tabs.mendRows(l.Separator.Rows(sample)), func(r Row) bool { return r.isComment() || l.Repeats.Has(r.Cells) })
+	end := len(rows)
+	for end > 1 && !l.Footnotes.HoldsData(rows[end-1]) {
+		end--
+	}
+	if end == len(rows) {
+		return rows
+	}
+	return rows[:end+l.Footnotes.Start(rows[end:], rows[end-1].LastLine())]
 }
 
 func isWord(cell []byte) bool {

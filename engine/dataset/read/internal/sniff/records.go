@@ -22,6 +22,9 @@ type Record struct {
 	Text []byte
 }
 
+// LastLine is the line on which the record ends.
+func (r Record) LastLine() int { return r.Line + bytes.Count(r.Text, []byte("\n")) }
+
 // Records cuts text into records, and passes over the blank ones.
 type Records struct {
 	in        *input.File
@@ -127,8 +130,8 @@ func (r *Records) DropAbove(line int) {
 
 func (r *Records) scan() (Record, bool) {
 	for r.nul == nil && r.scanner.Scan() {
-		next := Record{r.line, r.scanner.Bytes()}
-		r.line += 1 + bytes.Count(next.Text, []byte("\n"))
+		next := Record{r.line, trimPageMarks(r.scanner.Bytes())}
+		r.line = next.LastLine() + 1
 		// Ctrl-Z ends the files of old DOS programs.
 		if next.Line <= r.skipLines || len(bytes.TrimLeft(next.Text, " \t\x1a")) == 0 {
 			continue
@@ -139,6 +142,16 @@ func (r *Records) scan() (Record, bool) {
 		r.nul = r.in.Errorf(next.Line, "a NUL byte shows that this is damaged, or is not text nor a format that can be read: save it as CSV (UTF-8), .xlsx, Parquet or .npy")
 	}
 	return Record{}, false
+}
+
+// trimPageMarks takes off the form feed of a page break, and the byte-order mark
+// of a file that was joined to another.
+func trimPageMarks(text []byte) []byte {
+	const byteOrderMark = "\ufeff"
+	if len(text) == 0 || text[0] != '\f' && text[0] != byteOrderMark[0] {
+		return text
+	}
+	return bytes.TrimLeft(text, "\f"+byteOrderMark)
 }
 
 // Err returns the fault, if any, that ended the records.

@@ -86,6 +86,8 @@ func (s Separator) quotedCell(text []byte) (cell []byte, end int) {
 type Row struct {
 	Record
 	Cells [][]byte
+	// tagged says that the row opens with a cell such as #ff0000, and is no comment.
+	tagged bool
 }
 
 // Cell returns a cell less its outer spaces, or nil if the row is too short.
@@ -103,10 +105,23 @@ func CellText(cell []byte) string { return fileout.Unguard(strings.TrimSpace(str
 func (s Separator) Rows(sample []Record) (rows []Row) {
 	for _, r := range sample {
 		if cells := s.Split(nil, r.Text); FilledWidth(cells) > 0 {
-			rows = append(rows, Row{r, cells})
+			rows = append(rows, Row{Record: r, Cells: cells})
 		}
 	}
+	if s != Spaces {
+		markTagged(rows)
+	}
 	return rows
+}
+
+// tableRows is Rows for a sample whose tabs may be doubled.
+func (s Separator) tableRows(sample []Record) ([]Row, DoubledTabs) {
+	rows := s.Rows(sample)
+	if s != '\t' {
+		return rows, DoubledTabs{}
+	}
+	tabs := findDoubledTabs(rows)
+	return tabs.mendRows(rows), tabs
 }
 
 func isFilled(cell []byte) bool { return len(bytes.TrimSpace(cell)) > 0 }
@@ -124,47 +139,81 @@ func FilledWidth(cells [][]byte) int {
 // digits that any of them frees as numbers. Commas come after tabs and
 // semicolons because they may be decimal marks.
 func FindSeparator(sample []Record) Separator {
-	candidates := []Separator{'\t', ';', ',', '|', Spaces}
-	freed := make([]int, len(candidates))
-	for k, s := range candidates {
-		digits, mostlyNumbers := freedDigits(s.Rows(sample))
-		// Spaces are also found in prose, and so are a few numbers.
-		if s == Spaces && !mostlyNumbers && (digits == 0 || slices.Max(freed[:k]) >= 0) {
-			digits = -1
+	var cuts []cut
+	for _, s := range []Separator{'\t', ';', ',', '|'} {
+		if c := cutWith(s, sample); c.width > 1 {
+			cuts = append(cuts, c)
 		}
-		freed[k] = digits
 	}
-	most := slices.Max(freed)
-	for k, s := range candidates {
-		if freed[k] >= 0 && (freed[k] == most || 3*freed[k] > 2*most) {
-			return s
+	if spaces := cutWith(Spaces, sample); spaces.width > 1 && spaces.separatesCells(cuts) {
+		cuts = append(cuts, spaces)
+	}
+	mostDigits := 0
+	for _, c := range cuts {
+		mostDigits = max(mostDigits, c.digits)
+	}
+	// In a table of only text, a separator that few rows have is part of their cells.
+	if mostDigits == 0 && len(cuts) > 0 {
+		return slices.MaxFunc(cuts, func(a, b cut) int { return a.evenRows - b.evenRows }).separator
+	}
+	for _, c := range cuts {
+		if 3*c.digits > 2*mostDigits {
+			return c.separator
 		}
 	}
 	return ','
 }
 
-// freedDigits counts the digits of the cells that are numbers, in the rows of
-// the usual width. It is -1 if that width is 1.
-func freedDigits(rows []Row) (digits int, mostlyNumbers bool) {
-	width := usualWidth(rows)
-	cells := 0
-	numbers := 0
-	if width < 2 {
-		return -1, false
+// cut is what a separator makes of the sample.
+type cut struct {
+	separator Separator
+	// width is the usual number of cells, and evenRows have it.
+	width, evenRows int
+	rows, cells     int
+	// numbers counts those in the even rows, and digits counts theirs.
+	numbers, digits int
+}
+
+func cutWith(s Separator, sample []Record) cut {
+	rows, _ := s.tableRows(sample)
+	rows = aboveNotes(rows)
+	c := cut{separator: s, width: usualWidth(rows), rows: len(rows)}
+	if c.width < 2 {
+		return c
 	}
 	for _, r := range rows {
-		for _, cell := range r.Cells {
-			cells++
-			if len(r.Cells) != width || !spelling.IsNumeric(cell) {
-				continue
-			}
-			numbers++
-			for _, c := range cell {
-				if spelling.IsDigit(c) {
-					digits++
-				}
+		c.cells += len(r.Cells)
+		if len(r.Cells) == c.width {
+			c.addEvenRow(r)
+		}
+	}
+	return c
+}
+
+func (c *cut) addEvenRow(r Row) {
+	c.evenRows++
+	for _, cell := range r.Cells {
+		if !isQuantity(cell) {
+			continue
+		}
+		c.numbers++
+		for _, character := range cell {
+			if spelling.IsDigit(character) {
+				c.digits++
 			}
 		}
 	}
-	return digits, 2*numbers >= cells
+}
+
+// separatesCells asks more of spaces than of the other separators, since they
+// are also found within cells, and so are a few numbers.
+func (c cut) separatesCells(others []cut) bool {
+	const leastWidth, leastRows = 3, 10
+	switch {
+	case slices.ContainsFunc(others, func(other cut) bool { return other.evenRows >= c.evenRows && other.evenRows == other.rows }):
+		return 2*c.numbers > c.cells
+	case len(others) > 0:
+		return 2*c.numbers >= c.cells
+	}
+	return c.digits > 0 || c.evenRows == c.rows && (c.width >= leastWidth && c.rows > 2 || c.rows >= leastRows)
 }

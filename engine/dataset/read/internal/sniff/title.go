@@ -19,7 +19,24 @@ func IsComment(text []byte) bool {
 func IsRemark(text []byte) bool { return len(bytes.Trim(bytes.Fields(text)[0], "#%/")) == 0 }
 
 func (r Row) isComment() bool {
-	return IsComment(r.Text) && (IsRemark(r.Text) || !slices.ContainsFunc(r.Cells[1:], spelling.IsNumeric))
+	return !r.tagged && IsComment(r.Text) && (IsRemark(r.Text) || !slices.ContainsFunc(r.Cells[1:], spelling.IsNumeric))
+}
+
+// markTagged finds the rows whose first column has cells such as #ff0000. Without
+// numbers, they differ from comments only in making up most of the sample, to its end.
+func markTagged(rows []Row) {
+	var tagged []int
+	for at, r := range rows {
+		if len(r.Cells) > 1 && len(r.Cells) == len(rows[len(rows)-1].Cells) && IsComment(r.Text) && !IsRemark(r.Cells[0]) {
+			tagged = append(tagged, at)
+		}
+	}
+	if 2*len(tagged) <= len(rows) || tagged[len(tagged)-1] != len(rows)-1 {
+		return
+	}
+	for _, at := range tagged {
+		rows[at].tagged = true
+	}
 }
 
 func (r Row) count() (words, numbers int) {
@@ -33,7 +50,7 @@ func (r Row) count() (words, numbers int) {
 	return words, numbers
 }
 
-func (r Row) hasNumbers() bool { return slices.ContainsFunc(r.Cells, spelling.IsNumeric) }
+func (r Row) hasNumbers() bool { return slices.ContainsFunc(r.Cells, isQuantity) }
 
 // extent is the columns that a table's rows take up.
 type extent struct {
@@ -75,7 +92,13 @@ func usualWidth(rows []Row) int {
 func tableTop(rows []Row) int {
 	e, last := extentOf(rows), rows[len(rows)-1]
 	for at, r := range rows[:len(rows)-1] {
-		headerFollows := !rows[at+1].hasNumbers() && last.hasNumbers()
+		headerFollows := func() bool {
+			next := rows[at+1]
+			if last.hasNumbers() {
+				return !slices.ContainsFunc(next.Cells, spelling.IsNumeric) && !next.hasUnitsFor(r)
+			}
+			return newTopRow(next, rows[at+2:]).provesNames()
+		}
 		if !r.isComment() && !e.isTitle(r, headerFollows) {
 			return at
 		}
@@ -85,7 +108,7 @@ func tableTop(rows []Row) int {
 
 // isTitle never holds for a row that is mostly numbers, so a ragged first row
 // is an error and is not passed over.
-func (e extent) isTitle(r Row, headerFollows bool) bool {
+func (e extent) isTitle(r Row, headerFollows func() bool) bool {
 	words, numbers := r.count()
 	columns, end := e.end-e.first, FilledWidth(r.Cells)
 	switch {
@@ -97,5 +120,5 @@ func (e extent) isTitle(r Row, headerFollows bool) bool {
 		return true
 	}
 	// What is left might be a header, with R's or pandas's gap above the index.
-	return headerFollows && (columns == 1 || len(r.Cells) < e.end || 2*(words+numbers) <= columns)
+	return (columns == 1 || len(r.Cells) < e.end || 2*(words+numbers) <= columns) && headerFollows()
 }

@@ -1,0 +1,245 @@
+package sniff
+
+import (
+	"bytes"
+	"regexp"
+	"slices"
+	"unicode"
+	"unicode/utf8"
+)
+
+// MostFootnoteLines is how far up from the end of a file footnotes are looked for.
+const MostFootnoteLines = 500
+
+const noteWords = `(?i:(?:data )?sources?|(?:foot)?notes?|legend|remarks?|abbreviations|copyright|N\.?B\.?|quellen?|anmerkung(?:en)?|hinweise?|fuentes?|fontes?|notas?|bron|注|备注|资料来源|出典)`
+
+var (
+	// noteWord matches a text that calls itself a note.
+	noteWord = regexp.MustCompile(`^` + noteWords + `(?: ?\d*[:：]|\.? ?$)`)
+	// noteMark matches the opening of "Updated: May", "* estimated", "(a) estimated" and "(3 rows)".
+	noteMark = regexp.MustCompile(`^(?:\pL[\pL ]{0,30}:(?: |$)|[*†‡§©¹²³]+ ?[\pL\d]|[(\[]?\w{1,2}[)\]] +\pL|\(\d+ \pL+\)$|[-=_]{3})`)
+)
+
+func isMarkedAsNote(text []byte) bool { return noteWord.Match(text) || noteMark.Match(text) }
+
+// wording counts the words of a text, and those that begin with a small letter.
+type wording struct{ words, small int }
+
+func wordingOf(text []byte) (w wording) {
+	for word := range bytes.FieldsSeq(text) {
+		initial, _ := utf8.DecodeRune(word)
+		if unicode.IsLetter(initial) {
+			w.words++
+		}
+		if unicode.IsLower(initial) {
+			w.small++
+		}
+	}
+	return w
+}
+
+// isSentence is false for most names, whose words begin with capitals.
+func (w wording) isSentence() bool { return w.words > 1 && 2*w.small >= w.words }
+
+// prose is how far the cells of a column already look like notes.
+type prose struct {
+	mostWords                   int
+	noteWords, marks, sentences bool
+}
+
+func (p *prose) add(cell []byte) {
+	w := wordingOf(cell)
+	p.mostWords = max(p.mostWords, w.words)
+	p.sentences = p.sentences || w.isSentence()
+	p.noteWords = p.noteWords || noteWord.Match(cell)
+	p.marks = p.marks || noteMark.Match(cell)
+}
+
+// Footnotes tells the notes under a table from its rows, by what the rows of
+// the sample are like. It is nil for a format that has none.
+type Footnotes struct {
+	separator Separator
+	repeats   Repeats
+	columns   []column
+	// margin is the first column in use, where notes begin, and prose is of that column.
+	margin int
+	prose  prose
+	// hasValues is false for a table of only text.
+	hasValues bool
+	// gappy says that at least one row in twenty has a gap.
+	gappy bool
+	// doubleSpaced says that the rows have empty lines between them.
+	doubleSpaced bool
+}
+
+func newFootnotes(l Layout, body []Row) *Footnotes {
+	const rowsPerGap = 20
+	width := len(l.Names)
+	f := &Footnotes{separator: l.Separator, repeats: l.Repeats}
+	f.margin = max(0, min(extentOf(body).first, width-1))
+	rows := modelRows(body, width)
+	for _, r := range rows {
+		if width == 1 || countFilled(r.Cells) > 1 {
+			f.prose.add(r.Cell(f.margin))
+		}
+	}
+	f.columns = columnsOf(rows, width)
+	gaps := 0
+	for j := range f.columns {
+		c := &f.columns[j]
+		f.hasValues = f.hasValues || c.shape().isValue()
+		if c.shape() != gapShape {
+			gaps += c.cells[gapShape]
+		}
+	}
+	f.gappy = gaps > 0 && rowsPerGap*gaps >= len(rows)
+	f.doubleSpaced = len(body) > 1 && body[1].Line > body[0].LastLine()+1
+	return f
+}
+
+// modelRows are those to learn from. The sample may end in the very notes that are to be judged.
+func modelRows(body []Row, width int) []Row {
+	rows := slices.DeleteFunc(slices.Clone(body), func(r Row) bool {
+		return r.isComment() || len(r.Cells) < width || FilledWidth(r.Cells) > width
+	})
+	hasNumbers := len(rows) > 0 && rows[0].hasNumbers()
+	for len(rows) > 1 {
+		last := rows[len(rows)-1]
+		if last.hasNumbers() || !hasNumbers && countFilled(last.Cells) > 1 || !hasNumbers && width == 1 {
+			break
+		}
+		rows = rows[:len(rows)-1]
+	}
+	return rows
+}
+
+// HoldsData reports whether a record is plainly a row, if perhaps a faulty one.
+// No footnote lies above such a record.
+func (f *Footnotes) HoldsData(r Row) bool {
+	if f == nil {
+		return true
+	}
+	if f.isAside(r) || f.callsItselfNote(leadOf(r.Cells)) {
+		return false
+	}
+	fits, clashes := 0, 0
+	for j, cell := range r.Cells {
+		switch {
+		case j >= len(f.columns):
+			if shapeOf(cell) == wordShape {
+				clashes++
+			}
+		case f.columns[j].fits(cell):
+			fits++
+		case f.columns[j].clashes(cell):
+			clashes++
+		}
+	}
+	whole := len(r.Cells) >= len(f.columns) && FilledWidth(r.Cells) <= len(f.columns)
+	switch {
+	case (clashes > 0 || !whole) && f.separator != Spaces && runsOn(r):
+		return false
+	case fits == 0:
+		return whole && clashes == 0 && countFilled(r.Cells) > 1
+	}
+	return fits >= clashes
+}
+
+// runsOn reports a sentence that the separator has cut, as in "Taken by Smith, 2020".
+func runsOn(r Row) bool {
+	return len(r.Cells) > 1 && bytes.HasPrefix(r.Cells[1], []byte(" ")) && wordingOf(r.Cells[0]).words > 1
+}
+
+// isAside reports a record that the reading of the body passes over by itself.
+func (f *Footnotes) isAside(r Row) bool {
+	return FilledWidth(r.Cells) == 0 || f.repeats.Has(r.Cells) || IsComment(r.Text) && IsRemark(r.Text) && countFilled(r.Cells) == 1
+}
+
+func (f *Footnotes) callsItselfNote(lead []byte) bool {
+	return !f.prose.noteWords && bytes.ContainsAny(lead, ":：") && noteWord.Match(lead)
+}
+
+// Start finds the first footnote among the last records of a file, none of which
+// holds data, or returns len(last). lineAbove is where the record above them ends.
+func (f *Footnotes) Start(last []Row, lineAbove int) int {
+	for at, r := range last {
+		setOff := r.Line > lineAbove+1 && !f.doubleSpaced
+		lineAbove = r.LastLine()
+		if at >= len(last)-MostFootnoteLines && !f.isAside(r) && !IsComment(r.Text) && f.opensNotes(r, setOff) {
+			return at
+		}
+	}
+	return len(last)
+}
+
+// opensNotes wants more than a name, which may be a row with gaps or one cut short.
+func (f *Footnotes) opensNotes(r Row, setOff bool) bool {
+	lead := leadOf(r.Cells)
+	if shapeOf(lead) != wordShape && !noteMark.Match(r.Text) {
+		return false
+	}
+	if f.separator == Spaces {
+		lead = bytes.TrimSpace(r.Text)
+	}
+	if setOff || noteWord.Match(lead) && !f.prose.noteWords || noteMark.Match(lead) && !f.prose.marks {
+		return true
+	}
+	w := wordingOf(lead)
+	switch {
+	case f.separator == Spaces:
+		return w.isSentence() && w.words > 2 && len(r.Cells) != len(f.columns) && (f.hasValues || len(r.Cells) > len(f.columns)) ||
+			w.words > 1 && f.columns[f.margin].shape().isValue()
+	case f.columns[f.margin].shape().isValue():
+		return w.words > 1
+	case len(f.columns) == 1:
+		return false
+	case f.gappy:
+		return w.isSentence() && !f.prose.sentences && w.words > 2 || w.small > 0 && w.words > 2*f.prose.mostWords+4
+	}
+	return w.isSentence() && !f.prose.sentences || w.small > 0 && w.words > f.prose.mostWords+1
+}
+
+// IsAmongRows reports a note that has as many cells as a row, and so would be
+// read as one. It is asked of every row, so it looks at the cheap signs first.
+func (f *Footnotes) IsAmongRows(cells [][]byte, filledWidth int) bool {
+	if f == nil {
+		return false
+	}
+	lead := cells[f.margin]
+	if len(lead) == 0 || lead[0] <= '9' && lead[0] != '*' {
+		return false
+	}
+	if filledWidth > f.margin+1 || len(f.columns) == 1 {
+		return bytes.IndexByte(lead, ':') >= 0 && !f.prose.marks && !f.prose.sentences && f.callsItselfNote(lead)
+	}
+	if f.columns[f.margin].shape().isValue() {
+		return isMarkedAsNote(lead) || wordingOf(lead).words > 2
+	}
+	return f.callsItselfNote(lead) || !f.gappy && lead[0] == '*' && !f.prose.marks
+}
+
+// aboveNotes leaves out the last rows of a sample if they may be notes, which in
+// a short table could outvote its rows. It only serves to find the layout.
+func aboveNotes(rows []Row) []Row {
+	end := len(rows)
+	for at := len(rows) - 1; at > 0; at-- {
+		r, above := rows[at], rows[at-1]
+		lead := leadOf(r.Cells)
+		if r.holdsFigures() {
+			break
+		}
+		stepsOut := len(r.Cells) != len(above.Cells) || countFilled(r.Cells) == 1 || runsOn(r)
+		aboveIsRow := above.holdsFigures() || at > 1 && countFilled(above.Cells) > 1 && len(above.Cells) == len(rows[at-2].Cells)
+		looksLikeNote := isMarkedAsNote(lead) || wordingOf(lead).isSentence()
+		setOff := r.Line > above.LastLine()+1
+		if aboveIsRow && (stepsOut && (looksLikeNote || setOff) || noteWord.Match(lead) && !noteWord.Match(leadOf(above.Cells))) {
+			end = at
+		}
+	}
+	return rows[:end]
+}
+
+// holdsFigures reports a row with numbers that are not part of a sentence.
+func (r Row) holdsFigures() bool {
+	return r.hasNumbers() && !noteWord.Match(leadOf(r.Cells)) && !runsOn(r)
+}
