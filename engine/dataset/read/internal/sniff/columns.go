@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"regexp"
 	"slices"
+	"unicode"
 
 	"github.com/topolearn/topolearn/engine/internal/spelling"
 )
@@ -22,6 +23,9 @@ const (
 	shapes
 )
 
+// longestValue spares parsing whole lines, which a wrong separator leaves as cells.
+const longestValue = 128
+
 var (
 	amountPattern = regexp.MustCompile(`^[-+−]?(\p{Sc}\pZ?[-−]?[\d.,'\pZ]*\d|[\d.,'\pZ]*\d\pZ?[%\p{Sc}])$`)
 	datePattern   = regexp.MustCompile(`^\d{1,4}([-/:]\d{1,4}|\.\d\d?\.\d{2,4})[-+/:.\d TZ]*$`)
@@ -29,6 +33,9 @@ var (
 
 func shapeOf(cell []byte) shape {
 	cell = bytes.TrimSpace(cell)
+	if len(cell) > longestValue {
+		return wordShape
+	}
 	_, kind := spelling.Notation{}.Parse(cell)
 	switch {
 	case kind == spelling.Missing:
@@ -39,12 +46,16 @@ func shapeOf(cell []byte) shape {
 		return truthShape
 	case !hasDigit(cell):
 		return wordShape
-	case amountPattern.Match(cell):
+	case bytes.ContainsFunc(cell, isAmountSign) && amountPattern.Match(cell):
 		return amountShape
-	case datePattern.Match(cell):
+	case spelling.IsDigit(cell[0]) && datePattern.Match(cell):
 		return dateShape
 	}
 	return wordShape
+}
+
+func isAmountSign(r rune) bool {
+	return r == '%' || r == '$' || r > unicode.MaxASCII && unicode.Is(unicode.Sc, r)
 }
 
 func (s shape) isValue() bool { return s != gapShape && s != wordShape }

@@ -16,8 +16,8 @@ const noteWords = `(?i:(?:data )?sources?|(?:foot)?notes?|legend|remarks?|abbrev
 var (
 	// noteWord matches a text that calls itself a note.
 	noteWord = regexp.MustCompile(`^` + noteWords + `(?: ?\d*[:：]|\.? ?$)`)
-	// noteMark matches the opening of "Updated: May", "* estimated", "(a) estimated" and "(3 rows)".
-	noteMark = regexp.MustCompile(`^(?:\pL[\pL ]{0,30}:(?: |$)|[*†‡§©¹²³]+ ?[\pL\d]|[(\[]?\w{1,2}[)\]] +\pL|\(\d+ \pL+\)$|[-=_]{3})`)
+	// noteMark matches the opening of "Updated: May", "* estimated", "(a) estimated", "(3 rows)", a rule or a code fence.
+	noteMark = regexp.MustCompile(`^(?:\pL[\pL ]{0,30}:(?: |$)|[*†‡§©¹²³]+ ?[\pL\d]|[(\[]?\w{1,2}[)\]] +\pL|\(\d+ \pL+\)$|[-=_\x60]{3})`)
 )
 
 func isMarkedAsNote(text []byte) bool { return noteWord.Match(text) || noteMark.Match(text) }
@@ -64,8 +64,6 @@ type Footnotes struct {
 	// margin is the first column in use, where notes begin, and prose is of that column.
 	margin int
 	prose  prose
-	// hasValues is false for a table of only text.
-	hasValues bool
 	// gappy says that at least one row in twenty has a gap.
 	gappy bool
 	// doubleSpaced says that the rows have empty lines between them.
@@ -87,7 +85,6 @@ func newFootnotes(l Layout, body []Row) *Footnotes {
 	gaps := 0
 	for j := range f.columns {
 		c := &f.columns[j]
-		f.hasValues = f.hasValues || c.shape().isValue()
 		if c.shape() != gapShape {
 			gaps += c.cells[gapShape]
 		}
@@ -186,11 +183,11 @@ func (f *Footnotes) opensNotes(r Row, setOff bool) bool {
 	}
 	w := wordingOf(lead)
 	switch {
-	case f.separator == Spaces:
-		return w.isSentence() && w.words > 2 && len(r.Cells) != len(f.columns) && (f.hasValues || len(r.Cells) > len(f.columns)) ||
-			w.words > 1 && f.columns[f.margin].shape().isValue()
 	case f.columns[f.margin].shape().isValue():
 		return w.words > 1
+	case f.separator == Spaces:
+		// The words of a row cut short would pass for a sentence too.
+		return w.words > len(f.columns)
 	case len(f.columns) == 1:
 		return false
 	case f.gappy:
@@ -206,7 +203,8 @@ func (f *Footnotes) IsAmongRows(cells [][]byte, filledWidth int) bool {
 		return false
 	}
 	lead := cells[f.margin]
-	if len(lead) == 0 || lead[0] <= '9' && lead[0] != '*' {
+	opensAsNumber := len(lead) > 0 && lead[0] <= '9' && lead[0] != '*'
+	if len(lead) == 0 || opensAsNumber {
 		return false
 	}
 	if filledWidth > f.margin+1 || len(f.columns) == 1 {

@@ -149,12 +149,15 @@ func (f headerFinder) unknownWords(texts []string) []string {
 }
 
 func (f headerFinder) numbered(top topRow) numberedRow {
-	return newNumberedRow(top, FindNotation(top.below, f.separator, f.Decimal))
+	const enoughCells = 2000
+	rows := top.below[:min(len(top.below), 1+enoughCells/len(top.Cells))]
+	return newNumberedRow(top, FindNotation(rows, f.separator, f.Decimal))
 }
 
 // standsOut reports whether a header is so unlike the rows that a copy of it cannot be one.
 func (f headerFinder) standsOut(header Row, body []Row) bool {
-	top := newTopRow(header, body)
+	const enoughRows = 100
+	top := newTopRow(header, body[:min(len(body), enoughRows)])
 	if len(header.Cells) == 1 {
 		return top.columns[0].shape().isValue() && shapeOf(header.Cells[0]) == wordShape
 	}

@@ -3,8 +3,6 @@ package sniff
 import (
 	"bytes"
 	"slices"
-
-	"github.com/topolearn/topolearn/engine/internal/spelling"
 )
 
 // mostRepeatedTitleLines bounds the lines that each row is compared with.
@@ -16,6 +14,8 @@ type Repeats struct {
 	lines []repeatedLine
 	// names is those of a header without numbers.
 	names map[string]bool
+	// initials has the first bytes of those names, to spare most rows a look-up.
+	initials [256]bool
 }
 
 type repeatedLine struct {
@@ -36,7 +36,11 @@ func (p *Repeats) addHeader(header Row) {
 	}
 	p.names = map[string]bool{}
 	for j := range header.Cells {
-		p.names[string(header.Cell(j))] = true
+		name := header.Cell(j)
+		p.names[string(name)] = true
+		if len(name) > 0 {
+			p.initials[name[0]] = true
+		}
 	}
 }
 
@@ -56,7 +60,7 @@ func (p *Repeats) Has(cells [][]byte) bool {
 
 // IsReordered reports whether a record that is not the header has all its names and no others.
 func (p *Repeats) IsReordered(cells [][]byte) bool {
-	if len(p.names) < 2 || len(cells[0]) > 0 && spelling.IsDigit(cells[0][0]) {
+	if len(p.names) < 2 || len(cells[0]) > 0 && !p.initials[cells[0][0]] {
 		return false
 	}
 	if slices.ContainsFunc(cells, func(cell []byte) bool { return isFilled(cell) && !p.names[string(bytes.TrimSpace(cell))] }) {

@@ -36,6 +36,9 @@ func (s Separator) Split(dst [][]byte, text []byte) [][]byte {
 		text = bytes.TrimRight(text, " \t")
 	}
 	quotes := bytes.IndexByte(text, '"') >= 0
+	if !quotes && s != Spaces {
+		return s.splitPlain(dst, text)
+	}
 	for {
 		for s == Spaces && len(text) > 0 && s.is(text[0]) {
 			text = text[1:]
@@ -56,6 +59,18 @@ func (s Separator) Split(dst [][]byte, text []byte) [][]byte {
 		}
 		text = text[end+1:]
 	}
+}
+
+// splitPlain is the quick way for most records.
+func (s Separator) splitPlain(dst [][]byte, text []byte) [][]byte {
+	start := 0
+	for at, c := range text {
+		if c == byte(s) {
+			dst = append(dst, text[start:at])
+			start = at + 1
+		}
+	}
+	return append(dst, text[start:])
 }
 
 func (s Separator) is(c byte) bool { return c == byte(s) || s == Spaces && c == '\t' }
@@ -175,6 +190,12 @@ type cut struct {
 }
 
 func cutWith(s Separator, sample []Record) cut {
+	occurs := func(r Record) bool {
+		return bytes.IndexByte(r.Text, byte(s)) >= 0 || s == Spaces && bytes.IndexByte(r.Text, '\t') >= 0
+	}
+	if !slices.ContainsFunc(sample, occurs) {
+		return cut{}
+	}
 	rows, _ := s.tableRows(sample)
 	rows = aboveNotes(rows)
 	c := cut{separator: s, width: usualWidth(rows), rows: len(rows)}

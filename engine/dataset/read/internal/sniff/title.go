@@ -9,6 +9,10 @@ import (
 
 // IsComment reports whether a line opens as a comment does.
 func IsComment(text []byte) bool {
+	// Every row is asked about, and digits and letters come after all the marks.
+	if len(text) > 0 && text[0] > '/' {
+		return false
+	}
 	text = bytes.TrimLeft(text, " \t")
 	opens := func(mark string) bool { return bytes.HasPrefix(text, []byte(mark)) }
 	return opens("#") && !opens("#N/A") || opens("%") || opens("//")
