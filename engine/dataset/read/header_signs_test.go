@@ -111,6 +111,8 @@ func TestTablesOfOnlyText(t *testing.T) {
 		equal(t, text, cellsOf(t, tableOf(text)), want)
 	}
 	refused(t, tableOf("red,big / red,big / blue,small"), read.Options{}, "line 1", option.Header)
+	refused(t, tableOf("low,more,high / low,more,high / low,2,med / med,4,high"), read.Options{}, "line 1", option.Header)
+	fromText(t, tableOf("Ann,red / Bob,blue"), read.Options{Categorical: []string{"2"}}).says("took line 1", option.Header+" no")
 
 	model := fromText(t, tableOf("red,big / red,small / blue,big"), read.Options{Categorical: []string{"1", "2"}}).like()
 	fromText(t, "red,small\n", model).hasRows([]float64{1, 1})

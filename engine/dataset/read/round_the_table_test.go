@@ -147,6 +147,8 @@ func TestFarBelowTheSampleAndInParts(t *testing.T) {
 func FuzzRoundTheTable(f *testing.F) {
 	seeds := []string{
 		shopsHeader + ",kg,%\n" + shopsBody + "\ufeff" + shopsTable,
+		"\n\t\t#",
+		"a\tb\n1\t2\n\t#3\n",
 		"gene,0,2,4,8,24\ng1,0.5,3,1,7,0\n",
 		"#\ta\tb\n1\t\t2\t3\n2\t4\t5\n",
 		"code,name\n#f00,red\n#0f0,green\n",

@@ -124,18 +124,20 @@ func (f headerFinder) isHeader(top topRow) (bool, error) {
 // isHeaderOfWords judges a first row that has no numbers.
 func (f headerFinder) isHeaderOfWords(top topRow, words int) (bool, error) {
 	texts := top.texts()
-	known := len(texts) - len(f.unknownWords(texts))
+	hasCategories := len(f.unknownWords(texts)) < len(texts)
+	hasWords := slices.ContainsFunc(top.Cells, func(cell []byte) bool { return shapeOf(cell) == wordShape })
+	clashes, fitting := len(top.clashes()), top.fitting()
 	switch {
 	case words == 0:
 		return false, nil
-	case top.clashes() != nil && known == 0:
-		return true, nil
 	case f.Header == "yes":
 		return top.hasNames(), nil
-	case known > 0 || !top.hasNames() || !slices.ContainsFunc(top.Cells, func(cell []byte) bool { return shapeOf(cell) == wordShape }):
+	case hasCategories || !top.hasNames() || !hasWords && clashes == 0:
 		return false, nil
-	case top.copiesAbound():
-		return false, f.in.Errorf(top.Line, "the line comes again too often to be sure that it is a header: give "+option.Header+" yes or "+option.Header+" no")
+	case clashes > 0 && fitting > clashes || top.copiesAbound() && (clashes == 0 || fitting > 0):
+		return false, f.in.Errorf(top.Line, "the line has words like a header, but they come again below it as a row's would: give "+option.Header+" yes or "+option.Header+" no")
+	case len(top.below) > 0 && !top.provesNames():
+		f.in.Noticef("took line %d of %s as the header; if it is a row, give "+option.Header+" no", top.Line, f.in.Name)
 	}
 	return true, nil
 }

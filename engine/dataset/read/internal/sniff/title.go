@@ -2,10 +2,14 @@ package sniff
 
 import (
 	"bytes"
+	"regexp"
 	"slices"
 
 	"github.com/topolearn/topolearn/engine/internal/spelling"
 )
+
+// sheetError matches what a spreadsheet writes for a formula that fails.
+var sheetError = regexp.MustCompile(`^#(N/A|DIV/0!|VALUE!|REF!|NAME\?|NUM!|NULL!)`)
 
 // IsComment reports whether a line opens as a comment does.
 func IsComment(text []byte) bool {
@@ -15,12 +19,15 @@ func IsComment(text []byte) bool {
 	}
 	text = bytes.TrimLeft(text, " \t")
 	opens := func(mark string) bool { return bytes.HasPrefix(text, []byte(mark)) }
-	return opens("#") && !opens("#N/A") || opens("%") || opens("//")
+	return opens("#") && !sheetError.Match(text) || opens("%") || opens("//")
 }
 
 // IsRemark reports whether a comment's mark stands alone, as it does not in a
 // row whose first cell is "#12".
-func IsRemark(text []byte) bool { return len(bytes.Trim(bytes.Fields(text)[0], "#%/")) == 0 }
+func IsRemark(text []byte) bool {
+	words := bytes.Fields(text)
+	return len(words) > 0 && len(bytes.Trim(words[0], "#%/")) == 0
+}
 
 func (r Row) isComment() bool {
 	return !r.tagged && IsComment(r.Text) && (IsRemark(r.Text) || !slices.ContainsFunc(r.Cells[1:], spelling.IsNumeric))
