@@ -83,13 +83,16 @@ func TestWhatIsNotAFootnoteIsARowOrAnError(t *testing.T) {
 	for _, note := range []string{"Source: a survey", "Source: a survey,,", "Source: Smith, Jones, 2020"} {
 		refused(t, shopsTable+note+"\n"+shopsBody, keepingGaps, "line 5")
 	}
+	refused(t, shopsTable+"Source: us, 2020,\n"+shopsBody, keepingGaps, "line 5", "note")
 	refused(t, tableOf("a,b / 1,2 / Taken in the spring, / 3,4"), keepingGaps, "line 3", "note")
 
 	gappy := shopsTable + "West,,3\n"
 	for _, row := range []string{"Centre,,", "Bosnia and Herzegovina,,", "Saint Vincent and the Grenadines,NA,NA", "Alien: Covenant,7,2", "Far away, 3, 4", "Source,1,2"} {
 		equal(t, row, fromText(t, gappy+row, keepingGaps).Len(), 5)
 	}
-	equal(t, "rows", fromText(t, gappy+"Centre,,\nSource: a survey,,\n", keepingGaps).Len(), 5)
+	for _, note := range []string{"Source: a survey,,", "Source: us, 2020,", "Source:,2020,"} {
+		equal(t, note, fromText(t, gappy+"Centre,,\n"+note, keepingGaps).Len(), 5)
+	}
 }
 
 func TestARepeatedHeaderIsPassedOver(t *testing.T) {

@@ -97,12 +97,13 @@ func newFootnotes(l Layout, body []Row) *Footnotes {
 // modelRows are those to learn from. The sample may end in the very notes that are to be judged.
 func modelRows(body []Row, width int) []Row {
 	rows := slices.DeleteFunc(slices.Clone(body), func(r Row) bool {
-		return r.isComment() || len(r.Cells) < width || FilledWidth(r.Cells) > width
+		return r.isComment() || len(r.Cells) < width || FilledWidth(r.Cells) > width || runsOn(r) && noteWord.Match(leadOf(r.Cells))
 	})
 	hasNumbers := len(rows) > 0 && rows[0].hasNumbers()
 	for len(rows) > 1 {
 		last := rows[len(rows)-1]
-		if last.hasNumbers() || !hasNumbers && countFilled(last.Cells) > 1 || !hasNumbers && width == 1 {
+		looksLikeRow := last.hasNumbers() || !hasNumbers && (countFilled(last.Cells) > 1 || width == 1)
+		if looksLikeRow && !noteWord.Match(leadOf(last.Cells)) {
 			break
 		}
 		rows = rows[:len(rows)-1]
@@ -227,7 +228,7 @@ func aboveNotes(rows []Row) []Row {
 			break
 		}
 		stepsOut := len(r.Cells) != len(above.Cells) || countFilled(r.Cells) == 1 || runsOn(r)
-		aboveIsRow := above.holdsFigures() || at > 1 && countFilled(above.Cells) > 1 && len(above.Cells) == len(rows[at-2].Cells)
+		aboveIsRow := above.holdsFigures() || at > 1 && len(above.Cells) > 1 && len(above.Cells) == len(rows[at-2].Cells)
 		looksLikeNote := isMarkedAsNote(lead) || wordingOf(lead).isSentence()
 		setOff := r.Line > above.LastLine()+1
 		if aboveIsRow && (stepsOut && (looksLikeNote || setOff) || noteWord.Match(lead) && !noteWord.Match(leadOf(above.Cells))) {
