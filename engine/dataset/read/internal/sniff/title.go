@@ -2,16 +2,24 @@ package sniff
 
 import (
 	"bytes"
+	"regexp"
 	"slices"
 
 	"github.com/topolearn/topolearn/engine/internal/spelling"
 )
 
+// sheetError matches what a spreadsheet writes for a formula that fails.
+var sheetError = regexp.MustCompile(`^#(N/A|DIV/0!|VALUE!|REF!|NAME\?|NUM!|NULL!)`)
+
 // IsComment reports whether a line opens as a comment does.
 func IsComment(text []byte) bool {
+	// Every row is asked about, and digits and letters come after all the marks.
+	if len(text) > 0 && text[0] > '/' {
+		return false
+	}
 	text = bytes.TrimLeft(text, " \t")
 	opens := func(mark string) bool { return bytes.HasPrefix(text, []byte(mark)) }
-	return opens("#") && !opens("#N/A") || opens("%") || opens("//")
+	return opens("#") && !sheetError.Match(text) || opens("%") || opens("//")
 }
 
 // IsRemark reports whether a comment's mark stands alone, as it does not in a
@@ -22,7 +30,24 @@ func IsRemark(text []byte) bool {
 }
 
 func (r Row) isComment() bool {
-	return IsComment(r.Text) && (IsRemark(r.Text) || !slices.ContainsFunc(r.Cells[1:], spelling.IsNumeric))
+	return !r.tagged && IsComment(r.Text) && (IsRemark(r.Text) || !slices.ContainsFunc(r.Cells[1:], spelling.IsNumeric))
+}
+
+// markTagged finds the rows whose first column has cells such as #ff0000. Without
+// numbers, they differ from comments only in making up most of the sample, to its end.
+func markTagged(rows []Row) {
+	var tagged []int
+	for at, r := range rows {
+		if len(r.Cells) > 1 && len(r.Cells) == len(rows[len(rows)-1].Cells) && IsComment(r.Text) && !IsRemark(r.Cells[0]) {
+			tagged = append(tagged, at)
+		}
+	}
+	if 2*len(tagged) <= len(rows) || tagged[len(tagged)-1] != len(rows)-1 {
+		return
+	}
+	for _, at := range tagged {
+		rows[at].tagged = true
+	}
 }
 
 func (r Row) count() (words, numbers int) {
@@ -36,7 +61,7 @@ func (r Row) count() (words, numbers int) {
 	return words, numbers
 }
 
-func (r Row) hasNumbers() bool { return slices.ContainsFunc(r.Cells, spelling.IsNumeric) }
+func (r Row) hasNumbers() bool { return slices.ContainsFunc(r.Cells, isQuantity) }
 
 // extent is the columns that a table's rows take up.
 type extent struct {
@@ -78,7 +103,13 @@ func usualWidth(rows []Row) int {
 func tableTop(rows []Row) int {
 	e, last := extentOf(rows), rows[len(rows)-1]
 	for at, r := range rows[:len(rows)-1] {
-		headerFollows := !rows[at+1].hasNumbers() && last.hasNumbers()
+		headerFollows := func() bool {
+			next := rows[at+1]
+			if last.hasNumbers() {
+				return !slices.ContainsFunc(next.Cells, spelling.IsNumeric) && !next.hasUnitsFor(r)
+			}
+			return newTopRow(next, rows[at+2:]).provesNames()
+		}
 		if !r.isComment() && !e.isTitle(r, headerFollows) {
 			return at
 		}
@@ -88,7 +119,7 @@ func tableTop(rows []Row) int {
 
 // isTitle never holds for a row that is mostly numbers, so a ragged first row
 // is an error and is not passed over.
-func (e extent) isTitle(r Row, headerFollows bool) bool {
+func (e extent) isTitle(r Row, headerFollows func() bool) bool {
 	words, numbers := r.count()
 	columns, end := e.end-e.first, FilledWidth(r.Cells)
 	switch {
@@ -100,5 +131,5 @@ func (e extent) isTitle(r Row, headerFollows bool) bool {
 		return true
 	}
 	// What is left might be a header, with R's or pandas's gap above the index.
-	return headerFollows && (columns == 1 || len(r.Cells) < e.end || 2*(words+numbers) <= columns)
+	return (columns == 1 || len(r.Cells) < e.end || 2*(words+numbers) <= columns) && headerFollows()
 }
