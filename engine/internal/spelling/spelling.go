@@ -13,13 +13,14 @@ import (
 )
 
 // Key is the same for texts that differ only in letter case, outer spaces,
-// full-width forms or the encoding of accents, and for a whole number however a
+// no-break spaces, full-width forms or the encoding of accents, and for a whole number however a
 // program wrote it: 1, +1, 1.0 and 1.00e+00.
 func Key(text string) string { return casedKey(strings.ToLower(text)) }
 
 // casedKey is Key, but keeps letter cases apart.
 func casedKey(text string) string {
 	text = norm.NFC.String(width.Fold.String(strings.TrimSpace(text)))
+	text = strings.ReplaceAll(text, "\u00a0", " ")
 	if strings.ContainsAny(text, ".+") {
 		if value, err := strconv.ParseFloat(text, 64); err == nil && value == math.Floor(value) && math.Abs(value) < 1<<53 {
 			return strconv.FormatInt(int64(value), 10)
