@@ -3,8 +3,10 @@ package smnn_test
 import (
 	"bytes"
 	"encoding/json"
+	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -17,17 +19,23 @@ import (
 // The files in testdata are never written again. Those whose names end in -2 are of format 2, and the others of format 1.
 func TestSavedModelsKeepTheirAnswers(t *testing.T) {
 	var saved map[string][]struct {
-		Row []float64
+		Row []*float64
 		smnn.Prediction
 	}
-	if err := json.Unmarshal(must(os.ReadFile("testdata/predictions.json")), &saved); err != nil || len(saved) != 8 {
+	if err := json.Unmarshal(must(os.ReadFile("testdata/predictions.json")), &saved); err != nil || len(saved) != 9 {
 		t.Fatal(len(saved), err)
 	}
 	methods := map[smnn.Method]bool{}
 	for name, answers := range saved {
 		m := must(smnn.Load("testdata/" + name))
 		for _, want := range answers {
-			got := must(m.PredictRow(want.Row))
+			row := slices.Repeat([]float64{math.NaN()}, len(want.Row))
+			for j, value := range want.Row {
+				if value != nil {
+					row[j] = *value
+				}
+			}
+			got := must(m.PredictRow(row))
 			if got.Label != want.Label || !floats.EqualApprox(got.Probabilities, want.Probabilities, 1e-9) ||
 				!near(got.Residual, want.Residual, 1e-9) || !near(got.Percentile, want.Percentile, 1e-6) {
 				t.Errorf("%s: got %+v, want %+v", name, got, want)

@@ -1,6 +1,6 @@
 """Write predictions.json: what the saved models answer, by docs/model-file.md and numpy.
 
-Run it from this folder. The models were trained on made-up tables of fruit, doses and 2x2 pictures, and on iris.
+Run it from this folder. The models were trained on made-up tables of fruit, doses, homes and 2x2 pictures, and on iris.
 """
 
 import json
@@ -23,6 +23,7 @@ ROWS: dict[str, list[Any]] = {
     "lvq.topo": PICTURES,
     "som-drawn-in.topo": [(5.0, 3.4, 1.5, 0.2), (6.1, -500, 4.5, 1.4), (6.5, -9999, 5.5, 2.0)],
     "stm-relabelled.topo": [(0.001,), (1.9984,), (2.26,)],
+    "lvq-reserve.topo": [(12, 3.4, 0), (None, 4.5, 2), (19, 4.1, None)],
 }
 
 
@@ -70,6 +71,9 @@ def answer(path: str, row: list[float | None]) -> dict[str, Any]:
             {name: file.get_tensor(name) for name in file.offset_keys()},
         )
     x, steps = np.array(row, float), model["preparation"]["steps"]
+    reserve = model["preparation"].get("reserve")
+    if reserve:
+        steps.insert(reserve["before"], {"name": "fill", "parameters": reserve})
     for step in steps:
         x = prepared(x, step["name"], step["parameters"])
 
