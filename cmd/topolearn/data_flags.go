@@ -43,6 +43,7 @@ func (f *dataFlags) register(all *pflag.FlagSet) {
 	flags.StringVar(&f.Decimal, "decimal", "", "the decimal `mark`: point or comma (default: found from the file)")
 	flags.StringVar(&f.Header, "header", "", "`yes` or no: whether the first row names the columns (default: found from the file)")
 	flags.StringVar(&f.Totals, "totals", totalsDefault(all.Name()), "`yes`, no or auto: whether a table ends in a row of totals, which is left out")
+	flags.StringVar(&f.Notes, "notes", "auto", "`auto` passes over units under the header and notes under the table; no takes them for rows")
 	flags.IntVar(&f.SkipLines, "skip-lines", 0, "lines above the table")
 	flags.StringVar(&f.Encoding, "encoding", "", "the `encoding` of text that is not Unicode, such as windows-1252")
 	flags.StringVar(&f.Sheet, "sheet", "", "the workbook's `sheet`")

@@ -25,6 +25,7 @@ var asFlags = strings.NewReplacer(
 	option.Decimal, "--decimal",
 	option.Header, "--header",
 	option.Totals, "--totals",
+	option.Notes, "--notes",
 	option.SkipLines, "--skip-lines",
 	option.Encoding, "--encoding",
 	option.Sheet, "--sheet",

@@ -113,7 +113,9 @@ func (s *smnnTrainer) categorical() (columns []string) {
 		return []string{read.Auto}
 	}
 	for _, column := range support.Schema().Columns {
-		if column.Categories != nil {
+		if column.Pooled {
+			columns = append(columns, read.Auto)
+		} else if column.Categories != nil {
 			columns = append(columns, "name:"+column.Name)
 		}
 	}

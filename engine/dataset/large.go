@@ -94,8 +94,15 @@ func (l *Large) Parts() iter.Seq2[*Dataset, error] {
 			if err == nil && l.Whole() == nil {
 				part, err = part.conform(l.outline.schema)
 			}
-			if !yield(part, err) || err != nil {
+			if err != nil {
+				yield(nil, err)
 				return
+			}
+			// Preparing a row gives each category a value of its own.
+			for rows := range part.parts(l.share.partBytes, part.schema.Width()) {
+				if !yield(rows, nil) {
+					return
+				}
 			}
 		}
 	}

@@ -56,7 +56,7 @@ func (d *Dataset) size() int64 {
 }
 
 func (s *store) write(part *Dataset) error {
-	for rows := range part.parts(s.partBytes) {
+	for rows := range part.parts(s.partBytes, len(part.schema.Columns)) {
 		var packed bytes.Buffer
 		if err := gob.NewEncoder(&packed).Encode(rows.pack()); err != nil {
 			return err
@@ -72,11 +72,12 @@ func (s *store) write(part *Dataset) error {
 	return nil
 }
 
-// parts cuts the rows into datasets that share their memory and their classes.
-func (d *Dataset) parts(bytes int) iter.Seq[*Dataset] {
+// parts cuts the rows into datasets that share their memory and their classes. It
+// counts so many values for a row.
+func (d *Dataset) parts(bytes, width int) iter.Seq[*Dataset] {
 	most := d.rows
 	if bytes > 0 {
-		most = max(1, bytes/(8*len(d.schema.Columns)+32))
+		most = max(1, bytes/(8*width+32))
 	}
 	return func(yield func(*Dataset) bool) {
 		for first := 0; first < d.rows; first += most {
@@ -116,7 +117,7 @@ func between[T any](all []T, first, end int) []T {
 func (s *store) parts() iter.Seq2[*Dataset, error] {
 	return func(yield func(*Dataset, error) bool) {
 		for _, held := range s.held {
-			for part := range held.parts(s.partBytes) {
+			for part := range held.parts(s.partBytes, len(held.schema.Columns)) {
 				if !yield(part, nil) {
 					return
 				}

@@ -64,7 +64,7 @@ func (c Column) valueOf(cell string, markers spelling.Markers) (float64, error) 
 	value, kind := spelling.Notation{}.Read([]byte(cell), markers)
 	_, sign := spelling.CutSign([]byte(cell))
 	switch {
-	case kind == spelling.Missing || markers.HasValue(value):
+	case kind == spelling.Missing || markers.HasValue(value) && !spelling.IsTruth(cell):
 		return math.NaN(), nil
 	case kind == spelling.Number || kind == spelling.Amount && spelling.SignSuits(string(sign), c.Sign):
 		return value, nil
@@ -86,11 +86,7 @@ func (c Column) categoryOf(cell string, markers spelling.Markers) float64 {
 	}
 	key := spelling.Key(cell)
 	at = slices.IndexFunc(c.Categories, func(category string) bool { return spelling.Key(category) == key })
-	switch {
-	case at >= 0:
-	case spelling.IsMissingAmong(cell, c.Categories):
-		return math.NaN()
-	case c.Pooled:
+	if at < 0 && c.Pooled {
 		at = len(c.Categories) - 1
 	}
 	return float64(at)

@@ -88,6 +88,14 @@ func (s Schema) Names() []string {
 	return names
 }
 
+// Width counts one for each column of numbers and each category.
+func (s Schema) Width() (width int) {
+	for _, column := range s.Columns {
+		width += max(1, len(column.Categories))
+	}
+	return width
+}
+
 func (s Schema) hasCategories() bool {
 	return slices.ContainsFunc(s.Columns, func(c Column) bool { return c.Categories != nil })
 }

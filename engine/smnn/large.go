@@ -57,15 +57,11 @@ func FitLarge(ctx context.Context, data *dataset.Large, config Config) (*Model, 
 
 // rowBytes is about the memory that Fit takes for a row.
 func rowBytes(data *dataset.Dataset) int64 {
-	features := 0
-	for _, column := range data.Schema().Columns {
-		features += max(1, len(column.Categories))
-	}
-	return int64(8*len(data.Schema().Columns) + 16*features + 8*len(data.Classes()) + 600)
+	return int64(8*len(data.Schema().Columns) + 16*data.Schema().Width() + 8*len(data.Classes()) + 600)
 }
 
 func leastSample(data *dataset.Large) int {
-	return max(1024, min(sampleRows, sampleValues/len(data.Outline().Schema().Columns)))
+	return max(1024, min(sampleRows, sampleValues/data.Outline().Schema().Width()))
 }
 
 func fitStreamed(ctx context.Context, data *dataset.Large, c Config, affordableRows int) (*Model, error) {

@@ -22,6 +22,7 @@ const (
 	Decimal       = "`Options.Decimal`"
 	Header        = "`Options.Header`"
 	Totals        = "`Options.Totals`"
+	Notes         = "`Options.Notes`"
 	SkipLines     = "`Options.SkipLines`"
 	Encoding      = "`Options.Encoding`"
 	Sheet         = "`Options.Sheet`"

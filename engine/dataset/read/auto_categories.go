@@ -16,12 +16,7 @@ const (
 	mostUnpooled = 100
 	// A column that is mostly numbers, and has more values than this, is a measurement.
 	mostNumbered = 20
-	// A value is rare in fewer rows than leastCommon, or than one in rowsPerCommon.
-	leastCommon, rowsPerCommon = 10, 500
 )
-
-// isCommon judges a value by how many of a column's cells have it.
-func isCommon(count, cells int) bool { return count >= leastCommon && count*rowsPerCommon >= cells }
 
 // suspectCategories has the cells kept of each feature that may hold text.
 func (r *roles) suspectCategories(top *sniff.FirstRows, known columnSet) {
@@ -34,63 +29,49 @@ func (r *roles) suspectCategories(top *sniff.FirstRows, known columnSet) {
 	}
 }
 
-// lateTextError is about columns that hold text, whose cells were not kept.
-type lateTextError struct {
-	cause   *dataset.Error
-	columns []int
-}
-
-func (e *lateTextError) Error() string { return e.cause.Error() }
-func (e *lateTextError) Unwrap() error { return e.cause }
-
-// judgeCategories settles, by the first part, which of the suspects are categorical.
-func (c *contents) judgeCategories() error {
+// judgeCategories settles, by the survey, which of the suspects are categorical.
+func (c *contents) judgeCategories() {
 	nominal := setOf(c.Nominal...)
-	var late []int
-	for k, j := range c.features {
-		isText := nominal[j] || c.Tallies[k].HoldsText()
-		switch {
-		case isText && !c.categorical[j]:
-			late = append(late, j)
-		case c.found[j] && (!isText || !c.namesCategories(k, nominal[j])):
+	for j := range c.found {
+		column := c.survey[c.Names[j]]
+		isText := nominal[j] || column.seen.HoldsText()
+		if !isText || !column.namesCategories(c.markers, nominal[j]) {
 			delete(c.found, j)
 			delete(c.categorical, j)
 		}
 	}
-	if late == nil {
-		return nil
-	}
-	return &lateTextError{columns: late, cause: c.in.Errorf(0, "the words in %s begin too far down for a stream, which can be read only once: give a file, or list each such column in "+
-		option.Categorical+" or "+option.Ignore, quote.List(c.NamesOf(late)...))}
 }
 
-// namesCategories reports whether the values of feature k repeat, and are no dates or amounts.
-func (c *contents) namesCategories(k int, declared bool) bool {
-	counts := spelling.Count(c.Texts[c.features[k]])
-	maps.DeleteFunc(counts, func(text string, _ int) bool { return spelling.IsMissing(text) || c.markers.Has(text) })
+// namesCategories reports whether a column's values repeat, and are no dates or measurements.
+func (column *surveyedColumn) namesCategories(markers spelling.Markers, declared bool) bool {
+	counts := maps.Clone(column.counts)
+	maps.DeleteFunc(counts, func(text string, _ int) bool { return spelling.IsMissing(text) || markers.Has(text) })
 	cells := 0
 	for _, count := range counts {
 		cells += count
 	}
 	// Measurements with a word such as "<LOD" in their gaps must not all be pooled.
-	numbers, _ := c.Tallies[k].Split()
-	isMeasured := !declared && 2*(numbers+c.Tallies[k][spelling.Amount].Count) > cells && len(counts) > mostNumbered
+	numbers := column.seen[spelling.Number].Count + column.seen[spelling.Amount].Count + column.seen[spelling.OtherMark].Count
+	isMeasured := !declared && 2*numbers > cells && len(counts) > mostNumbered
 	return !isMeasured && repeats(counts, cells) && !areDates(counts, cells)
 }
 
-// repeats holds for a few values that come twice on average. Of many values, the
-// common ones must fill a fifth of the cells.
+// repeats holds for a few values that come twice on average. Many values, as names
+// may be, must come more often, or else have some common ones.
 func repeats(counts map[string]int, cells int) bool {
+	const manyRepeats, leastCommon, cellsPerCommon = 5, 10, 5
 	if len(counts) <= mostUnpooled {
 		return len(counts) < cells && 2*len(counts) <= cells+1
 	}
+	// Those pooled already may all differ.
+	distinct := len(counts) + counts[dataset.OtherCategory]
 	common := 0
-	for _, count := range counts {
-		if isCommon(count, cells) {
+	for text, count := range counts {
+		if count >= leastCommon && text != dataset.OtherCategory {
 			common += count
 		}
 	}
-	return 5*common >= cells
+	return manyRepeats*distinct <= cells || cellsPerCommon*common >= cells
 }
 
 func areDates(counts map[string]int, cells int) bool {
@@ -100,7 +81,7 @@ func areDates(counts map[string]int, cells int) bool {
 			dates += count
 		}
 	}
-	return 2*dates > cells
+	return 2*dates > cells-counts[dataset.OtherCategory]
 }
 
 func (c *contents) noticeCategories() {

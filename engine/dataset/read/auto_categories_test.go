@@ -31,7 +31,9 @@ func TestTextWhoseValuesRepeatIsCategorical(t *testing.T) {
 }
 
 func TestWordsThatBeginFarDownStillMakeCategories(t *testing.T) {
-	text := lines("x,doors", 1500, func(i int) string { return fmt.Sprintf("%d.5,%s", i%7, []string{"02", "04", "04", "04", "more"}[i/300]) })
+	text := lines("x,doors", 1500, func(i int) string {
+		return fmt.Sprintf("%d.5,%s", i%7, []string{"02", "04", "04", "04", "more"}[i/300])
+	})
 	data := fromPath(t, save(t, t.TempDir(), "in.csv", text), auto)
 	equal(t, "doors", data.Schema().Columns[1].Categories, []string{"02", "04", "more"})
 	refused(t, text, auto, `"doors" begin too far down`, option.Categorical)
@@ -49,7 +51,7 @@ func towns(rows int) string {
 
 func TestRareValuesOfVeryManyArePooled(t *testing.T) {
 	want := dataset.Column{Name: "town", Categories: []string{"Ayr", "Ely", "Rye", dataset.OtherCategory}, Pooled: true}
-	data := fromText(t, towns(300), auto).says("keeps its 3 common values")
+	data := fromText(t, towns(300), auto).says("keeps its 3 commonest values")
 	equal(t, "column", data.Schema().Columns[1], want)
 	equal(t, "a rare one", data.Row(nil, 3), []float64{3.5, 3})
 	later := fromText(t, "x,town\n1,Hove\n2,RYE\n", data.like()).hasRows([]float64{1, 3}, []float64{2, 2})
@@ -72,6 +74,42 @@ func TestPoolsDoNotDependOnTheParts(t *testing.T) {
 		t.Fatal(err)
 	}
 	equal(t, "one part", spelledOut(large.Whole()), spelledOut(whole.Dataset))
+}
+
+func TestOnlyTheCommonestOfManyRepeatedValuesAreKept(t *testing.T) {
+	shops := func(rows, count int) []string {
+		text := lines("x,shop", rows, func(i int) string { return fmt.Sprintf("%d.5,s%d", i%7, i%count) })
+		return fromText(t, text, auto).Schema().Columns[1].Categories
+	}
+	equal(t, "a few past 100, in a small table", len(shops(1000, 120)), 120)
+	equal(t, "many, in a small table", len(shops(5000, 1000)), 301)
+	equal(t, "many, in a large table", len(shops(50_000, 1000)), 84)
+	equal(t, "common ones, in a large table", len(shops(50_000, 150)), 150)
+}
+
+func TestAllTheRowsSettleTheCategories(t *testing.T) {
+	const header = "x,name,region,late,shop"
+	row := func(i int) string {
+		region, late := "NA", ""
+		if i >= 20 {
+			region, late = []string{"EU", "APAC"}[i%2], []string{"p", "q"}[i%2]
+		}
+		// The shops repeat only in the first rows.
+		return fmt.Sprintf("%d.5,Person %[1]d,%s,%s,s%d", i, region, late, max(0, i-19))
+	}
+	folder := t.TempDir()
+	first := save(t, folder, "first.csv", lines(header, 20, row))
+	second := save(t, folder, "second.csv", lines(header, 40, func(i int) string { return row(20 + i) }))
+	data := loadedAlike(t, auto, first, second).hasNames("x", "region", "late")
+	equal(t, "regions", data.Schema().Columns[1].Categories, []string{"APAC", "EU", "NA"})
+	equal(t, "first row", data.Row(nil, 0), []float64{0.5, 2, gap})
+	equal(t, "times said", strings.Count(data.notices, "taken as categories"), 1)
+}
+
+func TestCodesAreNotDates(t *testing.T) {
+	for _, pair := range [][2]string{{"Market 12", "Market 14"}, {"60:40", "70:30"}, {"20-20-20", "15-15-15"}, {"May", "June"}} {
+		fromText(t, lines("x,code", 6, func(i int) string { return fmt.Sprintf("%d.5,%s", i, pair[i%2]) }), auto).hasNames("x", "code")
+	}
 }
 
 func labelled(labels ...string) string {

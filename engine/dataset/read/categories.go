@@ -29,14 +29,17 @@ type categoryColumn struct {
 	gaps gapFinder
 	// spellings keeps letter cases apart, since only all the rows show whether they matter.
 	spellings *spelling.Vocabulary
-	// admitted is the texts that are counted one by one. It is nil for a column that is never pooled.
-	admitted map[string]bool
+	// admitted is nil for a column that is never pooled.
+	admitted admission
 }
 
-func newCategoryColumn(mayPool bool) *categoryColumn {
+// newCategoryColumn takes what was surveyed of a column that no option named, or else nil.
+func newCategoryColumn(surveyed *surveyedColumn) *categoryColumn {
 	cc := &categoryColumn{spellings: spelling.NewCasedVocabulary()}
-	if mayPool {
-		cc.admitted = map[string]bool{"": true}
+	if surveyed != nil {
+		cc.admitted = surveyed.admitted
+		// NA is judged beside all the column's values, even if it comes before them.
+		cc.gaps.values = slices.DeleteFunc(slices.Collect(maps.Keys(surveyed.counts)), func(text string) bool { return spelling.IsMissingNumber([]byte(text)) })
 	}
 	return cc
 }
@@ -51,7 +54,7 @@ func (e categoryEncoder) encode(c *contents, columns []dataset.Column, earlier *
 		}
 		column := &columns[k]
 		if e.columns[k] == nil || !e.remembers {
-			e.columns[k] = newCategoryColumn(c.found[j])
+			e.columns[k] = newCategoryColumn(c.survey.ofFound(c, j))
 		}
 		cells, err := e.columns[k].tidy(c, k)
 		if err != nil {
@@ -62,6 +65,11 @@ func (e categoryEncoder) encode(c *contents, columns []dataset.Column, earlier *
 		}
 		if err := c.extend(column, cells); err != nil {
 			return err
+		}
+		if column.Categories == nil {
+			if err := e.columns[k].borrowCategory(c, column); err != nil {
+				return err
+			}
 		}
 		c.number(k, *column, cells)
 	}
@@ -76,27 +84,15 @@ func (cc *categoryColumn) tidy(c *contents, k int) ([]string, error) {
 	if at := slices.IndexFunc(cells, func(cell string) bool { return !utf8.ValidString(cell) }); at >= 0 {
 		return nil, c.notUnicode(at, j)
 	}
-	rules := textRules{column: "column " + name, isMarker: c.markers.Has, literal: c.HasNulls}
+	rules := textRules{column: "column " + name, isMarker: c.markers.Has, hasNulls: c.HasNulls}
 	if like := c.options.Like; like != nil {
 		rules.known = like.Columns[k].Categories
 	}
 	cc.gaps.blank(c.in, cells, rules)
-	cc.admit(cells)
-	return cc.spellings.Unify(cells, func([]string) {}), nil
-}
-
-// admit pools at once the texts that first come after so many others, which bounds the memory.
-func (cc *categoryColumn) admit(cells []string) {
-	if cc.admitted == nil {
-		return
-	}
 	for i, cell := range cells {
-		if len(cc.admitted) < input.MaxCategories {
-			cc.admitted[cell] = true
-		} else if !cc.admitted[cell] {
-			cells[i] = dataset.OtherCategory
-		}
+		cells[i] = cc.admitted.of(cell)
 	}
+	return cc.spellings.Unify(cells, func([]string) {}), nil
 }
 
 // extend adds the categories that are new among the cells.
@@ -121,9 +117,16 @@ func (c *contents) extend(column *dataset.Column, cells []string) error {
 		c.in.NoticeOnce("unseen "+name, "warning: column %s has %s, which the model has not seen: such a value counts as none of its categories", name, quote.List(added...))
 	}
 	column.Categories = slices.Concat(column.Categories, added)
-	if column.Categories == nil {
-		return c.in.Errorf(0, "column %s is empty in the first %d rows, so it has no categories: leave it out", name, c.Rows)
+	return nil
+}
+
+// borrowCategory gives a column that has been empty so far one that later rows are known to have.
+func (cc *categoryColumn) borrowCategory(c *contents, column *dataset.Column) error {
+	later := slices.DeleteFunc(slices.Clone(cc.gaps.values), c.markers.Has)
+	if len(later) == 0 {
+		return c.in.Errorf(0, "column %s is empty in the first %d rows, so it has no categories: leave it out", quote.List(column.Name), c.Rows)
 	}
+	column.Categories = []string{slices.Min(later)}
 	return nil
 }
 
@@ -171,19 +174,29 @@ func (cc *categoryColumn) settle(column *dataset.Column, notices *input.Notices)
 	}
 }
 
+// poolRare keeps the commonest categories that come more than once. Each takes a
+// value in every row, so a large table keeps fewer of the rare ones.
 func poolRare(column *dataset.Column, whole *spelling.Vocabulary, notices *input.Notices) {
+	const leastKept, mostKept, affordableValues, cellsPerRare = 30, 300, 1 << 22, 200
+	counts := map[string]int{}
 	cells := 0
 	for _, category := range column.Categories {
-		cells += whole.CountOf(category)
+		counts[category] = whole.CountOf(category)
+		cells += counts[category]
 	}
-	all := len(column.Categories)
-	column.Categories = slices.DeleteFunc(column.Categories, func(category string) bool {
-		return category == dataset.OtherCategory || !isCommon(whole.CountOf(category), cells)
-	})
-	if kept := len(column.Categories); kept < all {
-		column.Categories = append(column.Categories, dataset.OtherCategory)
-		column.Pooled = true
-		notices.Noticef("column %s keeps its %d common values, and its rare ones are pooled as %s; to keep them all, list it in "+option.Categorical,
-			quote.List(column.Name), kept, quote.List(dataset.OtherCategory))
+	kept := slices.DeleteFunc(slices.Clone(column.Categories), func(category string) bool { return category == dataset.OtherCategory || counts[category] < 2 })
+	slices.SortStableFunc(kept, func(a, b string) int { return counts[b] - counts[a] })
+	count := min(len(kept), mostKept, max(leastKept, affordableValues/cells))
+	for count < len(kept) && counts[kept[count]]*cellsPerRare >= cells {
+		count++
 	}
+	kept = kept[:count]
+	if len(kept) == len(column.Categories) {
+		return
+	}
+	notices.Noticef("column %s keeps its %d commonest values, and the others are pooled as %s; to keep them all, list it in "+option.Categorical,
+		quote.List(column.Name), len(kept), quote.List(dataset.OtherCategory))
+	slices.SortFunc(kept, spelling.Compare)
+	column.Categories = append(kept, dataset.OtherCategory)
+	column.Pooled = true
 }

@@ -17,6 +17,8 @@ type contents struct {
 	in      *input.File
 	options Options
 	markers spelling.Markers
+	// survey is nil unless the categories are to be found.
+	survey survey
 }
 
 // imageShape is nil unless the rows are images, and all their pixels are features.

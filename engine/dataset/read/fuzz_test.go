@@ -20,6 +20,7 @@ func fuzz(f *testing.F, seeds ...string) {
 	choices := []read.Options{
 		{}, {Label: "last", Missing: dataset.MissingMean}, {ID: "1", Keep: []string{"all"}, Missing: dataset.MissingDrop},
 		{Categorical: []string{"last"}, AnchorColumns: []string{"1"}},
+		{Label: "1", Categorical: []string{read.Auto}, MissingValues: []string{"0", "x"}},
 	}
 	for k, seed := range seeds {
 		f.Add([]byte(seed), uint8(k))

@@ -23,11 +23,12 @@ func (c *contents) blankMarkedNumbers() {
 	}
 	values, width := c.Values.Widen(), len(c.Tallies)
 	for cell, value := range values {
-		if !c.markers.HasValue(value) {
+		seen := &c.Tallies[cell%width]
+		// A marker of 0 does not mean False.
+		if !c.markers.HasValue(value) || spelling.IsTruth(seen[spelling.Number].Text) {
 			continue
 		}
 		values[cell] = math.NaN()
-		seen := &c.Tallies[cell%width]
 		// In a column of amounts, a marker may be written with the sign or without.
 		if seen[spelling.Number].Count > 0 {
 			seen[spelling.Number].Count--
@@ -56,6 +57,10 @@ type textRules struct {
 	isMarker func(string) bool
 	// literal says that only those and an empty cell are gaps.
 	literal bool
+	// hasNulls says the same of the file, but a model's own texts count for more.
+	hasNulls bool
+	// ofLabels lets a dash or a dot among numbers be a gap. As a category it does no harm.
+	ofLabels bool
 }
 
 // blank empties the gaps among some cells, in place. It returns the marks that it had not met.
@@ -97,12 +102,14 @@ func (f *gapFinder) judge(in *input.File, text string, rules textRules) (isGap b
 	case rules.literal || slices.Contains(rules.known, text):
 		return false
 	case rules.known != nil:
-		return spelling.IsMissing(text) || spelling.IsMissingAmong(text, rules.known)
+		return spelling.IsMissing(text) || rules.ofLabels && spelling.IsMissingAmong(text, rules.known)
+	case rules.hasNulls:
+		return false
 	case text == "NA" && spelling.AreCodes(f.values):
 		in.Noticef("NA is taken as a code like the others in %s; if it marks a gap, give "+option.MissingValues+" NA", rules.column)
 		return false
 	}
-	return spelling.IsMissing(text) || spelling.IsMissingAmong(text, f.values)
+	return spelling.IsMissing(text) || rules.ofLabels && spelling.IsMissingAmong(text, f.values)
 }
 
 // gapCount adds up the gaps in the features of a pass's parts.

@@ -36,6 +36,23 @@ func TestFurtherMarkersAreGapsAndTheModelRemembersThem(t *testing.T) {
 	refused(t, "a,b\n1,2\n3,-9\n", read.Options{MissingValues: []string{"-9"}, Missing: dataset.MissingRefuse}, `column 2 ("b")`, `missing ("-9")`)
 }
 
+func TestAMarkerOfZeroLeavesFalseAlone(t *testing.T) {
+	fromText(t, "a,s\n0,True\n2,False\n", read.Options{MissingValues: []string{"0"}}).hasRows([]float64{gap, 1}, []float64{2, 0})
+}
+
+func TestParquetsStringsAreGapsOnlyToAModelThatTookThemSo(t *testing.T) {
+	type row struct {
+		X    float64
+		C, Y string
+	}
+	file := parquetOf(t, []row{{1, "red", "a"}, {2, "NA", "N/A"}})
+	options := read.Options{Label: "Y", Categorical: []string{"C"}}
+	own := fromText(t, file, options).hasRows([]float64{1, 1}, []float64{2, 0}).hasLabels("a", "N/A")
+	fromText(t, file, own.like()).hasRows([]float64{1, 1}, []float64{2, 0}).hasLabels("a", "N/A")
+	ofText := fromText(t, "X,C,Y\n1,red,a\n2,NA,N/A\n", options)
+	fromText(t, file, ofText.like()).hasRows([]float64{1, 0}, []float64{2, gap}).hasLabels("a", "")
+}
+
 func TestWordsThatMarkAMissingNumberAreCategoriesAmongWords(t *testing.T) {
 	data := fromText(t, "c,y\nNone,+\nsome,-\nNone,-\n?,NA\nsome,+\n", read.Options{Label: "y", Categorical: []string{read.Auto}})
 	data.hasRows([]float64{0}, []float64{1}, []float64{0}, []float64{gap}, []float64{1}).hasLabels("+", "-", "-", "", "+")

@@ -58,9 +58,9 @@ func (l *labeller) withoutMarks(c *contents, labels []string) []string {
 	if c.options.ExactLabels && c.options.MissingValues == nil {
 		return labels
 	}
-	rules := textRules{column: "the labels", literal: c.options.ExactLabels || c.HasNulls && c.Label != sniff.None}
+	rules := textRules{column: "the labels", literal: c.options.ExactLabels, hasNulls: c.HasNulls && c.Label != sniff.None, ofLabels: true}
 	// A 0 that stands for no measurement is still a class.
-	rules.isMarker = func(label string) bool { return c.markers.Has(label) && !spelling.IsNumeric([]byte(label)) }
+	rules.isMarker = func(label string) bool { return c.markers.HasWord([]byte(label)) }
 	if like := c.options.Like; like != nil {
 		rules.known = like.Classes
 	}

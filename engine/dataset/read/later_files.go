@@ -43,7 +43,8 @@ func followFirstFile(in *input.File, p *pass, h sniff.Heading) (*roles, error) {
 	}
 	used := slices.DeleteFunc(slices.Clone(first.features), func(j int) bool {
 		_, present := index.Find(first.Names[j])
-		return !present && p.leftOut[first.Names[j]] != nil
+		// A column that is being surveyed may yet be left out.
+		return !present && (p.leftOut[first.Names[j]] != nil || len(p.surveying) > 0 && first.found[j])
 	})
 	r := &roles{Heading: h, chosen: first.chosen, features: find(used...), anchors: find(first.anchors...), keep: find(first.keep...), categorical: columnSet{}, found: columnSet{}}
 	r.Label, r.ID = find(first.Label)[0], sniff.None

@@ -20,10 +20,11 @@ type leftOutColumn struct {
 	rows int
 	// nominal says that the format declares the column to hold categories.
 	categorical, nominal bool
+	mustStayEmpty        bool
 }
 
 func (column *leftOutColumn) isUnusable() bool {
-	return column.seen.IsEmpty(column.rows) || !column.categorical && (column.nominal || column.seen.HoldsText())
+	return column.seen.IsEmpty(column.rows) || !column.categorical && !column.mustStayEmpty && (column.nominal || column.seen.HoldsText())
 }
 
 // takeOff drops the columns from a part, and adds its cells to their tallies.
@@ -52,17 +53,23 @@ func (l leftOut) find(c *contents) error {
 	var text, empty []string
 	nominal := setOf(c.Nominal...)
 	for k, j := range c.features {
-		column := leftOutColumn{c.Tallies[k], c.Rows, c.categorical[j], nominal[j]}
+		column := leftOutColumn{seen: c.Tallies[k], rows: c.Rows, categorical: c.categorical[j], nominal: nominal[j]}
+		if surveyed := c.survey[c.Names[j]]; surveyed != nil {
+			column.seen = surveyed.seen
+			column.rows = surveyed.rows
+		}
 		switch {
 		case !column.isUnusable():
 			continue
-		case column.seen.IsEmpty(c.Rows):
+		case column.seen.IsEmpty(column.rows):
 			empty = append(empty, c.Names[j])
 		default:
 			text = append(text, c.Names[j])
 			noticeNearlyNumbers(c.in, c.Names[j], &column.seen)
 		}
 		l[c.Names[j]] = &leftOutColumn{categorical: column.categorical, nominal: column.nominal}
+		// A stream's survey ends with its first part, and text further down could have been categories.
+		l[c.Names[j]].mustStayEmpty = c.survey != nil && column.seen.IsEmpty(column.rows)
 	}
 	reason, mend := "text or dates", option.Categorical+" auto trains on those whose values repeat"
 	if c.options.findsCategories() {

@@ -58,6 +58,9 @@ type Options struct {
 	// which is left out. The default is auto, except that with Like the row stays
 	// if the model can answer for it.
 	Totals string
+	// Notes is "auto", the default, which passes over units under the header and
+	// notes under the table, or "no", which takes every such line for a row.
+	Notes string
 	// SkipLines is the number of lines above the table.
 	SkipLines int
 	// Encoding names that of text which is not Unicode, such as "windows-1252".
@@ -90,6 +93,8 @@ func (o Options) Validate() error {
 		return fmt.Errorf(option.Header+" is %q: use yes or no", o.Header)
 	case !slices.Contains([]string{"", "auto", "yes", "no"}, o.Totals):
 		return fmt.Errorf(option.Totals+" is %q: use auto, yes or no", o.Totals)
+	case !slices.Contains([]string{"", "auto", "no"}, o.Notes):
+		return fmt.Errorf(option.Notes+" is %q: use auto or no", o.Notes)
 	case o.SkipLines < 0:
 		return fmt.Errorf(option.SkipLines+" is %d: give 0 or more", o.SkipLines)
 	}

@@ -36,20 +36,36 @@ type pass struct {
 	labels     labeller
 	categories categoryEncoder
 	gaps       gapCount
-	// lateText is the columns whose words begin below the first rows, found by an earlier try.
-	lateText []int
+
+	// files counts those of the data, and mayReadAgain says that none is a stream.
+	files        int
+	mayReadAgain bool
+	found        findings
+	// surveying is the survey until it is final.
+	surveying survey
 }
 
 var errStopped = errors.New("the caller wants no more parts")
 
-func newPass(options Options, partBytes int, yield func(*dataset.Dataset) bool) *pass {
+// readInPasses reads some paths, or a stream if there are none, and returns the last pass.
+// There is more than one only if the search for categories needs it.
+func readInPasses(paths []string, options Options, partBytes int, yield func(*dataset.Dataset) bool, read func(*pass) error) (*pass, error) {
 	options = options.withDefaults()
-	return &pass{
-		options: options, markers: spelling.NewMarkers(options.MissingValues),
-		notices: &input.Notices{Tell: withoutRepeats(options.Notice)}, partBytes: partBytes, yield: yield,
-		leftOut:    leftOut{},
-		labels:     labeller{classes: map[string]bool{}},
-		categories: categoryEncoder{columns: map[int]*categoryColumn{}, remembers: options.Like == nil || partBytes == 0},
+	notices := &input.Notices{Tell: withoutRepeats(options.Notice)}
+	mayReadAgain := paths != nil && canReadAgain(paths, options)
+	var found findings
+	for {
+		p := &pass{
+			options: options, markers: spelling.NewMarkers(options.MissingValues), notices: notices, partBytes: partBytes, yield: yield,
+			leftOut:    leftOut{},
+			labels:     labeller{classes: map[string]bool{}},
+			categories: categoryEncoder{columns: map[int]*categoryColumn{}, remembers: options.Like == nil || partBytes == 0},
+			files:      max(1, len(paths)), mayReadAgain: mayReadAgain, found: found, surveying: survey{},
+		}
+		if err := p.run(read); !errors.Is(err, errReadAgain) {
+			return p, err
+		}
+		found = p.found
 	}
 }
 
@@ -80,6 +96,9 @@ func (p *pass) run(read func(*pass) error) (err error) {
 	if err != nil {
 		return err
 	}
+	if len(p.surveying) > 0 {
+		return cmp.Or(p.endSurvey(), errReadAgain)
+	}
 	if err := cmp.Or(p.leftOut.check(p.firstFile), p.labels.checkCases(p.firstFile, p.options)); err != nil {
 		return err
 	}
@@ -88,22 +107,7 @@ func (p *pass) run(read func(*pass) error) (err error) {
 	return nil
 }
 
-// readPath reads the first file again, if it can, when that turns out to have late text.
 func (p *pass) readPath(path string) error {
-	err := p.openPath(path)
-	late, isLate := errors.AsType[*lateTextError](err)
-	if !isLate {
-		return err
-	}
-	if info, statErr := os.Stat(path); statErr != nil || !info.Mode().IsRegular() && !info.IsDir() {
-		return err
-	}
-	p.lateText = late.columns
-	p.roles = nil
-	return p.openPath(path)
-}
-
-func (p *pass) openPath(path string) error {
 	if info, err := os.Stat(path); err == nil && info.IsDir() && path != "-" {
 		folder := &input.File{Name: path, Notices: p.notices}
 		return format.ReadFolder(p.inputOf(folder), &sink{pass: p, in: folder})
@@ -123,6 +127,7 @@ func (p *pass) inputOf(file *input.File) *format.Input {
 		Sheet: o.Sheet, Array: o.Array, Label: o.Label, Totals: o.Totals, Like: o.Like,
 		Options: sniff.Options{
 			Separator: o.Separator, Decimal: o.Decimal, Header: o.Header, Encoding: o.Encoding, SkipLines: o.SkipLines,
+			NoNotes: o.Notes == "no", Markers: p.markers,
 			NamesAColumn: p.namesAColumn, ColumnsKnown: o.Like != nil || p.roles != nil, HashName: nameOfHashColumn(o.Like),
 			IsCategory: categoryTest(o.Like),
 		},

@@ -10,24 +10,25 @@ import (
 // File reads the file or the folder of pictures at path, or standard input if
 // path is "-". A [Source] reads several, or one in parts.
 func File(path string, options Options) (*dataset.Dataset, error) {
-	return readWhole(options, func(p *pass) error { return p.readPath(path) })
+	return readWhole([]string{path}, options, func(p *pass) error { return p.readPath(path) })
 }
 
 // From reads a file's contents, which tell its format. The name appears in errors.
 func From(r io.Reader, name string, options Options) (*dataset.Dataset, error) {
-	return readWhole(options, func(p *pass) error { return input.Wrap(r, name, p.notices, p.readFile) })
+	return readWhole(nil, options, func(p *pass) error { return input.Wrap(r, name, p.notices, p.readFile) })
 }
 
-func readWhole(options Options, read func(*pass) error) (*dataset.Dataset, error) {
+func readWhole(paths []string, options Options, read func(*pass) error) (*dataset.Dataset, error) {
 	if err := options.Validate(); err != nil {
 		return nil, err
 	}
 	var whole *dataset.Dataset
-	p := newPass(options, 0, func(part *dataset.Dataset) bool {
+	keep := func(part *dataset.Dataset) bool {
 		whole = part
 		return true
-	})
-	if err := p.run(read); err != nil {
+	}
+	p, err := readInPasses(paths, options, 0, keep, read)
+	if err != nil {
 		return nil, err
 	}
 	return options.settled(whole, *p.schema)

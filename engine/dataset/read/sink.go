@@ -27,7 +27,7 @@ func (s *sink) Choose(h sniff.Heading, top *sniff.FirstRows) (_ format.Wanted, e
 	s.labelArray = h.LabelArray
 	if p.roles == nil {
 		p.firstFile = s.in.Name
-		p.roles, err = assignRoles(s.in, p.options, p.lateText, h, top)
+		p.roles, err = assignRoles(s.in, p.options, p.found.lateText, h, top)
 		s.roles = p.roles
 	} else {
 		s.roles, err = followFirstFile(s.in, p, h)
@@ -52,8 +52,19 @@ func (s *sink) Take(part *format.Part) error {
 	c.leaveOutTotals()
 	if c.Rows == 0 && c.First > 0 {
 		// The last part held only the totals.
+		if len(p.surveying) > 0 {
+			return nil
+		}
 		return p.labels.file.CheckCount(s.in, c.Total)
 	}
+	if c.Rows == 0 {
+		return s.in.NoRows()
+	}
+	c.blankMarkedNumbers()
+	if used, err := p.surveyPart(c); used || err != nil {
+		return err
+	}
+	c.survey = p.found.survey
 	data, err := s.assemble(c)
 	if err != nil {
 		return err
@@ -76,10 +87,6 @@ func (s *sink) Take(part *format.Part) error {
 // assemble checks the contents and makes the dataset.
 func (s *sink) assemble(c *contents) (_ *dataset.Dataset, err error) {
 	p := s.pass
-	if c.Rows == 0 {
-		return nil, s.in.NoRows()
-	}
-	c.blankMarkedNumbers()
 	if err := s.chooseFeatures(c); err != nil {
 		return nil, err
 	}
@@ -109,9 +116,7 @@ func (s *sink) chooseFeatures(c *contents) error {
 	p := s.pass
 	isFirst := p.schema == nil
 	if isFirst && p.options.findsCategories() {
-		if err := c.judgeCategories(); err != nil {
-			return err
-		}
+		c.judgeCategories()
 		c.noticeCategories()
 	}
 	// Columns that were asked for stay, and all ranges must have the same ones.

@@ -75,7 +75,8 @@ func (s *Source) All() (*dataset.Dataset, error) {
 // another format comes as one part, after a notice. An error ends the sequence.
 //
 // Without Options.Like, the first part settles which columns hold numbers, and a
-// category keeps its index in all later parts.
+// category keeps its index in all later parts. Under [Auto], files with columns of
+// text are read through once beforehand, so that all their rows settle it.
 func (s *Source) Parts(bytes int) iter.Seq2[*dataset.Dataset, error] {
 	return s.parts(bytes, func(p *pass) error {
 		for _, path := range s.paths {
@@ -137,8 +138,8 @@ func (s *Source) Schema() dataset.Schema { return s.schema }
 
 func (s *Source) parts(bytes int, read func(*pass) error) iter.Seq2[*dataset.Dataset, error] {
 	return func(yield func(*dataset.Dataset, error) bool) {
-		p := newPass(s.options, max(bytes, 0), func(part *dataset.Dataset) bool { return yield(part, nil) })
-		if err := p.run(read); err == nil {
+		p, err := readInPasses(s.paths, s.options, max(bytes, 0), func(part *dataset.Dataset) bool { return yield(part, nil) }, read)
+		if err == nil {
 			s.schema = *p.schema
 		} else if !errors.Is(err, errStopped) {
 			yield(nil, err)

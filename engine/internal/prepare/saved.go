@@ -7,21 +7,33 @@ import (
 	"slices"
 
 	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/engine/internal/spelling"
 )
 
 // FormatVersion returns the earliest version of the model file that has all the
 // steps, and all that the schema says.
 func (p *Pipeline) FormatVersion() int {
 	version := 1
-	isLater := func(column dataset.Column) bool { return column.Pooled || column.Sign != "" }
-	schema := p.schema
-	if schema.Missing == dataset.MissingKeep || schema.MissingValues != nil || schema.PictureBits != 0 || slices.ContainsFunc(schema.Columns, isLater) {
+	if isPastFormatOne(p.schema) {
 		version = 2
 	}
 	for _, s := range p.steps {
 		version = max(version, s.traits().version)
 	}
 	return version
+}
+
+// isPastFormatOne reports a schema by which the first release would misread later files.
+func isPastFormatOne(s dataset.Schema) bool {
+	// It merged letter cases, and took NA for a gap wherever it stood.
+	areNewTexts := func(texts []string) bool {
+		return spelling.DifferInCase(texts) || slices.ContainsFunc(texts, spelling.IsMissing)
+	}
+	isNewColumn := func(c dataset.Column) bool { return c.Pooled || c.Sign != "" || areNewTexts(c.Categories) }
+	if s.Missing == dataset.MissingKeep || s.MissingValues != nil || s.PictureBits != 0 {
+		return true
+	}
+	return slices.ContainsFunc(s.Columns, isNewColumn) || !s.ExactLabels && areNewTexts(s.Classes)
 }
 
 type savedPipeline struct {

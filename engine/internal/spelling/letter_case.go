@@ -24,24 +24,17 @@ func JudgeCases(counts map[string]int) Cases {
 	const longestLetters, longestCode = 2, 4
 	var letters, codes []string
 	deliberate := 0
-	careless := false
 	byKey := countsByKey(counts)
 	for _, key := range slices.Sorted(maps.Keys(byKey)) {
 		spellings := commonSpellings(byKey[key])
 		switch length := utf8.RuneCountInString(key); {
 		case len(spellings) < 2:
-		case length <= longestLetters && key != "no":
+		case length <= longestLetters && key != "no" && key != "ok":
 			letters = append(letters, spellings...)
 		case length <= longestCode && slices.ContainsFunc(spellings, innerCapital.MatchString):
 			codes = append(codes, spellings...)
 			deliberate++
-		default:
-			careless = true
 		}
-	}
-	// Beside Fail and FAIL, Ok and OK are one word too.
-	if careless {
-		return Cases{}
 	}
 	return Cases{Doubtful: slices.Concat(letters, codes), Matter: deliberate > 1}
 }
@@ -76,5 +69,5 @@ func commonSpellings(counts map[string]int) (common []string) {
 	return common
 }
 
-// DifferInCase reports whether some of a model's classes were kept apart by case alone.
+// DifferInCase reports whether some of a model's classes or categories were kept apart by case alone.
 func DifferInCase(texts []string) bool { return len(NewIndex(texts).byKey) < len(texts) }

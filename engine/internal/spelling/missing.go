@@ -37,8 +37,8 @@ func IsMissingNumber(cell []byte) bool {
 	}
 }
 
-// IsMissingAmong reports whether a text is a mark for no value beside some labels
-// or categories, because they are two or more numbers. None may be one of them, as
+// IsMissingAmong reports whether a text is a mark for no value beside some labels,
+// because they are two or more numbers. None may be one of them, as
 // a dose is, so only punctuation counts.
 func IsMissingAmong(text string, others []string) bool {
 	return IsMissingNumber([]byte(text)) && !strings.ContainsFunc(text, unicode.IsLetter) && len(others) > 1 &&
@@ -66,6 +66,11 @@ func NewMarkers(texts []string) Markers {
 
 // Has reports whether a text is one of the markers, in any letter case.
 func (m Markers) Has(text string) bool { return len(m.keys) > 0 && m.keys[Key(text)] }
+
+// HasWord is Has for a cell that is not a number.
+func (m Markers) HasWord(cell []byte) bool {
+	return len(m.keys) > 0 && m.Has(string(cell)) && !IsNumeric(cell)
+}
 
 // HasNumbers reports whether any marker is a number.
 func (m Markers) HasNumbers() bool { return m.numbers != nil }

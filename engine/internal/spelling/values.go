@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"math"
 	"regexp"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 )
@@ -58,6 +59,20 @@ func (n Notation) parseAmount(cell []byte) (float64, Kind) {
 	}
 }
 
+// IsTruth reports whether a trimmed text is True or False, in any letter case.
+func IsTruth(text string) bool {
+	return strings.EqualFold(text, "true") || strings.EqualFold(text, "false")
+}
+
+// IsAmount reports whether a trimmed cell is a number with a currency or percent sign, in either notation.
+func IsAmount(cell []byte) bool {
+	_, kind := Notation{}.parseAmount(cell)
+	if kind == Word {
+		_, kind = Notation{Comma: true}.parseAmount(cell)
+	}
+	return kind != Word
+}
+
 // CutSign takes off a currency or percent sign that stands before or after all of a
 // cell's digits. Where there is none, it returns the cell and nil.
 func CutSign(cell []byte) (rest, sign []byte) {
@@ -89,10 +104,24 @@ func isSign(r rune) bool {
 // another, or none. 4% may be 4 or 0.04, so it does not suit a column that had no sign.
 func SignSuits(sign, earlier string) bool { return sign == earlier || earlier == "" && sign != "%" }
 
-const month = `(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?`
+// The pieces of a date.
+const (
+	day       = `(0?[1-9]|[12]\d|3[01])`
+	month     = `(0?[1-9]|1[0-2])`
+	monthName = `(jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?|oct(ober)?|nov(ember)?|dec(ember)?)\.?`
+	fullYear  = `[12]\d{3}`
+	year      = `(` + fullYear + `|\d\d)`
+	between   = `[-/.]`
+)
 
-var date = regexp.MustCompile(`(?i)^(\d{1,4}[-/.]\d\d?[-/.]\d{1,4}|(19|20)\d\d[-/][01]\d$|[01]?\d/(19|20)\d\d$|\d\d?:\d\d|` +
-	`([a-z]+,? )?(\d\d?\.?[-/ ]?` + month + `|` + month + `( \d\d?,?)?)[-/ ]?\d{2,4}\b)`)
+var date = regexp.MustCompile(`(?i)^(` + strings.Join([]string{
+	fullYear + between + month + between + day,
+	`(` + day + between + month + `|` + month + between + day + `)` + between + year,
+	fullYear + `[-/]` + month + `$`,
+	month + `/` + fullYear + `$`,
+	`([a-z]+,? )?(` + day + `\.?[-/ ]?` + monthName + `|` + monthName + `( ` + day + `,?)?)[-/ ]?` + year,
+	`[012]?\d(:[0-5]\d|\.[0-5]\d\.[0-5]\d)`,
+}, "|") + `)(\D|$)`)
 
 // IsDate reports whether a text opens as a date or a time of day does.
 func IsDate(text string) bool { return date.MatchString(text) }

@@ -8,6 +8,7 @@ import (
 	"github.com/topolearn/topolearn/engine/dataset/read/internal/sniff"
 	"github.com/topolearn/topolearn/engine/internal/quote"
 	"github.com/topolearn/topolearn/engine/internal/spelling"
+	"github.com/topolearn/topolearn/internal/option"
 )
 
 // assumedLines are the first lines, if any, of the kinds that call for a notice.
@@ -51,7 +52,7 @@ func (t *table) isRow(r sniff.Record, cells [][]byte, assumed *assumedLines) (bo
 	case t.Repeats.IsReordered(cells):
 		return false, t.in.Errorf(r.Line, "the header comes again with its columns in another order: give the joined files one by one, and they are matched by name")
 	case t.Footnotes.IsAmongRows(cells, filled):
-		return false, t.in.Errorf(r.Line, "%s is a note among the rows: delete it, or move it below the table", quote.List(string(r.Text)))
+		return false, t.in.Errorf(r.Line, "%s is a note among the rows: delete it, move it below the table, or give "+option.Notes+" no", quote.List(string(r.Text)))
 	}
 	return true, nil
 }

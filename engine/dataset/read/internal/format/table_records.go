@@ -6,6 +6,7 @@ import (
 
 	"github.com/topolearn/topolearn/engine/dataset/read/internal/sniff"
 	"github.com/topolearn/topolearn/engine/internal/quote"
+	"github.com/topolearn/topolearn/internal/option"
 )
 
 // bodyRecords fills batches with a table's records, less its footnotes. Only the
@@ -90,7 +91,7 @@ func (s *bodyRecords) leaveOutFootnotes(b *batch) {
 	s.release(b, s.Footnotes.Start(s.held, s.lastLine))
 	if len(s.held) > 0 {
 		first := s.held[0]
-		s.in.Noticef("passed over the notes from line %d of %s to its end: %s", first.Line, s.in.Name, quote.List(string(bytes.TrimRight(first.Text, ",;|\t "))))
+		s.in.Noticef("passed over the notes from line %d of %s to its end: %s; if they are rows, give "+option.Notes+" no", first.Line, s.in.Name, quote.List(string(bytes.TrimRight(first.Text, ",;|\t "))))
 	}
 	s.held = nil
 }

@@ -48,7 +48,7 @@ func (w *workbook) firstSheetOfData(names []string) (*sheet, error) {
 }
 
 // holdsNotes is true of a short sheet that is mostly text, if it has no column of
-// numbers and few repeats, or if it is a dictionary of a later sheet's columns.
+// numbers or categories and few repeats, or if it is a dictionary of a later sheet's columns.
 func (w *workbook) holdsNotes(s *sheet, headers laterHeaders, later []string) bool {
 	if len(s.rows) > mostRowsOfNotes || w.namesKnownColumns(s) {
 		return false
@@ -64,7 +64,7 @@ func (w *workbook) holdsNotes(s *sheet, headers laterHeaders, later []string) bo
 		return false
 	}
 	// A table of categories has no numbers either, but its cells repeat.
-	if !slices.ContainsFunc(columns, columnCensus.holdsNumbers) && 2*distinct > cells {
+	if !slices.ContainsFunc(columns, columnCensus.holdsValues) && 2*distinct > cells {
 		return true
 	}
 	return slices.ContainsFunc(later, func(name string) bool {
@@ -117,10 +117,15 @@ func censusOf(rows [][]string) (columns []columnCensus) {
 	return columns
 }
 
-func isNumberCell(cell string) bool { return spelling.IsNumeric([]byte(cell)) }
+func isNumberCell(cell string) bool {
+	return spelling.IsNumeric([]byte(cell)) || spelling.IsAmount([]byte(strings.TrimSpace(cell)))
+}
 
-// holdsNumbers is false for a lone year or version.
-func (c columnCensus) holdsNumbers() bool { return c.numbers > 1 && 2*c.numbers > c.cells }
+// holdsValues reports a column of numbers or categories. A lone year or version is not one.
+func (c columnCensus) holdsValues() bool {
+	const leastRepeats = 5
+	return c.numbers > 1 && 2*c.numbers > c.cells || c.cells >= leastRepeats*max(2, len(c.distinct))
+}
 
 // lists reports whether the column has most of a header's names, and they are at least half of its cells.
 func (c columnCensus) lists(header []string) bool {

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"regexp"
 	"slices"
-	"unicode"
 
 	"github.com/topolearn/topolearn/engine/internal/spelling"
 )
@@ -26,10 +25,7 @@ const (
 // longestValue spares parsing whole lines, which a wrong separator leaves as cells.
 const longestValue = 128
 
-var (
-	amountPattern = regexp.MustCompile(`^[-+−]?(\p{Sc}\pZ?[-−]?[\d.,'\pZ]*\d|[\d.,'\pZ]*\d\pZ?[%\p{Sc}])$`)
-	datePattern   = regexp.MustCompile(`^\d{1,4}([-/:]\d{1,4}|\.\d\d?\.\d{2,4})[-+/:.\d TZ]*$`)
-)
+var datePattern = regexp.MustCompile(`^\d{1,4}([-/:]\d{1,4}|\.\d\d?\.\d{2,4})[-+/:.\d TZ]*$`)
 
 func shapeOf(cell []byte) shape {
 	cell = bytes.TrimSpace(cell)
@@ -46,16 +42,12 @@ func shapeOf(cell []byte) shape {
 		return truthShape
 	case !hasDigit(cell):
 		return wordShape
-	case bytes.ContainsFunc(cell, isAmountSign) && amountPattern.Match(cell):
+	case spelling.IsAmount(cell):
 		return amountShape
 	case spelling.IsDigit(cell[0]) && datePattern.Match(cell):
 		return dateShape
 	}
 	return wordShape
-}
-
-func isAmountSign(r rune) bool {
-	return r == '%' || r == '$' || r > unicode.MaxASCII && unicode.Is(unicode.Sc, r)
 }
 
 func (s shape) isValue() bool { return s != gapShape && s != wordShape }

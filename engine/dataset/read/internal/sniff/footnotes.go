@@ -11,6 +11,9 @@ import (
 // MostFootnoteLines is how far up from the end of a file footnotes are looked for.
 const MostFootnoteLines = 500
 
+// longestName is the most words that a category such as "some high school" is expected to have.
+const longestName = 3
+
 const noteWords = `(?i:(?:data )?sources?|(?:foot)?notes?|legend|remarks?|abbreviations|copyright|N\.?B\.?|quellen?|anmerkung(?:en)?|hinweise?|fuentes?|fontes?|notas?|bron|注|备注|资料来源|出典)`
 
 var (
@@ -58,6 +61,7 @@ func (p *prose) add(cell []byte) {
 // Footnotes tells the notes under a table from its rows, by what the rows of
 // the sample are like. It is nil for a format that has none.
 type Footnotes struct {
+	options   Options
 	separator Separator
 	repeats   Repeats
 	columns   []column
@@ -70,10 +74,10 @@ type Footnotes struct {
 	doubleSpaced bool
 }
 
-func newFootnotes(l Layout, body []Row) *Footnotes {
+func newFootnotes(l Layout, body []Row, o Options) *Footnotes {
 	const rowsPerGap = 20
 	width := len(l.Names)
-	f := &Footnotes{separator: l.Separator, repeats: l.Repeats}
+	f := &Footnotes{options: o, separator: l.Separator, repeats: l.Repeats}
 	f.margin = max(0, min(extentOf(body).first, width-1))
 	rows := modelRows(body, width)
 	for _, r := range rows {
@@ -99,6 +103,7 @@ func modelRows(body []Row, width int) []Row {
 	rows := slices.DeleteFunc(slices.Clone(body), func(r Row) bool {
 		return r.isComment() || len(r.Cells) < width || FilledWidth(r.Cells) > width || runsOn(r) && noteWord.Match(leadOf(r.Cells))
 	})
+	rows = aboveFooter(rows)
 	hasNumbers := len(rows) > 0 && rows[0].hasNumbers()
 	for len(rows) > 1 {
 		last := rows[len(rows)-1]
@@ -111,15 +116,54 @@ func modelRows(body []Row, width int) []Row {
 	return rows
 }
 
+// aboveFooter leaves out a last few rows that an empty line sets off, unless all the rows are spaced so.
+func aboveFooter(rows []Row) []Row {
+	const longestFooter = 10
+	isSetOff := func(at int) bool { return rows[at].Line > rows[at-1].LastLine()+1 }
+	for at := max(2, len(rows)-longestFooter); at < len(rows); at++ {
+		if isSetOff(at) && !isSetOff(1) {
+			return rows[:at]
+		}
+	}
+	return rows
+}
+
 // HoldsData reports whether a record is plainly a row, if perhaps a faulty one.
 // No footnote lies above such a record.
 func (f *Footnotes) HoldsData(r Row) bool {
 	if f == nil {
 		return true
 	}
-	if f.isAside(r) || f.callsItselfNote(leadOf(r.Cells)) {
+	if f.isAside(r) {
 		return false
 	}
+	if f.isSoundRow(r) {
+		return true
+	}
+	// A footer such as "Mean,5.1" has a word where the rows have a value.
+	return !f.callsItselfNote(leadOf(r.Cells)) && !f.columns[f.margin].clashes(r.Cell(f.margin)) && f.mostlyFits(r)
+}
+
+// isSoundRow reports a record whose every cell has its place, and which either has no
+// gap or holds one of the user's markers or the model's categories.
+func (f *Footnotes) isSoundRow(r Row) bool {
+	if len(r.Cells) < len(f.columns) || FilledWidth(r.Cells) > len(f.columns) {
+		return false
+	}
+	complete := len(f.columns) > 1 && !runsOn(r)
+	known := false
+	for j, cell := range r.Cells[:len(f.columns)] {
+		isMarker := f.options.Markers.HasWord(cell)
+		if !isMarker && f.columns[j].clashes(cell) {
+			return false
+		}
+		known = known || isMarker || f.options.isCategory(cell)
+		complete = complete && (isFilled(cell) || f.columns[j].shape() == gapShape)
+	}
+	return complete || known
+}
+
+func (f *Footnotes) mostlyFits(r Row) bool {
 	fits, clashes := 0, 0
 	for j, cell := range r.Cells {
 		switch {
@@ -183,7 +227,14 @@ func (f *Footnotes) opensNotes(r Row, setOff bool) bool {
 		return true
 	}
 	w := wordingOf(lead)
+	leadColumn := slices.IndexFunc(r.Cells, isFilled)
+	couldBeRow := len(r.Cells) >= len(f.columns) && leadColumn < len(f.columns) && !f.columns[leadColumn].shape().isValue() && f.separator != Spaces
 	switch {
+	case f.mostlyFits(r) || couldBeRow && leadColumn > f.margin && f.columns[leadColumn].shape() == wordShape:
+		return false
+	case couldBeRow && f.options.IsCategory != nil && (!w.isSentence() || w.words <= longestName):
+		// For a model, a line too many among the answers does less harm than a row without one.
+		return false
 	case f.columns[f.margin].shape().isValue():
 		return w.words > 1
 	case f.separator == Spaces:
@@ -209,10 +260,10 @@ func (f *Footnotes) IsAmongRows(cells [][]byte, filledWidth int) bool {
 		return false
 	}
 	if filledWidth > f.margin+1 || len(f.columns) == 1 {
-		return bytes.IndexByte(lead, ':') >= 0 && !f.prose.marks && !f.prose.sentences && f.callsItselfNote(lead)
+		return bytes.IndexByte(lead, ':') >= 0 && !f.prose.marks && !f.prose.sentences && f.callsItselfNote(lead) && !f.isSoundRow(Row{Cells: cells})
 	}
 	if f.columns[f.margin].shape().isValue() {
-		return isMarkedAsNote(lead) || wordingOf(lead).words > 2
+		return (isMarkedAsNote(lead) || wordingOf(lead).words > 2) && !f.options.Markers.HasWord(lead)
 	}
 	return f.callsItselfNote(lead) || !f.gappy && lead[0] == '*' && !f.prose.marks
 }

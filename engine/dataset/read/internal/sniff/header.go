@@ -126,9 +126,10 @@ func (f headerFinder) isHeaderOfWords(top topRow, words int) (bool, error) {
 	texts := top.texts()
 	hasCategories := len(f.unknownWords(texts)) < len(texts)
 	hasWords := slices.ContainsFunc(top.Cells, func(cell []byte) bool { return shapeOf(cell) == wordShape })
+	hasOthers := slices.ContainsFunc(top.Cells, func(cell []byte) bool { return isFilled(cell) && shapeOf(cell) != wordShape })
 	clashes, fitting := len(top.clashes()), top.fitting()
 	switch {
-	case words == 0:
+	case words == 0 || len(top.below) == 0 && hasOthers && f.Header == "":
 		return false, nil
 	case f.Header == "yes":
 		return top.hasNames(), nil
@@ -136,7 +137,7 @@ func (f headerFinder) isHeaderOfWords(top topRow, words int) (bool, error) {
 		return false, nil
 	case clashes > 0 && fitting > clashes || top.copiesAbound() && (clashes == 0 || fitting > 0):
 		return false, f.in.Errorf(top.Line, "the line has words like a header, but they come again below it as a row's would: give "+option.Header+" yes or "+option.Header+" no")
-	case len(top.below) > 0 && !top.provesNames():
+	case len(top.below) > 0 && (!top.provesNames() || clashes == 0 && fitting > 0):
 		f.in.Noticef("took line %d of %s as the header; if it is a row, give "+option.Header+" no", top.Line, f.in.Name)
 	}
 	return true, nil

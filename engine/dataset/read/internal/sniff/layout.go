@@ -10,6 +10,7 @@ import (
 	"github.com/topolearn/topolearn/engine/dataset/read/internal/input"
 	"github.com/topolearn/topolearn/engine/internal/quote"
 	"github.com/topolearn/topolearn/engine/internal/spelling"
+	"github.com/topolearn/topolearn/internal/option"
 )
 
 // Options are what the user and the earlier files say of a table.
@@ -17,6 +18,10 @@ type Options struct {
 	// These are as in package read. An empty one is worked out from the file.
 	Separator, Decimal, Header, Encoding string
 	SkipLines                            int
+	// NoNotes takes every line under the header for a row.
+	NoNotes bool
+	// Markers are further words for a missing value.
+	Markers spelling.Markers
 	// NamesAColumn reports whether some cells hold a name that the caller expects.
 	NamesAColumn func(cells []string) bool
 	// IsCategory, if set, reports whether a cell is one of a model's categories or classes.
@@ -52,8 +57,13 @@ func FindLayout(in *input.File, text *Records, o Options) (Layout, error) {
 	if rows == nil {
 		return l, in.NoRows()
 	}
-	rows = aboveNotes(rows)
-	top := tableTop(rows)
+	for _, r := range rows {
+		respellMarkers(r, o.Markers)
+	}
+	if !o.NoNotes {
+		rows = aboveNotes(rows)
+	}
+	top := tableTop(rows, o.isCategory)
 	title, rows := rows[:top], rows[top:]
 	finder := headerFinder{o, in, l.Separator}
 	header, body, err := finder.findHeader(title, rows)
@@ -68,10 +78,13 @@ func FindLayout(in *input.File, text *Records, o Options) (Layout, error) {
 		in.Noticef("passed over the title above line %d of %s", rows[0].Line, in.Name)
 	}
 	if header != nil {
-		units := body[:countUnitRows(body)]
+		var units []Row
+		if !o.NoNotes {
+			units = body[:countUnitRows(body)]
+		}
 		body = body[len(units):]
 		for _, r := range units {
-			in.Noticef("passed over line %d of %s, which gives the columns' units: %s", r.Line, in.Name, quote.List(r.texts()...))
+			in.Noticef("passed over line %d of %s, which gives the columns' units: %s; if it is a row, give "+option.Notes+" no", r.Line, in.Name, quote.List(r.texts()...))
 		}
 		if finder.standsOut(*header, body) {
 			l.Repeats.addHeader(l.asWritten(*header))
@@ -98,8 +111,23 @@ func FindLayout(in *input.File, text *Records, o Options) (Layout, error) {
 	if len(l.Names) != l.Tabs.width {
 		l.Tabs = DoubledTabs{}
 	}
-	l.Footnotes = newFootnotes(l, body)
+	if !o.NoNotes {
+		l.Footnotes = newFootnotes(l, body, o)
+	}
 	return l, nil
+}
+
+func (o Options) isCategory(cell []byte) bool {
+	return o.IsCategory != nil && o.IsCategory(CellText(cell))
+}
+
+// respellMarkers lets the user's words for a gap count as gaps in the search for the layout.
+func respellMarkers(r Row, markers spelling.Markers) {
+	for j, cell := range r.Cells {
+		if markers.HasWord(cell) {
+			r.Cells[j] = []byte("NA")
+		}
+	}
 }
 
 // asWritten gives a header back any comment mark that was taken off it.

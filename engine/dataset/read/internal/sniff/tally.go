@@ -115,7 +115,7 @@ func (t *Tally) Fault(mayLack bool) (first Fault, found bool) {
 
 func (t *Tally) describe(k spelling.Kind, mayLack bool) (problem, mend string) {
 	const (
-		fillIn   = "fill it in, or give " + option.Missing + " drop or " + option.Missing + " mean"
+		fillIn   = "fill it in, or give " + option.Missing + " drop or " + option.Missing + " keep"
 		signsOff = "take the signs off, with every number in one unit"
 	)
 	cell := quote.List(t[k].Text)

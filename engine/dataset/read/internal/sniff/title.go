@@ -63,6 +63,10 @@ func (r Row) count() (words, numbers int) {
 
 func (r Row) hasNumbers() bool { return slices.ContainsFunc(r.Cells, isQuantity) }
 
+func (r Row) hasAmounts() bool {
+	return slices.ContainsFunc(r.Cells, func(cell []byte) bool { return shapeOf(cell) == amountShape })
+}
+
 // extent is the columns that a table's rows take up.
 type extent struct {
 	// width is the usual number of cells.
@@ -100,21 +104,40 @@ func usualWidth(rows []Row) int {
 }
 
 // tableTop finds the first row that is not a title or a comment.
-func tableTop(rows []Row) int {
+func tableTop(rows []Row, isCategory func([]byte) bool) int {
 	e, last := extentOf(rows), rows[len(rows)-1]
 	for at, r := range rows[:len(rows)-1] {
 		headerFollows := func() bool {
 			next := rows[at+1]
+			if next.hasAmounts() && last.hasAmounts() {
+				return false
+			}
 			if last.hasNumbers() {
 				return !slices.ContainsFunc(next.Cells, spelling.IsNumeric) && !next.hasUnitsFor(r)
 			}
 			return newTopRow(next, rows[at+2:]).provesNames()
 		}
-		if !r.isComment() && !e.isTitle(r, headerFollows) {
+		if r.isComment() {
+			continue
+		}
+		if !e.isTitle(r, headerFollows) || e.hasOnlyGapsToShow(r, rows[at+1:], isCategory) && !headerFollows() {
 			return at
 		}
 	}
 	return len(rows) - 1
+}
+
+// hasOnlyGapsToShow reports a row that looks like a title only for its gaps: it has
+// the table's width, and its first cell is like those below it.
+func (e extent) hasOnlyGapsToShow(r Row, below []Row, isCategory func([]byte) bool) bool {
+	if len(r.Cells) != e.width || e.first >= e.width {
+		return false
+	}
+	var first column
+	for _, other := range below {
+		first.add(other.Cell(e.first))
+	}
+	return first.fits(r.Cell(e.first)) || isCategory(r.Cell(e.first))
 }
 
 // isTitle never holds for a row that is mostly numbers, so a ragged first row
