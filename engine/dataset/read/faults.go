@@ -39,18 +39,21 @@ func (c *contents) checkCells(earlier []dataset.Column) error {
 
 // checkSign compares a column's currency or percent sign with the one that it had.
 func (c *contents) checkSign(seen *sniff.Tally, earlier dataset.Column) (fault sniff.Fault, found bool) {
+	const signsOff = "take the signs off, with every number in the earlier unit"
 	sign := seen.Sign()
+	// Only another file, or the rows for a model, may write a column another way.
+	isSameFile := c.First > 0 && c.options.Like == nil
+	if plain := seen[spelling.Number]; isSameFile && sign == "" && earlier.Sign != "" && plain.Count > 0 {
+		return sniff.Fault{At: plain.First, Problem: quote.List(plain.Text) + " lacks the sign that the column had before", Mend: signsOff}, true
+	}
 	if sign == "" && earlier.Sign == "%" && seen[spelling.Number].Count > 0 {
 		c.in.Noticef("warning: column %s had a percent sign, which %s lacks: 4 is taken as 4%%, and 0.04 is not", quote.List(earlier.Name), c.in.Name)
 	}
-	if sign == "" || spelling.SignSuits(sign, earlier.Sign) {
+	if sign == "" || sign == earlier.Sign || !isSameFile && spelling.SignSuits(sign, earlier.Sign) {
 		return fault, false
 	}
 	first := seen[spelling.Amount]
-	return sniff.Fault{
-		At: first.First, Problem: quote.List(first.Text) + " has a sign that the column did not have before",
-		Mend: "take the signs off, with every number in the earlier unit",
-	}, true
+	return sniff.Fault{At: first.First, Problem: quote.List(first.Text) + " has a sign that the column did not have before", Mend: signsOff}, true
 }
 
 // oneError is located at the first fault. It gives a mend only where the next fault has another.

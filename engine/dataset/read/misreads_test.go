@@ -4,6 +4,8 @@ import (
 	"archive/zip"
 	"errors"
 	"io"
+	"maps"
+	"slices"
 	"strings"
 	"testing"
 
@@ -38,8 +40,9 @@ func workbook(t *testing.T, cells map[string]any) string {
 	t.Helper()
 	book := excelize.NewFile()
 	var file strings.Builder
-	for cell, value := range cells {
-		if err := book.SetCellValue("Sheet1", cell, value); err != nil {
+	// In this order a far column comes last, or excelize would make room for it in every row.
+	for _, cell := range slices.Sorted(maps.Keys(cells)) {
+		if err := book.SetCellValue("Sheet1", cell, cells[cell]); err != nil {
 			t.Fatal(err)
 		}
 	}

@@ -21,6 +21,7 @@ func TestRowsThatLookLikeNotesStay(t *testing.T) {
 		{"x,y,edu / 1,2,PhD / ,,high school", read.Options{}, 2},
 		{"x,y / unknown,not measured / 1,2 / 3,4 / not measured,", markers, 4},
 		{"price / $10 / $25 / $37 / $70", read.Options{}, 4},
+		{"1991,2010,cat / 2004,1995,dog / 1999,2001,cat", read.Options{}, 3},
 		{"PhD,, / PhD,1,2 / PhD,3,4", read.Options{}, 3},
 		{"edu,x,y / PhD,1,2 / PhD,2,2 / high school,, / some college,, / Isle of Man,,", schooling, 5},
 		{"high school,, / PhD,1,2", schooling, 2},

@@ -198,10 +198,12 @@ func (n numberedRow) countsEvenly() bool {
 	next := n.below[0]
 	var counted []int
 	unlike := 0
+	lastCounted := 0
 	for j := range n.Cells {
 		cell := n.Cell(j)
 		if number, err := strconv.Atoi(string(cell)); err == nil {
 			counted = append(counted, number)
+			lastCounted = j
 			if _, err := strconv.Atoi(string(next.Cell(j))); err != nil && shapeOf(next.Cell(j)) != gapShape {
 				unlike++
 			}
@@ -220,8 +222,8 @@ func (n numberedRow) countsEvenly() bool {
 	const tooLongForChance = 8
 	fromZero := counted[0] == 0 && counted[1] == 1
 	indexed := len(n.Cell(0)) == 0 && string(next.Cell(0)) == "0"
-	underLast, _ := spelling.Notation{}.Parse(next.Cell(len(n.Cells) - 1))
-	years := isYear(float64(counted[0])) && isYear(float64(counted[len(counted)-1])) && !isYear(underLast)
+	underLast, _ := spelling.Notation{}.Parse(next.Cell(lastCounted))
+	years := isYear(float64(counted[0])) && isYear(float64(counted[len(counted)-1])) && !isYear(underLast) && !math.IsNaN(underLast)
 	return years || fromZero && (indexed || len(counted) >= tooLongForChance) || 2*unlike > len(counted) && (fromZero || len(counted) > 2)
 }
 
