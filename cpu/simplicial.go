@@ -21,7 +21,7 @@ type simplicialSession struct {
 	threads  int
 	taskSize int
 
-	// errors holds s - y for the rows of one batch, and losses their cross-entropy.
+	// errors holds s - y for the rows of one batch, and losses their losses.
 	errors, losses []float64
 	// gradients has room for one vertex on each thread.
 	gradients [][]float64
@@ -122,7 +122,14 @@ func (s *simplicialSession) forEach(ctx context.Context, n int, do func(worker, 
 func (s *simplicialSession) forward(row, index int) {
 	vertices, values := s.coordinates(row)
 	errors := s.errors[index*s.spec.Classes:][:s.spec.Classes]
-	s.losses[index] = s.network.RowGradient(errors, vertices, values, int(s.spec.Labels[row]))
+	if s.spec.Loss == backend.SquaredError {
+		s.losses[index] = s.network.TargetGradient(errors, vertices, values, s.spec.Targets[row])
+	} else {
+		s.losses[index] = s.network.RowGradient(errors, vertices, values, int(s.spec.Labels[row]))
+	}
+	if s.spec.RowWeights != nil {
+		s.losses[index] *= s.spec.RowWeights[row]
+	}
 }
 
 // descend sums one vertex's gradient in row order, and takes its step.

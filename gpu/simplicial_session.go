@@ -44,6 +44,9 @@ func (b *Backend) OpenSimplicial(ctx context.Context, spec backend.SimplicialSpe
 	if err := cmp.Or(ctx.Err(), backend.CapabilitiesOf(b).CheckLoss(spec.Loss), checkSimplicialSpec(spec)); err != nil {
 		return nil, err
 	}
+	if spec.RowWeights != nil {
+		return nil, fmt.Errorf("rows with weights are %w", backend.ErrUnsupported)
+	}
 	c := b.cards[0]
 	xi := spec.Coordinates
 	t := sparse.Transpose(spec)

@@ -44,7 +44,7 @@ func TestPublishedTablesTrainAnSMNNWithOnlyALabel(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			got := []int{m.TrainingScores().Rows, len(m.Schema().Columns), len(m.Classes())}
+			got := []int{m.TrainingRows(), len(m.Schema().Columns), len(m.Classes())}
 			if want := []int{c.rows, c.columns, c.classes}; !slices.Equal(got, want) {
 				t.Errorf("rows, columns and classes: got %v, want %v", got, want)
 			}

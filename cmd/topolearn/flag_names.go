@@ -10,6 +10,13 @@ import (
 var asFlags = strings.NewReplacer(
 	option.Label, "--label",
 	option.LabelsFile, "--labels",
+	option.Target, "--target",
+	option.RowWeights, "--weights",
+	option.SplitBy, "--split-by",
+	option.ClassWeights, "--class-weights",
+	option.Positive, "--positive",
+	option.Threshold, "--threshold",
+	option.Coverage, "--coverage",
 	option.ExactLabels, "--exact-labels",
 	option.MergeLabels, "--merge-labels",
 	option.ID, "--id",

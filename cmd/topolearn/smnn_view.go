@@ -26,7 +26,7 @@ func (m smnnView) summary() summary {
 		smnn.Config
 		Vertices int `json:"vertices"`
 	}{m.Settings(), m.Vertices()}
-	return summary{Kind: m.Kind(), Epochs: len(m.History().Errors), HoldsRows: m.HoldsTrainingRows(), Settings: settings}
+	return summary{Kind: m.Kind(), Epochs: len(m.History().Errors), HoldsRows: m.HoldsTrainingRows(), Settings: settings, trainingRows: m.TrainingRows()}
 }
 
 func (m smnnView) classFields(prefix string) []string {

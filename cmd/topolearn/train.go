@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -159,7 +160,7 @@ func (t *training) run(ctx context.Context, paths []string) error {
 	result := trainResult{
 		Kind: about.Kind, Columns: len(m.Features()), Features: m.Features(), Ignored: append([]string{}, data.Outline().Ignored()...),
 		Epochs: about.Epochs, Converged: about.Converged, Device: device.Name(), Model: m.Checksum(), ID: m.Schema().IDColumn,
-		LoadSeconds: loaded.Sub(began).Seconds(), FitSeconds: fitted.Sub(loaded).Seconds(), Rows: trainScores.Rows, Train: trainScores,
+		LoadSeconds: loaded.Sub(began).Seconds(), FitSeconds: fitted.Sub(loaded).Seconds(), Rows: cmp.Or(about.trainingRows, trainScores.Rows), Train: trainScores,
 	}
 	if held != nil {
 		scores, err := m.EvaluateParts(ctx, held.Parts(), held.Options().Ranks, device)

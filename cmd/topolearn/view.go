@@ -28,6 +28,8 @@ type summary struct {
 	// HoldsRows says that the file gives away training rows.
 	HoldsRows bool `json:"holds_training_rows"`
 	Settings  any  `json:"settings"`
+	// trainingRows is 0 if the training scores are of all the rows.
+	trainingRows int
 }
 
 // explanation is marshalled for --json, and otherwise describes itself.

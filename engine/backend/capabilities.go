@@ -21,6 +21,8 @@ type Capabilities struct {
 	Kernels string
 	// Losses lists what a simplicial session can minimise. The default is CrossEntropy alone.
 	Losses []Loss
+	// WeighsRows says that a simplicial session heeds its spec's RowWeights.
+	WeighsRows bool
 }
 
 // CheckLoss returns ErrUnsupported for a loss that is not among the Losses.

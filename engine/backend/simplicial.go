@@ -17,8 +17,14 @@ func (c Coordinates) Rows() int { return len(c.Starts) - 1 }
 // Loss is what a network's training minimises.
 type Loss int
 
-// CrossEntropy is that of the softmax of a row's logits against its label.
-const CrossEntropy Loss = 0
+// The losses.
+const (
+	// CrossEntropy is that of the softmax of a row's logits against its label.
+	CrossEntropy Loss = iota
+	// SquaredError is that of a row's one logit against its target. The step takes
+	// half their difference in place of s - y, so that its damping still holds.
+	SquaredError
+)
 
 // SimplicialSpec describes the rows of a simplicial map neural network. There
 // is at least one row, vertex and class.
@@ -30,6 +36,11 @@ type SimplicialSpec struct {
 	// Predict. A session that never calls Step may leave both nil.
 	Labels      []int32
 	BatchStarts []int
+	// Targets takes the place of Labels under SquaredError.
+	Targets []float64
+	// RowWeights, if set, multiplies each row's loss, gradient and mass. A backend
+	// whose Capabilities lack WeighsRows is given none.
+	RowWeights []float64
 	// Loss is refused with ErrUnsupported unless it is among the backend's Capabilities.
 	Loss Loss
 	// Passes is about how many times each batch will be trained on; 0 is once.
@@ -53,7 +64,7 @@ type SimplicialSession interface {
 	//
 	//	P[t] -= rate·G[t] / max(1, rate·m[t]/2).
 	//
-	// It returns the summed cross-entropy of the rows, each taken just before
+	// It returns the summed loss of the rows, each taken just before
 	// its batch's step.
 	Step(ctx context.Context, batches []int, rate float64) (loss float64, err error)
 	Close() error

@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"cmp"
 	"maps"
 	"math"
 	"slices"
@@ -29,6 +30,8 @@ type Description struct {
 	// Kept and AnchorValues are columns that follow the rows and are not features.
 	Kept         []TextColumn
 	AnchorValues []NumberColumn
+	// These are as the methods of a Dataset return them. TargetValues takes the place of Labels.
+	TargetValues, RowWeights, Groups []float64
 }
 
 // Dataset is a table of rows. It never changes, so goroutines may share it.
@@ -47,6 +50,7 @@ type Dataset struct {
 	ids          []string
 	kept         []TextColumn
 	anchorValues []NumberColumn
+	numbers      rowNumbers
 	// positions is nil while row i is still row first+i of the source.
 	first     int
 	positions []int
@@ -59,6 +63,7 @@ func New[T Number](values []T, columns int, description Description) (*Dataset, 
 	d := &Dataset{
 		schema: description.Schema, file: description.File, first: description.FirstRow, ignored: description.Ignored,
 		values: cells[T](values), ids: description.IDs, kept: description.Kept, anchorValues: description.AnchorValues,
+		numbers: rowNumbers{description.TargetValues, description.RowWeights, description.Groups},
 	}
 	switch {
 	case len(values) == 0:
@@ -74,9 +79,10 @@ func New[T Number](values []T, columns int, description Description) (*Dataset, 
 	if err := d.schema.Validate(); err != nil {
 		return nil, d.Errorf(-1, "%v", err)
 	}
-	if err := d.checkLengths(description.Labels); err != nil {
+	if err := cmp.Or(d.checkLengths(description.Labels), d.checkNumbers()); err != nil {
 		return nil, err
 	}
+	d.nameNumbers()
 	if len(d.ids) == 0 {
 		d.ids = nil
 	}

@@ -33,6 +33,7 @@ func Join(schema Schema, parts ...*Dataset) (*Dataset, error) {
 	var labels []string
 	for _, part := range parts {
 		joined.rows += part.rows
+		joined.numbers = joined.numbers.followedBy(part.numbers)
 		joined.ids = append(joined.ids, part.ids...)
 		for i := range part.rows {
 			labels = append(labels, part.Label(i))
@@ -66,8 +67,8 @@ func (d *Dataset) checkJoins(schema Schema, first *Dataset) error {
 			return d.Errorf(-1, "column %q has the category %q, which the schema lacks: add it", column.Name, column.Categories[known])
 		}
 	}
-	if (d.ids == nil) != (first.ids == nil) || len(d.kept) != len(first.kept) || len(d.anchorValues) != len(first.anchorValues) {
-		return d.Errorf(-1, "the ids, kept columns or anchor columns are not those of the first part: give every part the same")
+	if (d.ids == nil) != (first.ids == nil) || len(d.kept) != len(first.kept) || len(d.anchorValues) != len(first.anchorValues) || d.numbers.count() != first.numbers.count() {
+		return d.Errorf(-1, "the ids, kept columns, anchors, targets, weights or groups are not those of the first part: give every part the same")
 	}
 	return nil
 }

@@ -51,7 +51,7 @@ func (s *store) add(part *Dataset) (err error) {
 // size is about the memory that the rows take.
 func (d *Dataset) size() int64 {
 	// A row may have a label, a position and a file; text has a header and some letters.
-	perRow := 28 + 8*len(d.anchorValues) + 40*(len(d.kept)+min(1, len(d.ids)))
+	perRow := 28 + 8*(len(d.anchorValues)+d.numbers.count()) + 40*(len(d.kept)+min(1, len(d.ids)))
 	return int64(len(d.valueBytes()) + d.rows*perRow)
 }
 
@@ -96,6 +96,7 @@ func (d *Dataset) view(first, end int) *Dataset {
 	v.labels, v.ids = between(d.labels, first, end), between(d.ids, first, end)
 	v.positions = between(d.positions, first, end)
 	v.files = between(d.files, first, end)
+	v.numbers = d.numbers.each(func(all []float64) []float64 { return all[first:end] })
 	v.kept = nil
 	v.anchorValues = nil
 	for _, c := range d.kept {
@@ -155,13 +156,14 @@ type packed struct {
 	Positions       []int
 	Files           []string
 	Gaps            bool
+	Numbers         rowNumbers
 }
 
 func (d *Dataset) pack() packed {
 	return packed{
 		Description: Description{Schema: d.schema, IDs: d.ids, File: d.file, FirstRow: d.first, Ignored: d.ignored, Kept: d.kept, AnchorValues: d.anchorValues},
 		Rows:        d.rows, ValueSize: len(d.valueBytes()) / max(1, d.rows*len(d.schema.Columns)),
-		Classes: d.labels, Positions: d.positions, Files: d.files, Gaps: d.gaps,
+		Classes: d.labels, Positions: d.positions, Files: d.files, Gaps: d.gaps, Numbers: d.numbers,
 	}
 }
 
@@ -169,7 +171,7 @@ func (d *Dataset) pack() packed {
 func (p packed) unpack(spare values) *Dataset {
 	d := &Dataset{
 		schema: p.Schema, ids: p.IDs, file: p.File, first: p.FirstRow, ignored: p.Ignored, kept: p.Kept, anchorValues: p.AnchorValues,
-		rows: p.Rows, labels: p.Classes, positions: p.Positions, files: p.Files, gaps: p.Gaps,
+		rows: p.Rows, labels: p.Classes, positions: p.Positions, files: p.Files, gaps: p.Gaps, numbers: p.Numbers,
 	}
 	switch count := p.Rows * len(p.Columns); p.ValueSize {
 	case 1:

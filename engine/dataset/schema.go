@@ -59,6 +59,10 @@ type Schema struct {
 	// LabelColumn and IDColumn name the columns that held labels and ids.
 	LabelColumn string `json:"label_column,omitempty"`
 	IDColumn    string `json:"id_column,omitempty"`
+	// These name the columns that held the number to predict, the rows' weights and their groups.
+	TargetColumn string `json:"target_column,omitempty"`
+	WeightColumn string `json:"weight_column,omitempty"`
+	GroupColumn  string `json:"group_column,omitempty"`
 	// AnchorColumns names those that held Dataset.AnchorValues.
 	AnchorColumns []string `json:"target_columns,omitempty"`
 	// ImageShape is height, width and perhaps channels, if rows are images. Up to

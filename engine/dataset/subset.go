@@ -46,6 +46,7 @@ func (d *Dataset) Subset(rows []int) (*Dataset, error) {
 	for _, column := range d.anchorValues {
 		subset.anchorValues = append(subset.anchorValues, NumberColumn{column.Name, gather(column.Values, rows, 1)})
 	}
+	subset.numbers = d.numbers.each(func(all []float64) []float64 { return gather(all, rows, 1) })
 	subset.values = d.values.gather(rows, len(d.schema.Columns))
 	subset.setLabels(labels)
 	return &subset, nil

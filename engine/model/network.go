@@ -33,7 +33,7 @@ func (m Network) PredictRow(row []float64) (Prediction, error) {
 }
 
 func networkPrediction(p *smnn.Prediction) Prediction {
-	return Prediction{Skipped: p.Skipped, Label: p.Label, Percentile: p.Percentile, Network: p}
+	return Prediction{Skipped: p.Skipped, Label: p.Label, Value: p.Value, Percentile: p.Percentile, Network: p}
 }
 
 // Explain implements [Model].

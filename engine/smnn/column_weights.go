@@ -18,7 +18,7 @@ func learnsColumnWeights(given Config, rows *pointSet) bool {
 	p := given.Preparation
 	leftOpen := given.Pipeline == nil && (p.Scale == "" || p.Scale == dataset.ScaleAuto) && p.Weights == nil && p.Components == 0
 	isTable := schema.ImageShape == nil && len(schema.Columns) > 1 && rows.points.Width <= relevance.Widest
-	return leftOpen && isTable && given.Method == Local && given.Support.Rule != SupportNet && rows.size() >= fewestToTune
+	return leftOpen && rows.data.Classes() != nil && isTable && given.Method == Local && given.Support.Rule != SupportNet && rows.size() >= fewestToTune
 }
 
 // addColumnWeights learns a weight for each column, and adds it to c.Preparation. The

@@ -3,6 +3,7 @@ package smnn
 import (
 	"cmp"
 	"fmt"
+	"maps"
 
 	"github.com/topolearn/topolearn/engine/backend"
 	"github.com/topolearn/topolearn/engine/dataset"
@@ -43,6 +44,10 @@ type Config struct {
 	// Pipeline, from a model's Pipeline method, is used as it is, in place of a Preparation.
 	Pipeline *prepare.Pipeline `json:"-"`
 	Support  Support           `json:"support"`
+	// ClassWeights multiplies the weights of the rows of some classes. Balanced instead
+	// gives every class the same total weight.
+	ClassWeights map[string]float64 `json:"class_weights,omitempty"`
+	Balanced     bool               `json:"balanced,omitempty"`
 	// Locality, for Local, is the price λ of a far vertex: a large one tends to
 	// the nearest row alone, and 0 gives Delaunay coordinates inside the hull.
 	// It is whichever of 0.03, 0.1 and 0.3 best predicts rows that are left out.
@@ -78,7 +83,7 @@ type Progress struct {
 	Located, Rows int
 	// Epoch counts from 1 up to Epochs. It is 0 until every row is located.
 	Epoch, Epochs int
-	// Error is the epoch's mean cross-entropy.
+	// Error is the epoch's mean cross-entropy, or squared error for a target.
 	Error float64
 }
 
@@ -163,6 +168,7 @@ func (c Config) saved() Config {
 	c.Checkpoint, c.Resume = "", ""
 	c.Backend = nil
 	c.Pipeline = nil
+	c.ClassWeights = maps.Clone(c.ClassWeights)
 	c.Preparation = prepare.CloneSettings(c.Preparation)
 	if c.Locality != nil {
 		c.Locality = new(*c.Locality)

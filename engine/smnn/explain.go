@@ -73,7 +73,7 @@ func (m *Model) ExplainAll(ctx context.Context, data *dataset.Dataset, device ba
 func (m *Model) explanation(row []float64, face cloud.Face, r remoteness) Explanation {
 	usual := max(2*m.quantiles[quantile.Points*99/100], m.quantiles[quantile.Points*999/1000])
 	e := Explanation{Logits: m.logits(face), Unusual: m.description.ranked(r) > usual}
-	e.Prediction = m.prediction(slices.Clone(e.Logits), r)
+	e.Prediction = m.prediction(slices.Clone(e.Logits), face, r)
 	compare := m.columns().with(row)
 	for k, t := range face.Vertices {
 		share := Share{Vertex: m.vertex(int(t)), Coordinate: face.Values[k]}

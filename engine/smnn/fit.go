@@ -3,6 +3,7 @@ package smnn
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 
 	"github.com/topolearn/topolearn/engine/dataset"
@@ -16,9 +17,9 @@ import (
 // mostWeights is the limit on vertices times classes: 2 GiB of them.
 const mostWeights = 1 << 28
 
-const problemNoLabels = "an SMNN needs labelled rows: name the column of classes with " + option.Label
+const problemNoLabels = "an SMNN needs labelled rows: name the column of classes with " + option.Label + ", or of numbers to predict with " + option.Target
 
-// Fit trains a network on the labelled rows. The same rows and settings give
+// Fit trains a network on the rows that have a label or a target. The same rows and settings give
 // the same model, byte for byte, on any CPU and any number of threads.
 func Fit(ctx context.Context, data *dataset.Dataset, config Config) (*Model, error) {
 	return FitLarge(ctx, data.Large(), config)
@@ -29,6 +30,17 @@ func Fit(ctx context.Context, data *dataset.Dataset, config Config) (*Model, err
 func newTraining(ctx context.Context, data *dataset.Dataset, c Config) (*training, error) {
 	c.Method = cmp.Or(c.Method, Local)
 	c.Backend = orCPU(c.Backend)
+	data, err := labelledRows(ctx, data, c)
+	if err != nil {
+		return nil, err
+	}
+	trainingRows := data.Len()
+	if data, err = weighed(data, c); err != nil {
+		return nil, err
+	}
+	if err := checkAnswers(data, c); err != nil {
+		return nil, err
+	}
 	rows, err := trainingPoints(ctx, data, &c)
 	if err != nil {
 		return nil, err
@@ -43,6 +55,7 @@ func newTraining(ctx context.Context, data *dataset.Dataset, c Config) (*trainin
 	if err != nil {
 		return nil, err
 	}
+	m.description.Rows = trainingRows
 	t := &training{Config: c, model: m, rows: rows, support: support, own: rows.indicesIn(support), leaving: newLeaving(m)}
 	if c.Method == Local && c.Locality == nil {
 		return t, t.chooseLocality(ctx)
@@ -50,18 +63,30 @@ func newTraining(ctx context.Context, data *dataset.Dataset, c Config) (*trainin
 	return t, nil
 }
 
-// trainingPoints prepares the labelled rows, and resolves c.Preparation.
-func trainingPoints(ctx context.Context, data *dataset.Dataset, c *Config) (*pointSet, error) {
-	data, err := labelledRows(ctx, data, *c)
-	if err != nil {
-		return nil, err
+// checkAnswers refuses labels or targets that the settings cannot learn.
+func checkAnswers(data *dataset.Dataset, c Config) error {
+	if data.TargetValues() != nil {
+		switch rule := c.Support.rule(); {
+		case data.Classes() != nil:
+			return data.Errorf(-1, "the rows have both labels and a target: give "+option.Label+" or "+option.Target)
+		case c.Method != Local:
+			return data.Errorf(-1, "the %s method only classifies: use the local method for a target", c.Method)
+		case rule == SupportBoundary || rule == SupportMap:
+			return data.Errorf(-1, "the support %q needs classes: for a target use another, such as medoids", rule)
+		}
+		return nil
 	}
 	if len(data.Classes()) < 2 {
-		return nil, data.Errorf(-1, "every row has the label %q: a classifier needs two classes or more", data.Classes()[0])
+		return data.Errorf(-1, "every row has the label %q: a classifier needs two classes or more", data.Classes()[0])
 	}
 	if c.Method == Fixed && slices.Contains(data.Classes(), Unknown) {
-		return nil, data.Errorf(-1, "the fixed method keeps the label %q for the space round the data: rename that class", Unknown)
+		return data.Errorf(-1, "the fixed method keeps the label %q for the space round the data: rename that class", Unknown)
 	}
+	return nil
+}
+
+// trainingPoints prepares the labelled rows, and resolves c.Preparation.
+func trainingPoints(ctx context.Context, data *dataset.Dataset, c *Config) (*pointSet, error) {
 	given := *c
 	rows, err := preparePoints(ctx, data, c, c.Notice)
 	if err != nil || !learnsColumnWeights(given, rows) {
@@ -83,7 +108,7 @@ func preparePoints(ctx context.Context, data *dataset.Dataset, c *Config, notice
 	return newPointSet(ctx, pipeline, data, c.threads())
 }
 
-// labelledRows returns the usable rows that have a label; there is at least one.
+// labelledRows returns the usable rows that have a label or a target; there is at least one.
 func labelledRows(ctx context.Context, all *dataset.Dataset, c Config) (*dataset.Dataset, error) {
 	matched, err := prepare.Matched(all.Large(), c.Pipeline)
 	if err != nil {
@@ -94,14 +119,19 @@ func labelledRows(ctx context.Context, all *dataset.Dataset, c Config) (*dataset
 		return nil, err
 	}
 	data := usable.Whole()
-	labelled := slices.DeleteFunc(upTo(data.Len()), func(i int) bool { return data.Class(i) < 0 })
+	labelled := slices.DeleteFunc(upTo(data.Len()), func(i int) bool {
+		if data.TargetValues() != nil {
+			return math.IsNaN(data.TargetValues()[i])
+		}
+		return data.Class(i) < 0
+	})
 	if len(labelled) == 0 {
 		return nil, data.Errorf(-1, problemNoLabels)
 	}
 	if err := scoring.CheckClasses(data); err != nil || len(labelled) == data.Len() {
 		return data, err
 	}
-	c.noticef("left out %d rows that have no label", data.Len()-len(labelled))
+	c.noticef("left out %d rows that have no label or target", data.Len()-len(labelled))
 	return data.Subset(labelled)
 }
 
@@ -114,7 +144,7 @@ func noticeClashes(c Config, rows *pointSet) {
 			first = min(first, slices.Min(members))
 		}
 	}
-	if clashes > 0 {
+	if clashes > 0 && rows.data.Classes() != nil {
 		c.noticef("warning: equal rows have different labels at %d points, first at row %d: such a vertex starts at the mean of its labels",
 			clashes, rows.data.Position(first))
 	}
@@ -123,7 +153,6 @@ func noticeClashes(c Config, rows *pointSet) {
 // newModel returns a support's network with one-hot weights, and resolves c.Radius.
 func newModel(c *Config, rows, support *pointSet) (m *Model, err error) {
 	d := description{Pipeline: rows.pipeline, Classes: rows.data.Classes(), QuantilesOf: ofDistances}
-	d.Training.Rows = rows.data.Len()
 	d.Anonymous = c.Support.Map != nil && !c.Support.Map.HoldsTrainingRows()
 	if c.Method == Fixed {
 		d.Classes = append(slices.Clone(d.Classes), Unknown)

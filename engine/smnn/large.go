@@ -65,6 +65,9 @@ func leastSample(data *dataset.Large) int {
 }
 
 func fitStreamed(ctx context.Context, data *dataset.Large, c Config, affordableRows int) (*Model, error) {
+	if schema := data.Outline().Schema(); schema.TargetColumn != "" || schema.WeightColumn != "" || c.ClassWeights != nil || c.Balanced {
+		return nil, data.Outline().Errorf(-1, "a target or weights need all the rows in memory, and %d of the %d fit: raise "+option.MaxMemory+", or train on fewer", affordableRows, data.Len())
+	}
 	labelled, err := labelledLarge(ctx, data, c)
 	if err != nil {
 		return nil, err

@@ -18,7 +18,7 @@ type leaving struct {
 
 // newLeaving returns the rule for a model's vertices, with no rows counted yet.
 func newLeaving(m *Model) leaving {
-	ofClass := make([]int, len(m.description.Classes))
+	ofClass := make([]int, m.outputs())
 	for _, class := range m.vertices.labels {
 		ofClass[class]++
 	}

@@ -19,7 +19,7 @@ const (
 // medoids shares a number of vertices among the classes by their points, with
 // at least one for each.
 func medoids(ctx context.Context, c Config, rows *pointSet, count int) (chosen []int, err error) {
-	byClass := make([][]int, len(rows.data.Classes()))
+	byClass := make([][]int, max(1, len(rows.data.Classes())))
 	for p := range rows.size() {
 		byClass[rows.class(p)] = append(byClass[rows.class(p)], p)
 	}

@@ -1,6 +1,7 @@
 package smnn
 
 import (
+	"cmp"
 	"context"
 	"iter"
 	"math"
@@ -23,9 +24,10 @@ import (
 type Model struct {
 	description description
 	vertices    vertices
-	// weights is P, vertices x classes.
+	// weights is P, vertices x outputs.
 	weights   []float64
 	quantiles quantile.Table
+	decision  Decision
 
 	// kernels serve the calls that take no backend.
 	kernels *simd.Kernels
@@ -37,12 +39,13 @@ type Model struct {
 	rowOrder func() []int
 	checksum func() string
 	// rowReaders holds a *rowReader for each goroutine that predicts single rows.
-	rowReaders sync.Pool
+	rowReaders *sync.Pool
 }
 
 // start readies a model whose description and vertices are set. The device may be nil.
 func (m *Model) start(device backend.Backend) {
 	m.kernels = simd.For(device)
+	m.rowReaders = new(sync.Pool)
 	m.cloud = oncePerKernels(func(kernels *simd.Kernels) *cloud.Cloud {
 		return cloud.New(m.vertices.points, m.vertices.keys, locality.TieBreak, kernels)
 	})
@@ -80,7 +83,7 @@ func (m *Model) newGeometry(kernels *simd.Kernels) *geometry {
 	}
 	// The choice rests on the model alone, so that a row's answer has the same
 	// bits however many rows come with it.
-	c.KeepIfItRepays(m.description.Training.Rows)
+	c.KeepIfItRepays(m.TrainingRows())
 	return walkGeometry(v.points, c)
 }
 
@@ -100,9 +103,15 @@ func (m *Model) Features() []string { return slices.Clone(m.description.Pipeline
 // Fixed method. Probabilities, logits and weights are in this order.
 func (m *Model) Classes() []string { return slices.Clone(m.description.Classes) }
 
+// Regresses reports whether the model predicts a number. It then has no Classes.
+func (m *Model) Regresses() bool { return m.description.Classes == nil }
+
+// outputs counts the logits: one for each class, or the one number.
+func (m *Model) outputs() int { return max(1, len(m.description.Classes)) }
+
 // History is how training went.
 type History struct {
-	// Errors holds each epoch's mean cross-entropy.
+	// Errors holds each epoch's mean cross-entropy, or squared error for a target.
 	Errors []float64 `json:"errors"`
 }
 
@@ -113,10 +122,12 @@ func (m *Model) History() History { return History{slices.Clone(m.description.Hi
 // support is a map that [stm.Model.HoldsTrainingRows] clears.
 func (m *Model) HoldsTrainingRows() bool { return !m.description.Anonymous }
 
-// TrainingScores scores the training rows, each left out while its copies stay.
-// The weights have seen them, so held-out rows may score lower. What the result
-// points to must not be written to.
+// TrainingScores scores some of the training rows, each by weights that were trained
+// without it. What the result points to must not be written to.
 func (m *Model) TrainingScores() Scores { return m.description.Training }
+
+// TrainingRows counts the rows that trained the model.
+func (m *Model) TrainingRows() int { return cmp.Or(m.description.Rows, m.description.Training.Rows) }
 
 // Checksum identifies the model: it is the one in its saved file.
 func (m *Model) Checksum() string { return m.checksum() }
@@ -129,10 +140,12 @@ type Vertex struct {
 	Row int
 	// ID is empty if the rows had none.
 	ID, Label string
+	// Target, in place of Label, is the mean of those of its rows.
+	Target float64 `json:",omitempty"`
 	// Values is in the columns and units of the model's Schema, with NaN for a
 	// missing value. Scaled is the same point in the model's Features.
 	Values, Scaled []float64
-	// Weights holds what it adds to each class's logit at a coordinate of 1.
+	// Weights holds what it adds to each class's logit, or to the number, at a coordinate of 1.
 	Weights []float64
 }
 
@@ -143,10 +156,12 @@ func (m *Model) Vertices() int { return m.vertices.size() }
 func (m *Model) Vertex(index int) Vertex { return m.vertex(m.rowOrder()[index]) }
 
 func (m *Model) vertex(t int) Vertex {
-	v, classes := &m.vertices, m.description.Classes
-	vertex := Vertex{
-		Row: -1, Label: classes[v.labels[t]], Scaled: slices.Clone(v.points.At(t)),
-		Weights: slices.Clone(m.weights[t*len(classes):][:len(classes)]),
+	v := &m.vertices
+	vertex := Vertex{Row: -1, Scaled: slices.Clone(v.points.At(t)), Weights: slices.Clone(m.weights[t*m.outputs():][:m.outputs()])}
+	if m.Regresses() {
+		vertex.Target = v.targets[t]
+	} else {
+		vertex.Label = m.description.Classes[v.labels[t]]
 	}
 	if v.isCorner(t) {
 		vertex.Values = m.description.Pipeline.Invert(vertex.Scaled)

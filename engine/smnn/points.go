@@ -64,11 +64,11 @@ type pointSet struct {
 	points   vector.Rows
 	// keys holds a hash of each point's unscaled values.
 	keys []uint64
-	// members holds each point's rows, in order of class.
+	// members holds each point's rows, in order of class or target.
 	members [][]int
 }
 
-// newPointSet takes rows that all have a label and lack no value.
+// newPointSet takes rows that all have a label or a target, and lack no value.
 func newPointSet(ctx context.Context, pipeline *prepare.Pipeline, data *dataset.Dataset, threads int) (*pointSet, error) {
 	features, _, err := prepareRows(ctx, pipeline, data, threads)
 	if err != nil {
@@ -90,7 +90,7 @@ func newPointSet(ctx context.Context, pipeline *prepare.Pipeline, data *dataset.
 		if order := compare(a, b); order != 0 {
 			return order
 		}
-		return cmp.Or(data.Class(a)-data.Class(b), cmp.Compare(keys[a], keys[b]), a-b)
+		return cmp.Or(cmp.Compare(answerOf(data, a), answerOf(data, b)), cmp.Compare(weightOf(data, a), weightOf(data, b)), cmp.Compare(keys[a], keys[b]), a-b)
 	})
 	s := &pointSet{data: data, pipeline: pipeline}
 	for first, end := 0, 1; first < len(rows); end++ {
@@ -124,13 +124,21 @@ func (s *pointSet) subset(chosen []int) *pointSet {
 	return subset
 }
 
-// mixed reports whether a point's rows differ in class.
-func (s *pointSet) mixed(p int) bool {
-	members := s.members[p]
-	return s.data.Class(members[0]) != s.data.Class(members[len(members)-1])
+// answerOf is a row's target, or the index of its class.
+func answerOf(data *dataset.Dataset, i int) float64 {
+	if data.TargetValues() != nil {
+		return data.TargetValues()[i]
+	}
+	return float64(data.Class(i))
 }
 
-// representative returns the first row of a point's commonest class.
+// mixed reports whether a point's rows differ in class or target.
+func (s *pointSet) mixed(p int) bool {
+	members := s.members[p]
+	return answerOf(s.data, members[0]) != answerOf(s.data, members[len(members)-1])
+}
+
+// representative returns the first row of a point's commonest class, or of any with a target.
 func (s *pointSet) representative(p int) int {
 	members := s.members[p]
 	best := s.members[p][:1]
@@ -146,7 +154,8 @@ func (s *pointSet) representative(p int) int {
 	return slices.Min(best)
 }
 
-func (s *pointSet) class(p int) int { return s.data.Class(s.representative(p)) }
+// class is 0 for every point of rows with a target.
+func (s *pointSet) class(p int) int { return max(0, s.data.Class(s.representative(p))) }
 
 // centroid is that of the rows, so a repeated point counts for each.
 func (s *pointSet) centroid() []float64 {

@@ -25,6 +25,9 @@ type Prediction struct {
 	Class int
 	// Probabilities holds one for each class.
 	Probabilities []float64
+	// Value takes the place of those three if the model Regresses. Low to High is its
+	// interval, which grows with Spread: how far its vertices' targets lie from it.
+	Value, Low, High, Spread float64 `json:",omitempty"`
 	// Residual is the distance, in scaled space, from the row to the point that
 	// its vertices blend to.
 	Residual float64
@@ -48,7 +51,7 @@ func (m *Model) PredictRow(row []float64) (Prediction, error) {
 	if prepare.IsEmpty(row) {
 		return Prediction{Skipped: true}, nil
 	}
-	return m.prediction(m.logits(face), r), nil
+	return m.prediction(m.logits(face), face, r), nil
 }
 
 type rowReader struct {
@@ -75,21 +78,27 @@ func (r *rowReader) locate(row []float64) (cloud.Face, remoteness, error) {
 }
 
 func (m *Model) logits(face cloud.Face) []float64 {
-	logits := make([]float64, len(m.description.Classes))
+	logits := make([]float64, m.outputs())
 	m.network().Logits(logits, face.Vertices, face.Values)
 	return logits
 }
 
 // prediction turns the logits into its probabilities, in place.
-func (m *Model) prediction(logits []float64, r remoteness) Prediction {
-	class := slices.Index(logits, slices.Max(logits))
+func (m *Model) prediction(logits []float64, face cloud.Face, r remoteness) Prediction {
+	p := Prediction{Residual: r.Residual, Distance: r.Distance, Percentile: m.quantiles.Percentile(m.description.ranked(r))}
+	if m.Regresses() {
+		p.Value = logits[0]
+		p.Spread = spreadOf(face, m.vertices.targets, p.Value)
+		m.addInterval(&p)
+		return p
+	}
+	p.Class = slices.Index(logits, slices.Max(logits))
 	if m.description.Settings.Method != Fixed {
 		exact.Softmax(logits)
 	}
-	return Prediction{
-		Label: m.description.Classes[class], Class: class, Probabilities: logits,
-		Residual: r.Residual, Distance: r.Distance, Percentile: m.quantiles.Percentile(m.description.ranked(r)),
-	}
+	p.Label = m.description.Classes[p.Class]
+	p.Probabilities = logits
+	return p
 }
 
 // Predict answers for every row, on a device or, if that is nil, on the CPU.
@@ -98,7 +107,10 @@ func (m *Model) Predict(ctx context.Context, data *dataset.Dataset, device backe
 	if err != nil {
 		return nil, err
 	}
-	logits, err := m.sessionLogits(ctx, orCPU(device), backend.SimplicialSpec{Coordinates: rows.Coordinates}, nil)
+	logits := vector.NewRows(rows.Rows(), m.outputs())
+	err = m.inSession(ctx, orCPU(device), backend.SimplicialSpec{Coordinates: rows.Coordinates}, func(session backend.SimplicialSession) error {
+		return session.Predict(ctx, logits.Values)
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -134,25 +146,19 @@ func (m *Model) locate(ctx context.Context, data *dataset.Dataset, device backen
 	return rows, err
 }
 
-// sessionLogits opens a session on the rows of a spec, with the model's weights.
-// It lets train use the session, unless that is nil, and returns the rows' logits.
-func (m *Model) sessionLogits(ctx context.Context, device backend.Backend, spec backend.SimplicialSpec, train func(backend.SimplicialSession) error) (logits vector.Rows, err error) {
+// inSession opens a session on the rows of a spec, with the model's weights, for the length of a call.
+func (m *Model) inSession(ctx context.Context, device backend.Backend, spec backend.SimplicialSpec, use func(backend.SimplicialSession) error) (err error) {
 	spec.Vertices = m.Vertices()
-	spec.Classes = len(m.description.Classes)
+	spec.Classes = m.outputs()
 	session, err := device.OpenSimplicial(ctx, spec)
 	if err != nil {
-		return logits, err
+		return err
 	}
 	defer func() { err = cmp.Or(err, session.Close()) }()
-	err = session.SetWeights(m.weights)
-	if err == nil && train != nil {
-		err = train(session)
+	if err := session.SetWeights(m.weights); err != nil {
+		return err
 	}
-	if err != nil {
-		return logits, err
-	}
-	logits = vector.NewRows(spec.Coordinates.Rows(), spec.Classes)
-	return logits, session.Predict(ctx, logits.Values)
+	return use(session)
 }
 
 // predictions answers for some rows, whose logits become their probabilities.
@@ -160,7 +166,7 @@ func (m *Model) predictions(ctx context.Context, threads int, rows *located, log
 	predictions := make([]Prediction, rows.Rows())
 	return predictions, parallel.Blocks(ctx, threads, len(predictions), rowsPerTask, func(_, first, end int) {
 		for i := first; i < end; i++ {
-			predictions[i] = m.prediction(logits(i), rows.Remoteness[i])
+			predictions[i] = m.prediction(logits(i), rows.face(i), rows.Remoteness[i])
 		}
 	})
 }

@@ -25,6 +25,10 @@ type description struct {
 	IDs      []string  `json:"ids,omitempty"`
 	History  History   `json:"history"`
 	Training Scores    `json:"training"`
+	// Rows counts the training rows. In format 1 it is 0, and Training has the count.
+	Rows int `json:"rows,omitempty"`
+	// Intervals is set for a target, and Classes is not.
+	Intervals *intervals `json:"intervals,omitempty"`
 	// QuantilesOf says what a percentile ranks. In format 1 it is empty, for the residual.
 	QuantilesOf string `json:"quantiles_of,omitempty"`
 	// Anonymous says that the vertices are a map's prototypes, each a blend of several rows.
@@ -54,11 +58,15 @@ func (m *Model) encode() (file []byte, checksum string, err error) {
 	d.IDs = v.ids
 	tensors := map[string]modelfile.Tensor{
 		"points":    modelfile.Matrix(v.points.Values, v.points.Width),
-		"weights":   modelfile.Matrix(m.weights, len(d.Classes)),
+		"weights":   modelfile.Matrix(m.weights, m.outputs()),
 		"keys":      modelfile.Vector(converted[int64](v.keys)),
-		"labels":    modelfile.Vector(v.labels),
 		"rows":      modelfile.Vector(v.rows),
 		"quantiles": modelfile.Vector(m.quantiles),
+	}
+	if m.Regresses() {
+		tensors["targets"] = modelfile.Vector(v.targets)
+	} else {
+		tensors["labels"] = modelfile.Vector(v.labels)
 	}
 	if v.bytes != nil {
 		tensors["byte_values"] = modelfile.Matrix(v.bytes, v.width())
@@ -124,7 +132,8 @@ func (d description) validate() error {
 	if err := c.validateSaved(); err != nil {
 		return err
 	}
-	if d.Pipeline == nil || len(d.Classes) == 0 || c.Method == "" || c.Method == Local && c.Locality == nil ||
+	regresses := d.Classes == nil && c.Method == Local && d.Intervals != nil && len(d.Intervals.Misses) > 0
+	if d.Pipeline == nil || len(d.Classes) == 0 && !regresses || c.Method == "" || c.Method == Local && c.Locality == nil ||
 		d.QuantilesOf != "" && d.QuantilesOf != ofDistances ||
 		c.Method != Local && (len(d.Centre) != len(d.Pipeline.Features()) || c.Radius == 0) {
 		return errInconsistent
@@ -143,10 +152,14 @@ func (m *Model) readTensors(file *modelfile.File) error {
 	v.points.Width = len(d.Pipeline.Features())
 	err := cmp.Or(
 		readTensor(file, "points", &v.points.Values, v.size()*v.points.Width),
-		readTensor(file, "weights", &m.weights, v.size()*len(d.Classes)),
-		readTensor(file, "labels", &v.labels, v.size()),
+		readTensor(file, "weights", &m.weights, v.size()*m.outputs()),
 		readTensor(file, "quantiles", (*[]float64)(&m.quantiles), quantile.Points),
 	)
+	if m.Regresses() {
+		err = cmp.Or(err, readTensor(file, "targets", &v.targets, v.size()))
+	} else {
+		err = cmp.Or(err, readTensor(file, "labels", &v.labels, v.size()))
+	}
 	if cells := len(v.rows) * len(m.Schema().Columns); file.Has("byte_values") {
 		err = cmp.Or(err, readTensor(file, "byte_values", &v.bytes, cells))
 	} else {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"math/bits"
+	"slices"
 
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/internal/quantile"
@@ -28,7 +29,7 @@ type stream struct {
 // trainOnStream trains and scores on all the rows, of which t.rows is a sample.
 func trainOnStream(ctx context.Context, t *training, data *dataset.Large, loop *epochLoop) (err error) {
 	m := t.model
-	m.description.Training.Rows = data.Len()
+	m.description.Rows = data.Len()
 	s := &stream{training: t, data: data, classes: len(m.description.Classes)}
 	s.scale = math.Ldexp(1, min(50, 61-bits.Len(uint(data.Len()))))
 	var without *located
@@ -45,14 +46,15 @@ func trainOnStream(ctx context.Context, t *training, data *dataset.Large, loop *
 	if err := s.locate(ctx); err != nil {
 		return err
 	}
+	start := slices.Clone(m.weights)
 	loop.restore()
 	for range t.threads() {
 		s.sums = append(s.sums, make([]int64, m.Vertices()*(s.classes+1)))
 	}
-	if err := loop.run(func(rate float64) (float64, error) { return s.epoch(ctx, rate) }, func() error { return nil }); err != nil {
+	if err := loop.run(func(rate float64) (float64, error) { return s.epoch(ctx, rate, 0) }, func() error { return nil }); err != nil {
 		return err
 	}
-	return s.score(ctx)
+	return s.score(ctx, start)
 }
 
 // sampledRow is a row's own vertex, or -1, its lot, and its distance without that. Its
@@ -125,14 +127,14 @@ func (s *stream) keepDistances(ctx context.Context, own []sampledRow) error {
 	return nil
 }
 
-// epoch takes a step for each batch, and returns the mean loss.
-func (s *stream) epoch(ctx context.Context, rate float64) (float64, error) {
+// epoch takes a step for each batch from the given one on, and returns the mean loss.
+func (s *stream) epoch(ctx context.Context, rate float64, firstBatch int) (float64, error) {
 	losses, errors := make([]exact.Sum, s.threads()), make([][]float64, s.threads())
 	for worker := range errors {
 		// The spare cells keep threads off each other's cache lines.
 		errors[worker] = make([]float64, s.classes, s.classes+16)
 	}
-	for batch := range s.file.batches() {
+	for batch := firstBatch; batch < s.file.batches(); batch++ {
 		err := s.file.each(ctx, s.threads(), batch, func(worker int, e example) {
 			losses[worker].Add(s.addGradient(s.sums[worker], errors[worker], e))
 		})
@@ -191,18 +193,28 @@ func (s *stream) step(ctx context.Context, rate float64) error {
 	return nil
 }
 
-func (s *stream) score(ctx context.Context) error {
+// score trains again from the start without the first sixteenth of the batches, and answers for their rows.
+func (s *stream) score(ctx context.Context, start []float64) error {
 	m := s.model
+	trained := m.weights
+	m.weights = start
+	defer func() { m.weights = trained }()
+	held := max(1, s.file.batches()/batchesInEpoch)
+	for epoch := range s.Epochs {
+		if _, err := s.epoch(ctx, s.Rate.At(epoch, s.Epochs), held); err != nil {
+			return err
+		}
+	}
 	tallies := make([]*tally, s.threads())
 	for worker := range tallies {
 		tallies[worker] = newTally()
 	}
-	for batch := range s.file.batches() {
+	for batch := range held {
 		err := s.file.each(ctx, s.threads(), batch, func(worker int, e example) {
 			if s.leaving.stays(e.own) {
 				e.face = ownFace(e.own)
 			}
-			tallies[worker].add(m, m.description.Classes[e.class], e.class, new(m.prediction(m.logits(e.face), remoteness{})))
+			tallies[worker].add(m, m.description.Classes[e.class], e.class, new(m.prediction(m.logits(e.face), e.face, remoteness{})))
 		})
 		if err != nil {
 			return err

@@ -143,10 +143,13 @@ func (c supportChooser) given(ctx context.Context, given *dataset.Dataset) (*poi
 	if given, err = labelledRows(ctx, given, *c.Config); err != nil {
 		return nil, err
 	}
+	if (given.TargetValues() == nil) != (c.rows.data.TargetValues() == nil) {
+		return nil, given.Errorf(-1, "of the support and the training rows, one has labels and the other a target: give them the same")
+	}
 	classes := c.rows.data.Classes()
 	var row []float64
 	for i := range given.Len() {
-		if !slices.Contains(classes, given.Label(i)) {
+		if classes != nil && !slices.Contains(classes, given.Label(i)) {
 			return nil, given.Errorf(i, "the support has the label %q, which no training row has: use one of %s", given.Label(i), quote.List(classes...))
 		}
 		row = given.Row(row, i)

@@ -50,7 +50,7 @@ func (t *training) firstPoints(most int) search {
 	return search{rows: t.rows.points.Slice(0, min(t.rows.size(), most)), skips: t.own, threads: t.threads()}
 }
 
-// chooseLocality takes that of least log loss on some of the rows, with their
+// chooseLocality takes that of least loss on some of the rows, with their
 // own vertices left out.
 func (t *training) chooseLocality(ctx context.Context) error {
 	m := t.model
@@ -64,7 +64,7 @@ func (t *training) chooseLocality(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		if _, loss := newTrial(t, without).bestFactor(); loss < leastLoss {
+		if loss := t.lossOf(without); loss < leastLoss {
 			best, leastLoss = lambda, loss
 		}
 	}
@@ -74,11 +74,29 @@ func (t *training) chooseLocality(ctx context.Context) error {
 	return nil
 }
 
+// lossOf judges the starting weights on the first points, each without its own vertex.
+func (t *training) lossOf(without *located) (loss float64) {
+	if !t.model.Regresses() {
+		_, loss = newTrial(t, without).bestFactor()
+		return loss
+	}
+	var target [1]float64
+	for p := range without.Rows() {
+		meanAnswer(target[:], t.rows.data, t.rows.members[p], nil)
+		miss := t.model.logits(without.face(p))[0] - target[0]
+		loss += float64(miss * miss)
+	}
+	return loss
+}
+
 // start scales the one-hot weights, and chooses the teaching. Only Local needs
 // without, the coordinates of the first points, each without its own vertex.
 func (t *training) start(without *located) teaching {
 	if t.Method != Local {
 		return alwaysOwn
+	}
+	if t.model.Regresses() {
+		return t.leaving.teachesOwn
 	}
 	votes := newTrial(t, without)
 	factor, _ := votes.bestFactor()

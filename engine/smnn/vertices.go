@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/smnn/internal/vector"
 )
 
@@ -16,7 +17,9 @@ const absent = math.MaxFloat64
 type vertices struct {
 	points vector.Rows
 	keys   []uint64
-	labels []int32
+	// labels is nil for a target, and targets for classes.
+	labels  []int32
+	targets []float64
 	// rows holds each one's row number in its source; the corners have none.
 	rows []int64
 	// ids is nil if the source had none.
@@ -26,9 +29,9 @@ type vertices struct {
 	floats []float64
 }
 
-// newVertices also returns their mean one-hot labels, vertices x classes. Each
+// newVertices also returns their mean answers, vertices x outputs. Each
 // label of the support is among the classes.
-func newVertices(support *pointSet, classes []string) (v vertices, oneHot []float64) {
+func newVertices(support *pointSet, classes []string) (v vertices, answers []float64) {
 	data := support.data
 	var classOf []int
 	for _, name := range data.Classes() {
@@ -36,20 +39,19 @@ func newVertices(support *pointSet, classes []string) (v vertices, oneHot []floa
 	}
 	v.points = support.points
 	v.keys = support.keys
-	oneHot = make([]float64, support.size()*len(classes))
+	outputs := max(1, len(classes))
+	answers = make([]float64, support.size()*outputs)
 	representatives := make([]int, support.size())
 	for t, members := range support.members {
-		weights := oneHot[t*len(classes):][:len(classes)]
-		for _, i := range members {
-			weights[classOf[data.Class(i)]]++
-		}
-		for class := range weights {
-			weights[class] /= float64(len(members))
-		}
+		meanAnswer(answers[t*outputs:][:outputs], data, members, classOf)
 		i := support.representative(t)
 		representatives[t] = i
 		v.rows = append(v.rows, int64(data.Position(i)))
-		v.labels = append(v.labels, int32(classOf[data.Class(i)]))
+		if classes == nil {
+			v.targets = append(v.targets, answers[t])
+		} else {
+			v.labels = append(v.labels, int32(classOf[data.Class(i)]))
+		}
 		if data.IDs() != nil {
 			v.ids = append(v.ids, data.IDs()[i])
 		}
@@ -57,7 +59,29 @@ func newVertices(support *pointSet, classes []string) (v vertices, oneHot []floa
 	if !v.keepAsBytes(support, representatives) {
 		v.keepAsFloats(support, representatives)
 	}
-	return v, oneHot
+	return v, answers
+}
+
+// meanAnswer sets dst to the mean target or one-hot label of some rows, and returns their
+// weight. classOf holds the output of each class, and is nil if that is its index.
+func meanAnswer(dst []float64, data *dataset.Dataset, rows, classOf []int) (mass float64) {
+	clear(dst)
+	for _, i := range rows {
+		weight := weightOf(data, i)
+		mass += weight
+		switch {
+		case data.TargetValues() != nil:
+			dst[0] += float64(weight * data.TargetValues()[i])
+		case classOf == nil:
+			dst[data.Class(i)] += weight
+		default:
+			dst[classOf[data.Class(i)]] += weight
+		}
+	}
+	for k := range dst {
+		dst[k] /= cmp.Or(mass, 1)
+	}
+	return mass
 }
 
 func (v *vertices) keepAsBytes(support *pointSet, rows []int) bool {

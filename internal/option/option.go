@@ -7,6 +7,9 @@ package option
 const (
 	Label         = "`Options.Label`"
 	LabelsFile    = "`Options.LabelsFile`"
+	Target        = "`Options.Target`"
+	RowWeights    = "`Options.Weights`"
+	SplitBy       = "`Options.SplitBy`"
 	ExactLabels   = "`Options.ExactLabels`"
 	MergeLabels   = "`Options.MergeLabels`"
 	ID            = "`Options.ID`"
@@ -49,9 +52,17 @@ const (
 	Anchors       = "`Config.Anchors`"
 	WinnerInClass = "`Config.WinnerInClass`"
 	Support       = "`Config.Support`"
+	ClassWeights  = "`Config.ClassWeights`"
 	BatchSize     = "`Config.BatchSize`"
 	Checkpoint    = "`Config.Checkpoint`"
 	Resume        = "`Config.Resume`"
+)
+
+// Those of an SMNN's answers.
+const (
+	Positive  = "`Decision.Positive`"
+	Threshold = "`Decision.Threshold`"
+	Coverage  = "`Decision.Coverage`"
 )
 
 // That of pictures.

@@ -26,6 +26,14 @@ func (n Network) RowGradient(dst []float64, vertices []int32, values []float64, 
 	return loss
 }
 
+// TargetGradient is RowGradient for the squared error of a network with one output.
+func (n Network) TargetGradient(dst []float64, vertices []int32, values []float64, target float64) (loss float64) {
+	n.Logits(dst, vertices, values)
+	miss := dst[0] - target
+	dst[0] = miss / 2
+	return miss * miss
+}
+
 // Step moves a vertex down a batch's gradient Σ ξ_t·(s - y). A large mass Σ ξ_t
 // damps the rate, so that the step cannot overshoot.
 func (n Network) Step(vertex int, gradient []float64, mass, rate float64) {

@@ -21,7 +21,8 @@ type ByVertex struct {
 	// Group g has the entries Starts[g] up to Starts[g+1], in row order.
 	Starts []int
 	// Rows holds each entry's row, counted from the first row of its batch.
-	Rows   []int32
+	Rows []int32
+	// Values holds the coordinates, each times its row's weight if it has one.
 	Values []float64
 	// LargestBatch is the most rows that a batch has.
 	LargestBatch int
@@ -37,7 +38,7 @@ func Transpose(spec backend.SimplicialSpec) *ByVertex {
 	t.Rows, t.Values = make([]int32, entries), make([]float64, entries)
 	counts := make([]int, spec.Vertices)
 	for batch, end := range spec.BatchStarts[1:] {
-		t.addBatch(spec.Coordinates, spec.BatchStarts[batch], end, counts)
+		t.addBatch(spec.Coordinates, spec.RowWeights, spec.BatchStarts[batch], end, counts)
 	}
 	return t
 }
@@ -45,7 +46,7 @@ func Transpose(spec backend.SimplicialSpec) *ByVertex {
 // addBatch is a counting sort that visits only the vertices in the batch, so
 // that batches of one row cost no more than large ones. cursors is all zero
 // before and after.
-func (t *ByVertex) addBatch(xi backend.Coordinates, first, end int, cursors []int) {
+func (t *ByVertex) addBatch(xi backend.Coordinates, rowWeights []float64, first, end int, cursors []int) {
 	firstGroup := len(t.Vertices)
 	for _, vertex := range xi.Vertices[xi.Starts[first]:xi.Starts[end]] {
 		cursors[vertex]++
@@ -64,6 +65,9 @@ func (t *ByVertex) addBatch(xi backend.Coordinates, first, end int, cursors []in
 		for entry := xi.Starts[row]; entry < xi.Starts[row+1]; entry++ {
 			cursor := &cursors[xi.Vertices[entry]]
 			t.Rows[*cursor], t.Values[*cursor] = int32(row-first), xi.Values[entry]
+			if rowWeights != nil {
+				t.Values[*cursor] *= rowWeights[row]
+			}
 			*cursor++
 		}
 	}

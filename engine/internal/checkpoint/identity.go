@@ -49,6 +49,11 @@ func fingerprintOf(ctx context.Context, data *dataset.Large, threads int) (finge
 				for _, column := range part.AnchorValues() {
 					row = append(row, column.Values[i])
 				}
+				for _, column := range [][]float64{part.TargetValues(), part.RowWeights(), part.Groups()} {
+					if column != nil {
+						row = append(row, column[i])
+					}
+				}
 				ofNumber := exact.Random(0).Fork(data.Number(above + i))
 				ofValues += ofNumber.Hash(int(crc32.Checksum(buffer.Bytes(row), table)))
 				ofLabels += ofNumber.Hash(part.Class(i))

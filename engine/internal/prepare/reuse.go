@@ -39,6 +39,9 @@ func FitOrReuse(ctx context.Context, data *dataset.Large, given *Pipeline, setti
 	// The steps read the same columns as ever, but the labels are those of these rows.
 	reused := *given
 	reused.schema.LabelColumn = own.LabelColumn
+	reused.schema.TargetColumn = own.TargetColumn
+	reused.schema.WeightColumn = own.WeightColumn
+	reused.schema.GroupColumn = own.GroupColumn
 	reused.schema.AnchorColumns = own.AnchorColumns
 	reused.schema.Classes = own.Classes
 	reused.schema.ExactLabels = own.ExactLabels
