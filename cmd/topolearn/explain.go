@@ -3,11 +3,13 @@ package main
 import (
 	"cmp"
 	"context"
+	"iter"
 
 	"github.com/spf13/cobra"
 
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/dataset/read"
+	"github.com/topolearn/topolearn/engine/smnn"
 )
 
 type explaining struct {
@@ -17,6 +19,9 @@ type explaining struct {
 	id   string
 	all  bool
 	path string
+	// samples is 0 for the default.
+	samples   int
+	noReasons bool
 }
 
 func (a *app) explainCommand() *cobra.Command {
@@ -35,6 +40,8 @@ func (a *app) explainCommand() *cobra.Command {
 	flags.StringVar(&e.id, "row-id", "", "the row's `value` in the id column")
 	flags.BoolVar(&e.all, "all", false, "explain every row")
 	flags.StringVarP(&e.path, "output", "o", "", "also draw the explanation in this `file`: .png, .svg or .pdf")
+	flags.IntVar(&e.samples, "reason-samples", 0, "the most `predictions` to spend on an SMNN's reasons for a row (default: up to 8192; 512 with --all)")
+	flags.BoolVar(&e.noReasons, "no-reasons", false, "leave out an SMNN's reasons and nearest_other, which take nearly all the time")
 	e.data.register(flags)
 	return command
 }
@@ -42,6 +49,15 @@ func (a *app) explainCommand() *cobra.Command {
 func (e *explaining) run(ctx context.Context, args []string) error {
 	if e.row < 0 {
 		return wrongCallf("--row is %d: rows count from 0", e.row)
+	}
+	if err := (smnn.ReasonOptions{Samples: e.samples}).Validate(); err != nil {
+		return wrongCall{err}
+	}
+	if e.noReasons && e.samples != 0 {
+		return wrongCallf("--reason-samples does nothing with --no-reasons: give one of them")
+	}
+	if e.all {
+		e.samples = cmp.Or(e.samples, smnn.QuickSamples)
 	}
 	if e.path != "" {
 		if err := checkPicture(e.path, args...); err != nil {
@@ -128,7 +144,20 @@ func (e *explaining) explain(ctx context.Context, m view, data *dataset.Dataset)
 	if err != nil {
 		return err
 	}
-	for one := range explanations {
+	if network, ok := m.(smnnView); ok && !e.noReasons {
+		reasons := smnn.ReasonOptions{Samples: e.samples, Backend: device}
+		return e.printAll(ctx, data, network.withReasons(ctx, data, explanations, reasons))
+	}
+	return e.printAll(ctx, data, func(yield func(explanation, error) bool) {
+		explanations(func(one explanation) bool { return yield(one, nil) })
+	})
+}
+
+func (e *explaining) printAll(ctx context.Context, data *dataset.Dataset, explanations iter.Seq2[explanation, error]) error {
+	for one, err := range explanations {
+		if err != nil {
+			return err
+		}
 		if _, skipped := one.(skippedRow); skipped && !e.all {
 			return data.Errorf(0, "the row lacks a value, so it has no answer to explain: fill it in")
 		}

@@ -47,8 +47,10 @@ var asFlags = strings.NewReplacer(
 	option.Anchors, "--anchors",
 	option.WinnerInClass, "--winner class",
 	option.Support, "--support",
+	option.Epochs, "--epochs",
 	option.BatchSize, "--batch-size",
 	option.Checkpoint, "--checkpoint",
 	option.Resume, "--resume",
+	option.ReasonSamples, "--reason-samples",
 	option.Color, "--color",
 )

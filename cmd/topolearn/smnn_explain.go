@@ -13,32 +13,74 @@ import (
 	"github.com/topolearn/topolearn/engine/smnn"
 )
 
+// smnnExplanation has a classAnswer or a numberAnswer.
 type smnnExplanation struct {
 	explainedRow
-	Label         string             `json:"label"`
-	Probabilities map[string]float64 `json:"probabilities"`
-	Logits        map[string]float64 `json:"logits"`
-	Residual      float64            `json:"residual"`
-	Percentile    float64            `json:"percentile"`
-	Unusual       bool               `json:"unusual"`
-	Vertices      []vertexShare      `json:"vertices"`
-	Distance      float64            `json:"distance"`
+	*classAnswer
+	*numberAnswer
+	Residual   float64       `json:"residual"`
+	Percentile float64       `json:"percentile"`
+	Unusual    bool          `json:"unusual"`
+	Vertices   []vertexShare `json:"vertices"`
+	Distance   float64       `json:"distance"`
+	*columnReasons
 
-	// ranking is the classes, the likeliest first.
-	ranking []string
 	// source says what a vertex's Row counts.
 	source string
 }
 
+type classAnswer struct {
+	Label         string             `json:"label"`
+	Probabilities map[string]float64 `json:"probabilities"`
+	Logits        map[string]float64 `json:"logits"`
+
+	// ranking is the classes, the likeliest first.
+	ranking []string
+}
+
+type numberAnswer struct {
+	Prediction float64 `json:"prediction"`
+	Low        float64 `json:"low"`
+	High       float64 `json:"high"`
+
+	target string
+}
+
+// vertexName says which row a vertex is.
+type vertexName struct {
+	Row  int    `json:"row"`
+	ID   string `json:"id,omitempty"`
+	File string `json:"file,omitempty"`
+}
+
+func newVertexName(v smnn.Vertex) vertexName { return vertexName{v.Row, v.ID, v.File} }
+
+func (v vertexName) name() string {
+	if v.Row < 0 {
+		return "a corner"
+	}
+	name := fmt.Sprint(v.Row)
+	if v.File != "" {
+		name += " of " + v.File
+	}
+	if v.ID != "" {
+		name += " (" + v.ID + ")"
+	}
+	return name
+}
+
 type vertexShare struct {
-	Row          int                `json:"row"`
-	ID           string             `json:"id,omitempty"`
-	Label        string             `json:"label"`
-	Coordinate   float64            `json:"coordinate"`
-	Contribution map[string]float64 `json:"contribution"`
-	Values       map[string]any     `json:"values"`
-	Like         []string           `json:"like"`
-	Unlike       []string           `json:"unlike"`
+	vertexName
+	Label      string   `json:"label,omitempty"`
+	Target     *float64 `json:"target,omitempty"`
+	Coordinate float64  `json:"coordinate"`
+	// Contribution is a number for a target, and otherwise byClass.
+	Contribution any            `json:"contribution"`
+	Values       map[string]any `json:"values"`
+	Like         []string       `json:"like"`
+	Unlike       []string       `json:"unlike"`
+
+	byClass map[string]float64
 }
 
 func (m smnnView) explain(ctx context.Context, data *dataset.Dataset, device backend.Backend) (iter.Seq[explanation], error) {
@@ -56,37 +98,60 @@ func (m smnnView) newExplanation(row explainedRow, e smnn.Explanation) explanati
 	if e.Skipped {
 		return skippedRow{row}
 	}
-	classes := m.Classes()
-	byClass := func(values []float64) map[string]float64 {
-		named := map[string]float64{}
-		for class, value := range values {
-			named[classes[class]] = value
-		}
-		return named
-	}
 	sources := map[smnn.SupportRule]string{smnn.SupportGiven: "support row", smnn.SupportMap: "map unit"}
 	shown := smnnExplanation{
-		explainedRow: row, Label: e.Label, Probabilities: byClass(e.Probabilities), Logits: byClass(e.Logits),
-		Residual: e.Residual, Distance: e.Distance, Percentile: e.Percentile, Unusual: e.Unusual,
-		ranking: m.Classes(), source: cmp.Or(sources[m.Settings().Support.Rule], "training row"),
+		explainedRow: row, Residual: e.Residual, Distance: e.Distance, Percentile: e.Percentile, Unusual: e.Unusual,
+		source: cmp.Or(sources[m.Settings().Support.Rule], "training row"),
 	}
-	slices.SortStableFunc(shown.ranking, func(a, b string) int { return cmp.Compare(shown.Logits[b], shown.Logits[a]) })
+	if m.Regresses() {
+		shown.numberAnswer = &numberAnswer{e.Value, e.Low, e.High, cmp.Or(m.Schema().TargetColumn, "target")}
+	} else {
+		shown.classAnswer = &classAnswer{e.Label, m.valuesByClass(e.Probabilities), m.valuesByClass(e.Logits), m.Classes()}
+		slices.SortStableFunc(shown.ranking, func(a, b string) int { return cmp.Compare(shown.Logits[b], shown.Logits[a]) })
+	}
 	for _, v := range e.Vertices {
-		values := map[string]any{}
-		for j, column := range m.Schema().Columns {
-			values[column.Name] = jsonValue(column, v.Values[j])
-		}
-		shown.Vertices = append(shown.Vertices, vertexShare{
-			v.Row, v.ID, v.Label, v.Coordinate, byClass(v.Contribution), values, append([]string{}, v.Like...), append([]string{}, v.Unlike...),
-		})
+		shown.Vertices = append(shown.Vertices, m.newVertexShare(v))
 	}
 	return shown
 }
 
+func (m smnnView) newVertexShare(v smnn.Share) vertexShare {
+	share := vertexShare{
+		vertexName: newVertexName(v.Vertex), Label: v.Label, Coordinate: v.Coordinate, Values: m.valuesByColumn(v.Values),
+		Like: append([]string{}, v.Like...), Unlike: append([]string{}, v.Unlike...),
+	}
+	if m.Regresses() {
+		share.Target = &v.Target
+		share.Contribution = v.Contribution[0]
+	} else {
+		share.byClass = m.valuesByClass(v.Contribution)
+		share.Contribution = share.byClass
+	}
+	return share
+}
+
+func (m smnnView) valuesByClass(values []float64) map[string]float64 {
+	named := map[string]float64{}
+	for class, name := range m.Classes() {
+		named[name] = values[class]
+	}
+	return named
+}
+
+func (m smnnView) valuesByColumn(values []float64) map[string]any {
+	named := map[string]any{}
+	for j, column := range m.Schema().Columns {
+		named[column.Name] = jsonValue(column, values[j])
+	}
+	return named
+}
+
 func (e smnnExplanation) describe(p *page) {
-	const shownClasses = 3
-	classes := e.ranking[:min(len(e.ranking), shownClasses)]
-	p.linef("%s is %s, with a probability of %s.", e.name(), e.Label, percent(e.Probabilities[e.Label]))
+	if e.numberAnswer != nil {
+		p.linef("%s has a predicted %s of %s, likely from %s to %s.", e.name(), e.target, rounded(e.Prediction), rounded(e.Low), rounded(e.High))
+	} else {
+		p.linef("%s is %s, with a probability of %s.", e.name(), e.Label, percent(e.Probabilities[e.Label]))
+	}
 	p.linef("It lies %s from the rows below and %s from their blend: farther out than %s of rows like the training rows.",
 		rounded(e.Distance), rounded(e.Residual), percent(e.Percentile/100))
 	e.describeGaps(p)
@@ -94,6 +159,30 @@ func (e smnnExplanation) describe(p *page) {
 		p.line("Warning: the row is far from all the training data, so do not rely on this answer.")
 	}
 	p.line()
+	if e.numberAnswer != nil {
+		e.describeBlend(p)
+	} else {
+		e.describeVotes(p)
+	}
+	if e.columnReasons != nil {
+		p.line()
+		e.describeReasons(p)
+	}
+}
+
+func columnList(names []string) string { return cmp.Or(strings.Join(names, ", "), "-") }
+
+func (e smnnExplanation) describeBlend(p *page) {
+	p.line(e.source, e.target, "share", "adds", "most like in", "most unlike in")
+	for _, v := range e.Vertices {
+		p.line(v.name(), *v.Target, percent(v.Coordinate), v.Contribution, columnList(v.Like), columnList(v.Unlike))
+	}
+	p.line("sum", "", "", e.Prediction)
+}
+
+func (e smnnExplanation) describeVotes(p *page) {
+	const shownClasses = 3
+	classes := e.ranking[:min(len(e.ranking), shownClasses)]
 	line := func(opening []any, cell func(class string) string, closing ...any) {
 		for _, class := range classes {
 			opening = append(opening, cell(class))
@@ -107,21 +196,11 @@ func (e smnnExplanation) describe(p *page) {
 	}
 	line([]any{e.source, "label", "share"}, func(class string) string { return "to " + class }, "most like in", "most unlike in")
 	for _, v := range e.Vertices {
-		line([]any{v.name(), v.Label, percent(v.Coordinate)}, pushes(v.Contribution), cmp.Or(strings.Join(v.Like, ", "), "-"), cmp.Or(strings.Join(v.Unlike, ", "), "-"))
+		line([]any{v.name(), v.Label, percent(v.Coordinate)}, pushes(v.byClass), columnList(v.Like), columnList(v.Unlike))
 	}
 	line([]any{"sum", "", ""}, pushes(e.Logits))
 	line([]any{"probability", "", ""}, func(class string) string { return percent(e.Probabilities[class]) })
 	if more := len(e.ranking) - len(classes); more > 0 {
 		p.linef("These are the likeliest of %d classes; --json lists them all.", len(e.ranking))
 	}
-}
-
-func (v vertexShare) name() string {
-	switch {
-	case v.Row < 0:
-		return "a corner"
-	case v.ID != "":
-		return fmt.Sprintf("%d (%s)", v.Row, v.ID)
-	}
-	return fmt.Sprint(v.Row)
 }

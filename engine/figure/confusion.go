@@ -31,11 +31,20 @@ func mapConfusion(ctx context.Context, model *stm.Model, options Options) (*Pict
 	return confusionPicture(mapName(model), "rows of "+sourceName(options.Data), scores.Classification, nil)
 }
 
-const leftOutRows = "training rows, each with its own vertex left out"
+// trainingScoreRows names the rows of a network's training scores.
+func trainingScoreRows(model *smnn.Model) string {
+	if model.ScoredHeldOutRows() {
+		return "held-out training rows, each scored by a model that never saw it"
+	}
+	return "training rows, each with its own vertex left out but by weights that had seen it"
+}
 
 func networkConfusion(ctx context.Context, model *smnn.Model, options Options) (*Picture, error) {
+	if model.Regresses() {
+		return nil, errors.New("the model predicts a number, so it has no classes to confuse: draw residuals, importance or decision")
+	}
 	if options.Data == nil {
-		return confusionPicture("SMNN", leftOutRows, model.TrainingScores().Classification, nil)
+		return confusionPicture("SMNN", trainingScoreRows(model), model.TrainingScores().Classification, nil)
 	}
 	scores, err := model.Evaluate(ctx, options.Data, options.Backend)
 	if err != nil {

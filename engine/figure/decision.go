@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"image"
+	"image/color"
 	"math"
 	"slices"
 
@@ -21,6 +22,8 @@ type mark struct {
 	at    point
 	class int
 	wrong bool
+	// value takes the place of those two for a target.
+	value float64
 }
 
 type decision struct {
@@ -31,6 +34,9 @@ type decision struct {
 	// edges joins members of support, and regions fills the chart. Both may be nil.
 	edges   [][2]int
 	regions *image.RGBA
+	// For a target, targets spans those of the vertices, and on a line curve takes the place of regions.
+	targets span
+	curve   polygon
 }
 
 // sampled returns the numbers below n or, if they are too many, a fixed sample of them, ascending.
@@ -49,9 +55,12 @@ func decisionPicture(ctx context.Context, model *smnn.Model, options Options) (*
 	if d.plane, err = newPlane(ctx, pipeline, vertices, options); err != nil {
 		return nil, err
 	}
+	var targets []float64
 	for _, vertex := range vertices {
-		d.support = append(d.support, mark{at: d.project(vertex.Scaled), class: slices.Index(classes, vertex.Label)})
+		d.support = append(d.support, mark{at: d.project(vertex.Values, vertex.Scaled), class: slices.Index(classes, vertex.Label), value: vertex.Target})
+		targets = append(targets, vertex.Target)
 	}
+	d.targets = spanOf(targets)
 	if options.Data != nil {
 		if err := d.markRows(ctx, pipeline, options); err != nil {
 			return nil, err
@@ -61,6 +70,9 @@ func decisionPicture(ctx context.Context, model *smnn.Model, options Options) (*
 	title := "Support of the SMNN"
 	if d.row != nil {
 		title, d.caption = "Decision regions of the SMNN", "The likeliest class at each point, paler where the network is less sure."
+		if model.Regresses() {
+			title, d.caption = "Predictions of the SMNN", "The predicted "+targetName(model)+" at each point."
+		}
 		if err := d.paintRegions(ctx, options); err != nil {
 			return nil, err
 		}
@@ -89,7 +101,8 @@ func (d *decision) markRows(ctx context.Context, pipeline *prepare.Pipeline, opt
 	mapper, classes := pipeline.NewMapper(), d.model.Classes()
 	for i, p := range predictions {
 		if scaled, ok := mapper.Row(data, i); ok && !p.Skipped {
-			m := mark{d.project(scaled), p.Class, data.Class(i) >= 0 && data.Label(i) != p.Label}
+			m := mark{at: d.project(data.Row(nil, i), scaled), class: p.Class, value: ownOr(data.TargetValues(), i, p.Value)}
+			m.wrong = classes != nil && data.Class(i) >= 0 && data.Label(i) != p.Label
 			if own := slices.Index(classes, data.Label(i)); own >= 0 {
 				m.class = own
 			}
@@ -99,19 +112,23 @@ func (d *decision) markRows(ctx context.Context, pipeline *prepare.Pipeline, opt
 	return err
 }
 
-// frame sets the axes round all the marks. On a line, each class gets a lane.
+// frame sets the axes round all the marks. On a line, each class gets a lane, or a target the upright axis.
 func (d *decision) frame() {
 	var xs, ys []float64
 	for _, marks := range [][]mark{d.support, d.rows} {
 		for k := range marks {
-			if d.line() {
+			if d.line() && d.model.Regresses() {
+				marks[k].at.y = marks[k].value
+			} else if d.line() {
 				marks[k].at.y = -float64(marks[k].class)
 			}
 			xs, ys = append(xs, marks[k].at.x), append(ys, marks[k].at.y)
 		}
 	}
 	d.chart = chart{axis{d.xTitle, spanOf(xs).widened(0.06), mapSide, 0}, axis{d.yTitle, spanOf(ys).widened(0.06), mapSide, 0}}
-	if d.line() {
+	if d.line() && d.model.Regresses() {
+		d.y.title = targetName(d.model)
+	} else if d.line() {
 		d.y.span, d.y.length = spanOf(ys).widened(0.3), mapSide/3
 	}
 }
@@ -139,16 +156,26 @@ func (d *decision) paintRegions(ctx context.Context, options Options) error {
 			return err
 		}
 		for k, p := range predictions {
-			even := 1 / float64(len(p.Probabilities))
-			sureness := (p.Probabilities[p.Class] - even) / max(1-even, 0.5)
-			d.regions.SetRGBA(k%width, first+k/width, mix(white, categoryColour(p.Class), 0.2+0.3*sureness))
+			d.regions.SetRGBA(k%width, first+k/width, d.regionColour(p))
+			if d.line() && d.model.Regresses() {
+				d.curve = append(d.curve, point{float64(k) + 0.5, d.toPage(0, p.Value).y})
+			}
 		}
 	}
 	return nil
 }
 
+func (d *decision) regionColour(p smnn.Prediction) color.RGBA {
+	if d.model.Regresses() {
+		return mix(white, d.shade(p.Value), 0.6)
+	}
+	even := 1 / float64(len(p.Probabilities))
+	sureness := max(0, p.Probabilities[p.Class]-even) / max(1-even, 0.5)
+	return mix(white, categoryColour(p.Class), 0.2+0.3*sureness)
+}
+
 func (d *decision) triangulate(ctx context.Context) error {
-	if d.line() || len(d.support) < d.model.Vertices() {
+	if d.line() || len(d.model.Features()) > 2 || len(d.support) < d.model.Vertices() {
 		return nil
 	}
 	simplices, err := d.model.Simplices(ctx)
@@ -171,7 +198,7 @@ func (d *decision) triangulate(ctx context.Context) error {
 func (d *decision) spot(m mark) point { return d.toPage(m.at.x, m.at.y) }
 
 func (d *decision) draw(p pen) {
-	if d.regions != nil {
+	if d.regions != nil && d.curve == nil {
 		p.image(d.regions, 0, 0, d.x.length, d.y.length)
 	}
 	var edges []polygon
@@ -180,6 +207,10 @@ func (d *decision) draw(p pen) {
 	}
 	radius := max(2, min(5, 70/math.Sqrt(float64(len(d.support)))))
 	p.stroke(slate, radius/10, edges...)
+	if d.model.Regresses() {
+		d.drawNumbers(p, radius)
+		return
+	}
 	for _, m := range d.rows {
 		p.rowMark(d.spot(m), m.class)
 	}
@@ -261,6 +292,9 @@ func (d *decision) key(data *dataset.Dataset) block {
 	}
 	if slices.ContainsFunc(d.rows, func(m mark) bool { return m.wrong }) {
 		marks = append(marks, entry{"row answered wrongly", func(p pen) { p.cross(point{}) }})
+	}
+	if d.model.Regresses() {
+		return stack(16, d.targetKey(), legend("", marks...))
 	}
 	return stack(16, legend("Vertices, by class", classes...), legend("", marks...))
 }

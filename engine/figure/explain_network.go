@@ -40,17 +40,15 @@ func explainByVertices(ctx context.Context, model *smnn.Model, row *dataset.Data
 	if e.Skipped {
 		return nil, nil
 	}
+	if model.Regresses() {
+		return explainNumber(model, row, e), nil
+	}
 	classes, shown := model.Classes(), contenders(e, mostClassBars)
 	caption := "Each vertex of the support adds its share of the row, times its weight for a class, to that class's total. The highest total wins." + ownLabel(row)
 	if len(shown) < len(classes) {
 		caption += fmt.Sprintf(" These are the likeliest %d of %s classes.", len(shown), count(len(classes)))
 	}
-	if len(e.Vertices) == 1 && e.Residual == 0 {
-		caption += " The row is itself a vertex, so no other votes."
-	}
-	if e.Unusual {
-		caption += " The row is far from the training rows, so the vertices say little about it."
-	}
+	caption += caveats(e)
 	var entries []entry
 	var colours []color.RGBA
 	for rank, class := range shown {
@@ -61,13 +59,27 @@ func explainByVertices(ctx context.Context, model *smnn.Model, row *dataset.Data
 		}
 		entries = append(entries, swatch(labelText(classes[class])+": "+percent(e.Probabilities[class]), colours[rank]))
 	}
-	groups := barGroups(e, model.Settings().Support.Rule, row.Row(nil, 0))
+	groups := barGroups(e, model, row.Row(nil, 0))
+	body := contributions("Contribution to the class", groups, shown, colours, groupImages(model, groups))
+	return newPicture(fmt.Sprintf("Why the answer for %s is %s", rowName(row), e.Label), caption, beside(keyGap, body, legend("Probability", entries...))), nil
+}
+
+func caveats(e smnn.Explanation) (words string) {
+	if len(e.Vertices) == 1 && e.Residual == 0 {
+		words += " The row is itself a vertex, so no other votes."
+	}
+	if e.Unusual {
+		words += " The row is far from the training rows, so the vertices say little about it."
+	}
+	return words
+}
+
+func groupImages(model *smnn.Model, groups []barGroup) *imaging {
 	var pictures [][]float64
 	for _, group := range groups {
 		pictures = append(pictures, group.image)
 	}
-	body := contributions(groups, shown, colours, newImaging(model.Schema(), pictures...))
-	return newPicture(fmt.Sprintf("Why the answer for %s is %s", rowName(row), e.Label), caption, beside(keyGap, body, legend("Probability", entries...))), nil
+	return newImaging(model.Schema(), pictures...)
 }
 
 // contenders returns the likeliest classes in order, until the next would show nothing.
@@ -107,13 +119,18 @@ func labelText(label string) string {
 }
 
 // barGroups returns the row's totals, and then the vertices that they add up from.
-func barGroups(e smnn.Explanation, rule smnn.SupportRule, row []float64) []barGroup {
+func barGroups(e smnn.Explanation, model *smnn.Model, row []float64) []barGroup {
 	groups, vertices := []barGroup{{e.Logits, row, []string{"this row", "the totals"}}}, e.Vertices
 	if len(vertices) > mostVertexGroups+1 {
 		vertices = vertices[:mostVertexGroups]
 	}
 	for _, v := range vertices {
-		groups = append(groups, barGroup{v.Contribution, v.Values, []string{vertexName(v.Vertex, rule), v.ID, labelText(v.Label), "share " + percent(v.Coordinate)}})
+		answer := labelText(v.Label)
+		if model.Regresses() {
+			answer = "has " + number(v.Target)
+		}
+		lines := []string{vertexName(v.Vertex, model.Settings().Support.Rule), v.File, v.ID, answer, "share " + percent(v.Coordinate)}
+		groups = append(groups, barGroup{v.Contribution, v.Values, lines})
 	}
 	if rest := e.Vertices[len(vertices):]; len(rest) > 0 {
 		sum, share := make([]float64, len(e.Logits)), 0.0
@@ -126,7 +143,7 @@ func barGroups(e smnn.Explanation, rule smnn.SupportRule, row []float64) []barGr
 	return groups
 }
 
-func contributions(groups []barGroup, classes []int, colours []color.RGBA, images *imaging) block {
+func contributions(title string, groups []barGroup, classes []int, colours []color.RGBA, images *imaging) block {
 	var heights []float64
 	for _, group := range groups {
 		for _, class := range classes {
@@ -134,7 +151,7 @@ func contributions(groups []barGroup, classes []int, colours []color.RGBA, image
 		}
 	}
 	const pitch = groupWidth + groupGap
-	c := chart{axis{length: pitch * float64(len(groups))}, axis{"Contribution to the class", spanOf(heights).withZero().widened(0.06), 240, 0}}
+	c := chart{axis{length: pitch * float64(len(groups))}, axis{title, spanOf(heights).withZero().widened(0.06), 240, 0}}
 	bars := c.block(func(p pen) {
 		width, zero := min(22, groupWidth/float64(len(classes))), c.toPage(0, 0).y
 		for k, height := range heights {

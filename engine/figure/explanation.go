@@ -10,8 +10,8 @@ import (
 )
 
 // Explanation draws why row i of some data got its answer. For an SMNN that is
-// each vertex's contribution to each class; for a map, the row beside its
-// winner's prototype.
+// each vertex's contribution to each class, or to the number; for a map, the row
+// beside its winner's prototype.
 func Explanation(ctx context.Context, model Model, data *dataset.Dataset, i int) (*Picture, error) {
 	row, err := data.Subset([]int{i})
 	if err != nil {

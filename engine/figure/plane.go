@@ -3,6 +3,7 @@ package figure
 import (
 	"context"
 	"fmt"
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -19,7 +20,8 @@ import (
 // plane leads from a network's scaled space to the two axes of a picture.
 type plane struct {
 	xTitle, yTitle string
-	project        func(scaled []float64) point
+	// project takes a row both in the data's columns and in scaled space.
+	project func(values, scaled []float64) point
 	// row leads back to the data's columns. It is nil for a projection.
 	row func(at point) []float64
 	// caption says what the picture leaves out.
@@ -33,25 +35,49 @@ func newPlane(ctx context.Context, pipeline *prepare.Pipeline, vertices []smnn.V
 	features := pipeline.Features()
 	schema := pipeline.Schema()
 	settings := pipeline.Settings()
-	if len(features) > 2 || slices.ContainsFunc(schema.Columns, func(c dataset.Column) bool { return c.Categories != nil }) {
+	hasCategories := slices.ContainsFunc(schema.Columns, func(c dataset.Column) bool { return c.Categories != nil })
+	switch {
+	case !hasCategories && len(schema.Columns) <= 2 && settings.Transforms == nil && settings.Components == 0:
+		return dataPlane(pipeline), nil
+	case hasCategories || len(features) > 2:
 		return projection(ctx, vertices, options.Backend)
 	}
-	toAxes := slices.Clone[[]float64]
-	fromAxes := slices.Clone[[]float64]
-	titles := append(slices.Clone(features), "")
-	if settings.Transforms == nil && settings.Components == 0 {
-		toAxes = pipeline.Invert
-	} else {
-		fromAxes = pipeline.Invert
-		for k := range features {
-			titles[k] += " (scaled)"
-		}
+	var titles [2]string
+	for k, feature := range features {
+		titles[k] = feature + " (scaled)"
 	}
 	return plane{
 		xTitle: titles[0], yTitle: titles[1],
-		project: func(scaled []float64) point { at := append(toAxes(scaled), 0); return point{at[0], at[1]} },
-		row:     func(at point) []float64 { return fromAxes([]float64{at.x, at.y}[:len(features)]) },
+		project: func(_, scaled []float64) point { return pointOf(scaled) },
+		row:     func(at point) []float64 { return pipeline.Invert([]float64{at.x, at.y}[:len(features)]) },
 	}, nil
+}
+
+// dataPlane has the data's own one or two columns for axes, whatever the model makes of them.
+func dataPlane(pipeline *prepare.Pipeline) plane {
+	names := pipeline.Schema().Names()
+	var titles [2]string
+	copy(titles[:], names)
+	return plane{
+		xTitle: titles[0], yTitle: titles[1],
+		project: func(values, scaled []float64) point {
+			values = slices.Clone(values)
+			for j, value := range values {
+				// A gap is drawn at the value that fills it.
+				if math.IsNaN(value) {
+					values[j] = pipeline.Invert(scaled)[j]
+				}
+			}
+			return pointOf(values)
+		},
+		row: func(at point) []float64 { return []float64{at.x, at.y}[:len(names)] },
+	}
+}
+
+func pointOf(values []float64) point {
+	var at [2]float64
+	copy(at[:], values)
+	return point{at[0], at[1]}
 }
 
 // projection is the plane of the vertices' first two principal components.
@@ -81,13 +107,13 @@ func projection(ctx context.Context, vertices []smnn.Vertex, device backend.Back
 	}
 	axes, share, err := products.Leading(ctx, 2)
 	caption := fmt.Sprintf("A projection from %s onto the plane that keeps the most of the support's variance (%s). "+
-		"Classes that overlap here may lie apart, so no regions are drawn.", counted(width, "dimension"), percent(share))
+		"Rows that overlap here may lie apart, so no regions are drawn.", counted(width, "dimension"), percent(share))
 	if stride > 1 {
 		caption += fmt.Sprintf(" It uses one dimension in %d.", stride)
 	}
 	return plane{
 		xTitle: "First principal component", yTitle: "Second principal component", caption: caption,
-		project: func(scaled []float64) point {
+		project: func(_, scaled []float64) point {
 			values := centred(scaled)
 			return point{floats.Dot(values, axes[0]), floats.Dot(values, axes[1])}
 		},

@@ -111,11 +111,15 @@ func networkWords(model *smnn.Model) []string {
 	if settings.Method == smnn.Local {
 		method += fmt.Sprintf(" with a locality of %g", *settings.Locality)
 	}
+	training := "set its weights directly, in no epochs,"
+	if epochs := len(model.History().Errors); epochs > 0 {
+		training = "trained for " + counted(epochs, "epoch")
+	}
 	return []string{
-		fmt.Sprintf("The network keeps %s labelled points, its vertices (support: %s). It writes a row as a blend of a few of them, and each votes by its share of the blend.",
+		fmt.Sprintf("The network keeps %s points, its vertices (support: %s). It writes a row as a blend of a few of them, and each votes by its share of the blend.",
 			count(model.Vertices()), settings.Support.Rule),
 		preparationWords(settings.Preparation, model.Schema().Missing),
-		fmt.Sprintf("%s, and trained for %s with seed %d.", method, counted(len(model.History().Errors), "epoch"), settings.Seed),
+		fmt.Sprintf("%s, and %s with seed %d.", method, training, settings.Seed),
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/topolearn/topolearn/engine/smnn"
 	"github.com/topolearn/topolearn/engine/stm"
+	"github.com/topolearn/topolearn/internal/option"
 )
 
 func mapTraining(model *stm.Model) (*Picture, error) {
@@ -13,6 +14,12 @@ func mapTraining(model *stm.Model) (*Picture, error) {
 }
 
 func networkTraining(model *smnn.Model) (*Picture, error) {
+	switch {
+	case len(model.History().Errors) == 0:
+		return nil, errors.New("this SMNN's weights were set directly, in no epochs, so it has no error by epoch to draw: draw decision or importance, or train it with " + option.Epochs)
+	case model.Regresses():
+		return trainingPicture("SMNN", "Squared error", "The mean squared error of the training rows", model.History().Errors)
+	}
 	return trainingPicture("SMNN", "Cross-entropy", "The mean cross-entropy of the training rows", model.History().Errors)
 }
 

@@ -14,7 +14,8 @@ import (
 )
 
 // Explanation says why a row got its answer. It is the whole computation, not
-// an estimate of it: the vertices' contributions add up to the logits.
+// an estimate of it: the vertices' contributions add up to the logits, or to the
+// number. [Model.Reasons] explains the same answer by column.
 type Explanation struct {
 	Prediction
 	Logits []float64
@@ -29,7 +30,7 @@ type Explanation struct {
 type Share struct {
 	Vertex
 	Coordinate float64
-	// Contribution holds Coordinate times the vertex's weight, for each class.
+	// Contribution holds Coordinate times the vertex's weight, for each class or for the number.
 	Contribution []float64
 	// Like and Unlike name up to three columns each: those in which the vertex
 	// is closest to the row, and farthest from it, in scaled units.

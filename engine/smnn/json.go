@@ -29,3 +29,20 @@ func (s Share) MarshalJSON() ([]byte, error) {
 		Like, Unlike []string
 	}{s.forJSON(), s.Coordinate, s.Contribution, s.Like, s.Unlike})
 }
+
+// MarshalJSON writes a missing value as null.
+func (n Neighbour) MarshalJSON() ([]byte, error) {
+	return json.Marshal(struct {
+		jsonVertex
+		Distance float64
+	}{n.forJSON(), n.Distance})
+}
+
+// MarshalJSON writes a missing value as null.
+func (r Reason) MarshalJSON() ([]byte, error) {
+	type plain Reason
+	return json.Marshal(struct {
+		plain
+		Value *float64
+	}{plain(r), jsonnumber.Of(r.Value)})
+}

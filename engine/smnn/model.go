@@ -38,6 +38,8 @@ type Model struct {
 	columns  func() *comparer
 	rowOrder func() []int
 	checksum func() string
+	// background lists the vertices that reasons compare a row with.
+	background func() []int
 	// rowReaders holds a *rowReader for each goroutine that predicts single rows.
 	rowReaders *sync.Pool
 }
@@ -51,6 +53,7 @@ func (m *Model) start(device backend.Backend) {
 	})
 	m.geometry = oncePerKernels(m.newGeometry)
 	m.columns = sync.OnceValue(m.newComparer)
+	m.background = sync.OnceValue(m.chooseBackground)
 	m.rowOrder = sync.OnceValue(m.vertices.inRowOrder)
 	m.checksum = sync.OnceValue(func() string {
 		// Only a number that is not finite could fail, and a model has none.
@@ -129,6 +132,10 @@ func (m *Model) TrainingScores() Scores { return m.description.Training }
 // TrainingRows counts the rows that trained the model.
 func (m *Model) TrainingRows() int { return cmp.Or(m.description.Rows, m.description.Training.Rows) }
 
+// ScoredHeldOutRows is false for a model of the first release, whose TrainingScores
+// left out each row's own vertex but came from weights that had seen the row.
+func (m *Model) ScoredHeldOutRows() bool { return m.description.Rows > 0 }
+
 // Checksum identifies the model: it is the one in its saved file.
 func (m *Model) Checksum() string { return m.checksum() }
 
@@ -138,6 +145,8 @@ type Vertex struct {
 	// in a map. Of equal rows it is the first with the commonest label. A corner of
 	// the Fixed method's polytope has -1.
 	Row int
+	// File names the one that Row counts in, if there were several.
+	File string `json:",omitempty"`
 	// ID is empty if the rows had none.
 	ID, Label string
 	// Target, in place of Label, is the mean of those of its rows.
@@ -168,6 +177,7 @@ func (m *Model) vertex(t int) Vertex {
 		return vertex
 	}
 	vertex.Row, vertex.Values = int(v.rows[t]), v.values(t)
+	vertex.File = v.files.file(t)
 	if v.ids != nil {
 		vertex.ID = v.ids[t]
 	}

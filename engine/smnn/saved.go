@@ -31,6 +31,8 @@ type description struct {
 	Intervals *intervals `json:"intervals,omitempty"`
 	// QuantilesOf says what a percentile ranks. In format 1 it is empty, for the residual.
 	QuantilesOf string `json:"quantiles_of,omitempty"`
+	// Files is set if the vertices came from several.
+	Files *origins `json:"files,omitempty"`
 	// Anonymous says that the vertices are a map's prototypes, each a blend of several rows.
 	Anonymous bool `json:"anonymous,omitempty"`
 }
@@ -56,6 +58,7 @@ func (d *description) ranked(r remoteness) float64 {
 func (m *Model) encode() (file []byte, checksum string, err error) {
 	v, d := &m.vertices, m.description
 	d.IDs = v.ids
+	d.Files = v.files
 	tensors := map[string]modelfile.Tensor{
 		"points":    modelfile.Matrix(v.points.Values, v.points.Width),
 		"weights":   modelfile.Matrix(m.weights, m.outputs()),
@@ -149,6 +152,7 @@ func (m *Model) readTensors(file *modelfile.File) error {
 	}
 	v.keys = converted[uint64](keys)
 	v.ids = d.IDs
+	v.files = d.Files
 	v.points.Width = len(d.Pipeline.Features())
 	err := cmp.Or(
 		readTensor(file, "points", &v.points.Values, v.size()*v.points.Width),
@@ -165,7 +169,7 @@ func (m *Model) readTensors(file *modelfile.File) error {
 	} else {
 		err = cmp.Or(err, readTensor(file, "values", &v.floats, cells))
 	}
-	if len(v.rows) == 0 || len(v.rows) > v.size() || v.ids != nil && len(v.ids) != len(v.rows) ||
+	if len(v.rows) == 0 || len(v.rows) > v.size() || v.ids != nil && len(v.ids) != len(v.rows) || !v.files.fits(len(v.rows)) ||
 		vector.Largest(v.points.Values) > 1e6*largestFeature ||
 		slices.ContainsFunc(v.labels, func(class int32) bool { return class < 0 || int(class) >= len(d.Classes) }) {
 		return errInconsistent

@@ -24,6 +24,8 @@ type vertices struct {
 	rows []int64
 	// ids is nil if the source had none.
 	ids []string
+	// files is nil unless the source had several.
+	files *origins
 	// The rows' own values are in bytes if they all fit, and otherwise in floats.
 	bytes  []uint8
 	floats []float64
@@ -56,6 +58,7 @@ func newVertices(support *pointSet, classes []string) (v vertices, answers []flo
 			v.ids = append(v.ids, data.IDs()[i])
 		}
 	}
+	v.files = newOrigins(data, representatives)
 	if !v.keepAsBytes(support, representatives) {
 		v.keepAsFloats(support, representatives)
 	}

@@ -53,6 +53,7 @@ const (
 	WinnerInClass = "`Config.WinnerInClass`"
 	Support       = "`Config.Support`"
 	ClassWeights  = "`Config.ClassWeights`"
+	Epochs        = "`Config.Epochs`"
 	BatchSize     = "`Config.BatchSize`"
 	Checkpoint    = "`Config.Checkpoint`"
 	Resume        = "`Config.Resume`"
@@ -63,6 +64,11 @@ const (
 	Positive  = "`Decision.Positive`"
 	Threshold = "`Decision.Threshold`"
 	Coverage  = "`Decision.Coverage`"
+)
+
+// That of reasons.
+const (
+	ReasonSamples = "`ReasonOptions.Samples`"
 )
 
 // That of pictures.

@@ -1,0 +1,26 @@
+package figure
+
+import (
+	"cmp"
+	"fmt"
+	"image/color"
+
+	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/engine/smnn"
+)
+
+// targetName is what a model that regresses predicts.
+func targetName(model *smnn.Model) string { return cmp.Or(model.Schema().TargetColumn, "target") }
+
+// explainNumber draws the vertices' contributions beside the prediction that they add up to.
+func explainNumber(model *smnn.Model, row *dataset.Dataset, e smnn.Explanation) *Picture {
+	target := targetName(model)
+	caption := fmt.Sprintf("It is likely to lie from %s to %s. Each vertex of the support adds its share of the row, times its weight, and the total is the prediction.",
+		number(e.Low), number(e.High))
+	if targets := row.TargetValues(); targets != nil {
+		caption += " The row's own is " + number(targets[0]) + "."
+	}
+	groups := barGroups(e, model, row.Row(nil, 0))
+	body := contributions("Contribution to "+target, groups, []int{0}, []color.RGBA{categoryColour(0)}, groupImages(model, groups))
+	return newPicture(fmt.Sprintf("Why the predicted %s for %s is %s", target, rowName(row), number(e.Value)), caption+caveats(e), body)
+}
