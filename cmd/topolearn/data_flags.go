@@ -27,8 +27,9 @@ func (f *dataFlags) register(all *pflag.FlagSet) {
 	flags := pflag.NewFlagSet("data", pflag.ContinueOnError)
 	flags.SortFlags = false
 	flags.StringVar(&f.Label, "label", "", "the `column` of classes: its name, its position from 1, or last")
-	flags.StringVar(&f.LabelsFile, "labels", "", "a `file` with a label for each row")
-	flags.BoolVar(&f.ExactLabels, "exact-labels", false, "keep labels apart that differ only in letter case or outer spaces")
+	flags.StringVar(&f.Target, "target", "", "the `column` of numbers that an SMNN predicts, in place of --label")
+	flags.StringVar(&f.LabelsFile, "labels", "", "a `file` with a label for each row, or with --target a number")
+	flags.BoolVar(&f.ExactLabels, "exact-labels", false, "keep labels apart that differ only in letter case or outer spaces, and take numbers for classes however many there are")
 	flags.BoolVar(&f.MergeLabels, "merge-labels", false, "take labels that differ only in letter case as one class, even short codes such as A and a")
 	flags.StringVar(&f.ID, "id", "", "the `column` that names the rows (default: an id that does not repeat)")
 	flags.StringSliceVar(&f.Columns, "columns", nil, "use only these `columns`: names, positions, ranges (5..34) or patterns (CD*)")
@@ -81,6 +82,12 @@ func (f *dataFlags) open(a *app, paths []string, like *dataset.Schema) (*read.So
 	if err := options.Validate(); err != nil {
 		return nil, wrongCall{err}
 	}
+	if like != nil && like.TargetColumn != "" && f.Label != "" {
+		return nil, wrongCallf("the model predicts a number, not a class: give --target in place of --label")
+	}
+	if like != nil && like.TargetColumn == "" && f.Target != "" {
+		return nil, wrongCallf("the model was not trained with --target, so it predicts no number: leave it out, or give --label for classes")
+	}
 	source, err := read.NewSource(paths, options)
 	if absent := new(*fs.PathError); errors.As(err, absent) && errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("there is no file %s: check its name, or put -o before a file to write", (*absent).Path)
@@ -122,16 +129,22 @@ func (f *dataFlags) registerPreparation(flags *pflag.FlagSet, p *dataset.Prepara
 			return err
 		}
 		for _, entry := range entries {
-			at := strings.LastIndex(entry, "=")
-			factor, err := strconv.ParseFloat(entry[at+1:], 64)
-			if at < 0 || err != nil {
+			column, factor, ok := cutWeight(entry)
+			if !ok {
 				return fmt.Errorf("write each weight as COLUMN=NUMBER")
 			}
-			p.Weights = append(p.Weights, dataset.Weight{Columns: []string{entry[:at]}, Factor: factor})
+			p.Weights = append(p.Weights, dataset.Weight{Columns: []string{column}, Factor: factor})
 		}
 		return nil
 	})
 	countFlag(flags, &p.Components, "pca", "keep only this `many` principal components of the scaled columns; 50 suits images")
+}
+
+// cutWeight parses NAME=NUMBER. The name may hold an equals sign.
+func cutWeight(entry string) (name string, weight float64, ok bool) {
+	at := strings.LastIndex(entry, "=")
+	weight, err := strconv.ParseFloat(entry[at+1:], 64)
+	return entry[:max(at, 0)], weight, at >= 0 && err == nil
 }
 
 func parseTransform(text string) (t dataset.Transform, err error) {

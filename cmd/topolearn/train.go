@@ -10,6 +10,7 @@ import (
 
 	"github.com/topolearn/topolearn/engine/backend"
 	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/engine/dataset/read"
 	"github.com/topolearn/topolearn/engine/model"
 	"github.com/topolearn/topolearn/engine/stm"
 )
@@ -40,7 +41,8 @@ func (a *app) trainCommand() *cobra.Command {
 // trainer is one kind's part of the train command.
 type trainer interface {
 	// validate checks the settings before any file is read.
-	validate() error
+	validate(data read.Options) error
+	setClassWeights(text string) error
 	// inputFiles lists the files that settings name; any may be empty.
 	inputFiles() []string
 	// categorical is the default of --categorical.
@@ -77,6 +79,9 @@ func (t *training) newTrainCommand(kind string, preparation *dataset.Preparation
 	flags.StringVarP(&t.output, "output", "o", "", "the model `file` to write")
 	t.data.register(flags)
 	t.data.registerPreparation(flags, preparation)
+	flags.StringVar(&t.data.Weights, "weights", "", "the `column` that says how many rows each counts for (smnn only)")
+	flags.Func("class-weights", "`balanced`, or a weight for some classes, as a=2,b=1 (smnn only)", t.setClassWeights)
+	flags.StringVar(&t.data.SplitBy, "split-by", "", "a `column`, such as a patient's id, whose rows stay on one side of --holdout and --folds")
 	flags.Float64Var(&t.holdout, "holdout", 0, "the `fraction` of each class to keep out of training and score on, such as 0.25")
 	flags.Uint64Var(t.seed, "seed", 0, "another `number` gives another start, order and holdout")
 	flags.StringVar(t.checkpoint, "checkpoint", "", "a `file` to save training in as it goes, and when it is interrupted")
@@ -108,7 +113,7 @@ func (t *training) checkCall(ctx context.Context, paths []string) error {
 	if !(t.holdout >= 0 && t.holdout < 1) {
 		return wrongCallf("--holdout is %g: give a fraction under 1, such as 0.25", t.holdout)
 	}
-	if err := t.validate(); err != nil {
+	if err := t.validate(t.data.Options); err != nil {
 		return wrongCall{err}
 	}
 	if t.output == "" {

@@ -144,7 +144,19 @@ func (m *mapTrainer) registerTraining(flags *pflag.FlagSet) {
 	countFlag(flags, &c.Segments, "segments", "group the units into this `many` segments")
 }
 
-func (m *mapTrainer) validate() error { return m.config.Validate() }
+func (m *mapTrainer) validate(data read.Options) error {
+	switch {
+	case data.Target != "":
+		return stm.ErrTarget
+	case data.Weights != "":
+		return stm.ErrRowWeights
+	}
+	return m.config.Validate()
+}
+
+func (*mapTrainer) setClassWeights(string) error {
+	return errors.New("a map cannot weigh its classes: leave the flag out, or train smnn")
+}
 
 // categorical is none, since a label that was not named must not become a feature.
 func (*mapTrainer) categorical() []string { return nil }

@@ -19,7 +19,7 @@ import (
 	"github.com/topolearn/topolearn/internal/modelfile"
 )
 
-const smnnShort = "A simplicial map neural network: a classifier that names the training rows behind each answer"
+const smnnShort = "A simplicial map neural network: predicts a class or a number, and names the training rows behind each answer"
 
 // smnnTrainer holds the flags of train smnn.
 type smnnTrainer struct {
@@ -95,7 +95,31 @@ func (s *smnnTrainer) setSupport(text string) (err error) {
 	return nil
 }
 
-func (s *smnnTrainer) validate() error { return s.config.Validate() }
+func (s *smnnTrainer) setClassWeights(text string) error {
+	s.config.Balanced = text == "balanced"
+	s.config.ClassWeights = nil
+	if s.config.Balanced {
+		return nil
+	}
+	entries, err := parseList(text)
+	if err != nil {
+		return errors.New("give balanced, or write each weight as CLASS=NUMBER")
+	}
+	s.config.ClassWeights = map[string]float64{}
+	for _, entry := range entries {
+		class, weight, ok := cutWeight(entry)
+		if !ok {
+			return errors.New("give balanced, or write each weight as CLASS=NUMBER")
+		}
+		if _, twice := s.config.ClassWeights[class]; twice {
+			return fmt.Errorf("the class %q comes twice: give it one weight", class)
+		}
+		s.config.ClassWeights[class] = weight
+	}
+	return nil
+}
+
+func (s *smnnTrainer) validate(read.Options) error { return s.config.Validate() }
 
 // needsMemory leaves to the fit those refusals that depend on the number of rows.
 func (s *smnnTrainer) needsMemory() wholeRowsNeed {
@@ -134,11 +158,15 @@ func (s *smnnTrainer) readInputs(schema dataset.Schema) (err error) {
 		}
 	}
 	support.Rows, err = read.File(s.supportFile, read.Options{Like: &schema, Totals: "no"})
-	if err != nil || support.Rows.Classes() != nil {
+	if err != nil || support.Rows.Classes() != nil || support.Rows.TargetValues() != nil {
 		return err
 	}
-	// This is the column's name in what export support writes.
-	support.Rows, err = read.File(s.supportFile, read.Options{Like: &schema, Label: "label", Totals: "no"})
+	// These are the columns' names in what export support writes.
+	exported := read.Options{Like: &schema, Label: "label", Totals: "no"}
+	if schema.TargetColumn != "" {
+		exported = read.Options{Like: &schema, Target: "target", Totals: "no"}
+	}
+	support.Rows, err = read.File(s.supportFile, exported)
 	return err
 }
 

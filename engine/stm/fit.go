@@ -3,6 +3,7 @@ package stm
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/topolearn/topolearn/engine/dataset"
@@ -10,6 +11,13 @@ import (
 	"github.com/topolearn/topolearn/engine/internal/prepare"
 	"github.com/topolearn/topolearn/engine/internal/rows"
 	"github.com/topolearn/topolearn/engine/internal/scoring"
+	"github.com/topolearn/topolearn/internal/option"
+)
+
+// A map refuses rows that have a target or weights, which it would have to ignore.
+var (
+	ErrTarget     = errors.New("a map cannot predict a number: train an SMNN for " + option.Target + ", or give the column to " + option.Ignore)
+	ErrRowWeights = errors.New("a map cannot weigh its rows: train an SMNN for " + option.RowWeights + ", or give the column to " + option.Ignore)
 )
 
 // Fit trains a map. The same data and settings give the same model, byte for
@@ -58,6 +66,12 @@ type fitting struct {
 
 // fit trains a model, and hands it to use while the session is still open.
 func fit(ctx context.Context, data *dataset.Large, config Config, use func(*fitting, *Model) error) (*Model, error) {
+	switch schema := data.Outline().Schema(); {
+	case schema.TargetColumn != "":
+		return nil, ErrTarget
+	case schema.WeightColumn != "":
+		return nil, ErrRowWeights
+	}
 	data, err := prepare.Matched(data, config.Pipeline)
 	if err != nil {
 		return nil, err

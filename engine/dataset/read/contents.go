@@ -74,7 +74,7 @@ func (c *contents) describe(first *roles) dataset.Description {
 		// A later file lacks the first one's ids, and every part must have the same fields.
 		d.IDColumn, d.IDs = first.Names[first.ID], make([]string, c.Rows)
 	}
-	d.Ignored = c.NamesOf(slices.DeleteFunc(c.all(), setOf(append(c.numeric(), c.Label, c.ID)...).has))
+	d.Ignored = c.NamesOf(slices.DeleteFunc(c.all(), setOf(append(c.numeric(), c.Label, c.ID, c.group)...).has))
 	for _, j := range c.keep {
 		d.Kept = append(d.Kept, dataset.TextColumn{Name: c.Names[j], Cells: c.Texts[j], Values: c.Notation.ParseAll(c.Texts[j])})
 	}
@@ -85,11 +85,7 @@ func (c *contents) describe(first *roles) dataset.Description {
 func (c *contents) dataset(d dataset.Description) (*dataset.Dataset, error) {
 	width, features := len(c.Tallies), upTo(len(c.features))
 	for k, j := range c.anchors {
-		column := dataset.NumberColumn{Name: c.Names[j], Values: make([]float64, c.Rows)}
-		for i := range column.Values {
-			column.Values[i] = c.Values.At(i*width + len(features) + k)
-		}
-		d.AnchorValues = append(d.AnchorValues, column)
+		d.AnchorValues = append(d.AnchorValues, dataset.NumberColumn{Name: c.Names[j], Values: c.numbersAt(len(features) + k)})
 	}
 	return c.Values.Pick(width, features).Dataset(len(features), d)
 }

@@ -23,7 +23,12 @@ func (c *contents) checkCells(earlier []dataset.Column) error {
 	for k, j := range c.numeric() {
 		isAnchor := k >= len(c.features)
 		fault, found := c.Tallies[k].Fault(c.options.Missing.Allows() || isAnchor)
-		if !found && !isAnchor && earlier != nil {
+		switch {
+		case j == c.target:
+			fault, found = c.targetFault(&c.Tallies[k])
+		case j == c.weight:
+			fault, found = weightFault(&c.Tallies[k])
+		case !found && !isAnchor && earlier != nil:
 			fault, found = c.checkSign(&c.Tallies[k], earlier[k])
 		}
 		if found {
@@ -35,6 +40,21 @@ func (c *contents) checkCells(earlier []dataset.Column) error {
 	}
 	slices.SortStableFunc(faults, func(a, b columnFault) int { return a.At.Row - b.At.Row })
 	return c.oneError(faults)
+}
+
+// checkTargetSign holds the targets of all the parts to one sign.
+func (p *pass) checkTargetSign(c *contents) error {
+	k := slices.Index(c.numeric(), c.target)
+	if k < 0 || c.Tallies[k].IsEmpty(c.Rows) {
+		return nil
+	}
+	if p.targetSign == nil {
+		p.targetSign = new(c.Tallies[k].Sign())
+	}
+	if fault, found := c.checkSign(&c.Tallies[k], dataset.Column{Name: c.Names[c.target], Sign: *p.targetSign}); found {
+		return c.oneError([]columnFault{{fault, c.target}})
+	}
+	return nil
 }
 
 // checkSign compares a column's currency or percent sign with the one that it had.

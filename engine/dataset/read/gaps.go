@@ -22,10 +22,11 @@ func (c *contents) blankMarkedNumbers() {
 		return
 	}
 	values, width := c.Values.Widen(), len(c.Tallies)
+	weight := slices.Index(c.numeric(), c.weight)
 	for cell, value := range values {
 		seen := &c.Tallies[cell%width]
-		// A marker of 0 does not mean False.
-		if !c.markers.HasValue(value) || spelling.IsTruth(seen[spelling.Number].Text) {
+		// A marker of 0 does not mean False, nor a weight of 0.
+		if !c.markers.HasValue(value) || cell%width == weight || spelling.IsTruth(seen[spelling.Number].Text) {
 			continue
 		}
 		values[cell] = math.NaN()

@@ -48,6 +48,16 @@ func followFirstFile(in *input.File, p *pass, h sniff.Heading) (*roles, error) {
 	})
 	r := &roles{Heading: h, chosen: first.chosen, features: find(used...), anchors: find(first.anchors...), keep: find(first.keep...), categorical: columnSet{}, found: columnSet{}}
 	r.Label, r.ID = find(first.Label)[0], sniff.None
+	r.rowNumbers = rowNumbers{target: sniff.None, weight: find(first.weight)[0], group: find(first.group)[0], targetApart: first.targetApart}
+	if first.target != sniff.None {
+		// A target that only the model named need not be in every file.
+		name := first.Names[first.target]
+		if _, present := index.Find(name); present || p.options.Target != "" {
+			r.target = find(first.target)[0]
+		} else {
+			r.targetApart = name
+		}
+	}
 	if first.ID != sniff.None {
 		// Only an id that was asked for must be in every file.
 		at, present := index.Find(first.Names[first.ID])

@@ -18,6 +18,8 @@ type modelMatcher struct {
 	top  *sniff.FirstRows
 	// narrowed says that the options list columns to use or to ignore.
 	narrowed bool
+	// target is the name of the model's target, if that is to be looked for.
+	target string
 }
 
 // follow replaces the features with the model's columns.
@@ -29,7 +31,13 @@ func (m modelMatcher) follow(r *roles) error {
 			r.features = slices.DeleteFunc(r.features, setOf(*role).has)
 		}
 	}
-	remembered(&r.Label, like.LabelColumn)
+	// A target called Y must not be found in a feature called y.
+	if found := names.Called(m.target); found != nil && !slices.Contains(like.Names(), names[found[0]]) {
+		remembered(&r.target, m.target)
+	}
+	if !r.hasTarget() {
+		remembered(&r.Label, like.LabelColumn)
+	}
 	// An index called x1 must not be found in a feature called X1.
 	if found := names.Called(like.IDColumn); found != nil && !slices.Contains(like.Names(), names[found[0]]) {
 		remembered(&r.ID, like.IDColumn)
@@ -97,7 +105,10 @@ func (m modelMatcher) matchByPosition(r *roles) ([]int, error) {
 		return nil, m.in.Errorf(0, "rows have %d columns but the model was trained on %d: give it data of the same width, or say which to use with "+option.Label+", "+option.Ignore+" or "+option.Columns,
 			len(r.features), len(like.Columns))
 	}
-	if r.Label == sniff.None {
+	if m.target != "" && !r.hasTarget() {
+		r.target = slices.Index(names, m.target)
+	}
+	if r.Label == sniff.None && !r.hasTarget() {
 		r.Label = slices.Index(names, like.LabelColumn)
 	}
 	if r.ID == sniff.None {

@@ -21,11 +21,21 @@ type Options struct {
 	Label string
 	// LabelsFile is a file with one label for each row.
 	LabelsFile string
-	// ExactLabels keeps labels apart that differ only in case or outer spaces.
+	// ExactLabels keeps labels apart that differ only in case or outer spaces, and
+	// says that labels are classes even if they look like measurements.
 	ExactLabels bool
 	// MergeLabels takes labels that differ only in case as one class, even short
 	// codes such as A and a, which are otherwise in doubt.
 	MergeLabels bool
+	// Target is the column of numbers to predict, in place of Label. An empty cell marks
+	// an unlabelled row. It may also name an array of an .npz archive, be "label" for the
+	// numbers that open a libsvm file's lines, or give a name to those of LabelsFile.
+	Target string
+	// Weights is the column that says how many rows each counts for in training.
+	Weights string
+	// SplitBy is the column, such as a patient's id, whose equal cells mark rows that
+	// a split must keep together.
+	SplitBy string
 	// ID is the column that names the rows; by default, an id that does not repeat.
 	ID string
 	// Columns lists the columns to use; Ignore, those not to.
@@ -45,7 +55,7 @@ type Options struct {
 	MissingValues []string
 
 	// Like is a model's schema, which gives the columns, their categories and
-	// the defaults of Label, ID, ExactLabels, ImageShape, Missing and MissingValues.
+	// the defaults of Label, Target, ID, ExactLabels, ImageShape, Missing and MissingValues.
 	Like *dataset.Schema
 
 	// Separator is one character, "tab" or "space".
@@ -83,6 +93,8 @@ func (o Options) Validate() error {
 	switch {
 	case o.Label != "" && o.LabelsFile != "":
 		return fmt.Errorf("give " + option.Label + " or " + option.LabelsFile + ", not both")
+	case o.Label != "" && o.Target != "":
+		return fmt.Errorf("give " + option.Label + " for classes or " + option.Target + " for a number, not both")
 	case o.ExactLabels && o.MergeLabels:
 		return fmt.Errorf("give " + option.ExactLabels + " or " + option.MergeLabels + ", not both")
 	case o.Missing != "" && o.Missing != dataset.MissingRefuse && !o.Missing.Allows():
@@ -118,6 +130,14 @@ func (o Options) withDefaults() Options {
 	}
 	o.ExactLabels = o.ExactLabels || o.Like.ExactLabels
 	return o
+}
+
+// wantedTarget is Target, or else the model's unless labels are asked for.
+func (o Options) wantedTarget() string {
+	if o.Like == nil || o.Label != "" {
+		return o.Target
+	}
+	return cmp.Or(o.Target, o.Like.TargetColumn)
 }
 
 // findsCategories reports whether columns of text are judged by their values.

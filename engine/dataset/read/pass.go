@@ -36,6 +36,8 @@ type pass struct {
 	labels     labeller
 	categories categoryEncoder
 	gaps       gapCount
+	// targetSign is the currency or percent sign of the first targets; nil until there are some.
+	targetSign *string
 
 	// files counts those of the data, and mayReadAgain says that none is a stream.
 	files        int
@@ -124,7 +126,7 @@ func (p *pass) inputOf(file *input.File) *format.Input {
 	o := p.options
 	in := &format.Input{
 		File: file, PartBytes: p.partBytes, Only: p.only,
-		Sheet: o.Sheet, Array: o.Array, Label: o.Label, Totals: o.Totals, Like: o.Like,
+		Sheet: o.Sheet, Array: o.Array, Label: o.Label, Target: o.wantedTarget(), Totals: o.Totals, Like: o.Like,
 		Options: sniff.Options{
 			Separator: o.Separator, Decimal: o.Decimal, Header: o.Header, Encoding: o.Encoding, SkipLines: o.SkipLines,
 			NoNotes: o.Notes == "no", Markers: p.markers,
@@ -140,6 +142,9 @@ func (p *pass) inputOf(file *input.File) *format.Input {
 		if p.roles.Label == sniff.None {
 			in.First.LabelArray = p.roles.LabelArray
 		}
+		if o.Target != "" {
+			in.First.TargetArray = p.roles.TargetArray
+		}
 	}
 	return in
 }
@@ -147,7 +152,7 @@ func (p *pass) inputOf(file *input.File) *format.Input {
 // namesAColumn reports whether a row holds a name that the options or the model use.
 func (p *pass) namesAColumn(cells []string) bool {
 	o := p.options
-	names := slices.Concat([]string{o.Label, o.ID}, o.Columns, o.Ignore, o.namedCategorical(), o.AnchorColumns, o.Keep)
+	names := slices.Concat([]string{o.Label, o.wantedTarget(), o.Weights, o.SplitBy, o.ID}, o.Columns, o.Ignore, o.namedCategorical(), o.AnchorColumns, o.Keep)
 	if first := p.roles; first != nil && first.Named {
 		if slices.Equal(cells, first.Names) {
 			return true

@@ -13,6 +13,7 @@ import (
 // roles says what becomes of each of a source's columns.
 type roles struct {
 	sniff.Heading
+	rowNumbers
 	// features may still lose the columns that turn out to hold text, unless
 	// they were chosen by name.
 	features    []int
@@ -37,12 +38,20 @@ func setOf(columns ...int) columnSet {
 
 func (s columnSet) has(j int) bool { return s[j] }
 
-// numeric lists the columns to read as numbers: the features, then the anchors.
-func (r *roles) numeric() []int { return slices.Concat(r.features, r.anchors) }
+// numeric lists the columns to read as numbers: the features, then the anchors, the target and the weight.
+func (r *roles) numeric() []int {
+	columns := slices.Concat(r.features, r.anchors, []int{r.target, r.weight})
+	return slices.DeleteFunc(columns, func(j int) bool { return j == sniff.None })
+}
+
+// besideFeatures lists the columns with a role that keeps them from being features. Some may be sniff.None.
+func (r *roles) besideFeatures() []int {
+	return append([]int{r.Label, r.ID, r.target, r.weight, r.group}, r.anchors...)
+}
 
 // textual lists the columns to read as text.
 func (r *roles) textual() []int {
-	wanted := setOf(append([]int{r.Label, r.ID}, r.keep...)...)
+	wanted := setOf(append([]int{r.Label, r.ID, r.group}, r.keep...)...)
 	return slices.DeleteFunc(r.all(), func(j int) bool { return !wanted[j] && !r.categorical[j] })
 }
 
@@ -64,8 +73,14 @@ type chooser struct {
 }
 
 func (c *chooser) fail(name string, err error) {
-	if c.err == nil && err != nil {
-		c.err = c.in.Errorf(0, "%s: %v", name, err)
+	if err != nil {
+		c.failf("%s: %v", name, err)
+	}
+}
+
+func (c *chooser) failf(format string, args ...any) {
+	if c.err == nil {
+		c.err = c.in.Errorf(0, format, args...)
 	}
 }
 
@@ -98,6 +113,7 @@ func assignRoles(in *input.File, o Options, lateText []int, h sniff.Heading, top
 	choose := chooser{in: in, names: h.Names}
 	r := &roles{Heading: h, chosen: len(o.Columns) > 0 || o.Like != nil}
 	r.Label, r.ID = choose.one(option.Label, o.Label, h.Label), choose.one(option.ID, o.ID, h.ID)
+	r.chooseRowNumbers(&choose, o)
 	r.anchors = choose.list(option.AnchorColumns, o.AnchorColumns)
 	r.keep = r.all()
 	if !slices.Equal(o.Keep, []string{"all"}) {
@@ -110,12 +126,15 @@ func assignRoles(in *input.File, o Options, lateText []int, h sniff.Heading, top
 	}
 	r.features = slices.Clone(columns)
 	if columns == nil {
-		r.features = slices.DeleteFunc(r.all(), setOf(slices.Concat(h.Unused, h.Index)...).has)
+		r.features = slices.DeleteFunc(r.all(), setOf(slices.Concat(r.Unused, h.Index)...).has)
 	}
 	r.features = append(r.features, slices.DeleteFunc(slices.Clone(categorical), setOf(r.features...).has)...)
-	r.features = slices.DeleteFunc(r.features, setOf(slices.Concat(ignored, r.anchors, []int{r.Label, r.ID})...).has)
+	r.features = slices.DeleteFunc(r.features, setOf(slices.Concat(ignored, r.besideFeatures())...).has)
 	if o.Like != nil {
 		matcher := modelMatcher{in: in, like: o.Like, top: top, narrowed: len(o.Columns)+len(o.Ignore) > 0}
+		if name := o.wantedTarget(); !r.hasTarget() && !slices.ContainsFunc(choose.names.Called(name), setOf(ignored...).has) {
+			matcher.target = name
+		}
 		return r, matcher.follow(r)
 	}
 	r.categorical = setOf(categorical...)
@@ -123,7 +142,7 @@ func assignRoles(in *input.File, o Options, lateText []int, h sniff.Heading, top
 		r.suspectCategories(top, setOf(slices.Concat(h.Nominal, lateText)...))
 	}
 	if top != nil && !r.featuresAreAnImage(o.ImageShape) {
-		r.leaveOutIDs(in, top, setOf(slices.Concat(columns, ignored, categorical, r.anchors, h.Unused, []int{r.Label, r.ID})...))
+		r.leaveOutIDs(in, top, setOf(slices.Concat(columns, ignored, categorical, r.Unused, r.besideFeatures())...))
 	}
 	if len(r.features) == 0 {
 		return nil, in.Errorf(0, "no column is left to train on among %s: check "+option.Columns+", "+option.Ignore+" and "+option.Separator, quote.List(h.Names...))

@@ -37,7 +37,7 @@ func (s *sink) Choose(h sniff.Heading, top *sniff.FirstRows) (_ format.Wanted, e
 	}
 	return format.Wanted{
 		Numeric: s.roles.numeric(), Textual: s.roles.textual(), Tentative: maps.Clone(s.roles.found), Markers: p.markers,
-		Label: s.roles.Label, Counted: p.labels.file.IsText(),
+		Label: s.roles.Label, Weight: s.roles.weight, Counted: p.labels.file.IsText(),
 	}, nil
 }
 
@@ -101,11 +101,18 @@ func (s *sink) assemble(c *contents) (_ *dataset.Dataset, err error) {
 	if err := p.categories.encode(c, d.Columns, p.schema); err != nil {
 		return nil, err
 	}
-	if err := c.checkCells(earlier); err != nil {
+	if err := cmp.Or(c.checkCells(earlier), p.checkTargetSign(c), c.addRowNumbers(&d)); err != nil {
 		return nil, err
 	}
 	p.gaps.add(c)
-	if d.Labels, err = p.labels.of(c, d.IDs); err != nil {
+	switch {
+	case c.targetApart != "":
+		d.TargetColumn = c.targetApart
+		d.TargetValues, err = c.targetsApart(p.labels.file, d.IDs)
+	case c.target == sniff.None:
+		d.Labels, err = p.labels.of(c, d.IDs)
+	}
+	if err != nil {
 		return nil, err
 	}
 	return c.dataset(d)

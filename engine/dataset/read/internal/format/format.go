@@ -60,6 +60,8 @@ type Wanted struct {
 	Markers spelling.Markers
 	// Label is the column whose outer spaces may matter, or sniff.None.
 	Label int
+	// Weight is the column that must not be negative, or sniff.None.
+	Weight int
 	// Counted says that every Part needs its Total, because a file of text has the labels.
 	Counted bool
 }

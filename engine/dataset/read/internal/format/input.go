@@ -15,8 +15,8 @@ type Input struct {
 	*input.File
 	sniff.Options
 	// These are as in package read.
-	Sheet, Array, Label, Totals string
-	Like                        *dataset.Schema
+	Sheet, Array, Label, Target, Totals string
+	Like                                *dataset.Schema
 	// First is nil unless another file of the same data came before this one.
 	First *FirstFile
 	// PartBytes is the size of a part, or 0 for the whole file as one.
@@ -32,8 +32,8 @@ type Input struct {
 type FirstFile struct {
 	Name    string
 	Columns []string
-	// LabelArray names the array that gave its labels, if one did.
-	LabelArray string
+	// These name the array that gave its labels or its targets, if one did.
+	LabelArray, TargetArray string
 	// PictureBits is as in a dataset.Schema.
 	PictureBits int
 }

@@ -53,7 +53,15 @@ func (arrays npz) readRows(in *Input) (a *array, used []string, err error) {
 	return a, []string{name}, err
 }
 
-// readNPZ takes the rows from one array, or from SciPy's sparse matrix. Input.Label may name another array.
+func (arrays npz) readLabels(in *Input, name string) (labels []string, err error) {
+	err = withArray(in, arrays[name], func(b *binaryArray) (err error) {
+		labels, err = b.labels(b.all())
+		return err
+	})
+	return labels, err
+}
+
+// readNPZ takes the rows from one array, or from SciPy's sparse matrix. Input.Label or Input.Target may name another array.
 func readNPZ(in *Input, arrays npz, to Sink) error {
 	a, used, err := arrays.readRows(in)
 	if err != nil {
@@ -65,12 +73,14 @@ func readNPZ(in *Input, arrays npz, to Sink) error {
 	}
 	others := slices.DeleteFunc(slices.Sorted(maps.Keys(arrays)), func(other string) bool { return slices.Contains(used, other) })
 	switch {
+	case arrays[in.Target] != nil:
+		a.TargetArray = in.Target
+		a.labels, err = arrays.readLabels(in, in.Target)
+	case in.First != nil && in.First.TargetArray != "":
+		err = in.Errorf(0, "there is no array %s, as there is in %s: give every file its targets", quote.List(in.Target), in.First.Name)
 	case arrays[label] != nil:
 		a.LabelArray = label
-		err = withArray(in, arrays[label], func(b *binaryArray) (err error) {
-			a.labels, err = b.labels(b.all())
-			return err
-		})
+		a.labels, err = arrays.readLabels(in, label)
 	case label != "" && in.First != nil && in.First.LabelArray == label:
 		err = in.Errorf(0, "there is no array %s, as there is in %s: give every file its labels", quote.List(label), in.First.Name)
 	case len(others) > 0 && len(used) > 1:
@@ -100,7 +110,7 @@ func chooseArray(in *Input, arrays npz) (string, error) {
 			axes = len(b.shape)
 			return nil
 		})
-		if len(names) == 1 || err == nil && axes > 1 && name != in.Label {
+		if len(names) == 1 || err == nil && axes > 1 && name != in.Label && name != in.Target {
 			tables = append(tables, name)
 		}
 	}

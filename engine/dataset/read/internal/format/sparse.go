@@ -19,6 +19,9 @@ import (
 
 var sparseLine = regexp.MustCompile(`^\s*([^\s:,;]+(\s+|$))?((\d+|qid):[^\s:,;]+(\s+|$))*$`)
 
+// sparseTarget is the name that asks for the numbers that open the lines as the target.
+const sparseTarget = "label"
+
 // isSparse recognises the index:value lines of libsvm, which open with a label,
 // and of Somoclu, which do not. Later lines are left to readSparse to fault.
 func isSparse(in *Input) bool {
@@ -124,9 +127,13 @@ func (s *sparse) deliver(in *Input, to Sink) error {
 	for j := range a.Names {
 		a.Names[j] = sniff.MadeUpName(j + first - 1)
 	}
-	if s.hasMeasuredTargets(in) {
-		in.Noticef("left out for being measurements and not classes: the numbers that open the lines of %s; if they are classes, give them with "+option.LabelsFile, in.Name)
-	} else {
+	switch {
+	case s.labels != nil && in.Target != "" && (in.Target == sparseTarget || in.Like != nil && in.Target == in.Like.TargetColumn):
+		a.TargetArray = in.Target
+		a.labels = s.labels
+	case s.hasMeasuredTargets(in):
+		in.Noticef("left out for being measurements and not classes: the numbers that open the lines of %s; "+option.Target+" "+sparseTarget+" predicts them, and if they are classes, give them with "+option.LabelsFile, in.Name)
+	default:
 		a.labels = s.labels
 	}
 	return a.deliver(in, to)
@@ -162,14 +169,15 @@ func firstIndex(names []string) int {
 func (s *sparse) followModel(in *Input) (first int, err error) {
 	like := in.Like
 	names := like.SourceColumns
-	if len(names) == 0 || like.LabelColumn != "" {
+	hadAnswerColumn := like.LabelColumn != "" || like.TargetColumn != "" && slices.Contains(names, like.TargetColumn)
+	if len(names) == 0 || hadAnswerColumn {
 		names = like.Names()
 	}
 	s.columns = len(names)
 	// Only a model that came from sparse text has a numbering of its own.
-	fromTable := !like.Unnamed || like.LabelColumn != "" || like.ImageShape != nil
+	fromTable := !like.Unnamed || hadAnswerColumn || like.ImageShape != nil
 	// Somoclu counts from 0, and its dense text gives a model the same names as counting from 1 does.
-	fitsSomoclu := s.labels == nil && like.Classes == nil && s.highest == s.columns-1
+	fitsSomoclu := s.labels == nil && like.Classes == nil && like.TargetColumn == "" && s.highest == s.columns-1
 	switch {
 	case like.Unnamed && firstIndex(names) == 0:
 		first = 0

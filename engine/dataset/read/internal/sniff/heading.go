@@ -21,6 +21,8 @@ type Heading struct {
 	Label, ID int
 	// LabelArray names the array that holds the labels, where they are not a column.
 	LabelArray string
+	// TargetArray is the same for the numbers to predict.
+	TargetArray string
 	// Unused are columns that the format says hold no data.
 	Unused []int
 	// Index is the columns that pandas or R wrote for its row index.
