@@ -53,6 +53,8 @@ type trainer interface {
 	needsMemory() wholeRowsNeed
 	// fit returns a model with its scores on the training rows. It calls finished before scoring.
 	fit(ctx context.Context, data *dataset.Large, device backend.Backend, finished func()) (view, model.Scores, error)
+	// fitFold is fit with no notices, progress, checkpoint or scores.
+	fitFold(ctx context.Context, data *dataset.Large, device backend.Backend) (model.Fitted, error)
 }
 
 // training is the part that all kinds share.
@@ -62,6 +64,7 @@ type training struct {
 	data    dataFlags
 	output  string
 	holdout float64
+	folds   int
 	onRanks bool
 	// These point into the kind's settings.
 	seed               *uint64
@@ -83,7 +86,8 @@ func (t *training) newTrainCommand(kind string, preparation *dataset.Preparation
 	flags.Func("class-weights", "`balanced`, or a weight for some classes, as a=2,b=1 (smnn only)", t.setClassWeights)
 	flags.StringVar(&t.data.SplitBy, "split-by", "", "a `column`, such as a patient's id, whose rows stay on one side of --holdout and --folds")
 	flags.Float64Var(&t.holdout, "holdout", 0, "the `fraction` of each class to keep out of training and score on, such as 0.25")
-	flags.Uint64Var(t.seed, "seed", 0, "another `number` gives another start, order and holdout")
+	flags.Func("folds", "also score by cross-validation in this `many` folds, such as 5; the saved model is the same", t.setFolds)
+	flags.Uint64Var(t.seed, "seed", 0, "another `number` gives another start, order, holdout and folds")
 	flags.StringVar(t.checkpoint, "checkpoint", "", "a `file` to save training in as it goes, and when it is interrupted")
 	flags.StringVar(t.resume, "resume", "", "a checkpoint `file` to go on from, and to keep saving in; give the same data and settings")
 	flags.BoolVar(&t.onRanks, "mpi", false, "share the rows among the ranks that mpirun started")
@@ -106,6 +110,9 @@ type trainResult struct {
 	Holdout     *model.Scores `json:"holdout,omitempty"`
 	Model       string        `json:"model"`
 	ID          string        `json:"id,omitempty"`
+
+	Folds          *foldScores `json:"folds,omitempty"`
+	FoldsDeviation *foldScores `json:"folds_deviation,omitempty"`
 }
 
 // checkCall refuses what it can before any file is read.
@@ -151,6 +158,14 @@ func (t *training) run(ctx context.Context, paths []string) error {
 	if err := t.readInputs(data.Outline().Schema()); err != nil {
 		return err
 	}
+	// The folds are dealt first, so that a fault in them costs no training.
+	var folds *dataset.Folds
+	if t.folds > 0 {
+		folds, err = data.Folds(ctx, t.folds, *t.seed)
+		if err != nil {
+			return err
+		}
+	}
 	loaded := time.Now()
 	t.owesCheckpoint.Store(t.keptCheckpoint() != "")
 	var fitted time.Time
@@ -174,6 +189,11 @@ func (t *training) run(ctx context.Context, paths []string) error {
 		}
 		result.Holdout = &scores
 	}
+	if folds != nil {
+		if err := t.crossValidate(ctx, folds, device, &result); err != nil {
+			return err
+		}
+	}
 	if t.quiet {
 		return nil
 	}
@@ -187,9 +207,15 @@ func (t *training) describe(p *page, r trainResult) {
 	p.linef("Trained %s on %d rows of %d features: %d epochs in %s s on %s. Saved as %s.",
 		r.Kind, r.Rows, r.Columns, r.Epochs, rounded(r.FitSeconds), r.Device, t.output)
 	p.line()
-	if r.Holdout == nil {
-		describeScores(p, []string{"train"}, r.Train)
-	} else {
-		describeScores(p, []string{"train", "holdout"}, r.Train, *r.Holdout)
+	titles := []string{"train"}
+	scores := []model.Scores{r.Train}
+	if r.Holdout != nil {
+		titles = append(titles, "holdout")
+		scores = append(scores, *r.Holdout)
 	}
+	if r.Folds != nil {
+		titles = append(titles, fmt.Sprintf("%d folds", t.folds))
+		scores = append(scores, r.Folds.Scores)
+	}
+	describeScores(p, titles, scores...)
 }

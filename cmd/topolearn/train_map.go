@@ -231,6 +231,14 @@ func (m *mapTrainer) fit(ctx context.Context, data *dataset.Large, device backen
 	return newMapView(fitted), model.MapScores(scores), err
 }
 
+func (m *mapTrainer) fitFold(ctx context.Context, data *dataset.Large, device backend.Backend) (model.Fitted, error) {
+	config := m.config
+	config.Backend = device
+	config.Notice, config.Progress = nil, nil
+	config.Checkpoint, config.Resume = "", ""
+	return stm.FitLarge(ctx, data, config)
+}
+
 func readAnchors(path string) (map[string]stm.Point, error) {
 	file, columns, err := readCells(path, "label", "row", "col", "layer?")
 	if err != nil {

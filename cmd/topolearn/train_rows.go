@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 
 	"github.com/topolearn/topolearn/engine/dataset"
 )
@@ -48,6 +49,10 @@ func (t *training) load(ctx context.Context, paths []string) (data, held *datase
 	} else if err != nil {
 		return nil, nil, err
 	}
+	if err := data.CheckLabels(ctx); err != nil {
+		data.Close()
+		return nil, nil, err
+	}
 	t.noticef("columns: %s", abridged(data.Outline().Schema().Names()))
 	if t.job == nil && data.Whole() == nil {
 		t.notice("the rows take over a third of the memory allowed, so they stream from a temporary file")
@@ -56,5 +61,13 @@ func (t *training) load(ctx context.Context, paths []string) (data, held *datase
 		return data, nil, nil
 	}
 	defer data.Close()
-	return data.Split(ctx, t.holdout, *t.seed)
+	train, held, err := data.Split(ctx, t.holdout, *t.seed)
+	if err != nil {
+		return nil, nil, err
+	}
+	share := float64(held.Len()) / float64(data.Len())
+	if t.data.SplitBy != "" && math.Abs(share-t.holdout) > t.holdout/4 {
+		t.noticef("warning: whole groups make the holdout %s of the rows, not %g", rounded(share), t.holdout)
+	}
+	return train, held, nil
 }

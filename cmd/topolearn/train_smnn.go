@@ -190,3 +190,11 @@ func (s *smnnTrainer) fit(ctx context.Context, data *dataset.Large, device backe
 	}
 	return m, model.NetworkScores(fitted.TrainingScores()), nil
 }
+
+func (s *smnnTrainer) fitFold(ctx context.Context, data *dataset.Large, device backend.Backend) (model.Fitted, error) {
+	config := s.config
+	config.Backend = device
+	config.Notice, config.Progress = nil, nil
+	config.Checkpoint, config.Resume = "", ""
+	return smnn.FitLarge(ctx, data, config)
+}

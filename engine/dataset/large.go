@@ -55,6 +55,7 @@ func (d *Dataset) Large() *Large {
 
 func (d *Dataset) withoutRows(bytes bool) *Dataset {
 	outline := &Dataset{schema: d.schema, file: d.file, ignored: d.ignored, gaps: d.gaps, values: cells[float64](nil)}
+	outline.numbers = d.numbers.each(func([]float64) []float64 { return []float64{} })
 	if bytes {
 		outline.values = cells[uint8]{}
 	}

@@ -12,11 +12,11 @@ import (
 // Split is [Dataset.Split], and chooses the same rows. Close both results; they
 // share nothing with l.
 func (l *Large) Split(ctx context.Context, fraction float64, seed uint64) (train, holdout *Large, err error) {
-	sizes := make([]int, len(l.outline.schema.Classes)+1)
-	if err := l.eachRow(ctx, func(row Row) bool { sizes[row.stratum()]++; return true }); err != nil {
-		return nil, nil, err
+	if l.hasGroups() {
+		return l.splitGroups(ctx, fraction, seed)
 	}
-	if err := collective.Add(ctx, l.options.Ranks, sizes); err != nil {
+	sizes, err := l.stratumSizes(ctx)
+	if err != nil {
 		return nil, nil, err
 	}
 	quotas, err := l.outline.quotas(fraction, sizes)
@@ -30,7 +30,11 @@ func (l *Large) Split(ctx context.Context, fraction float64, seed uint64) (train
 			return nil, nil, err
 		}
 	}
-	isHeld := func(row Row) bool { return random.Hash(row.Number) < limits[row.stratum()] }
+	return l.part(ctx, func(row Row) bool { return random.Hash(row.Number) < limits[row.stratum()] })
+}
+
+// part copies the rows to the two sides of a split.
+func (l *Large) part(ctx context.Context, isHeld func(Row) bool) (train, holdout *Large, err error) {
 	if holdout, err = l.Select(ctx, isHeld); err != nil {
 		return nil, nil, err
 	}

@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"slices"
@@ -54,7 +55,15 @@ func (d *Dataset) Subset(rows []int) (*Dataset, error) {
 
 // Split holds out a fraction of each class, chosen by the seed, and leaves
 // every class at least one training row. Both parts keep the rows' order.
+// Rows that have Groups go a group at a time, as near to the fraction as that allows.
 func (d *Dataset) Split(fraction float64, seed uint64) (train, holdout *Dataset, err error) {
+	if d.Groups() != nil {
+		kept, held, err := d.Large().splitGroups(context.Background(), fraction, seed)
+		if err != nil {
+			return nil, nil, err
+		}
+		return kept.Whole(), held.Whole(), nil
+	}
 	// Unlabelled rows are stratum 0.
 	sizes := make([]int, len(d.schema.Classes)+1)
 	for i := range d.rows {
@@ -84,10 +93,17 @@ func (d *Dataset) Split(fraction float64, seed uint64) (train, holdout *Dataset,
 
 func holdoutRandom(seed uint64) exact.Random { return exact.NewRandom(seed, "holdout") }
 
+func checkFraction(fraction float64) error {
+	if !(fraction > 0 && fraction < 1) {
+		return fmt.Errorf("cannot hold out %g of the rows: give a fraction between 0 and 1, such as 0.25", fraction)
+	}
+	return nil
+}
+
 // quotas returns the rows to hold out of strata of the given sizes.
 func (d *Dataset) quotas(fraction float64, sizes []int) ([]int, error) {
-	if !(fraction > 0 && fraction < 1) {
-		return nil, fmt.Errorf("cannot hold out %g of the rows: give a fraction between 0 and 1, such as 0.25", fraction)
+	if err := checkFraction(fraction); err != nil {
+		return nil, err
 	}
 	// Rounding the running total keeps many small classes from all rounding one way.
 	quotas := make([]int, len(sizes))

@@ -66,10 +66,10 @@ type fitting struct {
 
 // fit trains a model, and hands it to use while the session is still open.
 func fit(ctx context.Context, data *dataset.Large, config Config, use func(*fitting, *Model) error) (*Model, error) {
-	switch schema := data.Outline().Schema(); {
-	case schema.TargetColumn != "":
+	switch {
+	case data.Outline().TargetValues() != nil:
 		return nil, ErrTarget
-	case schema.WeightColumn != "":
+	case data.Outline().RowWeights() != nil:
 		return nil, ErrRowWeights
 	}
 	data, err := prepare.Matched(data, config.Pipeline)
