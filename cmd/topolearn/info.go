@@ -41,7 +41,9 @@ func (info modelInfo) describe(p *page) {
 	p.line("converged", info.Converged)
 	for _, field := range [][2]string{
 		{"columns", abridged(info.Data.Names())}, {"classes", abridged(info.Classes)},
-		{"label column", info.Data.LabelColumn}, {"id column", info.Data.IDColumn}, {"missing values", string(info.Data.Missing)},
+		{"label column", info.Data.LabelColumn}, {"target column", info.Data.TargetColumn},
+		{"weight column", info.Data.WeightColumn}, {"group column", info.Data.GroupColumn},
+		{"id column", info.Data.IDColumn}, {"missing values", string(info.Data.Missing)},
 	} {
 		if field[1] != "" {
 			p.line(field[0], field[1])

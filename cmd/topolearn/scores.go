@@ -22,6 +22,7 @@ func scoreLines(s model.Scores) []scoreLine {
 		{"accuracy", accuracy}, {"balanced accuracy", balanced},
 		{"anchor accuracy", s.AnchorAccuracy}, {"anchor distance", s.AnchorDistance},
 		{"log loss", s.LogLoss}, {"roc auc", s.ROCAUC},
+		{"r2", s.R2}, {"rmse", s.RMSE}, {"mae", s.MAE}, {"coverage", s.Coverage},
 		{"quantization error", s.QuantizationError}, {"topographic error", s.TopographicError}, {"inertia", s.Inertia},
 	}
 }

@@ -38,6 +38,9 @@ func (m smnnView) classFields(prefix string) []string {
 }
 
 func (m smnnView) answers() ([]string, func(rowWriter, model.Prediction)) {
+	if m.Regresses() {
+		return []string{"prediction", "low", "high", "residual", "percentile"}, writeNumberAnswer
+	}
 	fields := slices.Concat([]string{"label"}, m.classFields("p_"), []string{"residual", "percentile"})
 	return fields, func(w rowWriter, answer model.Prediction) {
 		w.Text(answer.Label)
@@ -47,6 +50,14 @@ func (m smnnView) answers() ([]string, func(rowWriter, model.Prediction)) {
 		w.Float(answer.Network.Residual)
 		w.Float(answer.Percentile)
 	}
+}
+
+func writeNumberAnswer(w rowWriter, answer model.Prediction) {
+	w.Float(answer.Value)
+	w.Float(answer.Network.Low)
+	w.Float(answer.Network.High)
+	w.Float(answer.Network.Residual)
+	w.Float(answer.Percentile)
 }
 
 func (m smnnView) export(ctx context.Context, part string, scaled bool) (table, error) {
@@ -65,6 +76,9 @@ func (m smnnView) supportTable(scaled bool) table {
 		columns = numberColumns(m.Features()...)
 	}
 	header := append(withColumns([]string{"row", "label"}, columns), m.classFields("w_")...)
+	if m.Regresses() {
+		header = append(withColumns([]string{"row", "target"}, columns), "w_target")
+	}
 	return table{header: header, keys: 2, write: func(w rowWriter) {
 		for index := range m.Vertices() {
 			vertex := m.Vertex(index)
@@ -72,7 +86,11 @@ func (m smnnView) supportTable(scaled bool) table {
 				vertex.Values = vertex.Scaled
 			}
 			w.Int(vertex.Row)
-			w.Text(vertex.Label)
+			if m.Regresses() {
+				w.Float(vertex.Target)
+			} else {
+				w.Text(vertex.Label)
+			}
 			writeValues(w, columns, vertex.Values)
 			for _, weight := range vertex.Weights {
 				w.Float(weight)

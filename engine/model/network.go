@@ -59,5 +59,6 @@ func NetworkScores(s smnn.Scores) Scores {
 	return Scores{
 		Rows: s.Rows, SkippedRows: s.SkippedRows, Classification: s.Classification,
 		LogLoss: s.LogLoss, ROCAUC: s.ROCAUC,
+		R2: s.R2, RMSE: s.RMSE, MAE: s.MAE, Coverage: s.Coverage,
 	}
 }

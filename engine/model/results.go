@@ -40,6 +40,10 @@ type Scores struct {
 	TopographicError  *float64 `json:"topographic_error,omitempty"`
 	AnchorAccuracy    *float64 `json:"anchor_accuracy,omitempty"`
 	AnchorDistance    *float64 `json:"anchor_distance,omitempty"`
+	R2                *float64 `json:"r2,omitempty"`
+	RMSE              *float64 `json:"rmse,omitempty"`
+	MAE               *float64 `json:"mae,omitempty"`
+	Coverage          *float64 `json:"coverage,omitempty"`
 }
 
 func predictionsOf[P any](own []P, general func(*P) Prediction) []Prediction {

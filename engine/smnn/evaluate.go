@@ -3,6 +3,7 @@ package smnn
 import (
 	"context"
 	"iter"
+	"math"
 	"slices"
 
 	"github.com/topolearn/topolearn/engine/backend"
@@ -16,8 +17,8 @@ import (
 // leastProbability keeps the log loss finite for a class that the model rules out.
 const leastProbability = 1e-15
 
-// Scores says how well a network classifies some rows. A score that does not
-// apply is nil, as all are for rows without labels.
+// Scores says how well a network answers for some rows. A score that does not
+// apply is nil, as all are for rows without labels or targets. Each row counts once, whatever its weight.
 type Scores struct {
 	// Rows got an answer; SkippedRows lacked a value.
 	Rows        int `json:"rows"`
@@ -29,6 +30,13 @@ type Scores struct {
 	// ROCAUC, for two classes, is the chance that a row of the second gets a
 	// higher probability of it than a row of the first. A tie counts half.
 	ROCAUC *float64 `json:"roc_auc,omitempty"`
+	// R2 is the share of the targets' variance that is explained, and nil if they are all
+	// the same. RMSE and MAE are the root mean square and the mean size of the errors.
+	R2   *float64 `json:"r2,omitempty"`
+	RMSE *float64 `json:"rmse,omitempty"`
+	MAE  *float64 `json:"mae,omitempty"`
+	// Coverage is the share of the targets that lie from Low to High.
+	Coverage *float64 `json:"coverage,omitempty"`
 }
 
 // Evaluate scores the model on some rows, on a device or, if nil, on the CPU.
@@ -76,6 +84,9 @@ type tally struct {
 	Labels        scoring.Tally
 	Loss          *exact.Sum
 	ROC           *roc
+	Numbers       scoring.Regression
+	// Covered counts the targets that lie in their intervals.
+	Covered int
 }
 
 func newTally() *tally {
@@ -83,6 +94,10 @@ func newTally() *tally {
 }
 
 func (t *tally) addRows(m *Model, data *dataset.Dataset, predicted func(i int) *Prediction) error {
+	if m.Regresses() {
+		t.addTargets(data, predicted)
+		return nil
+	}
 	// This enters every label, and refuses too many.
 	if err := t.Labels.Add(data, m.description.Classes, func(int) int { return -1 }); err != nil {
 		return err
@@ -102,6 +117,25 @@ func (t *tally) addRows(m *Model, data *dataset.Dataset, predicted func(i int) *
 		}
 	}
 	return nil
+}
+
+func (t *tally) addTargets(data *dataset.Dataset, predicted func(i int) *Prediction) {
+	targets := data.TargetValues()
+	for i := range data.Len() {
+		p := predicted(i)
+		if p.Skipped {
+			t.Skipped++
+			continue
+		}
+		t.Rows++
+		if targets == nil || math.IsNaN(targets[i]) {
+			continue
+		}
+		t.Numbers.Add(targets[i], p.Value)
+		if p.Low <= targets[i] && targets[i] <= p.High {
+			t.Covered++
+		}
+	}
 }
 
 // add takes in a labelled row. class is -1 for a label that the model lacks.
@@ -126,6 +160,8 @@ func (t *tally) merge(other *tally) {
 	t.Skipped += other.Skipped
 	t.Labels.Merge(other.Labels)
 	t.Loss.Merge(other.Loss)
+	t.Numbers.Merge(&other.Numbers)
+	t.Covered += other.Covered
 	for probability, counts := range other.ROC.Counts {
 		t.ROC.add(probability, counts)
 	}
@@ -135,6 +171,12 @@ func (t *tally) scores(m *Model) Scores {
 	s := Scores{Rows: t.Rows, SkippedRows: t.Skipped, Classification: t.Labels.Classification(m.description.Classes)}
 	if s.Classification != nil {
 		s.LogLoss, s.ROCAUC = new(t.Loss.Mean()), t.ROC.area()
+	}
+	if rows := t.Numbers.Rows(); rows > 0 {
+		s.R2 = t.Numbers.R2()
+		s.RMSE = new(t.Numbers.RMSE())
+		s.MAE = new(t.Numbers.MAE())
+		s.Coverage = new(float64(t.Covered) / float64(rows))
 	}
 	return s
 }

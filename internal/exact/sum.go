@@ -68,12 +68,22 @@ func (s *Sum) Total() float64 { return s.over(1) }
 // Mean returns the float64 nearest the mean, or 0 for an empty sum.
 func (s *Sum) Mean() float64 { return s.over(max(1, s.count)) }
 
-func (s *Sum) over(divisor int) float64 {
+// Rat returns the sum itself, unrounded.
+func (s *Sum) Rat() *big.Rat {
+	return new(big.Rat).SetFrac(s.units(), new(big.Int).Lsh(big.NewInt(1), 1074))
+}
+
+// units returns the sum as a count of 2^-1074.
+func (s *Sum) units() *big.Int {
 	var whole, digit big.Int
 	for i := len(s.digits) - 1; i >= 0; i-- {
 		whole.Lsh(&whole, digitBits).Add(&whole, digit.SetInt64(s.digits[i]))
 	}
-	total := new(big.Float).SetInt(&whole)
+	return &whole
+}
+
+func (s *Sum) over(divisor int) float64 {
+	total := new(big.Float).SetInt(s.units())
 	total.SetMantExp(total, -1074)
 	result, _ := new(big.Float).SetPrec(53).Quo(total, big.NewFloat(float64(divisor))).Float64()
 	return result

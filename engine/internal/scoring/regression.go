@@ -1,0 +1,59 @@
+package scoring
+
+import (
+	"math"
+	"math/big"
+
+	"github.com/topolearn/topolearn/internal/exact"
+)
+
+// Regression sums the errors of predicted numbers. The zero value is empty, and
+// its fields travel between ranks.
+type Regression struct {
+	Errors, SquaredErrors exact.Sum
+	// These lose nothing to rounding, so the targets' variance is right however far they lie from 0.
+	Targets, SquaredTargets exact.Sum
+}
+
+// Add takes in a row.
+func (r *Regression) Add(target, predicted float64) {
+	miss := target - predicted
+	r.Errors.Add(math.Abs(miss))
+	r.SquaredErrors.Add(miss * miss)
+	r.Targets.Add(target)
+	square := float64(target * target)
+	r.SquaredTargets.Add(square)
+	// FMA gives what the square lost to rounding, and the same on every processor.
+	r.SquaredTargets.Add(math.FMA(target, target, -square))
+}
+
+// Merge takes in the rows of another.
+func (r *Regression) Merge(other *Regression) {
+	r.Errors.Merge(&other.Errors)
+	r.SquaredErrors.Merge(&other.SquaredErrors)
+	r.Targets.Merge(&other.Targets)
+	r.SquaredTargets.Merge(&other.SquaredTargets)
+}
+
+// Rows counts the rows that were added.
+func (r *Regression) Rows() int { return r.Targets.Count() }
+
+// RMSE is the root of the mean squared error.
+func (r *Regression) RMSE() float64 { return math.Sqrt(r.SquaredErrors.Mean()) }
+
+// MAE is the mean absolute error.
+func (r *Regression) MAE() float64 { return r.Errors.Mean() }
+
+// R2 is the share of the targets' variance that is explained; nil if they have none.
+func (r *Regression) R2() *float64 {
+	// Squares under this may have lost bits to underflow, and so feign a variance.
+	const leastVariation = 1e-300
+	sum := r.Targets.Rat()
+	ofMean := new(big.Rat).Mul(sum, sum)
+	ofMean.Quo(ofMean, big.NewRat(int64(max(1, r.Rows())), 1))
+	variation, _ := new(big.Rat).Sub(r.SquaredTargets.Rat(), ofMean).Float64()
+	if variation < leastVariation {
+		return nil
+	}
+	return new(max(1-r.SquaredErrors.Total()/variation, -math.MaxFloat64))
+}
