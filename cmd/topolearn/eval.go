@@ -1,40 +1,112 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"context"
+	"slices"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"github.com/topolearn/topolearn/engine/model"
+)
+
+type evaluating struct {
+	*app
+	data     dataFlags
+	decision decisionFlags
+}
 
 func (a *app) evalCommand() *cobra.Command {
-	var flags dataFlags
+	e := &evaluating{app: a}
 	command := &cobra.Command{
 		Use: "eval MODEL DATA...", Short: "Score a model on some rows", Args: arguments("MODEL", "DATA..."),
-		RunE: func(command *cobra.Command, args []string) error {
-			m, err := loadModel(args[0])
-			if err != nil {
-				return err
-			}
-			device, err := a.device()
-			if err != nil {
-				return err
-			}
-			source, err := flags.open(a, args[1:], new(m.Schema()))
-			if err != nil {
-				return err
-			}
-			scores, err := m.EvaluateParts(command.Context(), source.Parts(flags.maxMemory.partBytes()), nil, device)
-			if err != nil {
-				return err
-			}
-			if m.Classes() != nil && source.Schema().Classes == nil {
-				a.notice("the rows have no labels, so there is no accuracy: give them with --label or --labels")
-			}
-			return a.print(scores, func(p *page) {
-				describeScores(p, []string{"score"}, scores)
-				if scores.Classification != nil {
-					p.line()
-					describeClasses(p, *scores.Classification)
-				}
-			})
-		},
+		Example: "  topolearn eval loans.topo new.csv --positive default --threshold 0.2",
+		RunE:    func(command *cobra.Command, args []string) error { return e.run(command.Context(), args) },
 	}
-	flags.register(command.Flags())
+	e.decision.register(command.Flags())
+	e.data.register(command.Flags())
 	return command
+}
+
+func (e *evaluating) run(ctx context.Context, args []string) error {
+	m, err := e.decision.loadModel(args[0])
+	if err != nil {
+		return err
+	}
+	device, err := e.device()
+	if err != nil {
+		return err
+	}
+	source, err := e.data.open(e.app, args[1:], new(m.Schema()))
+	if err != nil {
+		return err
+	}
+	scores, err := m.EvaluateParts(ctx, source.Parts(e.data.maxMemory.partBytes()), nil, device)
+	if err != nil {
+		return err
+	}
+	if m.Classes() != nil && source.Schema().Classes == nil {
+		e.notice("the rows have no labels, so there is no accuracy: give them with --label or --labels")
+	}
+	e.noticeTargets(m, scores)
+	e.noticeSeenRows(scores)
+	e.noticeNeverPredicted(m, scores)
+	return e.print(scores, func(p *page) { describeEvaluation(p, scores) })
+}
+
+func (e *evaluating) noticeTargets(m view, s model.Scores) {
+	switch target := m.Schema().TargetColumn; {
+	case target != "" && s.RMSE == nil:
+		e.noticef("the rows have no values of %q, so there are no errors to score: add that column, or name it with --target", target)
+	case s.RMSE != nil && s.R2 == nil:
+		e.notice("the rows all have the same target, so there is no r2")
+	}
+}
+
+func (e *evaluating) noticeSeenRows(s model.Scores) {
+	const mend = "so the scores flatter it: score other rows, or train with --holdout or --folds"
+	switch {
+	case s.SeenRows == s.Rows:
+		e.notice("warning: the model was trained on these rows, " + mend)
+	case s.SeenRows > 0:
+		e.noticef("warning: the model was trained on %d of these %d rows, "+mend, s.SeenRows, s.Rows)
+	}
+}
+
+func (e *evaluating) noticeNeverPredicted(m view, s model.Scores) {
+	if s.Classification == nil {
+		return
+	}
+	var known, unknown []string
+	classes := m.Classes()
+	for _, name := range s.NeverPredicted() {
+		if slices.Contains(classes, name) {
+			known = append(known, strconv.Quote(name))
+		} else {
+			unknown = append(unknown, strconv.Quote(name))
+		}
+	}
+	if unknown != nil {
+		e.noticef("warning: the model never predicts %s, which training did not have: those rows count as wrong", abridged(unknown))
+	}
+	if known == nil {
+		return
+	}
+	mend := "try more units"
+	if _, isNetwork := m.(smnnView); isNetwork {
+		mend = "try --positive with another --threshold, or train with --class-weights balanced"
+	}
+	e.noticef("warning: the model never predicts %s for these rows, though some have that label: %s", abridged(known), mend)
+}
+
+func describeEvaluation(p *page, s model.Scores) {
+	describeBesideBaseline(p, s)
+	if s.Classification != nil {
+		p.line()
+		describeClasses(p, *s.Classification)
+	}
+	if s.Detection != nil {
+		p.line()
+		describeThresholds(p, *s.Detection)
+	}
 }

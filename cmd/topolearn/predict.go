@@ -13,6 +13,7 @@ import (
 type predicting struct {
 	*app
 	data         dataFlags
+	decision     decisionFlags
 	path         string
 	outlierAbove float64
 	flagsRows    bool
@@ -32,6 +33,7 @@ func (a *app) predictCommand() *cobra.Command {
 	flags.StringVarP(&p.path, "output", "o", "", "the CSV `file` to write, or Somoclu's .bm (default: standard output)")
 	flags.StringSliceVar(&p.data.Keep, "keep", nil, "input `columns` to copy, or all")
 	flags.Float64Var(&p.outlierAbove, "outlier-above", 0, "add the field outlier: 1 for a row above this `percentile` of rows like the training rows, such as 99")
+	p.decision.register(flags)
 	p.data.register(flags)
 	return command
 }
@@ -46,9 +48,12 @@ func (p *predicting) run(ctx context.Context, args []string) error {
 	if err := checkOutput(p.path, p.data.inputs(args)...); err != nil {
 		return err
 	}
-	m, err := loadModel(args[0])
+	m, err := p.decision.loadModel(args[0])
 	if err != nil {
 		return err
+	}
+	if p.decision.Positive != "" && p.decision.Threshold == 0 {
+		p.notice("--positive changes no answer without --threshold")
 	}
 	device, err := p.device()
 	if err != nil {

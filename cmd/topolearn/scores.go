@@ -1,29 +1,49 @@
 package main
 
 import (
+	"cmp"
+
 	"github.com/topolearn/topolearn/engine/model"
 	"github.com/topolearn/topolearn/engine/score"
 )
 
-// scoreLine is one of a model's single figures, with nil if it does not apply.
+// scoreLine is one of a model's single figures and the baseline's, each nil if it does not apply.
 type scoreLine struct {
-	name  string
-	value *float64
+	name            string
+	value, baseline *float64
 }
 
 func scoreLines(s model.Scores) []scoreLine {
-	var accuracy, balanced *float64
+	var accuracy, balanced, averagePrecision, brier, calibration *float64
 	if s.Classification != nil {
 		accuracy = &s.Accuracy
 		balanced = &s.BalancedAccuracy
 	}
+	if s.Detection != nil {
+		averagePrecision = s.AveragePrecision
+		brier = &s.Brier
+		calibration = &s.CalibrationError
+	}
+	b := cmp.Or(s.Baseline, &score.Baseline{})
 	return []scoreLine{
-		{"rows", new(float64(s.Rows))}, {skippedRows, new(float64(s.SkippedRows))},
-		{"accuracy", accuracy}, {"balanced accuracy", balanced},
-		{"anchor accuracy", s.AnchorAccuracy}, {"anchor distance", s.AnchorDistance},
-		{"log loss", s.LogLoss}, {"roc auc", s.ROCAUC},
-		{"r2", s.R2}, {"rmse", s.RMSE}, {"mae", s.MAE}, {"coverage", s.Coverage},
-		{"quantization error", s.QuantizationError}, {"topographic error", s.TopographicError}, {"inertia", s.Inertia},
+		{"rows", new(float64(s.Rows)), nil},
+		{skippedRows, new(float64(s.SkippedRows)), nil},
+		{"accuracy", accuracy, b.Accuracy},
+		{"balanced accuracy", balanced, b.BalancedAccuracy},
+		{"anchor accuracy", s.AnchorAccuracy, nil},
+		{"anchor distance", s.AnchorDistance, nil},
+		{"log loss", s.LogLoss, b.LogLoss},
+		{"roc auc", s.ROCAUC, b.ROCAUC},
+		{"average precision", averagePrecision, b.AveragePrecision},
+		{"brier", brier, b.Brier},
+		{"calibration error", calibration, b.CalibrationError},
+		{"r2", s.R2, b.R2},
+		{"rmse", s.RMSE, b.RMSE},
+		{"mae", s.MAE, b.MAE},
+		{"coverage", s.Coverage, nil},
+		{"quantization error", s.QuantizationError, nil},
+		{"topographic error", s.TopographicError, nil},
+		{"inertia", s.Inertia, nil},
 	}
 }
 
@@ -67,5 +87,37 @@ func describeClasses(p *page, c score.Classification) {
 		}
 		s := c.PerClass[name]
 		p.line(name, s.Rows, s.Precision, s.Recall, mistake)
+	}
+}
+
+func describeBesideBaseline(p *page, s model.Scores) {
+	if s.Baseline == nil {
+		describeScores(p, []string{"score"}, s)
+		return
+	}
+	answer := s.Baseline.Label
+	if s.Baseline.Prediction != nil {
+		answer = rounded(*s.Baseline.Prediction)
+	}
+	p.line("", "score", "baseline (always "+answer+")")
+	for _, line := range scoreLines(s) {
+		switch {
+		case line.value == nil || line.name == skippedRows && *line.value == 0:
+		case line.baseline == nil:
+			p.line(line.name, *line.value, "-")
+		default:
+			p.line(line.name, *line.value, *line.baseline)
+		}
+	}
+}
+
+func describeThresholds(p *page, d score.Detection) {
+	p.line("threshold", "taken for "+d.Positive, "precision", "recall")
+	for _, t := range d.Thresholds {
+		if t.Flagged == 0 {
+			p.line(t.Threshold, 0, "-", t.Recall)
+		} else {
+			p.line(t.Threshold, t.Flagged, t.Precision, t.Recall)
+		}
 	}
 }

@@ -39,13 +39,17 @@ type explanation interface {
 
 func loadModel(path string) (view, error) {
 	m, err := model.Load(path)
+	return viewOf(m), err
+}
+
+func viewOf(m model.Model) view {
 	switch m := m.(type) {
 	case model.Map:
-		return mapView{m}, nil
+		return mapView{m}
 	case model.Network:
-		return smnnView{m}, nil
+		return smnnView{m}
 	}
-	return nil, err
+	return nil
 }
 
 func errNoSuchPart(kind, part, parts string) error {

@@ -3,9 +3,11 @@ package model
 import (
 	"context"
 	"iter"
+	"math"
 
 	"github.com/topolearn/topolearn/engine/backend"
 	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/engine/internal/scoring"
 	"github.com/topolearn/topolearn/engine/stm"
 )
 
@@ -42,21 +44,66 @@ func (m Map) Explain(row []float64) (Explanation, error) {
 
 // Evaluate implements [Model].
 func (m Map) Evaluate(ctx context.Context, data *dataset.Dataset, device backend.Backend) (Scores, error) {
-	own, err := m.Model.Evaluate(ctx, data, device)
-	return MapScores(own), err
+	return m.EvaluateParts(ctx, data.Large().Parts(), nil, device)
 }
 
 // EvaluateParts implements [Model].
 func (m Map) EvaluateParts(ctx context.Context, parts iter.Seq2[*dataset.Dataset, error], ranks dataset.Ranks, device backend.Backend) (Scores, error) {
 	own, err := m.Model.EvaluateParts(ctx, parts, ranks, device)
-	return MapScores(own), err
+	scores := MapScores(own)
+	if err != nil {
+		return scores, err
+	}
+	if own.Classification != nil && len(m.Classes()) == 2 && m.AllLabelled() {
+		scores.Baseline = scoring.ClassBaseline(own.Classification, m.rowsOfTwoClasses())
+	}
+	if m.areTrainingRows(own) {
+		scores.SeenRows = own.Rows
+	}
+	return scores, nil
 }
 
-// MapScores returns a map's scores in the common form.
+// rowsOfTwoClasses counts the training rows of each class, which with only two follows from the units' purities.
+func (m Map) rowsOfTwoClasses() []float64 {
+	first := m.Classes()[0]
+	rows := make([]float64, 2)
+	for _, unit := range m.Units() {
+		if unit.Hits == 0 {
+			continue
+		}
+		ofFirst := math.Round(unit.Purity * float64(unit.Hits))
+		if unit.Label != first {
+			ofFirst = float64(unit.Hits) - ofFirst
+		}
+		rows[0] += ofFirst
+		rows[1] += float64(unit.Hits) - ofFirst
+	}
+	return rows
+}
+
+// areTrainingRows compares the rows' count and their distances from their winners with
+// the units' own records. Distances of 0 tell nothing: new rows of few distinct values have those too.
+func (m Map) areTrainingRows(s stm.Scores) bool {
+	hits := 0
+	distances := 0.0
+	for _, unit := range m.Units() {
+		if unit.Hits > 0 {
+			hits += unit.Hits
+			distances += float64(unit.MeanDistance * float64(unit.Hits))
+		}
+	}
+	return hits == s.Rows && math.Abs(distances/float64(hits)-s.QuantizationError) < 1e-10*s.QuantizationError
+}
+
+// MapScores returns a map's scores in the common form. The baseline answers the commonest class of the scored rows.
 func MapScores(s stm.Scores) Scores {
-	return Scores{
+	scores := Scores{
 		Rows: s.Rows, SkippedRows: s.SkippedRows, Classification: s.Classification,
 		QuantizationError: &s.QuantizationError, Inertia: &s.Inertia, TopographicError: s.TopographicError,
 		AnchorAccuracy: s.AnchorAccuracy, AnchorDistance: s.AnchorDistance,
 	}
+	if s.Classification != nil {
+		scores.Baseline = scoring.ClassBaseline(s.Classification, scoring.Shares(s.Classification))
+	}
+	return scores
 }

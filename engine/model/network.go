@@ -58,7 +58,8 @@ func (m Network) EvaluateParts(ctx context.Context, parts iter.Seq2[*dataset.Dat
 func NetworkScores(s smnn.Scores) Scores {
 	return Scores{
 		Rows: s.Rows, SkippedRows: s.SkippedRows, Classification: s.Classification,
-		LogLoss: s.LogLoss, ROCAUC: s.ROCAUC,
+		LogLoss: s.LogLoss, ROCAUC: s.ROCAUC, Detection: s.Detection,
 		R2: s.R2, RMSE: s.RMSE, MAE: s.MAE, Coverage: s.Coverage,
+		Baseline: s.Baseline, SeenRows: s.SeenRows,
 	}
 }

@@ -33,17 +33,21 @@ type Scores struct {
 	Rows        int `json:"rows"`
 	SkippedRows int `json:"skipped_rows"`
 	*score.Classification
-	LogLoss           *float64 `json:"log_loss,omitempty"`
-	ROCAUC            *float64 `json:"roc_auc,omitempty"`
-	QuantizationError *float64 `json:"quantization_error,omitempty"`
-	Inertia           *float64 `json:"inertia,omitempty"`
-	TopographicError  *float64 `json:"topographic_error,omitempty"`
-	AnchorAccuracy    *float64 `json:"anchor_accuracy,omitempty"`
-	AnchorDistance    *float64 `json:"anchor_distance,omitempty"`
-	R2                *float64 `json:"r2,omitempty"`
-	RMSE              *float64 `json:"rmse,omitempty"`
-	MAE               *float64 `json:"mae,omitempty"`
-	Coverage          *float64 `json:"coverage,omitempty"`
+	LogLoss *float64 `json:"log_loss,omitempty"`
+	ROCAUC  *float64 `json:"roc_auc,omitempty"`
+	*score.Detection
+	QuantizationError *float64        `json:"quantization_error,omitempty"`
+	Inertia           *float64        `json:"inertia,omitempty"`
+	TopographicError  *float64        `json:"topographic_error,omitempty"`
+	AnchorAccuracy    *float64        `json:"anchor_accuracy,omitempty"`
+	AnchorDistance    *float64        `json:"anchor_distance,omitempty"`
+	R2                *float64        `json:"r2,omitempty"`
+	RMSE              *float64        `json:"rmse,omitempty"`
+	MAE               *float64        `json:"mae,omitempty"`
+	Coverage          *float64        `json:"coverage,omitempty"`
+	Baseline          *score.Baseline `json:"baseline,omitempty"`
+	// SeenRows counts the rows that are known for training rows. A map knows them only if they are just those.
+	SeenRows int `json:"-"`
 }
 
 func predictionsOf[P any](own []P, general func(*P) Prediction) []Prediction {

@@ -1,5 +1,7 @@
 package score
 
+import "slices"
+
 // Classification compares predicted labels with true ones.
 type Classification struct {
 	Accuracy float64 `json:"accuracy"`
@@ -17,4 +19,15 @@ type Class struct {
 	Rows      int     `json:"rows"`
 	Precision float64 `json:"precision"`
 	Recall    float64 `json:"recall"`
+}
+
+// NeverPredicted lists the classes that have rows, and that no row was taken for.
+func (c *Classification) NeverPredicted() (names []string) {
+	for class, name := range c.Classes {
+		isPredicted := slices.ContainsFunc(c.Confusion, func(guesses []int) bool { return guesses[class] > 0 })
+		if !isPredicted && c.PerClass[name].Rows > 0 {
+			names = append(names, name)
+		}
+	}
+	return names
 }

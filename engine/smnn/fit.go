@@ -166,6 +166,7 @@ func newModel(c *Config, rows, support *pointSet) (m *Model, err error) {
 			return nil, err
 		}
 	}
+	d.Prior = newPrior(rows.data, c)
 	d.Settings = c.saved()
 	m = &Model{description: d}
 	m.vertices, m.weights = newVertices(support, d.Classes)

@@ -20,7 +20,7 @@ import (
 type Prediction struct {
 	// Skipped marks a row that lacks a value, or has none at all; the other fields are then zero.
 	Skipped bool
-	// Label is the likeliest class, and Class its index in [Model.Classes].
+	// Label is the likeliest class, unless a [Decision] has a threshold. Class is its index in [Model.Classes].
 	Label string
 	Class int
 	// Probabilities holds one for each class.
@@ -96,6 +96,7 @@ func (m *Model) prediction(logits []float64, face cloud.Face, r remoteness) Pred
 	if m.description.Settings.Method != Fixed {
 		exact.Softmax(logits)
 	}
+	p.Class = m.decide(p.Class, logits)
 	p.Label = m.description.Classes[p.Class]
 	p.Probabilities = logits
 	return p

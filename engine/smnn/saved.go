@@ -26,7 +26,8 @@ type description struct {
 	History  History   `json:"history"`
 	Training Scores    `json:"training"`
 	// Rows counts the training rows. In format 1 it is 0, and Training has the count.
-	Rows int `json:"rows,omitempty"`
+	Rows  int    `json:"rows,omitempty"`
+	Prior *prior `json:"prior,omitempty"`
 	// Intervals is set for a target, and Classes is not.
 	Intervals *intervals `json:"intervals,omitempty"`
 	// QuantilesOf says what a percentile ranks. In format 1 it is empty, for the residual.
