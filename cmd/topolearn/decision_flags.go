@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/topolearn/topolearn/engine/figure"
 	"github.com/topolearn/topolearn/engine/model"
 	"github.com/topolearn/topolearn/engine/smnn"
 )
@@ -42,6 +43,13 @@ func (d *decisionFlags) apply(m model.Fitted) (view, error) {
 		return nil, wrongCall{err}
 	}
 	return viewOf(decided), nil
+}
+
+func (d *decisionFlags) applyToPicture(m figure.Model, kind figure.Kind) (figure.Model, error) {
+	if d.Positive != "" && kind != figure.ROC && kind != figure.Calibration {
+		return nil, wrongCallf("--positive works only with --kind roc or calibration")
+	}
+	return d.apply(m)
 }
 
 func (d *decisionFlags) loadModel(path string) (view, error) {

@@ -17,6 +17,9 @@ Kinds, for a map:
   classes      the classes' regions and anchors, and each unit's purity
   segments     the groups that 'segment' made
 for an SMNN:
+  roc          recall against false alarms, at every threshold; needs DATA
+  calibration  how often the probabilities come true; needs DATA
+  residuals    the errors of a predicted number; needs DATA
   decision     regions, triangulation and support in two dimensions; in more, a projection
 for both:
   training     the error by epoch
@@ -25,6 +28,7 @@ for both:
 func (a *app) plotCommand() *cobra.Command {
 	var path string
 	var flags dataFlags
+	var decision decisionFlags
 	var options figure.Options
 	command := &cobra.Command{
 		Use: "plot MODEL [DATA...] -o FILE", Short: "Draw a model", Long: plotHelp, Args: modelThenData,
@@ -38,6 +42,9 @@ func (a *app) plotCommand() *cobra.Command {
 			}
 			m, data, err := flags.readToShow(a, args, func(s dataset.Schema) bool { return options.Color != "" && (s.ImageShape == nil || !s.Unnamed) })
 			if err != nil {
+				return err
+			}
+			if m, err = decision.applyToPicture(m, options.Kind); err != nil {
 				return err
 			}
 			options.Data = data
@@ -56,6 +63,7 @@ func (a *app) plotCommand() *cobra.Command {
 	command.Flags().StringVarP(&path, "output", "o", "", "the `file` to write: .png, .svg or .pdf")
 	command.Flags().StringVar((*string)(&options.Kind), "kind", "", "the `kind` of picture (default: the most telling one for the model)")
 	command.Flags().StringVar(&options.Color, "color", "", "paint this `column` on a map, alone or under prototypes or hits; with DATA, any of its columns")
+	decision.registerPositive(command.Flags())
 	flags.register(command.Flags())
 	return command
 }

@@ -68,8 +68,8 @@ type Options struct {
 // Validate reports options that are wrong whatever the model. Plot calls it.
 func (o Options) Validate() error {
 	switch {
-	case !slices.Contains([]Kind{"", Prototypes, UMatrix, Components, Hits, Classes, Segments, Training, Confusion, Decision}, o.Kind):
-		return fmt.Errorf("unknown kind %q: use prototypes, umatrix, components, hits, classes, segments, training, confusion or decision", o.Kind)
+	case !slices.Contains([]Kind{"", Prototypes, UMatrix, Components, Hits, Classes, Segments, Training, Confusion, Decision}, o.Kind) && !o.Kind.scoresRows():
+		return fmt.Errorf("unknown kind %q: use prototypes, umatrix, components, hits, classes, segments, training, confusion, roc, calibration, residuals or decision", o.Kind)
 	case o.Color != "" && !slices.Contains([]Kind{"", Prototypes, Components, Hits}, o.Kind):
 		return fmt.Errorf("the %s picture has colours of its own: give "+option.Color+" alone, or with prototypes, components or hits", o.Kind)
 	}
@@ -98,6 +98,8 @@ func plotMap(ctx context.Context, model *stm.Model, options Options) (*Picture, 
 	switch options.Kind {
 	case Decision:
 		return nil, errors.New("only an SMNN has a decision picture: for a map, draw its classes")
+	case ROC, Calibration, Residuals:
+		return nil, errScoresMap(options.Kind)
 	case Training:
 		return mapTraining(model)
 	case Confusion:
@@ -154,6 +156,8 @@ func plotNetwork(ctx context.Context, model *smnn.Model, options Options) (*Pict
 	switch {
 	case options.Color != "":
 		return nil, errors.New(option.Color + " paints a map, and this model is an SMNN: leave it out")
+	case options.Kind.scoresRows():
+		return scoresPicture(ctx, model, options)
 	case options.Kind == Training:
 		return networkTraining(model)
 	case options.Kind == Confusion:
