@@ -11,14 +11,13 @@ import (
 	"github.com/topolearn/topolearn/internal/simd"
 )
 
-// learnsColumnWeights reports whether the given settings leave the scaled space
-// to the network, with nothing else measured in it.
-func learnsColumnWeights(given Config, rows *pointSet) bool {
-	schema := rows.pipeline.Schema()
+// leavesSpaceOpen reports whether the given settings leave the scaled space to the
+// network, with nothing else measured in it, and there are rows enough to learn it.
+func leavesSpaceOpen(given Config, rows *pointSet) bool {
 	p := given.Preparation
 	leftOpen := given.Pipeline == nil && (p.Scale == "" || p.Scale == dataset.ScaleAuto) && p.Weights == nil && p.Components == 0
-	isTable := schema.ImageShape == nil && len(schema.Columns) > 1 && rows.points.Width <= relevance.Widest
-	return leftOpen && rows.data.Classes() != nil && isTable && given.Method == Local && given.Support.Rule != SupportNet && rows.size() >= fewestToTune
+	isTable := rows.pipeline.Schema().ImageShape == nil && rows.points.Width <= relevance.Widest
+	return leftOpen && isTable && given.Method == Local && given.Support.Rule != SupportNet && rows.size() >= fewestToTune
 }
 
 // addColumnWeights learns a weight for each column, and adds it to c.Preparation. The

@@ -41,7 +41,8 @@ func newTraining(ctx context.Context, data *dataset.Dataset, c Config) (*trainin
 	if err := checkAnswers(data, c); err != nil {
 		return nil, err
 	}
-	rows, err := trainingPoints(ctx, data, &c)
+	asksForEpochs := c.asksForEpochs()
+	rows, space, err := trainingPoints(ctx, data, &c)
 	if err != nil {
 		return nil, err
 	}
@@ -49,14 +50,21 @@ func newTraining(ctx context.Context, data *dataset.Dataset, c Config) (*trainin
 	if err != nil {
 		return nil, err
 	}
+	if space != nil && c.Support.Rule == SupportAll && !asksForEpochs {
+		c.Epochs = NoEpochs
+	} else {
+		space = nil
+	}
 	noticeClashes(c, rows)
-	c.resolveTraining(rows.data.Len())
+	if space == nil {
+		c.resolveTraining(rows.data.Len())
+	}
 	m, err := newModel(&c, rows, support)
 	if err != nil {
 		return nil, err
 	}
 	m.description.Rows = trainingRows
-	t := &training{Config: c, model: m, rows: rows, support: support, own: rows.indicesIn(support), leaving: newLeaving(m)}
+	t := &training{Config: c, model: m, rows: rows, support: support, own: rows.indicesIn(support), leaving: newLeaving(m), learnt: space}
 	if c.Method == Local && c.Locality == nil {
 		return t, t.chooseLocality(ctx)
 	}
@@ -85,17 +93,31 @@ func checkAnswers(data *dataset.Dataset, c Config) error {
 	return nil
 }
 
-// trainingPoints prepares the labelled rows, and resolves c.Preparation.
-func trainingPoints(ctx context.Context, data *dataset.Dataset, c *Config) (*pointSet, error) {
+// trainingPoints prepares the labelled rows, in a learnt space if that suits, and resolves c.Preparation.
+func trainingPoints(ctx context.Context, data *dataset.Dataset, c *Config) (*pointSet, *learnt, error) {
 	given := *c
 	rows, err := preparePoints(ctx, data, c, c.Notice)
-	if err != nil || !learnsColumnWeights(given, rows) {
-		return rows, err
+	if err != nil {
+		return nil, nil, err
+	}
+	learns, err := learnsSpace(ctx, given, rows)
+	switch {
+	case err != nil:
+		return nil, nil, err
+	case learns:
+		space, err := learnSpace(ctx, c, rows)
+		if err != nil {
+			return nil, nil, err
+		}
+		return space.reshaped, space, nil
+	case !leavesSpaceOpen(given, rows) || len(data.Schema().Columns) == 1:
+		return rows, nil, nil
 	}
 	if err := addColumnWeights(ctx, c, rows); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	return preparePoints(ctx, rows.data, c, nil)
+	rows, err = preparePoints(ctx, rows.data, c, nil)
+	return rows, nil, err
 }
 
 func preparePoints(ctx context.Context, data *dataset.Dataset, c *Config, notice func(string)) (*pointSet, error) {

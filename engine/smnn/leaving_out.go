@@ -56,12 +56,11 @@ func (l leaving) distance(own int32, lot int, without float64) float64 {
 	return without
 }
 
-// distances gives that of every row, from its point's coordinates without its own vertex.
-func (l leaving) distances(rows *pointSet, own []int32, without *located) []float64 {
-	distances := make([]float64, rows.data.Len())
-	for p, members := range rows.members {
-		for lot, i := range members {
-			distances[i] = l.distance(own[p], lot, without.Remoteness[p].Distance)
+// distances gives that of every row of the first points, from their coordinates without their own vertices.
+func (l leaving) distances(rows *pointSet, own []int32, without *located) (distances []float64) {
+	for p, members := range rows.members[:without.Rows()] {
+		for lot := range members {
+			distances = append(distances, l.distance(own[p], lot, without.Remoteness[p].Distance))
 		}
 	}
 	return distances

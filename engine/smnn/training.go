@@ -27,6 +27,8 @@ type training struct {
 	rows, support *pointSet
 	own           []int32
 	leaving       leaving
+	// learnt is set if it gives the weights, so that there are no epochs.
+	learnt *learnt
 }
 
 // run trains the weights on data, and scores them.
@@ -38,11 +40,21 @@ func (t *training) run(ctx context.Context, data *dataset.Large, streams bool) (
 	train := trainInMemory
 	if streams {
 		train = trainOnStream
+	} else if t.learnt != nil {
+		train = takeLearnt
 	}
 	if err := loop.keeper.Close(train(ctx, t, data, loop)); err != nil {
 		return nil, err
 	}
 	return t.model, nil
+}
+
+// takeLearnt goes through the loop only for its checkpoint.
+func takeLearnt(ctx context.Context, t *training, _ *dataset.Large, loop *epochLoop) error {
+	if err := t.learnt.complete(ctx, t); err != nil {
+		return err
+	}
+	return loop.run(nil, func() error { return nil })
 }
 
 // firstPoints asks for the coordinates of the first points, each without its own vertex.

@@ -65,6 +65,20 @@ func (k *Kernels) Softmax(logits []float64) (logSum float64) {
 	return top + exact.Log(total)
 }
 
+// Exps replaces each value, which lies from -700 to 0, with exact.Exp of it.
+func (k *Kernels) Exps(values []float64) {
+	whole := 0
+	if k.hasAVX2() {
+		whole = len(values) &^ (wholeLanes - 1)
+	}
+	if whole > 0 {
+		expsAVX2(values[:whole])
+	}
+	for j := whole; j < len(values); j++ {
+		values[j] = exact.Exp(values[j])
+	}
+}
+
 // Boxes holds boxes with sides along the axes, laid out for Gaps: in groups of
 // four, axis by axis, their four lowest values and then their four highest.
 type Boxes struct {

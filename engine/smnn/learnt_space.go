@@ -1,0 +1,174 @@
+package smnn
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/topolearn/topolearn/engine/internal/quantile"
+	"github.com/topolearn/topolearn/engine/smnn/internal/cloud"
+	"github.com/topolearn/topolearn/engine/smnn/internal/dense"
+	"github.com/topolearn/topolearn/engine/smnn/internal/locality"
+	"github.com/topolearn/topolearn/engine/smnn/internal/space"
+	"github.com/topolearn/topolearn/engine/smnn/internal/vector"
+	"github.com/topolearn/topolearn/internal/option"
+	"github.com/topolearn/topolearn/internal/simd"
+)
+
+const (
+	// mostLearntClasses bounds the work, which grows with their square.
+	mostLearntClasses = 64
+	// A table of so many distinct rows is first tried as it is, on cleanTrialPoints of them.
+	largeTable, cleanTrialPoints = 8000, 1024
+	// It is clean if the neighbours of this share of each class's rows mostly agree with them.
+	cleanAgreement = 0.9
+	// percentilePoints are left out, one at a time, to see how far new rows will lie.
+	percentilePoints = 2048
+)
+
+// asksForEpochs reports settings that only training by steps has a use for.
+func (c Config) asksForEpochs() bool { return c.Epochs > 0 || c.Rate != nil || c.BatchSize > 0 }
+
+// learnsSpace reports whether the fit should learn its space. Classes have a cheaper
+// way, by column weights and epochs, which is as good on a large, clean table.
+func learnsSpace(ctx context.Context, given Config, rows *pointSet) (bool, error) {
+	classes := len(rows.data.Classes())
+	rule := given.Support.rule()
+	switch {
+	case !leavesSpaceOpen(given, rows):
+		return false, nil
+	case classes == 0:
+		return true, nil
+	case classes > mostLearntClasses || given.asksForEpochs() || rule != SupportAuto && rule != SupportAll:
+		return false, nil
+	case rows.size() < largeTable:
+		return true, nil
+	}
+	agreement, err := neighbourAgreement(ctx, given, rows)
+	return agreement < cleanAgreement, err
+}
+
+// neighbourAgreement is the mean over the classes of the share of their points
+// that get most of their votes from their own class.
+func neighbourAgreement(ctx context.Context, c Config, rows *pointSet) (float64, error) {
+	g := localGeometry(rows.points, cloud.New(rows.points, rows.keys, locality.TieBreak, simd.For(c.Backend)), localities[0])
+	skips := make([]int32, cleanTrialPoints)
+	for p := range skips {
+		skips[p] = int32(p)
+	}
+	without, err := g.locate(ctx, search{rows: rows.points.Slice(0, len(skips)), skips: skips, threads: c.threads()})
+	if err != nil {
+		return 0, err
+	}
+	tried, right := map[int]float64{}, make([]float64, len(rows.data.Classes()))
+	for p := range skips {
+		class, face := rows.class(p), without.face(p)
+		own := 0.0
+		for k, vertex := range face.Vertices {
+			if rows.class(int(vertex)) == class {
+				own += face.Values[k]
+			}
+		}
+		tried[class]++
+		if own > 0.5 {
+			right[class]++
+		}
+	}
+	if len(tried) < 2 {
+		return 0, nil
+	}
+	agreement := 0.0
+	for class, count := range right {
+		agreement += count / max(1, tried[class]) / float64(len(tried))
+	}
+	return agreement, nil
+}
+
+// learnt is a chosen variant, made again from all the rows.
+type learnt struct {
+	*learntFit
+	variant
+	calibration calibration
+	whole       draft
+	// reshaped is the training rows in the learnt space.
+	reshaped *pointSet
+}
+
+// learnSpace resolves c.Locality. The space is the mean of those of the folds.
+func learnSpace(ctx context.Context, c *Config, rows *pointSet) (l *learnt, err error) {
+	c.Locality = cmp.Or(c.Locality, new(learntLocality))
+	l = &learnt{learntFit: &learntFit{Config: c, lesson: newLesson(rows), algebra: dense.Algebra{Kernels: simd.For(c.Backend)}}}
+	l.folds = newFolds(rows, leastFolds, c.Seed)
+	if err := l.tryFolds(ctx); err != nil {
+		return nil, err
+	}
+	if l.variant, l.calibration, err = l.choose(ctx); err != nil {
+		return nil, err
+	}
+	var shapes []space.Shape
+	for _, try := range l.tries {
+		shapes = append(shapes, try.shape)
+	}
+	if l.whole, err = l.draft(ctx, selection{upTo(rows.size()), rows.members}, space.MeanShape(shapes), c.threads()); err != nil {
+		return nil, err
+	}
+	var stretch vector.Rows
+	if l.stretched {
+		stretch = l.whole.teacher.Stretch()
+	}
+	pipeline, err := rows.pipeline.Reshaped(l.whole.curves, stretch.Values)
+	if err != nil {
+		return nil, err
+	}
+	c.noticef("space: learnt from the rows' answers; " + option.Scale + " standard does without")
+	l.reshaped, err = newPointSet(ctx, pipeline, rows.data, c.threads())
+	return l, err
+}
+
+// complete gives a model whose support is all the rows its weights, percentiles and training scores.
+func (l *learnt) complete(ctx context.Context, t *training) error {
+	m := t.model
+	weights := l.weights(l.whole, l.ownShare)
+	l.finish(weights, l.calibration)
+	drafted := make([]int, l.rows.data.Len())
+	for at, members := range l.whole.members {
+		for _, i := range members {
+			drafted[i] = at
+		}
+	}
+	for vertex, members := range l.reshaped.members {
+		copy(m.weights[vertex*weights.Width:], weights.At(drafted[members[0]]))
+	}
+	t.noticef("weights: %g%% from each row's own answer, and the rest from a smooth fit", 100*l.ownShare)
+
+	without, err := m.geometry(m.kernels).locate(ctx, t.firstPoints(percentilePoints))
+	if err != nil {
+		return err
+	}
+	t.report(Progress{Located: t.rows.size(), Rows: t.rows.size()})
+	t.leaving.count(t.rows, t.own)
+	m.quantiles = quantile.ForFresh(t.leaving.distances(t.rows, t.own, without))
+	return l.heldAnswers(m).settle(m, l.rows.data)
+}
+
+func (l *learnt) heldAnswers(m *Model) *heldAnswers {
+	outputs := l.heldOutputs(l.variant)
+	l.finish(outputs, l.calibration)
+	answers := new(heldAnswers)
+	next := 0
+	for _, try := range l.tries {
+		targets := vector.Rows{Values: slices.Clone(try.examples.Answers.Values), Width: outputs.Width}
+		l.restore(targets)
+		for at, members := range try.held.members {
+			p := m.prediction(outputs.At(next), cloud.Face{}, remoteness{})
+			if m.Regresses() {
+				p.Spread = spreadOf(try.located[l.stretched].face(at), targets.Values, p.Value)
+			}
+			for _, i := range members {
+				answers.add(i, p)
+			}
+			next++
+		}
+	}
+	return answers
+}
