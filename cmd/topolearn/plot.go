@@ -21,6 +21,7 @@ for an SMNN:
   calibration  how often the probabilities come true; needs DATA
   residuals    the errors of a predicted number; needs DATA
   decision     regions, triangulation and support in two dimensions; in more, a projection
+  importance   how far each column moves the answers
 for both:
   training     the error by epoch
   confusion    rows by true and predicted class; a map needs DATA`
@@ -48,7 +49,7 @@ func (a *app) plotCommand() *cobra.Command {
 				return err
 			}
 			options.Data = data
-			if data != nil {
+			if data != nil || options.Kind == figure.Importance {
 				if options.Backend, err = a.device(); err != nil {
 					return err
 				}

@@ -30,7 +30,7 @@ func unwrapped(m Model) Model {
 // Kind is a kind of picture.
 type Kind string
 
-// The kinds. Training and Confusion suit any model, Decision an SMNN, and the rest a map.
+// The kinds. Training and Confusion suit any model, Decision and Importance an SMNN, and the rest a map.
 const (
 	// Prototypes shows each unit as an image or a small profile.
 	Prototypes Kind = "prototypes"
@@ -49,8 +49,10 @@ const (
 	// Confusion counts rows by true and predicted class.
 	Confusion Kind = "confusion"
 	// Decision shows the classes' regions, the triangulation and the support in
-	// two dimensions, and a projection of the support in more.
+	// two dimensions, and a projection of the support in more. A target is shown by shade.
 	Decision Kind = "decision"
+	// Importance shows the mean size of each column's reasons: see [smnn.Model.Importance].
+	Importance Kind = "importance"
 )
 
 // Options says what [Plot] draws. The zero value gives the most telling picture of the model.
@@ -68,8 +70,8 @@ type Options struct {
 // Validate reports options that are wrong whatever the model. Plot calls it.
 func (o Options) Validate() error {
 	switch {
-	case !slices.Contains([]Kind{"", Prototypes, UMatrix, Components, Hits, Classes, Segments, Training, Confusion, Decision}, o.Kind) && !o.Kind.scoresRows():
-		return fmt.Errorf("unknown kind %q: use prototypes, umatrix, components, hits, classes, segments, training, confusion, roc, calibration, residuals or decision", o.Kind)
+	case !slices.Contains([]Kind{"", Prototypes, UMatrix, Components, Hits, Classes, Segments, Training, Confusion, Decision, Importance}, o.Kind) && !o.Kind.scoresRows():
+		return fmt.Errorf("unknown kind %q: use prototypes, umatrix, components, hits, classes, segments, training, confusion, roc, calibration, residuals, importance or decision", o.Kind)
 	case o.Color != "" && !slices.Contains([]Kind{"", Prototypes, Components, Hits}, o.Kind):
 		return fmt.Errorf("the %s picture has colours of its own: give "+option.Color+" alone, or with prototypes, components or hits", o.Kind)
 	}
@@ -98,6 +100,8 @@ func plotMap(ctx context.Context, model *stm.Model, options Options) (*Picture, 
 	switch options.Kind {
 	case Decision:
 		return nil, errors.New("only an SMNN has a decision picture: for a map, draw its classes")
+	case Importance:
+		return nil, errors.New("only an SMNN has an importance picture: for a map, draw its components")
 	case ROC, Calibration, Residuals:
 		return nil, errScoresMap(options.Kind)
 	case Training:
@@ -162,10 +166,16 @@ func plotNetwork(ctx context.Context, model *smnn.Model, options Options) (*Pict
 		return networkTraining(model)
 	case options.Kind == Confusion:
 		return networkConfusion(ctx, model, options)
+	case options.Kind == Importance:
+		return importancePicture(ctx, model, options)
 	case options.Kind == Decision || options.Kind == "":
 		return decisionPicture(ctx, model, options)
 	}
-	return nil, fmt.Errorf("only a map has a %s picture: for an SMNN, draw decision, confusion or training", options.Kind)
+	suited := "decision, importance, confusion, roc or calibration"
+	if model.Regresses() {
+		suited = "decision, importance or residuals"
+	}
+	return nil, fmt.Errorf("only a map has a %s picture: for this SMNN, draw %s", options.Kind, suited)
 }
 
 // sourceName names some data without giving away its folder.

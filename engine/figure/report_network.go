@@ -19,14 +19,16 @@ type networkPage struct {
 	Colours  []string     `json:"colours"`
 	Answers  []pageAnswer `json:"answers"`
 	Vertices []pageRow    `json:"vertices"`
-	// listed finds a vertex in Vertices by its row.
-	listed map[int]int
+	// listed finds a vertex in Vertices by its name.
+	listed map[string]int
 	model  *smnn.Model
 }
 
 // pageAnswer is an explanation, for the likeliest classes and the row's own.
 type pageAnswer struct {
 	pageRow
+	// Number is set for a target, which then stands as the one class.
+	Number        *pageNumber `json:"number,omitempty"`
 	Wrong         bool        `json:"wrong"`
 	Classes       []int       `json:"classes"`
 	Probabilities []float64   `json:"probabilities"`
@@ -59,9 +61,13 @@ func (r *report) describeNetwork(ctx context.Context, model *smnn.Model, options
 		return err
 	}
 	r.Title = "Simplicial map neural network"
-	r.Data = dataWords(model.Schema(), options.Data, model.Schema().Classes, trained.Rows, redaction)
+	r.Data = dataWords(model.Schema(), options.Data, model.Schema().Classes, model.TrainingRows(), redaction)
 	r.Settings = networkWords(model)
-	shown, rowsName := redaction.scores(trained.Classification), leftOutRows
+	if model.Regresses() {
+		r.Data = slices.Insert(r.Data, 1, "It predicts "+targetName(model)+".")
+		return r.describeNumbers(ctx, model, options, redaction)
+	}
+	shown, rowsName := redaction.scores(trained.Classification), trainingScoreRows(model)
 	if options.Data != nil {
 		shown, rowsName = redaction.scores(scores), "rows of "+redaction.source(options.Data)
 		r.Scores = classWords(shown, redaction.source(options.Data))
@@ -73,7 +79,7 @@ func (r *report) describeNetwork(ctx context.Context, model *smnn.Model, options
 		return nil
 	}
 	if trained.Classification != nil {
-		r.Scores = append(r.Scores, fmt.Sprintf("It is right for %s of the %s.", percent(trained.Accuracy), leftOutRows))
+		r.Scores = append(r.Scores, fmt.Sprintf("It is right for %s of %s %s.", percent(trained.Accuracy), count(trained.Rows), trainingScoreRows(model)))
 	}
 	// Without labels or epochs, these pictures are just left out.
 	confusion, _ := confusionPicture("SMNN", rowsName, shown, redaction)
@@ -95,14 +101,14 @@ func redactNetwork(ctx context.Context, model *smnn.Model, options ReportOptions
 		// This is the network's own word, and no row's label.
 		redaction.common[smnn.Unknown] = true
 	}
-	if options.Data == nil {
+	if options.Data == nil || model.Regresses() {
 		return redaction, nil, nil
 	}
 	scores, err := model.Evaluate(ctx, options.Data, options.Backend)
 	return redaction, scores.Classification, err
 }
 
-// exploreNetwork draws the support, and explains and scores any data.
+// exploreNetwork draws the support, and explains and scores any data by class.
 func (r *report) exploreNetwork(ctx context.Context, model *smnn.Model, options ReportOptions) (*score.Classification, error) {
 	var some [][]float64
 	for _, index := range sampled(model.Vertices(), 200) {
@@ -111,8 +117,12 @@ func (r *report) exploreNetwork(ctx context.Context, model *smnn.Model, options 
 		}
 	}
 	r.Network = &networkPage{
-		pageSchema: newPageSchema(model.Schema(), some...), listed: map[int]int{}, model: model,
+		pageSchema: newPageSchema(model.Schema(), some...), listed: map[string]int{}, model: model,
 		Classes: model.Classes(), Colours: cssColours(len(model.Classes()), categoryColour),
+	}
+	if model.Regresses() {
+		r.Network.Classes = []string{targetName(model)}
+		r.Network.Colours = cssColours(1, categoryColour)
 	}
 	decision, err := decisionPicture(ctx, model, Options{Data: options.Data, Backend: options.Backend})
 	if err = cmp.Or(err, r.embed(decision, PNG)); err != nil {
@@ -122,20 +132,20 @@ func (r *report) exploreNetwork(ctx context.Context, model *smnn.Model, options 
 		r.Sampled = "Give the report some data to pick a row and see its explanation."
 		return nil, nil
 	}
+	if model.Regresses() {
+		return nil, nil
+	}
 	return r.explainRows(ctx, options)
 }
 
 // explainRows scores the data, and explains its worst mistakes and its least sure answers.
 func (r *report) explainRows(ctx context.Context, options ReportOptions) (*score.Classification, error) {
 	page := r.Network
-	data, err := options.Data.Match(page.model.Schema())
+	scored, err := scoreRows(ctx, page.model, options)
 	if err != nil {
 		return nil, err
 	}
-	predictions, err := page.model.Predict(ctx, data, options.Backend)
-	if err != nil {
-		return nil, err
-	}
+	data, predictions := scored.data, scored.predictions
 	var mistakes, others []int
 	for i, p := range predictions {
 		switch {
@@ -183,7 +193,7 @@ func (page *networkPage) explain(ctx context.Context, data *dataset.Dataset, row
 		}
 		for k, e := range explanations {
 			known := len(page.Vertices)
-			answer := page.answer(page.dataRow(data, some[k]), e)
+			answer := page.answer(data, some[k], e)
 			page.Answers, taken = append(page.Answers, answer), taken+1
 			bytes += encodedSize(answer) + encodedSize(page.Vertices[known:])
 			if bytes > mostBytes {
@@ -194,32 +204,49 @@ func (page *networkPage) explain(ctx context.Context, data *dataset.Dataset, row
 	return taken, nil
 }
 
-func (page *networkPage) answer(row pageRow, e smnn.Explanation) pageAnswer {
+func (page *networkPage) answer(data *dataset.Dataset, i int, e smnn.Explanation) pageAnswer {
+	if page.model.Regresses() {
+		return page.numberAnswer(data, i, e)
+	}
+	row := page.dataRow(data, i)
 	classes := contenders(e, 3)
 	if own := slices.Index(page.Classes, row.Label); own >= 0 && !slices.Contains(classes, own) {
 		classes = append(classes, own)
 	}
-	chosen := func(byClass []float64) (values []float64) {
-		for _, class := range classes {
-			values = append(values, byClass[class])
-		}
-		return values
+	return pageAnswer{
+		pageRow: row, Wrong: row.Label != "" && row.Label != e.Label, Classes: classes, Probabilities: chosen(e.Probabilities, classes),
+		Logits: chosen(e.Logits, classes), Residual: e.Residual, Percentile: e.Percentile, Unusual: e.Unusual, Shares: page.shares(e, classes),
 	}
-	answer := pageAnswer{
-		pageRow: row, Wrong: row.Label != "" && row.Label != e.Label, Classes: classes, Probabilities: chosen(e.Probabilities),
-		Logits: chosen(e.Logits), Residual: e.Residual, Percentile: e.Percentile, Unusual: e.Unusual,
+}
+
+func chosen(byClass []float64, classes []int) (values []float64) {
+	for _, class := range classes {
+		values = append(values, byClass[class])
 	}
+	return values
+}
+
+// shares also adds to the page any vertices that it lacks.
+func (page *networkPage) shares(e smnn.Explanation, classes []int) (shares []pageShare) {
 	for _, v := range e.Vertices {
-		// The outer corners all have the same Row.
-		if _, ok := page.listed[v.Row]; !ok || v.Row < 0 {
-			page.listed[v.Row] = len(page.Vertices)
-			page.Vertices = append(page.Vertices, page.row(vertexName(v.Vertex, page.model.Settings().Support.Rule), v.ID, v.Label, v.Values))
+		name := vertexName(v.Vertex, page.model.Settings().Support.Rule)
+		if v.File != "" {
+			name += " of " + v.File
 		}
-		share := pageShare{Vertex: page.listed[v.Row], Coordinate: v.Coordinate, Contribution: chosen(v.Contribution)}
+		label := v.Label
+		if page.model.Regresses() {
+			label = number(v.Target)
+		}
+		// The outer corners all have the same name.
+		if _, ok := page.listed[name]; !ok || v.Row < 0 {
+			page.listed[name] = len(page.Vertices)
+			page.Vertices = append(page.Vertices, page.row(name, v.ID, label, v.Values))
+		}
+		share := pageShare{Vertex: page.listed[name], Coordinate: v.Coordinate, Contribution: chosen(v.Contribution, classes)}
 		if page.Image == nil {
 			share.Like, share.Unlike = v.Like, v.Unlike
 		}
-		answer.Shares = append(answer.Shares, share)
+		shares = append(shares, share)
 	}
-	return answer
+	return shares
 }

@@ -10,7 +10,8 @@ const signed = (value) => (Math.abs(value) < 0.005 ? "0" : `${value < 0 ? "−" 
 function votes(answer) {
   const all = [0, ...answer.logits, ...answer.shares.flatMap((part) => part.contribution)];
   const along = (value) => share(value, Math.min(...all), Math.max(...all));
-  const pushes = (values) => values.map((value, k) => figure(value, signed(value), bar(along(0), along(value), page.colours[answer.classes[k]])));
+  const text = answer.number ? formatted : signed;
+  const pushes = (values) => values.map((value, k) => figure(value, text(value), bar(along(0), along(value), page.colours[answer.classes[k]])));
   const line = (part) => {
     const vertex = page.vertices[part.vertex];
     const picture = vertex.shades ? image(decoded(vertex.shades), vertex.name) : null;
@@ -20,12 +21,12 @@ function votes(answer) {
       ...pushes(part.contribution),
     ]);
   };
-  const totals = [
-    tableRow("Total", [cell(), ...pushes(answer.logits)]),
-    tableRow("Probability", [cell(), ...answer.probabilities.map((p, k) => figure(p, percent(p), bar(0, p, page.colours[answer.classes[k]])))]),
-  ];
+  const chance = (p, k) => figure(p, percent(p), bar(0, p, page.colours[answer.classes[k]]));
+  const totals = [tableRow("Total", [cell(), ...pushes(answer.logits)])];
+  if (!answer.number) totals.push(tableRow("Probability", [cell(), ...answer.probabilities.map(chance)]));
   for (const total of totals) total.className = "total";
-  const headings = ["Vertex and label", "Share", ...answer.classes.map((k) => [swatch(page.colours[k]), `to ${page.classes[k]}`])];
+  const vertices = answer.number ? "Vertex and target" : "Vertex and label";
+  const headings = [vertices, "Share", ...answer.classes.map((k) => [swatch(page.colours[k]), `to ${page.classes[k]}`])];
   return Object.assign(table(headings, [...totals.reverse(), ...answer.shares.map(line)]), { id: "votes" });
 }
 
@@ -38,18 +39,36 @@ function likenesses(answer) {
   );
 }
 
+// The words that differ between a model of classes and one with a target.
+const classWords = {
+  verdict(answer) {
+    const outcome = answer.wrong ? `, but its label is ${answer.label}` : answer.label ? ", which is right" : "";
+    return `The answer for ${answer.name} is ${answerOf(answer)}${outcome}`;
+  },
+  option: (answer) => `${answer.wrong ? `${answer.label} taken for ` : ""}${answerOf(answer)}, ${percent(answer.probabilities[0])}`,
+  blend: "Each adds its share, times its weight for a class, to that class's total, and the highest total wins.",
+  mistakes: "Mistakes, the surest first",
+};
+
+const numberWords = {
+  verdict({ name, label, number }) {
+    const interval = `likely from ${formatted(number.low)} to ${formatted(number.high)}`;
+    return `The predicted ${page.classes[0]} for ${name} is ${formatted(number.prediction)}, ${interval}${label ? `; its own is ${label}` : ""}`;
+  },
+  option: ({ label, number }) => `${label ? `${label} predicted as ` : ""}${formatted(number.prediction)}`,
+  blend: "Each adds its share, times its weight, and the total is the prediction.",
+  mistakes: "Outside their intervals, the worst first",
+};
+
+const wording = (answer) => (answer.number ? numberWords : classWords);
+
 function showAnswer() {
   const answer = page.answers[byId("rows").value];
-  const outcome = answer.wrong ? `, but its label is ${answer.label}` : answer.label ? ", which is right" : "";
-  byId("verdict").textContent = `The answer for ${answer.name} is ${answerOf(answer)}${outcome}`;
+  byId("verdict").textContent = wording(answer).verdict(answer);
   const words = element(
     "div",
     {},
-    element(
-      "p",
-      {},
-      "The row is a blend of the vertices below. Each adds its share, times its weight for a class, to that class's total, and the highest total wins.",
-    ),
+    element("p", {}, `The row is a blend of the vertices below. ${wording(answer).blend}`),
     element("p", {}, `It lies ${formatted(answer.residual)} from the blend.`),
     element("p", {}, `It is farther out than ${percent(answer.percentile / 100)} of rows like the training rows.`),
     answer.unusual ? element("p", { className: "notice" }, "The row is far from all the training data, so do not rely on this answer.") : null,
@@ -67,14 +86,11 @@ function showAnswer() {
   byId("explanation").replaceChildren(...parts);
 }
 
-function option(answer) {
-  const text = answer.wrong ? `${answer.label} taken for ${answerOf(answer)}` : answerOf(answer);
-  return new Option(`${answer.name}: ${text}, ${percent(answer.probabilities[0])}`, page.answers.indexOf(answer));
-}
+const option = (answer) => new Option(`${answer.name}: ${wording(answer).option(answer)}`, page.answers.indexOf(answer));
 
 if (page.answers) {
   for (const [label, answers] of Map.groupBy(page.answers, (answer) =>
-    answer.wrong ? "Mistakes, the surest first" : "Answers, the least sure first",
+    answer.wrong ? wording(answer).mistakes : "Answers, the least sure first",
   )) {
     byId("rows").append(element("optgroup", { label }, answers.map(option)));
   }
