@@ -14,14 +14,17 @@ import (
 
 type explaining struct {
 	*app
-	data dataFlags
-	row  int
-	id   string
-	all  bool
-	path string
+	data     dataFlags
+	decision decisionFlags
+	row      int
+	id       string
+	all      bool
+	path     string
 	// samples is 0 for the default.
 	samples   int
 	noReasons bool
+	// noticed says that the user has been told of --no-reasons.
+	noticed bool
 }
 
 func (a *app) explainCommand() *cobra.Command {
@@ -42,6 +45,7 @@ func (a *app) explainCommand() *cobra.Command {
 	flags.StringVarP(&e.path, "output", "o", "", "also draw the explanation in this `file`: .png, .svg or .pdf")
 	flags.IntVar(&e.samples, "reason-samples", 0, "the most `predictions` to spend on an SMNN's reasons for a row (default: up to 8192; 512 with --all)")
 	flags.BoolVar(&e.noReasons, "no-reasons", false, "leave out an SMNN's reasons and nearest_other, which take nearly all the time")
+	e.decision.register(flags)
 	e.data.register(flags)
 	return command
 }
@@ -64,7 +68,7 @@ func (e *explaining) run(ctx context.Context, args []string) error {
 			return err
 		}
 	}
-	m, err := loadModel(args[0])
+	m, err := e.decision.loadModel(args[0])
 	if err != nil {
 		return err
 	}
@@ -145,12 +149,21 @@ func (e *explaining) explain(ctx context.Context, m view, data *dataset.Dataset)
 		return err
 	}
 	if network, ok := m.(smnnView); ok && !e.noReasons {
+		e.noticeSlowness(data)
 		reasons := smnn.ReasonOptions{Samples: e.samples, Backend: device}
 		return e.printAll(ctx, data, network.withReasons(ctx, data, explanations, reasons))
 	}
 	return e.printAll(ctx, data, func(yield func(explanation, error) bool) {
 		explanations(func(one explanation) bool { return yield(one, nil) })
 	})
+}
+
+func (e *explaining) noticeSlowness(data *dataset.Dataset) {
+	const manyRows = 500
+	if data.Len() >= manyRows && !e.noticed {
+		e.noticef("reasons take up to %d predictions for each row: --no-reasons leaves them out, and is far faster", e.samples)
+		e.noticed = true
+	}
 }
 
 func (e *explaining) printAll(ctx context.Context, data *dataset.Dataset, explanations iter.Seq2[explanation, error]) error {

@@ -96,14 +96,15 @@ func (e smnnExplanation) describeReasons(p *page) {
 		size = func(effect float64) string { return fmt.Sprintf("%.1f points", 100*effect) }
 		p.linef("For a typical row the probability of %s is %s. For this one it is %s, because:", e.Label, percent(e.Base), percent(e.Probabilities[e.Label]))
 	}
-	moves := func(effect float64) string {
+	// ending is that of the verb: "s" for one column.
+	moves := func(effect float64, ending string) string {
 		switch amount := size(math.Abs(effect)); {
 		case amount == size(0):
-			return "makes no difference"
+			return "make" + ending + " no difference"
 		case effect < 0:
-			return "lowers it by " + amount
+			return "lower" + ending + " it by " + amount
 		default:
-			return "raises it by " + amount
+			return "raise" + ending + " it by " + amount
 		}
 	}
 	shown := e.Reasons
@@ -111,14 +112,14 @@ func (e smnnExplanation) describeReasons(p *page) {
 		shown = shown[:shownReasons]
 	}
 	for _, reason := range shown {
-		p.line("  "+reason.Column+" is "+reason.valueText(), "which "+moves(reason.Effect))
+		p.line("  "+reason.Column+" is "+reason.valueText(), "which "+moves(reason.Effect, "s"))
 	}
 	if rest := e.Reasons[len(shown):]; len(rest) > 0 {
 		total := 0.0
 		for _, reason := range rest {
 			total += reason.Effect
 		}
-		p.line(fmt.Sprintf("  the rest (%d columns)", len(rest)), "together "+moves(total))
+		p.line(fmt.Sprintf("  the other %d columns", len(rest)), "together "+moves(total, ""))
 	}
 	if other := e.NearestOther; other != nil {
 		p.linef("The nearest %s of another class is %s, which is %s and lies %s away.", e.source, other.name(), other.Label, rounded(other.Distance))

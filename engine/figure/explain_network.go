@@ -44,7 +44,11 @@ func explainByVertices(ctx context.Context, model *smnn.Model, row *dataset.Data
 		return explainNumber(model, row, e), nil
 	}
 	classes, shown := model.Classes(), contenders(e, mostClassBars)
-	caption := "Each vertex of the support adds its share of the row, times its weight for a class, to that class's total. The highest total wins." + ownLabel(row)
+	caption := "Each vertex of the support adds its share of the row, times its weight for a class, to that class's total. The highest total wins."
+	if e.Logits[e.Class] < e.Logits[shown[0]] {
+		caption += " Here the threshold overrules it."
+	}
+	caption += ownLabel(row)
 	if len(shown) < len(classes) {
 		caption += fmt.Sprintf(" These are the likeliest %d of %s classes.", len(shown), count(len(classes)))
 	}

@@ -12,7 +12,8 @@ import (
 const backgroundRows = 16
 
 // Background returns the typical rows that [Model.Reasons] compares a row with:
-// 16 vertices, or all if there are fewer. They rest on the model and its seed alone.
+// up to 16 vertices, which rest on the model and its seed alone. One that stands for
+// many training rows may come more than once.
 func (m *Model) Background() []Vertex {
 	var background []Vertex
 	for _, t := range m.background() {
@@ -27,7 +28,7 @@ func (m *Model) Background() []Vertex {
 func (m *Model) chooseBackground() []int {
 	const mostSampled = 2048
 	points := m.vertices.points
-	sample := exact.NewRandom(m.description.Settings.Seed, "background").Sample(len(m.vertices.rows), mostSampled)
+	sample := m.sampleSupport(mostSampled, "background")
 	m.sortByAnswer(sample)
 	mean := points.Gather(sample).Mean()
 	chosen := make([]int, min(backgroundRows, len(sample)))
@@ -44,6 +45,27 @@ func (m *Model) chooseBackground() []int {
 	}
 	slices.SortStableFunc(chosen, func(a, b int) int { return cmp.Compare(m.vertices.rows[a], m.vertices.rows[b]) })
 	return chosen
+}
+
+// sampleSupport returns up to so many vertices, each as often as its rows' weight earns it.
+func (m *Model) sampleSupport(most int, purpose string) []int {
+	v := &m.vertices
+	random := exact.NewRandom(m.description.Settings.Seed, purpose)
+	total := vector.Sum(v.masses)
+	if !(total > 0) || math.IsInf(total, 0) {
+		return random.Sample(len(v.rows), most)
+	}
+	// The vertices are laid end to end in random order, and picked at even steps.
+	step := total / float64(most)
+	reached := 0.0
+	var sample []int
+	for _, t := range random.Sample(len(v.rows), len(v.rows)) {
+		reached += v.masses[t]
+		for len(sample) < most && (float64(len(sample))+0.5)*step <= reached {
+			sample = append(sample, t)
+		}
+	}
+	return sample
 }
 
 // sortByAnswer orders vertices by their number, or by their likeliest class and its lead over the least.

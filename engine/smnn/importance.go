@@ -56,12 +56,11 @@ func (m *Model) Importance(ctx context.Context, data *dataset.Dataset, options R
 
 func (m *Model) importanceRows(data *dataset.Dataset) (*dataset.Dataset, error) {
 	count := max(25, min(200, m.defaultSamples()/20))
-	random := exact.NewRandom(m.description.Settings.Seed, "importance")
 	if data != nil {
-		return data.Subset(random.Sample(data.Len(), count))
+		return data.Subset(exact.NewRandom(m.description.Settings.Seed, "importance").Sample(data.Len(), count))
 	}
 	var values []float64
-	for _, t := range random.Sample(len(m.vertices.rows), count) {
+	for _, t := range m.sampleSupport(count, "importance") {
 		values = append(values, m.vertices.values(t)...)
 	}
 	schema := m.Schema()

@@ -48,10 +48,25 @@ func (c *comparer) gaps(a, b []float64) []float64 {
 	return gaps
 }
 
-// with returns a function that compares other rows with this one, which is valid.
+// known returns a row with -1 for each category that the model lacks, which matched data lists after its own.
+func (c *comparer) known(row []float64) []float64 {
+	row = slices.Clone(row)
+	for j, column := range c.pipeline.Schema().Columns {
+		if column.Categories != nil && row[j] >= float64(len(column.Categories)) {
+			row[j] = -1
+		}
+	}
+	return row
+}
+
+// with returns a function that compares other rows with this one.
 func (c *comparer) with(row []float64) func(other []float64) (like, unlike []string) {
 	mapper := c.pipeline.NewMapper()
-	features, _ := mapper.Apply(row)
+	features, err := mapper.Apply(c.known(row))
+	if err != nil {
+		// The data was read with gaps, which this model's own rule refuses.
+		return func([]float64) (like, unlike []string) { return nil, nil }
+	}
 	features = slices.Clone(features)
 	// Of equal matches, that in which the row is most unusual says the most.
 	oddness, byOddness := c.gaps(features, c.typical), upTo(len(c.names))

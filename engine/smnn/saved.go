@@ -72,6 +72,9 @@ func (m *Model) encode() (file []byte, checksum string, err error) {
 	} else {
 		tensors["labels"] = modelfile.Vector(v.labels)
 	}
+	if v.masses != nil {
+		tensors["masses"] = modelfile.Vector(v.masses)
+	}
 	if v.bytes != nil {
 		tensors["byte_values"] = modelfile.Matrix(v.bytes, v.width())
 	} else {
@@ -164,6 +167,9 @@ func (m *Model) readTensors(file *modelfile.File) error {
 		err = cmp.Or(err, readTensor(file, "targets", &v.targets, v.size()))
 	} else {
 		err = cmp.Or(err, readTensor(file, "labels", &v.labels, v.size()))
+	}
+	if file.Has("masses") {
+		err = cmp.Or(err, readTensor(file, "masses", &v.masses, len(v.rows)))
 	}
 	if cells := len(v.rows) * len(m.Schema().Columns); file.Has("byte_values") {
 		err = cmp.Or(err, readTensor(file, "byte_values", &v.bytes, cells))

@@ -26,6 +26,8 @@ type vertices struct {
 	ids []string
 	// files is nil unless the source had several.
 	files *origins
+	// masses holds the weight of each one's rows. It is nil if they are all the same.
+	masses []float64
 	// The rows' own values are in bytes if they all fit, and otherwise in floats.
 	bytes  []uint8
 	floats []float64
@@ -45,7 +47,7 @@ func newVertices(support *pointSet, classes []string) (v vertices, answers []flo
 	answers = make([]float64, support.size()*outputs)
 	representatives := make([]int, support.size())
 	for t, members := range support.members {
-		meanAnswer(answers[t*outputs:][:outputs], data, members, classOf)
+		v.masses = append(v.masses, meanAnswer(answers[t*outputs:][:outputs], data, members, classOf))
 		i := support.representative(t)
 		representatives[t] = i
 		v.rows = append(v.rows, int64(data.Position(i)))
@@ -57,6 +59,9 @@ func newVertices(support *pointSet, classes []string) (v vertices, answers []flo
 		if data.IDs() != nil {
 			v.ids = append(v.ids, data.IDs()[i])
 		}
+	}
+	if slices.Min(v.masses) == slices.Max(v.masses) {
+		v.masses = nil
 	}
 	v.files = newOrigins(data, representatives)
 	if !v.keepAsBytes(support, representatives) {
