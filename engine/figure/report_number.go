@@ -41,7 +41,7 @@ func (r *report) describeNumbers(ctx context.Context, model *smnn.Model, options
 		return nil
 	}
 	if trained.RMSE != nil && trained.MAE != nil {
-		r.Scores = append(r.Scores, fmt.Sprintf("On %s %s, it %s.", count(trained.Rows), trainingScoreRows(model), errorWords(*trained.MAE, *trained.RMSE, trained.R2)))
+		r.Scores = append(r.Scores, fmt.Sprintf("It %s on %s %s.", errorWords(*trained.MAE, *trained.RMSE, trained.R2), count(trained.Rows), trainingScoreRows(model)))
 	}
 	training, _ := networkTraining(model)
 	return r.embed(training, SVG)

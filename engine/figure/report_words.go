@@ -111,6 +111,10 @@ func networkWords(model *smnn.Model) []string {
 	if settings.Method == smnn.Local {
 		method += fmt.Sprintf(" with a locality of %g", *settings.Locality)
 	}
+	preparation := preparationWords(settings.Preparation, model.Schema().Missing)
+	if model.Pipeline().Sources() == nil && settings.Preparation.Components == 0 {
+		preparation += " The space is then stretched where the answer changes, as learnt from the training rows."
+	}
 	training := "set its weights directly, in no epochs,"
 	if epochs := len(model.History().Errors); epochs > 0 {
 		training = "trained for " + counted(epochs, "epoch")
@@ -118,7 +122,7 @@ func networkWords(model *smnn.Model) []string {
 	return []string{
 		fmt.Sprintf("The network keeps %s points, its vertices (support: %s). It writes a row as a blend of a few of them, and each votes by its share of the blend.",
 			count(model.Vertices()), settings.Support.Rule),
-		preparationWords(settings.Preparation, model.Schema().Missing),
+		preparation,
 		fmt.Sprintf("%s, and %s with seed %d.", method, training, settings.Seed),
 	}
 }
