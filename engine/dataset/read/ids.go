@@ -29,6 +29,11 @@ func (r *roles) leaveOutIDs(in *input.File, top *sniff.FirstRows, given columnSe
 		}
 	}
 	r.features = slices.DeleteFunc(r.features, setOf(ids...).has)
+	for _, j := range ids {
+		// An id of text was suspected of being categories, and only features are surveyed.
+		delete(r.found, j)
+		delete(r.categorical, j)
+	}
 	if r.ID == sniff.None {
 		if at := slices.IndexFunc(ids, top.NeverRepeats); at >= 0 {
 			r.ID = ids[at]

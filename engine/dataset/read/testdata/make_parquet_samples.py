@@ -29,7 +29,9 @@ def write_lists() -> None:
 
 
 def write_null_type() -> None:
-    pq.write_table(pa.table({"a": [9], "city": pa.nulls(1), "emb": pa.nulls(1)}), "null_type.parquet", store_schema=False)
+    pq.write_table(
+        pa.table({"a": [9], "city": pa.nulls(1), "emb": pa.nulls(1)}), "null_type.parquet", store_schema=False
+    )
 
 
 def write_spark_vectors() -> None:
