@@ -69,7 +69,7 @@ func (e *evaluating) noticeSeenRows(s model.Scores) {
 	case s.SeenRows == s.Rows:
 		e.notice("warning: the model was trained on these rows, " + mend)
 	case s.SeenRows > 0:
-		e.noticef("warning: the model was trained on %d of these %d rows, "+mend, s.SeenRows, s.Rows)
+		e.noticef("warning: %d of these %d rows equal rows that trained the model, "+mend, s.SeenRows, s.Rows)
 	}
 }
 

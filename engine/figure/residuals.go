@@ -37,7 +37,7 @@ func (r scoredRows) residuals() *residuals {
 }
 
 func (r scoredRows) residualsPicture() (*Picture, error) {
-	const side = 300
+	const side = 360
 	all := r.residuals()
 	if all.sums.Rows() == 0 {
 		return nil, errors.New("the rows have no targets to compare with: name their column with " + option.Target)

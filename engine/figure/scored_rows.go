@@ -109,7 +109,7 @@ func (r scoredRows) named(rows int) string { return counted(rows, "row") + " of 
 
 // shareChart has two axes from 0 to 1.
 func shareChart(across, up string) chart {
-	const side = 340
+	const side = 380
 	shares := span{0, 1}.widened(0.02)
 	return chart{axis{across, shares, side, 0}, axis{up, shares, side, 0}}
 }
