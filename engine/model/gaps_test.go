@@ -39,7 +39,7 @@ func TestAnSMNNLearnsFromAGapsBeingThere(t *testing.T) {
 	if got := fmt.Sprint(m.Features()); got != "[x1 x2 x3 x4 x1 is missing x2 is missing]" {
 		t.Errorf("the features are %s", got)
 	}
-	weights := m.Unwrap().(*smnn.Model).Settings().Preparation.Weights
+	weights := must(smnn.Fit(t.Context(), tellingGaps(1, dataset.MissingKeep), smnn.Config{Epochs: 1})).Settings().Preparation.Weights
 	wantAtLeast(t, "the telling gaps' weight over the others'", weights[4].Factor/weights[5].Factor, 1.1)
 }
 

@@ -79,8 +79,8 @@ func TestAStreamedFitIsTheSameOnAnyRanksAndAsAccurate(t *testing.T) {
 	}
 	whole := must(smnn.Fit(t.Context(), data, config))
 	got, want := must(streamed.Evaluate(t.Context(), unseen, nil)), must(whole.Evaluate(t.Context(), unseen, nil))
-	if bytes.Equal(fileOf(streamed), fileOf(whole)) || streamed.TrainingScores().Rows != manyRows {
-		t.Errorf("want a streamed fit of all the rows, and got one of %d", streamed.TrainingScores().Rows)
+	if bytes.Equal(fileOf(streamed), fileOf(whole)) || streamed.TrainingRows() != manyRows {
+		t.Errorf("want a streamed fit of all the rows, and got one of %d", streamed.TrainingRows())
 	}
 	if !near(got.Accuracy, want.Accuracy, 0.01) || !near(*got.LogLoss, *want.LogLoss, 0.02) {
 		t.Errorf("streamed: %g and %g; in memory: %g and %g", got.Accuracy, *got.LogLoss, want.Accuracy, *want.LogLoss)

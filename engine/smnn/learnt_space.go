@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/internal/quantile"
 	"github.com/topolearn/topolearn/engine/smnn/internal/cloud"
 	"github.com/topolearn/topolearn/engine/smnn/internal/dense"
@@ -120,6 +121,8 @@ func learnSpace(ctx context.Context, c *Config, rows *pointSet) (l *learnt, err 
 	if err != nil {
 		return nil, err
 	}
+	// Any other scale would say that the space is not to be learnt.
+	c.Preparation.Scale = dataset.ScaleAuto
 	c.noticef("space: learnt from the rows' answers; " + option.Scale + " standard does without")
 	l.reshaped, err = newPointSet(ctx, pipeline, rows.data, c.threads())
 	return l, err

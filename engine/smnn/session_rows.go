@@ -18,6 +18,8 @@ type sessionRows struct {
 	without    *located
 	teachesOwn teaching
 	folds      folds
+	// foldEpochs train the weights without each fold.
+	foldEpochs int
 
 	spec backend.SimplicialSpec
 	// batches are those of all the rows.
@@ -43,10 +45,17 @@ func newSessionRows(t *training, without *located, teachesOwn teaching, f folds)
 	if t.model.Regresses() {
 		s.spec.Loss = backend.SquaredError
 	}
+	// Where each of many rows is a vertex, the starting weights answer nearly as the
+	// trained ones do, and have seen no row but their own.
+	if t.Method != Local || t.support != t.rows || t.rows.size() < largeTable || t.model.Regresses() {
+		s.foldEpochs = max(0, t.Epochs)
+	}
 	shuffled := s.shuffled()
 	if t.Epochs != NoEpochs {
 		s.spec.BatchStarts = []int{0}
 		s.batches = s.addBatches(shuffled)
+	}
+	if s.foldEpochs > 0 {
 		for fold := range s.tries {
 			others := slices.DeleteFunc(slices.Clone(shuffled), func(m member) bool { return f.of[s.rowOf(m)] == fold })
 			s.tries[fold].batches = s.addBatches(others)
@@ -129,7 +138,7 @@ func (s *sessionRows) score(ctx context.Context, session backend.SimplicialSessi
 	logits := vector.NewRows(s.spec.Coordinates.Rows(), m.outputs())
 	for fold, try := range s.tries {
 		err := session.SetWeights(s.startWithout(fold, start))
-		for epoch := 0; epoch < s.Epochs && err == nil; epoch++ {
+		for epoch := 0; epoch < s.foldEpochs && err == nil; epoch++ {
 			_, err = session.Step(ctx, try.batches, s.Rate.At(epoch, s.Epochs))
 		}
 		if err != nil {
@@ -155,7 +164,7 @@ func (s *sessionRows) startWithout(fold int, start []float64) []float64 {
 	if m.Regresses() {
 		blank = weights.Mean()
 	}
-	passesOn := s.Method == Local && s.Epochs != NoEpochs
+	passesOn := s.Method == Local && s.foldEpochs > 0
 	done := map[int]bool{}
 	for _, held := range s.tries[fold].held {
 		vertex := s.own[held.point]

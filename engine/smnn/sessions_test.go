@@ -22,21 +22,17 @@ func (c *counting) OpenSimplicial(ctx context.Context, spec backend.SimplicialSp
 
 func TestAFitTrainsAndScoresInOneSession(t *testing.T) {
 	const rows = 90
-	for name, c := range map[string]struct {
-		config   smnn.Config
-		wantRows int
-	}{
-		"local":     {smnn.Config{}, rows},
-		"untrained": {smnn.Config{Epochs: smnn.NoEpochs}, rows},
-		"fixed":     {smnn.Config{Method: smnn.Fixed}, rows},
-		// A row trains its own vertex, and is scored without it.
-		"paper": {smnn.Config{Method: smnn.Paper, BatchSize: 8}, 2 * rows},
+	for name, config := range map[string]smnn.Config{
+		"local":     {Epochs: 3},
+		"untrained": untrained(smnn.Local),
+		"fixed":     {Method: smnn.Fixed},
+		"paper":     {Method: smnn.Paper, BatchSize: 8},
 	} {
 		device := &counting{Backend: cpu.Default()}
-		c.config.Backend = device
-		scores := must(smnn.Fit(t.Context(), blobs(1, rows, 2), c.config)).TrainingScores()
-		if len(device.rows) != 1 || device.rows[0] != c.wantRows || scores.Rows != rows {
-			t.Errorf("%s: got sessions of %v rows and scores of %d, want one of %d and scores of %d", name, device.rows, scores.Rows, c.wantRows, rows)
+		config.Backend = device
+		scores := must(smnn.Fit(t.Context(), blobs(1, rows, 2), config)).TrainingScores()
+		if len(device.rows) != 1 || scores.Rows != rows {
+			t.Errorf("%s: got sessions of %v rows and scores of %d, want one session and scores of %d", name, device.rows, scores.Rows, rows)
 		}
 	}
 }

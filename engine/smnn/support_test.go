@@ -76,7 +76,7 @@ func TestASupportOfOnePointAnswers(t *testing.T) {
 // Only the first two of twelve columns tell the classes apart.
 func TestLearntWeightsFavourTheColumnsThatMatter(t *testing.T) {
 	data, fresh := blobs(1, 600, 12), blobs(2, 1500, 12)
-	learnt := must(smnn.Fit(t.Context(), data, smnn.Config{}))
+	learnt := must(smnn.Fit(t.Context(), data, smnn.Config{Epochs: 20}))
 	plain := must(smnn.Fit(t.Context(), data, smnn.Config{Preparation: dataset.Preparation{Scale: dataset.ScaleStandard}}))
 	var factors []float64
 	for _, weight := range learnt.Settings().Preparation.Weights {
