@@ -99,8 +99,10 @@ func (e smnnExplanation) describeReasons(p *page) {
 	// ending is that of the verb: "s" for one column.
 	moves := func(effect float64, ending string) string {
 		switch amount := size(math.Abs(effect)); {
-		case amount == size(0):
+		case amount == size(0) && math.Abs(effect) < 1e-9:
 			return "make" + ending + " no difference"
+		case amount == size(0):
+			return "move" + ending + " it by under 0.1 points"
 		case effect < 0:
 			return "lower" + ending + " it by " + amount
 		default:

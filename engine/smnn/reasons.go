@@ -97,8 +97,12 @@ func (m *Model) Reasons(ctx context.Context, data *dataset.Dataset, options Reas
 func (m *Model) defaultSamples() int {
 	const usual, work, solving = 8192, 2e9, 2000
 	features := float64(m.vertices.points.Width)
-	// In a few features a tree finds the vertices, however many they are.
-	if features <= 11 {
+	switch {
+	case m.description.Settings.Method != Local && features > 9:
+		// The walk to a simplex is slow in so many.
+		return QuickSamples
+	case features <= 11:
+		// A tree finds the vertices, however many they are.
 		return usual
 	}
 	return int(max(QuickSamples, min(usual, work/(features*float64(m.Vertices()+solving)))))
