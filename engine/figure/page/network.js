@@ -89,9 +89,7 @@ function showAnswer() {
 const option = (answer) => new Option(`${answer.name}: ${wording(answer).option(answer)}`, page.answers.indexOf(answer));
 
 if (page.answers) {
-  for (const [label, answers] of Map.groupBy(page.answers, (answer) =>
-    answer.wrong ? wording(answer).mistakes : "Answers, the least sure first",
-  )) {
+  for (const [label, answers] of Map.groupBy(page.answers, (answer) => (answer.wrong ? wording(answer).mistakes : "Answers, the least sure first"))) {
     byId("rows").append(element("optgroup", { label }, answers.map(option)));
   }
   byId("rows").addEventListener("change", showAnswer);
