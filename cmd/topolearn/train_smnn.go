@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -26,6 +28,8 @@ type smnnTrainer struct {
 	*app
 	config      smnn.Config
 	supportFile string
+	// classes are those of all the training rows.
+	classes []string
 }
 
 func (a *app) trainSMNNCommand() *cobra.Command {
@@ -147,6 +151,7 @@ func (s *smnnTrainer) categorical() (columns []string) {
 }
 
 func (s *smnnTrainer) readInputs(schema dataset.Schema) (err error) {
+	s.classes = schema.Classes
 	if s.supportFile == "" {
 		return nil
 	}
@@ -196,5 +201,12 @@ func (s *smnnTrainer) fitFold(ctx context.Context, data *dataset.Large, device b
 	config.Backend = device
 	config.Notice, config.Progress = nil, nil
 	config.Checkpoint, config.Resume = "", ""
+	// All the rows of a rare class may be in the fold that is left out.
+	config.ClassWeights = maps.Clone(config.ClassWeights)
+	for _, class := range s.classes {
+		if !slices.Contains(data.Outline().Classes(), class) {
+			delete(config.ClassWeights, class)
+		}
+	}
 	return smnn.FitLarge(ctx, data, config)
 }
