@@ -197,6 +197,7 @@ func poolRare(column *dataset.Column, whole *spelling.Vocabulary, notices *input
 	notices.Noticef("column %s keeps its %d commonest values, and the others are pooled as %s; to keep them all, list it in "+option.Categorical,
 		quote.List(column.Name), len(kept), quote.List(dataset.OtherCategory))
 	slices.SortFunc(kept, spelling.Compare)
-	column.Categories = append(kept, dataset.OtherCategory)
+	kept = append(kept, dataset.OtherCategory)
+	column.Categories = kept
 	column.Pooled = true
 }
