@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"hash/crc32"
+	"slices"
 
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/internal/checkpoint"
@@ -57,7 +58,7 @@ func (l *epochLoop) run(epoch func(rate float64) (float64, error), fetch func() 
 			if err := fetch(); err != nil {
 				return err
 			}
-			weights := map[string]modelfile.Tensor{"weights": modelfile.Vector(l.model.weights)}
+			weights := map[string]modelfile.Tensor{"weights": modelfile.Vector(slices.Clone(l.model.weights))}
 			if err := l.keeper.Keep(fmt.Sprintf("epoch %d of %d", done, max(0, epochs)), *history, weights); err != nil {
 				return err
 			}

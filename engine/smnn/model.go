@@ -57,7 +57,7 @@ func (m *Model) start(device backend.Backend) {
 	m.rowOrder = sync.OnceValue(m.vertices.inRowOrder)
 	m.checksum = sync.OnceValue(func() string {
 		// Only a number that is not finite could fail, and a model has none.
-		_, checksum, _ := m.encode()
+		checksum, _ := m.contents().Checksum()
 		return checksum
 	})
 }

@@ -56,7 +56,7 @@ func (d *description) ranked(r remoteness) float64 {
 	return r.Residual
 }
 
-func (m *Model) encode() (file []byte, checksum string, err error) {
+func (m *Model) contents() modelfile.Contents {
 	v, d := &m.vertices, m.description
 	d.IDs = v.ids
 	d.Files = v.files
@@ -80,7 +80,7 @@ func (m *Model) encode() (file []byte, checksum string, err error) {
 	} else {
 		tensors["values"] = modelfile.Matrix(v.floats, v.width())
 	}
-	return modelfile.Encode(kind, d, tensors)
+	return modelfile.Contents{Kind: kind, Description: d, Tensors: tensors}
 }
 
 func converted[To, From int64 | uint64](from []From) []To {
@@ -92,14 +92,7 @@ func converted[To, From int64 | uint64](from []From) []To {
 }
 
 // WriteTo writes the model, with its support's rows, as a safetensors file.
-func (m *Model) WriteTo(w io.Writer) (int64, error) {
-	file, _, err := m.encode()
-	if err != nil {
-		return 0, err
-	}
-	n, err := w.Write(file)
-	return int64(n), err
-}
+func (m *Model) WriteTo(w io.Writer) (int64, error) { return m.contents().WriteTo(w) }
 
 // Save writes the model to a file, whole or not at all.
 func (m *Model) Save(path string) error { return modelfile.Save(path, m) }

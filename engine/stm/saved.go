@@ -44,7 +44,7 @@ func (d description) FormatVersion() int {
 	return d.Pipeline.FormatVersion()
 }
 
-func (m *Model) encode() (file []byte, checksum string, err error) {
+func (m *Model) contents() modelfile.Contents {
 	tensors := map[string]modelfile.Tensor{
 		"prototypes":     modelfile.Matrix(m.prototypes, m.space.Width()),
 		"centre":         modelfile.Vector(m.space.Centre),
@@ -61,13 +61,13 @@ func (m *Model) encode() (file []byte, checksum string, err error) {
 	if m.refinedLabels != nil {
 		tensors["refined_labels"] = modelfile.Vector(m.refinedLabels)
 	}
-	return modelfile.Encode(string(m.description.Settings.Kind), m.description, tensors)
+	return modelfile.Contents{Kind: string(m.description.Settings.Kind), Description: m.description, Tensors: tensors}
 }
 
 // seal finishes a model that was just made or changed.
 func (m *Model) seal() (err error) {
 	m.start()
-	_, m.checksum, err = m.encode()
+	m.checksum, err = m.contents().Checksum()
 	return err
 }
 
@@ -79,14 +79,7 @@ func (m *Model) start() {
 }
 
 // WriteTo writes the model as a safetensors file.
-func (m *Model) WriteTo(w io.Writer) (int64, error) {
-	file, _, err := m.encode()
-	if err != nil {
-		return 0, err
-	}
-	n, err := w.Write(file)
-	return int64(n), err
-}
+func (m *Model) WriteTo(w io.Writer) (int64, error) { return m.contents().WriteTo(w) }
 
 // Save writes the model to a file, whole or not at all.
 func (m *Model) Save(path string) error { return modelfile.Save(path, m) }

@@ -31,15 +31,14 @@ func KindOf(path string) (string, error) {
 
 // ReadKind is KindOf for a stream, of which it takes the header and a little more.
 func ReadKind(r io.Reader) (string, error) {
-	// Eight bytes give the header's length.
-	var opening [9]byte
-	if _, err := io.ReadFull(r, opening[:]); err != nil || string(opening[4:]) != "\x00\x00\x00\x00{" {
+	opening, err := readOpening(r)
+	if err != nil {
 		return "", ErrNotModel
 	}
 	var header struct {
 		Metadata struct{ Format, Kind string } `json:"__metadata__"`
 	}
-	err := json.NewDecoder(io.MultiReader(bytes.NewReader(opening[8:]), io.LimitReader(r, math.MaxUint32))).Decode(&header)
+	err = json.NewDecoder(io.MultiReader(bytes.NewReader(opening[8:]), io.LimitReader(r, math.MaxUint32))).Decode(&header)
 	if err != nil || header.Metadata.Format != formatName {
 		return "", ErrNotModel
 	}

@@ -51,11 +51,12 @@ func FuzzMapDescription(f *testing.F) {
 	description, tensors := savedMap(f)
 	f.Add(description)
 	f.Fuzz(func(t *testing.T, altered string) {
-		file, _, err := modelfile.Encode("stm", json.RawMessage(altered), tensors)
-		if err != nil {
+		var file bytes.Buffer
+		contents := modelfile.Contents{Kind: "stm", Description: json.RawMessage(altered), Tensors: tensors}
+		if _, err := contents.WriteTo(&file); err != nil {
 			return
 		}
-		model, err := stm.Read(bytes.NewReader(file))
+		model, err := stm.Read(&file)
 		if err != nil {
 			if altered == description {
 				t.Fatal(err)

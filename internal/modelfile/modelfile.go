@@ -3,11 +3,9 @@
 package modelfile
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -31,98 +29,61 @@ const formatName = "topolearn"
 // The checksum is the SHA-256 of the file with this in its place.
 var blankChecksum = strings.Repeat("0", 2*sha256.Size)
 
-// ErrNotModel is what Decode says of any other kind of file.
-var ErrNotModel = errors.New("this is not a topolearn model: give the file that train wrote with -o, before any data")
-
-// File is a decoded model file whose checksum holds.
-type File struct {
-	// Kind is the model's kind, as train names it.
-	Kind     string
-	Checksum string
-
-	description string
-	tensors     safetensors.SafeTensors
+// Contents is a model file that is not yet written.
+type Contents struct {
+	Kind string
+	// Description is saved as JSON.
+	Description any
+	Tensors     map[string]Tensor
 }
 
-// Encode returns the bytes of a model file, and their checksum.
-func Encode(kind string, description any, tensors map[string]Tensor) (file []byte, checksum string, err error) {
-	text, err := json.Marshal(description)
+// Checksum returns the one that the file will bear.
+func (c Contents) Checksum() (string, error) {
+	metadata, err := c.metadata()
+	return metadata["checksum"], err
+}
+
+// WriteTo writes the file, with no copy of its tensors.
+func (c Contents) WriteTo(w io.Writer) (int64, error) {
+	metadata, err := c.metadata()
 	if err != nil {
-		return nil, "", err
+		return 0, err
+	}
+	counted := &countingWriter{Writer: w}
+	err = safetensors.SerializeToWriter(c.Tensors, metadata, counted)
+	return counted.written, err
+}
+
+func (c Contents) metadata() (map[string]string, error) {
+	text, err := json.Marshal(c.Description)
+	if err != nil {
+		return nil, err
 	}
 	version := 1
-	if versioned, ok := description.(Versioned); ok {
+	if versioned, ok := c.Description.(Versioned); ok {
 		version = versioned.FormatVersion()
 	}
-	file, err = safetensors.Serialize(tensors, map[string]string{
+	metadata := map[string]string{
 		"format": formatName, "version": strconv.Itoa(version), "checksum": blankChecksum,
-		"kind": kind, "model": string(text),
-	})
-	if err != nil {
-		return nil, "", err
+		"kind": c.Kind, "model": string(text),
 	}
-	checksum = checksumOf(file)
-	copy(checksumField(file, blankChecksum), checksum)
-	return file, checksum, nil
-}
-
-func checksumOf(file []byte) string {
-	sum := sha256.Sum256(file)
-	return hex.EncodeToString(sum[:])
-}
-
-// checksumField finds the checksum in the file. Users' text cannot be taken
-// for it, because the quotes within the description are escaped.
-func checksumField(file []byte, checksum string) []byte {
-	const key = `"checksum":"`
-	at := bytes.Index(file, []byte(key+checksum))
-	if at < 0 {
-		return nil
-	}
-	return file[at+len(key):][:len(checksum)]
-}
-
-// Decode reads a model file and checks its version and checksum.
-func Decode(r io.Reader) (*File, error) {
-	// A header's length, then its opening brace: refuse other files before reading on.
-	var whole bytes.Buffer
-	if _, err := io.CopyN(&whole, r, 9); err != nil && !errors.Is(err, io.EOF) {
+	hash := sha256.New()
+	if err := safetensors.SerializeToWriter(c.Tensors, metadata, hash); err != nil {
 		return nil, err
 	}
-	if !bytes.HasSuffix(whole.Bytes(), []byte("\x00\x00\x00\x00{")) {
-		return nil, ErrNotModel
-	}
-	if _, err := whole.ReadFrom(r); err != nil {
-		return nil, err
-	}
-	file := whole.Bytes()
-	damaged := errors.New("the model is cut short or altered: copy it again, or train it again")
-	_, header, err := safetensors.ReadMetadata(file)
-	if err != nil {
-		return nil, damaged
-	}
-	metadata := header.Metadata()
-	if metadata["format"] != formatName {
-		return nil, ErrNotModel
-	}
-	version, err := strconv.Atoi(metadata["version"])
-	if err == nil && version > Version {
-		return nil, fmt.Errorf("the model has format version %d and this topolearn reads up to %d: use a newer one", version, Version)
-	}
-	copy(checksumField(file, metadata["checksum"]), blankChecksum)
-	if checksumOf(file) != metadata["checksum"] {
-		return nil, damaged
-	}
-	tensors, err := safetensors.Deserialize(file)
-	if err != nil {
-		return nil, damaged
-	}
-	return &File{Kind: metadata["kind"], Checksum: metadata["checksum"], description: metadata["model"], tensors: tensors}, nil
+	metadata["checksum"] = hex.EncodeToString(hash.Sum(nil))
+	return metadata, nil
 }
 
-// Describe decodes the description that Encode was given.
-func (f *File) Describe(description any) error {
-	return json.Unmarshal([]byte(f.description), description)
+type countingWriter struct {
+	io.Writer
+	written int64
+}
+
+func (w *countingWriter) Write(data []byte) (int, error) {
+	n, err := w.Writer.Write(data)
+	w.written += int64(n)
+	return n, err
 }
 
 // Load opens a path for a model package's Read, and names it in any error.

@@ -3,6 +3,7 @@ package modelfile_test
 import (
 	"bytes"
 	"crypto/sha256"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"maps"
@@ -12,6 +13,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/topolearn/topolearn/internal/enginetest"
 	"github.com/topolearn/topolearn/internal/modelfile"
 )
 
@@ -20,14 +22,17 @@ var description = map[string]string{"checksum": strings.Repeat("0", 64)}
 
 func encoded(t testing.TB) (file []byte, checksum string) {
 	t.Helper()
-	file, checksum, err := modelfile.Encode("som", description, map[string]modelfile.Tensor{
+	contents := modelfile.Contents{Kind: "som", Description: description, Tensors: map[string]modelfile.Tensor{
 		"prototypes": modelfile.Matrix([]float32{1, 2, 3, 4}, 2), "hits": modelfile.Vector([]int64{5, 6}),
 		"spoilt": modelfile.Vector([]float64{math.NaN()}),
-	})
-	if err != nil {
-		t.Fatal(err)
+	}}
+	var written bytes.Buffer
+	size, writeErr := contents.WriteTo(&written)
+	checksum, err := contents.Checksum()
+	if err := errors.Join(writeErr, err); err != nil || size != int64(written.Len()) {
+		t.Fatalf("counted %d of %d bytes: %v", size, written.Len(), err)
 	}
-	return file, checksum
+	return written.Bytes(), checksum
 }
 
 // resealed gives an altered file the checksum of its new contents.
@@ -97,6 +102,39 @@ func TestRefusalsNameTheCause(t *testing.T) {
 		if _, err := modelfile.Decode(strings.NewReader(given)); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
+	}
+}
+
+func TestSavingCopiesNoTensorAndLoadingMakesOneCopy(t *testing.T) {
+	const size = 16 << 20
+	contents := modelfile.Contents{Tensors: map[string]modelfile.Tensor{"points": modelfile.Vector(make([]float64, size/8))}}
+	file := bytes.NewBuffer(make([]byte, 0, 2*size))
+	saving := enginetest.Allocated(func() {
+		if _, err := contents.WriteTo(file); err != nil {
+			t.Fatal(err)
+		}
+	})
+	loading := enginetest.Allocated(func() {
+		decoded, err := modelfile.Decode(file)
+		if err == nil {
+			_, err = modelfile.Values[float64](decoded, "points", size/8)
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+	})
+	if saving > size/100 || loading > size*11/10 {
+		t.Errorf("for %d bytes, saving allocated %d and loading %d", size, saving, loading)
+	}
+}
+
+func TestASizeThatAFileOnlyClaimsIsNotAllocated(t *testing.T) {
+	const header = `{"__metadata__":{"format":"topolearn"},"a":{"dtype":"U8","shape":[1000000000000],"data_offsets":[0,1000000000000]}}`
+	file := append(binary.LittleEndian.AppendUint64(nil, uint64(len(header))), header...)
+	var err error
+	allocated := enginetest.Allocated(func() { _, err = modelfile.Decode(bytes.NewReader(file)) })
+	if !strings.Contains(fmt.Sprint(err), "cut short") || allocated > 2<<20 {
+		t.Errorf("got %v after allocating %d bytes", err, allocated)
 	}
 }
 

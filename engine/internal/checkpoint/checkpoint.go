@@ -127,10 +127,7 @@ func (k *Keeper) write() error {
 	began := time.Now()
 	tensors := k.unwritten
 	k.unwritten = nil
-	file, _, err := modelfile.Encode(modelfile.CheckpointKind, k.description, tensors)
-	if err == nil {
-		err = modelfile.Save(k.path, bytes.NewReader(file))
-	}
+	err := modelfile.Save(k.path, modelfile.Contents{Kind: modelfile.CheckpointKind, Description: k.description, Tensors: tensors})
 	k.due = time.Now().Add(restFactor * time.Since(began))
 	if err != nil {
 		k.Stage = ""
