@@ -10,8 +10,12 @@ import (
 	"github.com/topolearn/topolearn/engine/smnn/internal/locality"
 	"github.com/topolearn/topolearn/engine/smnn/internal/vector"
 	"github.com/topolearn/topolearn/engine/smnn/internal/walk"
+	"github.com/topolearn/topolearn/internal/buffer"
 	"github.com/topolearn/topolearn/internal/parallel"
 )
+
+// A task of locating takes at least leastTaskRows, and otherwise at most valuesPerTask.
+const leastTaskRows, valuesPerTask = cloud.RulerRows, 1 << 20
 
 // A locator is a method's rule for coordinates, on one goroutine. It sets
 // faces[i] to those of row i, leaving the vertex skips[i] out unless that is -1.
@@ -36,7 +40,12 @@ func newGeometry(points vector.Rows, itinerary func(vector.Rows) []int, newLocat
 
 // localGeometry takes the cloud of the points.
 func localGeometry(points vector.Rows, c *cloud.Cloud, lambda float64) *geometry {
-	return newGeometry(points, c.Itinerary, func() locator { return locality.NewSolver(c, lambda) })
+	return newGeometry(points, c.Itinerary, func() locator {
+		if c.Wide() {
+			return locality.NewSpanSolver(c, lambda)
+		}
+		return locality.NewSolver(c, lambda)
+	})
 }
 
 // walkGeometry takes the complex of the points.
@@ -50,7 +59,18 @@ type finder struct {
 	points     vector.Rows
 	faces      []cloud.Face
 	noSkips    []int32
+	gathered   []float64
 	miss, edge []float64
+}
+
+// gather is Rows.Gather into the finder's own memory.
+func (f *finder) gather(rows vector.Rows, indices []int) vector.Rows {
+	f.gathered = buffer.Resized(f.gathered, len(indices)*rows.Width)
+	gathered := vector.Rows{Values: f.gathered, Width: rows.Width}
+	for at, i := range indices {
+		copy(gathered.At(at), rows.At(i))
+	}
+	return gathered
 }
 
 // find returns each row's face, largest coordinate first. skips may be nil.
@@ -137,6 +157,8 @@ type search struct {
 	// skips, if set, holds a vertex to leave out for each row, or -1.
 	skips   []int32
 	threads int
+	// facesOnly leaves each remoteness at zero, which saves most of the time on wide rows.
+	facesOnly bool
 	// progress, if set, is told the rows done so far, on the caller's goroutine.
 	progress func(done int)
 }
@@ -144,7 +166,7 @@ type search struct {
 func (g *geometry) locate(ctx context.Context, s search) (*located, error) {
 	count := s.rows.Len()
 	order := g.itinerary(s.rows)
-	size := max(32, min(count/(4*s.threads), 1024))
+	size := max(leastTaskRows, min(count/(4*s.threads), rowsPerTask, valuesPerTask/s.rows.Width))
 	results := make([]*located, (count+size-1)/size)
 	var done, entries atomic.Int64
 	err := parallel.Blocks(ctx, s.threads, count, size, func(worker, first, end int) {
@@ -156,10 +178,14 @@ func (g *geometry) locate(ctx context.Context, s search) (*located, error) {
 				skips = append(skips, s.skips[i])
 			}
 		}
-		rows := s.rows.Gather(order[first:end])
+		rows := f.gather(s.rows, order[first:end])
 		result := newLocated(end-first, (end-first)*min(s.rows.Width+1, 12))
 		for k, face := range f.find(rows, skips) {
-			result.add(face, f.remoteness(face, rows.At(k)))
+			var r remoteness
+			if !s.facesOnly {
+				r = f.remoteness(face, rows.At(k))
+			}
+			result.add(face, r)
 		}
 		results[first/size] = result
 		entries.Add(int64(len(result.Values)))

@@ -105,11 +105,13 @@ func newPointSet(ctx context.Context, pipeline *prepare.Pipeline, data *dataset.
 		}
 		return compare(a[0], b[0])
 	})
-	s.points, s.keys = vector.NewRows(len(s.members), features.Width), make([]uint64, len(s.members))
+	firsts := make([]int, len(s.members))
+	s.keys = make([]uint64, len(s.members))
 	for p, members := range s.members {
-		copy(s.points.At(p), features.At(members[0]))
+		firsts[p] = members[0]
 		s.keys[p] = keys[members[0]]
 	}
+	s.points = features.Select(firsts)
 	return s, nil
 }
 

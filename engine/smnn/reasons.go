@@ -140,7 +140,7 @@ func (r *reasoner) predict(ctx context.Context, rows vector.Rows) ([]Prediction,
 	if err != nil {
 		return nil, err
 	}
-	found, err := r.geometry.locate(ctx, search{rows: features, threads: r.threads})
+	found, err := r.geometry.locate(ctx, search{rows: features, threads: r.threads, facesOnly: true})
 	if err != nil {
 		return nil, err
 	}

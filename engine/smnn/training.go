@@ -72,7 +72,9 @@ func (t *training) chooseLocality(ctx context.Context) error {
 		if t.rows.size() < fewestToTune {
 			break
 		}
-		without, err := localGeometry(m.vertices.points, m.cloud(m.kernels), lambda).locate(ctx, t.firstPoints(localityTrialPoints))
+		tried := t.firstPoints(localityTrialPoints)
+		tried.facesOnly = true
+		without, err := localGeometry(m.vertices.points, m.cloud(m.kernels), lambda).locate(ctx, tried)
 		if err != nil {
 			return err
 		}

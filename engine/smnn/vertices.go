@@ -114,6 +114,7 @@ func (v *vertices) keepAsBytes(support *pointSet, rows []int) bool {
 }
 
 func (v *vertices) keepAsFloats(support *pointSet, rows []int) {
+	v.floats = make([]float64, 0, len(rows)*len(support.data.Schema().Columns))
 	var row []float64
 	for _, i := range rows {
 		row = support.data.Row(row, i)

@@ -9,6 +9,8 @@ package cloud
 import (
 	"math"
 	"slices"
+	"sync"
+	"sync/atomic"
 
 	"github.com/topolearn/topolearn/engine/smnn/internal/vector"
 	"github.com/topolearn/topolearn/internal/simd"
@@ -42,7 +44,7 @@ func (f Face) Sort() {
 	}
 }
 
-// Cloud never changes, so goroutines may share it.
+// Cloud may be shared by goroutines.
 type Cloud struct {
 	// Points are centred, and scaled by a power of two to lie within ±1.
 	Points vector.Rows
@@ -53,8 +55,11 @@ type Cloud struct {
 	origin   []float64
 	exponent int
 	tree     *tree
-	// panels is nil where the tree is the faster search.
-	panels *panels
+
+	// These are made when first needed. panels gives nil where the tree is the faster search.
+	panels  func() *panels
+	norms   func() []float64
+	between func() []atomic.Pointer[[]float64]
 }
 
 // New makes a cloud of one or more points. keys holds a hash for each, which
@@ -73,9 +78,14 @@ func New(points vector.Rows, keys []uint64, tieBreak float64, kernels *simd.Kern
 	for i, key := range keys {
 		c.Lifts[i] *= tieBreak * float64(key<<32>>32) * 0x1p-32
 	}
-	if !treeIsFaster(points.Len(), points.Width) {
-		c.panels = newPanels(c.Points, c.tree, kernels)
-	}
+	c.panels = sync.OnceValue(func() *panels {
+		if treeIsFaster(c.Points.Len(), c.Points.Width) {
+			return nil
+		}
+		return newPanels(c.Points, c.tree, kernels)
+	})
+	c.norms = sync.OnceValue(func() []float64 { return squaredNorms(c.Points) })
+	c.between = sync.OnceValue(func() []atomic.Pointer[[]float64] { return make([]atomic.Pointer[[]float64], c.Points.Len()) })
 	return c
 }
 

@@ -79,7 +79,7 @@ func (s *scan) reach() float64 {
 // scanPanels takes each sheet to the queries that it might serve, a tile of them
 // at a time. First each query sees its nearest sheet, to get a low threshold.
 func (s *Searcher) scanPanels(queries []*Query) {
-	p := s.cloud.panels
+	p := s.panels
 	stride := p.boxes.Stride()
 	s.gaps, s.reaches = buffer.Resized(s.gaps, len(queries)*stride), buffer.Resized(s.reaches, len(queries))
 	s.homes = s.homes[:0]
@@ -149,7 +149,7 @@ func (s *Searcher) visit(sheet sheet, queries []*Query) {
 				}
 			}
 			if len(q.scan.kept) >= q.scan.room {
-				s.cloud.panels.prune(q)
+				s.panels.prune(q)
 			}
 			s.reaches[k] = q.scan.reach()
 		}

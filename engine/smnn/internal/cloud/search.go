@@ -49,6 +49,7 @@ func (q *Query) offer(c *Cloud, i int32) {
 // float64 power, whatever the kernels and whichever queries come together.
 type Searcher struct {
 	cloud             *Cloud
+	panels            *panels
 	locations, scores []float32
 	hits              []int32
 	// gaps holds each query's squared distance to each sheet's box, or NaN for its
@@ -61,11 +62,11 @@ type Searcher struct {
 }
 
 // NewSearcher returns a Searcher with its own scratch space.
-func (c *Cloud) NewSearcher() *Searcher { return &Searcher{cloud: c} }
+func (c *Cloud) NewSearcher() *Searcher { return &Searcher{cloud: c, panels: c.panels()} }
 
 // Batch is how many queries at a time make Search fastest.
 func (s *Searcher) Batch() int {
-	if s.cloud.panels == nil {
+	if s.panels == nil {
 		return 1
 	}
 	return 128
@@ -76,7 +77,7 @@ func (s *Searcher) Search(queries []*Query) {
 	for _, q := range queries {
 		q.best, q.bar = q.best[:0], q.Level
 	}
-	if s.cloud.panels != nil {
+	if s.panels != nil {
 		s.scanPanels(queries)
 		return
 	}

@@ -19,19 +19,23 @@ const (
 // (1976), extended by a linear cost. Its vertices are affinely independent.
 type face struct {
 	locality float64
+	axes     int
 	// size is a typical squared edge. Added to every product of edges it makes
 	// the Gram matrix definite, and where Σl = 1 it changes no answer.
 	size float64
 
 	vertices []int32
 	values   []float64
-	// edges holds u - x for each vertex, and costs the lifted |u - x|².
-	edges vector.Rows
+	// costs holds the lifted |u - x|² of each vertex.
 	costs []float64
 	// gram and its Cholesky factor are lower triangles, row after row.
 	gram, factor []float64
 	// direction, ones and halves are scratch.
 	direction, ones, halves []float64
+}
+
+func newFace(locality float64, axes int) face {
+	return face{locality: max(locality, least), axes: axes}
 }
 
 func triangleRow(triangle []float64, k int) []float64 { return triangle[k*(k+1)/2:][:k+1] }
@@ -45,20 +49,18 @@ func (f *face) reset() {
 	f.vertices = f.vertices[:0]
 	f.values = f.values[:0]
 	f.costs = f.costs[:0]
-	f.edges.Values, f.gram = f.edges.Values[:0], f.gram[:0]
+	f.gram = f.gram[:0]
 }
 
 // enter adds a point and moves to the best coordinates, dropping each vertex
 // whose coordinate reaches 0 on the way. It reports whether the point stayed.
-func (f *face) enter(c *cloud.Cloud, point int32, x []float64) bool {
+// products holds that of its edge u - x with each vertex's, and last with itself.
+func (f *face) enter(point int32, lift float64, products []float64) bool {
 	last := len(f.vertices)
-	f.edges.Values = extended(f.edges.Values, (last+1)*len(x))
-	edge := f.edges.At(last)
-	vector.Subtract(edge, c.Points.At(int(point)), x)
 	f.vertices, f.values = append(f.vertices, point), append(f.values, 0)
-	f.costs = append(f.costs, vector.Dot(edge, edge)+c.Lifts[point])
-	for k := range last + 1 {
-		f.gram = append(f.gram, vector.Dot(edge, f.edges.At(k))+f.size)
+	f.costs = append(f.costs, products[last]+lift)
+	for _, product := range products {
+		f.gram = append(f.gram, product+f.size)
 	}
 	for changed := last; ; {
 		independent := f.factorFrom(changed)
@@ -101,7 +103,7 @@ func (f *face) factorFrom(first int) (independent bool) {
 		copy(row, products)
 		f.forward(row[:k])
 		rest, floor := products[k]-vector.Dot(row[:k], row[:k]), flat*products[k]
-		row[k], independent = math.Sqrt(max(rest, floor)), rest > floor && k <= f.edges.Width
+		row[k], independent = math.Sqrt(max(rest, floor)), rest > floor && k <= f.axes
 	}
 	return independent
 }
@@ -164,21 +166,25 @@ func (f *face) drop(gone int) {
 	f.gram = f.gram[:kept]
 	f.vertices, f.values = slices.Delete(f.vertices, gone, gone+1), slices.Delete(f.values, gone, gone+1)
 	f.costs = slices.Delete(f.costs, gone, gone+1)
-	f.edges.Values = slices.Delete(f.edges.Values, gone*f.edges.Width, (gone+1)*f.edges.Width)
 }
 
-// sphere sets offset to z - x, where z is the centre of a sphere through the
-// vertices. It returns the power that a point needs to lower the objective.
-func (f *face) sphere(offset []float64) (level float64) {
-	clear(offset)
-	for k, value := range f.values {
-		vector.AddScaled(offset, -value/f.locality, f.edges.At(k))
+// level returns the power that a point needs to enter, given the least of the vertices'.
+func (f *face) level(power float64) float64 {
+	return power - float64(margin*(f.size+math.Abs(power)))
+}
+
+// finish gives the coordinates at the true locality.
+func (f *face) finish(result *cloud.Face, locality float64) {
+	if locality < least && len(f.vertices) > 1 {
+		f.settle(locality)
 	}
-	level = math.Inf(1)
-	for k, cost := range f.costs {
-		level = min(level, cost-float64(2*vector.Dot(offset, f.edges.At(k))))
+	result.Reset()
+	total := vector.Sum(f.values)
+	for k, vertex := range f.vertices {
+		if value := f.values[k]; value > 0 {
+			result.Add(vertex, value/total)
+		}
 	}
-	return level - float64(margin*(f.size+math.Abs(level)))
 }
 
 // settle moves towards the minimum at another locality, as far as the face goes.

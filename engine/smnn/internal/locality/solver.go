@@ -17,6 +17,7 @@ import (
 
 	"github.com/topolearn/topolearn/engine/smnn/internal/cloud"
 	"github.com/topolearn/topolearn/engine/smnn/internal/vector"
+	"github.com/topolearn/topolearn/internal/simd"
 )
 
 // TieBreak is the lift that a cloud needs for this package's arithmetic.
@@ -26,26 +27,41 @@ const TieBreak = 1e-7
 // the face at this λ, and the coordinates on that face at the true one.
 const least = 1e-7
 
+const (
+	// mostFound is the most points that one search brings a row.
+	mostFound = 40
+	// candidateRooms is how many searches' points a row keeps as candidates.
+	candidateRooms = 3
+	// candidateBytes caps those of all the rows in hand.
+	candidateBytes = 32 << 20
+)
+
+// mostSteps ends a descent that rounding keeps from settling.
+func mostSteps(dimensions int) int { return 200 + 50*dimensions }
+
 // Solver finds coordinates on one goroutine, and allocates nothing once warm.
 type Solver struct {
 	cloud    *cloud.Cloud
 	searcher *cloud.Searcher
 	locality float64
 	// Several rows are in hand at once, so that they share each pass over the cloud.
+	inHand     int
 	idle, busy []*problem
 	queries    []*cloud.Query
 }
 
 // NewSolver returns a Solver for a locality λ ≥ 0.
 func NewSolver(c *cloud.Cloud, locality float64) *Solver {
-	return &Solver{cloud: c, searcher: c.NewSearcher(), locality: locality}
+	searcher := c.NewSearcher()
+	affordable := candidateBytes / (8 * candidateRooms * mostFound * c.Points.Width)
+	return &Solver{cloud: c, searcher: searcher, locality: locality, inHand: min(searcher.Batch(), max(simd.TileRows, affordable))}
 }
 
 // Locate sets faces[i] to the coordinates of row i, leaving the point skips[i]
 // out unless that is -1. A face is empty only if no point is left.
 func (s *Solver) Locate(faces []cloud.Face, rows vector.Rows, skips []int32) {
 	for next := 0; next < len(faces) || len(s.busy) > 0; {
-		for ; next < len(faces) && len(s.busy) < s.searcher.Batch(); next++ {
+		for ; next < len(faces) && len(s.busy) < s.inHand; next++ {
 			p := s.take()
 			p.begin(&faces[next], rows.At(next), skips[next])
 			s.busy = append(s.busy, p)
@@ -59,7 +75,7 @@ func (s *Solver) Locate(faces []cloud.Face, rows vector.Rows, skips []int32) {
 			if p.improve() {
 				return false
 			}
-			p.finish(s.locality)
+			p.face.finish(p.result, s.locality)
 			s.idle = append(s.idle, p)
 			return true
 		})
@@ -73,11 +89,11 @@ func (s *Solver) take() *problem {
 		return p
 	}
 	width := s.cloud.Points.Width
-	most := min(8+width, 40)
+	most := min(8+width, mostFound)
 	return &problem{
-		cloud: s.cloud, candidates: newCandidates(3*most, width),
+		cloud: s.cloud, candidates: newCandidates(candidateRooms*most, width),
 		query: cloud.Query{From: make([]float64, width), Offset: make([]float64, width), Most: most},
-		face:  face{locality: max(s.locality, least), edges: vector.Rows{Width: width}},
+		face:  newFace(s.locality, width), edges: edges{Rows: vector.Rows{Width: width}},
 	}
 }
 
@@ -88,17 +104,19 @@ type problem struct {
 	query      cloud.Query
 	candidates candidates
 	face       face
-	// stepsLeft ends a descent that rounding keeps from settling.
-	stepsLeft int
+	edges      edges
+	stepsLeft  int
 }
 
 func (p *problem) begin(result *cloud.Face, row []float64, skip int32) {
-	p.result, p.stepsLeft = result, 200+50*len(row)
+	p.result = result
+	p.stepsLeft = mostSteps(len(row))
 	p.cloud.Normalise(p.query.From, row)
 	clear(p.query.Offset)
 	p.query.Level, p.query.Skip = math.Inf(1), skip
 	p.candidates.reset()
 	p.face.reset()
+	p.edges.reset()
 }
 
 // improve takes in the points that the search found, and descends as far as
@@ -117,11 +135,11 @@ func (p *problem) improve() (changed bool) {
 	}
 	entering, _ := q.Point(0)
 	for ; p.stepsLeft > 0; p.stepsLeft-- {
-		if slices.Contains(p.face.vertices, entering) || !p.face.enter(p.cloud, entering, q.From) {
+		if slices.Contains(p.face.vertices, entering) || !p.edges.enter(&p.face, p.cloud, entering, q.From) {
 			break
 		}
 		changed = true
-		q.Level = p.face.sphere(q.Offset)
+		q.Level = p.edges.sphere(&p.face, q.Offset)
 		var power float64
 		entering, power = p.candidates.nearest(p.cloud.Kernels, q.Offset)
 		if !(power <= q.Level) {
@@ -129,17 +147,4 @@ func (p *problem) improve() (changed bool) {
 		}
 	}
 	return changed
-}
-
-func (p *problem) finish(locality float64) {
-	if locality < least && len(p.face.vertices) > 1 {
-		p.face.settle(locality)
-	}
-	p.result.Reset()
-	total := vector.Sum(p.face.values)
-	for k, vertex := range p.face.vertices {
-		if value := p.face.values[k]; value > 0 {
-			p.result.Add(vertex, value/total)
-		}
-	}
 }

@@ -114,6 +114,28 @@ func (r Rows) Gather(rows []int) Rows {
 	return gathered
 }
 
+// Select is Gather for distinct rows of a matrix that is not needed afterwards. If
+// they are most of it, they take its memory.
+func (r Rows) Select(rows []int) Rows {
+	if 2*len(rows) < r.Len() {
+		return r.Gather(rows)
+	}
+	// place says where each row now is, and holder which row each place has.
+	place, holder := make([]int, r.Len()), make([]int, r.Len())
+	for i := range place {
+		place[i], holder[i] = i, i
+	}
+	for at, i := range rows {
+		from, displaced := place[i], holder[at]
+		a, b := r.At(at), r.At(from)
+		for j := range a {
+			a[j], b[j] = b[j], a[j]
+		}
+		place[displaced], holder[from] = from, displaced
+	}
+	return r.Slice(0, len(rows))
+}
+
 // Mean returns the centroid of the rows.
 func (r Rows) Mean() []float64 {
 	mean := make([]float64, r.Width)

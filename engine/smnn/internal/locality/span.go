@@ -1,0 +1,155 @@
+package locality
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/topolearn/topolearn/engine/smnn/internal/cloud"
+	"github.com/topolearn/topolearn/engine/smnn/internal/vector"
+)
+
+// SpanSolver finds a Solver's coordinates on a wide cloud, on one goroutine. It measures
+// a row's distance from every point once, and then needs only distances, since
+//
+//	2·(u - x)·(v - x) = |u - x|² + |v - x|² - |u - v|².
+//
+// So a step costs the same however many axes there are.
+type SpanSolver struct {
+	cloud    *cloud.Cloud
+	ruler    *cloud.Ruler
+	locality float64
+	face     face
+
+	// locations holds the rows in hand, in the cloud's frame, and squares their squared distances from the points.
+	locations, squares vector.Rows
+	// powers holds each point's, as cloud.Query defines it.
+	powers []float64
+	// products and order are scratch.
+	products []float64
+	order    []int32
+}
+
+// NewSpanSolver returns a SpanSolver for a locality λ ≥ 0.
+func NewSpanSolver(c *cloud.Cloud, locality float64) *SpanSolver {
+	return &SpanSolver{
+		cloud: c, ruler: c.NewRuler(), locality: locality, face: newFace(locality, c.Points.Width),
+		locations: vector.Rows{Width: c.Points.Width}, squares: vector.Rows{Width: c.Points.Len()},
+		powers: make([]float64, c.Points.Len()),
+	}
+}
+
+// Locate is as for a Solver.
+func (s *SpanSolver) Locate(faces []cloud.Face, rows vector.Rows, skips []int32) {
+	for first := 0; first < len(faces); first += cloud.RulerRows {
+		end := min(len(faces), first+cloud.RulerRows)
+		s.measure(rows.Slice(first, end), skips[first:end])
+		for i := first; i < end; i++ {
+			s.descend(s.squares.At(i-first), skips[i])
+			s.face.finish(&faces[i], s.locality)
+		}
+	}
+}
+
+func (s *SpanSolver) measure(rows vector.Rows, skips []int32) {
+	s.locations.Values = extended(s.locations.Values, len(rows.Values))
+	s.squares.Values = extended(s.squares.Values, rows.Len()*s.squares.Width)
+	arePoints := true
+	for i, skip := range skips {
+		s.cloud.Normalise(s.locations.At(i), rows.At(i))
+		arePoints = arePoints && skip >= 0 && slices.Equal(s.locations.At(i), s.cloud.Points.At(int(skip)))
+	}
+	if !arePoints {
+		s.ruler.Measure(s.squares, s.locations)
+		return
+	}
+	// Training rows are often the points themselves, whose distances are kept.
+	s.ruler.Learn(skips)
+	for i, point := range skips {
+		copy(s.squares.At(i), s.cloud.Known(point))
+	}
+}
+
+// descend finds the face of a row that has the given squared distances from the points.
+func (s *SpanSolver) descend(squares []float64, skip int32) {
+	s.face.reset()
+	for point, square := range squares {
+		s.powers[point] = square + s.cloud.Lifts[point]
+	}
+	nearest := s.byPower(func(point int32) bool { return point != skip })
+	if len(nearest) == 0 {
+		return
+	}
+	s.face.size = s.powers[nearest[min(len(nearest), mostFound)/2]]
+	entering := nearest[0]
+	for range mostSteps(len(squares)) {
+		if !s.enter(entering, squares) {
+			return
+		}
+		level := s.renewPowers(squares)
+		entering = s.leastBelow(level, skip)
+		if entering < 0 {
+			return
+		}
+	}
+}
+
+// byPower lists some of the points, the least power first. The list lasts until the next call.
+func (s *SpanSolver) byPower(admit func(point int32) bool) []int32 {
+	s.order = s.order[:0]
+	for point := range int32(len(s.powers)) {
+		if admit(point) {
+			s.order = append(s.order, point)
+		}
+	}
+	slices.SortFunc(s.order, func(a, b int32) int { return cmp.Or(cmp.Compare(s.powers[a], s.powers[b]), cmp.Compare(a, b)) })
+	return s.order
+}
+
+func (s *SpanSolver) enter(point int32, squares []float64) (stayed bool) {
+	if s.cloud.Known(point) == nil {
+		// One pass over the cloud also serves the points that are likeliest to enter next.
+		likely := s.byPower(func(other int32) bool { return other != point && s.cloud.Known(other) == nil })
+		s.ruler.Learn(append(likely[:min(len(likely), cloud.RulerRows-1)], point))
+	}
+	between := s.cloud.Known(point)
+	s.products = s.products[:0]
+	for _, vertex := range s.face.vertices {
+		s.products = append(s.products, (squares[point]+squares[vertex]-between[vertex])/2)
+	}
+	s.products = append(s.products, squares[point])
+	return s.face.enter(point, s.cloud.Lifts[point], s.products)
+}
+
+// renewPowers finds them for the face's sphere. It returns the
+// power that a point needs to lower the objective.
+func (s *SpanSolver) renewPowers(squares []float64) float64 {
+	f := &s.face
+	// This is 2·(u - x)·(p - x) for each point u, with p the face's blend.
+	slopes := s.powers
+	copy(slopes, squares)
+	mean := 0.0
+	for k, vertex := range f.vertices {
+		s.cloud.Kernels.AddScaled(slopes, -f.values[k], s.cloud.Known(vertex))
+		mean += float64(f.values[k] * squares[vertex])
+	}
+	for point, square := range squares {
+		s.powers[point] = square + s.cloud.Lifts[point] + (slopes[point]+mean)/f.locality
+	}
+	power := math.Inf(1)
+	for _, vertex := range f.vertices {
+		power = min(power, s.powers[vertex])
+	}
+	return f.level(power)
+}
+
+// leastBelow returns the point of least power, or -1 if none is below the level.
+func (s *SpanSolver) leastBelow(level float64, skip int32) int32 {
+	found := int32(-1)
+	for point, power := range s.powers {
+		if power < level && int32(point) != skip {
+			found, level = int32(point), power
+		}
+	}
+	return found
+}
