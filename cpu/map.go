@@ -10,8 +10,8 @@ import (
 )
 
 const (
-	// gatherRows caps the rows of a batch that are copied side by side at a time.
-	gatherRows = 4096
+	// gatherRows and gatherValues cap what is copied of a batch at a time.
+	gatherRows, gatherValues = 4096, 1 << 22
 	// mostChunkRows caps the rows whose moves wait to be applied.
 	mostChunkRows = 1 << 17
 	// leastSharedValues is the work that is worth waking another goroutine for.
@@ -100,7 +100,8 @@ func (s *mapSession) scan(ctx context.Context, p pass, visit func(*block), finis
 	next := s.Source.Chunk
 	if p.batch != nil {
 		total = len(p.batch)
-		next = func(first int) (backend.Chunk, error) { return s.gather(p.batch[first:min(total, first+gatherRows)]) }
+		most := min(gatherRows, wholeTiles(1+gatherValues/s.Columns))
+		next = func(first int) (backend.Chunk, error) { return s.gather(p.batch[first:min(total, first+most)]) }
 	}
 	chosen, err := s.choose(ctx, p, total)
 	if err != nil {

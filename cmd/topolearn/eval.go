@@ -41,7 +41,7 @@ func (e *evaluating) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	scores, err := m.EvaluateParts(ctx, source.Parts(e.data.maxMemory.partBytes()), nil, device)
+	scores, err := m.EvaluateParts(ctx, e.data.maxMemory.parts(source, m), nil, device)
 	if err != nil {
 		return err
 	}
@@ -51,7 +51,7 @@ func (e *evaluating) run(ctx context.Context, args []string) error {
 	e.noticeTargets(m, scores)
 	e.noticeSeenRows(scores)
 	e.noticeNeverPredicted(m, scores)
-	return e.print(scores, func(p *page) { describeEvaluation(p, scores) })
+	return e.printScores(scores, func(p *page) { describeEvaluation(p, scores) }, &scores)
 }
 
 func (e *evaluating) noticeTargets(m view, s model.Scores) {

@@ -89,7 +89,7 @@ func (e *explaining) run(ctx context.Context, args []string) error {
 		}
 		return e.explain(ctx, m, row)
 	}
-	for part, err := range source.Parts(e.data.maxMemory.partBytes()) {
+	for part, err := range e.data.maxMemory.parts(source, m) {
 		if err == nil {
 			err = e.explain(ctx, m, part)
 		}

@@ -50,3 +50,5 @@ func (m mapView) answers() ([]string, func(rowWriter, model.Prediction)) {
 		}
 	}
 }
+
+func (m mapView) valuesPerRow() int { return len(m.Features()) }

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"io/fs"
+	"iter"
 	"math"
 	"os"
 	"runtime/debug"
@@ -10,6 +11,10 @@ import (
 	"github.com/KimMachineGun/automemlimit/memlimit"
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/pflag"
+
+	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/engine/dataset/read"
+	"github.com/topolearn/topolearn/internal/blocks"
 )
 
 const (
@@ -20,6 +25,9 @@ const (
 	// mostGrowth is far more than rows grow by from a file to memory and training.
 	mostGrowth  = 200
 	leastMemory = 64 << 10
+	// programBytes is the memory of the code, which the garbage collector does not count.
+	programBytes = 24 << 20
+	leastHeap    = 64 << 20
 )
 
 // tighterPacking is how much further than gzip some methods can shrink rows that repeat.
@@ -47,17 +55,20 @@ func (m memoryFlag) partBytes() int {
 	return int(min(m/8, partBytes))
 }
 
+// parts reads a source in parts that stay small when a model answers them.
+func (m memoryFlag) parts(source *read.Source, model view) iter.Seq2[*dataset.Dataset, error] {
+	collectWithin(int64(m))
+	return blocks.Cut(source.Parts(m.partBytes()), model.valuesPerRow())
+}
+
 // forTraining returns the limit of one of so many processes on this machine; 0
 // if none is given and the files are too small to need one.
 func (m memoryFlag) forTraining(files []string, processes int) int64 {
 	if m > 0 {
 		return int64(m)
 	}
-	available, err := memlimit.FromSystem()
-	if container, unlimited := memlimit.FromCgroup(); unlimited == nil && (err != nil || container < available) {
-		available = container
-	}
-	limit, size := int64(memoryShare*float64(available))/int64(processes), int64(0)
+	limit := defaultLimit(processes)
+	size := int64(0)
 	for _, path := range files {
 		file, err := os.Stat(path)
 		if err != nil || path == "-" || !file.Mode().IsRegular() && !file.IsDir() {
@@ -69,6 +80,25 @@ func (m memoryFlag) forTraining(files []string, processes int) int64 {
 		return 0
 	}
 	return limit
+}
+
+func defaultLimit(processes int) int64 {
+	available, err := memlimit.FromSystem()
+	if container, unlimited := memlimit.FromCgroup(); unlimited == nil && (err != nil || container < available) {
+		available = container
+	}
+	return int64(memoryShare*float64(available)) / int64(processes)
+}
+
+// limitIfSwollen gives the default limit to the rows of a small file, if their
+// categories or classes may make them far larger in training than mostGrowth allows for.
+func limitIfSwollen(data *dataset.Large, processes int) {
+	const mostSwelling = 16
+	schema := data.Outline().Schema()
+	if data.Options().MaxMemory == 0 && max(schema.Width(), len(schema.Classes)) > mostSwelling*len(schema.Columns) {
+		data.SetMaxMemory(defaultLimit(processes))
+		collectWithin(data.Options().MaxMemory)
+	}
 }
 
 // storedBytes counts a folder by the files in it.
@@ -91,6 +121,6 @@ func storedBytes(path string, file os.FileInfo) (size int64) {
 // a small one it would do little else.
 func collectWithin(limit int64) {
 	if limit > 0 {
-		debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), max(limit, 128<<20)))
+		debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), max(limit-programBytes, leastHeap)))
 	}
 }

@@ -68,7 +68,7 @@ func (p *predicting) run(ctx context.Context, args []string) error {
 			return writeBestMatches(ctx, w, m, source, device)
 		}
 		open := func(header []string) rowWriter { return p.newRowWriter(w, header) }
-		return p.lines(ctx, m, device).write(source, p.data.maxMemory.partBytes(), open)
+		return p.lines(ctx, m, device).write(source, p.data.maxMemory.parts(source, m), open)
 	})
 }
 

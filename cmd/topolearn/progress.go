@@ -22,7 +22,7 @@ func (b *progressBar) clear() {
 }
 
 // showProgress draws a bar on a terminal, and a new one when a stage begins.
-// From a stage's second call on it adds the speed, at rowsPerStep.
+// From a stage's second call on it adds the speed, at rowsPerStep, unless that is 0.
 func (a *app) showProgress(done, steps, rowsPerStep int, text string) {
 	if !a.quiet && isTerminal(a.log.file) {
 		a.log.drawBar(done, steps, rowsPerStep, text)
@@ -43,13 +43,22 @@ func (l *errorLog) drawBar(done, steps, rowsPerStep int, text string) {
 			progressbar.OptionSetWriter(l.file), progressbar.OptionSetWidth(15), progressbar.OptionClearOnFinish())}
 	case time.Since(l.bar.drawn) < pause:
 		return
-	default:
+	case rowsPerStep > 0:
 		text += fmt.Sprintf(", %.0f rows/s", float64((done-l.bar.done)*rowsPerStep)/time.Since(l.bar.drawn).Seconds())
 	}
 	l.bar.drawn = time.Now()
 	l.bar.done = done
 	l.bar.Describe(harmlessLine(text))
 	_ = l.bar.Set(done)
+}
+
+func (a *app) showStep(step string, done, total int) { a.showProgress(done, total, 0, step) }
+
+// showPass follows a pass through the rows, unless they come as one part.
+func (a *app) showPass(done, rows int) {
+	if done < rows && !a.locating {
+		a.showProgress(done, rows, 1, "going through the rows")
+	}
 }
 
 func (a *app) showEpoch(epoch, epochs, rows int, loss float64) {

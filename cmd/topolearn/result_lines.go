@@ -1,6 +1,7 @@
 package main
 
 import (
+	"iter"
 	"math"
 	"slices"
 
@@ -20,11 +21,11 @@ type resultLines struct {
 // rowResults writes the fields of row i of a part, or nothing if the row was skipped.
 type rowResults func(w rowWriter, i int) (written bool)
 
-// write reads the source in parts. open is given the header, which the first part settles.
-func (l resultLines) write(source *read.Source, partBytes int, open func(header []string) rowWriter) error {
+// write goes through the parts of a source. open is given the header, which the first part settles.
+func (l resultLines) write(source *read.Source, parts iter.Seq2[*dataset.Dataset, error], open func(header []string) rowWriter) error {
 	severalFiles := len(source.Files()) > 1
 	var w rowWriter
-	for part, err := range source.Parts(partBytes) {
+	for part, err := range parts {
 		if err != nil {
 			return err
 		}

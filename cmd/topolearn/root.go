@@ -29,6 +29,8 @@ type app struct {
 	opened  backend.Backend
 	// owesCheckpoint makes a signal wait for training to save its last epoch, however long that takes.
 	owesCheckpoint atomic.Bool
+	// locating says that a pass through the rows has a progress bar of its own.
+	locating bool
 	// job is set under --mpi, where all ranks but the first are quiet.
 	job   *mpi.Job
 	quiet bool

@@ -29,6 +29,8 @@ func (m smnnView) summary() summary {
 	return summary{Kind: m.Kind(), Epochs: len(m.History().Errors), HoldsRows: m.HoldsTrainingRows(), Settings: settings, trainingRows: m.TrainingRows()}
 }
 
+func (m smnnView) valuesPerRow() int { return max(len(m.Features()), len(m.Classes())) }
+
 func (m smnnView) classFields(prefix string) []string {
 	fields := m.Classes()
 	for class, name := range fields {

@@ -75,7 +75,7 @@ func writeBestMatches(ctx context.Context, w io.Writer, m view, source *read.Sou
 	}
 	var winners []somoclu.Winner
 	row := 0
-	for part, err := range source.Parts(partBytes) {
+	for part, err := range memoryFlag(0).parts(source, m) {
 		if err != nil {
 			return err
 		}

@@ -223,6 +223,7 @@ func (m *mapTrainer) heedGrid(declared somoclu.Grid) error {
 
 func (m *mapTrainer) fit(ctx context.Context, data *dataset.Large, device backend.Backend, finished func()) (view, model.Scores, error) {
 	m.config.Backend = device
+	m.config.StepProgress = m.showStep
 	m.config.Progress = func(p stm.Progress) { m.showEpoch(p.Epoch, p.Epochs, data.Len(), p.Error) }
 	fitted, scores, err := stm.FitAndScore(ctx, data, m.config, finished)
 	if m.anchorsFile != "" && errors.Is(err, stm.ErrAnchor) {
@@ -234,7 +235,7 @@ func (m *mapTrainer) fit(ctx context.Context, data *dataset.Large, device backen
 func (m *mapTrainer) fitFold(ctx context.Context, data *dataset.Large, device backend.Backend) (model.Fitted, error) {
 	config := m.config
 	config.Backend = device
-	config.Notice, config.Progress = nil, nil
+	config.Notice, config.Progress, config.StepProgress = nil, nil, nil
 	config.Checkpoint, config.Resume = "", ""
 	return stm.FitLarge(ctx, data, config)
 }

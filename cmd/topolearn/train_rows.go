@@ -49,6 +49,10 @@ func (t *training) load(ctx context.Context, paths []string) (data, held *datase
 	} else if err != nil {
 		return nil, nil, err
 	}
+	if !options.NoFile {
+		limitIfSwollen(data, processes)
+	}
+	data.Watch(t.showPass)
 	if err := data.CheckLabels(ctx); err != nil {
 		data.Close()
 		return nil, nil, err

@@ -177,7 +177,9 @@ func (s *smnnTrainer) readInputs(schema dataset.Schema) (err error) {
 
 func (s *smnnTrainer) fit(ctx context.Context, data *dataset.Large, device backend.Backend, finished func()) (view, model.Scores, error) {
 	s.config.Backend = device
+	s.config.StepProgress = s.showStep
 	s.config.Progress = func(p smnn.Progress) {
+		s.locating = p.Located < p.Rows
 		if p.Epoch > 0 {
 			s.showEpoch(p.Epoch, p.Epochs, data.Len(), p.Error)
 			return
@@ -199,7 +201,7 @@ func (s *smnnTrainer) fit(ctx context.Context, data *dataset.Large, device backe
 func (s *smnnTrainer) fitFold(ctx context.Context, data *dataset.Large, device backend.Backend) (model.Fitted, error) {
 	config := s.config
 	config.Backend = device
-	config.Notice, config.Progress = nil, nil
+	config.Notice, config.Progress, config.StepProgress = nil, nil, nil
 	config.Checkpoint, config.Resume = "", ""
 	// All the rows of a rare class may be in the fold that is left out.
 	config.ClassWeights = maps.Clone(config.ClassWeights)

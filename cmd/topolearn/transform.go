@@ -50,12 +50,13 @@ func (t *transforming) run(ctx context.Context, args []string) error {
 			return rows[i] != nil
 		}, err
 	}}
+	parts := t.data.maxMemory.parts(source, m)
 	return t.output(t.path, func(w io.Writer) error {
 		if extension(t.path) != ".npy" {
-			return lines.write(source, t.data.maxMemory.partBytes(), func(header []string) rowWriter { return t.newRowWriter(w, header) })
+			return lines.write(source, parts, func(header []string) rowWriter { return t.newRowWriter(w, header) })
 		}
 		var array *arrayRows
-		err := lines.write(source, t.data.maxMemory.partBytes(), func(header []string) rowWriter {
+		err := lines.write(source, parts, func(header []string) rowWriter {
 			array = &arrayRows{first: len(header) - len(lines.fields), end: len(header)}
 			return array
 		})

@@ -14,6 +14,8 @@ import (
 type view interface {
 	model.Model
 	summary() summary
+	// valuesPerRow is about the numbers that answering a row takes.
+	valuesPerRow() int
 	// answers returns the fields of predict, and what writes them for a row that was not skipped.
 	answers() (fields []string, write func(rowWriter, model.Prediction))
 	explain(ctx context.Context, data *dataset.Dataset, device backend.Backend) (iter.Seq[explanation], error)

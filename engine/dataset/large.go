@@ -40,6 +40,7 @@ type Large struct {
 	spans   []span
 	// borrowed says that another Large owns the share.
 	borrowed bool
+	watcher  func(done, rows int)
 }
 
 // span is some rows of the share that follow each other in the whole.
@@ -91,6 +92,7 @@ func (l *Large) Whole() *Dataset {
 // error ends the sequence.
 func (l *Large) Parts() iter.Seq2[*Dataset, error] {
 	return func(yield func(*Dataset, error) bool) {
+		done := 0
 		for part, err := range l.share.parts() {
 			if err == nil && l.Whole() == nil {
 				part, err = part.conform(l.outline.schema)
@@ -104,9 +106,23 @@ func (l *Large) Parts() iter.Seq2[*Dataset, error] {
 				if !yield(rows, nil) {
 					return
 				}
+				done += rows.rows
+				if l.watcher != nil {
+					l.watcher(done, l.share.rows)
+				}
 			}
 		}
 	}
+}
+
+// Watch has progress told, after each of Parts, how many of this rank's rows have gone by.
+// Preparing and scoring are such passes. Rows that are then selected from these are watched too.
+func (l *Large) Watch(progress func(done, rows int)) { l.watcher = progress }
+
+// SetMaxMemory sets the limit on training, as if the rows had been loaded under it. They stay where they are.
+func (l *Large) SetMaxMemory(bytes int64) {
+	l.options.MaxMemory = bytes
+	l.share.partBytes = min(l.partBytes(), largestPart)
 }
 
 // conform gives a part the categories and the classes of the whole.

@@ -79,7 +79,7 @@ func newLoader(options LargeOptions) *loader {
 	return l
 }
 
-func (l *loader) partBytes() int { return int((l.options.MaxMemory + 7) / 8) }
+func (l *Large) partBytes() int { return int((l.options.MaxMemory + 7) / 8) }
 
 // note takes in what a part says of the whole, whether or not it is kept.
 func (l *loader) note(part *Dataset) {

@@ -44,6 +44,7 @@ func (l *Large) Select(ctx context.Context, keep func(Row) bool) (*Large, error)
 		return l.borrow(), err
 	}
 	selected := newLoader(l.options)
+	selected.watcher = l.watcher
 	selected.outline = l.outline.withoutRows(false)
 	selected.schema = l.outline.schema
 	selected.bytes = l.outline.Bytes() != nil

@@ -72,13 +72,18 @@ func (s *store) write(part *Dataset) error {
 	return nil
 }
 
-// parts cuts the rows into datasets that share their memory and their classes. It
-// counts so many values for a row.
+// parts is Blocks of about so many bytes. It counts so many values for a row.
 func (d *Dataset) parts(bytes, width int) iter.Seq[*Dataset] {
 	most := d.rows
 	if bytes > 0 {
 		most = max(1, bytes/(8*width+32))
 	}
+	return d.Blocks(most)
+}
+
+// Blocks cuts the rows into datasets of up to so many, which share their memory and their classes.
+func (d *Dataset) Blocks(rows int) iter.Seq[*Dataset] {
+	most := max(1, rows)
 	return func(yield func(*Dataset) bool) {
 		for first := 0; first < d.rows; first += most {
 			if !yield(d.view(first, min(d.rows, first+most))) {

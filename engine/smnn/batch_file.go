@@ -32,7 +32,7 @@ type batchFile struct {
 	extents   [][]extent
 }
 
-// extent is where one write of a batch lies in the file.
+// extent is where one write lies in the file.
 type extent struct {
 	offset int64
 	values int
@@ -60,9 +60,20 @@ func (f *batchFile) add(batch int, e example) error {
 
 func (f *batchFile) flush(batch int) error {
 	values := f.unwritten[batch]
-	f.extents[batch] = append(f.extents[batch], extent{f.Size(), len(values)})
+	written, err := f.put(values)
+	f.extents[batch] = append(f.extents[batch], written)
 	f.unwritten[batch] = values[:0]
-	return f.Append(buffer.Bytes(values))
+	return err
+}
+
+// put writes any values, and get reads them back.
+func (f *batchFile) put(values []float64) (extent, error) {
+	written := extent{f.Size(), len(values)}
+	return written, f.Append(buffer.Bytes(values))
+}
+
+func (f *batchFile) get(dst []float64, from extent) error {
+	return f.Read(buffer.Bytes(dst[:from.values]), from.offset)
 }
 
 // each visits a batch's examples on several threads. An example lasts for the call.
@@ -72,7 +83,7 @@ func (f *batchFile) each(ctx context.Context, threads, batch int, visit func(wor
 		b := f.extents[batch][k]
 		buffers[worker] = slices.Grow(buffers[worker][:0], b.values)[:b.values]
 		values := buffers[worker]
-		if err := f.Read(buffer.Bytes(values), b.offset); err != nil {
+		if err := f.get(values, b); err != nil {
 			failures[worker] = err
 			return
 		}

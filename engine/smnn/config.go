@@ -73,6 +73,8 @@ type Config struct {
 	Resume     string `json:"-"`
 	// Progress is called while rows get their coordinates, and after each epoch.
 	Progress func(Progress) `json:"-"`
+	// StepProgress is called during the other steps that can be long, with a few words that name each.
+	StepProgress func(step string, done, total int) `json:"-"`
 	// Notice is told what was chosen automatically, and what looks wrong.
 	Notice func(string) `json:"-"`
 }
@@ -161,10 +163,23 @@ func (c Config) report(progress Progress) {
 	}
 }
 
+// The steps that StepProgress is told of.
+const (
+	stepSupport  = "choosing the support"
+	stepLocality = "choosing the locality"
+	stepScoring  = "training again to score"
+)
+
+func (c Config) reportStep(step string, done, total int) {
+	if c.StepProgress != nil {
+		c.StepProgress(step, done, total)
+	}
+}
+
 // saved returns a copy of the settings that shares nothing and holds no device.
 func (c Config) saved() Config {
 	c.Support.Rows, c.Support.Map = nil, nil
-	c.Progress, c.Notice = nil, nil
+	c.Progress, c.StepProgress, c.Notice = nil, nil, nil
 	c.Checkpoint, c.Resume = "", ""
 	c.Backend = nil
 	c.Pipeline = nil

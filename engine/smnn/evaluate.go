@@ -7,6 +7,7 @@ import (
 	"github.com/topolearn/topolearn/engine/backend"
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/score"
+	"github.com/topolearn/topolearn/internal/blocks"
 	"github.com/topolearn/topolearn/internal/collective"
 )
 
@@ -51,7 +52,7 @@ func (m *Model) EvaluateParts(ctx context.Context, parts iter.Seq2[*dataset.Data
 	t := newTally()
 	seen := newSeenRows(m)
 	nothing := &dataset.Error{Row: -1, Problem: problem}
-	for part, err := range parts {
+	for part, err := range blocks.Cut(parts, max(m.vertices.points.Width, m.outputs())) {
 		if err == nil {
 			part, err = part.Match(m.Schema())
 		}

@@ -119,8 +119,7 @@ func (f *finder) remoteness(face cloud.Face, row []float64) (r remoteness) {
 	return r
 }
 
-// located is the coordinates of some rows, and how far each lies from them. Its
-// fields travel between ranks.
+// located is the coordinates of some rows, and how far each lies from them.
 type located struct {
 	backend.Coordinates
 	Remoteness []remoteness

@@ -18,7 +18,11 @@ const (
 	// A streamed fit makes its choices on a sample of so many rows or values,
 	// or of rowsPerVertex for each vertex if that is more.
 	sampleRows, sampleValues = 32768, 1 << 21
-	rowsPerVertex            = 4
+	// Of wide rows it takes ampleSample, or as few as scantSample if no more fit.
+	ampleSample, scantSample = 1024, 256
+	// mostAutoWeights caps those of an automatic support that streams, but each class has a vertex.
+	mostAutoWeights = 1 << 21
+	rowsPerVertex   = 4
 	// mostBatches limits a streamed epoch: each batch has a buffer, and is a meeting of the ranks.
 	mostBatches = 256
 )
@@ -39,7 +43,7 @@ func FitLarge(ctx context.Context, data *dataset.Large, config Config) (*Model, 
 		return nil, err
 	}
 	affordableRows := int(min(slices.Min(limits)/rowBytes(data.Outline()), int64(data.Len())))
-	if data.Len() > max(affordableRows, leastSample(data)) {
+	if data.Len() > max(affordableRows, alwaysHeld(data, affordableRows)) {
 		return fitStreamed(ctx, data, config, affordableRows)
 	}
 	whole := data.Whole()
@@ -57,11 +61,18 @@ func FitLarge(ctx context.Context, data *dataset.Large, config Config) (*Model, 
 
 // rowBytes is about the memory that Fit takes for a row.
 func rowBytes(data *dataset.Dataset) int64 {
-	return int64(8*len(data.Schema().Columns) + 16*data.Schema().Width() + 8*len(data.Classes()) + 600)
+	return int64(8*len(data.Schema().Columns) + 16*data.Schema().Width() + 48*len(data.Classes()) + 600)
 }
 
-func leastSample(data *dataset.Large) int {
-	return max(1024, min(sampleRows, sampleValues/data.Outline().Schema().Width()))
+func leastSample(data *dataset.Large, affordableRows int) int {
+	ofWideRows := max(scantSample, min(affordableRows, ampleSample))
+	return max(ofWideRows, min(sampleRows, sampleValues/data.Outline().Schema().Width()))
+}
+
+// alwaysHeld is the rows that train in memory whatever the limit. Unlike a
+// sample's, they may each be a vertex, with a weight for every class.
+func alwaysHeld(data *dataset.Large, affordableRows int) int {
+	return min(leastSample(data, affordableRows), sampleValues/max(1, len(data.Outline().Classes())))
 }
 
 func fitStreamed(ctx context.Context, data *dataset.Large, c Config, affordableRows int) (*Model, error) {
@@ -85,6 +96,11 @@ func fitStreamed(ctx context.Context, data *dataset.Large, c Config, affordableR
 	t, err := newTraining(ctx, sample, c)
 	if err != nil {
 		return nil, err
+	}
+	// Training holds the weights, and as many sums.
+	if need, limit := 16*int64(len(t.model.weights)), data.Options().MaxMemory; limit > 0 && need > max(limit, 16*mostAutoWeights) {
+		c.noticef("warning: the weights of %d vertices and %d classes take %d MB to train, which is past "+option.MaxMemory,
+			t.model.Vertices(), t.model.outputs(), need/1e6)
 	}
 	return t.run(ctx, labelled, true)
 }
@@ -113,6 +129,10 @@ func labelledLarge(ctx context.Context, data *dataset.Large, c Config) (*dataset
 // resolveStreaming sizes the support and the batches, and returns the rows to sample.
 func (c *Config) resolveStreaming(data *dataset.Large, affordableRows int) (sample int, err error) {
 	rows := data.Len()
+	least := leastSample(data, affordableRows)
+	classes := len(data.Outline().Classes())
+	// asked is the rows that a support of the user's size is chosen from.
+	asked := 0
 	s := &c.Support
 	s.Rule = s.rule()
 	switch s.Rule {
@@ -120,20 +140,21 @@ func (c *Config) resolveStreaming(data *dataset.Large, affordableRows int) (samp
 		return 0, fmt.Errorf("the support %q needs all the rows in memory: raise "+option.MaxMemory+", or give a small one such as medoids:2000", s.Rule)
 	case SupportAuto:
 		s.Rule = SupportMedoids
-		s.Count = leastSample(data) / (2 * rowsPerVertex)
+		s.Count = max(classes, min(least/(2*rowsPerVertex), mostAutoWeights/classes))
 		c.noticef("support: %d medoids", s.Count)
 	case SupportMedoids, SupportRandom:
 		s.Count = cmp.Or(s.Count, s.shareOf(rows))
 		s.Share = 0
+		asked = rowsPerVertex * s.Count
 	}
-	sample = max(leastSample(data), rowsPerVertex*s.Count)
-	if sample > max(leastSample(data), affordableRows) {
+	sample = max(least, asked)
+	if sample > max(least, affordableRows) {
 		return 0, fmt.Errorf("a support of %d cannot be chosen in the memory allowed: raise "+option.MaxMemory+", or give at most %d",
-			s.Count, max(leastSample(data), affordableRows)/rowsPerVertex)
+			s.Count, max(least, affordableRows)/rowsPerVertex)
 	}
 	c.resolveTraining(rows)
-	if least := (rows + mostBatches - 1) / mostBatches; c.Epochs > 0 && c.BatchSize < least {
-		return 0, fmt.Errorf("small batches need all the rows in memory: raise "+option.MaxMemory+", or give a "+option.BatchSize+" of at least %d", least)
+	if smallest := (rows + mostBatches - 1) / mostBatches; c.Epochs > 0 && c.BatchSize < smallest {
+		return 0, fmt.Errorf("small batches need all the rows in memory: raise "+option.MaxMemory+", or give a "+option.BatchSize+" of at least %d", smallest)
 	}
 	return sample, nil
 }

@@ -29,7 +29,10 @@ func medoids(ctx context.Context, c Config, rows *pointSet, count int) (chosen [
 	left := rows.size()
 	for _, points := range byClass {
 		quota := max(1, int(math.Round(float64((count-len(chosen))*len(points))/float64(left))))
-		nearest, err := nearestCentres(ctx, c, rows, points, quota)
+		progress := func(p stm.Progress) {
+			c.reportStep(stepSupport, rows.size()-left+len(points)*p.Epoch/p.Epochs, rows.size())
+		}
+		nearest, err := nearestCentres(ctx, c, rows, points, quota, progress)
 		if err != nil {
 			return nil, err
 		}
@@ -40,7 +43,7 @@ func medoids(ctx context.Context, c Config, rows *pointSet, count int) (chosen [
 }
 
 // nearestCentres returns, of each k-means cluster of some points, the one nearest its centre.
-func nearestCentres(ctx context.Context, c Config, rows *pointSet, points []int, count int) ([]int, error) {
+func nearestCentres(ctx context.Context, c Config, rows *pointSet, points []int, count int, progress func(stm.Progress)) ([]int, error) {
 	if count >= len(points) {
 		return points, nil
 	}
@@ -49,7 +52,7 @@ func nearestCentres(ctx context.Context, c Config, rows *pointSet, points []int,
 		return nil, err
 	}
 	config := stm.Config{
-		Kind: stm.KMeans, Units: count, Epochs: medoidEpochs, Seed: c.Seed, Backend: c.Backend,
+		Kind: stm.KMeans, Units: count, Epochs: medoidEpochs, Seed: c.Seed, Backend: c.Backend, Progress: progress,
 		Preparation: dataset.Preparation{Scale: dataset.ScaleNone},
 	}
 	if count > mostSeeded {

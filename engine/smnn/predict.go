@@ -108,14 +108,11 @@ func (m *Model) Predict(ctx context.Context, data *dataset.Dataset, device backe
 	if err != nil {
 		return nil, err
 	}
-	logits := vector.NewRows(rows.Rows(), m.outputs())
-	err = m.inSession(ctx, orCPU(device), backend.SimplicialSpec{Coordinates: rows.Coordinates}, func(session backend.SimplicialSession) error {
-		return session.Predict(ctx, logits.Values)
-	})
+	logits, err := m.logitsOn(ctx, device, rows.located)
 	if err != nil {
 		return nil, err
 	}
-	predictions, err := m.predictions(ctx, parallel.Threads(device), rows.located, logits.At)
+	predictions, err := m.predictions(ctx, parallel.Threads(device), rows.located, logits)
 	if err != nil {
 		return nil, err
 	}
@@ -125,6 +122,19 @@ func (m *Model) Predict(ctx context.Context, data *dataset.Dataset, device backe
 		}
 	}
 	return predictions, nil
+}
+
+// logitsOn returns what gives each row's logits. Many weights stay on the host, since a
+// session would copy them all at each call, and a row uses only a few.
+func (m *Model) logitsOn(ctx context.Context, device backend.Backend, rows *located) (func(i int) []float64, error) {
+	const mostSentWeights = 1 << 22
+	if len(m.weights) > mostSentWeights {
+		return func(i int) []float64 { return m.logits(rows.face(i)) }, nil
+	}
+	logits := vector.NewRows(rows.Rows(), m.outputs())
+	return logits.At, m.inSession(ctx, orCPU(device), backend.SimplicialSpec{Coordinates: rows.Coordinates}, func(session backend.SimplicialSession) error {
+		return session.Predict(ctx, logits.Values)
+	})
 }
 
 // locatedData is the coordinates of a dataset's rows.

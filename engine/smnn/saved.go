@@ -80,6 +80,7 @@ func (m *Model) contents() modelfile.Contents {
 	} else {
 		tensors["values"] = modelfile.Matrix(v.floats, v.width())
 	}
+	d.moveConfusion(tensors)
 	return modelfile.Contents{Kind: kind, Description: d, Tensors: tensors}
 }
 
@@ -116,7 +117,7 @@ func Read(r io.Reader) (*Model, error) {
 	if err := m.description.validate(); err != nil {
 		return nil, err
 	}
-	if err := m.readTensors(file); err != nil {
+	if err := cmp.Or(m.readTensors(file), m.description.readConfusion(file)); err != nil {
 		return nil, err
 	}
 	m.start(nil)

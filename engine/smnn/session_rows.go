@@ -140,6 +140,7 @@ func (s *sessionRows) score(ctx context.Context, session backend.SimplicialSessi
 		err := session.SetWeights(s.startWithout(fold, start))
 		for epoch := 0; epoch < s.foldEpochs && err == nil; epoch++ {
 			_, err = session.Step(ctx, try.batches, s.Rate.At(epoch, s.Epochs))
+			s.reportStep(stepScoring, fold*s.foldEpochs+epoch+1, len(s.tries)*s.foldEpochs)
 		}
 		if err != nil {
 			return err

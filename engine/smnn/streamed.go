@@ -1,10 +1,8 @@
 package smnn
 
 import (
+	"cmp"
 	"context"
-	"math"
-	"math/bits"
-	"slices"
 
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/internal/quantile"
@@ -18,10 +16,7 @@ type stream struct {
 	data    *dataset.Large
 	file    *batchFile
 	classes int
-	// sums holds, for each thread, a batch's gradient and then its mass for each
-	// vertex. They are whole numbers of 1/scale, so any order of adding will do.
-	sums  [][]int64
-	scale float64
+	sums    *gradientSums
 
 	teachesOwn teaching
 }
@@ -31,7 +26,6 @@ func trainOnStream(ctx context.Context, t *training, data *dataset.Large, loop *
 	m := t.model
 	m.description.Rows = data.Len()
 	s := &stream{training: t, data: data, classes: len(m.description.Classes)}
-	s.scale = math.Ldexp(1, min(50, 61-bits.Len(uint(data.Len()))))
 	var without *located
 	if t.Method == Local {
 		if without, err = m.geometry(m.kernels).locate(ctx, t.firstPoints(mostTrialPoints)); err != nil {
@@ -46,11 +40,12 @@ func trainOnStream(ctx context.Context, t *training, data *dataset.Large, loop *
 	if err := s.locate(ctx); err != nil {
 		return err
 	}
-	start := slices.Clone(m.weights)
-	loop.restore()
-	for range t.threads() {
-		s.sums = append(s.sums, make([]int64, m.Vertices()*(s.classes+1)))
+	start, err := s.file.put(m.weights)
+	if err != nil {
+		return err
 	}
+	loop.restore()
+	s.sums = newGradientSums(m.Vertices(), s.classes, data.Len(), t.threads())
 	if err := loop.run(func(rate float64) (float64, error) { return s.epoch(ctx, rate, 0) }, func() error { return nil }); err != nil {
 		return err
 	}
@@ -134,12 +129,17 @@ func (s *stream) epoch(ctx context.Context, rate float64, firstBatch int) (float
 		// The spare cells keep threads off each other's cache lines.
 		errors[worker] = make([]float64, s.classes, s.classes+16)
 	}
+	network := s.model.network()
 	for batch := firstBatch; batch < s.file.batches(); batch++ {
 		err := s.file.each(ctx, s.threads(), batch, func(worker int, e example) {
-			losses[worker].Add(s.addGradient(s.sums[worker], errors[worker], e))
+			if s.teachesOwn(e.own, e.lot) {
+				e.face = ownFace(e.own)
+			}
+			losses[worker].Add(network.RowGradient(errors[worker], e.face.Vertices, e.face.Values, e.class))
+			s.sums.add(worker, e.face, errors[worker])
 		})
 		if err == nil {
-			err = s.step(ctx, rate)
+			err = s.sums.step(ctx, s.data.Options().Ranks, network, rate)
 		}
 		if err != nil {
 			return 0, err
@@ -152,59 +152,22 @@ func (s *stream) epoch(ctx context.Context, rate float64, firstBatch int) (float
 	return losses[0].Mean(), err
 }
 
-// addGradient adds ξ_t·(s - y) and ξ_t to each vertex's sums, and returns the row's loss.
-func (s *stream) addGradient(sums []int64, errors []float64, e example) float64 {
-	if s.teachesOwn(e.own, e.lot) {
-		e.face = ownFace(e.own)
-	}
-	loss := s.model.network().RowGradient(errors, e.face.Vertices, e.face.Values, e.class)
-	for k, vertex := range e.face.Vertices {
-		cells := sums[int(vertex)*(s.classes+1):][:s.classes+1]
-		weight := e.face.Values[k] * s.scale
-		for class, value := range errors {
-			cells[class] += int64(weight * value)
-		}
-		cells[s.classes] += int64(weight)
-	}
-	return loss
-}
-
-// step moves the weights by the sums of all threads and ranks, and clears them.
-func (s *stream) step(ctx context.Context, rate float64) error {
-	totals := s.sums[0]
-	for _, other := range s.sums[1:] {
-		for at, sum := range other {
-			totals[at] += sum
-		}
-		clear(other)
-	}
-	if err := collective.Total(ctx, s.data.Options().Ranks, totals); err != nil {
+// score trains again from the start without the first sixteenth of the batches, and answers
+// for their rows. The trained weights wait in the file meanwhile.
+func (s *stream) score(ctx context.Context, start extent) error {
+	m := s.model
+	trained, err := s.file.put(m.weights)
+	if err := cmp.Or(err, s.file.get(m.weights, start)); err != nil {
 		return err
 	}
-	unit := 1 / s.scale
-	values := make([]float64, s.classes+1)
-	for vertex := range s.model.Vertices() {
-		for k, total := range totals[vertex*len(values):][:len(values)] {
-			values[k] = float64(total) * unit
-		}
-		s.model.network().Step(vertex, values[:s.classes], values[s.classes], rate)
-	}
-	clear(totals)
-	return nil
-}
-
-// score trains again from the start without the first sixteenth of the batches, and answers for their rows.
-func (s *stream) score(ctx context.Context, start []float64) error {
-	m := s.model
-	trained := m.weights
-	m.weights = start
-	defer func() { m.weights = trained }()
 	held := max(1, s.file.batches()/batchesInEpoch)
 	for epoch := range s.Epochs {
 		if _, err := s.epoch(ctx, s.Rate.At(epoch, s.Epochs), held); err != nil {
 			return err
 		}
+		s.reportStep(stepScoring, epoch+1, s.Epochs)
 	}
+	s.sums = nil
 	tallies := make([]*tally, s.threads())
 	for worker := range tallies {
 		tallies[worker] = newTally()
@@ -223,7 +186,7 @@ func (s *stream) score(ctx context.Context, start []float64) error {
 	for _, other := range tallies[1:] {
 		tallies[0].merge(other)
 	}
-	err := collective.Merge(ctx, s.data.Options().Ranks, tallies[0], tallies[0].merge)
+	err = collective.Merge(ctx, s.data.Options().Ranks, tallies[0], tallies[0].merge)
 	m.description.Training = tallies[0].scores(m)
-	return err
+	return cmp.Or(err, s.file.get(m.weights, trained))
 }

@@ -105,6 +105,7 @@ func (c supportChooser) net(ctx context.Context) (chosen []int, err error) {
 			vector.Subtract(edge, points.At(p), centre)
 			return vector.Norm(edge) < c.Support.Epsilon
 		})
+		c.reportStep(stepSupport, points.Len()-len(uncovered), points.Len())
 	}
 	return chosen, ctx.Err()
 }

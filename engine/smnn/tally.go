@@ -34,13 +34,10 @@ func (t *tally) addRows(m *Model, data *dataset.Dataset, predicted func(i int) *
 		return nil
 	}
 	// This enters every label, and refuses too many.
-	if err := t.Labels.Add(data, m.description.Classes, func(int) int { return -1 }); err != nil {
+	if err := t.Labels.Add(data, func(int) int { return -1 }); err != nil {
 		return err
 	}
-	var classOf []int
-	for _, name := range data.Classes() {
-		classOf = append(classOf, slices.Index(m.description.Classes, name))
-	}
+	classOf := indicesAmong(m.description.Classes, data.Classes())
 	for i := range data.Len() {
 		switch p := predicted(i); {
 		case p.Skipped:
@@ -52,6 +49,23 @@ func (t *tally) addRows(m *Model, data *dataset.Dataset, predicted func(i int) *
 		}
 	}
 	return nil
+}
+
+// indicesAmong returns each label's index among some classes, or -1.
+func indicesAmong(classes, labels []string) []int {
+	indexOf := make(map[string]int, len(classes))
+	for index, class := range classes {
+		indexOf[class] = index
+	}
+	indices := make([]int, len(labels))
+	for at, label := range labels {
+		index, known := indexOf[label]
+		if !known {
+			index = -1
+		}
+		indices[at] = index
+	}
+	return indices
 }
 
 func (t *tally) addTargets(m *Model, data *dataset.Dataset, predicted func(i int) *Prediction) {
@@ -78,10 +92,7 @@ func (t *tally) addTargets(m *Model, data *dataset.Dataset, predicted func(i int
 // add takes in a labelled row. class is -1 for a label that the model lacks.
 func (t *tally) add(m *Model, label string, class int, p *Prediction) {
 	t.Rows++
-	if t.Labels[label] == nil {
-		t.Labels[label] = make([]int, len(m.description.Classes))
-	}
-	t.Labels[label][p.Class]++
+	t.Labels.Of(label)[p.Class]++
 	own := 0.0
 	if class >= 0 {
 		own = p.Probabilities[class]

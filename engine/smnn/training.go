@@ -68,12 +68,14 @@ func (t *training) chooseLocality(ctx context.Context) error {
 	m := t.model
 	best := localities[0]
 	leastLoss := math.Inf(1)
-	for _, lambda := range localities {
+	for at, lambda := range localities {
 		if t.rows.size() < fewestToTune {
 			break
 		}
 		tried := t.firstPoints(localityTrialPoints)
 		tried.facesOnly = true
+		count := tried.rows.Len()
+		tried.progress = func(done int) { t.reportStep(stepLocality, at*count+done, len(localities)*count) }
 		without, err := localGeometry(m.vertices.points, m.cloud(m.kernels), lambda).locate(ctx, tried)
 		if err != nil {
 			return err

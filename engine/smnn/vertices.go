@@ -37,10 +37,7 @@ type vertices struct {
 // label of the support is among the classes.
 func newVertices(support *pointSet, classes []string) (v vertices, answers []float64) {
 	data := support.data
-	var classOf []int
-	for _, name := range data.Classes() {
-		classOf = append(classOf, slices.Index(classes, name))
-	}
+	classOf := indicesAmong(classes, data.Classes())
 	v.points = support.points
 	v.keys = support.keys
 	outputs := max(1, len(classes))

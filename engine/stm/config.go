@@ -153,6 +153,8 @@ type Config struct {
 	Resume     string `json:"-"`
 	// Progress is called after each epoch.
 	Progress func(Progress) `json:"-"`
+	// StepProgress is called during the other steps that can be long, with a few words that name each.
+	StepProgress func(step string, done, total int) `json:"-"`
 	// Notice is told what was chosen automatically, and what looks wrong.
 	Notice func(string) `json:"-"`
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/topolearn/topolearn/engine/internal/rows"
 	"github.com/topolearn/topolearn/engine/internal/scoring"
 	"github.com/topolearn/topolearn/engine/score"
+	"github.com/topolearn/topolearn/internal/blocks"
 	"github.com/topolearn/topolearn/internal/exact"
 )
 
@@ -44,7 +45,7 @@ func (m *Model) Evaluate(ctx context.Context, data *dataset.Dataset, device back
 func (m *Model) EvaluateParts(ctx context.Context, parts iter.Seq2[*dataset.Dataset, error], ranks dataset.Ranks, device backend.Backend) (Scores, error) {
 	t := newTally()
 	nothing := &dataset.Error{Row: -1, Problem: problemNothingToScore}
-	for part, err := range parts {
+	for part, err := range blocks.Cut(parts, m.space.Width()) {
 		if err != nil {
 			return Scores{}, err
 		}
@@ -133,7 +134,7 @@ func (m *Model) tallyPart(ctx context.Context, t *rows.Tally, part *dataset.Data
 	if m.labels == nil {
 		return nil
 	}
-	return t.Labels.Add(a.data, m.description.Classes, func(i int) int {
+	return t.Labels.Add(a.data, func(i int) int {
 		if a.skipped[i] {
 			return -1
 		}
@@ -159,11 +160,11 @@ func (f *fitting) score(ctx context.Context, m *Model, data *dataset.Large) (Sco
 	t.Skipped = data.Len() - t.Rows
 	// A label is listed even if all its rows were skipped.
 	for _, label := range data.Outline().Classes() {
-		t.Labels[label] = make([]int, len(classes))
+		t.Labels.Of(label)
 	}
 	for unit, counts := range f.votes {
 		for class, count := range counts {
-			t.Labels[classes[class]][m.answers()[unit]] += count
+			t.Labels.Of(classes[class])[int(m.answers()[unit])] += count
 		}
 	}
 	return m.scores(t), nil

@@ -127,8 +127,8 @@ func drawByWeight(running []float64, uniform float64) int {
 }
 
 const (
-	// startRows is the most rows that k-means++ draws from at first.
-	startRows = 65536
+	// k-means++ draws from mostStartRows at first. Of very wide rows it takes fewer, down to startRowsPerUnit.
+	mostStartRows, startRowsPerUnit = 65536, 32
 	// mostRedraws ends the search for rows that a sample missed.
 	mostRedraws = 4
 )
@@ -137,6 +137,7 @@ const (
 // sample to draw from. All of them are then measured against what was drawn, and
 // those far from anything in the sample join it for another draw.
 func (f *fitting) kMeansStart(ctx context.Context, random exact.Random) ([]float32, error) {
+	startRows := min(mostStartRows, max(f.rows.SampleSize(mostStartRows), startRowsPerUnit*f.Units))
 	count := f.rows.Len()
 	if table := f.rows.InMemory(); table != nil && count <= startRows {
 		return kMeansPlusPlus(ctx, evenPool(table), f.Units, random)
@@ -160,7 +161,7 @@ func (f *fitting) kMeansStart(ctx context.Context, random exact.Random) ([]float
 			return prototypes, err
 		}
 		// A weight of 1 is that of a sampled row, which stands for many.
-		weight := rowsEach * startRows / float64(count)
+		weight := rowsEach * float64(startRows) / float64(count)
 		numbers = append(numbers, missed...)
 		weights = append(weights, slices.Repeat([]float64{weight}, len(missed))...)
 	}

@@ -8,7 +8,6 @@ import (
 	"github.com/topolearn/topolearn/engine/internal/quantile"
 	"github.com/topolearn/topolearn/engine/internal/rows"
 	"github.com/topolearn/topolearn/internal/exact"
-	"github.com/topolearn/topolearn/internal/simd"
 )
 
 // newModel describes each unit of the best run, whose prototypes the session
@@ -42,20 +41,9 @@ func (f *fitting) newModel(ctx context.Context) (*Model, error) {
 	}
 	f.votes = c.Votes
 	if f.rows.Data.Classes() != nil {
-		f.label(m)
+		err = f.label(ctx, m)
 	}
-	return m, nil
-}
-
-// labelByNearest gives a unit without a label that of the nearest prototype with one.
-func labelByNearest(kernels *simd.Kernels, labels []int32, prototypes []float32) {
-	known, width := slices.Clone(labels), len(prototypes)/len(labels)
-	for unit, label := range known {
-		if label < 0 {
-			nearest, _ := nearestUnit(kernels, prototypes[unit*width:][:width], prototypes, func(other int) bool { return known[other] >= 0 })
-			labels[unit] = known[nearest]
-		}
-	}
+	return m, err
 }
 
 // corrected returns the classes that units were trained for, except where a unit's
@@ -89,7 +77,7 @@ func hasTwin(prototypes []float32, units int) []bool {
 	return twins
 }
 
-func (f *fitting) label(m *Model) {
+func (f *fitting) label(ctx context.Context, m *Model) error {
 	m.labels = f.votes.Majorities()
 	m.purities = make([]float64, f.Units)
 	if f.Kind == LVQ {
@@ -100,11 +88,14 @@ func (f *fitting) label(m *Model) {
 			m.labels[unit] = class
 		}
 	}
-	labelByNearest(f.rows.Kernels, m.labels, m.prototypes)
+	if err := f.labelByNearest(ctx, m.labels, m.prototypes); err != nil {
+		return err
+	}
 	for unit, class := range m.labels {
 		m.purities[unit] = f.votes.Purity(unit, class)
 	}
 	if f.Anchors != nil {
 		m.regions = f.unitClasses
 	}
+	return nil
 }

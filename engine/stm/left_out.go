@@ -38,8 +38,11 @@ func (f *fitting) leftOutDistances(ctx context.Context, k *makeup, sample []rows
 	if err != nil {
 		return nil, err
 	}
-	err = parallel.Blocks(ctx, f.rows.Threads, len(weighty), 1, func(_, i, _ int) {
+	err = parallel.Blocks(ctx, f.rows.Threads, len(weighty), 1, func(worker, i, _ int) {
 		squared[weighty[i]] = f.nearestWithout(k, sample[weighty[i]], leaving[weighty[i]], values.Row(nil, i))
+		if worker == 0 {
+			f.reportStep("finding percentiles", i+1, len(weighty))
+		}
 	})
 	for at := range squared {
 		squared[at] = f.rows.Distance(squared[at])

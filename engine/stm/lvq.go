@@ -71,8 +71,7 @@ func (f *fitting) classesOfGivenUnits(ctx context.Context) ([]int32, error) {
 			return nil, f.Prototypes.Errorf(unit, "no training row has the label %q: use one of %q", label, classes)
 		}
 	}
-	labelByNearest(f.rows.Kernels, unitClasses, prototypes)
-	return unitClasses, nil
+	return unitClasses, f.labelByNearest(ctx, unitClasses, prototypes)
 }
 
 // majoritiesOf searches on the host, since a session needs its units' classes to open.

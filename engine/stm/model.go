@@ -62,6 +62,7 @@ func (m *Model) Settings() Config { return m.description.Settings.saved() }
 // saved returns a copy of the settings that shares nothing and holds no device.
 func (c Config) saved() Config {
 	c.Prototypes, c.Operator, c.Backend, c.Progress, c.Notice = nil, nil, nil, nil, nil
+	c.StepProgress = nil
 	c.Pipeline = nil
 	c.Checkpoint, c.Resume = "", ""
 	if c.Sigma != nil {

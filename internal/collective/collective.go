@@ -8,7 +8,6 @@ import (
 	"encoding/gob"
 	"slices"
 
-	"github.com/topolearn/topolearn/internal/buffer"
 	"github.com/topolearn/topolearn/internal/exact"
 )
 
@@ -36,7 +35,15 @@ func Gather[T any](ctx context.Context, ranks Ranks, own T) ([]T, error) {
 	if err := gob.NewEncoder(&message).Encode(&envelope[T]{own}); err != nil {
 		return nil, err
 	}
-	messages, err := ranks.Gather(ctx, message.Bytes())
+	messages := make([][]byte, ranks.Size())
+	err := gatherInPieces(ctx, ranks, message.Bytes(), func(lengths []int) [][]byte {
+		for rank, length := range lengths {
+			if rank != ranks.Rank() {
+				messages[rank] = make([]byte, length)
+			}
+		}
+		return messages
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -97,20 +104,4 @@ func AddSums(ctx context.Context, ranks Ranks, sums []exact.Sum) error {
 			sums[i].Merge(&other[i])
 		}
 	})
-}
-
-// Total is Add for many values, which travel as they are.
-func Total(ctx context.Context, ranks Ranks, values []int64) error {
-	if ranks == nil {
-		return nil
-	}
-	own := make([]int64, (len(values)+ranks.Size()-1)/ranks.Size())
-	blocks := make([]int64, len(own)*ranks.Size())
-	copy(blocks, values)
-	if err := ranks.Sum(ctx, own, blocks); err != nil {
-		return err
-	}
-	totals, err := ranks.Gather(ctx, buffer.Bytes(own))
-	copy(buffer.Bytes(values), slices.Concat(totals...))
-	return err
 }

@@ -12,8 +12,8 @@ import (
 // Neither comes of sums that parts and ranks could add in any order.
 const sampleRows = 65536
 
-// valuesAtOnce bounds the memory in which columns are sorted.
-const valuesAtOnce = 1 << 23
+// Columns are sorted in groups of valuesAtOnce, or of leastColumnsAtOnce if that is more.
+const valuesAtOnce, leastColumnsAtOnce = 1 << 21, 128
 
 // sample returns the rows to fit something on, and says so if they are not all.
 func (o Options) sample(ctx context.Context, data *dataset.Large, purpose string) (*dataset.Dataset, error) {
@@ -38,7 +38,7 @@ func (o Options) draw(ctx context.Context, data *dataset.Large, most int) (*data
 func (p *Pipeline) eachColumn(ctx context.Context, data *dataset.Dataset, visit func(k int, values []float64)) error {
 	mapper := p.NewMapper()
 	rows, width := data.Len(), len(p.features)
-	group := min(width, max(1, valuesAtOnce/rows))
+	group := min(width, max(leastColumnsAtOnce, valuesAtOnce/rows))
 	values := make([]float64, group*rows)
 	for first := 0; first < width && ctx.Err() == nil; first += group {
 		end := min(first+group, width)

@@ -17,6 +17,17 @@ import (
 // sampleRows is enough for medians, principal axes and an epoch's error.
 const sampleRows = 1024
 
+// A sample of rows of over 2,048 features has sampleValues, but at least leastSampleRows.
+const sampleValues, leastSampleRows = 2048 * sampleRows, 128
+
+// SampleSize returns the rows in a sample that would usually have so many. Very wide rows get fewer.
+func (s *Space) SampleSize(usual int) int {
+	if fit := sampleValues / s.Width(); fit < sampleRows {
+		return min(usual, max(leastSampleRows, fit))
+	}
+	return usual
+}
+
 // Options says how to prepare training rows.
 type Options struct {
 	// Pipeline, if set, is used instead of fitting Preparation.
@@ -84,7 +95,7 @@ func (s *Set) load(ctx context.Context) error {
 		}
 	}
 	s.Data = cmp.Or(s.All.Whole(), s.All.Outline())
-	s.sample = exact.NewRandom(o.Seed, "sample").Sample(s.Len(), sampleRows)
+	s.sample = exact.NewRandom(o.Seed, "sample").Sample(s.Len(), s.SampleSize(sampleRows))
 	spread, err := s.centreOnSample(ctx)
 	if err != nil {
 		return err

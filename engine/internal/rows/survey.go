@@ -28,7 +28,7 @@ type FarRow struct {
 // Survey measures every row against its winner. reach is a squared distance.
 func (s *Session) Survey(ctx context.Context, reach float64) (*Survey, error) {
 	v := &Survey{Hits: make([]int, s.units)}
-	most := sampleRows + s.units
+	most := s.set.SampleSize(sampleRows) + s.units
 	// Once the list is full, only a row that is farther than its last can enter.
 	least := reach
 	err := s.EachMatch(ctx, false, func(row Match) {

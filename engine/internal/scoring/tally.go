@@ -18,24 +18,24 @@ const MostClasses = 4096
 // no row counts.
 func Classify(data *dataset.Dataset, classes []string, predicted func(i int) int) (*score.Classification, error) {
 	tally := Tally{}
-	if err := tally.Add(data, classes, predicted); err != nil {
+	if err := tally.Add(data, predicted); err != nil {
 		return nil, err
 	}
 	return tally.Classification(classes), nil
 }
 
 // Tally is Classify for rows that come in parts. For each true label, it counts
-// the rows that were taken for each of the model's classes.
-type Tally map[string][]int
+// the rows that were taken for each of the model's classes, and lists no count of 0.
+type Tally map[string]map[int]int
 
-// Add takes in a part, with the arguments of Classify.
-func (t Tally) Add(data *dataset.Dataset, classes []string, predicted func(i int) int) error {
+// Add takes in a part, as Classify does.
+func (t Tally) Add(data *dataset.Dataset, predicted func(i int) int) error {
 	if err := CheckClasses(data); err != nil {
 		return err
 	}
-	counts := make([][]int, len(data.Classes()))
+	counts := make([]map[int]int, len(data.Classes()))
 	for class, name := range data.Classes() {
-		counts[class] = t.of(name, len(classes))
+		counts[class] = t.Of(name)
 	}
 	for i := range data.Len() {
 		if class, guess := data.Class(i), predicted(i); class >= 0 && guess >= 0 {
@@ -45,9 +45,10 @@ func (t Tally) Add(data *dataset.Dataset, classes []string, predicted func(i int
 	return checkCount(data, len(t))
 }
 
-func (t Tally) of(label string, classes int) []int {
+// Of returns a label's counts, and enters the label if it is new.
+func (t Tally) Of(label string) map[int]int {
 	if t[label] == nil {
-		t[label] = make([]int, classes)
+		t[label] = map[int]int{}
 	}
 	return t[label]
 }
@@ -55,7 +56,7 @@ func (t Tally) of(label string, classes int) []int {
 // Merge takes in another tally of the same model.
 func (t Tally) Merge(other Tally) {
 	for label, counts := range other {
-		own := t.of(label, len(counts))
+		own := t.Of(label)
 		for guess, count := range counts {
 			own[guess] += count
 		}
@@ -70,11 +71,11 @@ func (t Tally) Classification(classes []string) *score.Classification {
 			c.Classes = append(c.Classes, label)
 		}
 	}
+	c.Confusion = NewConfusion(len(c.Classes))
 	rows := make([]int, len(c.Classes))
 	guesses := make([]int, len(c.Classes))
 	total := 0
 	for class, label := range c.Classes {
-		c.Confusion = append(c.Confusion, make([]int, len(c.Classes)))
 		for guess, count := range t[label] {
 			c.Confusion[class][guess] = count
 			rows[class] += count
@@ -96,6 +97,16 @@ func (t Tally) Classification(classes []string) *score.Classification {
 	c.Accuracy = ratio(allRight, total)
 	c.BalancedAccuracy /= float64(present)
 	return c
+}
+
+// NewConfusion returns a table of zeros. Write only its other cells: the system
+// gives a large table memory only for the pages that are written to.
+func NewConfusion(classes int) [][]int {
+	table := make([][]int, classes)
+	for class := range table {
+		table[class] = make([]int, classes)
+	}
+	return table
 }
 
 // CheckClasses refuses data with more than MostClasses labels.

@@ -51,18 +51,7 @@ func (t *tree) box(node int) (low, high []float64) {
 
 func (t *tree) build(points vector.Rows, node int, members []int32, scratch []ranked) {
 	low, high := t.box(node)
-	copy(low, points.At(int(members[0])))
-	copy(high, low)
-	for _, i := range members {
-		for j, value := range points.At(int(i)) {
-			if value < low[j] {
-				low[j] = value
-			}
-			if value > high[j] {
-				high[j] = value
-			}
-		}
-	}
+	enclose(low, high, points, members)
 	if len(members) <= leafSize {
 		slices.Sort(members)
 		return
@@ -83,6 +72,23 @@ func (t *tree) build(points vector.Rows, node int, members []int32, scratch []ra
 	t.splits[node] = split{axis, scratch[half].key}
 	t.build(points, 2*node+1, members[:half], scratch)
 	t.build(points, 2*node+2, members[half:], scratch)
+}
+
+// enclose finds the box round some points. It reads four at a time and takes no
+// branch, so that their fetches from memory overlap.
+func enclose(low, high []float64, points vector.Rows, members []int32) {
+	copy(low, points.At(int(members[0])))
+	copy(high, low)
+	high = high[:len(low)]
+	last := len(members) - 1
+	member := func(at int) []float64 { return points.At(int(members[min(at, last)]))[:len(low)] }
+	for at := 1; at <= last; at += 4 {
+		a, b, c, d := member(at), member(at+1), member(at+2), member(at+3)
+		for j := range low {
+			low[j] = min(low[j], a[j], b[j], c[j], d[j])
+			high[j] = -min(-high[j], -a[j], -b[j], -c[j], -d[j])
+		}
+	}
 }
 
 // eachNode visits, in order, the largest nodes of at most so many points.
