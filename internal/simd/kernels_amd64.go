@@ -123,6 +123,9 @@ func blendAVX2(totals []float64, weights []float64, matrix []float64, stride int
 func expsAVX2(values []float64)
 
 //go:noescape
+func addTilesAVX2(totals []float64, totalsStride int, weights []float64, weightsStride int, strip []float64, stripStride int, stripRows int, tiles int)
+
+//go:noescape
 func boxGapsAVX2(gaps []float64, point []float64, boxes []float64)
 
 //go:noescape

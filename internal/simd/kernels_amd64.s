@@ -3353,6 +3353,82 @@ test128:
 	VZEROUPPER
 	RET
 
+// func addTilesAVX2(totals []float64, totalsStride int, weights []float64, weightsStride int, strip []float64, stripStride int, stripRows int, tiles int)
+// Requires: AVX
+TEXT ·addTilesAVX2(SB), NOSPLIT, $0-112
+	MOVQ totals_base+0(FP), AX
+	MOVQ weights_base+32(FP), CX
+	MOVQ totalsStride+24(FP), DX
+	SHLQ $0x03, DX
+	LEAQ (DX)(DX*2), BX
+	MOVQ weightsStride+56(FP), SI
+	SHLQ $0x03, SI
+	LEAQ (SI)(SI*2), DI
+	MOVQ stripStride+88(FP), R8
+	SHLQ $0x03, R8
+	MOVQ tiles+104(FP), R9
+
+tile129:
+	VMOVUPD (AX), Y0
+	VMOVUPD 32(AX), Y1
+	VMOVUPD (AX)(DX*1), Y2
+	VMOVUPD 32(AX)(DX*1), Y3
+	VMOVUPD (AX)(DX*2), Y4
+	VMOVUPD 32(AX)(DX*2), Y5
+	VMOVUPD (AX)(BX*1), Y6
+	VMOVUPD 32(AX)(BX*1), Y7
+	MOVQ    strip_base+64(FP), R10
+	MOVQ    CX, R11
+	MOVQ    stripRows+96(FP), R12
+	XORQ    R13, R13
+	ANDQ    $-1, R12
+	JMP     test131
+
+loop130:
+	VMOVUPD      (R10), Y8
+	VMOVUPD      32(R10), Y9
+	VBROADCASTSD (R11), Y10
+	VMULPD       Y8, Y10, Y11
+	VADDPD       Y11, Y0, Y0
+	VMULPD       Y9, Y10, Y10
+	VADDPD       Y10, Y1, Y1
+	VBROADCASTSD (R11)(SI*1), Y10
+	VMULPD       Y8, Y10, Y11
+	VADDPD       Y11, Y2, Y2
+	VMULPD       Y9, Y10, Y10
+	VADDPD       Y10, Y3, Y3
+	VBROADCASTSD (R11)(SI*2), Y10
+	VMULPD       Y8, Y10, Y11
+	VADDPD       Y11, Y4, Y4
+	VMULPD       Y9, Y10, Y10
+	VADDPD       Y10, Y5, Y5
+	VBROADCASTSD (R11)(DI*1), Y10
+	VMULPD       Y8, Y10, Y8
+	VADDPD       Y8, Y6, Y6
+	VMULPD       Y9, Y10, Y8
+	VADDPD       Y8, Y7, Y7
+	ADDQ         $0x08, R11
+	ADDQ         R8, R10
+	ADDQ         $0x00000001, R13
+
+test131:
+	CMPQ    R13, R12
+	JLT     loop130
+	VMOVUPD Y0, (AX)
+	VMOVUPD Y1, 32(AX)
+	VMOVUPD Y2, (AX)(DX*1)
+	VMOVUPD Y3, 32(AX)(DX*1)
+	VMOVUPD Y4, (AX)(DX*2)
+	VMOVUPD Y5, 32(AX)(DX*2)
+	VMOVUPD Y6, (AX)(BX*1)
+	VMOVUPD Y7, 32(AX)(BX*1)
+	LEAQ    (AX)(DX*4), AX
+	LEAQ    (CX)(SI*4), CX
+	DECQ    R9
+	JNZ     tile129
+	VZEROUPPER
+	RET
+
 // func boxGapsAVX2(gaps []float64, point []float64, boxes []float64)
 // Requires: AVX
 TEXT ·boxGapsAVX2(SB), NOSPLIT, $0-72
@@ -3364,16 +3440,16 @@ TEXT ·boxGapsAVX2(SB), NOSPLIT, $0-72
 	MOVQ   gaps_len+8(FP), SI
 	XORQ   DI, DI
 	ANDQ   $-4, SI
-	JMP    test130
+	JMP    test133
 
-loop129:
+loop132:
 	VMOVAPD Y0, Y1
 	XORQ    R8, R8
 	MOVQ    DX, R9
 	ANDQ    $-1, R9
-	JMP     test132
+	JMP     test135
 
-loop131:
+loop134:
 	VBROADCASTSD (CX)(R8*8), Y2
 	VMOVUPD      (BX), Y3
 	VSUBPD       Y2, Y3, Y3
@@ -3385,15 +3461,15 @@ loop131:
 	ADDQ         $0x40, BX
 	ADDQ         $0x00000001, R8
 
-test132:
+test135:
 	CMPQ    R8, R9
-	JLT     loop131
+	JLT     loop134
 	VMOVUPD Y1, (AX)(DI*8)
 	ADDQ    $0x00000004, DI
 
-test130:
+test133:
 	CMPQ DI, SI
-	JLT  loop129
+	JLT  loop132
 	VZEROUPPER
 	RET
 
@@ -3405,14 +3481,14 @@ TEXT ·prefetchLines(SB), NOSPLIT, $0-24
 	XORQ DX, DX
 	MOVQ CX, BX
 	ANDQ $-64, BX
-	JMP  test134
+	JMP  test137
 
-loop133:
+loop136:
 	PREFETCHT0 (AX)(DX*1)
 	ADDQ       $0x00000040, DX
 
-test134:
+test137:
 	CMPQ       DX, BX
-	JLT        loop133
+	JLT        loop136
 	PREFETCHT0 -1(AX)(CX*1)
 	RET

@@ -8,3 +8,5 @@ func (*Kernels) hasAVX2() bool { return false }
 func blendAVX2(_, _, _ []float64, _ int, _ []int32) {}
 func expsAVX2([]float64)                            {}
 func boxGapsAVX2(_, _, _ []float64)                 {}
+
+func addTilesAVX2([]float64, int, []float64, int, []float64, int, int, int) {}

@@ -45,6 +45,7 @@ func main() {
 	// The SMNN's vectors are short, so processors with AVX-512 run these too.
 	avx2.blend()
 	avx2.exps()
+	avx2.addTiles()
 	avx2.boxGaps()
 	prefetch()
 	build.Generate()

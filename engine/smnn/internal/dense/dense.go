@@ -9,58 +9,74 @@ import (
 	"github.com/topolearn/topolearn/internal/simd"
 )
 
-// lanes is what a range of columns is rounded to, so that the vector kernels take all of it.
-const lanes = 8
+const (
+	// lanes is what a range of columns is rounded to, so that the vector kernels take all of it.
+	lanes = 8
+	// panel is the rows of a triangle that one product serves.
+	panel = 16
+	// strip is the columns of a triangle that one product takes; the zeros above them are skipped.
+	strip = 32
+)
 
 // Algebra does the arithmetic with a set of kernels.
 type Algebra struct{ *simd.Kernels }
 
+// Whole returns all of a matrix as a block.
+func Whole(a vector.Rows) simd.Block {
+	return simd.Block{Values: a.Values, Rows: a.Len(), Columns: a.Width, Stride: a.Width}
+}
+
 // Transposed returns a copy with rows and columns exchanged.
 func Transposed(a vector.Rows) vector.Rows {
-	t := vector.NewRows(a.Width, a.Len())
-	for i := range a.Len() {
-		for j, value := range a.At(i) {
-			t.Values[j*t.Width+i] = value
+	return vector.Rows{Values: transpose(make([]float64, len(a.Values)), Whole(a), 1).Values, Width: a.Len()}
+}
+
+// transpose writes factor·aᵀ at the start of some room.
+func transpose(room []float64, a simd.Block, factor float64) simd.Block {
+	for first := 0; first < a.Rows; first += lanes {
+		count := min(lanes, a.Rows-first)
+		for j := range a.Columns {
+			column := a.Values[first*a.Stride+j:]
+			cells := room[j*a.Rows+first:][:count]
+			for i := range cells {
+				cells[i] = factor * column[i*a.Stride]
+			}
 		}
 	}
-	return t
+	return simd.Block{Values: room[:a.Rows*a.Columns], Rows: a.Columns, Columns: a.Rows, Stride: a.Rows}
 }
 
 // Times returns a·b.
 func (k Algebra) Times(a, b vector.Rows) vector.Rows {
 	product := vector.NewRows(a.Len(), b.Width)
-	if b.Width < lanes {
-		columns := Transposed(b)
-		for i := range a.Len() {
-			for j := range b.Width {
-				product.At(i)[j] = vector.Dot(a.At(i), columns.At(j))
-			}
-		}
-		return product
-	}
-	for i := range a.Len() {
-		k.Combine(product.At(i), a.At(i), b.Values, b.Width)
-	}
+	k.AddProduct(Whole(product), Whole(a), Whole(b))
 	return product
 }
 
 // AddSquares adds Σ weights[i]·aᵢ·aᵢᵀ to the upper triangle of sums, and may change the cells below it.
 func (k Algebra) AddSquares(sums, a vector.Rows, weights []float64) {
-	column := make([]float64, a.Len())
-	for j := range a.Width {
-		for i := range column {
-			column[i] = a.Values[i*a.Width+j] * weights[i]
+	const band = 2 * panel
+	rows, n := a.Len(), a.Width
+	room := make([]float64, min(band, n)*rows)
+	for first := 0; first < n; first += band {
+		columns := transpose(room, Whole(a).Part(0, first, rows, band), 1)
+		for j := range columns.Rows {
+			vector.Multiply(columns.Row(j), weights)
 		}
-		from := j &^ (lanes - 1)
-		k.Combine(sums.At(j)[from:], column, a.Values[from:], a.Width)
+		k.AddProduct(Whole(sums).Part(first, first, band, n), columns, Whole(a).Part(0, first, rows, n))
 	}
 }
 
 // Mirror copies the upper triangle of a square matrix to the lower.
 func Mirror(a vector.Rows) {
-	for i := range a.Width {
-		for j := range i {
-			a.Values[i*a.Width+j] = a.Values[j*a.Width+i]
+	n := a.Width
+	for first := 0; first < n; first += lanes {
+		for i := first + 1; i < n; i++ {
+			cells := a.Values[i*n:][first:min(first+lanes, i)]
+			column := a.Values[first*n+i:]
+			for j := range cells {
+				cells[j] = column[j*n]
+			}
 		}
 	}
 }
@@ -71,19 +87,26 @@ func (k Algebra) Factor(a vector.Rows) {
 	// Rounding can take a pivot of a nearly singular matrix below 0.
 	const leastPivot = 1e-12
 	n := a.Width
-	column := make([]float64, n)
-	for i := range n {
-		row := a.At(i)
-		least := leastPivot * row[i]
-		for above := range i {
-			column[above] = -a.Values[above*n+i]
+	room := make([]float64, panel*n)
+	var diagonal, column [panel]float64
+	for first := 0; first < n; first += panel {
+		rows := Whole(a).Part(first, first, panel, n)
+		for i := range rows.Rows {
+			diagonal[i] = rows.Row(i)[i]
 		}
-		from := i &^ (lanes - 1)
-		k.Combine(row[from:], column[:i], a.Values[from:], n)
-		clear(row[:i])
-		root := math.Sqrt(max(row[i], least))
-		vector.Scale(row[i:], 1/root)
-		row[i] = root
+		above := Whole(a).Part(0, first, first, n)
+		k.AddProduct(rows, transpose(room, above.Part(0, 0, first, panel), -1), above)
+		for i := range rows.Rows {
+			row := rows.Row(i)
+			for earlier := range i {
+				column[earlier] = -rows.Row(earlier)[i]
+			}
+			k.Combine(row, column[:i], rows.Values, n)
+			root := math.Sqrt(max(row[i], leastPivot*diagonal[i]))
+			vector.Scale(row[i:], 1/root)
+			row[i] = root
+			clear(a.At(first + i)[:first+i])
+		}
 	}
 }
 
@@ -105,34 +128,42 @@ func (k Algebra) Solve(u, b vector.Rows) {
 
 // Invert replaces U with the inverse of UᵀU. scratch has the same shape.
 func (k Algebra) Invert(u, scratch vector.Rows) {
-	const strip = 64
 	n := u.Width
-	column := make([]float64, n)
-	// The rows of lower are those of the inverse of Uᵀ.
-	lower := scratch
-	clear(lower.Values)
-	for i := range n {
-		for above := range i {
-			column[above] = -u.Values[above*n+i]
-		}
-		row := lower.At(i)
-		for from := 0; from < i; from += strip {
-			k.Combine(row[from:min(from+strip, n)], column[from:i], lower.Values[from*n+from:], n)
-		}
-		row[i] = 1
-		vector.Scale(row[:i+1], 1/u.Values[i*n+i])
-	}
+	room := make([]float64, panel*n)
+	lower := Whole(scratch)
+	k.invertTransposed(lower, Whole(u), room)
 	clear(u.Values)
-	for i := range n {
-		for below := i; below < n; below++ {
-			column[below] = lower.Values[below*n+i]
+	for first := 0; first < n; first += panel {
+		// Only the upper triangle is needed, and a row of lower ends at its diagonal.
+		columns := transpose(room, lower.Part(first, first, n, panel), 1)
+		for from := first; from < n; from += strip {
+			k.AddProduct(Whole(u).Part(first, from, panel, strip), columns.Part(0, from-first, panel, n), lower.Part(from, from, n, strip))
 		}
-		end := min(n, (i+lanes)&^(lanes-1))
-		k.Combine(u.At(i)[:end], column[i:], lower.Values[i*n:], n)
 	}
-	for i := range n {
-		for j := range i {
-			u.Values[j*n+i] = u.Values[i*n+j]
+	Mirror(u)
+}
+
+// invertTransposed sets lower to the inverse of Uᵀ.
+func (k Algebra) invertTransposed(lower, u simd.Block, room []float64) {
+	n := u.Rows
+	clear(lower.Values)
+	var column [panel]float64
+	for first := 0; first < n; first += panel {
+		rows := lower.Part(first, 0, panel, first+panel)
+		columns := transpose(room, u.Part(0, first, first, panel), -1)
+		for from := 0; from < first; from += strip {
+			width := min(strip, first-from)
+			k.AddProduct(rows.Part(0, from, panel, width), columns.Part(0, from, panel, n), lower.Part(from, from, first-from, width))
+		}
+		for i := range rows.Rows {
+			own := first + i
+			for earlier := range i {
+				column[earlier] = -u.Row(first + earlier)[own]
+			}
+			row := rows.Row(i)
+			k.Combine(row, column[:i], rows.Values, n)
+			row[own] = 1
+			vector.Scale(row[:own+1], 1/u.Row(own)[own])
 		}
 	}
 }

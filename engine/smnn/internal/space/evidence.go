@@ -12,7 +12,7 @@ import (
 )
 
 // The settings of Adam (Kingma and Ba, 2015) on the evidence.
-var (
+const (
 	batchSize = 256
 	steps     = 40
 	rate      = 0.15
@@ -110,22 +110,20 @@ func (l *evidence) slopes(shape Shape, batch Examples) []float64 {
 	// One-hot answers add up to 1, so they vary in one direction fewer.
 	vector.Scale(fitted.Values, -1/float64(max(1, fitted.Width-1)))
 
+	// pulls is twice the slope by the kernel's cells, and then by their logarithms.
+	pulls := l.inverse
+	l.AddProduct(dense.Whole(pulls), dense.Whole(fitted), dense.Whole(byOutput))
 	slopes := make([]float64, len(shape))
 	byPoint := vector.NewRows(points.Len(), points.Width)
 	for i, mass := range batch.Masses {
-		// This row becomes twice the slope by the kernel's cells, and then by their logarithms.
-		pull := l.inverse.At(i)
-		l.Combine(pull, fitted.At(i), byOutput.Values, byOutput.Width)
+		pull := pulls.At(i)
 		slopes[noiseAt] += pull[i] * noise / mass / 2
-		total := 0.0
-		for other, cell := range l.kernel.At(i) {
-			pull[other] = float64(pull[other] * cell)
-			total += pull[other]
-		}
+		total := vector.Dot(pull, l.kernel.At(i))
+		vector.Multiply(pull, l.kernel.At(i))
 		slopes[signalAt] += total / 2
-		l.Combine(byPoint.At(i), pull, points.Values, points.Width)
 		vector.AddScaled(byPoint.At(i), -total, points.At(i))
 	}
+	l.AddProduct(dense.Whole(byPoint), dense.Whole(pulls), dense.Whole(points))
 	l.addByPieces(slopes, curves, batch.Points, points, byPoint)
 	return slopes
 }

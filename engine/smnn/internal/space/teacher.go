@@ -10,7 +10,7 @@ import (
 	"github.com/topolearn/topolearn/internal/parallel"
 )
 
-var (
+const (
 	mostCentres = 512
 	// mostTaught bounds the examples that the fit is made to.
 	mostTaught = 16384
@@ -61,11 +61,9 @@ func (t *Teacher) addNormalEquations(system vector.Rows, e Examples) {
 		t.AddSquares(system, kernel, e.Masses[first:end])
 		answers := dense.Transposed(e.Answers.Slice(first, end))
 		for output := range answers.Len() {
-			for i, mass := range e.Masses[first:end] {
-				answers.At(output)[i] *= mass
-			}
-			t.Combine(byOutput.At(output), answers.At(output), kernel.Values, kernel.Width)
+			vector.Multiply(answers.At(output), e.Masses[first:end])
 		}
+		t.AddProduct(dense.Whole(byOutput), dense.Whole(answers), dense.Whole(kernel))
 	}
 	t.coefficients = dense.Transposed(byOutput)
 	for i := range system.Width {
@@ -118,16 +116,16 @@ func (t *Teacher) change() vector.Rows {
 	kernel := t.of(points)
 	change := vector.NewRows(points.Width, points.Width)
 	ones := slices.Repeat([]float64{1}, points.Len())
-	pull := make([]float64, kernel.Width)
+	pulls := vector.NewRows(kernel.Len(), kernel.Width)
 	byOutput := dense.Transposed(t.coefficients)
 	for output := range byOutput.Len() {
-		gradients := vector.NewRows(points.Len(), points.Width)
+		copy(pulls.Values, kernel.Values)
+		for i := range pulls.Len() {
+			vector.Multiply(pulls.At(i), byOutput.At(output))
+		}
+		gradients := t.Times(pulls, t.centres)
 		for i := range points.Len() {
-			for c, coefficient := range byOutput.At(output) {
-				pull[c] = kernel.At(i)[c] * coefficient
-			}
-			t.Combine(gradients.At(i), pull, t.centres.Values, points.Width)
-			vector.AddScaled(gradients.At(i), -vector.Sum(pull), points.At(i))
+			vector.AddScaled(gradients.At(i), -vector.Sum(pulls.At(i)), points.At(i))
 		}
 		t.AddSquares(change, gradients, ones)
 	}

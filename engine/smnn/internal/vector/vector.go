@@ -80,6 +80,14 @@ func AddScaled(dst []float64, factor float64, a []float64) {
 	}
 }
 
+// Multiply multiplies each value of dst by that of a.
+func Multiply(dst, a []float64) {
+	a = a[:len(dst)]
+	for j := range dst {
+		dst[j] *= a[j]
+	}
+}
+
 // Scale multiplies dst by a factor.
 func Scale(dst []float64, factor float64) {
 	for j := range dst {
