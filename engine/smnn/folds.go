@@ -13,7 +13,7 @@ const (
 	// A table of under fewRows is cut into more folds, so that each leaves it nearly whole.
 	fewRows, foldsOfFewRows = 200, 16
 	// From manyRows on two folds hold enough, and none needs over mostHeld.
-	manyRows, mostHeld = 3000, 2000
+	manyRows, mostHeld = 2000, 2000
 )
 
 // folds is some training rows, in lots that are each held out in turn. What is

@@ -167,21 +167,24 @@ func (f *learntFit) choose(ctx context.Context) (variant, calibration, error) {
 		held.points = append(held.points, try.held.points...)
 		held.members = append(held.members, try.held.members...)
 	}
-	truth := f.examples(held)
-	fit := calibrating.byLine
-	if f.rows.data.Classes() != nil {
-		f.restore(truth.Answers)
-		fit = calibrating.byNewton
-	}
+	answers, masses := f.answers(held)
 	var variants []variant
 	for _, stretched := range f.stretches() {
 		for _, ownShare := range ownShares {
 			variants = append(variants, variant{stretched, ownShare})
 		}
 	}
+	fit := calibrating.byNewton
+	if f.rows.data.Classes() == nil {
+		fit = calibrating.byLine
+		f.standardise(answers)
+	} else if f.neighboursMislead() {
+		// A smooth fit would wipe out every label, even for the training rows.
+		variants = []variant{{ownShare: 1}}
+	}
 	calibrations := make([]calibration, len(variants))
 	err := parallel.Blocks(ctx, f.threads(), len(variants), 1, func(_, k, _ int) {
-		calibrations[k] = fit(calibrating{f.algebra, f.heldOutputs(variants[k]), truth.Answers, truth.Masses})
+		calibrations[k] = fit(calibrating{f.algebra, f.heldOutputs(variants[k]), answers, masses})
 	})
 	best := 0
 	for k := range variants {
@@ -190,6 +193,23 @@ func (f *learntFit) choose(ctx context.Context) (variant, calibration, error) {
 		}
 	}
 	return variants[best], calibrations[best], err
+}
+
+// neighboursMislead applies the rule of [misleads] to the held points.
+func (f *learntFit) neighboursMislead() bool {
+	agreement, tried := make([]float64, len(f.centre)), make([]int, len(f.centre))
+	for _, try := range f.tries {
+		for at, p := range try.held.points {
+			class, face := f.classes[p], try.located[false].face(at)
+			tried[class]++
+			for k, vertex := range face.Vertices {
+				if f.classes[try.points[vertex]] == class {
+					agreement[class] += face.Values[k]
+				}
+			}
+		}
+	}
+	return misleads(agreement, tried)
 }
 
 // finish calibrates some weights or outputs, and gives those of a target its units.

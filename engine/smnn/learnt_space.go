@@ -23,8 +23,6 @@ const (
 	largeTable, cleanTrialPoints = 8000, 1024
 	// It is clean if the neighbours of this share of each class's rows mostly agree with them.
 	cleanAgreement = 0.9
-	// percentilePoints are left out, one at a time, to see how far new rows will lie.
-	percentilePoints = 2048
 )
 
 // asksForEpochs reports settings that only training by steps has a use for.
@@ -144,14 +142,58 @@ func (l *learnt) complete(ctx context.Context, t *training) error {
 	}
 	t.noticef("weights: %g%% from each row's own answer, and the rest from a smooth fit", 100*l.ownShare)
 
-	without, err := m.geometry(m.kernels).locate(ctx, t.firstPoints(percentilePoints))
+	without, err := m.geometry(m.kernels).locate(ctx, t.firstPoints(l.pointsToLeaveOut()))
 	if err != nil {
 		return err
 	}
 	t.report(Progress{Located: t.rows.size(), Rows: t.rows.size()})
 	t.leaving.count(t.rows, t.own)
-	m.quantiles = quantile.ForFresh(t.leaving.distances(t.rows, t.own, without))
-	return l.heldAnswers(m).settle(m, l.rows.data)
+	m.quantiles = quantile.ForFresh(l.freshDistances(t, without))
+	return cmp.Or(ctx.Err(), l.heldAnswers(m).settle(m, l.rows.data))
+}
+
+// pointsToLeaveOut is enough for the percentiles of a discrete table, and otherwise for a mean in each fold.
+func (l *learnt) pointsToLeaveOut() int {
+	const forPercentiles, ofAFold = 2048, 64
+	if l.byRow {
+		return forPercentiles
+	}
+	return min(forPercentiles, ofAFold*(slices.Max(l.folds.of)+1))
+}
+
+// freshDistances says how far new rows will lie. Those that the space was learnt from have
+// too few stragglers, so it takes the held rows. But a fold has fewer vertices and its own
+// space, so its distances are scaled to the mean of those without a row's own vertex.
+func (l *learnt) freshDistances(t *training, without *located) (distances []float64) {
+	if l.byRow {
+		return t.leaving.distances(t.rows, t.own, without)
+	}
+	pointOf := make([]int, t.rows.data.Len())
+	for p, members := range t.rows.members {
+		for _, i := range members {
+			pointOf[i] = p
+		}
+	}
+	for _, try := range l.tries {
+		held := try.located[l.stretched].Remoteness
+		inFold, inWhole := 0.0, 0.0
+		for at, members := range try.held.members {
+			if p := pointOf[members[0]]; p < without.Rows() {
+				inFold += held[at].Distance
+				inWhole += without.Remoteness[p].Distance
+			}
+		}
+		factor := 1.0
+		if inFold > 0 {
+			factor = inWhole / inFold
+		}
+		for at, members := range try.held.members {
+			for lot, i := range members {
+				distances = append(distances, t.leaving.distance(t.own[pointOf[i]], lot, factor*held[at].Distance))
+			}
+		}
+	}
+	return distances
 }
 
 func (l *learnt) heldAnswers(m *Model) *heldAnswers {

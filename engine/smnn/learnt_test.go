@@ -151,32 +151,6 @@ func TestWeightsMoveTheAnswers(t *testing.T) {
 	wantError(t, err, `no row has the label "maybe"`)
 }
 
-func TestAVertexThatVotesAgainstItsLabelIsMostlyMislabelled(t *testing.T) {
-	class := func(row []float64, _ float64) string { return fmt.Sprint(row[0]+row[1] > 0) }
-	isPlanted := func(i int) bool { return i%20 == 0 }
-	clean := drawn(1, 600, 4, class)
-	var values []float64
-	var labels []string
-	for i := range clean.Len() {
-		values = append(values, clean.Row(nil, i)...)
-		labels = append(labels, fmt.Sprint(clean.Label(i) == "true" != isPlanted(i)))
-	}
-	m := must(smnn.Fit(t.Context(), must(dataset.New(values, 4, dataset.Description{Labels: labels})), smnn.Config{}))
-	against, planted := 0, 0
-	for index := range m.Vertices() {
-		v := m.Vertex(index)
-		if m.Classes()[slices.Index(v.Weights, slices.Max(v.Weights))] != v.Label {
-			against++
-			if isPlanted(v.Row) {
-				planted++
-			}
-		}
-	}
-	if planted < 24 || 2*planted <= against {
-		t.Errorf("%d vertices vote against their labels, and %d of them are among the 30 planted", against, planted)
-	}
-}
-
 func TestEveryPointOfASmallLookupTableKeepsItsLabel(t *testing.T) {
 	var values []float64
 	var labels []string

@@ -17,6 +17,8 @@ type lesson struct {
 	// An answer is standardised as (answer - centre) / scale.
 	centre []float64
 	scale  float64
+	// classes holds each point's, which is 0 for a target.
+	classes []int
 	// byRow says that each copy of a row is evidence of its own.
 	byRow bool
 }
@@ -24,19 +26,33 @@ type lesson struct {
 func newLesson(rows *pointSet) *lesson {
 	l := &lesson{rows: rows, pieces: space.Cut(rows.points, featuresOf(rows.pipeline)), byRow: rows.isDiscrete()}
 	l.centre = make([]float64, max(1, len(rows.data.Classes())))
+	for p := range rows.size() {
+		l.classes = append(l.classes, rows.class(p))
+	}
 	// In the points' order, the sums owe nothing to that of the rows.
-	all := slices.Concat(rows.members...)
-	total := meanAnswer(l.centre, rows.data, all, nil)
+	all := selection{upTo(rows.size()), rows.members}
+	answers, masses := l.answers(all)
+	l.evenOutClasses(all, masses)
+	total := vector.Sum(masses)
+	for p, mass := range masses {
+		vector.AddScaled(l.centre, mass/total, answers.At(p))
+	}
 	variance := (1 - vector.Dot(l.centre, l.centre)) / float64(max(1, len(l.centre)-1))
-	if targets := rows.data.TargetValues(); targets != nil {
-		variance = 0
-		for _, i := range all {
-			gap := targets[i] - l.centre[0]
-			variance += float64(weightOf(rows.data, i) / total * gap * gap)
-		}
+	if rows.data.TargetValues() != nil {
+		variance = varianceOfTargets(rows, l.centre[0])
 	}
 	l.scale = cmp.Or(math.Sqrt(max(0, variance)), 1)
 	return l
+}
+
+func varianceOfTargets(rows *pointSet, mean float64) float64 {
+	total, squares := 0.0, 0.0
+	for _, i := range slices.Concat(rows.members...) {
+		gap := rows.data.TargetValues()[i] - mean
+		total += weightOf(rows.data, i)
+		squares += float64(weightOf(rows.data, i) * gap * gap)
+	}
+	return squares / total
 }
 
 // featuresOf gives a group to each column, and another to the gaps among a column's numbers.
@@ -102,21 +118,51 @@ func (l *lesson) withEveryClassEarly(s selection) selection {
 	return selection{slices.Concat(early.points, late.points), slices.Concat(early.members, late.members)}
 }
 
-// examples has one for each point, with the standardised mean of its answers. Unless
-// copies are evidence, a table with every row doubled says no more than the plain one.
-func (l *lesson) examples(s selection) space.Examples {
+// answers returns each point's mean answer and its weight. Unless copies
+// are evidence, a table with every row doubled says no more than the plain one.
+func (l *lesson) answers(s selection) (answers vector.Rows, masses []float64) {
 	const leastMass = 1e-9
-	e := space.Examples{Points: l.rows.points.Gather(s.points), Answers: vector.NewRows(len(s.points), len(l.centre))}
+	answers = vector.NewRows(len(s.points), len(l.centre))
 	for at, members := range s.members {
-		answer := e.Answers.At(at)
-		e.Masses = append(e.Masses, max(leastMass, meanAnswer(answer, l.rows.data, members, nil)))
+		masses = append(masses, max(leastMass, meanAnswer(answers.At(at), l.rows.data, members, nil)))
+	}
+	if !l.byRow {
+		vector.Scale(masses, float64(len(masses))/vector.Sum(masses))
+	}
+	return answers, masses
+}
+
+// evenOutClasses gives each class's points a mean weight of 1. A class that was weighted or
+// resampled is no better known for it, and a fit would draw a ring round each of its rows.
+// The calibration gives it its weight back.
+func (l *lesson) evenOutClasses(s selection, masses []float64) {
+	if l.byRow {
+		return
+	}
+	totals, counts := make([]float64, len(l.centre)), make([]float64, len(l.centre))
+	for at, p := range s.points {
+		totals[l.classes[p]] += masses[at]
+		counts[l.classes[p]]++
+	}
+	for at, p := range s.points {
+		masses[at] *= counts[l.classes[p]] / totals[l.classes[p]]
+	}
+}
+
+// examples has one for each point, with its answer standardised.
+func (l *lesson) examples(s selection) space.Examples {
+	answers, masses := l.answers(s)
+	l.evenOutClasses(s, masses)
+	l.standardise(answers)
+	return space.Examples{Points: l.rows.points.Gather(s.points), Answers: answers, Masses: masses}
+}
+
+func (l *lesson) standardise(answers vector.Rows) {
+	for at := range answers.Len() {
+		answer := answers.At(at)
 		vector.Subtract(answer, answer, l.centre)
 		vector.Scale(answer, 1/l.scale)
 	}
-	if !l.byRow {
-		vector.Scale(e.Masses, float64(len(e.Masses))/vector.Sum(e.Masses))
-	}
-	return e
 }
 
 // restore brings standardised answers back to their own units.

@@ -113,7 +113,7 @@ func (t *training) start(without *located) teaching {
 	votes := newTrial(t, without)
 	factor, _ := votes.bestFactor()
 	vector.Scale(t.model.weights, factor)
-	if votes.misleads() {
+	if misleads(votes.agreement, votes.tried) {
 		t.noticef("near rows mostly differ in class, so each vertex learns from its own rows alone")
 		return alwaysOwn
 	}

@@ -64,13 +64,14 @@ func newTrial(of *training, without *located) *trial {
 
 // misleads reports that neighbours give the classes under half of the votes that
 // chance would, as on the four rows of an exclusive or. Trained by its neighbours,
-// each vertex would then learn the wrong class.
-func (t *trial) misleads() bool {
+// each vertex would then learn the wrong class. For each class, votes sums those
+// that its points got for it, and tried counts the points.
+func misleads(votes []float64, tried []int) bool {
 	agreement, chance := 0.0, 0.0
-	for class, points := range t.tried {
+	for class, points := range tried {
 		if points > 0 {
-			agreement += t.agreement[class] / float64(points)
-			chance += 1 / float64(t.classes)
+			agreement += votes[class] / float64(points)
+			chance += 1 / float64(len(tried))
 		}
 	}
 	return agreement < chance/2

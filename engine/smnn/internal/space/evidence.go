@@ -13,13 +13,13 @@ import (
 
 // The settings of Adam (Kingma and Ba, 2015) on the evidence.
 const (
-	batchSize = 256
+	batchSize = 200
 	steps     = 40
 	rate      = 0.15
 	// These are the precisions of the priors on the logarithms.
 	kernelPrior, groupPrior, piecePrior = 0.3, 6.0, 12.0
 	// A batch's evidence counts for up to so many, if there are that many examples.
-	mostBatches = 3.0
+	mostBatches = 4.0
 )
 
 // leastNoise keeps the kernel matrix well away from singular.

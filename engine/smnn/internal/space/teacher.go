@@ -11,7 +11,8 @@ import (
 )
 
 const (
-	mostCentres = 512
+	// mostCentres is no power of two, at which rows of a matrix would evict each other from the cache.
+	mostCentres = 488
 	// mostTaught bounds the examples that the fit is made to.
 	mostTaught = 16384
 	// stretchBy is how far the directions of change are drawn out.
