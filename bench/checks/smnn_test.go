@@ -21,7 +21,13 @@ var smnnTables = []string{
 // smnnHeldOut trains on a table but for rows 3, 7, 11 and so on, and scores those.
 func smnnHeldOut(t *testing.T, table string, config smnn.Config) smnn.Scores {
 	t.Helper()
-	data, err := read.File(publicFile(t, "tables/"+table), read.Options{Label: "class"})
+	train, held := everyFourth(t, "tables/"+table, read.Options{Label: "class"})
+	return smnnScores(t, table, train, held, config)
+}
+
+func everyFourth(t *testing.T, file string, options read.Options) (train, held *dataset.Dataset) {
+	t.Helper()
+	data, err := read.File(publicFile(t, file), options)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -35,7 +41,7 @@ func smnnHeldOut(t *testing.T, table string, config smnn.Config) smnn.Scores {
 			t.Fatal(err)
 		}
 	}
-	return smnnScores(t, table, parts[0], parts[1], config)
+	return parts[0], parts[1]
 }
 
 func smnnScores(t *testing.T, name string, train, test *dataset.Dataset, config smnn.Config) smnn.Scores {
@@ -71,8 +77,8 @@ func TestSMNNOnTheEightTables(t *testing.T) {
 	for _, table := range smnnTables {
 		medoids += smnnHeldOut(t, table, smnn.Config{Support: smnn.Support{Rule: smnn.SupportMedoids, Share: 0.1}}).Accuracy / 8
 	}
-	smnnReaches(t, "mean accuracy", all, 0.958)
-	smnnReaches(t, "letter", scores["letter.csv"].Accuracy, 0.955)
+	smnnReaches(t, "mean accuracy", all, 0.966)
+	smnnReaches(t, "letter", scores["letter.csv"].Accuracy, 0.974)
 	smnnReaches(t, "magic", scores["magic.csv.gz"].Accuracy, 0.85)
 	smnnReaches(t, "minus the log loss on letter", -*scores["letter.csv"].LogLoss, -0.17)
 	smnnReaches(t, "mean accuracy with a tenth as medoids", medoids, all-0.03)
@@ -111,7 +117,7 @@ func TestSMNNOnFiftyComponentsOfMNIST(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	smnnReaches(t, "MNIST", smnnScores(t, "MNIST", parts[0], parts[1], smnn.Config{Preparation: dataset.Preparation{Components: 50}}).Accuracy, 0.98)
+	smnnReaches(t, "MNIST", smnnScores(t, "MNIST", parts[0], parts[1], smnn.Config{Preparation: dataset.Preparation{Components: 50}}).Accuracy, 0.982)
 }
 
 // The test runs again in a process of its own, so that the memory is all its own.

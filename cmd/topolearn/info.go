@@ -4,11 +4,13 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/engine/stm"
 )
 
 type modelInfo struct {
@@ -38,7 +40,9 @@ func (info modelInfo) describe(p *page) {
 	p.line("checksum", info.Checksum)
 	p.line("holds training rows", info.HoldsRows)
 	p.line("epochs run", info.Epochs)
-	p.line("converged", info.Converged)
+	if info.Epochs > 0 {
+		p.line("converged", info.Converged)
+	}
 	for _, field := range [][2]string{
 		{"columns", abridged(info.Data.Names())}, {"classes", abridged(info.Classes)},
 		{"label column", info.Data.LabelColumn}, {"target column", info.Data.TargetColumn},
@@ -54,9 +58,12 @@ func (info modelInfo) describe(p *page) {
 	text, _ := json.Marshal(info.Settings)
 	_ = json.Unmarshal(text, &settings)
 	plain := strings.NewReplacer(`":`, " ", `,"`, ", ", `"`, "", "{", "", "}", "")
+	delete(settings, "kind")
+	if string(settings["epochs"]) == strconv.Itoa(stm.NoEpochs) {
+		// This is how the flag asks for none.
+		settings["epochs"] = []byte("0")
+	}
 	for _, name := range slices.Sorted(maps.Keys(settings)) {
-		if name != "kind" {
-			p.line(strings.ReplaceAll(name, "_", " "), plain.Replace(string(settings[name])))
-		}
+		p.line(strings.ReplaceAll(name, "_", " "), plain.Replace(string(settings[name])))
 	}
 }

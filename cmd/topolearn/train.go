@@ -204,8 +204,12 @@ func (t *training) run(ctx context.Context, paths []string) error {
 }
 
 func (t *training) describe(p *page, r trainResult) {
-	p.linef("Trained %s on %d rows of %d features: %d epochs in %s s on %s. Saved as %s.",
-		r.Kind, r.Rows, r.Columns, r.Epochs, rounded(r.FitSeconds), r.Device, t.output)
+	work := ""
+	if r.Epochs > 0 {
+		work = fmt.Sprintf(": %d epochs", r.Epochs)
+	}
+	p.linef("Trained %s on %d rows of %d features%s in %s s on %s. Saved as %s.",
+		r.Kind, r.Rows, r.Columns, work, rounded(r.FitSeconds), r.Device, t.output)
 	p.line()
 	titles := []string{"train"}
 	scores := []model.Scores{r.Train}

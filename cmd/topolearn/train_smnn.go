@@ -61,7 +61,7 @@ func (a *app) trainSMNNCommand() *cobra.Command {
 			}
 			return nil
 		})
-	epochsFlag(flags, &c.Epochs, smnn.NoEpochs, "whole `passes` over the rows; many more can overfit noisy labels, and 0 saves the start (default 20; 50 for paper)")
+	epochsFlag(flags, &c.Epochs, smnn.NoEpochs, "train by steps, in so many `passes` over the rows; 0 takes none (default: none in a learnt space, and else 20; 50 for paper)")
 	scheduleFlag(flags, &c.Rate, "rate", "the size of a step, `START:END`, or one number for a constant (default 0.1)")
 	countFlag(flags, &c.BatchSize, "batch-size", "`rows` in a step (default: a sixteenth of them; 1 for paper)")
 	return command

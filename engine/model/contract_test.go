@@ -32,6 +32,7 @@ func contractors() map[string]any {
 		"stm":            &stm.Config{Grid: stm.Rect(4, 4), Anchors: map[string]stm.Point{"0": {0, 0}, "1": {0, 3}, "2": {3, 1}}, Refine: 1},
 		"lvq":            &stm.Config{Kind: stm.LVQ, Preparation: dataset.Preparation{Components: 2}},
 		"local smnn":     &smnn.Config{Locality: new(0.1), Preparation: weighted()},
+		"learnt smnn":    &smnn.Config{Locality: new(0.2)},
 		"paper's smnn":   &smnn.Config{Method: smnn.Paper, Epochs: 3, Rate: &stm.Schedule{Start: 0.1, End: 0.1}, Preparation: dataset.Preparation{Components: 3}},
 		"fixed smnn":     &smnn.Config{Method: smnn.Fixed, Preparation: dataset.Preparation{Components: 2}},
 	}

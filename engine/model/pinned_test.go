@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"math"
 	"os"
+	"slices"
 	"strconv"
 	"testing"
 
@@ -34,6 +35,16 @@ func wholeNumbers(count, columns int) ([]float64, dataset.Description) {
 func plainTable(count, columns int) *dataset.Dataset {
 	values, description := wholeNumbers(count, columns)
 	return must(dataset.New(values, columns, description))
+}
+
+// pricedTable has a target in place of the labels.
+func pricedTable() *dataset.Dataset {
+	values, _ := wholeNumbers(200, 4)
+	var description dataset.Description
+	for row := range slices.Chunk(values, 4) {
+		description.TargetValues = append(description.TargetValues, row[0]*row[1]+20*row[2])
+	}
+	return must(dataset.New(values, 4, description))
 }
 
 func imageTable() *dataset.Dataset {
@@ -105,6 +116,9 @@ func pinnedFits() map[string]pinned {
 		"glvq":                   {plain, &stm.Config{Kind: stm.LVQ}},
 		"lvq1":                   {filled, &stm.Config{Kind: stm.LVQ, Rule: stm.LVQ1}},
 		"smnn, local":            {plain, &smnn.Config{}},
+		"smnn, by epochs":        {plain, &smnn.Config{Epochs: 20}},
+		"smnn, target":           {pricedTable(), &smnn.Config{}},
+		"smnn, target by epochs": {pricedTable(), &smnn.Config{Epochs: 5}},
 		"smnn, paper":            {plainTable(200, 2), &smnn.Config{Method: smnn.Paper, Epochs: 5}},
 		"smnn, paper by walking": {plainTable(60, 7), &smnn.Config{Method: smnn.Paper, Epochs: 5, BatchSize: 4}},
 		"smnn, fixed":            {plainTable(200, 2), &smnn.Config{Method: smnn.Fixed}},

@@ -35,6 +35,27 @@ type calibrating struct {
 	masses           []float64
 }
 
+// slice returns some of the rows.
+func (c calibrating) slice(first, end int) calibrating {
+	return calibrating{c.Algebra, c.outputs.Slice(first, end), c.answers.Slice(first, end), c.masses[first:end]}
+}
+
+// lossUnder returns the squared error of a target, or the cross-entropy of classes.
+func (c calibrating) lossUnder(at calibration) (loss float64) {
+	outputs := vector.Rows{Values: slices.Clone(c.outputs.Values), Width: c.outputs.Width}
+	at.apply(outputs)
+	for i, mass := range c.masses {
+		if outputs.Width == 1 {
+			miss := outputs.Values[i] - c.answers.Values[i]
+			loss += float64(mass * miss * miss)
+		} else {
+			own := vector.Dot(outputs.At(i), c.answers.At(i))
+			loss += float64(mass * (c.Softmax(outputs.At(i)) - own))
+		}
+	}
+	return loss
+}
+
 // byLine fits a target by least squares.
 func (c calibrating) byLine() calibration {
 	total := vector.Sum(c.masses)
@@ -49,10 +70,7 @@ func (c calibrating) byLine() calibration {
 	// One more row, on the diagonal and a deviation out, holds the factor near 1 where the outputs hardly vary.
 	line := calibration{factor: max(leastCalibration, (together+1)/(spread+1))}
 	line.biases = []float64{meanTarget - float64(line.factor*meanOutput)}
-	for i, mass := range c.masses {
-		miss := float64(line.factor*c.outputs.Values[i]) + line.biases[0] - c.answers.Values[i]
-		line.loss += float64(mass * miss * miss)
-	}
+	line.loss = c.lossUnder(line)
 	return line
 }
 

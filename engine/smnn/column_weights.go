@@ -22,13 +22,14 @@ func leavesSpaceOpen(given Config, rows *pointSet) bool {
 
 // addColumnWeights learns a weight for each column, and adds it to c.Preparation. The
 // gaps among a column's numbers get their own, since they may tell much or nothing.
+// It passes over the rows that will give the training scores.
 func addColumnWeights(ctx context.Context, c *Config, rows *pointSet) error {
 	names := rows.pipeline.Schema().Names()
 	var learnt []dataset.Weight
 	for _, name := range names {
 		learnt = append(learnt, dataset.Weight{Columns: []string{"name:" + name}})
 	}
-	problem := relevance.Problem{Points: rows.points, Kernels: simd.For(c.Backend), Threads: c.threads()}
+	problem := relevance.Problem{Kernels: simd.For(c.Backend), Threads: c.threads()}
 	for feature, j := range rows.pipeline.Sources() {
 		group := j
 		if rows.pipeline.MarksANumber(feature) {
@@ -37,9 +38,15 @@ func addColumnWeights(ctx context.Context, c *Config, rows *pointSet) error {
 		}
 		problem.Columns = append(problem.Columns, group)
 	}
-	for p := range rows.size() {
-		problem.Classes = append(problem.Classes, rows.class(p))
+	folds := newSparingFolds(rows, c.Seed)
+	var spare []int
+	for p, members := range rows.members {
+		if len(spare) < relevance.MostPoints && slices.ContainsFunc(members, folds.isNeverHeld) {
+			spare = append(spare, p)
+			problem.Classes = append(problem.Classes, rows.class(p))
+		}
 	}
+	problem.Points = rows.points.Gather(spare)
 	weights, err := relevance.Weights(ctx, problem)
 	if err != nil {
 		return err

@@ -38,8 +38,8 @@ const NoEpochs = -1
 // [Model.Settings] returns what they became.
 type Config struct {
 	Method Method `json:"method"`
-	// Preparation, under Local, gains a learnt weight for each column of a table,
-	// unless it names a scale, weights or components.
+	// Preparation, under Local, leads on to a space that is learnt from a table's
+	// answers, unless it names a scale, weights or components.
 	Preparation dataset.Preparation `json:"preparation"`
 	// Pipeline, from a model's Pipeline method, is used as it is, in place of a Preparation.
 	Pipeline *prepare.Pipeline `json:"-"`
@@ -50,13 +50,14 @@ type Config struct {
 	Balanced     bool               `json:"balanced,omitempty"`
 	// Locality, for Local, is the price λ of a far vertex: a large one tends to
 	// the nearest row alone, and 0 gives Delaunay coordinates inside the hull.
-	// It is whichever of 0.03, 0.1 and 0.3 best predicts rows that are left out.
+	// It is 0.2 in a learnt space, and else whichever of 0.03, 0.1 and 0.3 best predicts rows that are left out.
 	Locality *float64 `json:"locality,omitempty"`
 	// Radius, for Paper and Fixed, is that of the sphere round the data, in scaled
 	// space: 1.5 times the farthest row's distance from the centre.
 	Radius float64 `json:"radius,omitempty"`
 
-	// Epochs is 20 for Local and 50 for Paper.
+	// Epochs is 20 for Local and 50 for Paper. A learnt space gives the weights
+	// without any, unless Epochs, Rate or BatchSize is set.
 	Epochs int `json:"epochs"`
 	// Rate is the size of a step: 0.1 throughout.
 	Rate *stm.Schedule `json:"rate,omitempty"`

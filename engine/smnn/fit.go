@@ -41,7 +41,7 @@ func newTraining(ctx context.Context, data *dataset.Dataset, c Config) (*trainin
 	if err := checkAnswers(data, c); err != nil {
 		return nil, err
 	}
-	asksForEpochs := c.asksForEpochs()
+	given := c
 	rows, space, err := trainingPoints(ctx, data, &c)
 	if err != nil {
 		return nil, err
@@ -50,7 +50,7 @@ func newTraining(ctx context.Context, data *dataset.Dataset, c Config) (*trainin
 	if err != nil {
 		return nil, err
 	}
-	if space != nil && c.Support.Rule == SupportAll && !asksForEpochs {
+	if space != nil && c.Support.Rule == SupportAll && !given.asksForEpochs() {
 		c.Epochs = NoEpochs
 	} else {
 		space = nil
@@ -65,6 +65,7 @@ func newTraining(ctx context.Context, data *dataset.Dataset, c Config) (*trainin
 	}
 	m.description.Rows = trainingRows
 	t := &training{Config: c, model: m, rows: rows, support: support, own: rows.indicesIn(support), leaving: newLeaving(m), learnt: space}
+	t.weighedColumns = given.Pipeline == nil && given.Preparation.Weights == nil && c.Preparation.Weights != nil
 	if c.Method == Local && c.Locality == nil {
 		return t, t.chooseLocality(ctx)
 	}

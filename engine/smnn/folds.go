@@ -58,6 +58,17 @@ func newFolds(rows *pointSet, least int, seed uint64) folds {
 	return f
 }
 
+// newSparingFolds leaves some rows that are never held, from which to learn what all the folds share.
+func newSparingFolds(rows *pointSet, seed uint64) folds {
+	f := newFolds(rows, leastFolds, seed)
+	if f.count > slices.Max(f.of) {
+		f.count = 1
+	}
+	return f
+}
+
+func (f folds) isNeverHeld(row int) bool { return f.of[row] >= f.count }
+
 // numberInTurn counts through the points, or their rows, class by class. Each fold then has its share of every class.
 func (f folds) numberInTurn(rows *pointSet, byRow bool) (units int) {
 	classes := make([]int, rows.size())

@@ -23,11 +23,7 @@ func trainInMemory(ctx context.Context, t *training, data *dataset.Large, loop *
 	teachesOwn := t.start(without)
 
 	start := slices.Clone(m.weights)
-	least := leastFolds
-	if t.rows.data.Len() < fewRows {
-		least = foldsOfFewRows
-	}
-	rows := newSessionRows(t, without, teachesOwn, newFolds(t.rows, least, t.Seed))
+	rows := newSessionRows(t, without, teachesOwn, t.scoredFolds())
 	loop.restore()
 	device, err := t.deviceFor(rows.spec)
 	if err != nil {
@@ -43,6 +39,16 @@ func trainInMemory(ctx context.Context, t *training, data *dataset.Large, loop *
 		}
 		return rows.score(ctx, session, start)
 	})
+}
+
+func (t *training) scoredFolds() folds {
+	switch {
+	case t.weighedColumns:
+		return newSparingFolds(t.rows, t.Seed)
+	case t.rows.data.Len() < fewRows:
+		return newFolds(t.rows, foldsOfFewRows, t.Seed)
+	}
+	return newFolds(t.rows, leastFolds, t.Seed)
 }
 
 // deviceFor takes the CPU for what the backend cannot do, or would do slowly.

@@ -12,7 +12,6 @@ import (
 	"github.com/topolearn/topolearn/engine/smnn/internal/vector"
 	"github.com/topolearn/topolearn/internal/exact"
 	"github.com/topolearn/topolearn/internal/parallel"
-	"github.com/topolearn/topolearn/internal/sparse"
 )
 
 const (
@@ -23,15 +22,6 @@ const (
 	// mostStretched is the features past which a stretch costs more than it gives.
 	mostStretched = 512
 )
-
-// ownShares are the parts of a vertex's value that may come from its own answer, and not from the smooth fit.
-var ownShares = []float64{0, 0.25, 0.5, 0.75, 1}
-
-// variant is one way to make a network from a learnt shape.
-type variant struct {
-	stretched bool
-	ownShare  float64
-}
 
 // learntFit chooses a space, and the weights of a network on all the rows, by held-out folds.
 type learntFit struct {
@@ -60,6 +50,8 @@ type foldNetwork struct {
 	held  selection
 	// located is by whether the space is stretched.
 	located map[bool]*located
+	// scoredBy is what the other folds chose, since its own rows would flatter their choice.
+	scoredBy candidate
 }
 
 func (f *learntFit) draft(ctx context.Context, s selection, shape space.Shape, threads int) (d draft, err error) {
@@ -143,79 +135,4 @@ func (f *learntFit) weights(d draft, ownShare float64) vector.Rows {
 		}
 	}
 	return weights
-}
-
-// heldOutputs returns what each fold's network gives its held points, one fold after another.
-func (f *learntFit) heldOutputs(v variant) vector.Rows {
-	outputs := vector.Rows{Width: len(f.centre)}
-	logits := make([]float64, outputs.Width)
-	for _, try := range f.tries {
-		network := sparse.Network{Kernels: f.algebra.Kernels, Weights: f.weights(try.draft, v.ownShare).Values}
-		for at := range try.held.points {
-			face := try.located[v.stretched].face(at)
-			network.Logits(logits, face.Vertices, face.Values)
-			outputs.Values = append(outputs.Values, logits...)
-		}
-	}
-	return outputs
-}
-
-// choose returns the variant that, once calibrated, does best on the held rows.
-func (f *learntFit) choose(ctx context.Context) (variant, calibration, error) {
-	var held selection
-	for _, try := range f.tries {
-		held.points = append(held.points, try.held.points...)
-		held.members = append(held.members, try.held.members...)
-	}
-	answers, masses := f.answers(held)
-	var variants []variant
-	for _, stretched := range f.stretches() {
-		for _, ownShare := range ownShares {
-			variants = append(variants, variant{stretched, ownShare})
-		}
-	}
-	fit := calibrating.byNewton
-	if f.rows.data.Classes() == nil {
-		fit = calibrating.byLine
-		f.standardise(answers)
-	} else if f.neighboursMislead() {
-		// A smooth fit would wipe out every label, even for the training rows.
-		variants = []variant{{ownShare: 1}}
-	}
-	calibrations := make([]calibration, len(variants))
-	err := parallel.Blocks(ctx, f.threads(), len(variants), 1, func(_, k, _ int) {
-		calibrations[k] = fit(calibrating{f.algebra, f.heldOutputs(variants[k]), answers, masses})
-	})
-	best := 0
-	for k := range variants {
-		if calibrations[k].loss < calibrations[best].loss {
-			best = k
-		}
-	}
-	return variants[best], calibrations[best], err
-}
-
-// neighboursMislead applies the rule of [misleads] to the held points.
-func (f *learntFit) neighboursMislead() bool {
-	agreement, tried := make([]float64, len(f.centre)), make([]int, len(f.centre))
-	for _, try := range f.tries {
-		for at, p := range try.held.points {
-			class, face := f.classes[p], try.located[false].face(at)
-			tried[class]++
-			for k, vertex := range face.Vertices {
-				if f.classes[try.points[vertex]] == class {
-					agreement[class] += face.Values[k]
-				}
-			}
-		}
-	}
-	return misleads(agreement, tried)
-}
-
-// finish calibrates some weights or outputs, and gives those of a target its units.
-func (f *learntFit) finish(values vector.Rows, c calibration) {
-	c.apply(values)
-	if f.rows.data.Classes() == nil {
-		f.restore(values)
-	}
 }

@@ -86,9 +86,8 @@ func neighbourAgreement(ctx context.Context, c Config, rows *pointSet) (float64,
 // learnt is a chosen variant, made again from all the rows.
 type learnt struct {
 	*learntFit
-	variant
-	calibration calibration
-	whole       draft
+	candidate
+	whole draft
 	// reshaped is the training rows in the learnt space.
 	reshaped *pointSet
 }
@@ -101,7 +100,7 @@ func learnSpace(ctx context.Context, c *Config, rows *pointSet) (l *learnt, err 
 	if err := l.tryFolds(ctx); err != nil {
 		return nil, err
 	}
-	if l.variant, l.calibration, err = l.choose(ctx); err != nil {
+	if l.candidate, err = l.choose(ctx); err != nil {
 		return nil, err
 	}
 	var shapes []space.Shape
@@ -197,22 +196,20 @@ func (l *learnt) freshDistances(t *training, without *located) (distances []floa
 }
 
 func (l *learnt) heldAnswers(m *Model) *heldAnswers {
-	outputs := l.heldOutputs(l.variant)
-	l.finish(outputs, l.calibration)
 	answers := new(heldAnswers)
-	next := 0
 	for _, try := range l.tries {
+		outputs := l.heldOutputs(try, try.scoredBy.variant)
+		l.finish(outputs, try.scoredBy.calibration)
 		targets := vector.Rows{Values: slices.Clone(try.examples.Answers.Values), Width: outputs.Width}
 		l.restore(targets)
 		for at, members := range try.held.members {
-			p := m.prediction(outputs.At(next), cloud.Face{}, remoteness{})
+			p := m.prediction(outputs.At(at), cloud.Face{}, remoteness{})
 			if m.Regresses() {
-				p.Spread = spreadOf(try.located[l.stretched].face(at), targets.Values, p.Value)
+				p.Spread = spreadOf(try.located[try.scoredBy.stretched].face(at), targets.Values, p.Value)
 			}
 			for _, i := range members {
 				answers.add(i, p)
 			}
-			next++
 		}
 	}
 	return answers

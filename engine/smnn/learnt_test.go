@@ -167,3 +167,17 @@ func TestEveryPointOfASmallLookupTableKeepsItsLabel(t *testing.T) {
 		t.Errorf("the accuracy is %g", got)
 	}
 }
+
+// Among so many columns, whatever is learnt from a row's label would give it away.
+func TestWhatIsLearntFromLabelsDoesNotFlatterTheScores(t *testing.T) {
+	for name, config := range map[string]smnn.Config{"a learnt space": {}, "column weights": {Epochs: 5}} {
+		const tables = 12
+		mean := 0.0
+		for seed := range uint64(tables) {
+			mean += *must(smnn.Fit(t.Context(), drawn(seed, 120, 40, coinFlip), config)).TrainingScores().ROCAUC / tables
+		}
+		if !near(mean, 0.5, 0.05) {
+			t.Errorf("with %s the mean AUC is %.3f", name, mean)
+		}
+	}
+}

@@ -22,7 +22,7 @@ func TestSavedModelsKeepTheirAnswers(t *testing.T) {
 		Row []*float64
 		smnn.Prediction
 	}
-	if err := json.Unmarshal(must(os.ReadFile("testdata/predictions.json")), &saved); err != nil || len(saved) != 9 {
+	if err := json.Unmarshal(must(os.ReadFile("testdata/predictions.json")), &saved); err != nil || len(saved) != 11 {
 		t.Fatal(len(saved), err)
 	}
 	methods := map[smnn.Method]bool{}
@@ -37,6 +37,7 @@ func TestSavedModelsKeepTheirAnswers(t *testing.T) {
 			}
 			got := must(m.PredictRow(row))
 			if got.Label != want.Label || !floats.EqualApprox(got.Probabilities, want.Probabilities, 1e-9) ||
+				!near(got.Value, want.Value, 1e-6) || !near(got.Low, want.Low, 1e-6) || !near(got.High, want.High, 1e-6) ||
 				!near(got.Residual, want.Residual, 1e-9) || !near(got.Percentile, want.Percentile, 1e-6) {
 				t.Errorf("%s: got %+v, want %+v", name, got, want)
 			}

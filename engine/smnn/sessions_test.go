@@ -6,6 +6,7 @@ import (
 
 	"github.com/topolearn/topolearn/cpu"
 	"github.com/topolearn/topolearn/engine/backend"
+	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/smnn"
 )
 
@@ -30,6 +31,8 @@ func TestAFitTrainsAndScoresInOneSession(t *testing.T) {
 	} {
 		device := &counting{Backend: cpu.Default()}
 		config.Backend = device
+		// With no column weights to learn, every row can be scored.
+		config.Preparation.Scale = dataset.ScaleStandard
 		scores := must(smnn.Fit(t.Context(), blobs(1, rows, 2), config)).TrainingScores()
 		if len(device.rows) != 1 || scores.Rows != rows {
 			t.Errorf("%s: got sessions of %v rows and scores of %d, want one session and scores of %d", name, device.rows, scores.Rows, rows)

@@ -27,6 +27,8 @@ type training struct {
 	rows, support *pointSet
 	own           []int32
 	leaving       leaving
+	// weighedColumns says that the columns' weights were learnt from the labels.
+	weighedColumns bool
 	// learnt is set if it gives the weights, so that there are no epochs.
 	learnt *learnt
 }

@@ -18,6 +18,8 @@ type simplicialCase struct {
 	// unbatched rows come after the last batch.
 	unbatched         int
 	weightScale, rate float64
+	loss              backend.Loss
+	weighsRows        bool
 }
 
 func simplicialCases() []simplicialCase {
@@ -29,6 +31,9 @@ func simplicialCases() []simplicialCase {
 		{name: "empty batches", rows: 6, vertices: 11, classes: 2, longest: 3, cuts: 15, weightScale: 1, rate: 1},
 		{name: "rows in no batch", rows: 50, vertices: 13, classes: 4, longest: 4, cuts: 2, unbatched: 19, weightScale: 1, rate: 0.1},
 		{name: "huge logits", rows: 40, vertices: 13, classes: 4, longest: 4, cuts: 3, weightScale: 2000, rate: 0.1},
+		{name: "weighted rows", rows: 131, vertices: 17, classes: 3, longest: 5, cuts: 3, weightScale: 1, rate: 0.5, weighsRows: true},
+		{name: "targets", rows: 131, vertices: 17, classes: 1, longest: 5, cuts: 3, weightScale: 1, rate: 0.5, loss: backend.SquaredError},
+		{name: "weighted targets", rows: 77, vertices: 9, classes: 1, longest: 4, cuts: 2, weightScale: 1, rate: 0.5, loss: backend.SquaredError, weighsRows: true},
 	}
 }
 
@@ -49,10 +54,16 @@ func (c simplicialCase) problem() (spec backend.SimplicialSpec, weights []float6
 	batched := c.rows - c.unbatched
 	starts := append(generate(c.cuts, func() int { return r.IntN(batched + 1) }), 0, batched)
 	slices.Sort(starts)
-	return backend.SimplicialSpec{
-		Coordinates: xi, Vertices: c.vertices, Classes: c.classes, BatchStarts: starts,
-		Labels: generate(c.rows, func() int32 { return r.Int32N(int32(c.classes)) }),
-	}, generate(c.vertices*c.classes, func() float64 { return c.weightScale * r.NormFloat64() })
+	spec = backend.SimplicialSpec{Coordinates: xi, Vertices: c.vertices, Classes: c.classes, BatchStarts: starts, Loss: c.loss}
+	if c.loss == backend.SquaredError {
+		spec.Targets = generate(c.rows, r.NormFloat64)
+	} else {
+		spec.Labels = generate(c.rows, func() int32 { return r.Int32N(int32(c.classes)) })
+	}
+	if c.weighsRows {
+		spec.RowWeights = generate(c.rows, r.ExpFloat64)
+	}
+	return spec, generate(c.vertices*c.classes, func() float64 { return c.weightScale * r.NormFloat64() })
 }
 
 func referenceLogits(spec backend.SimplicialSpec, weights []float64) []float64 {
@@ -68,23 +79,39 @@ func referenceLogits(spec backend.SimplicialSpec, weights []float64) []float64 {
 	return logits
 }
 
+// referenceLoss returns a row's loss, and what the step takes for its slope by each logit.
+func referenceLoss(spec backend.SimplicialSpec, i int, logits []float64) (loss float64, slopes []float64) {
+	if spec.Loss == backend.SquaredError {
+		miss := logits[0] - spec.Targets[i]
+		return miss * miss, []float64{miss / 2}
+	}
+	top, total := slices.Max(logits), 0.0
+	for _, logit := range logits {
+		total += math.Exp(logit - top)
+	}
+	for _, logit := range logits {
+		slopes = append(slopes, math.Exp(logit-top)/total)
+	}
+	slopes[spec.Labels[i]]--
+	return top + math.Log(total) - logits[spec.Labels[i]], slopes
+}
+
 func referenceStep(spec backend.SimplicialSpec, weights []float64, batch int, rate float64) (loss float64) {
 	xi, logits := spec.Coordinates, referenceLogits(spec, weights)
 	gradient, mass := make([]float64, len(weights)), make([]float64, spec.Vertices)
 	for i := spec.BatchStarts[batch]; i < spec.BatchStarts[batch+1]; i++ {
-		row := logits[i*spec.Classes:][:spec.Classes]
-		top, total := slices.Max(row), 0.0
-		for _, logit := range row {
-			total += math.Exp(logit - top)
+		rowWeight := 1.0
+		if spec.RowWeights != nil {
+			rowWeight = spec.RowWeights[i]
 		}
-		loss += top + math.Log(total) - row[spec.Labels[i]]
+		rowLoss, slopes := referenceLoss(spec, i, logits[i*spec.Classes:][:spec.Classes])
+		loss += rowWeight * rowLoss
 		for entry := xi.Starts[i]; entry < xi.Starts[i+1]; entry++ {
 			vertex := int(xi.Vertices[entry])
-			mass[vertex] += xi.Values[entry]
-			for class, logit := range row {
-				gradient[vertex*spec.Classes+class] += xi.Values[entry] * math.Exp(logit-top) / total
+			mass[vertex] += rowWeight * xi.Values[entry]
+			for class, slope := range slopes {
+				gradient[vertex*spec.Classes+class] += rowWeight * xi.Values[entry] * slope
 			}
-			gradient[vertex*spec.Classes+int(spec.Labels[i])] -= xi.Values[entry]
 		}
 	}
 	for i := range weights {
@@ -94,6 +121,10 @@ func referenceStep(spec backend.SimplicialSpec, weights []float64, batch int, ra
 }
 
 func checkSimplicial(t *testing.T, device backend.Backend, c simplicialCase) {
+	can := backend.CapabilitiesOf(device)
+	if can.CheckLoss(c.loss) != nil || c.weighsRows && !can.WeighsRows {
+		t.Skip("the backend does not offer this")
+	}
 	spec, want := c.problem()
 	start := slices.Clone(want)
 	// Two epochs, the second with its batches the other way round.
@@ -135,7 +166,7 @@ func checkSimplicial(t *testing.T, device backend.Backend, c simplicialCase) {
 	same(t, "weights of a second run", runs[1], runs[0])
 
 	unlabelled := spec
-	unlabelled.Labels, unlabelled.BatchStarts = nil, nil
+	unlabelled.Labels, unlabelled.Targets, unlabelled.BatchStarts = nil, nil, nil
 	checkLogits("logits without labels", open(unlabelled, start), start)
 }
 

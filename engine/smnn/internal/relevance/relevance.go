@@ -20,12 +20,15 @@ import (
 	"github.com/topolearn/topolearn/internal/simd"
 )
 
+// MostPoints is the most that are worth searching for neighbours.
+const MostPoints = 1 << 15
+
 // Widest is the most features that a Problem may have.
 const Widest = 1024
 
 const (
-	// mostPoints are searched for neighbours, and mostGaps held: 128 MiB of them.
-	mostPoints, mostGaps = 1 << 15, 1 << 24
+	// mostGaps are held: 128 MiB of them.
+	mostGaps = 1 << 24
 	// mostAnchors is how many points pick a neighbour, each among its nearest few.
 	mostAnchors, mostNeighbours = 2048, 24
 	// The neighbours are found anew in each round, under the weights so far.
@@ -62,7 +65,6 @@ type learner struct {
 // Weights returns one for each column. Their geometric mean is near 1.
 func Weights(ctx context.Context, p Problem) ([]float64, error) {
 	l := &learner{Problem: p, logs: make([]float64, slices.Max(p.Columns)+2), neighbours: min(mostNeighbours, p.Points.Len()-1)}
-	l.Points = p.Points.Slice(0, min(p.Points.Len(), mostPoints))
 	anchors := min(mostAnchors, l.Points.Len(), mostGaps/(l.neighbours*p.Points.Width))
 	l.gaps, l.same = vector.NewRows(anchors, l.neighbours*p.Points.Width), make([]bool, anchors*l.neighbours)
 	for range rounds {
