@@ -13,7 +13,7 @@ const (
 	// A table of under fewRows is cut into more folds, so that each leaves it nearly whole.
 	fewRows, foldsOfFewRows = 200, 16
 	// From manyRows on two folds hold enough, and none needs over mostHeld.
-	manyRows, mostHeld = 3000, 2000
+	manyRows, mostHeld = 2000, 2000
 )
 
 // folds is some training rows, in lots that are each held out in turn. What is
@@ -57,6 +57,17 @@ func newFolds(rows *pointSet, least int, seed uint64) folds {
 	}
 	return f
 }
+
+// newSparingFolds leaves some rows that are never held, from which to learn what all the folds share.
+func newSparingFolds(rows *pointSet, seed uint64) folds {
+	f := newFolds(rows, leastFolds, seed)
+	if f.count > slices.Max(f.of) {
+		f.count = 1
+	}
+	return f
+}
+
+func (f folds) isNeverHeld(row int) bool { return f.of[row] >= f.count }
 
 // numberInTurn counts through the points, or their rows, class by class. Each fold then has its share of every class.
 func (f folds) numberInTurn(rows *pointSet, byRow bool) (units int) {

@@ -23,8 +23,6 @@ const (
 	largeTable, cleanTrialPoints = 8000, 1024
 	// It is clean if the neighbours of this share of each class's rows mostly agree with them.
 	cleanAgreement = 0.9
-	// percentilePoints are left out, one at a time, to see how far new rows will lie.
-	percentilePoints = 2048
 )
 
 // asksForEpochs reports settings that only training by steps has a use for.
@@ -88,9 +86,8 @@ func neighbourAgreement(ctx context.Context, c Config, rows *pointSet) (float64,
 // learnt is a chosen variant, made again from all the rows.
 type learnt struct {
 	*learntFit
-	variant
-	calibration calibration
-	whole       draft
+	candidate
+	whole draft
 	// reshaped is the training rows in the learnt space.
 	reshaped *pointSet
 }
@@ -103,7 +100,7 @@ func learnSpace(ctx context.Context, c *Config, rows *pointSet) (l *learnt, err 
 	if err := l.tryFolds(ctx); err != nil {
 		return nil, err
 	}
-	if l.variant, l.calibration, err = l.choose(ctx); err != nil {
+	if l.candidate, err = l.choose(ctx); err != nil {
 		return nil, err
 	}
 	var shapes []space.Shape
@@ -144,33 +141,75 @@ func (l *learnt) complete(ctx context.Context, t *training) error {
 	}
 	t.noticef("weights: %g%% from each row's own answer, and the rest from a smooth fit", 100*l.ownShare)
 
-	without, err := m.geometry(m.kernels).locate(ctx, t.firstPoints(percentilePoints))
+	without, err := m.geometry(m.kernels).locate(ctx, t.firstPoints(l.pointsToLeaveOut()))
 	if err != nil {
 		return err
 	}
 	t.report(Progress{Located: t.rows.size(), Rows: t.rows.size()})
 	t.leaving.count(t.rows, t.own)
-	m.quantiles = quantile.ForFresh(t.leaving.distances(t.rows, t.own, without))
-	return l.heldAnswers(m).settle(m, l.rows.data)
+	m.quantiles = quantile.ForFresh(l.freshDistances(t, without))
+	return cmp.Or(ctx.Err(), l.heldAnswers(m).settle(m, l.rows.data))
+}
+
+// pointsToLeaveOut is enough for the percentiles of a discrete table, and otherwise for a mean in each fold.
+func (l *learnt) pointsToLeaveOut() int {
+	const forPercentiles, ofAFold = 2048, 64
+	if l.byRow {
+		return forPercentiles
+	}
+	return min(forPercentiles, ofAFold*(slices.Max(l.folds.of)+1))
+}
+
+// freshDistances says how far new rows will lie. Those that the space was learnt from have
+// too few stragglers, so it takes the held rows. But a fold has fewer vertices and its own
+// space, so its distances are scaled to the mean of those without a row's own vertex.
+func (l *learnt) freshDistances(t *training, without *located) (distances []float64) {
+	if l.byRow {
+		return t.leaving.distances(t.rows, t.own, without)
+	}
+	pointOf := make([]int, t.rows.data.Len())
+	for p, members := range t.rows.members {
+		for _, i := range members {
+			pointOf[i] = p
+		}
+	}
+	for _, try := range l.tries {
+		held := try.located[l.stretched].Remoteness
+		inFold, inWhole := 0.0, 0.0
+		for at, members := range try.held.members {
+			if p := pointOf[members[0]]; p < without.Rows() {
+				inFold += held[at].Distance
+				inWhole += without.Remoteness[p].Distance
+			}
+		}
+		factor := 1.0
+		if inFold > 0 {
+			factor = inWhole / inFold
+		}
+		for at, members := range try.held.members {
+			for lot, i := range members {
+				distances = append(distances, t.leaving.distance(t.own[pointOf[i]], lot, factor*held[at].Distance))
+			}
+		}
+	}
+	return distances
 }
 
 func (l *learnt) heldAnswers(m *Model) *heldAnswers {
-	outputs := l.heldOutputs(l.variant)
-	l.finish(outputs, l.calibration)
 	answers := new(heldAnswers)
-	next := 0
 	for _, try := range l.tries {
+		outputs := l.heldOutputs(try, try.scoredBy.variant)
+		l.finish(outputs, try.scoredBy.calibration)
 		targets := vector.Rows{Values: slices.Clone(try.examples.Answers.Values), Width: outputs.Width}
 		l.restore(targets)
 		for at, members := range try.held.members {
-			p := m.prediction(outputs.At(next), cloud.Face{}, remoteness{})
+			p := m.prediction(outputs.At(at), cloud.Face{}, remoteness{})
 			if m.Regresses() {
-				p.Spread = spreadOf(try.located[l.stretched].face(at), targets.Values, p.Value)
+				p.Spread = spreadOf(try.located[try.scoredBy.stretched].face(at), targets.Values, p.Value)
 			}
 			for _, i := range members {
 				answers.add(i, p)
 			}
-			next++
 		}
 	}
 	return answers

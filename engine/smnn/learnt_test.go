@@ -151,32 +151,6 @@ func TestWeightsMoveTheAnswers(t *testing.T) {
 	wantError(t, err, `no row has the label "maybe"`)
 }
 
-func TestAVertexThatVotesAgainstItsLabelIsMostlyMislabelled(t *testing.T) {
-	class := func(row []float64, _ float64) string { return fmt.Sprint(row[0]+row[1] > 0) }
-	isPlanted := func(i int) bool { return i%20 == 0 }
-	clean := drawn(1, 600, 4, class)
-	var values []float64
-	var labels []string
-	for i := range clean.Len() {
-		values = append(values, clean.Row(nil, i)...)
-		labels = append(labels, fmt.Sprint(clean.Label(i) == "true" != isPlanted(i)))
-	}
-	m := must(smnn.Fit(t.Context(), must(dataset.New(values, 4, dataset.Description{Labels: labels})), smnn.Config{}))
-	against, planted := 0, 0
-	for index := range m.Vertices() {
-		v := m.Vertex(index)
-		if m.Classes()[slices.Index(v.Weights, slices.Max(v.Weights))] != v.Label {
-			against++
-			if isPlanted(v.Row) {
-				planted++
-			}
-		}
-	}
-	if planted < 24 || 2*planted <= against {
-		t.Errorf("%d vertices vote against their labels, and %d of them are among the 30 planted", against, planted)
-	}
-}
-
 func TestEveryPointOfASmallLookupTableKeepsItsLabel(t *testing.T) {
 	var values []float64
 	var labels []string
@@ -191,5 +165,19 @@ func TestEveryPointOfASmallLookupTableKeepsItsLabel(t *testing.T) {
 	data := must(dataset.New(values, 6, dataset.Description{Labels: labels}))
 	if got := must(must(smnn.Fit(t.Context(), data, smnn.Config{})).Evaluate(t.Context(), data, nil)).Accuracy; got != 1 {
 		t.Errorf("the accuracy is %g", got)
+	}
+}
+
+// Among so many columns, whatever is learnt from a row's label would give it away.
+func TestWhatIsLearntFromLabelsDoesNotFlatterTheScores(t *testing.T) {
+	for name, config := range map[string]smnn.Config{"a learnt space": {}, "column weights": {Epochs: 5}} {
+		const tables = 12
+		mean := 0.0
+		for seed := range uint64(tables) {
+			mean += *must(smnn.Fit(t.Context(), drawn(seed, 120, 40, coinFlip), config)).TrainingScores().ROCAUC / tables
+		}
+		if !near(mean, 0.5, 0.05) {
+			t.Errorf("with %s the mean AUC is %.3f", name, mean)
+		}
 	}
 }

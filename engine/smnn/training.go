@@ -27,6 +27,8 @@ type training struct {
 	rows, support *pointSet
 	own           []int32
 	leaving       leaving
+	// weighedColumns says that the columns' weights were learnt from the labels.
+	weighedColumns bool
 	// learnt is set if it gives the weights, so that there are no epochs.
 	learnt *learnt
 }
@@ -117,7 +119,7 @@ func (t *training) start(without *located) teaching {
 	votes := newTrial(t, without)
 	factor, _ := votes.bestFactor()
 	vector.Scale(t.model.weights, factor)
-	if votes.misleads() {
+	if misleads(votes.agreement, votes.tried) {
 		t.noticef("near rows mostly differ in class, so each vertex learns from its own rows alone")
 		return alwaysOwn
 	}
