@@ -100,18 +100,28 @@ type remoteness struct {
 func (f *finder) remoteness(face cloud.Face, row []float64) (r remoteness) {
 	clear(f.miss)
 	total := vector.Sum(face.Values)
-	size := 0.0
+	longest := 0.0
 	for k, vertex := range face.Vertices {
 		share := face.Values[k] / total
 		vector.Subtract(f.edge, f.points.At(int(vertex)), row)
 		vector.AddScaled(f.miss, share, f.edge)
-		r.Distance += float64(share * vector.Norm(f.edge))
-		size = max(size, vector.Largest(f.edge))
+		length := vector.Norm(f.edge)
+		r.Distance += float64(share * length)
+		longest = max(longest, length)
 	}
+	r.Residual = vector.Norm(f.miss)
 	// On a vertex or inside a simplex all that is left is rounding, which must not rank rows.
-	noise := 1e-10 * size
-	if residual := vector.Norm(f.miss); residual > noise {
-		r.Residual = residual
+	const rounding = 1e-10
+	if min(r.Residual, r.Distance) > rounding*longest {
+		return r
+	}
+	noise := 0.0
+	for _, vertex := range face.Vertices {
+		vector.Subtract(f.edge, f.points.At(int(vertex)), row)
+		noise = max(noise, rounding*vector.Largest(f.edge))
+	}
+	if r.Residual <= noise {
+		r.Residual = 0
 	}
 	if r.Distance <= noise {
 		r.Distance = 0

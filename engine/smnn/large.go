@@ -18,7 +18,7 @@ const (
 	// A streamed fit makes its choices on a sample of so many rows or values,
 	// or of rowsPerVertex for each vertex if that is more.
 	sampleRows, sampleValues = 32768, 1 << 21
-	// Of wide rows it takes ampleSample, or as few as scantSample if no more fit.
+	// Of wide rows it takes ampleSample, or as few as scantSample if no more fit in half the memory.
 	ampleSample, scantSample = 1024, 256
 	// mostAutoWeights caps those of an automatic support that streams, but each class has a vertex.
 	mostAutoWeights = 1 << 21
@@ -65,7 +65,7 @@ func rowBytes(data *dataset.Dataset) int64 {
 }
 
 func leastSample(data *dataset.Large, affordableRows int) int {
-	ofWideRows := max(scantSample, min(affordableRows, ampleSample))
+	ofWideRows := max(scantSample, min(affordableRows/2, ampleSample))
 	return max(ofWideRows, min(sampleRows, sampleValues/data.Outline().Schema().Width()))
 }
 

@@ -49,6 +49,9 @@ func (m *Model) start(device backend.Backend) {
 	m.kernels = simd.For(device)
 	m.rowReaders = new(sync.Pool)
 	m.cloud = oncePerKernels(func(kernels *simd.Kernels) *cloud.Cloud {
+		if m.vertices.lifts != nil {
+			return cloud.WithLifts(m.vertices.points, m.vertices.lifts, kernels)
+		}
 		return cloud.New(m.vertices.points, m.vertices.keys, locality.TieBreak, kernels)
 	})
 	m.geometry = oncePerKernels(m.newGeometry)
@@ -60,6 +63,15 @@ func (m *Model) start(device backend.Backend) {
 		checksum, _ := m.contents().Checksum()
 		return checksum
 	})
+}
+
+// keepLifts has a large support's lifts saved with it. Finding them takes a tree of
+// all the points, which is most of the time of one prediction from a file.
+func (m *Model) keepLifts() {
+	const manyValues = 1 << 19
+	if m.description.Settings.Method == Local && len(m.vertices.points.Values) > manyValues {
+		m.vertices.lifts = m.cloud(m.kernels).Lifts
+	}
 }
 
 // oncePerKernels is sync.OnceValue for what is laid out to suit a set of kernels.

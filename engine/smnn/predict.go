@@ -11,7 +11,6 @@ import (
 	"github.com/topolearn/topolearn/engine/internal/prepare"
 	"github.com/topolearn/topolearn/engine/smnn/internal/cloud"
 	"github.com/topolearn/topolearn/engine/smnn/internal/vector"
-	"github.com/topolearn/topolearn/internal/exact"
 	"github.com/topolearn/topolearn/internal/parallel"
 	"github.com/topolearn/topolearn/internal/simd"
 )
@@ -94,7 +93,7 @@ func (m *Model) prediction(logits []float64, face cloud.Face, r remoteness) Pred
 	}
 	p.Class = slices.Index(logits, slices.Max(logits))
 	if m.description.Settings.Method != Fixed {
-		exact.Softmax(logits)
+		m.kernels.Softmax(logits)
 	}
 	p.Class = m.decide(p.Class, logits)
 	p.Label = m.description.Classes[p.Class]

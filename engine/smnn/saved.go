@@ -72,6 +72,9 @@ func (m *Model) contents() modelfile.Contents {
 	} else {
 		tensors["labels"] = modelfile.Vector(v.labels)
 	}
+	if v.lifts != nil {
+		tensors["lifts"] = modelfile.Vector(v.lifts)
+	}
 	if v.masses != nil {
 		tensors["masses"] = modelfile.Vector(v.masses)
 	}
@@ -161,6 +164,9 @@ func (m *Model) readTensors(file *modelfile.File) error {
 		err = cmp.Or(err, readTensor(file, "targets", &v.targets, v.size()))
 	} else {
 		err = cmp.Or(err, readTensor(file, "labels", &v.labels, v.size()))
+	}
+	if file.Has("lifts") {
+		err = cmp.Or(err, readTensor(file, "lifts", &v.lifts, v.size()))
 	}
 	if file.Has("masses") {
 		err = cmp.Or(err, readTensor(file, "masses", &v.masses, len(v.rows)))

@@ -33,6 +33,8 @@ func trainOnStream(ctx context.Context, t *training, data *dataset.Large, loop *
 		}
 	}
 	s.teachesOwn = t.start(without)
+	// The sample has served, and its memory is needed for the rows that stream.
+	t.rows = nil
 	if s.file, err = newBatchFile(min(mostBatches, (data.Len()-1)/max(1, t.BatchSize)+1)); err != nil {
 		return err
 	}

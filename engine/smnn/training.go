@@ -48,6 +48,7 @@ func (t *training) run(ctx context.Context, data *dataset.Large, streams bool) (
 	if err := loop.keeper.Close(train(ctx, t, data, loop)); err != nil {
 		return nil, err
 	}
+	t.model.keepLifts()
 	return t.model, nil
 }
 

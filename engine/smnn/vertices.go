@@ -17,6 +17,8 @@ const absent = math.MaxFloat64
 type vertices struct {
 	points vector.Rows
 	keys   []uint64
+	// lifts are those of the points' cloud. They are nil if it is quick to find them again.
+	lifts []float64
 	// labels is nil for a target, and targets for classes.
 	labels  []int32
 	targets []float64

@@ -20,6 +20,13 @@ import (
 // Beyond it only the direction matters, and rounding would hide that.
 const farthest = 0x1p20
 
+const (
+	// scansPerIndex searches that read every point take about as long as making an index.
+	scansPerIndex = 64
+	// fewRows take about that many searches.
+	fewRows = 8
+)
+
 // Face is a point's coordinates on a few of a cloud's points.
 type Face struct {
 	Vertices []int32
@@ -54,9 +61,11 @@ type Cloud struct {
 
 	origin   []float64
 	exponent int
-	tree     *tree
+	// scansLeft counts down the searches that do without an index.
+	scansLeft atomic.Int64
 
-	// These are made when first needed. panels gives nil where the tree is the faster search.
+	// These are made when first needed.
+	tree    func() *tree
 	panels  func() *panels
 	norms   func() []float64
 	between func() []atomic.Pointer[[]float64]
@@ -66,6 +75,24 @@ type Cloud struct {
 // sets its lift: at most tieBreak, itself at most 1e-7, times the squared
 // distance to a close neighbour, so that no point is lifted out of sight.
 func New(points vector.Rows, keys []uint64, tieBreak float64, kernels *simd.Kernels) *Cloud {
+	c := centred(points, kernels)
+	c.Lifts = c.tree().spacings(c.Points)
+	for i, key := range keys {
+		c.Lifts[i] *= tieBreak * float64(key<<32>>32) * 0x1p-32
+	}
+	return c
+}
+
+// WithLifts is New for the Lifts that New gave the same points. Its first searches
+// read every point, so a few rows get their answers without waiting for an index.
+func WithLifts(points vector.Rows, lifts []float64, kernels *simd.Kernels) *Cloud {
+	c := centred(points, kernels)
+	c.Lifts = lifts
+	c.scansLeft.Store(scansPerIndex)
+	return c
+}
+
+func centred(points vector.Rows, kernels *simd.Kernels) *Cloud {
 	c := &Cloud{Points: vector.NewRows(points.Len(), points.Width), Kernels: kernels, origin: roughMedian(points)}
 	for i := range points.Len() {
 		vector.Subtract(c.Points.At(i), points.At(i), c.origin)
@@ -73,17 +100,8 @@ func New(points vector.Rows, keys []uint64, tieBreak float64, kernels *simd.Kern
 	_, c.exponent = math.Frexp(vector.Largest(c.Points.Values))
 	c.exponent = max(c.exponent, -1000)
 	vector.Scale(c.Points.Values, c.Scale())
-	c.tree = newTree(c.Points)
-	c.Lifts = c.tree.spacings(c.Points)
-	for i, key := range keys {
-		c.Lifts[i] *= tieBreak * float64(key<<32>>32) * 0x1p-32
-	}
-	c.panels = sync.OnceValue(func() *panels {
-		if treeIsFaster(c.Points.Len(), c.Points.Width) {
-			return nil
-		}
-		return newPanels(c.Points, c.tree, kernels)
-	})
+	c.tree = sync.OnceValue(func() *tree { return newTree(c.Points) })
+	c.panels = sync.OnceValue(func() *panels { return newPanels(c.Points, c.tree(), kernels) })
 	c.norms = sync.OnceValue(func() []float64 { return squaredNorms(c.Points) })
 	c.between = sync.OnceValue(func() []atomic.Pointer[[]float64] { return make([]atomic.Pointer[[]float64], c.Points.Len()) })
 	return c
@@ -117,15 +135,20 @@ func (c *Cloud) Normalise(dst, point []float64) {
 }
 
 // Order lists the points so that those close in the list are close in space.
-func (c *Cloud) Order() []int32 { return c.tree.order }
+func (c *Cloud) Order() []int32 { return c.tree().order }
 
 // Itinerary lists some rows so that those close in the list are close in space.
 // Searching in that order finds the same points in the processor's cache.
 func (c *Cloud) Itinerary(rows vector.Rows) []int {
 	stops, location := make([]scored, rows.Len()), make([]float64, rows.Width)
+	// Order does nothing for a few rows, or for a cloud that is not searched.
+	needsTree := rows.Len() > fewRows && !c.Wide()
 	for i := range stops {
-		c.Normalise(location, rows.At(i))
-		leaf, _ := c.tree.leaf(location)
+		leaf := 0
+		if needsTree {
+			c.Normalise(location, rows.At(i))
+			leaf, _ = c.tree().leaf(location)
+		}
 		stops[i] = scored(leaf)<<32 | scored(i)
 	}
 	slices.Sort(stops)
@@ -137,4 +160,4 @@ func (c *Cloud) Itinerary(rows vector.Rows) []int {
 }
 
 // Near returns a point close to a location, though seldom the closest.
-func (c *Cloud) Near(location []float64) int32 { return c.tree.near(c.Points, location) }
+func (c *Cloud) Near(location []float64) int32 { return c.tree().near(c.Points, location) }

@@ -62,11 +62,11 @@ type Searcher struct {
 }
 
 // NewSearcher returns a Searcher with its own scratch space.
-func (c *Cloud) NewSearcher() *Searcher { return &Searcher{cloud: c, panels: c.panels()} }
+func (c *Cloud) NewSearcher() *Searcher { return &Searcher{cloud: c} }
 
 // Batch is how many queries at a time make Search fastest.
 func (s *Searcher) Batch() int {
-	if s.panels == nil {
+	if s.cloud.searchesTree() {
 		return 1
 	}
 	return 128
@@ -77,11 +77,23 @@ func (s *Searcher) Search(queries []*Query) {
 	for _, q := range queries {
 		q.best, q.bar = q.best[:0], q.Level
 	}
-	if s.panels != nil {
+	c := s.cloud
+	switch {
+	case c.scansLeft.Load() > 0 && c.scansLeft.Add(-int64(len(queries))) >= 0:
+		for _, q := range queries {
+			for i := range int32(c.Points.Len()) {
+				q.offer(c, i)
+			}
+		}
+	case c.searchesTree():
+		t := c.tree()
+		for _, q := range queries {
+			t.search(c, q, 0, t.order)
+		}
+	default:
+		s.panels = c.panels()
 		s.scanPanels(queries)
-		return
-	}
-	for _, q := range queries {
-		s.cloud.tree.search(s.cloud, q, 0, s.cloud.tree.order)
 	}
 }
+
+func (c *Cloud) searchesTree() bool { return treeIsFaster(len(c.Lifts), c.Points.Width) }
