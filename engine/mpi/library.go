@@ -40,8 +40,8 @@ static void gather(void *own, int length, void *all, int *lengths, int *offsets)
 	MPI_Allgatherv(own, length, MPI_BYTE, all, lengths, offsets, MPI_BYTE, MPI_COMM_WORLD);
 }
 
-static void sum(int64_t *blocks, int64_t *own, int length) {
-	MPI_Reduce_scatter_block(blocks, own, length, MPI_INT64_T, MPI_SUM, MPI_COMM_WORLD);
+static void trade(int64_t *sent, int to, int64_t *received, int from, int length) {
+	MPI_Sendrecv(sent, length, MPI_INT64_T, to, 0, received, length, MPI_INT64_T, from, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
 }
 
 static void abort_job(void) { MPI_Abort(MPI_COMM_WORLD, 1); }
@@ -53,6 +53,8 @@ import (
 	"runtime"
 	"slices"
 	"unsafe"
+
+	"github.com/topolearn/topolearn/internal/buffer"
 )
 
 // openMPI is called from any thread, one at a time.
@@ -64,6 +66,7 @@ type openMPI struct {
 	answers []answer
 	// gathered is used again, up to mostKeptBytes.
 	gathered []byte
+	received []int64
 }
 
 const mostKeptBytes = 32 << 20
@@ -129,8 +132,27 @@ func (m *openMPI) gather(own []byte, answers []answer) [][]byte {
 	return messages
 }
 
+// sum trades blocks with each other rank in turn, so that each block travels once.
+// Open MPI's own reduce-scatter takes several times as long between two ranks.
 func (m *openMPI) sum(own, blocks []int64) {
-	C.sum((*C.int64_t)(&blocks[0]), (*C.int64_t)(&own[0]), C.int(len(own)))
+	rank, size := m.where.rank, m.where.size
+	block := func(rank int) []int64 { return blocks[rank*len(own):][:len(own)] }
+	if size == 1 {
+		copy(own, blocks)
+	}
+	for step := 1; step < size; step++ {
+		// The first block comes straight into own, and is added to this rank's.
+		received, addend := own, block(rank)
+		if step > 1 {
+			m.received = buffer.Resized(m.received, len(own))
+			received, addend = m.received, m.received
+		}
+		to, from := (rank+step)%size, (rank+size-step)%size
+		C.trade((*C.int64_t)(&block(to)[0]), C.int(to), (*C.int64_t)(&received[0]), C.int(from), C.int(len(own)))
+		for i, value := range addend {
+			own[i] += value
+		}
+	}
 }
 
 func (m *openMPI) finalise() { m.onMainThread(func() { C.MPI_Finalize() }) }

@@ -20,6 +20,8 @@ type pooledSession struct {
 	// width is the columns of every strip; zeros pad the last ones.
 	width int
 	strip backend.SumSharer
+	// inStep says that prototypes and the strip are as this rank's session has them.
+	inStep bool
 	// These are kept from one epoch to the next, for their memory.
 	sent, received  []int64
 	prototypes, own []float32
@@ -57,17 +59,32 @@ func stripOf[T any](row []T, rank, width int) []T {
 	return row[min(len(row), rank*width):min(len(row), (rank+1)*width)]
 }
 
-func (p *pooledSession) Update(ctx context.Context, operator backend.Operator) (step backend.Step, err error) {
+func (p *pooledSession) SetPrototypes(prototypes []float32) error {
+	p.inStep = false
+	return p.MapSession.SetPrototypes(prototypes)
+}
+
+// catchUp gives the strip's session the prototypes that were set since the last Update.
+func (p *pooledSession) catchUp() error {
+	if p.inStep {
+		return nil
+	}
 	columns := p.set.Width()
 	p.prototypes = buffer.Resized(p.prototypes, p.units*columns)
 	p.own = buffer.Resized(p.own, p.units*p.width)
-	if err := errors.Join(p.Prototypes(p.prototypes), p.poolSums(ctx)); err != nil {
-		return step, err
+	if err := p.Prototypes(p.prototypes); err != nil {
+		return err
 	}
 	for unit := range p.units {
 		copy(p.own[unit*p.width:], stripOf(p.prototypes[unit*columns:][:columns], p.set.ranks.Rank(), p.width))
 	}
-	if err := p.strip.SetPrototypes(p.own); err != nil {
+	p.inStep = true
+	return p.strip.SetPrototypes(p.own)
+}
+
+func (p *pooledSession) Update(ctx context.Context, operator backend.Operator) (step backend.Step, err error) {
+	columns := p.set.Width()
+	if err := errors.Join(p.catchUp(), p.poolSums(ctx)); err != nil {
 		return step, err
 	}
 	if step, err = p.strip.Update(ctx, operator); err != nil {
@@ -88,5 +105,5 @@ func (p *pooledSession) Update(ctx context.Context, operator backend.Operator) (
 		step.Shifts[unit] = p.set.Kernels.Distance(moved, p.prototypes[unit*columns:])
 		copy(p.prototypes[unit*columns:], moved)
 	}
-	return step, p.SetPrototypes(p.prototypes)
+	return step, p.MapSession.SetPrototypes(p.prototypes)
 }
