@@ -1,9 +1,9 @@
-// Package smnn trains simplicial map neural networks: classifiers that answer
-// for a row by blending a few training rows, and so can always say which.
+// Package smnn trains simplicial map neural networks: models that give a row
+// its class or its number by blending a few training rows, and so can always say which.
 //
 // A network has a support of labelled points, its vertices, and a weight for
 // each vertex and class. A row gets coordinates ξ on the corners of one Delaunay
-// simplex of the support, and the probabilities softmax(ξ·P):
+// simplex of the support, and the probabilities softmax(ξ·P), or the number ξ·P:
 //
 //	model, err := smnn.Fit(ctx, data, smnn.Config{})
 //	prediction, err := model.PredictRow(row)
