@@ -1,0 +1,39 @@
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"io"
+	"slices"
+	"testing"
+
+	"github.com/topolearn/topolearn/engine/model"
+	"github.com/topolearn/topolearn/engine/score"
+	"github.com/topolearn/topolearn/internal/enginetest"
+)
+
+func scoresWith(confusion [][]int, classes ...string) model.Scores {
+	return model.Scores{Classification: &score.Classification{Classes: classes, Confusion: confusion}}
+}
+
+func TestScoresArePrintedAsTheJSONPackageWould(t *testing.T) {
+	for _, holdout := range []*model.Scores{nil, {}, new(scoresWith([][]int{{7}}, "a"))} {
+		result := trainResult{Train: scoresWith([][]int{{1, 0}, {20, 3}}, `"confusion":null`, "<b>"), Holdout: holdout}
+		var got, want bytes.Buffer
+		err := writeScoresJSON(&got, &result, []*model.Scores{&result.Train, result.Holdout})
+		if err := errors.Join(err, json.NewEncoder(&want).Encode(result)); err != nil || got.String() != want.String() {
+			t.Errorf("got %s, want %s: %v", &got, &want, err)
+		}
+	}
+}
+
+func TestAConfusionTableIsPrintedARowAtATime(t *testing.T) {
+	const classes = 1000
+	scores := scoresWith(slices.Repeat([][]int{make([]int, classes)}, classes))
+	var err error
+	allocated := enginetest.Allocated(func() { err = writeScoresJSON(io.Discard, scores, []*model.Scores{&scores}) })
+	if err != nil || allocated > classes*classes/4 {
+		t.Errorf("allocated %d bytes: %v", allocated, err)
+	}
+}
