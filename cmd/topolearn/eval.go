@@ -51,7 +51,7 @@ func (e *evaluating) run(ctx context.Context, args []string) error {
 	e.noticeTargets(m, scores)
 	e.noticeSeenRows(scores)
 	e.noticeNeverPredicted(m, scores)
-	return e.printScores(scores, func(p *page) { describeEvaluation(p, scores) }, &scores)
+	return e.print(evaluation{scores}, func(p *page) { describeEvaluation(p, scores) })
 }
 
 func (e *evaluating) noticeTargets(m view, s model.Scores) {

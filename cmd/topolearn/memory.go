@@ -124,3 +124,12 @@ func collectWithin(limit int64) {
 		debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), max(limit-programBytes, leastHeap)))
 	}
 }
+
+// collectSoonerIfLarge keeps garbage from growing to the size of a large model, as
+// Go would let it. A model has few pointers, so collecting costs little.
+func collectSoonerIfLarge(path string) {
+	const largeFile, percent = 32 << 20, 25
+	if file, err := os.Stat(path); err == nil && file.Size() > largeFile && os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(percent)
+	}
+}

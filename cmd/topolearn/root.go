@@ -127,6 +127,9 @@ func (a *app) noticef(format string, args ...any) { a.notice(fmt.Sprintf(format,
 // print writes a result: as JSON if that was asked for, else as text describes it.
 func (a *app) print(result any, text func(*page)) error {
 	a.log.clearBar()
+	if large, ok := result.(largeJSON); ok && a.json {
+		return large.writeJSON(a.out)
+	}
 	if a.json {
 		return json.NewEncoder(a.out).Encode(result)
 	}

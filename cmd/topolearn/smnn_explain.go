@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"iter"
 	"slices"
@@ -75,10 +76,10 @@ type vertexShare struct {
 	Target     *float64 `json:"target,omitempty"`
 	Coordinate float64  `json:"coordinate"`
 	// Contribution is a number for a target, and otherwise byClass.
-	Contribution any            `json:"contribution"`
-	Values       map[string]any `json:"values"`
-	Like         []string       `json:"like"`
-	Unlike       []string       `json:"unlike"`
+	Contribution any          `json:"contribution"`
+	Values       columnValues `json:"values"`
+	Like         []string     `json:"like"`
+	Unlike       []string     `json:"unlike"`
 
 	byClass map[string]float64
 }
@@ -138,12 +139,23 @@ func (m smnnView) valuesByClass(values []float64) map[string]float64 {
 	return named
 }
 
-func (m smnnView) valuesByColumn(values []float64) map[string]any {
-	named := map[string]any{}
-	for j, column := range m.Schema().Columns {
-		named[column.Name] = jsonValue(column, values[j])
+func (m smnnView) valuesByColumn(values []float64) columnValues {
+	return columnValues{m.Schema().Columns, values}
+}
+
+// columnValues is a row that is written as an object. Its map is made only then,
+// since wide rows may have hundreds of vertices.
+type columnValues struct {
+	columns []dataset.Column
+	values  []float64
+}
+
+func (c columnValues) MarshalJSON() ([]byte, error) {
+	named := make(map[string]any, len(c.columns))
+	for j, column := range c.columns {
+		named[column.Name] = jsonValue(column, c.values[j])
 	}
-	return named
+	return json.Marshal(named)
 }
 
 func (e smnnExplanation) describe(p *page) {

@@ -28,9 +28,9 @@ type columnReason struct {
 
 type nearestOther struct {
 	vertexName
-	Label    string         `json:"label"`
-	Distance float64        `json:"distance"`
-	Values   map[string]any `json:"values"`
+	Label    string       `json:"label"`
+	Distance float64      `json:"distance"`
+	Values   columnValues `json:"values"`
 }
 
 // withReasons adds reasons to the explanations of the data's rows. It finds them

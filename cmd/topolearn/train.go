@@ -200,7 +200,7 @@ func (t *training) run(ctx context.Context, paths []string) error {
 	if err := m.Save(t.output); err != nil {
 		return err
 	}
-	return t.printScores(result, func(p *page) { t.describe(p, result) }, &result.Train, result.Holdout)
+	return t.print(result, func(p *page) { t.describe(p, result) })
 }
 
 func (t *training) describe(p *page, r trainResult) {

@@ -40,6 +40,7 @@ type explanation interface {
 }
 
 func loadModel(path string) (view, error) {
+	collectSoonerIfLarge(path)
 	m, err := model.Load(path)
 	return viewOf(m), err
 }

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/topolearn/topolearn/engine/mpi"
+	"github.com/topolearn/topolearn/internal/collective"
 )
 
 // plays are what this program does when it is started as a rank.
@@ -33,6 +34,20 @@ var plays = map[string]func(context.Context, *mpi.Job) error{
 			return errors.New("started twice")
 		}
 		return nil
+	},
+	"join more than one call can carry": func(ctx context.Context, job *mpi.Job) error {
+		const each = 1<<27 + 1000
+		own := make([]int64, each)
+		for i := 0; i < each; i += 999 {
+			own[i] = int64(job.Rank()*each + i)
+		}
+		all, err := collective.ConcatNumbers(ctx, job, own)
+		for i := 0; i < each && err == nil; i += 999 {
+			if all[i] != int64(i) || all[each+i] != int64(each+i) {
+				return fmt.Errorf("number %d of the ranks is %d and %d", i, all[i], all[each+i])
+			}
+		}
+		return err
 	},
 	"fail while the others wait": failLast(func(ctx context.Context, job *mpi.Job) error {
 		return job.Sum(ctx, make([]int64, 1), make([]int64, 3))

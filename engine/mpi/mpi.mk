@@ -37,6 +37,7 @@ test-mpi: build-mpi ## Run several ranks on this machine's loopback
 check-scale: build-mpi ## Check memory and speed on large data; needs two idle cores, 8 GB of memory and 6 GB of disk
 	PATH="$(MPI_ROOT)/bin:$$PATH" TOPOLEARN_DATA=$(abspath $(TOPOLEARN_DATA)) \
 		go test -tags release -v -timeout 30m -run '^TestScale' -bench '^BenchmarkScale' -benchtime 1x ./bench/checks
+	PATH="$(MPI_ROOT)/bin:$$PATH" $(MPI_ENV) go test -count=1 -tags mpi,release -run '^TestScale' ./engine/mpi
 
 $(MPI_PINNED)/installed:
 	$(call conda,$(MPI_PINNED),openmpi=5.0.11,or set MPI_HOME to an Open MPI of your own)

@@ -1,6 +1,8 @@
 package cloud
 
 import (
+	"slices"
+
 	"github.com/topolearn/topolearn/engine/smnn/internal/vector"
 	"github.com/topolearn/topolearn/internal/buffer"
 )
@@ -44,19 +46,28 @@ func (r *Ruler) Measure(squares, locations vector.Rows) {
 	r.measure(locations.Len(), squares.At, locations.At)
 }
 
-// Learn makes the distances of some points Known.
-func (r *Ruler) Learn(points []int32) {
+// Learn makes the distances of some points Known. If any are not yet, and more
+// says that others will be wanted, it fills its pass over the cloud with those.
+func (r *Ruler) Learn(points []int32, more bool) {
 	c := r.cloud
 	var unknown []int32
-	var squares [][]float64
 	for _, point := range points {
 		if c.Known(point) == nil {
 			unknown = append(unknown, point)
-			squares = append(squares, make([]float64, c.Points.Len()))
 		}
 	}
 	if unknown == nil {
 		return
+	}
+	count := int32(c.Points.Len())
+	for step := int32(1); more && step < count && len(unknown) < RulerRows; step++ {
+		if other := (unknown[0] + step) % count; c.Known(other) == nil && !slices.Contains(unknown, other) {
+			unknown = append(unknown, other)
+		}
+	}
+	squares := make([][]float64, len(unknown))
+	for i := range squares {
+		squares[i] = make([]float64, count)
 	}
 	r.measure(len(unknown), func(i int) []float64 { return squares[i] }, func(i int) []float64 { return c.Points.At(int(unknown[i])) })
 	for i, point := range unknown {

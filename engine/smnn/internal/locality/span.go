@@ -64,68 +64,76 @@ func (s *SpanSolver) measure(rows vector.Rows, skips []int32) {
 		return
 	}
 	// Training rows are often the points themselves, whose distances are kept.
-	s.ruler.Learn(skips)
+	s.ruler.Learn(skips, false)
 	for i, point := range skips {
 		copy(s.squares.At(i), s.cloud.Known(point))
 	}
 }
 
 // descend finds the face of a row that has the given squared distances from the points.
+// Each round takes the power of every point, and then tries a few of the least.
 func (s *SpanSolver) descend(squares []float64, skip int32) {
-	s.face.reset()
+	f := &s.face
+	f.reset()
 	for point, square := range squares {
 		s.powers[point] = square + s.cloud.Lifts[point]
 	}
-	nearest := s.byPower(func(point int32) bool { return point != skip })
-	if len(nearest) == 0 {
-		return
+	found := s.below(math.Inf(1), skip)
+	if len(found) > 0 {
+		f.size = s.powers[found[len(found)/2]]
 	}
-	s.face.size = s.powers[nearest[min(len(nearest), mostFound)/2]]
-	entering := nearest[0]
-	for range mostSteps(len(squares)) {
-		if !s.enter(entering, squares) {
+	for rounds := mostSteps(len(squares)); rounds > 0 && len(found) > 0; rounds-- {
+		s.ruler.Learn(found, s.squares.Len() > 1)
+		if !s.enter(found[0], squares) {
 			return
 		}
-		level := s.renewPowers(squares)
-		entering = s.leastBelow(level, skip)
-		if entering < 0 {
-			return
+		for _, point := range found[1:] {
+			if s.power(point, squares) < f.level(s.power(f.vertices[0], squares)) {
+				s.enter(point, squares)
+			}
 		}
+		found = s.below(s.renewPowers(squares), skip)
 	}
 }
 
-// byPower lists some of the points, the least power first. The list lasts until the next call.
-func (s *SpanSolver) byPower(admit func(point int32) bool) []int32 {
+// below lists a few points of least power under a level, in that order. The list lasts until the next call.
+func (s *SpanSolver) below(level float64, skip int32) []int32 {
 	s.order = s.order[:0]
-	for point := range int32(len(s.powers)) {
-		if admit(point) {
-			s.order = append(s.order, point)
+	for point, power := range s.powers {
+		if power < level && int32(point) != skip {
+			s.order = append(s.order, int32(point))
 		}
 	}
 	slices.SortFunc(s.order, func(a, b int32) int { return cmp.Or(cmp.Compare(s.powers[a], s.powers[b]), cmp.Compare(a, b)) })
-	return s.order
+	return s.order[:min(len(s.order), cloud.RulerRows)]
 }
 
-func (s *SpanSolver) enter(point int32, squares []float64) (stayed bool) {
-	if s.cloud.Known(point) == nil {
-		// One pass over the cloud also serves the points that are likeliest to enter next.
-		likely := s.byPower(func(other int32) bool { return other != point && s.cloud.Known(other) == nil })
-		s.ruler.Learn(append(likely[:min(len(likely), cloud.RulerRows-1)], point))
-	}
+// multiply returns the products of a Known point's edge with those of the vertices.
+func (s *SpanSolver) multiply(point int32, squares []float64) []float64 {
 	between := s.cloud.Known(point)
 	s.products = s.products[:0]
 	for _, vertex := range s.face.vertices {
 		s.products = append(s.products, (squares[point]+squares[vertex]-between[vertex])/2)
 	}
-	s.products = append(s.products, squares[point])
+	return s.products
+}
+
+func (s *SpanSolver) enter(point int32, squares []float64) (stayed bool) {
+	s.products = append(s.multiply(point, squares), squares[point])
 	return s.face.enter(point, s.cloud.Lifts[point], s.products)
 }
 
-// renewPowers finds them for the face's sphere. It returns the
-// power that a point needs to lower the objective.
+// power is that of one Known point, for the face's sphere.
+func (s *SpanSolver) power(point int32, squares []float64) float64 {
+	slope := 2 * vector.Dot(s.face.values, s.multiply(point, squares))
+	return squares[point] + s.cloud.Lifts[point] + slope/s.face.locality
+}
+
+// renewPowers finds those of all the points. It returns the power that a point
+// needs to lower the objective.
 func (s *SpanSolver) renewPowers(squares []float64) float64 {
 	f := &s.face
-	// This is 2·(u - x)·(p - x) for each point u, with p the face's blend.
+	// With mean, this makes 2·(u - x)·(p - x) for each point u, where p is the face's blend.
 	slopes := s.powers
 	copy(slopes, squares)
 	mean := 0.0
@@ -141,15 +149,4 @@ func (s *SpanSolver) renewPowers(squares []float64) float64 {
 		power = min(power, s.powers[vertex])
 	}
 	return f.level(power)
-}
-
-// leastBelow returns the point of least power, or -1 if none is below the level.
-func (s *SpanSolver) leastBelow(level float64, skip int32) int32 {
-	found := int32(-1)
-	for point, power := range s.powers {
-		if power < level && int32(point) != skip {
-			found, level = int32(point), power
-		}
-	}
-	return found
 }

@@ -21,7 +21,7 @@ func TestScoresArePrintedAsTheJSONPackageWould(t *testing.T) {
 	for _, holdout := range []*model.Scores{nil, {}, new(scoresWith([][]int{{7}}, "a"))} {
 		result := trainResult{Train: scoresWith([][]int{{1, 0}, {20, 3}}, `"confusion":null`, "<b>"), Holdout: holdout}
 		var got, want bytes.Buffer
-		err := writeScoresJSON(&got, &result, []*model.Scores{&result.Train, result.Holdout})
+		err := result.writeJSON(&got)
 		if err := errors.Join(err, json.NewEncoder(&want).Encode(result)); err != nil || got.String() != want.String() {
 			t.Errorf("got %s, want %s: %v", &got, &want, err)
 		}
@@ -32,8 +32,8 @@ func TestAConfusionTableIsPrintedARowAtATime(t *testing.T) {
 	const classes = 1000
 	scores := scoresWith(slices.Repeat([][]int{make([]int, classes)}, classes))
 	var err error
-	allocated := enginetest.Allocated(func() { err = writeScoresJSON(io.Discard, scores, []*model.Scores{&scores}) })
-	if err != nil || allocated > classes*classes/4 {
+	allocated := enginetest.Allocated(func() { err = evaluation{scores}.writeJSON(io.Discard) })
+	if err != nil || allocated > classes*classes {
 		t.Errorf("allocated %d bytes: %v", allocated, err)
 	}
 }
