@@ -17,7 +17,7 @@ import (
 )
 
 // tellingGaps has the class "bad" just where the income is missing. A third of the ages are missing too, at random.
-func tellingGaps(seed uint64, rule dataset.Missing) *dataset.Dataset {
+func tellingGaps(seed uint64) *dataset.Dataset {
 	random := rand.New(rand.NewPCG(seed, 0))
 	var r rows
 	for i := range 400 {
@@ -30,16 +30,16 @@ func tellingGaps(seed uint64, rule dataset.Missing) *dataset.Dataset {
 		}
 		r.add(1, label, income, age, random.NormFloat64(), random.NormFloat64())
 	}
-	return r.tableWith(rule)
+	return r.tableWith(dataset.MissingKeep)
 }
 
 func TestAnSMNNLearnsFromAGapsBeingThere(t *testing.T) {
-	m := train("smnn", tellingGaps(1, dataset.MissingKeep))
-	wantAtLeast(t, "accuracy", m.accuracy(tellingGaps(2, dataset.MissingKeep)), 0.99)
+	m := train("smnn", tellingGaps(1))
+	wantAtLeast(t, "accuracy", m.accuracy(tellingGaps(2)), 0.99)
 	if got := fmt.Sprint(m.Features()); got != "[x1 x2 x3 x4 x1 is missing x2 is missing]" {
 		t.Errorf("the features are %s", got)
 	}
-	weights := must(smnn.Fit(t.Context(), tellingGaps(1, dataset.MissingKeep), smnn.Config{Epochs: 1})).Settings().Preparation.Weights
+	weights := must(smnn.Fit(t.Context(), tellingGaps(1), smnn.Config{Epochs: 1})).Settings().Preparation.Weights
 	wantAtLeast(t, "the telling gaps' weight over the others'", weights[4].Factor/weights[5].Factor, 1.1)
 }
 
@@ -94,7 +94,7 @@ func TestAColumnWithNoValueInTrainingIsConstant(t *testing.T) {
 }
 
 func TestKeptGapsGiveOneModelWhereverTheRowsAre(t *testing.T) {
-	data := tellingGaps(3, dataset.MissingKeep)
+	data := tellingGaps(3)
 	for _, config := range []any{&stm.Config{Kind: stm.KMeans, Units: 3, Preparation: dataset.Preparation{Scale: dataset.ScaleNone}}, &smnn.Config{Epochs: 2}} {
 		want := must(fitBy(t.Context(), data.Large(), config)).Checksum()
 		for _, placing := range collectivetest.Placings {

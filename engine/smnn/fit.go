@@ -34,6 +34,9 @@ func newTraining(ctx context.Context, data *dataset.Dataset, c Config) (*trainin
 	if err != nil {
 		return nil, err
 	}
+	if data, err = withoutStrayTargets(data, c); err != nil {
+		return nil, err
+	}
 	trainingRows := data.Len()
 	if data, err = weighed(data, c); err != nil {
 		return nil, err

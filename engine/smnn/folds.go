@@ -37,12 +37,12 @@ func newFolds(rows *pointSet, least int, seed uint64) folds {
 		for i, group := range rows.data.Groups() {
 			f.of[i], _ = slices.BinarySearch(groups, group)
 		}
+	case !rows.isDiscrete():
+		units = f.numberInTurn(rows, false)
 	case rows.size() < fewestToTune:
 		units = f.numberInTurn(rows, true)
-	case rows.isDiscrete():
-		units = f.numberAtRandom(rows, exact.NewRandom(seed, "folds"))
 	default:
-		units = f.numberInTurn(rows, false)
+		units = f.numberAtRandom(rows, exact.NewRandom(seed, "folds"))
 	}
 	cuts := min(units, max(least, units/mostHeld))
 	for i := range f.of {

@@ -181,3 +181,36 @@ func TestWhatIsLearntFromLabelsDoesNotFlatterTheScores(t *testing.T) {
 		}
 	}
 }
+
+func TestCopiesInASmallTableDoNotScoreEachOther(t *testing.T) {
+	copies := must(drawn(1, 40, 3, coinFlip).Subset(slices.Repeat(rowNumbers(40), 5)))
+	if accuracy := must(smnn.Fit(t.Context(), copies, smnn.Config{})).TrainingScores().Accuracy; !(accuracy < 0.75) {
+		t.Errorf("coin flips get an accuracy of %g", accuracy)
+	}
+}
+
+func TestOneMistypedTargetIsLeftOutButARareGroupIsLearnt(t *testing.T) {
+	line := func(row []float64, noise float64) float64 { return 10 + row[0] + noise/10 }
+	rareGroup := func(row []float64, noise float64) float64 {
+		if row[1] > 2 {
+			return 1000
+		}
+		return line(row, noise)
+	}
+	made := 0
+	mistyped := drawn(1, 300, 2, func(row []float64, noise float64) float64 {
+		made++
+		if made == 7 {
+			return 1000 * line(row, noise)
+		}
+		return line(row, noise)
+	})
+	m := must(smnn.Fit(t.Context(), mistyped, smnn.Config{}))
+	if r2 := *must(m.Evaluate(t.Context(), drawn(2, 500, 2, line), nil)).R2; !(r2 > 0.95) {
+		t.Errorf("after one slip R² is %g", r2)
+	}
+	m = must(smnn.Fit(t.Context(), drawn(1, 600, 2, rareGroup), smnn.Config{}))
+	if value := must(m.PredictRow([]float64{0, 2.6})).Value; !near(value, 1000, 300) {
+		t.Errorf("the rare group gets %g", value)
+	}
+}

@@ -23,7 +23,12 @@ func (f Fence) Excludes(value float64) bool { return value < f.Low || value > f.
 //
 // It starts from all but a few values at each end. It then takes in further ones
 // while each lies within twice the width of those that it has.
-func FenceOf(values []float64) Fence {
+func FenceOf(values []float64) Fence { return fenceAt(values, 2) }
+
+// FarFenceOf is FenceOf with ten times the width in place of twice.
+func FarFenceOf(values []float64) Fence { return fenceAt(values, 10) }
+
+func fenceAt(values []float64, widths float64) Fence {
 	slices.Sort(values)
 	count := len(values)
 	if count < fewestValues {
@@ -36,7 +41,7 @@ func FenceOf(values []float64) Fence {
 		return Open
 	}
 	// Small samples have wide gaps by chance.
-	widths := 2 + 40/float64(count)
+	widths += 40 / float64(count)
 	for {
 		gap := float64(widths * (values[last] - values[first]))
 		fence := Fence{values[first] - gap, values[last] + gap}
