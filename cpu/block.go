@@ -28,16 +28,20 @@ type block struct {
 	// measured counts the distances that a search had to work out in full.
 	measured int
 
-	contest         simd.Contest
-	widened, scores []float32
-	candidates      []int32
+	contest           simd.Contest
+	widened, scores   []float32
+	candidates, moved []int32
 	// norms, lowest and thresholds hold a value for each row.
 	norms, lowest, thresholds []float32
 }
 
+func (s *mapSession) newBlock(worker int) *block {
+	return &block{session: s, worker: worker, widened: make([]float32, s.Columns), contest: s.kernels.NewContest(s.prototypes, s.Columns)}
+}
+
 func (s *mapSession) workerBlock(worker int) *block {
 	if s.blocks[worker] == nil {
-		s.blocks[worker] = &block{session: s, worker: worker, widened: make([]float32, s.Columns), contest: s.kernels.NewContest(s.prototypes, s.Columns)}
+		s.blocks[worker] = s.newBlock(worker)
 	}
 	return s.blocks[worker]
 }
@@ -123,4 +127,12 @@ func (b *block) restrict(scores []float32, group int32) {
 			}
 		}
 	}
+}
+
+// countUp fills a list with 0, 1, 2 and so on.
+func countUp(list []int32) []int32 {
+	for i := range list {
+		list[i] = int32(i)
+	}
+	return list
 }

@@ -93,9 +93,18 @@ type pass struct {
 	keeps bool
 }
 
+// plain reports whether the pass asks for each row's nearest unit, and no more.
+func (p pass) plain() bool { return p.scope == backend.AllUnits && !p.runnersUp }
+
 // scan finds the winners block by block, and hands each to visit while it is
 // still in the cache. It calls finish at the end of each chunk.
-func (s *mapSession) scan(ctx context.Context, p pass, visit func(*block), finish func(backend.Chunk) error) error {
+func (s *mapSession) scan(ctx context.Context, p pass, visit func(*block), finish func(backend.Chunk) error) (err error) {
+	defer func() {
+		if err != nil {
+			// Only some rows' bounds may have taken in the last drift.
+			s.searches = searches{forced: s.searches.forced}
+		}
+	}()
 	total := s.Rows
 	next := s.Source.Chunk
 	if p.batch != nil {

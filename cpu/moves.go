@@ -7,13 +7,8 @@ import (
 	"github.com/topolearn/topolearn/engine/backend"
 	"github.com/topolearn/topolearn/internal/buffer"
 	"github.com/topolearn/topolearn/internal/parallel"
+	"github.com/topolearn/topolearn/internal/simd"
 )
-
-// move adds a row of a chunk to a cell's sums, or takes it away.
-type move struct {
-	cell, row int32
-	sign      int64
-}
 
 // moveBins is the number of groups that cells are dealt into.
 const moveBins = 1 << 12
@@ -22,8 +17,8 @@ const moveBins = 1 << 12
 // worker then owns a cell: it needs no lock, and its sums stay in that cache.
 type moves struct {
 	// found holds each worker's moves.
-	found  [][]move
-	sorted []move
+	found  [][]simd.Move
+	sorted []simd.Move
 	starts [moveBins + 1]int
 }
 
@@ -31,7 +26,7 @@ func (m *moves) sort() {
 	clear(m.starts[:])
 	for _, found := range m.found {
 		for _, one := range found {
-			m.starts[one.cell%moveBins]++
+			m.starts[one[simd.MoveCell]%moveBins]++
 		}
 	}
 	for bin := range moveBins {
@@ -40,40 +35,37 @@ func (m *moves) sort() {
 	m.sorted = buffer.Resized(m.sorted, m.starts[moveBins])
 	for worker, found := range m.found {
 		for _, one := range found {
-			m.starts[one.cell%moveBins]--
-			m.sorted[m.starts[one.cell%moveBins]] = one
+			m.starts[one[simd.MoveCell]%moveBins]--
+			m.sorted[m.starts[one[simd.MoveCell]%moveBins]] = one
 		}
 		m.found[worker] = found[:0]
 	}
 }
 
-// applyMoves changes the sums by the moves found in a chunk, and returns the
-// number of rows that arrived in a cell.
-func (s *mapSession) applyMoves(ctx context.Context, chunk backend.Chunk) (arrivals int, err error) {
+// applyMoves changes the sums by the moves found in a chunk.
+func (s *mapSession) applyMoves(ctx context.Context, chunk backend.Chunk) error {
 	const movesAhead = 3
 	m := &s.sums.moves
 	width := s.FixedPoint.Limbs * s.Columns
 	offsets := s.wholeOffsets()
 	m.sort()
-	for _, one := range m.sorted {
-		arrivals += int(max(0, one.sign))
-	}
 	threads := min(s.threads, 1+len(m.sorted)*s.Columns/leastSharedValues)
 	bins := min(moveBins, len(s.sums.cells))
-	return arrivals, parallel.Blocks(ctx, threads, bins, 1+bins/(16*threads), func(worker, first, end int) {
+	return parallel.Blocks(ctx, threads, bins, 1+bins/(16*threads), func(worker, first, end int) {
 		scratch := s.workerBlock(worker).widened
 		own := m.sorted[m.starts[first]:m.starts[end]]
 		for at, one := range own {
 			if at+movesAhead < len(own) {
-				s.prefetchRow(chunk, int(own[at+movesAhead].row))
+				s.prefetchRow(chunk, int(own[at+movesAhead][simd.MoveRow]))
 			}
-			cell := s.sums.cell(int(one.cell), width)
+			sign := int64(one[simd.MoveSign])
+			cell := s.sums.cell(int(one[simd.MoveCell]), width)
 			if offsets != nil {
-				s.kernels.AddBytes(cell[:width], chunk.Bytes[int(one.row)*s.Columns:][:s.Columns], offsets, one.sign)
+				s.kernels.AddBytes(cell[:width], chunk.Bytes[int(one[simd.MoveRow])*s.Columns:][:s.Columns], offsets, sign)
 			} else {
-				s.kernels.AddRow(s.FixedPoint, cell[:width], s.readRow(scratch, chunk, int(one.row)), one.sign)
+				s.kernels.AddRow(s.FixedPoint, cell[:width], s.readRow(scratch, chunk, int(one[simd.MoveRow])), sign)
 			}
-			cell[width] += one.sign
+			cell[width] += sign
 		}
 	})
 }

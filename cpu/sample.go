@@ -19,7 +19,7 @@ func (s *mapSession) spaced(chunk backend.Chunk, most int) backend.Chunk {
 // gather copies the rows of a batch side by side. The result lasts until the next call.
 func (s *mapSession) gather(rows []int) (backend.Chunk, error) {
 	g := &s.gathered
-	*g = backend.Chunk{Rows: len(rows), Floats: g.Floats[:0], Bytes: g.Bytes[:0], Groups: g.Groups[:0]}
+	*g = emptied(*g, len(rows))
 	for _, i := range rows {
 		chunk, err := s.Source.Chunk(i)
 		if err != nil {
@@ -28,6 +28,11 @@ func (s *mapSession) gather(rows []int) (backend.Chunk, error) {
 		s.appendRow(g, chunk, 0)
 	}
 	return *g, nil
+}
+
+// emptied returns a chunk to which so many rows are about to be appended, in the memory of an old one.
+func emptied(old backend.Chunk, rows int) backend.Chunk {
+	return backend.Chunk{Rows: rows, Floats: old.Floats[:0], Bytes: old.Bytes[:0], Groups: old.Groups[:0]}
 }
 
 func (s *mapSession) appendRow(to *backend.Chunk, from backend.Chunk, i int) {

@@ -2,6 +2,7 @@ package cpu
 
 import (
 	"context"
+	"sync"
 
 	"github.com/topolearn/topolearn/cpu/internal/boxes"
 	"github.com/topolearn/topolearn/cpu/internal/sketch"
@@ -23,19 +24,38 @@ const (
 	byWholeSketch
 	byProjectedSketch
 	byBoxes
+	byLineup
+	byWholeGroups
+	byProjectedGroups
 )
+
+// sketch returns the kind of sketch search that a kind of group search builds on, and any other kind as it is.
+func (k searchKind) sketch() searchKind {
+	switch k {
+	case byWholeGroups:
+		return byWholeSketch
+	case byProjectedGroups:
+		return byProjectedSketch
+	}
+	return k
+}
 
 // searches holds those that a session has needed so far.
 type searches struct {
-	forced     searchKind
-	product    *productSearch
-	triedBoxes bool
-	boxes      *boxSearch
+	forced  searchKind
+	product *productSearch
+	// productLock lets the product search wait until some worker has a near tie for it.
+	productLock sync.Mutex
+	lineup      *lineupSearch
+	triedBoxes  bool
+	boxes       *boxSearch
 	// whole is nil after sampling if the rows cannot be sketched.
 	sampled          bool
 	whole, projected *sketchSearch
 	// probe is a few rows on which a sketch's cost is tried.
 	probe backend.Chunk
+	// cached is the bytes that have been spent of the spec's CacheMemory.
+	cached int64
 }
 
 const (
@@ -69,14 +89,72 @@ func (s *mapSession) choose(ctx context.Context, p pass, rows int) (search, erro
 	if boxed, err := s.chooseBoxes(ctx, p); boxed != nil || err != nil {
 		return boxed, err
 	}
-	if sketched, err := s.chooseSketch(ctx, p, rows); sketched != nil || err != nil {
-		return sketched, err
+	plainCost := s.productCost()
+	linesUp := s.searches.forced == byLineup && p.plain()
+	if cost := s.lineupCost(p); s.searches.forced == cheapestSearch && s.kernels.Carries && p.plain() && cost < plainCost {
+		linesUp = true
+		plainCost = cost
 	}
-	if s.searches.product == nil {
-		s.searches.product = newProductSearch(s)
+	sketched, err := s.chooseSketch(ctx, p, rows, plainCost)
+	switch {
+	case err != nil:
+		return nil, err
+	case sketched != nil:
+		return s.withKept(sketched, p), nil
+	case linesUp && s.prepareLineup(p):
+		return s.searches.lineup, nil
 	}
-	s.searches.product.prepare()
-	return s.searches.product, nil
+	return s.productSearch(), nil
+}
+
+func (s *mapSession) productCost() int { return s.Units*s.Columns + fixedDistanceCost }
+
+func (s *mapSession) lineupCost(p pass) int { return s.Units * (s.Columns + 3) / 2 }
+
+func (s *mapSession) prepareLineup(p pass) bool {
+	if s.searches.lineup == nil {
+		s.searches.lineup = newLineupSearch(s)
+	}
+	return s.searches.lineup.prepare(p)
+}
+
+// canCache reports whether CacheMemory has room for so many more bytes a row.
+func (s *mapSession) canCache(rowBytes int) bool {
+	return s.CacheMemory == 0 || s.searches.cached+int64(rowBytes)*int64(s.Rows) <= s.CacheMemory
+}
+
+// cache is canCache, and takes the room.
+func (s *mapSession) cache(rowBytes int) bool {
+	if !s.canCache(rowBytes) {
+		return false
+	}
+	s.searches.cached += int64(rowBytes) * int64(s.Rows)
+	return true
+}
+
+// withKept has a sketch search keep what it can for later passes, and returns the form of it that suits this one.
+func (s *mapSession) withKept(k *sketchSearch, p pass) search {
+	if p.keeps && k.kept.norms == nil && s.cache(sketchBytes(k.width)) {
+		k.keep()
+	}
+	if p.batch != nil || !p.plain() || k.kept.norms == nil {
+		return k
+	}
+	if k.grouped == nil && s.suitsGroups() && s.cache(groupBytes(s.Units)) {
+		k.grouped = newGroupSearch(k)
+	}
+	if k.grouped == nil {
+		return k
+	}
+	k.grouped.prepare()
+	return k.grouped
+}
+
+func (s *mapSession) suitsGroups() bool {
+	if forced := s.searches.forced; forced != cheapestSearch {
+		return forced == byWholeGroups || forced == byProjectedGroups
+	}
+	return s.kernels.Carries && groupBytes(s.Units) <= 4*s.Columns+256
 }
 
 // chooseBoxes returns nil if the box search cannot do the pass, or has proved slow.
@@ -89,7 +167,7 @@ func (s *mapSession) chooseBoxes(ctx context.Context, p pass) (_ *boxSearch, err
 			return nil, err
 		}
 	}
-	if all.boxes == nil || p.batch != nil || p.scope != backend.AllUnits || p.runnersUp {
+	if all.boxes == nil || p.batch != nil || !p.plain() {
 		return nil, nil
 	}
 	if err := all.boxes.prepare(ctx); err != nil {
@@ -102,8 +180,7 @@ func (s *mapSession) chooseBoxes(ctx context.Context, p pass) (_ *boxSearch, err
 }
 
 // chooseSketch returns nil unless a sketch should beat the product search.
-func (s *mapSession) chooseSketch(ctx context.Context, p pass, rows int) (best *sketchSearch, err error) {
-	least := s.Units * s.Columns
+func (s *mapSession) chooseSketch(ctx context.Context, p pass, rows, least int) (best *sketchSearch, err error) {
 	fewestRows := leastSketchedRows
 	if s.sums != nil {
 		// The next Accumulate would pack the prototypes anyway.
@@ -111,7 +188,7 @@ func (s *mapSession) chooseSketch(ctx context.Context, p pass, rows int) (best *
 	}
 	for _, kind := range []searchKind{byProjectedSketch, byWholeSketch} {
 		cost := s.sketchCost(kind, p, rows)
-		forced := s.searches.forced == kind
+		forced := s.searches.forced.sketch() == kind
 		if !forced && (s.searches.forced != cheapestSearch || rows < fewestRows || cost+s.distanceCost() >= least) {
 			continue
 		}
@@ -129,9 +206,6 @@ func (s *mapSession) chooseSketch(ctx context.Context, p pass, rows int) (best *
 			best, least = k, cost
 		}
 	}
-	if best != nil && p.keeps {
-		best.keep()
-	}
 	return best, nil
 }
 
@@ -146,7 +220,7 @@ func (s *mapSession) sketchCost(kind searchKind, p pass, rows int) int {
 			making += axesCost * s.Columns / rows
 		}
 	}
-	if width <= mostKeptWidth && (p.keeps || s.sums != nil && s.HostMemory == 0) {
+	if (p.keeps || s.sums != nil && s.HostMemory == 0) && (s.searches.cached > 0 || s.canCache(sketchBytes(width))) {
 		making /= expectedPasses
 	}
 	return making + s.Units*width/2

@@ -16,15 +16,19 @@ type productSearch struct {
 	copies [][]float32
 }
 
-func newProductSearch(s *mapSession) *productSearch {
-	return &productSearch{session: s, panels: s.kernels.NewPanels(s.Units, s.Columns), copies: make([][]float32, s.threads)}
-}
-
-func (p *productSearch) prepare() {
-	if p.packed != p.session.version {
-		p.panels.Pack(p.session.prototypes)
-		p.packed = p.session.version
+// productSearch returns the session's, ready for its prototypes. Workers may call it.
+func (s *mapSession) productSearch() *productSearch {
+	s.searches.productLock.Lock()
+	defer s.searches.productLock.Unlock()
+	if s.searches.product == nil {
+		s.searches.product = &productSearch{session: s, panels: s.kernels.NewPanels(s.Units, s.Columns), copies: make([][]float32, s.threads)}
 	}
+	p := s.searches.product
+	if p.packed != s.version {
+		p.panels.Pack(s.prototypes)
+		p.packed = s.version
+	}
+	return p
 }
 
 func (p *productSearch) blockRows() int { return rowsThatFit(p.session.Columns + p.panels.Stride) }

@@ -11,16 +11,15 @@ import (
 	"github.com/topolearn/topolearn/internal/simd"
 )
 
-// mostKeptWidth is the widest sketch worth keeping between passes.
-const mostKeptWidth = 128
-
 // sketchSearch measures the distance to the unit whose sketch is nearest, and
 // then only to units whose sketches say that they might be nearer.
 type sketchSearch struct {
 	session *mapSession
 	maker   *sketch.Maker
 	width   int
-	panels  *simd.SketchPanels
+	// units holds the prototypes' sketches, with half of each one's squared length.
+	units  sketches
+	panels *simd.SketchPanels
 	// packed is the version of the prototypes in panels.
 	packed int
 	// faithful says that every unit's sketch bounds distances from above too.
@@ -31,6 +30,8 @@ type sketchSearch struct {
 	workers      []*sketchWorker
 	// kept caches the sketch of each row. A negative norm marks one not yet made.
 	kept sketches
+	// grouped, if set, does the passes that it can.
+	grouped *groupSearch
 }
 
 type sketches struct {
@@ -76,7 +77,7 @@ func (k *sketchSearch) prepare(ctx context.Context) error {
 	if k.packed == s.version {
 		return nil
 	}
-	var units sketches
+	units := &k.units
 	var outOfRange atomic.Bool
 	units.resize(s.Units, k.width)
 	err := parallel.Blocks(ctx, s.threads, s.Units, unitsPerTask, func(worker, first, end int) {
@@ -100,14 +101,13 @@ func (k *sketchSearch) prepare(ctx context.Context) error {
 	return nil
 }
 
+// sketchBytes is what a sketchSearch keeps for each row.
+func sketchBytes(width int) int { return 2*width + 4 }
+
 // keep makes room for every row's sketch, to be filled in by the next pass.
 func (k *sketchSearch) keep() {
-	if k.kept.norms == nil && k.width <= mostKeptWidth {
-		k.kept.resize(k.session.Rows, k.width)
-		for i := range k.kept.norms {
-			k.kept.norms[i] = -1
-		}
-	}
+	rows := k.session.Rows
+	k.kept = sketches{buffer.Large[int16]((rows + simd.TileRows) * k.width), repeated(-1, rows)}
 }
 
 func (k *sketchSearch) blockRows() int { return rowsThatFit(k.width/2 + k.panels.Stride) }
@@ -171,6 +171,9 @@ func (k *sketchSearch) nearest(b *block, i int, norm int32) int32 {
 		b.candidates = k.panels.Below(b.candidates, scores, b.lowest[i])
 		guess = b.candidates[0]
 	}
+	if !k.faithful {
+		k.session.prefetchRow(b.chunk, b.first+i+2)
+	}
 	contest := k.begin(b, i)
 	contest.Enter(int(guess))
 	b.measured++
@@ -190,9 +193,6 @@ func (k *sketchSearch) nearest(b *block, i int, norm int32) int32 {
 
 func (k *sketchSearch) begin(b *block, i int) *simd.Contest {
 	s := k.session
-	if !k.faithful {
-		s.prefetchRow(b.chunk, b.first+i+2)
-	}
 	if !k.pixelsPacked {
 		b.contest.Begin(b.row(i))
 		return &b.contest

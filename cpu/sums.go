@@ -2,10 +2,17 @@ package cpu
 
 import (
 	"context"
+	"math"
 	"slices"
+	"sync/atomic"
 
 	"github.com/topolearn/topolearn/engine/backend"
+	"github.com/topolearn/topolearn/internal/buffer"
+	"github.com/topolearn/topolearn/internal/simd"
 )
+
+// mostTableBytes leaves half of a second-level cache for the rows.
+const mostTableBytes = 256 << 10
 
 // cellSums is the one table of sums that all workers share. Integer sums come
 // out the same in any order, and let an epoch move only the rows whose winner
@@ -17,7 +24,12 @@ type cellSums struct {
 	// winners holds the unit whose sums hold each row: -1 before the first pass. It
 	// is nil under a limit on memory, and every pass then sums afresh.
 	winners []int32
-	moves   moves
+	// tables holds each worker's own changes to the cells, if those are few enough to
+	// stay in its cache. Otherwise it is nil, and the changes wait in moves.
+	tables []*simd.SumTable
+	moves  moves
+	// moved counts the rows of a pass that have a new winner.
+	moved atomic.Int64
 	// occupied is the last result of occupiedCells.
 	occupied [][]occupiedCell
 }
@@ -37,37 +49,88 @@ func (s *mapSession) Accumulate(ctx context.Context, scope backend.Scope) (moved
 			clear(cell)
 		}
 		if s.HostMemory == 0 {
-			s.sums.winners = slices.Repeat([]int32{-1}, s.Rows)
+			s.sums.winners = repeated(-1, s.Rows)
 		}
 	}
+	s.sums.moved.Store(0)
 	err = s.scan(ctx, pass{scope: scope, keeps: s.sums.winners != nil}, s.noteMoves, func(chunk backend.Chunk) error {
-		arrivals, err := s.applyMoves(ctx, chunk)
-		moved += arrivals
-		return err
+		if s.sums.tables != nil {
+			return nil
+		}
+		return s.applyMoves(ctx, chunk)
 	})
-	return moved, err
+	s.drainTables()
+	return int(s.sums.moved.Load()), err
 }
 
+// repeated returns a value for each of many rows.
+func repeated(value int32, rows int) []int32 {
+	values := buffer.Large[int32](rows)
+	for i := range values {
+		values[i] = value
+	}
+	return values
+}
+
+// noteMoves takes a block's rows from the cells of their old winners to those of the new.
 func (s *mapSession) noteMoves(b *block) {
 	found := s.sums.moves.found[b.worker]
 	if most := len(found) + 2*len(b.winners); most > cap(found) {
 		// Append's gentler growth would leave four times the list as garbage.
-		found = append(make([]move, 0, 2*most), found...)
+		found = append(make([]simd.Move, 0, 2*most), found...)
 	}
-	for i, winner := range b.winners {
-		previous := b.previous(i)
-		if winner == previous {
-			continue
+	moved := s.movedRows(b)
+	for _, i := range moved {
+		cells, row := groupOf(b.chunk, b.first+int(i))*int32(s.Units), int32(b.first)+i
+		found = append(found, simd.Move{cells + b.winners[i], row, 1})
+		if previous := b.previous(int(i)); previous >= 0 {
+			found = append(found, simd.Move{cells + previous, row, -1})
 		}
-		cells, row := b.group(i)*int32(s.Units), int32(b.first+i)
-		found = append(found, move{cells + winner, row, 1})
-		if previous >= 0 {
-			found = append(found, move{cells + previous, row, -1})
+	}
+	s.sums.moved.Add(int64(len(moved)))
+	if b.keeps && len(moved) > 0 {
+		copy(s.sums.winners[b.at:], b.winners)
+	}
+	if tables := s.sums.tables; tables != nil {
+		if tables[b.worker] == nil {
+			tables[b.worker] = s.kernels.NewSumTable(len(s.sums.cells), s.FixedPoint)
 		}
+		tables[b.worker].Move(b.chunk.Floats, found)
+		found = found[:0]
 	}
 	s.sums.moves.found[b.worker] = found
-	if b.keeps {
-		copy(s.sums.winners[b.at:], b.winners)
+}
+
+// movedRows lists those of a block that have a new winner.
+func (s *mapSession) movedRows(b *block) []int32 {
+	winners := b.winners
+	moved := buffer.Resized(b.moved, len(winners))
+	b.moved = moved
+	if !b.keeps {
+		return countUp(moved)
+	}
+	previous := s.sums.winners[b.at:][:len(winners)]
+	count := 0
+	// Late in training few rows move, and whole runs can be passed over.
+	const run = 16
+	for first := 0; first < len(winners); first += run {
+		if first+run <= len(winners) && *(*[run]int32)(winners[first:]) == *(*[run]int32)(previous[first:]) {
+			continue
+		}
+		for i := first; i < min(first+run, len(winners)); i++ {
+			moved[count] = int32(i)
+			// This counts a difference without a branch, which could not be predicted.
+			count += int((uint64(uint32(winners[i]^previous[i])) + math.MaxUint32) >> 32)
+		}
+	}
+	return moved[:count]
+}
+
+func (s *mapSession) drainTables() {
+	for _, table := range s.sums.tables {
+		for index := 0; table != nil && index < len(s.sums.cells); index++ {
+			table.Drain(index, s.sums.cell(index, s.Columns))
+		}
 	}
 }
 
@@ -75,9 +138,12 @@ func (s *mapSession) noteMoves(b *block) {
 func (s *mapSession) forgetWinners() {
 	if s.sums == nil {
 		s.sums = &cellSums{cells: make([][]int64, s.Groups*s.Units), occupied: make([][]occupiedCell, s.Groups)}
+		if s.ByteOffsets == nil && s.FixedPoint.Limbs == 1 && simd.SumTableBytes(len(s.sums.cells), s.Columns) <= mostTableBytes {
+			s.sums.tables = make([]*simd.SumTable, s.threads)
+		}
 	}
 	s.sums.winners = nil
-	s.sums.moves.found = make([][]move, s.threads)
+	s.sums.moves.found = make([][]simd.Move, s.threads)
 }
 
 // FillSums implements backend.SumSharer.

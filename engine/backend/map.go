@@ -20,6 +20,9 @@ type MapSpec struct {
 	// may keep beyond what grows with the map alone. The rows may then be too
 	// many to keep anything for each, and Source may read each chunk from a file.
 	HostMemory int64
+	// CacheMemory, unless 0, is the most bytes of the host's memory that the session
+	// may spend on what only saves time, such as bounds for each row.
+	CacheMemory int64
 	// Passes is about how many times all the rows will be searched; 0 is once.
 	// Like HostSteps, it only helps to choose a device, and never limits a session.
 	Passes int

@@ -131,6 +131,9 @@ func (d *Dataset) checkValues() error {
 	if d.Bytes() != nil && !d.schema.hasCategories() {
 		return nil
 	}
+	if !slices.ContainsFunc(d.schema.Columns, func(c Column) bool { return c.Logarithmic || c.Categories != nil }) && d.values.allOrdinary() {
+		return nil
+	}
 	var row []float64
 	for i := range d.rows {
 		row = d.Row(row, i)

@@ -1,9 +1,11 @@
 package dataset
 
 import (
+	"math"
 	"slices"
 
 	"github.com/topolearn/topolearn/internal/buffer"
+	"github.com/topolearn/topolearn/internal/simd"
 )
 
 // Number is a type that a dataset can hold its values in.
@@ -17,6 +19,8 @@ type values interface {
 	join(others []*Dataset) (values, bool)
 	slice(first, end int) values
 	memory() []byte
+	// allOrdinary is a quick check, which is true only if no value is NaN or past LargestValue.
+	allOrdinary() bool
 }
 
 type cells[T Number] []T
@@ -25,6 +29,18 @@ func (c cells[T]) row(dst []float64, i int) {
 	for j, value := range c[i*len(dst):][:len(dst)] {
 		dst[j] = float64(value)
 	}
+}
+
+func (c cells[T]) allOrdinary() bool {
+	if floats, ok := any(c).(cells[float32]); ok {
+		return simd.Best().AllFinite(floats)
+	}
+	for _, value := range c {
+		if !(math.Abs(float64(value)) <= LargestValue) {
+			return false
+		}
+	}
+	return true
 }
 
 func (c cells[T]) slice(first, end int) values { return c[first:end] }

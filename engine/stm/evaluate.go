@@ -143,19 +143,11 @@ func (m *Model) tallyPart(ctx context.Context, t *rows.Tally, part *dataset.Data
 
 // score gives the scores that Evaluate would for the data, of which f.rows are the usable ones.
 func (f *fitting) score(ctx context.Context, m *Model, data *dataset.Large) (Scores, error) {
-	if m.refined != nil {
-		if err := f.session.SetPrototypes(m.prototypes); err != nil {
-			return Scores{}, err
-		}
+	t, err := f.tallyRows(ctx, m, data.Options().Ranks)
+	if err != nil {
+		return Scores{}, err
 	}
-	t := newTally()
 	classes := m.description.Classes
-	if err := f.session.EachMatch(ctx, f.onGrid(), func(row rows.Match) { m.tallyRow(t, row, classes, f.rowAnchors) }); err != nil {
-		return Scores{}, err
-	}
-	if err := t.Pool(ctx, data.Options().Ranks); err != nil {
-		return Scores{}, err
-	}
 	t.Skipped = data.Len() - t.Rows
 	// A label is listed even if all its rows were skipped.
 	for _, label := range data.Outline().Classes() {
@@ -167,6 +159,32 @@ func (f *fitting) score(ctx context.Context, m *Model, data *dataset.Large) (Sco
 		}
 	}
 	return m.scores(t), nil
+}
+
+// tallyRows counts the rows of all the ranks, in all but the labels.
+func (f *fitting) tallyRows(ctx context.Context, m *Model, ranks dataset.Ranks) (*rows.Tally, error) {
+	if !f.onGrid() {
+		// With no runners-up to find, the census has all that another pass would.
+		t := newTally()
+		t.Rows = f.rows.Len()
+		t.Sums[sumOfSquares] = f.census.Squares
+		for unit := range f.census.Distances {
+			t.Sums[sumOfDistances].Merge(&f.census.Distances[unit])
+		}
+		return t, nil
+	}
+	if m.refined != nil {
+		if err := f.session.SetPrototypes(m.prototypes); err != nil {
+			return nil, err
+		}
+	}
+	t, err := rows.Fold(ctx, f.session, true, newTally, (*rows.Tally).Merge, func(t *rows.Tally, row rows.Match) {
+		m.tallyRow(t, row, m.description.Classes, f.rowAnchors)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return t, t.Pool(ctx, ranks)
 }
 
 func oneIf(condition bool) float64 {

@@ -56,6 +56,8 @@ type fitting struct {
 	unitClasses []int32
 	anchorAxes  []anchorAxis
 	rowAnchors  rowAnchors
+	// census is by the prototypes of the best run.
+	census *rows.Census
 	// votes is by the prototypes that give the labels: the refined ones, if there are any.
 	votes rows.Votes
 

@@ -40,6 +40,7 @@ func (f *fitting) newModel(ctx context.Context) (*Model, error) {
 			m.meanDistances[unit] = c.Distances[unit].Mean()
 		}
 	}
+	f.census = c
 	f.votes = c.Votes
 	if f.rows.Data.Classes() != nil {
 		f.label(m)

@@ -1,9 +1,8 @@
 package exact
 
 import (
-	"cmp"
 	"math"
-	"slices"
+	"math/bits"
 )
 
 // Random makes choices as a hash of (seed, purpose, index), never from a
@@ -38,32 +37,59 @@ func (r Random) Uniform(index int) float64 {
 // Sample returns the size indices below n that have the smallest hashes, in
 // order of hash. With size ≥ n that is a shuffle of them all.
 func (r Random) Sample(n, size int) []int {
-	type draw struct {
-		hash  uint64
-		index int
-	}
 	size = min(size, n)
 	if size == 0 {
 		return nil
 	}
-	kept, limit := make([]draw, 0, min(n, 2*size)), uint64(math.MaxUint64)
-	trim := func() {
-		// Hash is a bijection of the index, so there are no ties.
-		slices.SortFunc(kept, func(a, b draw) int { return cmp.Compare(a.hash, b.hash) })
-		kept, limit = kept[:size], kept[size-1].hash
-	}
-	for i := range n {
-		if hash := r.Hash(i); hash <= limit {
-			kept = append(kept, draw{hash, i})
-			if len(kept) == 2*size {
-				trim()
+	// Hashes are uniform, so this many of them nearly always hold the sample.
+	expected := float64(size) + 4*math.Sqrt(float64(size))
+	for ; ; expected *= 2 {
+		limit := uint64(math.MaxUint64)
+		if share := expected / float64(n); share < 1 {
+			limit = uint64(share * 0x1p64)
+		}
+		drawn := make([]draw, 0, min(n, int(1.125*expected)))
+		for i := range n {
+			if hash := r.Hash(i); hash <= limit {
+				drawn = append(drawn, draw{hash, i})
 			}
 		}
+		if len(drawn) >= size {
+			return inOrderOfHash(drawn, limit)[:size]
+		}
 	}
-	trim()
-	indices := make([]int, size)
-	for i, d := range kept {
-		indices[i] = d.index
+}
+
+type draw struct {
+	hash  uint64
+	index int
+}
+
+// inOrderOfHash deals the draws into as many buckets, and so has only neighbours left to sort.
+// Hash is a bijection of the index, so there are no ties.
+func inOrderOfHash(drawn []draw, limit uint64) []int {
+	shift := max(0, bits.Len64(limit)-bits.Len(uint(len(drawn))))
+	starts := make([]int, limit>>shift+2)
+	for _, d := range drawn {
+		starts[d.hash>>shift+1]++
+	}
+	for bucket := range len(starts) - 1 {
+		starts[bucket+1] += starts[bucket]
+	}
+	sorted := make([]draw, len(drawn))
+	for _, d := range drawn {
+		at := starts[d.hash>>shift]
+		starts[d.hash>>shift]++
+		sorted[at] = d
+	}
+	for next := range sorted {
+		for at := next; at > 0 && sorted[at].hash < sorted[at-1].hash; at-- {
+			sorted[at], sorted[at-1] = sorted[at-1], sorted[at]
+		}
+	}
+	indices := make([]int, len(sorted))
+	for at, d := range sorted {
+		indices[at] = d.index
 	}
 	return indices
 }

@@ -27,6 +27,8 @@ type Contest struct {
 	Winner int
 	// reference is negative until it is needed.
 	rough, reference float64
+	// last is the rough distance of the unit that entered last.
+	last float64
 }
 
 // NewContest returns one among prototypes of so many columns.
@@ -67,6 +69,7 @@ func (c *Contest) Enter(unit int) bool {
 	if rough > largestRough {
 		rough = largestRough
 	}
+	c.last = rough
 	if c.Winner >= 0 && c.above(c.above(rough)) >= c.rough {
 		if rough > c.above(c.Reach()) {
 			return false
@@ -96,6 +99,14 @@ func (c *Contest) above(squared float64) float64 { return squared*(1+c.slack) + 
 
 // Reach is no less than the winner's squared distance, unless that is past 1e38.
 func (c *Contest) Reach() float64 { return c.above(c.rough) }
+
+// LastFloor is no more than the distance, not squared, of the unit that entered last.
+func (c *Contest) LastFloor() float64 {
+	if squared := (c.last - c.floor) * (1 - c.slack); squared > 0 && c.slack < 1 {
+		return math.Sqrt(squared)
+	}
+	return 0
+}
 
 // Distance returns the winner's reference distance.
 func (c *Contest) Distance() float64 {

@@ -126,4 +126,31 @@ func expsAVX2(values []float64)
 func boxGapsAVX2(gaps []float64, point []float64, boxes []float64)
 
 //go:noescape
+func interleaveAVX2(tile []float32, norms []float32, rows []float32, starts []int32, columns int)
+
+//go:noescape
+func rankAVX2(winners []int32, margins []float32, tile []float32, norms []float32, heats []float32, limits *[6]float32, rows []float32, next []int32, pace int)
+
+//go:noescape
+func spendAVX2(margins []float32, winners []int32, losses []float32, shrink float32)
+
+//go:noescape
+func scoreGroupAVX2(scores []int32, bounds []float32, stride int, rows []int16, norms []int32, listed []int32, panel []int32, pairs int, rounding float32, allowance float32)
+
+//go:noescape
+func loosenAVX2(bounds []float32, drifts []float32) float32
+
+//go:noescape
+func moveRowsAVX2(table []int64, rows []float32, columns int, scales []float64, moves [][3]int32, rounder float64)
+
+//go:noescape
+func toFloat64AVX2(wide []float64, narrow []float32)
+
+//go:noescape
+func rescaleAVX2(values []float64, centres []float64, spreads []float64)
+
+//go:noescape
+func placeAVX2(points []float32, values []float64, centres []float64, largest []float64, smallest []float64, gain float64)
+
+//go:noescape
 func prefetchLines(bytes []uint8)

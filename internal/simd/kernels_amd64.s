@@ -3397,6 +3397,846 @@ test130:
 	VZEROUPPER
 	RET
 
+// func interleaveAVX2(tile []float32, norms []float32, rows []float32, starts []int32, columns int)
+// Requires: AVX, FMA3
+TEXT ·interleaveAVX2(SB), NOSPLIT, $0-104
+	MOVQ    columns+96(FP), AX
+	LEAQ    tailMasks<>+32(SB), CX
+	MOVQ    AX, DX
+	ANDQ    $0x03, DX
+	NEGQ    DX
+	VMOVUPS (CX)(DX*4), X0
+	MOVQ    rows_base+48(FP), CX
+	MOVQ    starts_base+72(FP), DX
+	MOVLQSX (DX), BX
+	LEAQ    (CX)(BX*4), BX
+	MOVLQSX 4(DX), SI
+	LEAQ    (CX)(SI*4), SI
+	MOVLQSX 8(DX), DI
+	LEAQ    (CX)(DI*4), DI
+	MOVLQSX 12(DX), R8
+	LEAQ    (CX)(R8*4), R8
+	MOVLQSX 16(DX), R9
+	LEAQ    (CX)(R9*4), R9
+	MOVLQSX 20(DX), R10
+	LEAQ    (CX)(R10*4), R10
+	MOVLQSX 24(DX), R11
+	LEAQ    (CX)(R11*4), R11
+	MOVLQSX 28(DX), DX
+	LEAQ    (CX)(DX*4), DX
+	MOVQ    tile_base+0(FP), CX
+	VXORPS  Y1, Y1, Y1
+	VXORPS  Y2, Y2, Y2
+	VXORPS  Y3, Y3, Y3
+	VXORPS  Y4, Y4, Y4
+	XORQ    R12, R12
+	MOVQ    AX, R13
+	ANDQ    $-4, R13
+	JMP     test134
+
+loop133:
+	VBROADCASTF128 (BX)(R12*4), Y5
+	VINSERTF128    $0x01, (R9)(R12*4), Y5, Y5
+	VBROADCASTF128 (SI)(R12*4), Y6
+	VINSERTF128    $0x01, (R10)(R12*4), Y6, Y6
+	VBROADCASTF128 (DI)(R12*4), Y7
+	VINSERTF128    $0x01, (R11)(R12*4), Y7, Y7
+	VBROADCASTF128 (R8)(R12*4), Y8
+	VINSERTF128    $0x01, (DX)(R12*4), Y8, Y8
+	VUNPCKLPS      Y6, Y5, Y9
+	VUNPCKHPS      Y6, Y5, Y5
+	VUNPCKLPS      Y8, Y7, Y6
+	VUNPCKHPS      Y8, Y7, Y7
+	VSHUFPS        $0x44, Y6, Y9, Y8
+	VMOVUPS        Y8, (CX)
+	VFMADD231PS    Y8, Y8, Y1
+	VSHUFPS        $0xee, Y6, Y9, Y6
+	VMOVUPS        Y6, 64(CX)
+	VFMADD231PS    Y6, Y6, Y2
+	VSHUFPS        $0x44, Y7, Y5, Y6
+	VMOVUPS        Y6, 128(CX)
+	VFMADD231PS    Y6, Y6, Y3
+	VSHUFPS        $0xee, Y7, Y5, Y5
+	VMOVUPS        Y5, 192(CX)
+	VFMADD231PS    Y5, Y5, Y4
+	ADDQ           $0x00000100, CX
+	ADDQ           $0x00000004, R12
+
+test134:
+	CMPQ        R12, R13
+	JLT         loop133
+	CMPQ        R12, AX
+	JEQ         fold
+	VXORPS      Y5, Y5, Y5
+	VMASKMOVPS  (BX)(R12*4), X0, X5
+	VMASKMOVPS  (R9)(R12*4), X0, X6
+	VINSERTF128 $0x01, X6, Y5, Y5
+	VXORPS      Y6, Y6, Y6
+	VMASKMOVPS  (SI)(R12*4), X0, X6
+	VMASKMOVPS  (R10)(R12*4), X0, X7
+	VINSERTF128 $0x01, X7, Y6, Y6
+	VXORPS      Y7, Y7, Y7
+	VMASKMOVPS  (DI)(R12*4), X0, X7
+	VMASKMOVPS  (R11)(R12*4), X0, X8
+	VINSERTF128 $0x01, X8, Y7, Y7
+	VXORPS      Y8, Y8, Y8
+	VMASKMOVPS  (R8)(R12*4), X0, X8
+	VMASKMOVPS  (DX)(R12*4), X0, X0
+	VINSERTF128 $0x01, X0, Y8, Y8
+	VUNPCKLPS   Y6, Y5, Y0
+	VUNPCKHPS   Y6, Y5, Y5
+	VUNPCKLPS   Y8, Y7, Y6
+	VUNPCKHPS   Y8, Y7, Y7
+	VSHUFPS     $0x44, Y6, Y0, Y8
+	VMOVUPS     Y8, (CX)
+	VFMADD231PS Y8, Y8, Y1
+	VSHUFPS     $0xee, Y6, Y0, Y0
+	VMOVUPS     Y0, 64(CX)
+	VFMADD231PS Y0, Y0, Y2
+	VSHUFPS     $0x44, Y7, Y5, Y0
+	VMOVUPS     Y0, 128(CX)
+	VFMADD231PS Y0, Y0, Y3
+	VSHUFPS     $0xee, Y7, Y5, Y0
+	VMOVUPS     Y0, 192(CX)
+	VFMADD231PS Y0, Y0, Y4
+	ADDQ        $0x00000100, CX
+
+fold:
+	VADDPS  Y2, Y1, Y1
+	VADDPS  Y4, Y3, Y3
+	VADDPS  Y3, Y1, Y1
+	MOVQ    norms_base+24(FP), AX
+	VMOVUPS Y1, (AX)
+	VZEROUPPER
+	RET
+
+// func rankAVX2(winners []int32, margins []float32, tile []float32, norms []float32, heats []float32, limits *[6]float32, rows []float32, next []int32, pace int)
+// Requires: AVX, AVX2, FMA3, MMX+
+TEXT ·rankAVX2(SB), NOSPLIT, $256-184
+	MOVQ         limits+120(FP), AX
+	MOVQ         norms_base+72(FP), CX
+	VBROADCASTSS (AX), Y0
+	VBROADCASTSS 12(AX), Y1
+	VMULPS       (CX), Y0, Y0
+	VMOVUPS      Y0, (SP)
+	VMOVUPS      Y1, 32(SP)
+	VMOVUPS      Y1, 64(SP)
+	VXORPS       Y0, Y0, Y0
+	VMOVUPS      Y0, 96(SP)
+	VBROADCASTSS (AX), Y0
+	VBROADCASTSS 12(AX), Y1
+	VMULPS       32(CX), Y0, Y0
+	VMOVUPS      Y0, 128(SP)
+	VMOVUPS      Y1, 160(SP)
+	VMOVUPS      Y1, 192(SP)
+	VXORPS       Y0, Y0, Y0
+	VMOVUPS      Y0, 224(SP)
+	MOVQ         heats_base+96(FP), DX
+	MOVQ         heats_len+104(FP), BX
+	LEAQ         (DX)(BX*4), BX
+	MOVQ         tile_len+56(FP), SI
+	MOVQ         tile_base+48(FP), DI
+	LEAQ         (DI)(SI*4), SI
+	MOVQ         rows_base+128(FP), DI
+	MOVQ         next_base+152(FP), R8
+	MOVQ         pace+176(FP), R9
+	XORQ         R10, R10
+
+heat:
+	VBROADCASTSS (DX), Y0
+	VADDPS       (SP), Y0, Y1
+	VADDPS       128(SP), Y0, Y0
+	VBROADCASTSS 4(DX), Y2
+	VADDPS       (SP), Y2, Y3
+	VADDPS       128(SP), Y2, Y2
+	VBROADCASTSS 8(DX), Y4
+	VADDPS       (SP), Y4, Y5
+	VADDPS       128(SP), Y4, Y4
+	VBROADCASTSS 12(DX), Y6
+	VADDPS       (SP), Y6, Y7
+	VADDPS       128(SP), Y6, Y6
+	VBROADCASTSS 16(DX), Y8
+	VADDPS       (SP), Y8, Y9
+	VADDPS       128(SP), Y8, Y8
+	ADDQ         $0x14, DX
+	MOVQ         tile_base+48(FP), R11
+
+columns:
+	VMOVUPS      (R11), Y10
+	VMOVUPS      32(R11), Y11
+	VBROADCASTSS (DX), Y12
+	VFMADD231PS  Y12, Y10, Y1
+	VFMADD231PS  Y12, Y11, Y0
+	VBROADCASTSS 4(DX), Y12
+	VFMADD231PS  Y12, Y10, Y3
+	VFMADD231PS  Y12, Y11, Y2
+	VBROADCASTSS 8(DX), Y12
+	VFMADD231PS  Y12, Y10, Y5
+	VFMADD231PS  Y12, Y11, Y4
+	VBROADCASTSS 12(DX), Y12
+	VFMADD231PS  Y12, Y10, Y7
+	VFMADD231PS  Y12, Y11, Y6
+	VBROADCASTSS 16(DX), Y12
+	VFMADD231PS  Y12, Y10, Y9
+	VFMADD231PS  Y12, Y11, Y8
+	VMOVUPS      64(R11), Y10
+	VMOVUPS      96(R11), Y11
+	VBROADCASTSS 20(DX), Y12
+	VFMADD231PS  Y12, Y10, Y1
+	VFMADD231PS  Y12, Y11, Y0
+	VBROADCASTSS 24(DX), Y12
+	VFMADD231PS  Y12, Y10, Y3
+	VFMADD231PS  Y12, Y11, Y2
+	VBROADCASTSS 28(DX), Y12
+	VFMADD231PS  Y12, Y10, Y5
+	VFMADD231PS  Y12, Y11, Y4
+	VBROADCASTSS 32(DX), Y12
+	VFMADD231PS  Y12, Y10, Y7
+	VFMADD231PS  Y12, Y11, Y6
+	VBROADCASTSS 36(DX), Y12
+	VFMADD231PS  Y12, Y10, Y9
+	VFMADD231PS  Y12, Y11, Y8
+	MOVQ         R10, R12
+	SHRQ         $0x10, R12
+	MOVQ         R12, R13
+	ANDQ         $0x0f, R13
+	SUBQ         R13, R12
+	MOVLQSX      (R8)(R13*4), R13
+	ADDQ         R12, R13
+	PREFETCHT0   (DI)(R13*4)
+	ADDQ         R9, R10
+	ADDQ         $0x28, DX
+	ADDQ         $0x00000080, R11
+	CMPQ         R11, SI
+	JCS          columns
+	VMOVUPS      32(SP), Y10
+	VMOVUPS      64(SP), Y11
+	VMOVUPS      96(SP), Y12
+	VPCMPGTD     Y1, Y10, Y13
+	VPMAXSD      Y1, Y10, Y14
+	VPMINSD      Y14, Y11, Y11
+	VPMINSD      Y1, Y10, Y10
+	VBROADCASTSS (DX), Y14
+	VBLENDVPS    Y13, Y14, Y12, Y12
+	VPCMPGTD     Y3, Y10, Y1
+	VPMAXSD      Y3, Y10, Y13
+	VPMINSD      Y13, Y11, Y11
+	VPMINSD      Y3, Y10, Y10
+	VBROADCASTSS 4(DX), Y13
+	VBLENDVPS    Y1, Y13, Y12, Y12
+	VPCMPGTD     Y5, Y10, Y1
+	VPMAXSD      Y5, Y10, Y3
+	VPMINSD      Y3, Y11, Y11
+	VPMINSD      Y5, Y10, Y10
+	VBROADCASTSS 8(DX), Y3
+	VBLENDVPS    Y1, Y3, Y12, Y12
+	VPCMPGTD     Y7, Y10, Y1
+	VPMAXSD      Y7, Y10, Y3
+	VPMINSD      Y3, Y11, Y11
+	VPMINSD      Y7, Y10, Y10
+	VBROADCASTSS 12(DX), Y3
+	VBLENDVPS    Y1, Y3, Y12, Y12
+	VPCMPGTD     Y9, Y10, Y1
+	VPMAXSD      Y9, Y10, Y3
+	VPMINSD      Y3, Y11, Y11
+	VPMINSD      Y9, Y10, Y10
+	VBROADCASTSS 16(DX), Y3
+	VBLENDVPS    Y1, Y3, Y12, Y12
+	VMOVUPS      Y10, 32(SP)
+	VMOVUPS      Y11, 64(SP)
+	VMOVUPS      Y12, 96(SP)
+	VMOVUPS      160(SP), Y1
+	VMOVUPS      192(SP), Y3
+	VMOVUPS      224(SP), Y5
+	VPCMPGTD     Y0, Y1, Y7
+	VPMAXSD      Y0, Y1, Y9
+	VPMINSD      Y9, Y3, Y3
+	VPMINSD      Y0, Y1, Y1
+	VBROADCASTSS (DX), Y9
+	VBLENDVPS    Y7, Y9, Y5, Y5
+	VPCMPGTD     Y2, Y1, Y0
+	VPMAXSD      Y2, Y1, Y7
+	VPMINSD      Y7, Y3, Y3
+	VPMINSD      Y2, Y1, Y1
+	VBROADCASTSS 4(DX), Y7
+	VBLENDVPS    Y0, Y7, Y5, Y5
+	VPCMPGTD     Y4, Y1, Y0
+	VPMAXSD      Y4, Y1, Y2
+	VPMINSD      Y2, Y3, Y3
+	VPMINSD      Y4, Y1, Y1
+	VBROADCASTSS 8(DX), Y2
+	VBLENDVPS    Y0, Y2, Y5, Y5
+	VPCMPGTD     Y6, Y1, Y0
+	VPMAXSD      Y6, Y1, Y2
+	VPMINSD      Y2, Y3, Y3
+	VPMINSD      Y6, Y1, Y1
+	VBROADCASTSS 12(DX), Y2
+	VBLENDVPS    Y0, Y2, Y5, Y5
+	VPCMPGTD     Y8, Y1, Y0
+	VPMAXSD      Y8, Y1, Y2
+	VPMINSD      Y2, Y3, Y3
+	VPMINSD      Y8, Y1, Y1
+	VBROADCASTSS 16(DX), Y2
+	VBLENDVPS    Y0, Y2, Y5, Y5
+	VMOVUPS      Y1, 160(SP)
+	VMOVUPS      Y3, 192(SP)
+	VMOVUPS      Y5, 224(SP)
+	ADDQ         $0x14, DX
+	CMPQ         DX, BX
+	JCS          heat
+	VXORPS       Y0, Y0, Y0
+	VPMAXSD      32(SP), Y0, Y0
+	VXORPS       Y1, Y1, Y1
+	VPMAXSD      64(SP), Y1, Y1
+	VADDPS       (CX), Y0, Y2
+	VBROADCASTSS 20(AX), Y3
+	VMULPS       Y3, Y2, Y2
+	VBROADCASTSS 8(AX), Y3
+	VMINPS       Y3, Y2, Y2
+	VADDPS       (CX), Y2, Y2
+	VBROADCASTSS 4(AX), Y3
+	VFMADD231PS  Y3, Y2, Y0
+	VSQRTPS      Y0, Y0
+	VSQRTPS      Y1, Y1
+	VSUBPS       Y0, Y1, Y1
+	VBROADCASTSS 16(AX), Y0
+	VSUBPS       Y0, Y1, Y1
+	VXORPS       Y0, Y0, Y0
+	VMAXPS       Y0, Y1, Y1
+	MOVQ         margins_base+24(FP), DX
+	VMOVUPS      Y1, (DX)
+	VMOVUPS      96(SP), Y0
+	MOVQ         winners_base+0(FP), DX
+	VMOVUPS      Y0, (DX)
+	VXORPS       Y0, Y0, Y0
+	VPMAXSD      160(SP), Y0, Y0
+	VXORPS       Y1, Y1, Y1
+	VPMAXSD      192(SP), Y1, Y1
+	VADDPS       32(CX), Y0, Y2
+	VBROADCASTSS 20(AX), Y3
+	VMULPS       Y3, Y2, Y2
+	VBROADCASTSS 8(AX), Y3
+	VMINPS       Y3, Y2, Y2
+	VADDPS       32(CX), Y2, Y2
+	VBROADCASTSS 4(AX), Y3
+	VFMADD231PS  Y3, Y2, Y0
+	VSQRTPS      Y0, Y0
+	VSQRTPS      Y1, Y1
+	VSUBPS       Y0, Y1, Y1
+	VBROADCASTSS 16(AX), Y0
+	VSUBPS       Y0, Y1, Y1
+	VXORPS       Y0, Y0, Y0
+	VMAXPS       Y0, Y1, Y1
+	MOVQ         margins_base+24(FP), AX
+	VMOVUPS      Y1, 32(AX)
+	VMOVUPS      224(SP), Y0
+	MOVQ         winners_base+0(FP), AX
+	VMOVUPS      Y0, 32(AX)
+	VZEROUPPER
+	RET
+
+// func spendAVX2(margins []float32, winners []int32, losses []float32, shrink float32)
+// Requires: AVX
+TEXT ·spendAVX2(SB), NOSPLIT, $0-76
+	MOVQ         margins_base+0(FP), AX
+	MOVQ         winners_base+24(FP), CX
+	MOVQ         losses_base+48(FP), DX
+	VBROADCASTSS shrink+72(FP), Y0
+	MOVQ         margins_len+8(FP), BX
+	XORQ         SI, SI
+	ANDQ         $-8, BX
+	JMP          test136
+
+loop135:
+	MOVLQSX      (CX)(SI*4), DI
+	VBROADCASTSS (DX)(DI*4), Y1
+	MOVLQSX      4(CX)(SI*4), DI
+	VBROADCASTSS (DX)(DI*4), Y2
+	VBLENDPS     $0x22, Y2, Y1, Y1
+	MOVLQSX      8(CX)(SI*4), DI
+	VBROADCASTSS (DX)(DI*4), Y2
+	VBLENDPS     $0x44, Y2, Y1, Y1
+	MOVLQSX      12(CX)(SI*4), DI
+	VBROADCASTSS (DX)(DI*4), Y2
+	VBLENDPS     $0x88, Y2, Y1, Y1
+	MOVLQSX      16(CX)(SI*4), DI
+	VBROADCASTSS (DX)(DI*4), Y2
+	MOVLQSX      20(CX)(SI*4), DI
+	VBROADCASTSS (DX)(DI*4), Y3
+	VBLENDPS     $0x22, Y3, Y2, Y2
+	MOVLQSX      24(CX)(SI*4), DI
+	VBROADCASTSS (DX)(DI*4), Y3
+	VBLENDPS     $0x44, Y3, Y2, Y2
+	MOVLQSX      28(CX)(SI*4), DI
+	VBROADCASTSS (DX)(DI*4), Y3
+	VBLENDPS     $0x88, Y3, Y2, Y2
+	VBLENDPS     $0xf0, Y2, Y1, Y1
+	VMULPS       (AX)(SI*4), Y0, Y2
+	VSUBPS       Y1, Y2, Y2
+	VMOVUPS      Y2, (AX)(SI*4)
+	ADDQ         $0x00000008, SI
+
+test136:
+	CMPQ SI, BX
+	JLT  loop135
+	VZEROUPPER
+	RET
+
+// func scoreGroupAVX2(scores []int32, bounds []float32, stride int, rows []int16, norms []int32, listed []int32, panel []int32, pairs int, rounding float32, allowance float32)
+// Requires: AVX, AVX2
+TEXT ·scoreGroupAVX2(SB), NOSPLIT, $40-168
+	MOVQ listed_base+104(FP), AX
+	MOVQ listed_len+112(FP), CX
+	LEAQ (AX)(CX*4), CX
+	MOVQ CX, 32(SP)
+
+tile:
+	MOVQ    pairs+152(FP), CX
+	SHLQ    $0x02, CX
+	MOVQ    norms_base+80(FP), DX
+	MOVLQSX (AX), BX
+	MOVL    (DX)(BX*4), SI
+	MOVL    SI, (SP)
+	IMULQ   CX, BX
+	MOVQ    rows_base+56(FP), SI
+	ADDQ    SI, BX
+	MOVLQSX 4(AX), SI
+	MOVL    (DX)(SI*4), DI
+	MOVL    DI, 4(SP)
+	IMULQ   CX, SI
+	MOVQ    rows_base+56(FP), DI
+	ADDQ    DI, SI
+	MOVLQSX 8(AX), DI
+	MOVL    (DX)(DI*4), R8
+	MOVL    R8, 8(SP)
+	IMULQ   CX, DI
+	MOVQ    rows_base+56(FP), R8
+	ADDQ    R8, DI
+	MOVLQSX 12(AX), R8
+	MOVL    (DX)(R8*4), R9
+	MOVL    R9, 12(SP)
+	IMULQ   CX, R8
+	MOVQ    rows_base+56(FP), R9
+	ADDQ    R9, R8
+	MOVLQSX 16(AX), R9
+	MOVL    (DX)(R9*4), R10
+	MOVL    R10, 16(SP)
+	IMULQ   CX, R9
+	MOVQ    rows_base+56(FP), R10
+	ADDQ    R10, R9
+	MOVLQSX 20(AX), R10
+	MOVL    (DX)(R10*4), R11
+	MOVL    R11, 20(SP)
+	IMULQ   CX, R10
+	MOVQ    rows_base+56(FP), R11
+	ADDQ    R11, R10
+	MOVLQSX 24(AX), R11
+	MOVL    (DX)(R11*4), R12
+	MOVL    R12, 24(SP)
+	IMULQ   CX, R11
+	MOVQ    rows_base+56(FP), R12
+	ADDQ    R12, R11
+	MOVLQSX 28(AX), R12
+	MOVL    (DX)(R12*4), DX
+	MOVL    DX, 28(SP)
+	IMULQ   CX, R12
+	MOVQ    rows_base+56(FP), DX
+	ADDQ    DX, R12
+	MOVQ    panel_base+128(FP), DX
+	VMOVDQU (DX), Y0
+	VMOVDQU (DX), Y1
+	VMOVDQU (DX), Y2
+	VMOVDQU (DX), Y3
+	VMOVDQU (DX), Y4
+	VMOVDQU (DX), Y5
+	VMOVDQU (DX), Y6
+	VMOVDQU (DX), Y7
+	XORQ    R13, R13
+	ANDQ    $-16, CX
+	JMP     test138
+
+loop137:
+	VMOVDQU      32(DX)(R13*8), Y8
+	VBROADCASTSS (BX)(R13*1), Y9
+	VPMADDWD     Y8, Y9, Y9
+	VPADDD       Y9, Y0, Y0
+	VBROADCASTSS (SI)(R13*1), Y9
+	VPMADDWD     Y8, Y9, Y9
+	VPADDD       Y9, Y1, Y1
+	VBROADCASTSS (DI)(R13*1), Y9
+	VPMADDWD     Y8, Y9, Y9
+	VPADDD       Y9, Y2, Y2
+	VBROADCASTSS (R8)(R13*1), Y9
+	VPMADDWD     Y8, Y9, Y9
+	VPADDD       Y9, Y3, Y3
+	VBROADCASTSS (R9)(R13*1), Y9
+	VPMADDWD     Y8, Y9, Y9
+	VPADDD       Y9, Y4, Y4
+	VBROADCASTSS (R10)(R13*1), Y9
+	VPMADDWD     Y8, Y9, Y9
+	VPADDD       Y9, Y5, Y5
+	VBROADCASTSS (R11)(R13*1), Y9
+	VPMADDWD     Y8, Y9, Y9
+	VPADDD       Y9, Y6, Y6
+	VBROADCASTSS (R12)(R13*1), Y9
+	VPMADDWD     Y8, Y9, Y9
+	VPADDD       Y9, Y7, Y7
+	VMOVDQU      64(DX)(R13*8), Y8
+	VBROADCASTSS 4(BX)(R13*1), Y9
+	VPMADDWD     Y8, Y9, Y9
+	VPADDD       Y9, Y0, Y0
+	VBROADCASTSS 4(SI)(R13*1), Y9
+	VPMADDWD     Y8, Y9, Y9
+	VPADDD       Y9, Y1, Y1
+	VBROADCASTSS 4(DI)(R13*1), Y9
+	VPMADDWD     Y8, Y9, Y9
+	VPADDD       Y9, Y2, Y2
+	VBROADCASTSS 4(R8)(R13*1), Y9
+	VPMADDWD     Y8, Y9, Y9
+	VPADDD       Y9, Y3, Y3
+	VBROADCASTSS 4(R9)(R13*1), Y9
+	VPMADDWD     Y8, Y9, Y9
+	VPADDD       Y9, Y4, Y4
+	VBROADCASTSS 4(R10)(R13*1), Y9
+	VPMADDWD     Y8, Y9, Y9
+	VPADDD       Y9, Y5, Y5
+	VBROADCASTSS 4(R11)(R13*1), Y9
+	VPMADDWD     Y8, Y9, Y9
+	VPADDD       Y9, Y6, Y6
+	VBROADCASTSS 4(R12)(R13*1), Y9
+	VPMADDWD     Y8, Y9, Y9
+	VPADDD       Y9, Y7, Y7
+	VMOVDQU      96(DX)(R13*8), Y8
+	VBROADCASTSS 8(BX)(R13*1), Y9
+	VPMADDWD     Y8, Y9, Y9
+	VPADDD       Y9, Y0, Y0
+	VBROADCASTSS 8(SI)(R13*1), Y9
+	VPMADDWD     Y8, Y9, Y9
+	VPADDD       Y9, Y1, Y1
+	VBROADCASTSS 8(DI)(R13*1), Y9
+	VPMADDWD     Y8, Y9, Y9
+	VPADDD       Y9, Y2, Y2
+	VBROADCASTSS 8(R8)(R13*1), Y9
+	VPMADDWD     Y8, Y9, Y9
+	VPADDD       Y9, Y3, Y3
+	VBROADCASTSS 8(R9)(R13*1), Y9
+	VPMADDWD     Y8, Y9, Y9
+	VPADDD       Y9, Y4, Y4
+	VBROADCASTSS 8(R10)(R13*1), Y9
+	VPMADDWD     Y8, Y9, Y9
+	VPADDD       Y9, Y5, Y5
+	VBROADCASTSS 8(R11)(R13*1), Y9
+	VPMADDWD     Y8, Y9, Y9
+	VPADDD       Y9, Y6, Y6
+	VBROADCASTSS 8(R12)(R13*1), Y9
+	VPMADDWD     Y8, Y9, Y9
+	VPADDD       Y9, Y7, Y7
+	VMOVDQU      128(DX)(R13*8), Y8
+	VBROADCASTSS 12(BX)(R13*1), Y9
+	VPMADDWD     Y8, Y9, Y9
+	VPADDD       Y9, Y0, Y0
+	VBROADCASTSS 12(SI)(R13*1), Y9
+	VPMADDWD     Y8, Y9, Y9
+	VPADDD       Y9, Y1, Y1
+	VBROADCASTSS 12(DI)(R13*1), Y9
+	VPMADDWD     Y8, Y9, Y9
+	VPADDD       Y9, Y2, Y2
+	VBROADCASTSS 12(R8)(R13*1), Y9
+	VPMADDWD     Y8, Y9, Y9
+	VPADDD       Y9, Y3, Y3
+	VBROADCASTSS 12(R9)(R13*1), Y9
+	VPMADDWD     Y8, Y9, Y9
+	VPADDD       Y9, Y4, Y4
+	VBROADCASTSS 12(R10)(R13*1), Y9
+	VPMADDWD     Y8, Y9, Y9
+	VPADDD       Y9, Y5, Y5
+	VBROADCASTSS 12(R11)(R13*1), Y9
+	VPMADDWD     Y8, Y9, Y9
+	VPADDD       Y9, Y6, Y6
+	VBROADCASTSS 12(R12)(R13*1), Y9
+	VPMADDWD     Y8, Y9, Y9
+	VPADDD       Y9, Y7, Y7
+	ADDQ         $0x00000010, R13
+
+test138:
+	CMPQ         R13, CX
+	JLT          loop137
+	MOVQ         scores_base+0(FP), CX
+	MOVLQSX      (AX), DX
+	SHLQ         $0x05, DX
+	VMOVDQU      Y0, (CX)(DX*1)
+	MOVLQSX      4(AX), DX
+	SHLQ         $0x05, DX
+	VMOVDQU      Y1, (CX)(DX*1)
+	MOVLQSX      8(AX), DX
+	SHLQ         $0x05, DX
+	VMOVDQU      Y2, (CX)(DX*1)
+	MOVLQSX      12(AX), DX
+	SHLQ         $0x05, DX
+	VMOVDQU      Y3, (CX)(DX*1)
+	MOVLQSX      16(AX), DX
+	SHLQ         $0x05, DX
+	VMOVDQU      Y4, (CX)(DX*1)
+	MOVLQSX      20(AX), DX
+	SHLQ         $0x05, DX
+	VMOVDQU      Y5, (CX)(DX*1)
+	MOVLQSX      24(AX), DX
+	SHLQ         $0x05, DX
+	VMOVDQU      Y6, (CX)(DX*1)
+	MOVLQSX      28(AX), DX
+	SHLQ         $0x05, DX
+	VMOVDQU      Y7, (CX)(DX*1)
+	VPUNPCKLDQ   Y1, Y0, Y8
+	VPUNPCKHDQ   Y1, Y0, Y0
+	VPMINSD      Y8, Y0, Y0
+	VPUNPCKLDQ   Y3, Y2, Y1
+	VPUNPCKHDQ   Y3, Y2, Y2
+	VPMINSD      Y1, Y2, Y2
+	VPUNPCKLQDQ  Y2, Y0, Y1
+	VPUNPCKHQDQ  Y2, Y0, Y0
+	VPMINSD      Y1, Y0, Y0
+	VPUNPCKLDQ   Y5, Y4, Y1
+	VPUNPCKHDQ   Y5, Y4, Y4
+	VPMINSD      Y1, Y4, Y4
+	VPUNPCKLDQ   Y7, Y6, Y1
+	VPUNPCKHDQ   Y7, Y6, Y6
+	VPMINSD      Y1, Y6, Y6
+	VPUNPCKLQDQ  Y6, Y4, Y1
+	VPUNPCKHQDQ  Y6, Y4, Y4
+	VPMINSD      Y1, Y4, Y4
+	VPERM2I128   $0x20, Y4, Y0, Y1
+	VPERM2I128   $0x31, Y4, Y0, Y0
+	VPMINSD      Y1, Y0, Y0
+	VCVTDQ2PS    Y0, Y0
+	VCVTDQ2PS    (SP), Y1
+	VADDPS       Y0, Y0, Y0
+	VADDPS       Y1, Y0, Y0
+	VBROADCASTSS rounding+160(FP), Y1
+	VSUBPS       Y1, Y0, Y0
+	VXORPS       Y1, Y1, Y1
+	VMAXPS       Y1, Y0, Y0
+	VSQRTPS      Y0, Y0
+	VBROADCASTSS allowance+164(FP), Y1
+	VSUBPS       Y1, Y0, Y0
+	VMOVUPS      Y0, (SP)
+	MOVQ         bounds_base+24(FP), CX
+	MOVQ         stride+48(FP), DX
+	MOVLQSX      (AX), BX
+	IMULQ        DX, BX
+	MOVL         (SP), SI
+	MOVL         SI, (CX)(BX*4)
+	MOVLQSX      4(AX), BX
+	IMULQ        DX, BX
+	MOVL         4(SP), SI
+	MOVL         SI, (CX)(BX*4)
+	MOVLQSX      8(AX), BX
+	IMULQ        DX, BX
+	MOVL         8(SP), SI
+	MOVL         SI, (CX)(BX*4)
+	MOVLQSX      12(AX), BX
+	IMULQ        DX, BX
+	MOVL         12(SP), SI
+	MOVL         SI, (CX)(BX*4)
+	MOVLQSX      16(AX), BX
+	IMULQ        DX, BX
+	MOVL         16(SP), SI
+	MOVL         SI, (CX)(BX*4)
+	MOVLQSX      20(AX), BX
+	IMULQ        DX, BX
+	MOVL         20(SP), SI
+	MOVL         SI, (CX)(BX*4)
+	MOVLQSX      24(AX), BX
+	IMULQ        DX, BX
+	MOVL         24(SP), SI
+	MOVL         SI, (CX)(BX*4)
+	MOVLQSX      28(AX), BX
+	IMULQ        DX, BX
+	MOVL         28(SP), DX
+	MOVL         DX, (CX)(BX*4)
+	ADDQ         $0x20, AX
+	CMPQ         AX, 32(SP)
+	JCS          tile
+	VZEROUPPER
+	RET
+
+// func loosenAVX2(bounds []float32, drifts []float32) float32
+// Requires: AVX, SSE
+TEXT ·loosenAVX2(SB), NOSPLIT, $0-52
+	MOVQ    bounds_base+0(FP), AX
+	MOVQ    drifts_base+24(FP), CX
+	VMOVUPS (AX), Y0
+	MOVQ    bounds_len+8(FP), DX
+	XORQ    BX, BX
+	ANDQ    $-8, DX
+	JMP     test140
+
+loop139:
+	VMOVUPS (AX)(BX*4), Y1
+	VSUBPS  (CX)(BX*4), Y1, Y1
+	VMOVUPS Y1, (AX)(BX*4)
+	VMINPS  Y1, Y0, Y0
+	ADDQ    $0x00000008, BX
+
+test140:
+	CMPQ         BX, DX
+	JLT          loop139
+	VEXTRACTF128 $0x01, Y0, X1
+	VMINPS       X1, X0, X0
+	VPERMILPS    $0x4e, X0, X1
+	VMINPS       X1, X0, X0
+	VPERMILPS    $0xb1, X0, X1
+	VMINPS       X1, X0, X0
+	VZEROUPPER
+	MOVSS        X0, ret+48(FP)
+	RET
+
+// func moveRowsAVX2(table []int64, rows []float32, columns int, scales []float64, moves [][3]int32, rounder float64)
+// Requires: AVX, AVX2, FMA3
+TEXT ·moveRowsAVX2(SB), NOSPLIT, $0-112
+	MOVQ         columns+48(FP), AX
+	LEAQ         tailMasks<>+32(SB), CX
+	MOVQ         AX, DX
+	ANDQ         $0x03, DX
+	NEGQ         DX
+	VMOVUPS      (CX)(DX*4), X0
+	MOVQ         scales_base+56(FP), CX
+	MOVQ         scales_len+64(FP), DX
+	MOVQ         moves_base+80(FP), BX
+	MOVQ         moves_len+88(FP), SI
+	VBROADCASTSD rounder+104(FP), Y1
+
+move:
+	MOVLQSX      (BX), DI
+	MOVLQSX      4(BX), R8
+	MOVLQSX      8(BX), R9
+	LEAQ         4(DX), R10
+	IMULQ        R10, DI
+	MOVQ         table_base+0(FP), R10
+	LEAQ         (R10)(DI*8), DI
+	IMULQ        AX, R8
+	MOVQ         rows_base+24(FP), R10
+	LEAQ         (R10)(R8*4), R8
+	ADDQ         R9, (DI)(DX*8)
+	VBROADCASTSS 8(BX), X2
+	VCVTDQ2PD    X2, Y2
+	XORQ         R9, R9
+	MOVQ         AX, R10
+	ANDQ         $-4, R10
+	JMP          test142
+
+loop141:
+	VCVTPS2PD   (R8)(R9*4), Y3
+	VMULPD      (CX)(R9*8), Y3, Y3
+	VFMADD213PD Y1, Y2, Y3
+	VPSUBQ      Y1, Y3, Y3
+	VPADDQ      (DI)(R9*8), Y3, Y3
+	VMOVUPD     Y3, (DI)(R9*8)
+	ADDQ        $0x00000004, R9
+
+test142:
+	CMPQ        R9, R10
+	JLT         loop141
+	CMPQ        R9, AX
+	JEQ         next
+	VMASKMOVPS  (R8)(R9*4), X0, X3
+	VCVTPS2PD   X3, Y3
+	VMULPD      (CX)(R9*8), Y3, Y3
+	VFMADD213PD Y1, Y2, Y3
+	VPSUBQ      Y1, Y3, Y3
+	VPADDQ      (DI)(R9*8), Y3, Y3
+	VMOVUPD     Y3, (DI)(R9*8)
+
+next:
+	ADDQ $0x0c, BX
+	DECQ SI
+	JNZ  move
+	VZEROUPPER
+	RET
+
+// func toFloat64AVX2(wide []float64, narrow []float32)
+// Requires: AVX, MMX+
+TEXT ·toFloat64AVX2(SB), NOSPLIT, $0-48
+	MOVQ wide_base+0(FP), AX
+	MOVQ narrow_base+24(FP), CX
+	MOVQ wide_len+8(FP), DX
+	XORQ BX, BX
+	ANDQ $-4, DX
+	JMP  test144
+
+loop143:
+	PREFETCHT0 4096(CX)(BX*4)
+	VCVTPS2PD  (CX)(BX*4), Y0
+	VMOVUPD    Y0, (AX)(BX*8)
+	ADDQ       $0x00000004, BX
+
+test144:
+	CMPQ BX, DX
+	JLT  loop143
+	VZEROUPPER
+	RET
+
+// func rescaleAVX2(values []float64, centres []float64, spreads []float64)
+// Requires: AVX
+TEXT ·rescaleAVX2(SB), NOSPLIT, $0-72
+	MOVQ values_base+0(FP), AX
+	MOVQ centres_base+24(FP), CX
+	MOVQ spreads_base+48(FP), DX
+	MOVQ values_len+8(FP), BX
+	XORQ SI, SI
+	ANDQ $-4, BX
+	JMP  test146
+
+loop145:
+	VMOVUPD (AX)(SI*8), Y0
+	VSUBPD  (CX)(SI*8), Y0, Y0
+	VDIVPD  (DX)(SI*8), Y0, Y0
+	VMOVUPD Y0, (AX)(SI*8)
+	ADDQ    $0x00000004, SI
+
+test146:
+	CMPQ SI, BX
+	JLT  loop145
+	VZEROUPPER
+	RET
+
+// func placeAVX2(points []float32, values []float64, centres []float64, largest []float64, smallest []float64, gain float64)
+// Requires: AVX, AVX2
+TEXT ·placeAVX2(SB), NOSPLIT, $0-128
+	MOVQ         points_base+0(FP), AX
+	MOVQ         values_base+24(FP), CX
+	MOVQ         centres_base+48(FP), DX
+	MOVQ         largest_base+72(FP), BX
+	MOVQ         smallest_base+96(FP), SI
+	VXORPS       Y2, Y2, Y2
+	VBROADCASTSD gain+120(FP), Y0
+	VPCMPEQD     Y2, Y2, Y1
+	VPSRLQ       $0x01, Y1, Y1
+	MOVQ         values_len+32(FP), DI
+	XORQ         R8, R8
+	ANDQ         $-4, DI
+	JMP          test148
+
+loop147:
+	VMOVUPD    (CX)(R8*8), Y3
+	VSUBPD     (DX)(R8*8), Y3, Y3
+	VMULPD     Y0, Y3, Y4
+	VCVTPD2PSY Y4, X4
+	VMOVUPS    X4, (AX)(R8*4)
+	VANDPD     Y1, Y3, Y3
+	VMAXPD     (BX)(R8*8), Y3, Y4
+	VMOVUPD    Y4, (BX)(R8*8)
+	VPCMPEQQ   Y2, Y3, Y4
+	VORPD      Y4, Y3, Y3
+	VMINPD     (SI)(R8*8), Y3, Y4
+	VMOVUPD    Y4, (SI)(R8*8)
+	ADDQ       $0x00000004, R8
+
+test148:
+	CMPQ R8, DI
+	JLT  loop147
+	VZEROUPPER
+	RET
+
 // func prefetchLines(bytes []uint8)
 // Requires: MMX+
 TEXT ·prefetchLines(SB), NOSPLIT, $0-24
@@ -3405,14 +4245,14 @@ TEXT ·prefetchLines(SB), NOSPLIT, $0-24
 	XORQ DX, DX
 	MOVQ CX, BX
 	ANDQ $-64, BX
-	JMP  test134
+	JMP  test150
 
-loop133:
+loop149:
 	PREFETCHT0 (AX)(DX*1)
 	ADDQ       $0x00000040, DX
 
-test134:
+test150:
 	CMPQ       DX, BX
-	JLT        loop133
+	JLT        loop149
 	PREFETCHT0 -1(AX)(CX*1)
 	RET

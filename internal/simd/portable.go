@@ -26,6 +26,10 @@ func portable() *Kernels {
 		pixelDistance: pixelDistancePortable,
 	}
 	k.combine = k.combineByRows
+	k.narrowKernels = narrowKernels{
+		interleave: interleavePortable, rank: rankPortable, spend: spendPortable, scoreGroup: scoreGroupPortable, loosen: loosenPortable,
+		moveRows: k.moveRowByRow, toFloat64: toFloat64Portable, rescale: rescalePortable, place: placePortable,
+	}
 	for range serialUnits / k.lanes {
 		k.scorers = append(k.scorers, scorePortable)
 	}

@@ -14,6 +14,10 @@ func processorKernels() []*Kernels {
 		sketchScorers: []sketchScorer{scoreSketch1AVX2, scoreSketch2AVX2, scoreSketch3AVX2}, sketchLanes: 8,
 		quantise: quantiseAVX2, roughDistance: roughDistanceAVX2, pixelDistance: pixelDistanceAVX2, prefetch: prefetchLines,
 	}
+	avx2.narrowKernels = narrowKernels{
+		Carries: true, interleave: interleaveAVX2, rank: rankAVX2, spend: spendAVX2, scoreGroup: scoreGroupAVX2, loosen: loosenAVX2,
+		moveRows: moveRowsAVX2, toFloat64: toFloat64AVX2, rescale: rescaleAVX2, place: placeAVX2,
+	}
 	if !x86.HasAVX512F || !x86.HasAVX512DQ || !x86.HasAVX512VL || !x86.HasAVX512BW {
 		return []*Kernels{avx2}
 	}
@@ -23,6 +27,7 @@ func processorKernels() []*Kernels {
 		widen: widenAVX512, addFixed: addFixedAVX512, addBytes: addBytesAVX512, addScaled: addScaledAVX512, approach: approachAVX512, combine: combineAVX512,
 		sketchScorers: avx2.sketchScorers, sketchLanes: avx2.sketchLanes,
 		quantise: quantiseAVX512, roughDistance: roughDistanceAVX512, pixelDistance: pixelDistanceAVX512, prefetch: prefetchLines,
+		narrowKernels: avx2.narrowKernels,
 	}
 	if x86.HasAVX512VNNI {
 		avx512.sketchScorers, avx512.sketchLanes = []sketchScorer{scoreSketch1AVX512, scoreSketch2AVX512, scoreSketch3AVX512}, 16

@@ -39,6 +39,23 @@ type Kernels struct {
 	addScaled func(totals []float64, weight float64, values []float64)
 	combine   func(totals, weights, matrix []float64, stride int)
 	approach  func(w, x []float32, share, flush float32)
+	narrowKernels
+}
+
+// narrowKernels have assembly for AVX2 alone, which the AVX-512 set shares.
+type narrowKernels struct {
+	// Carries says that the searches which carry bounds run in assembly. Their
+	// portable twins are slower than the other searches.
+	Carries    bool
+	interleave func(tile, norms, rows []float32, starts []int32, columns int)
+	rank       func(winners []int32, margins, tile, norms, heats []float32, limits *[6]float32, rows []float32, next []int32, pace int)
+	spend      func(margins []float32, winners []int32, losses []float32, shrink float32)
+	scoreGroup func(scores []int32, bounds []float32, stride int, rows []int16, norms, listed, panel []int32, pairs int, rounding, allowance float32)
+	loosen     func(bounds, drifts []float32) float32
+	moveRows   func(table []int64, rows []float32, columns int, scales []float64, moves []Move, rounder float64)
+	toFloat64  func(wide []float64, narrow []float32)
+	rescale    func(values, centres, spreads []float64)
+	place      func(points []float32, values, centres, largest, smallest []float64, gain float64)
 }
 
 var available = append(processorKernels(), portable())

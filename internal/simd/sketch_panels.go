@@ -30,7 +30,7 @@ func (p *SketchPanels) Pack(vectors []int16, biases []int32) {
 		vector := vectors[2*unit*p.columns:][:2*p.columns]
 		lane[0] = biases[unit]
 		for j := range p.columns {
-			lane[(j+1)*step] = int32(uint16(-vector[2*j])) | int32(-vector[2*j+1])<<16
+			lane[(j+1)*step] = negatedPair(vector[2*j], vector[2*j+1])
 		}
 	})
 }
@@ -45,3 +45,6 @@ func (p *SketchPanels) Score(scores []float32, rows []int16) {
 		p.kernels.sketchScorers[width/p.kernels.sketchLanes-1](scores[first:], p.Stride, rows[:2*count*p.columns], p.columns, panel)
 	}
 }
+
+// negatedPair is the cell for two values, which makes a product take them away.
+func negatedPair(first, second int16) int32 { return int32(uint16(-first)) | int32(-second)<<16 }

@@ -28,6 +28,8 @@ const (
 	Width = 64
 	// leastMissed keeps the square root away from 0, where it magnifies rounding.
 	leastMissed = 256
+	// aboveAnyScore is still under that of the padding.
+	aboveAnyScore = 1.7e9
 )
 
 // Maker makes sketches. It never changes, so goroutines may share it.
@@ -93,7 +95,6 @@ func (m *Maker) ThresholdBeside(score float32, norm int32) float32 {
 
 // scoreAt returns the score of a sketch at some distance from a row's, or a little more.
 func scoreAt(limit float64, norm int32) float32 {
-	const aboveAnyScore = 1.7e9
 	if threshold := (limit*limit-float64(norm))/2 + 1; threshold < aboveAnyScore {
 		return float32(threshold)
 	}

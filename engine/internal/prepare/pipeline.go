@@ -179,6 +179,19 @@ func (p *Pipeline) Divisor() (divisor float64, ok bool) {
 	return divisor, divisor != 0 && len(p.steps) == 1
 }
 
+// Rescaling reports whether all that the pipeline does to a whole row is to take
+// a centre from each column and divide it by a spread.
+func (p *Pipeline) Rescaling() (centres, spreads []float64, ok bool) {
+	if len(p.steps) != 1 {
+		return nil, nil, false
+	}
+	step, ok := p.steps[0].(*rescale)
+	if !ok {
+		return nil, nil, false
+	}
+	return step.Centre, step.Spread, true
+}
+
 // Invert returns a point of the scaled space in the input columns and units. A
 // categorical column gets the index of its largest feature, or -1 if none is positive.
 func (p *Pipeline) Invert(features []float64) []float64 { return p.undo(features, true) }

@@ -13,8 +13,10 @@ import (
 type Census struct {
 	Hits      []int64
 	Distances []exact.Sum
-	Votes     Votes
-	Closest   []Closest
+	// Squares sums the square of every row's distance.
+	Squares exact.Sum
+	Votes   Votes
+	Closest []Closest
 	// Sample is the rows that quantiles are found from, in the same order on each rank.
 	Sample []Sampled
 	// Winners holds each row's, if they were asked for. That needs [Set.InMemory].
@@ -46,35 +48,49 @@ func (c *Closest) include(other Closest) {
 
 // Census finds every row's winner, and counts them.
 func (s *Session) Census(ctx context.Context, keepWinners bool) (*Census, error) {
-	c := &Census{
-		Hits: make([]int64, s.units), Distances: make([]exact.Sum, s.units),
-		Votes: make(Votes, s.units), Closest: make([]Closest, s.units),
+	var winners []int32
+	if keepWinners {
+		winners = make([]int32, s.set.share.Len())
 	}
-	var sample []Sampled
 	inSample := quantile.Sampler(s.set.options.Seed, s.set.Len())
-	err := s.EachMatch(ctx, false, func(row Match) {
+	c, err := Fold(ctx, s, false, s.newCensus, (*Census).merge, func(c *Census, row Match) {
+		distance := s.set.Distance(row.Squared)
 		c.Hits[row.Winner]++
-		c.Distances[row.Winner].Add(s.set.Distance(row.Squared))
+		c.Distances[row.Winner].Add(distance)
+		c.Squares.Add(distance * distance)
 		c.Closest[row.Winner].include(Closest{row.Squared, 1})
 		c.Votes.Add(int(row.Winner), row.Class, 1)
 		if number := s.set.All.Number(row.Index); inSample(number) {
-			sample = append(sample, Sampled{row, number})
+			c.Sample = append(c.Sample, Sampled{row, number})
 		}
 		if keepWinners {
-			c.Winners = append(c.Winners, row.Winner)
+			winners[row.Index] = row.Winner
 		}
 	})
 	if err != nil {
 		return nil, err
 	}
+	sample := c.Sample
+	slices.SortFunc(sample, func(a, b Sampled) int { return a.Index - b.Index })
+	c.Sample = nil
 	if err := collective.Merge(ctx, s.set.ranks, c, c.merge); err != nil {
 		return nil, err
 	}
+	c.Winners = winners
 	c.Sample, err = collective.Concat(ctx, s.set.ranks, sample)
 	return c, err
 }
 
+func (s *Session) newCensus() *Census {
+	return &Census{
+		Hits: make([]int64, s.units), Distances: make([]exact.Sum, s.units),
+		Votes: make(Votes, s.units), Closest: make([]Closest, s.units),
+	}
+}
+
 func (c *Census) merge(other *Census) {
+	c.Squares.Merge(&other.Squares)
+	c.Sample = append(c.Sample, other.Sample...)
 	for unit, hits := range other.Hits {
 		c.Hits[unit] += hits
 		c.Distances[unit].Merge(&other.Distances[unit])

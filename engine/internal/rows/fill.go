@@ -41,40 +41,28 @@ func (s *Space) emptyTable(device Device, data *dataset.Dataset) *Table {
 // two share their memory, and widens seen by them. tooFar is the first row that
 // float32 cannot hold, or -1.
 func (s *Space) fill(ctx context.Context, t *Table, data *dataset.Dataset, seen extremes) (skipped []bool, tooFar int, err error) {
-	type worker struct {
-		*Mapper
-		extremes
-	}
 	taskRows := 1 + valuesPerTask/t.columns
-	workers := make([]worker, min(t.Threads, 1+t.Len()/taskRows))
-	for w := range workers {
-		workers[w] = worker{s.NewMapper(), newExtremes(t.columns)}
+	strips := make([]*strip, min(t.Threads, 1+t.Len()/taskRows))
+	for worker := range strips {
+		strips[worker] = s.newStrip(t.Kernels, t.Len())
 	}
 	inPlace := len(t.chunk.Floats) > 0 && len(data.Floats()) > 0 && &t.chunk.Floats[0] == &data.Floats()[0]
 	skipped = make([]bool, t.Len())
 	overflows := make([]bool, t.Len())
-	err = parallel.Blocks(ctx, len(workers), t.Len(), taskRows, func(index, first, end int) {
-		w := workers[index]
-		for i := first; i < end; i++ {
-			values, ok := w.values(data, i)
-			skipped[i] = !ok
-			if !ok {
-				continue
-			}
-			overflows[i] = !inPlace && !s.narrow(t.Row(nil, i), values)
-			for j, value := range values {
-				size := math.Abs(value - s.Centre[j])
-				if size > w.Largest[j] {
-					w.Largest[j] = size
-				}
-				if size < w.Smallest[j] && size > 0 {
-					w.Smallest[j] = size
-				}
+	err = parallel.Blocks(ctx, len(strips), t.Len(), taskRows, func(worker, first, end int) {
+		strip := strips[worker]
+		for ; first < end; first += strip.rows {
+			last := min(end, first+strip.rows)
+			strip.read(data, first, skipped[first:last])
+			if inPlace {
+				strip.place(strip.discarded, overflows[first:last])
+			} else {
+				strip.place(t.chunk.Floats[first*t.columns:], overflows[first:last])
 			}
 		}
 	})
-	for _, w := range workers {
-		seen.widen(w.extremes)
+	for _, strip := range strips {
+		seen.widen(strip.extremes)
 	}
 	return skipped, slices.Index(overflows, true), err
 }
@@ -87,9 +75,11 @@ func newExtremes(columns int) extremes {
 	return extremes{make([]float64, columns), slices.Repeat([]float64{math.Inf(1)}, columns)}
 }
 
+// widen takes in the extremes of one row's columns, or of several rows' in turn.
 func (e extremes) widen(other extremes) {
-	for j := range e.Largest {
-		e.Largest[j] = max(e.Largest[j], other.Largest[j])
-		e.Smallest[j] = min(e.Smallest[j], other.Smallest[j])
+	for at := range other.Largest {
+		j := at % len(e.Largest)
+		e.Largest[j] = max(e.Largest[j], other.Largest[at])
+		e.Smallest[j] = min(e.Smallest[j], other.Smallest[at])
 	}
 }

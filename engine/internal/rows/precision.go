@@ -49,17 +49,13 @@ func (s *Set) centreOnSample(ctx context.Context) ([]float64, error) {
 // dropSmallCentre leaves unscaled rows where they are if centring would gain no
 // digit. Rows of float32 then need no copy.
 func (s *Set) dropSmallCentre(spread []float64) {
+	const mostSpreads = 4
 	for j, centre := range s.Centre {
-		if !s.raw || s.divisor != 1 || math.Abs(centre) > spread[j]/2 {
+		if !s.raw || s.divisor != 1 || math.Abs(centre) > mostSpreads*spread[j] {
 			return
 		}
 	}
 	clear(s.Centre)
-}
-
-func lowerMedian(values []float64) float64 {
-	slices.Sort(values)
-	return values[(len(values)-1)/2]
 }
 
 // fitRange stores the rows again if float32 cannot hold them, and chooses how to sum them.

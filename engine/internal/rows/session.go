@@ -29,8 +29,12 @@ func (s *Set) Open(ctx context.Context, spec backend.MapSpec) (*Session, error) 
 	spec.Columns = s.Width()
 	spec.ByteOffsets = s.share.offsets
 	spec.FixedPoint = s.fixed
-	if s.file != nil {
-		spec.HostMemory = (s.All.Options().MaxMemory + 2) / 3
+	switch limit := s.All.Options().MaxMemory; {
+	case s.file != nil:
+		spec.HostMemory = (limit + 2) / 3
+	case limit > 0:
+		// The rows as they were read may take a third, and the rest is left for parts and sums.
+		spec.CacheMemory = max(1, limit/2-s.share.trainingBytes())
 	}
 	open := s.Backend.OpenMap
 	if s.ranks != nil {
@@ -110,45 +114,4 @@ func (s *Session) SampleError(ctx context.Context) (float64, error) {
 	}
 	err := collective.AddSums(ctx, s.set.ranks, total)
 	return total[0].Mean(), err
-}
-
-// Match is a row with its winner. Its fields travel between ranks.
-type Match struct {
-	// Index counts within the share of the rank that has the row.
-	Index int
-	// Class is -1 for an unlabelled row, and RunnerUp where there is none or none was asked for.
-	Class, Winner, RunnerUp int32
-	// Squared is the backend's distance to the winner.
-	Squared float64
-}
-
-// EachMatch visits this rank's rows in order.
-func (s *Session) EachMatch(ctx context.Context, runnersUp bool, visit func(Match)) error {
-	unlabelled := int32(len(s.set.Data.Classes()))
-	return s.set.eachRange(func(first, rows int, classes []int32) error {
-		found := NewSearch(rows)
-		if runnersUp {
-			found.RunnersUp = make([]int32, rows)
-		}
-		if rows < s.set.share.Len() {
-			found.Rows = make([]int, rows)
-			for at := range found.Rows {
-				found.Rows[at] = first + at
-			}
-		}
-		if err := s.Assign(ctx, found); err != nil {
-			return err
-		}
-		for at, winner := range found.Winners {
-			match := Match{Index: first + at, Class: -1, Winner: winner, RunnerUp: -1, Squared: found.Distances[at]}
-			if classes != nil && classes[at] != unlabelled {
-				match.Class = classes[at]
-			}
-			if runnersUp {
-				match.RunnerUp = found.RunnersUp[at]
-			}
-			visit(match)
-		}
-		return nil
-	})
 }

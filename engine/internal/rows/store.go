@@ -19,6 +19,9 @@ const (
 	searchedRows = 1 << 17
 )
 
+// trainingBytes is about what training keeps in memory for a table's rows.
+func (t *Table) trainingBytes() int64 { return int64(t.Len()) * int64(t.rowBytes()+stateBytes) }
+
 // store prepares this rank's rows. It keeps them in memory if they take up to a
 // third of it, or if training needs them there, and otherwise in a file.
 func (s *Set) store(ctx context.Context) (err error) {
@@ -31,7 +34,7 @@ func (s *Set) store(ctx context.Context) (err error) {
 	share.chunk.Rows = s.All.ShareLen()
 	s.share = share
 	switch limit := s.All.Options().MaxMemory; {
-	case limit > 0 && int64(share.Len())*int64(share.rowBytes()+stateBytes) > limit/3 && s.options.NeedsMemory == "":
+	case limit > 0 && share.trainingBytes() > limit/3 && s.options.NeedsMemory == "":
 		chunkRows := max(1, int(min(limit/8, int64(s.Threads)*threadChunkBytes))/(share.rowBytes()+4))
 		s.file, err = newFile(share, chunkRows)
 	case s.All.Whole() != nil && share.offsets != nil:

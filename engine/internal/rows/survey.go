@@ -17,6 +17,8 @@ type Survey struct {
 	Inertia, Beyond exact.Sum
 	// Farthest holds the farthest rows past the reach, in order: more than there are units.
 	Farthest []FarRow
+	// least is the reach, until Farthest is full. Then only a row that is farther than its last can enter.
+	least float64
 }
 
 // FarRow is a row's number, and its squared distance from its winner.
@@ -27,22 +29,20 @@ type FarRow struct {
 
 // Survey measures every row against its winner. reach is a squared distance.
 func (s *Session) Survey(ctx context.Context, reach float64) (*Survey, error) {
-	v := &Survey{Hits: make([]int, s.units)}
 	most := sampleRows + s.units
-	// Once the list is full, only a row that is farther than its last can enter.
-	least := reach
-	err := s.EachMatch(ctx, false, func(row Match) {
+	start := func() *Survey { return &Survey{Hits: make([]int, s.units), least: reach} }
+	v, err := Fold(ctx, s, false, start, (*Survey).merge, func(v *Survey, row Match) {
 		v.Hits[row.Winner]++
 		v.Inertia.Add(row.Squared)
 		if row.Squared > reach {
 			v.Beyond.Add(row.Squared)
 		}
-		if row.Squared > least {
+		if row.Squared > v.least {
 			v.Farthest = append(v.Farthest, FarRow{s.set.All.Number(row.Index), row.Squared})
 		}
 		if len(v.Farthest) == 2*most {
 			v.trim(most)
-			least = v.Farthest[most-1].Squared
+			v.least = v.Farthest[most-1].Squared
 		}
 	})
 	if err != nil {

@@ -99,7 +99,7 @@ func (t *Table) Assign(ctx context.Context, prototypes []float32, search backend
 
 // NewSearch returns a search with room for so many rows' winners and distances.
 func NewSearch(rows int) backend.Search {
-	return backend.Search{Winners: make([]int32, rows), Distances: make([]float64, rows)}
+	return backend.Search{Winners: buffer.Large[int32](rows), Distances: buffer.Large[float64](rows)}
 }
 
 // blank returns a table of the same form, with room for so many rows.
@@ -113,10 +113,17 @@ func (t *Table) blank(rows int) *Table {
 func (t *Table) resize(rows int) {
 	t.chunk.Rows = rows
 	if t.offsets == nil {
-		t.chunk.Floats = buffer.Resized(t.chunk.Floats, rows*t.columns)
+		t.chunk.Floats = resized(t.chunk.Floats, rows*t.columns)
 	} else {
-		t.chunk.Bytes = buffer.Resized(t.chunk.Bytes, rows*t.columns)
+		t.chunk.Bytes = resized(t.chunk.Bytes, rows*t.columns)
 	}
+}
+
+func resized[T uint8 | float32](values []T, length int) []T {
+	if cap(values) < length {
+		return buffer.Large[T](length)
+	}
+	return values[:length]
 }
 
 // between returns a table that shares some rows with this one.

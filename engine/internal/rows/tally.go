@@ -19,14 +19,17 @@ type Tally struct {
 
 // Pool adds the other ranks' tallies to this one.
 func (t *Tally) Pool(ctx context.Context, ranks dataset.Ranks) error {
-	return collective.Merge(ctx, ranks, t, func(other *Tally) {
-		t.Rows += other.Rows
-		t.Skipped += other.Skipped
-		for k := range t.Sums {
-			t.Sums[k].Merge(&other.Sums[k])
-		}
-		t.Labels.Merge(other.Labels)
-	})
+	return collective.Merge(ctx, ranks, t, t.Merge)
+}
+
+// Merge adds another tally to this one.
+func (t *Tally) Merge(other *Tally) {
+	t.Rows += other.Rows
+	t.Skipped += other.Skipped
+	for k := range t.Sums {
+		t.Sums[k].Merge(&other.Sums[k])
+	}
+	t.Labels.Merge(other.Labels)
 }
 
 // Mean returns that of one of the sums, or nil if no row counted.

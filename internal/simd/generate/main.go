@@ -46,6 +46,16 @@ func main() {
 	avx2.blend()
 	avx2.exps()
 	avx2.boxGaps()
+	// These have no wider form, so processors with AVX-512 run them as well.
+	avx2.interleave()
+	avx2.rank()
+	avx2.spend()
+	avx2.scoreGroup()
+	avx2.loosen()
+	avx2.moveRows()
+	avx2.toFloat64()
+	avx2.rescale()
+	avx2.place()
 	prefetch()
 	build.Generate()
 }

@@ -1,6 +1,7 @@
 package format
 
 import (
+	"encoding/binary"
 	"io"
 	"math"
 	"slices"
@@ -8,6 +9,7 @@ import (
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/dataset/read/internal/input"
 	"github.com/topolearn/topolearn/engine/internal/quote"
+	"github.com/topolearn/topolearn/internal/buffer"
 )
 
 const (
@@ -23,6 +25,9 @@ const (
 // readValues reads count values into the narrowest type that holds them.
 func (b *binaryArray) readValues(r io.Reader, count int) (Numbers, error) {
 	in, order := b.in, b.order
+	if values, direct, err := b.readDirectly(r, count); direct {
+		return values, err
+	}
 	switch b.kind {
 	case "u1", "b1":
 		return decodeValues(in, r, count, 1, func(b []byte) uint8 { return b[0] })
@@ -50,6 +55,43 @@ func (b *binaryArray) readValues(r io.Reader, count int) (Numbers, error) {
 	return nil, in.Errorf(0, "the array's type is %s: save it with astype(float), or labels with astype(str)", quote.List(b.kind))
 }
 
+// readDirectly reads values that are stored as memory holds them, if the file's size backs their count.
+func (b *binaryArray) readDirectly(r io.Reader, count int) (_ Numbers, direct bool, err error) {
+	if int64(count)*int64(b.valueBytes()) > backedBytes(b.in) {
+		return nil, false, nil
+	}
+	probe := []byte{1, 0}
+	native := b.order.Uint16(probe) == binary.NativeEndian.Uint16(probe)
+	var values Numbers
+	switch {
+	case b.kind == "u1":
+		values, err = readMemory[uint8](b.in, r, count)
+	case b.kind == "f4" && native:
+		values, err = readMemory[float32](b.in, r, count)
+	case b.kind == "f8" && native:
+		values, err = readMemory[float64](b.in, r, count)
+	default:
+		return nil, false, nil
+	}
+	return values, true, err
+}
+
+func readMemory[T dataset.Number](in *input.File, r io.Reader, count int) (matrix[T], error) {
+	values := buffer.Large[T](count)
+	if _, err := io.ReadFull(r, buffer.Bytes(values)); err != nil {
+		return nil, in.Unreadable(err)
+	}
+	return values, nil
+}
+
+// backedBytes is the most that a file can hold, or 0 if its size is unknown.
+func backedBytes(in *input.File) int64 {
+	if in.Compressed {
+		return in.Length * deflateRatio
+	}
+	return in.Length
+}
+
 // halfFloat widens an IEEE 754 binary16.
 func halfFloat(bits uint16) float32 {
 	sign, rest := uint32(bits&0x8000)<<16, uint32(bits&0x7fff)<<13
@@ -63,14 +105,11 @@ func halfFloat(bits uint16) float32 {
 // decodeValues allocates once if the file is large enough to hold count values,
 // and otherwise only as they arrive, so that a false header costs nothing.
 func decodeValues[T dataset.Number](in *input.File, r io.Reader, count, size int, decode func([]byte) T) (matrix[T], error) {
-	backed := in.Length / int64(size)
-	if in.Compressed {
-		backed *= deflateRatio
-	}
+	backed := backedBytes(in) / int64(size)
 	values := make(matrix[T], 0, min(int64(count), max(backed, trustedValues)))
-	buffer := make([]byte, min(valuesPerRead, count)*size)
+	scratch := make([]byte, min(valuesPerRead, count)*size)
 	for len(values) < count {
-		stored := buffer[:min(valuesPerRead, count-len(values))*size]
+		stored := scratch[:min(valuesPerRead, count-len(values))*size]
 		if _, err := io.ReadFull(r, stored); err != nil {
 			return nil, in.Unreadable(err)
 		}

@@ -7,6 +7,7 @@ import (
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/dataset/read/internal/sniff"
 	"github.com/topolearn/topolearn/engine/internal/spelling"
+	"github.com/topolearn/topolearn/internal/simd"
 )
 
 // Numbers is a row-major matrix in the type that its source had.
@@ -71,6 +72,9 @@ func (m matrix[T]) count(tallies []sniff.Tally) {
 	// Nearly all are numbers, so they are counted at once and the others taken off.
 	for k := range tallies {
 		tallies[k][spelling.Number].Count = len(m) / len(tallies)
+	}
+	if floats, ok := any(m).(matrix[float32]); ok && simd.Best().AllFinite(floats) {
+		return
 	}
 	for cell, value := range m {
 		if !(math.Abs(float64(value)) <= dataset.LargestValue) {

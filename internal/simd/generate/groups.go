@@ -1,0 +1,121 @@
+package main
+
+import (
+	"github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+// scoreGroup takes eight listed rows at a time, each with the group's units across the lanes.
+func (s instructionSet) scoreGroup() {
+	s.function("scoreGroup", "func(scores []int32, bounds []float32, stride int, rows []int16, norms, listed, panel []int32, pairs int, rounding, allowance float32)")
+	gathered := build.AllocLocal(s.width)
+	listed := base("listed")
+	listedEnd := build.AllocLocal(8)
+	end := length("listed")
+	build.LEAQ(element(listed, end, 4), end)
+	build.MOVQ(end, listedEnd)
+	rowAt := func(r int) reg.GPVirtual {
+		row := build.GP64()
+		build.MOVLQSX(operand.Mem{Base: listed, Disp: 4 * r}, row)
+		return row
+	}
+
+	build.Label("tile")
+	rowBytes := build.Load(build.Param("pairs"), build.GP64())
+	build.SHLQ(operand.U8(2), rowBytes)
+	norms := base("norms")
+	var rows [8]reg.Register
+	for r := range rows {
+		row, norm := rowAt(r), build.GP32()
+		build.MOVL(element(norms, row, 4), norm)
+		build.MOVL(norm, gathered.Offset(4*r))
+		build.IMULQ(rowBytes, row)
+		build.ADDQ(base("rows"), row)
+		rows[r] = row
+	}
+	panel := base("panel")
+	var sums [8]reg.VecVirtual
+	for r := range sums {
+		sums[r] = s.vector()
+		build.VMOVDQU(operand.Mem{Base: panel}, sums[r])
+	}
+	const pairsPerStep = 4
+	loop(rowBytes, 4*pairsPerStep, func(at reg.Register) {
+		for pair := range pairsPerStep {
+			weights := s.vector()
+			build.VMOVDQU(element(panel, at, 8).Offset((pair+1)*s.width), weights)
+			for r, sum := range sums {
+				products := s.vector()
+				build.VBROADCASTSS(element(rows[r], at, 1).Offset(4*pair), products)
+				build.VPMADDWD(weights, products, products)
+				build.VPADDD(products, sum, sum)
+			}
+		}
+	})
+
+	scores := base("scores")
+	for r, sum := range sums {
+		row := rowAt(r)
+		build.SHLQ(operand.U8(5), row)
+		build.VMOVDQU(sum, element(scores, row, 1))
+	}
+	squared, lengths, constant := s.leastOfEach(sums), s.vector(), s.vector()
+	build.VCVTDQ2PS(squared, squared)
+	build.VCVTDQ2PS(gathered, lengths)
+	build.VADDPS(squared, squared, squared)
+	build.VADDPS(lengths, squared, squared)
+	build.VBROADCASTSS(address("rounding"), constant)
+	build.VSUBPS(constant, squared, squared)
+	build.VMAXPS(s.zero(), squared, squared)
+	build.VSQRTPS(squared, squared)
+	build.VBROADCASTSS(address("allowance"), constant)
+	build.VSUBPS(constant, squared, squared)
+	build.VMOVUPS(squared, gathered)
+	bounds, stride := base("bounds"), build.Load(build.Param("stride"), build.GP64())
+	for r := range sums {
+		row, bound := rowAt(r), build.GP32()
+		build.IMULQ(stride, row)
+		build.MOVL(gathered.Offset(4*r), bound)
+		build.MOVL(bound, element(bounds, row, 4))
+	}
+	build.ADDQ(operand.U8(4*len(sums)), listed)
+	build.CMPQ(listed, listedEnd)
+	build.JCS(operand.LabelRef("tile"))
+	finish()
+}
+
+// leastOfEach returns a vector whose lane r is the least int32 of v[r].
+func (s instructionSet) leastOfEach(v [8]reg.VecVirtual) reg.VecVirtual {
+	merge := func(a, b reg.VecVirtual, low, high func(...operand.Op)) reg.VecVirtual {
+		lows := s.vector()
+		low(b, a, lows)
+		high(b, a, a)
+		build.VPMINSD(lows, a, a)
+		return a
+	}
+	halves := func(which operand.U8) func(...operand.Op) {
+		return func(o ...operand.Op) { build.VPERM2I128(which, o[0], o[1], o[2]) }
+	}
+	quad := func(v []reg.VecVirtual) reg.VecVirtual {
+		first := merge(v[0], v[1], build.VPUNPCKLDQ, build.VPUNPCKHDQ)
+		second := merge(v[2], v[3], build.VPUNPCKLDQ, build.VPUNPCKHDQ)
+		return merge(first, second, build.VPUNPCKLQDQ, build.VPUNPCKHQDQ)
+	}
+	return merge(quad(v[:4]), quad(v[4:]), halves(0x20), halves(0x31))
+}
+
+func (s instructionSet) loosen() {
+	s.function("loosen", "func(bounds, drifts []float32) float32")
+	bounds, drifts := base("bounds"), base("drifts")
+	least := s.vector()
+	build.VMOVUPS(operand.Mem{Base: bounds}, least)
+	loop(length("bounds"), s.width/4, func(i reg.Register) {
+		bound := s.vector()
+		build.VMOVUPS(element(bounds, i, 4), bound)
+		build.VSUBPS(element(drifts, i, 4), bound, bound)
+		build.VMOVUPS(bound, element(bounds, i, 4))
+		build.VMINPS(bound, least, least)
+	})
+	finish(s.fold(least, build.VMINPS))
+}

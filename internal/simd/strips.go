@@ -1,0 +1,59 @@
+package simd
+
+import "math"
+
+// These take a strip of values, which may hold several short rows. The other
+// slices have an entry for each value.
+
+const float64Lanes = 4
+
+// AllFinite is true only if no value is NaN or infinite. It may be false for huge ones too.
+func (k *Kernels) AllFinite(values []float32) bool { return k.Norm(values) <= math.MaxFloat32 }
+
+// ToFloat64 converts as many values as wide holds.
+func (k *Kernels) ToFloat64(wide []float64, narrow []float32) {
+	whole := len(wide) &^ (float64Lanes - 1)
+	k.toFloat64(wide[:whole], narrow[:whole])
+	toFloat64Portable(wide[whole:], narrow[whole:])
+}
+
+// Rescale turns each value into (value - centre) / spread.
+func (k *Kernels) Rescale(values, centres, spreads []float64) {
+	whole := len(values) &^ (float64Lanes - 1)
+	k.rescale(values[:whole], centres[:whole], spreads[:whole])
+	rescalePortable(values[whole:], centres[whole:], spreads[whole:])
+}
+
+// Place makes each point (value - centre)·gain. It widens largest and smallest by
+// the size of value - centre, unless that is 0 or NaN.
+func (k *Kernels) Place(points []float32, values, centres, largest, smallest []float64, gain float64) {
+	whole := len(values) &^ (float64Lanes - 1)
+	k.place(points[:whole], values[:whole], centres[:whole], largest[:whole], smallest[:whole], gain)
+	placePortable(points[whole:], values[whole:], centres[whole:], largest[whole:], smallest[whole:], gain)
+}
+
+func toFloat64Portable(wide []float64, narrow []float32) {
+	for j := range wide {
+		wide[j] = float64(narrow[j])
+	}
+}
+
+func rescalePortable(values, centres, spreads []float64) {
+	for j, value := range values {
+		values[j] = (value - centres[j]) / spreads[j]
+	}
+}
+
+func placePortable(points []float32, values, centres, largest, smallest []float64, gain float64) {
+	for j, value := range values {
+		centred := value - centres[j]
+		points[j] = float32(centred * gain)
+		size := math.Abs(centred)
+		if size > largest[j] {
+			largest[j] = size
+		}
+		if size < smallest[j] && size > 0 {
+			smallest[j] = size
+		}
+	}
+}
