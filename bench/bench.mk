@@ -1,27 +1,43 @@
 # The comparison with other programs, included by the root Makefile. See docs/benchmarks.md.
 
-# faiss cannot load a later MKL. OpenBLAS on OpenMP shares faiss's threads.
-PEER_PACKAGES := python=3.12 scikit-learn=1.9 faiss-cpu 'mkl<2026' minisom=2.3.6 lightgbm=4 pandas scipy 'libblas=*=*openblas' 'libopenblas=*=openmp*'
-PEERS := $(abspath $(TOOLS))/peers-$(firstword $(shell echo $(PEER_PACKAGES) | cksum))
+# PyPI's PyTorch would bring gigabytes of CUDA. conda-forge's faiss lacks the vector kernels.
+PEER_PACKAGES := python=3.12 pip setuptools numpy pytorch-cpu=2.13
+PEER_WHEELS := scikit-learn==1.9.1 scikit-learn-intelex==2026.2.0 faiss-cpu==1.16.1 superkmeans==0.2.0 \
+	somoclu==1.7.6 torchsom==1.3.1 minisom==2.3.6 lightgbm~=4.7 pandas scipy \
+	onnxruntime==1.32.0 tokenizers==1.0.1 huggingface_hub
+# pip compiles Somoclu, whose distances become vector code only with these.
+SOMOCLU_FLAGS := -O3 -march=native -ffast-math
+PEERS := $(abspath $(TOOLS))/peers-$(firstword $(shell echo $(PEER_PACKAGES) $(PEER_WHEELS) $(SOMOCLU_FLAGS) | cksum))
 
 # Name a Python that has the peers, and none is installed.
 BENCH_PYTHON ?=
 # Arguments for bench/compare or bench/mixed, such as -only skin,noise.
 BENCH_FLAGS ?=
+WORDNET ?= /usr/share/wordnet
 
-.PHONY: bench bench-mixed kohonen
+PEER_PYTHON = $(or $(BENCH_PYTHON),$(PEERS)/bin/python)
+PEERS_INSTALLED = $(if $(BENCH_PYTHON),,$(PEERS)/installed)
+EMBEDDINGS := $(abspath $(TOOLS))/wordnet-minilm.npy
+COMPARE = go run ./bench/compare -python $(PEER_PYTHON) -data $(TOPOLEARN_DATA) -embeddings $(EMBEDDINGS) -results $(BUILD)/bench.json
 
-bench: build kohonen $(if $(BENCH_PYTHON),,$(PEERS)/installed) ## Time topolearn beside its peers, and rewrite docs/benchmarks.md
-	go run ./bench/compare -python $(or $(BENCH_PYTHON),$(PEERS)/bin/python) -data $(TOPOLEARN_DATA) \
-		-results $(BUILD)/bench.json -docs docs $(BENCH_FLAGS)
+.PHONY: bench check-speed bench-mixed
 
-bench-mixed: $(if $(BENCH_PYTHON),,$(PEERS)/installed) ## Set the SMNN beside boosted trees on the mixed tables
-	go run ./bench/mixed -python $(or $(BENCH_PYTHON),$(PEERS)/bin/python) -data $(TOPOLEARN_DATA) $(BENCH_FLAGS)
+bench: build $(PEERS_INSTALLED) $(EMBEDDINGS) ## Time topolearn beside its peers, and rewrite docs/benchmarks.md
+	$(COMPARE) -docs docs $(BENCH_FLAGS)
 
-kohonen:
-	@Rscript -e 'library(kohonen)' 2>/dev/null || apt-get install --yes --no-install-recommends r-cran-kohonen || { \
-		echo "Install R's kohonen package: on Debian, sudo apt-get install r-cran-kohonen."; exit 1; }
+check-speed: build $(PEERS_INSTALLED) $(EMBEDDINGS) ## Time topolearn beside its peers, and fail if it misses a target
+	$(COMPARE) -check $(BENCH_FLAGS)
+
+bench-mixed: $(PEERS_INSTALLED) ## Set the SMNN beside boosted trees on the mixed tables
+	go run ./bench/mixed -python $(PEER_PYTHON) -data $(TOPOLEARN_DATA) $(BENCH_FLAGS)
 
 $(PEERS)/installed:
 	$(call conda,$(PEERS),$(PEER_PACKAGES),or set BENCH_PYTHON)
+	CFLAGS='$(SOMOCLU_FLAGS)' CXXFLAGS='$(SOMOCLU_FLAGS)' $(PEERS)/bin/pip install --quiet --no-cache-dir --no-build-isolation $(PEER_WHEELS)
 	touch $@
+
+$(EMBEDDINGS): | $(PEERS_INSTALLED)
+	@test -f $(WORDNET)/data.noun || apt-get install --yes wordnet-base || { \
+		echo "Install WordNet 3.0, or set WORDNET to its folder: on Debian, sudo apt-get install wordnet-base."; exit 1; }
+	@mkdir -p $(@D)
+	$(PEER_PYTHON) bench/peers/embed.py $(WORDNET) $@

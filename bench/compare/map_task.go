@@ -8,9 +8,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"math"
 	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/topolearn/topolearn/engine/dataset"
@@ -21,100 +19,125 @@ import (
 type mapTask struct {
 	*bench
 	rows
+	judge *judge
+	units int
+	// start is nil if each side chooses its own.
 	start *dataset.Dataset
-	// peerRows are all the rows, or a part of them for slow peers.
-	peerRows *dataset.Dataset
 }
 
-// newMapTask takes the start that our program would choose for the config.
-func (b *bench) newMapTask(r rows, config stm.Config, peerRows *dataset.Dataset) (*mapTask, error) {
-	config.Epochs, config.Preparation.Scale = stm.NoEpochs, r.scale
-	model, err := stm.Fit(context.Background(), r.train, config)
+func (b *bench) newMapTask(r rows, units int) *mapTask {
+	return &mapTask{bench: b, rows: r, judge: newJudge(r.scored, r.divisor), units: units}
+}
+
+// shareOurStart gives every side the start that our program would choose for the config.
+func (m *mapTask) shareOurStart(config stm.Config) error {
+	config.Epochs = stm.NoEpochs
+	config.Preparation.Scale = m.scale
+	model, err := stm.Fit(context.Background(), m.train, config)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	m, values := &mapTask{bench: b, rows: r, peerRows: peerRows}, slices.Concat(model.Prototypes()...)
-	if m.start, err = dataset.New(values, r.columns(), dataset.Description{}); err != nil {
-		return nil, err
-	}
-	return m, errors.Join(
-		writeMatrix(b.file("start.npy"), values, r.columns()),
-		writeMatrix(b.file("peer-start.npy"), r.divided(m.start), r.columns()),
-		writeMatrix(b.file("peer-rows.npy"), r.divided(peerRows), r.columns()))
-}
-
-// timeProgram runs `topolearn train`, and loads what it saved.
-func (m *mapTask) timeProgram(kind stm.Kind, threads int, flags ...any) (report, *stm.Model, error) {
-	r, err := m.timeSide(nil, slices.Concat([]any{
-		m.program, "train", kind, m.path, "--scale", m.scale, "--init", m.file("start.npy"), "--epochs", m.epochs, "--tol", 0,
-		"--device", "cpu", "--threads", threads, "--json", "-o", m.file("model.topo"),
-	}, m.flags, flags))
+	start, err := dataset.New(slices.Concat(model.Prototypes()...), columnsOf(m.train), dataset.Description{})
 	if err != nil {
-		return r, nil, err
+		return err
 	}
-	model, err := stm.Load(m.file("model.topo"))
-	return r, model, err
+	return m.shareStart(start)
 }
 
-func (m *mapTask) modelError(model *stm.Model) (float64, error) {
-	return m.quantizationError(appendDivided(nil, slices.Concat(model.Prototypes()...), m.divisor))
+func (m *mapTask) shareStart(start *dataset.Dataset) error {
+	m.start = start
+	return errors.Join(
+		writeMatrix(m.file("start.npy"), divided(start, 1), columnsOf(start)),
+		writeMatrix(m.file("peer-start.npy"), divided(start, m.divisor), columnsOf(start)))
 }
 
-// peerFiles are the arguments that every peer's script takes after its mode.
-func (m *mapTask) peerFiles() []any {
-	return []any{m.file("peer-rows.npy"), m.file("peer-start.npy"), m.file("prototypes"), m.epochs}
-}
-
-func (m *mapTask) pythonCall(peer, mode string, flags ...any) []any {
-	return slices.Concat([]any{m.python, filepath.Join(m.peers, "maps.py"), peer, mode}, m.peerFiles(), flags)
-}
-
-// timePeer runs a peer, whose quantization error must be within a share of ours.
-func (m *mapTask) timePeer(environment []string, command []any, ourError, share float64) (timing, error) {
-	r, err := m.timeSide(environment, command)
-	if err != nil {
-		return timing{}, err
-	}
-	written, err := os.ReadFile(m.file("prototypes"))
-	if err != nil {
-		return timing{}, err
-	}
-	prototypes := make([]float32, m.start.Len()*m.columns())
-	if _, err := binary.Decode(written, binary.LittleEndian, prototypes); err != nil {
-		return timing{}, err
-	}
-	theirs, err := m.quantizationError(prototypes)
-	if err == nil && !(math.Abs(theirs-ourError) <= share*ourError) {
-		err = fmt.Errorf("its quantization error is %g and ours %g: they must agree within %g%%", theirs, ourError, 100*share)
-	}
-	t := r.timing("QE %.4g", theirs)
-	if fewer := m.peerRows.Len(); fewer < m.train.Len() {
-		t.ScaledFrom, t.Seconds[0] = fewer, r.Seconds*float64(m.train.Len())/float64(fewer)
-	}
-	return t, errors.Join(err, os.Remove(m.file("prototypes")))
-}
-
-// report is what a side prints as JSON, and its peak memory.
+// report is what a side prints as JSON, and what is measured of it.
 type report struct {
-	Seconds   float64 `json:"fit_seconds"`
-	Epochs    int     `json:"epochs"`
-	Version   string  `json:"version"`
-	megabytes float64
-}
-
-// timeSide runs a side, which may not stop early.
-func (m *mapTask) timeSide(environment []string, command []any) (report, error) {
-	output, megabytes, err := m.execute(environment, command...)
-	r := report{megabytes: megabytes}
-	if err == nil {
-		err = json.Unmarshal([]byte(output), &r)
-	}
-	if err == nil && r.Epochs != m.epochs {
-		err = fmt.Errorf("it ran %d epochs, not %d", r.Epochs, m.epochs)
-	}
-	return r, err
+	Seconds    float64 `json:"fit_seconds"`
+	JobSeconds float64 `json:"job_seconds"`
+	Epochs     int     `json:"epochs"`
+	Converged  bool    `json:"converged"`
+	Version    string  `json:"version"`
+	megabytes  float64
 }
 
 func (r report) timing(quality string, args ...any) timing {
-	return timing{Version: r.Version, Seconds: []float64{r.Seconds}, Megabytes: r.megabytes, Quality: fmt.Sprintf(quality, args...)}
+	t := timing{Version: r.Version, Seconds: []float64{r.Seconds}, JobSeconds: r.JobSeconds, Megabytes: r.megabytes, Quality: fmt.Sprintf(quality, args...)}
+	if r.Epochs != epochs {
+		t.Quality += fmt.Sprintf(" after %d epochs", r.Epochs)
+	}
+	return t
+}
+
+// runProgram runs `topolearn train`, and loads what it saved. Its whole job is the life of its process.
+func (m *mapTask) runProgram(kind stm.Kind, threads, epochs int, flags ...any) (r report, model *stm.Model, err error) {
+	if m.start != nil {
+		flags = append(flags, "--init", m.file("start.npy"))
+	}
+	process, err := m.execute(append([]any{
+		m.program, "train", kind, m.path, "--scale", m.scale, "--epochs", epochs, "--tol", 0,
+		"--device", "cpu", "--threads", threads, "--json", "-o", m.file("model.topo"),
+	}, flags...)...)
+	if err != nil {
+		return r, nil, err
+	}
+	if err := json.Unmarshal([]byte(process.Output), &r); err != nil {
+		return r, nil, err
+	}
+	if r.Epochs != epochs && !r.Converged {
+		return r, nil, fmt.Errorf("it ran %d epochs, not %d", r.Epochs, epochs)
+	}
+	r.JobSeconds = process.Seconds
+	r.megabytes = process.Megabytes
+	model, err = stm.Load(m.file("model.topo"))
+	return r, model, err
+}
+
+func (m *mapTask) scoreModel(model *stm.Model) (verdict, error) {
+	return m.judge.score(appendDivided(nil, slices.Concat(model.Prototypes()...), m.divisor))
+}
+
+// peerJob returns the arguments that kmeans.py and som.py take after the peer's name.
+func (m *mapTask) peerJob() []any {
+	var start any = m.units
+	if m.start != nil {
+		start = m.file("peer-start.npy")
+	}
+	return []any{m.peerPath, start, epochs, m.file("prototypes")}
+}
+
+// runScript runs a peer in a process of its own.
+func (m *mapTask) runScript(script, peer string, flags ...any) (r report, err error) {
+	process, err := m.execute(slices.Concat([]any{m.python, m.script(script), peer}, m.peerJob(), flags)...)
+	if err != nil {
+		return r, err
+	}
+	r.megabytes = process.Megabytes
+	err = json.Unmarshal([]byte(process.Output), &r)
+	return r, err
+}
+
+// scorePeer removes the prototypes that a peer wrote, so that they cannot pass for the next one's.
+func (m *mapTask) scorePeer() (verdict, error) {
+	written, err := os.ReadFile(m.file("prototypes"))
+	if err != nil {
+		return verdict{}, err
+	}
+	if err := os.Remove(m.file("prototypes")); err != nil {
+		return verdict{}, err
+	}
+	prototypes := make([]float32, m.units*columnsOf(m.train))
+	if _, err := binary.Decode(written, binary.LittleEndian, prototypes); err != nil {
+		return verdict{}, err
+	}
+	return m.judge.score(prototypes)
+}
+
+// checkPeer returns a peer's timing, if its quantization error is within a share of ours.
+func (m *mapTask) checkPeer(r report, ourError, share float64) (timing, error) {
+	v, err := m.scorePeer()
+	if err != nil {
+		return timing{}, err
+	}
+	return r.timing("QE %.4g", v.quantizationError), agree(v.quantizationError, ourError, share)
 }

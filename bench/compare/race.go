@@ -9,22 +9,22 @@ import (
 	"os"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/topolearn/topolearn/internal/simd/peak"
 )
 
 const ours = "topolearn"
 
-// A peer's setting that takes this many times the best peer's time at the same
-// job cannot catch up, and is not run again.
-const outOfReach = 1.3
+const (
+	// A peer that takes this many times the best peer's time cannot catch up, and is not run again.
+	outOfReach = 1.3
+	// Runs longer than this vary less and cost more, so only the best peer's is repeated.
+	longSeconds = 3
+)
 
 // side is one program, with one choice of settings.
 type side struct {
 	name, setting string
-	// job groups the sides that do the same work.
-	job string
 	// run returns an error if the answer is wrong.
 	run func() (timing, error)
 }
@@ -32,63 +32,78 @@ type side struct {
 // timing is one side's figures.
 type timing struct {
 	Name    string `json:"name"`
-	Setting string `json:"setting"`
-	Job     string `json:"job"`
+	Setting string `json:"setting,omitempty"`
 	Version string `json:"version,omitempty"`
 	// Seconds has an entry for each run.
-	Seconds   []float64 `json:"seconds"`
-	Megabytes float64   `json:"megabytes"`
-	Quality   string    `json:"quality"`
+	Seconds []float64 `json:"seconds"`
+	// JobSeconds, if set, is the best time from a file to the answers.
+	JobSeconds float64 `json:"job_seconds,omitempty"`
+	Megabytes  float64 `json:"megabytes"`
+	Quality    string  `json:"quality"`
 	// ScaledFrom, if set, is the fewer rows from which the times were scaled up.
 	ScaledFrom int `json:"scaled_from,omitempty"`
 }
 
 func (t timing) best() float64 { return slices.Min(t.Seconds) }
 
+func (t *timing) add(again timing) {
+	t.Seconds = append(t.Seconds, again.Seconds...)
+	t.JobSeconds = min(t.JobSeconds, again.JobSeconds)
+	t.Megabytes = max(t.Megabytes, again.Megabytes)
+}
+
 // race runs the sides in turn, round after round, so that a slow spell of the
 // machine falls on them all.
 func (b *bench) race(w workload) (result, error) {
-	r := result{Processor: processor(), Threads: b.threads, Epochs: b.epochs}
+	r := result{Processor: processor(), Threads: b.threads}
 	sides, err := w.sides(b)
 	if err != nil {
 		return r, err
 	}
-	sides = slices.DeleteFunc(sides, func(s side) bool {
-		return s.name != ours && slices.ContainsFunc(b.skipped, func(word string) bool { return strings.Contains(s.name+s.setting, word) })
-	})
-	for round := range b.repeats {
-		r.PeakGFLOPS = max(r.PeakGFLOPS, peak.GFLOPS(b.threads))
+	sides = slices.DeleteFunc(sides, func(s side) bool { return slices.Contains(b.skipped, s.name) })
+	rounds := b.repeats
+	if w.once {
+		rounds = 1
+	}
+	for round := range rounds {
+		if slices.ContainsFunc(w.comparisons, func(c comparison) bool { return c.shareOfPeak > 0 }) {
+			r.PeakGFLOPS = max(r.PeakGFLOPS, peak.GFLOPS(b.threads))
+		}
 		for i, s := range sides {
-			if round > 0 && s.name != ours && r.Timings[i].best() > outOfReach*r.fastestPeer(s.job) {
+			if round > 0 && !r.worthRepeating(r.Timings[i]) {
 				continue
 			}
 			t, err := s.run()
-			if err != nil {
-				return r, fmt.Errorf("%s, %s: %w", s.name, s.setting, err)
-			}
-			log.Printf("%-12s %-13s %-22s %8.3f s %5.0f MB  %s", w.name, s.name, s.setting, t.best(), t.Megabytes, t.Quality)
 			t.Name = s.name
 			t.Setting = s.setting
-			t.Job = s.job
+			if err != nil {
+				return r, fmt.Errorf("%s: %w", t.label(), err)
+			}
+			log.Printf("%-12s %-28s fit %8.4f s  job %7.3f s %5.0f MB  %s", w.name, t.label(), t.best(), t.JobSeconds, t.Megabytes, t.Quality)
 			if round == 0 {
 				r.Timings = append(r.Timings, t)
 			} else {
-				r.Timings[i].Seconds = append(r.Timings[i].Seconds, t.Seconds...)
-				r.Timings[i].Megabytes = max(r.Timings[i].Megabytes, t.Megabytes)
+				r.Timings[i].add(t)
 			}
 		}
 	}
 	return r, nil
 }
 
-func (r result) fastestPeer(job string) float64 {
-	least := math.Inf(1)
-	for _, t := range r.Timings {
-		if t.Name != ours && t.Job == job {
-			least = min(least, t.best())
+func (r result) worthRepeating(t timing) bool {
+	if t.Name == ours {
+		return true
+	}
+	fastestPeer := math.Inf(1)
+	for _, other := range r.Timings {
+		if other.Name != ours {
+			fastestPeer = min(fastestPeer, other.best())
 		}
 	}
-	return least
+	if t.best() > longSeconds {
+		return t.best() == fastestPeer
+	}
+	return t.best() <= outOfReach*fastestPeer
 }
 
 func processor() string {

@@ -12,7 +12,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/topolearn/topolearn/internal/fileout"
 )
@@ -21,9 +20,8 @@ import (
 type result struct {
 	Processor string `json:"processor"`
 	Threads   int    `json:"threads"`
-	Epochs    int    `json:"epochs"`
-	// PeakGFLOPS is the float32 FMA peak on those threads.
-	PeakGFLOPS float64  `json:"peak_gflops"`
+	// PeakGFLOPS is the float32 FMA peak on those threads, where a target needs it.
+	PeakGFLOPS float64  `json:"peak_gflops,omitempty"`
 	Timings    []timing `json:"timings"`
 }
 
@@ -48,40 +46,56 @@ func (kept results) write(path string) error {
 	return fileout.Write(path, func(w io.Writer) error { return json.NewEncoder(w).Encode(kept) })
 }
 
-func (t timing) label() string { return t.Name + ", " + t.Setting }
-
-// outcome is a goal, and the two timings that it compares.
-type outcome struct {
-	goal
-	run        result
-	our, rival timing
+func (t timing) label() string {
+	if t.Setting == "" {
+		return t.Name
+	}
+	return t.Name + ", " + t.Setting
 }
 
+// outcome is a comparison, and the timings that it compares.
+type outcome struct {
+	comparison
+	// The fastest at training need not be the fastest at the whole job.
+	our, fastest, fastestAtJob timing
+	peakGFLOPS                 float64
+}
+
+func (r result) outcome(c comparison) (o outcome, found bool) {
+	our := slices.IndexFunc(r.Timings, func(t timing) bool { return t.Name == ours && t.Setting == c.setting })
+	rivals := slices.DeleteFunc(slices.Clone(r.Timings), func(t timing) bool {
+		if c.rival != "" {
+			return t.Setting != c.rival
+		}
+		return t.Name == ours
+	})
+	if our < 0 || len(rivals) == 0 {
+		return o, false
+	}
+	return outcome{
+		comparison:   c,
+		our:          r.Timings[our],
+		fastest:      slices.MinFunc(rivals, func(a, b timing) int { return cmp.Compare(a.best(), b.best()) }),
+		fastestAtJob: slices.MinFunc(rivals, func(a, b timing) int { return cmp.Compare(a.JobSeconds, b.JobSeconds) }),
+		peakGFLOPS:   r.PeakGFLOPS,
+	}, true
+}
+
+// outcomes returns the lines of the table.
 func (kept results) outcomes() (all []outcome) {
 	for _, w := range workloads {
-		for _, g := range w.goals {
-			run := kept[w.name]
-			rivals := slices.DeleteFunc(slices.Clone(run.Timings), func(t timing) bool {
-				return !slices.ContainsFunc(g.against, func(prefix string) bool { return strings.HasPrefix(t.label(), prefix) })
-			})
-			our := slices.IndexFunc(run.Timings, func(t timing) bool { return t.Name == ours && t.Setting == g.setting })
-			if our >= 0 && len(rivals) > 0 {
-				all = append(all, outcome{g, run, run.Timings[our], slices.MinFunc(rivals, func(a, b timing) int { return cmp.Compare(a.best(), b.best()) })})
+		for _, c := range w.comparisons {
+			o, found := kept[w.name].outcome(c)
+			if found && c.rival == "" {
+				all = append(all, o)
 			}
 		}
 	}
 	return all
 }
 
-func (o outcome) ratio() float64 { return o.rival.best() / o.our.best() }
+func (o outcome) ratio() float64 { return o.fastest.best() / o.our.best() }
 
-// reachedShare is the plain search's operations over our time, against the peak.
-func (o outcome) reachedShare() float64 {
-	return o.operations * float64(o.run.Epochs) / o.our.best() / (1e9 * o.run.PeakGFLOPS)
-}
+func (o outcome) hasJob() bool { return o.our.JobSeconds > 0 && o.fastestAtJob.JobSeconds > 0 }
 
-func (o outcome) met() bool {
-	return o.ratio() >= o.target &&
-		(o.megabytes == 0 || o.our.Megabytes < o.megabytes) &&
-		(o.operations == 0 || o.run.PeakGFLOPS > 0 && o.reachedShare() >= o.shareOfPeak)
-}
+func (o outcome) jobRatio() float64 { return o.fastestAtJob.JobSeconds / o.our.JobSeconds }

@@ -3,37 +3,41 @@
 package main
 
 import (
-	"context"
 	"fmt"
 	"io"
-	"math"
-	"math/rand/v2"
 	"path/filepath"
-	"runtime"
-	"slices"
 
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/dataset/read"
 	"github.com/topolearn/topolearn/internal/fileout"
-	"github.com/topolearn/topolearn/internal/parallel"
-	"github.com/topolearn/topolearn/internal/simd"
 )
 
 const (
-	noiseRows, noiseColumns, noiseUnits = 500_000, 64, 256
-	scoredRows                          = 10_000
+	scoredRows     = 10_000
+	brightestPixel = 255
 )
 
-// rows is a data set, and how our program is told to read it.
+// rows is a data set, and the files from which the sides read it.
 type rows struct {
 	train *dataset.Dataset
 	// scored is where every side's prototypes are judged.
-	scored *dataset.Dataset
-	path   string
-	flags  []any
-	scale  dataset.Scale
+	scored         *dataset.Dataset
+	path, peerPath string
+	scale          dataset.Scale
 	// divisor is what that scale divides by; peers get their rows already divided.
 	divisor float64
+}
+
+// floatRows writes one float32 file, which every side reads and none scales.
+func (b *bench) floatRows(values []float32, columns int) (r rows, err error) {
+	r = rows{path: b.file("rows.npy"), peerPath: b.file("rows.npy"), scale: dataset.ScaleNone, divisor: 1}
+	if r.train, err = dataset.New(values, columns, dataset.Description{}); err != nil {
+		return r, err
+	}
+	if r.scored, err = evenlySpaced(r.train, scoredRows); err != nil {
+		return r, err
+	}
+	return r, writeMatrix(r.path, values, columns)
 }
 
 func (b *bench) read(name string, options read.Options) (*dataset.Dataset, error) {
@@ -48,42 +52,55 @@ func (b *bench) mnistLabels(part string) string {
 	return filepath.Join(b.data, "mnist", part+"-labels-idx1-ubyte.gz")
 }
 
-func (b *bench) mnist() (r rows, err error) {
-	const train, test = "mnist/train-images-idx3-ubyte.gz", "mnist/t10k-images-idx3-ubyte.gz"
-	r = rows{path: filepath.Join(b.data, train), scale: dataset.ScaleAuto, divisor: 255}
-	if r.train, err = b.read(train, read.Options{LabelsFile: b.mnistLabels("train")}); err == nil {
-		r.scored, err = b.read(test, read.Options{LabelsFile: b.mnistLabels("t10k")})
-	}
-	return r, err
+func mnistImages(part string) string {
+	return filepath.Join("mnist", part+"-images-idx3-ubyte.gz")
 }
 
-func (b *bench) skin() (r rows, err error) {
-	const name = "tables/skin.csv.gz"
-	r = rows{path: filepath.Join(b.data, name), flags: []any{"--ignore", "class"}, scale: dataset.ScaleNone, divisor: 1}
-	if r.train, err = b.read(name, read.Options{Ignore: []string{"class"}}); err == nil {
-		r.scored, err = evenlySpaced(r.train, scoredRows)
+func (b *bench) mnistParts() (parts split, err error) {
+	for i, part := range []string{"train", "t10k"} {
+		if parts[i], err = b.read(mnistImages(part), read.Options{LabelsFile: b.mnistLabels(part)}); err != nil {
+			break
+		}
 	}
-	return r, err
+	return parts, err
 }
 
-func (b *bench) noise() (r rows, err error) {
-	r = rows{path: b.file("noise.npy"), scale: dataset.ScaleNone, divisor: 1}
-	values, random := make([]float32, noiseRows*noiseColumns), rand.New(rand.NewPCG(1, 2))
-	for i := range values {
-		values[i] = float32(random.NormFloat64())
+// mnistBytes gives us the images as they are published, and the peers floats.
+func (b *bench) mnistBytes() (rows, error) {
+	parts, err := b.mnistParts()
+	if err != nil {
+		return rows{}, err
 	}
-	if r.train, err = dataset.New(values, noiseColumns, dataset.Description{}); err != nil {
-		return r, err
+	r := rows{
+		train: parts[0], scored: parts[1],
+		path: filepath.Join(b.data, mnistImages("train")), peerPath: b.file("rows.npy"),
+		scale: dataset.ScaleAuto, divisor: brightestPixel,
 	}
-	if r.scored, err = evenlySpaced(r.train, scoredRows); err != nil {
-		return r, err
-	}
-	return r, writeMatrix(r.path, values, noiseColumns)
+	return r, writeMatrix(r.peerPath, divided(r.train, brightestPixel), columnsOf(r.train))
 }
 
-func (b *bench) mnistParts() (split, error) {
-	r, err := b.mnist()
-	return split{r.train, r.scored}, err
+func (b *bench) mnistFloats() (rows, error) {
+	images, err := b.read(mnistImages("train"), read.Options{})
+	if err != nil {
+		return rows{}, err
+	}
+	return b.floatRows(divided(images, brightestPixel), columnsOf(images))
+}
+
+func (b *bench) skin() (rows, error) {
+	table, err := b.read("tables/skin.csv.gz", read.Options{Ignore: []string{"class"}})
+	if err != nil {
+		return rows{}, err
+	}
+	return b.floatRows(divided(table, 1), columnsOf(table))
+}
+
+func (b *bench) sentences() (rows, error) {
+	vectors, err := read.File(b.embeddings, read.Options{})
+	if err != nil {
+		return rows{}, fmt.Errorf("%w\nGive -embeddings the file that bench/peers/embed.py writes, as make bench does", err)
+	}
+	return b.floatRows(divided(vectors, 1), columnsOf(vectors))
 }
 
 // letter holds out every fourth row.
@@ -102,30 +119,23 @@ func (b *bench) letter() (parts split, err error) {
 	return parts, err
 }
 
-func uniformPoints(count, width int) []float64 {
-	values, random := make([]float64, count*width), rand.New(rand.NewPCG(0, 0))
-	for i := range values {
-		values[i] = random.Float64()
-	}
-	return values
-}
-
 func evenlySpaced(data *dataset.Dataset, count int) (*dataset.Dataset, error) {
-	chosen := make([]int, count)
+	chosen := make([]int, min(count, data.Len()))
 	for i := range chosen {
-		chosen[i] = i * data.Len() / count
+		chosen[i] = i * data.Len() / len(chosen)
 	}
 	return data.Subset(chosen)
 }
 
-func (r rows) columns() int { return len(r.train.Schema().Names()) }
+func columnsOf(data *dataset.Dataset) int { return len(data.Schema().Names()) }
 
 // divided returns rows as the peers get them.
-func (r rows) divided(data *dataset.Dataset) (values []float32) {
+func divided(data *dataset.Dataset, divisor float64) []float32 {
+	values := make([]float32, 0, data.Len()*columnsOf(data))
 	var row []float64
 	for i := range data.Len() {
 		row = data.Row(row, i)
-		values = appendDivided(values, row, r.divisor)
+		values = appendDivided(values, row, divisor)
 	}
 	return values
 }
@@ -135,31 +145,6 @@ func appendDivided(dst []float32, values []float64, divisor float64) []float32 {
 		dst = append(dst, float32(value/divisor))
 	}
 	return dst
-}
-
-// quantizationError searches every prototype in float64, with none of the
-// short cuts that are being timed.
-func (r rows) quantizationError(prototypes []float32) (float64, error) {
-	values := r.divided(r.scored)
-	columns := r.columns()
-	count := r.scored.Len()
-	totals := make([]float64, runtime.GOMAXPROCS(0))
-	err := parallel.Blocks(context.Background(), len(totals), count, 64, func(worker, first, end int) {
-		least := slices.Repeat([]float64{math.Inf(1)}, end-first)
-		for prototype := range slices.Chunk(prototypes, columns) {
-			for i := range least {
-				least[i] = min(least[i], simd.Best().Distance(values[(first+i)*columns:][:columns], prototype))
-			}
-		}
-		for _, squared := range least {
-			totals[worker] += math.Sqrt(squared)
-		}
-	})
-	mean := 0.0
-	for _, total := range totals {
-		mean += total / float64(count)
-	}
-	return mean, err
 }
 
 func writeMatrix[T float32 | float64](path string, values []T, columns int) error {

@@ -5,7 +5,6 @@ package main
 import (
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/topolearn/topolearn/engine/dataset"
@@ -47,7 +46,7 @@ func contestSides(name string) func(*bench) ([]side, error) {
 		}
 		var ourAnswer float64
 		return []side{
-			{name: ours, setting: "SMNN", run: func() (t timing, err error) {
+			{name: ours, setting: smnnSetting, run: func() (t timing, err error) {
 				t, ourAnswer, err = c.time(b, self, "-ours", name, "-data", b.data, "-threads", b.threads)
 				return t, err
 			}},
@@ -63,12 +62,12 @@ func contestSides(name string) func(*bench) ([]side, error) {
 }
 
 func (c contest) time(b *bench, command ...any) (t timing, answer float64, err error) {
-	output, megabytes, err := b.execute(nil, command...)
+	process, err := b.execute(command...)
 	var seconds float64
 	if err == nil {
-		_, err = fmt.Sscan(output, &seconds, &answer)
+		_, err = fmt.Sscan(process.Output, &seconds, &answer)
 	}
-	return timing{Seconds: []float64{seconds}, Megabytes: megabytes, Quality: c.quality(answer)}, answer, err
+	return timing{Seconds: []float64{seconds}, Megabytes: process.Megabytes, Quality: c.quality(answer)}, answer, err
 }
 
 // split holds the training rows and the test rows.
@@ -87,7 +86,7 @@ func classification(load func(*bench) (split, error), components int) contest {
 					err = writeWithClasses(b.file(name), parts[k], parts[0].Classes())
 				}
 			}
-			return []any{filepath.Join(b.peers, "svc.py"), b.scratch, components}, err
+			return []any{b.script("svc.py"), b.scratch, components}, err
 		},
 		peer: "scikit-learn", setting: "SVC, C=10",
 		quality: func(accuracy float64) string { return fmt.Sprintf("accuracy %.4f", accuracy) },
@@ -109,7 +108,7 @@ func triangulation(count, width int) contest {
 			return prepareTriangulation(uniformPoints(count, width), width)
 		},
 		peerCall: func(b *bench) ([]any, error) {
-			return []any{filepath.Join(b.peers, "delaunay.py"), b.file("points.npy")}, writeMatrix(b.file("points.npy"), uniformPoints(count, width), width)
+			return []any{b.script("delaunay.py"), b.file("points.npy")}, writeMatrix(b.file("points.npy"), uniformPoints(count, width), width)
 		},
 		peer: "SciPy", setting: "Qhull",
 		quality: func(fingerprint float64) string { return fmt.Sprintf("simplices %013x", uint64(fingerprint)) },

@@ -3,8 +3,11 @@
 package main
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"math"
 	"os"
 	"path/filepath"
@@ -14,7 +17,10 @@ import (
 	"github.com/topolearn/topolearn/internal/fileout"
 )
 
-const tableBegins, tableEnds = "<!-- make bench writes from here -->\n", "<!-- to here -->\n"
+const (
+	tableBegins, tableEnds = "<!-- make bench writes from here -->\n", "<!-- to here -->\n"
+	sweepPicture           = "images/sweep.png"
+)
 
 func row(cells ...string) string { return "| " + strings.Join(cells, " | ") + " |\n" }
 
@@ -22,64 +28,66 @@ func header(cells ...string) string {
 	return row(cells...) + row(slices.Repeat([]string{"---"}, len(cells))...)
 }
 
-// figure keeps three digits, and all of those before the point.
-func figure(value float64) string {
-	return fmt.Sprintf("%.*f", max(0, 2-int(math.Floor(math.Log10(value)))), value)
-}
-
-func (t timing) describe() string {
-	if t.ScaledFrom > 0 {
-		return fmt.Sprintf("%s (scaled up from %d rows)", t.label(), t.ScaledFrom)
-	}
-	return t.label()
+// figure keeps so many digits, and all of those before the point.
+func figure(value float64, digits int) string {
+	return fmt.Sprintf("%.*f", max(0, digits-1-int(math.Floor(math.Log10(value)))), value)
 }
 
 func (o outcome) row() string {
-	ratio := figure(o.ratio()) + "x"
-	target := fmt.Sprintf("%gx", o.target)
-	verdict := "**missed**"
-	if o.aim > 0 {
-		target += fmt.Sprintf(" (aim %gx)", o.aim)
+	peer := o.fastest.label()
+	if o.fastest.ScaledFrom > 0 {
+		peer += fmt.Sprintf(", scaled up from %d rows", o.fastest.ScaledFrom)
 	}
-	if o.megabytes > 0 {
-		target += fmt.Sprintf(", under %g MB", o.megabytes)
+	job := ""
+	if o.hasJob() {
+		job = fmt.Sprintf("%sx (%s / %s)", figure(o.jobRatio(), 2), figure(o.our.JobSeconds, 3), figure(o.fastestAtJob.JobSeconds, 3))
 	}
-	if o.operations > 0 {
-		ratio += fmt.Sprintf(", %.0f%% of peak", 100*o.reachedShare())
-		target += fmt.Sprintf(", %g%% of peak", 100*o.shareOfPeak)
-	}
-	if o.met() {
-		verdict = "met"
-	}
-	return row(o.title, figure(o.our.best()), o.rival.describe(), figure(o.rival.best()), ratio, target+": "+verdict,
-		fmt.Sprintf("%.0f / %.0f", o.our.Megabytes, o.rival.Megabytes), o.our.Quality+" / "+o.rival.Quality)
+	fit := fmt.Sprintf("**%sx** (%s / %s)", figure(o.ratio(), 2), figure(o.our.best(), 3), figure(o.fastest.best(), 3))
+	return row(o.title, peer, fit, job, fmt.Sprintf("%.0f / %.0f", o.our.Megabytes, o.fastest.Megabytes), o.our.Quality+" / "+o.fastest.Quality)
 }
 
-// markdown returns the goals, and then every side's figures.
-func (kept results) markdown() string {
-	goals := header("Workload", "Our seconds", "Fastest rival", "Its seconds", "Ratio", "Target", "Peak MB, ours / its", "Quality, ours / its")
+// summary returns the table, what it was measured with, and a line on the sweep.
+func (kept results) summary() string {
+	text := header("Workload", "Fastest peer", "Fit: times as fast (our seconds / its)", "Whole job", "Peak MB", "Quality")
 	for _, o := range kept.outcomes() {
-		goals += o.row()
+		text += o.row()
 	}
-	machines := header("Run", "Processor", "Threads", "Epochs of a map", "FMA peak, GFLOP/s")
-	sides := header("Run", "Side", "Version", "Runs", "Seconds, best to worst", "Peak MB", "Quality")
-	for _, name := range workloadNames() {
-		run, ok := kept[name]
-		if !ok {
-			continue
-		}
-		machines += row(name, run.Processor, fmt.Sprint(run.Threads), fmt.Sprint(run.Epochs), fmt.Sprintf("%.0f", run.PeakGFLOPS))
-		for _, t := range run.Timings {
-			sides += row(name, t.describe(), t.Version, fmt.Sprint(len(t.Seconds)),
-				figure(t.best())+" to "+figure(slices.Max(t.Seconds)), fmt.Sprintf("%.0f", t.Megabytes), t.Quality)
-		}
-	}
-	return goals + "\n" + machines + "\n<details><summary>Every side and setting</summary>\n\n" + sides + "\n</details>\n"
+	return text + "\n" + kept.conditions() + "\n" + kept.sweepSummary()
 }
 
-// publish rewrites the marked part of benchmarks.md, and the chart.
+func (kept results) conditions() string {
+	machines := map[string]bool{}
+	versions := map[string]bool{}
+	for _, r := range kept {
+		machines[fmt.Sprintf("%s with %d threads", r.Processor, r.Threads)] = true
+		for _, t := range r.Timings {
+			if t.Version != "" {
+				library, _, _ := strings.Cut(t.Name, " with ")
+				versions[library+" "+t.Version] = true
+			}
+		}
+	}
+	listed := func(set map[string]bool) string { return strings.Join(slices.Sorted(maps.Keys(set)), ", ") }
+	return fmt.Sprintf("Measured on %s, against %s.\n", listed(machines), listed(versions))
+}
+
+func (kept results) sweepSummary() string {
+	cells := kept.sweep()
+	if len(cells) == 0 {
+		return ""
+	}
+	slices.SortFunc(cells, func(a, b sweptCell) int { return cmp.Compare(a.ratio(), b.ratio()) })
+	worst := cells[0]
+	return fmt.Sprintf("Over a sweep of %d shapes, the median ratio is %sx. The least is %sx, at %d x %d %s with k = %d, against %s.\n",
+		len(cells), figure(cells[len(cells)/2].ratio(), 2), figure(worst.ratio(), 2),
+		worst.rows, worst.columns, worst.kind.name, worst.units, worst.fastest.label())
+}
+
+// publish rewrites the marked part of benchmarks.md, and the sweep's picture.
 func (kept results) publish(docs string) error {
-	const chart = "images/benchmarks.png"
+	if len(kept) == 0 {
+		return errors.New("there are no results to publish: run a workload")
+	}
 	path := filepath.Join(docs, "benchmarks.md")
 	text, err := os.ReadFile(path)
 	if err != nil {
@@ -90,11 +98,15 @@ func (kept results) publish(docs string) error {
 	if !marked {
 		return fmt.Errorf("%s has no place for the table: add the lines %q and %q", path, tableBegins, tableEnds)
 	}
-	if err := drawChart(filepath.Join(docs, chart), kept.outcomes()); err != nil {
-		return err
+	written := kept.summary()
+	if cells := kept.sweep(); len(cells) > 0 {
+		if err := drawSweep(filepath.Join(docs, sweepPicture), cells); err != nil {
+			return err
+		}
+		written += fmt.Sprintf("\n![How many times as fast as the fastest peer, at each shape of the sweep](%s)\n", sweepPicture)
 	}
 	return fileout.Write(path, func(w io.Writer) error {
-		_, err := fmt.Fprintf(w, "%s%s![How many times as fast as the fastest rival](%s)\n\n%s%s%s", before, tableBegins, chart, kept.markdown(), tableEnds, after)
+		_, err := io.WriteString(w, before+tableBegins+written+tableEnds+after)
 		return err
 	})
 }
