@@ -16,6 +16,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 )
 
 // bench is what all workloads share.
@@ -103,7 +104,9 @@ func (b *bench) runAll(chosen []workload, kept results, resultsFile string) (fai
 	defer b.endResidents()
 	b.scratch = scratch
 	for _, w := range chosen {
+		began := time.Now()
 		kept[w.name], err = b.race(w)
+		log.Printf("%-32s took %.1f s in all", w.name, time.Since(began).Seconds())
 		if err != nil {
 			// An older figure must not stand in for one that failed its check.
 			delete(kept, w.name)

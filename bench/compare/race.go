@@ -79,7 +79,7 @@ func (b *bench) race(w workload) (result, error) {
 			if err != nil {
 				return r, fmt.Errorf("%s: %w", t.label(), err)
 			}
-			log.Printf("%-12s %-28s fit %8.4f s  job %7.3f s %5.0f MB  %s", w.name, t.label(), t.best(), t.JobSeconds, t.Megabytes, t.Quality)
+			log.Printf("%-32s %-28s fit %8.4f s  job %7.3f s %5.0f MB  %s", w.name, t.label(), t.best(), t.JobSeconds, t.Megabytes, t.Quality)
 			if round == 0 {
 				r.Timings = append(r.Timings, t)
 			} else {

@@ -14,11 +14,7 @@ var (
 	sweepUnits   = []int{2, 16, 256, 4096}
 )
 
-const (
-	sweepScoredRows = 2000
-	// With few rows to a unit, one empty unit or one tie moves the error more.
-	sweepAgreement = 0.01
-)
+const sweepScoredRows = 2000
 
 // rowKind is a way to generate rows.
 type rowKind struct {
@@ -71,6 +67,17 @@ func (c cell) workload() workload {
 	return single(name, name, kMeansSetting, c.sides, targets{fit: 1})
 }
 
+// peers leaves out those that would take the longest and lose.
+func (c cell) peers() []string {
+	if c.rows > 10_000 && c.columns <= 16 && c.units >= 256 {
+		return []string{"scikit-learn", "faiss"}
+	}
+	if c.kind.name == "clumps" && c.columns >= 128 {
+		return slices.Concat(kMeansPeers, []string{"scikit-learn with Elkan"})
+	}
+	return kMeansPeers
+}
+
 // sides start from evenly spaced rows. A peer may stop before we do: small cells
 // settle in a few epochs, and rounding decides in which.
 func (c cell) sides(b *bench) ([]side, error) {
@@ -88,9 +95,8 @@ func (c cell) sides(b *bench) ([]side, error) {
 	if err != nil {
 		return nil, err
 	}
-	k := kMeansRace{mapTask: b.newMapTask(b.swept.rows, c.units), agreement: sweepAgreement}
-	peers := slices.Concat(kMeansPeers, []string{"scikit-learn with Elkan"})
-	sides := k.sides(peers, func(peer string) (report, error) { return b.askResident(peer, k.peerJob()) })
+	k := kMeansRace{mapTask: b.newMapTask(b.swept.rows, c.units), agreement: sameStartAgreement}
+	sides := k.sides(c.peers(), func(peer string) (report, error) { return b.askResident(peer, k.peerJob()) })
 	return sides, k.shareStart(start)
 }
 
