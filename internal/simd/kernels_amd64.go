@@ -126,6 +126,12 @@ func expsAVX2(values []float64)
 func addTilesAVX2(totals []float64, totalsStride int, weights []float64, weightsStride int, strip []float64, stripStride int, stripRows int, tiles int)
 
 //go:noescape
+func rangesAVX2(values []float32, lowest []float32, highest []float32, smallest []float32, totals []float64)
+
+//go:noescape
+func squaresAVX2(values []float32, means []float64, factors []float64, coarse []float64, fine []float64, least []float64)
+
+//go:noescape
 func boxGapsAVX2(gaps []float64, point []float64, boxes []float64)
 
 //go:noescape

@@ -3429,6 +3429,88 @@ test131:
 	VZEROUPPER
 	RET
 
+// func rangesAVX2(values []float32, lowest []float32, highest []float32, smallest []float32, totals []float64)
+// Requires: AVX, AVX2, MMX+
+TEXT ·rangesAVX2(SB), NOSPLIT, $0-120
+	MOVQ     values_base+0(FP), AX
+	MOVQ     totals_base+96(FP), CX
+	MOVQ     lowest_base+24(FP), DX
+	MOVQ     highest_base+48(FP), BX
+	MOVQ     smallest_base+72(FP), SI
+	VXORPS   Y1, Y1, Y1
+	VPCMPEQD Y1, Y1, Y0
+	VPSRLD   $0x01, Y0, Y0
+	MOVQ     values_len+8(FP), DI
+	XORQ     R8, R8
+	ANDQ     $-8, DI
+	JMP      test133
+
+loop132:
+	PREFETCHT0 4096(AX)(R8*4)
+	VMOVUPS    (AX)(R8*4), Y2
+	VMINPS     (DX)(R8*4), Y2, Y3
+	VMOVUPS    Y3, (DX)(R8*4)
+	VMAXPS     (BX)(R8*4), Y2, Y3
+	VMOVUPS    Y3, (BX)(R8*4)
+	VANDPS     Y0, Y2, Y2
+	VPCMPEQD   Y1, Y2, Y3
+	VORPS      Y3, Y2, Y2
+	VMINPS     (SI)(R8*4), Y2, Y2
+	VMOVUPS    Y2, (SI)(R8*4)
+	VCVTPS2PD  (AX)(R8*4), Y2
+	VADDPD     (CX)(R8*8), Y2, Y2
+	VMOVUPD    Y2, (CX)(R8*8)
+	VCVTPS2PD  16(AX)(R8*4), Y2
+	VADDPD     32(CX)(R8*8), Y2, Y2
+	VMOVUPD    Y2, 32(CX)(R8*8)
+	ADDQ       $0x00000008, R8
+
+test133:
+	CMPQ R8, DI
+	JLT  loop132
+	VZEROUPPER
+	RET
+
+// func squaresAVX2(values []float32, means []float64, factors []float64, coarse []float64, fine []float64, least []float64)
+// Requires: AVX, AVX2, MMX+
+TEXT ·squaresAVX2(SB), NOSPLIT, $0-144
+	MOVQ   values_base+0(FP), AX
+	MOVQ   means_base+24(FP), CX
+	MOVQ   factors_base+48(FP), DX
+	MOVQ   coarse_base+72(FP), BX
+	MOVQ   fine_base+96(FP), SI
+	MOVQ   least_base+120(FP), DI
+	VXORPS Y0, Y0, Y0
+	MOVQ   values_len+8(FP), R8
+	XORQ   R9, R9
+	ANDQ   $-4, R8
+	JMP    test135
+
+loop134:
+	PREFETCHT0 4096(AX)(R9*4)
+	VCVTPS2PD  (AX)(R9*4), Y1
+	VSUBPD     (CX)(R9*8), Y1, Y1
+	VMULPD     (DX)(R9*8), Y1, Y1
+	VMULPD     Y1, Y1, Y1
+	VMOVUPD    (BX)(R9*8), Y2
+	VADDPD     Y1, Y2, Y3
+	VMOVUPD    Y3, (BX)(R9*8)
+	VSUBPD     Y2, Y3, Y3
+	VSUBPD     Y3, Y1, Y3
+	VADDPD     (SI)(R9*8), Y3, Y3
+	VMOVUPD    Y3, (SI)(R9*8)
+	VPCMPEQQ   Y0, Y1, Y3
+	VORPD      Y3, Y1, Y1
+	VMINPD     (DI)(R9*8), Y1, Y1
+	VMOVUPS    Y1, (DI)(R9*8)
+	ADDQ       $0x00000004, R9
+
+test135:
+	CMPQ R9, R8
+	JLT  loop134
+	VZEROUPPER
+	RET
+
 // func boxGapsAVX2(gaps []float64, point []float64, boxes []float64)
 // Requires: AVX
 TEXT ·boxGapsAVX2(SB), NOSPLIT, $0-72
@@ -3440,16 +3522,16 @@ TEXT ·boxGapsAVX2(SB), NOSPLIT, $0-72
 	MOVQ   gaps_len+8(FP), SI
 	XORQ   DI, DI
 	ANDQ   $-4, SI
-	JMP    test133
+	JMP    test137
 
-loop132:
+loop136:
 	VMOVAPD Y0, Y1
 	XORQ    R8, R8
 	MOVQ    DX, R9
 	ANDQ    $-1, R9
-	JMP     test135
+	JMP     test139
 
-loop134:
+loop138:
 	VBROADCASTSD (CX)(R8*8), Y2
 	VMOVUPD      (BX), Y3
 	VSUBPD       Y2, Y3, Y3
@@ -3461,15 +3543,15 @@ loop134:
 	ADDQ         $0x40, BX
 	ADDQ         $0x00000001, R8
 
-test135:
+test139:
 	CMPQ    R8, R9
-	JLT     loop134
+	JLT     loop138
 	VMOVUPD Y1, (AX)(DI*8)
 	ADDQ    $0x00000004, DI
 
-test133:
+test137:
 	CMPQ DI, SI
-	JLT  loop132
+	JLT  loop136
 	VZEROUPPER
 	RET
 
@@ -3508,9 +3590,9 @@ TEXT ·interleaveAVX2(SB), NOSPLIT, $0-104
 	XORQ    R12, R12
 	MOVQ    AX, R13
 	ANDQ    $-4, R13
-	JMP     test137
+	JMP     test141
 
-loop136:
+loop140:
 	VBROADCASTF128 (BX)(R12*4), Y5
 	VINSERTF128    $0x01, (R9)(R12*4), Y5, Y5
 	VBROADCASTF128 (SI)(R12*4), Y6
@@ -3538,9 +3620,9 @@ loop136:
 	ADDQ           $0x00000100, CX
 	ADDQ           $0x00000004, R12
 
-test137:
+test141:
 	CMPQ        R12, R13
-	JLT         loop136
+	JLT         loop140
 	CMPQ        R12, AX
 	JEQ         fold
 	VXORPS      Y5, Y5, Y5
@@ -3821,9 +3903,9 @@ TEXT ·spendAVX2(SB), NOSPLIT, $0-76
 	MOVQ         margins_len+8(FP), BX
 	XORQ         SI, SI
 	ANDQ         $-8, BX
-	JMP          test139
+	JMP          test143
 
-loop138:
+loop142:
 	MOVLQSX      (CX)(SI*4), DI
 	VBROADCASTSS (DX)(DI*4), Y1
 	MOVLQSX      4(CX)(SI*4), DI
@@ -3852,9 +3934,9 @@ loop138:
 	VMOVUPS      Y2, (AX)(SI*4)
 	ADDQ         $0x00000008, SI
 
-test139:
+test143:
 	CMPQ SI, BX
-	JLT  loop138
+	JLT  loop142
 	VZEROUPPER
 	RET
 
@@ -3929,9 +4011,9 @@ tile:
 	VMOVDQU (DX), Y7
 	XORQ    R13, R13
 	ANDQ    $-16, CX
-	JMP     test141
+	JMP     test145
 
-loop140:
+loop144:
 	VMOVDQU      32(DX)(R13*8), Y8
 	VBROADCASTSS (BX)(R13*1), Y9
 	VPMADDWD     Y8, Y9, Y9
@@ -4034,9 +4116,9 @@ loop140:
 	VPADDD       Y9, Y7, Y7
 	ADDQ         $0x00000010, R13
 
-test141:
+test145:
 	CMPQ         R13, CX
-	JLT          loop140
+	JLT          loop144
 	MOVQ         scores_base+0(FP), CX
 	MOVLQSX      (AX), DX
 	SHLQ         $0x05, DX
@@ -4144,18 +4226,18 @@ TEXT ·loosenAVX2(SB), NOSPLIT, $0-52
 	MOVQ    bounds_len+8(FP), DX
 	XORQ    BX, BX
 	ANDQ    $-8, DX
-	JMP     test143
+	JMP     test147
 
-loop142:
+loop146:
 	VMOVUPS (AX)(BX*4), Y1
 	VSUBPS  (CX)(BX*4), Y1, Y1
 	VMOVUPS Y1, (AX)(BX*4)
 	VMINPS  Y1, Y0, Y0
 	ADDQ    $0x00000008, BX
 
-test143:
+test147:
 	CMPQ         BX, DX
-	JLT          loop142
+	JLT          loop146
 	VEXTRACTF128 $0x01, Y0, X1
 	VMINPS       X1, X0, X0
 	VPERMILPS    $0x4e, X0, X1
@@ -4198,9 +4280,9 @@ move:
 	XORQ         R9, R9
 	MOVQ         AX, R10
 	ANDQ         $-4, R10
-	JMP          test145
+	JMP          test149
 
-loop144:
+loop148:
 	VCVTPS2PD   (R8)(R9*4), Y3
 	VMULPD      (CX)(R9*8), Y3, Y3
 	VFMADD213PD Y1, Y2, Y3
@@ -4209,9 +4291,9 @@ loop144:
 	VMOVUPD     Y3, (DI)(R9*8)
 	ADDQ        $0x00000004, R9
 
-test145:
+test149:
 	CMPQ        R9, R10
-	JLT         loop144
+	JLT         loop148
 	CMPQ        R9, AX
 	JEQ         next
 	VMASKMOVPS  (R8)(R9*4), X0, X3
@@ -4237,17 +4319,17 @@ TEXT ·toFloat64AVX2(SB), NOSPLIT, $0-48
 	MOVQ wide_len+8(FP), DX
 	XORQ BX, BX
 	ANDQ $-4, DX
-	JMP  test147
+	JMP  test151
 
-loop146:
+loop150:
 	PREFETCHT0 4096(CX)(BX*4)
 	VCVTPS2PD  (CX)(BX*4), Y0
 	VMOVUPD    Y0, (AX)(BX*8)
 	ADDQ       $0x00000004, BX
 
-test147:
+test151:
 	CMPQ BX, DX
-	JLT  loop146
+	JLT  loop150
 	VZEROUPPER
 	RET
 
@@ -4260,18 +4342,18 @@ TEXT ·rescaleAVX2(SB), NOSPLIT, $0-72
 	MOVQ values_len+8(FP), BX
 	XORQ SI, SI
 	ANDQ $-4, BX
-	JMP  test149
+	JMP  test153
 
-loop148:
+loop152:
 	VMOVUPD (AX)(SI*8), Y0
 	VSUBPD  (CX)(SI*8), Y0, Y0
 	VDIVPD  (DX)(SI*8), Y0, Y0
 	VMOVUPD Y0, (AX)(SI*8)
 	ADDQ    $0x00000004, SI
 
-test149:
+test153:
 	CMPQ SI, BX
-	JLT  loop148
+	JLT  loop152
 	VZEROUPPER
 	RET
 
@@ -4290,9 +4372,9 @@ TEXT ·placeAVX2(SB), NOSPLIT, $0-128
 	MOVQ         values_len+32(FP), DI
 	XORQ         R8, R8
 	ANDQ         $-4, DI
-	JMP          test151
+	JMP          test155
 
-loop150:
+loop154:
 	VMOVUPD    (CX)(R8*8), Y3
 	VSUBPD     (DX)(R8*8), Y3, Y3
 	VMULPD     Y0, Y3, Y4
@@ -4307,9 +4389,9 @@ loop150:
 	VMOVUPD    Y4, (SI)(R8*8)
 	ADDQ       $0x00000004, R8
 
-test151:
+test155:
 	CMPQ R8, DI
-	JLT  loop150
+	JLT  loop154
 	VZEROUPPER
 	RET
 
@@ -4321,14 +4403,14 @@ TEXT ·prefetchLines(SB), NOSPLIT, $0-24
 	XORQ DX, DX
 	MOVQ CX, BX
 	ANDQ $-64, BX
-	JMP  test153
+	JMP  test157
 
-loop152:
+loop156:
 	PREFETCHT0 (AX)(DX*1)
 	ADDQ       $0x00000040, DX
 
-test153:
+test157:
 	CMPQ       DX, BX
-	JLT        loop152
+	JLT        loop156
 	PREFETCHT0 -1(AX)(CX*1)
 	RET
