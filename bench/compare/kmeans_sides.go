@@ -37,7 +37,7 @@ func kMeansSides(load func(*bench) (rows, error), units int) func(*bench) ([]sid
 			return nil, err
 		}
 		k := kMeansRace{mapTask: b.newMapTask(r, units), agreement: sameStartAgreement}
-		return k.sides(kMeansPeers, k.runAlone), k.shareOurStart(stm.Config{Kind: stm.KMeans, Units: units})
+		return k.sides(kMeansPeers, k.runOursAlone, k.runPeerAlone), k.shareOurStart(stm.Config{Kind: stm.KMeans, Units: units})
 	}
 }
 
@@ -49,13 +49,19 @@ func ownStartSides(load func(*bench) (rows, error), units int) func(*bench) ([]s
 			return nil, err
 		}
 		k := kMeansRace{mapTask: b.newMapTask(r, units), agreement: ownStartAgreement}
-		return k.sides(kMeansPlusPlusPeers, k.runAlone), nil
+		return k.sides(kMeansPlusPlusPeers, k.runOursAlone, k.runPeerAlone), nil
 	}
 }
 
 // sides returns ours first, since the peers' answers are checked against it.
-func (k *kMeansRace) sides(peers []string, runPeer func(peer string) (report, error)) []side {
-	sides := []side{{name: ours, setting: kMeansSetting, run: k.timeOurs}}
+func (k *kMeansRace) sides(peers []string, runOurs func() (report, *stm.Model, error), runPeer func(peer string) (report, error)) []side {
+	sides := []side{{name: ours, setting: kMeansSetting, run: func() (timing, error) {
+		r, model, err := runOurs()
+		if err != nil {
+			return timing{}, err
+		}
+		return k.scoreOurs(r, model)
+	}}}
 	for _, peer := range peers {
 		sides = append(sides, side{name: peer, run: func() (timing, error) {
 			r, err := runPeer(peer)
@@ -68,19 +74,19 @@ func (k *kMeansRace) sides(peers []string, runPeer func(peer string) (report, er
 	return sides
 }
 
-func (k *kMeansRace) timeOurs() (timing, error) {
-	r, model, err := k.runProgram(stm.KMeans, k.threads, epochs, "--units", k.units)
-	if err != nil {
-		return timing{}, err
-	}
+func (k *kMeansRace) scoreOurs(r report, model *stm.Model) (timing, error) {
 	v, err := k.scoreModel(model)
 	k.ourEpochs = r.Epochs
 	k.ourError = v.quantizationError
 	return r.timing("QE %.4g", k.ourError), err
 }
 
-// runAlone gives a peer its own process, and does not let it stop before we do.
-func (k *kMeansRace) runAlone(peer string) (report, error) {
+func (k *kMeansRace) runOursAlone() (report, *stm.Model, error) {
+	return k.runProgram(stm.KMeans, k.threads, epochs, "--units", k.units)
+}
+
+// runPeerAlone gives a peer its own process, and does not let it stop before we do.
+func (k *kMeansRace) runPeerAlone(peer string) (report, error) {
 	r, err := k.runScript("kmeans.py", peer)
 	if err == nil && r.Epochs < k.ourEpochs {
 		err = fmt.Errorf("it stopped after %d epochs, and we ran %d", r.Epochs, k.ourEpochs)

@@ -15,6 +15,7 @@ import (
 	"log"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"time"
 )
@@ -46,7 +47,7 @@ func main() {
 	flag.StringVar(&b.data, "data", os.Getenv("TOPOLEARN_DATA"), "the folder that holds mnist/ and tables/")
 	flag.StringVar(&b.embeddings, "embeddings", "", "the file that bench/peers/embed.py wrote")
 	flag.IntVar(&b.threads, "threads", 2, "threads for every side")
-	flag.IntVar(&b.repeats, "repeats", 3, "the best of so many runs counts")
+	flag.IntVar(&b.repeats, "repeats", 2, "the best of so many runs counts")
 	flag.Func("skip", "peers to leave out of a quick run, such as faiss,scikit-learn", func(names string) error {
 		b.skipped = strings.Split(names, ",")
 		return nil
@@ -57,6 +58,7 @@ func main() {
 	check := flag.Bool("check", false, "fail if a workload that ran misses its target; with -only none, judge all the kept results")
 	ourCall := flag.String("ours", "", "only time our side of this SMNN or Delaunay workload, once")
 	flag.Parse()
+	runtime.GOMAXPROCS(b.threads)
 	var err error
 	if *ourCall != "" {
 		err = b.timeOurCall(*ourCall)

@@ -69,6 +69,13 @@ func (r report) timing(quality string, args ...any) timing {
 	return t
 }
 
+func (r report) checkOurEpochs(asked int) error {
+	if r.Epochs != asked && !r.Converged {
+		return fmt.Errorf("it ran %d epochs, not %d, and had not settled", r.Epochs, asked)
+	}
+	return nil
+}
+
 // runProgram runs `topolearn train`, and loads what it saved. Its whole job is the life of its process.
 func (m *mapTask) runProgram(kind stm.Kind, threads, epochs int, flags ...any) (r report, model *stm.Model, err error) {
 	if m.start != nil {
@@ -84,8 +91,8 @@ func (m *mapTask) runProgram(kind stm.Kind, threads, epochs int, flags ...any) (
 	if err := json.Unmarshal([]byte(process.Output), &r); err != nil {
 		return r, nil, err
 	}
-	if r.Epochs != epochs && !r.Converged {
-		return r, nil, fmt.Errorf("it ran %d epochs, not %d", r.Epochs, epochs)
+	if err := r.checkOurEpochs(epochs); err != nil {
+		return r, nil, err
 	}
 	r.JobSeconds = process.Seconds
 	r.megabytes = process.Megabytes

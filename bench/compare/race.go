@@ -18,6 +18,8 @@ const ours = "topolearn"
 const (
 	// A peer that takes this many times the best peer's time cannot catch up, and is not run again.
 	outOfReach = 1.3
+	// One stall can multiply a run shorter than this, so it is repeated more.
+	briefSeconds = 0.1
 	// Runs longer than this vary less and cost more, so only the best peer's is repeated.
 	longSeconds = 3
 )
@@ -61,11 +63,7 @@ func (b *bench) race(w workload) (result, error) {
 		return r, err
 	}
 	sides = slices.DeleteFunc(sides, func(s side) bool { return slices.Contains(b.skipped, s.name) })
-	rounds := b.repeats
-	if w.once {
-		rounds = 1
-	}
-	for round := range rounds {
+	for round := 0; round == 0 || !w.once && r.needsRound(round, b.repeats); round++ {
 		if slices.ContainsFunc(w.comparisons, func(c comparison) bool { return c.shareOfPeak > 0 }) {
 			r.PeakGFLOPS = max(r.PeakGFLOPS, peak.GFLOPS(b.threads))
 		}
@@ -90,8 +88,17 @@ func (b *bench) race(w workload) (result, error) {
 	return r, nil
 }
 
+// needsRound asks for further rounds of a brief workload, since those cost little.
+func (r result) needsRound(done, repeats int) bool {
+	const briefFactor = 4
+	if slices.ContainsFunc(r.Timings, func(t timing) bool { return t.best() >= briefSeconds }) {
+		return done < repeats
+	}
+	return done < briefFactor*repeats
+}
+
 func (r result) worthRepeating(t timing) bool {
-	if t.Name == ours {
+	if t.Name == ours || t.best() < briefSeconds {
 		return true
 	}
 	fastestPeer := math.Inf(1)

@@ -5,6 +5,7 @@ package main
 import (
 	"errors"
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -16,6 +17,8 @@ func TestSidesTakeTurnsAndOnlyPeersThatCanWinRunAgain(t *testing.T) {
 		want    string
 	}{
 		{"short runs", []float64{9, 2, 2.5, 2.7}, false, "abcdabc"},
+		{"brief runs", []float64{9, 0.001, 0.05, 0.2}, false, "abcdabc"},
+		{"a brief workload", []float64{0.01, 0.01, 0.02, 0.09}, false, strings.Repeat("abcd", 8)},
 		{"long runs", []float64{9, 21, 20, 30}, false, "abcdac"},
 		{"a workload too long to repeat", []float64{1, 1, 1, 1}, true, "abcd"},
 	} {

@@ -65,7 +65,7 @@ func TestThePageTakesTheFastestPeerAtEachPart(t *testing.T) {
 		"above\n" + tableBegins, tableEnds + "below\n",
 		"k = 8 | faiss | **4.0x** (1.00 / 4.00) | 1.3x (4.00 / 5.20) | 90 / 240 |",
 		"STM 10x10 | faiss | **8.0x**",
-		"The least is 0.75x, at 1000 x 16 noise with k = 2, against faiss.",
+		"The least is 0.75x, at 1,000 x 16 noise with k = 2, against faiss.",
 	} {
 		if !strings.Contains(string(text), want) {
 			t.Errorf("the page lacks %q:\n%s", want, text)

@@ -5,7 +5,6 @@ package main
 import (
 	"context"
 	"fmt"
-	"runtime"
 	"slices"
 	"time"
 
@@ -19,7 +18,6 @@ func (b *bench) timeOurCall(name string) error {
 	if !ok {
 		return fmt.Errorf("there is no contest %q", name)
 	}
-	runtime.GOMAXPROCS(b.threads)
 	call, err := c.ours(b)
 	if err != nil {
 		return err

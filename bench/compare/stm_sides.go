@@ -20,7 +20,7 @@ func digitSides(grid stm.Grid, limits stmScores, withOneThread bool) func(*bench
 			return nil, err
 		}
 		k := kMeansRace{mapTask: b.newMapTask(r, grid.Rows*grid.Columns), agreement: sameStartAgreement}
-		sides := k.sides(kMeansPeers, k.runAlone)
+		sides := k.sides(kMeansPeers, k.runOursAlone, k.runPeerAlone)
 		sides = append(sides, side{name: ours, setting: stmSetting, run: func() (timing, error) { return k.timeSTM(grid, b.threads, limits) }})
 		if withOneThread {
 			sides = append(sides, side{name: ours, setting: oneThreadSetting, run: func() (timing, error) { return k.timeSTM(grid, 1, limits) }})

@@ -3,8 +3,13 @@
 package main
 
 import (
+	"context"
 	"fmt"
+	"runtime"
 	"slices"
+	"time"
+
+	"github.com/topolearn/topolearn/engine/stm"
 )
 
 var (
@@ -96,8 +101,26 @@ func (c cell) sides(b *bench) ([]side, error) {
 		return nil, err
 	}
 	k := kMeansRace{mapTask: b.newMapTask(b.swept.rows, c.units), agreement: sameStartAgreement}
-	sides := k.sides(c.peers(), func(peer string) (report, error) { return b.askResident(peer, k.peerJob()) })
+	sides := k.sides(c.peers(), k.fitHere, func(peer string) (report, error) { return b.askResident(peer, k.peerJob()) })
 	return sides, k.shareStart(start)
+}
+
+// fitHere calls our Go API in this process, which is as warm as the resident peers are.
+func (m *mapTask) fitHere() (report, *stm.Model, error) {
+	config := stm.Config{Kind: stm.KMeans, Prototypes: m.start, Epochs: epochs, Tolerance: stm.NoTolerance}
+	config.Preparation.Scale = m.scale
+	// Garbage from before would be collected in our time, and ours in a peer's.
+	runtime.GC()
+	defer runtime.GC()
+	began := time.Now()
+	model, err := stm.Fit(context.Background(), m.train, config)
+	seconds := time.Since(began).Seconds()
+	if err != nil {
+		return report{}, nil, err
+	}
+	history := model.History()
+	r := report{Seconds: seconds, Epochs: len(history.Errors), Converged: history.Converged}
+	return r, model, r.checkOurEpochs(epochs)
 }
 
 // sweptCell is a cell that has a result.

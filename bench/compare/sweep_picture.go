@@ -3,14 +3,12 @@
 package main
 
 import (
-	"fmt"
 	"image/color"
 	"io"
 	"math"
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
@@ -36,7 +34,7 @@ func drawSweep(path string, cells []sweptCell) error {
 					return err
 				}
 			}
-			labelPanel(panel, fmt.Sprintf("%d rows of %s", rows, kind.name))
+			labelPanel(panel, english.Sprintf("%d rows of %s", rows, kind.name))
 			panels[i] = append(panels[i], panel)
 		}
 	}
@@ -66,7 +64,7 @@ func labelPanel(panel *plot.Plot, title string) {
 func labelAxis(axis *plot.Axis, name string, sizes []int) {
 	var ticks plot.ConstantTicks
 	for i, size := range sizes {
-		ticks = append(ticks, plot.Tick{Value: float64(i), Label: strconv.Itoa(size)})
+		ticks = append(ticks, plot.Tick{Value: float64(i), Label: english.Sprint(size)})
 	}
 	axis.Label.Text = name
 	axis.Tick.Marker = ticks

@@ -14,6 +14,9 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
+
 	"github.com/topolearn/topolearn/internal/fileout"
 )
 
@@ -21,6 +24,9 @@ const (
 	tableBegins, tableEnds = "<!-- make bench writes from here -->\n", "<!-- to here -->\n"
 	sweepPicture           = "images/sweep.png"
 )
+
+// english puts commas in large numbers.
+var english = message.NewPrinter(language.English)
 
 func row(cells ...string) string { return "| " + strings.Join(cells, " | ") + " |\n" }
 
@@ -36,7 +42,7 @@ func figure(value float64, digits int) string {
 func (o outcome) row() string {
 	peer := o.fastest.label()
 	if o.fastest.ScaledFrom > 0 {
-		peer += fmt.Sprintf(", scaled up from %d rows", o.fastest.ScaledFrom)
+		peer += english.Sprintf(", scaled up from %d rows", o.fastest.ScaledFrom)
 	}
 	job := ""
 	if o.hasJob() {
@@ -78,7 +84,7 @@ func (kept results) sweepSummary() string {
 	}
 	slices.SortFunc(cells, func(a, b sweptCell) int { return cmp.Compare(a.ratio(), b.ratio()) })
 	worst := cells[0]
-	return fmt.Sprintf("Over a sweep of %d shapes, the median ratio is %sx. The least is %sx, at %d x %d %s with k = %d, against %s.\n",
+	return english.Sprintf("Over a sweep of %d shapes, the median ratio is %sx. The least is %sx, at %d x %d %s with k = %d, against %s.\n",
 		len(cells), figure(cells[len(cells)/2].ratio(), 2), figure(worst.ratio(), 2),
 		worst.rows, worst.columns, worst.kind.name, worst.units, worst.fastest.label())
 }
