@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -39,6 +40,11 @@ func readResults(path string) (results, error) {
 	if err := json.Unmarshal(text, &kept); err != nil {
 		return nil, fmt.Errorf("%s holds no results: delete it or name another file: %w", path, err)
 	}
+	// The file may outlive a workload.
+	all := allWorkloads()
+	maps.DeleteFunc(kept, func(name string, _ result) bool {
+		return !slices.ContainsFunc(all, func(w workload) bool { return w.name == name })
+	})
 	return kept, nil
 }
 

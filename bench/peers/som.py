@@ -18,7 +18,7 @@ Fit = Callable[[], Array]
 
 # torchsom learns in mini-batches. A unit moves about this share of the way to each batch's weighted mean.
 TORCHSOM_STEP = 0.3
-TORCHSOM_BATCH = 500
+TORCHSOM_BATCH = 1000
 
 
 def somoclu(rows: Array, start: Array, call: argparse.Namespace) -> Fit:
