@@ -64,6 +64,7 @@ test-arm64-release: ## Run the tests of the kernels and models in full under qem
 
 test-large: build build-mpi ## Check the figures of the docs on the data in TOPOLEARN_DATA
 	PATH="$(MPI_ROOT)/bin:$$PATH" TOPOLEARN_DATA=$(abspath $(TOPOLEARN_DATA)) go test -count=1 -tags release -timeout 60m -v -bench . ./bench/checks
+	$(MPI_SCALE_TESTS)
 
 $(LINTERS)/golangci-lint:
 	$(call conda,$(abspath $(LINTERS)/..),$(LINTER_PACKAGES))

@@ -9,6 +9,8 @@ MPI_CFLAGS := -O2 -I$(MPI_ROOT)/include
 MPI_LDFLAGS := -L$(MPI_ROOT)/lib -Wl,-rpath,$(MPI_ROOT)/lib
 MPI_ENV := CGO_ENABLED=1 CGO_CFLAGS="$(MPI_CFLAGS)" CGO_LDFLAGS="$(MPI_LDFLAGS)"
 
+MPI_SCALE_TESTS = PATH="$(MPI_ROOT)/bin:$$PATH" $(MPI_ENV) go test -count=1 -tags mpi,release -run '^TestScale' ./engine/mpi
+
 # Extra arguments for `go test`.
 MPI_TEST_FLAGS ?=
 
@@ -37,7 +39,7 @@ test-mpi: build-mpi ## Run several ranks on this machine's loopback
 check-scale: build-mpi ## Check memory and speed on large data; needs two idle cores, 8 GB of memory and 6 GB of disk
 	PATH="$(MPI_ROOT)/bin:$$PATH" TOPOLEARN_DATA=$(abspath $(TOPOLEARN_DATA)) \
 		go test -tags release -v -timeout 30m -run '^TestScale' -bench '^BenchmarkScale' -benchtime 1x ./bench/checks
-	PATH="$(MPI_ROOT)/bin:$$PATH" $(MPI_ENV) go test -count=1 -tags mpi,release -run '^TestScale' ./engine/mpi
+	$(MPI_SCALE_TESTS)
 
 $(MPI_PINNED)/installed:
 	$(call conda,$(MPI_PINNED),openmpi=5.0.11,or set MPI_HOME to an Open MPI of your own)

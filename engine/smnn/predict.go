@@ -126,7 +126,7 @@ func (m *Model) Predict(ctx context.Context, data *dataset.Dataset, device backe
 // logitsOn returns what gives each row's logits. Many weights stay on the host, since a
 // session would copy them all at each call, and a row uses only a few.
 func (m *Model) logitsOn(ctx context.Context, device backend.Backend, rows *located) (func(i int) []float64, error) {
-	const mostSentWeights = 1 << 22
+	const mostSentWeights = 1 << 20
 	if len(m.weights) > mostSentWeights {
 		return func(i int) []float64 { return m.logits(rows.face(i)) }, nil
 	}
