@@ -4,7 +4,10 @@ import "context"
 
 // MapSpec describes the rows and the size of a map. Every count is at least 1.
 type MapSpec struct {
-	Source        Source
+	Source Source
+	// OnePass, if set, gives the rows of Source, perhaps more cheaply, to a session that
+	// reads them once to keep a copy. One goroutine calls either of them at a time.
+	OnePass       Source
 	Rows, Columns int
 	// ByteOffsets, one whole number a column, says that chunks hold Bytes.
 	ByteOffsets []float32

@@ -37,7 +37,12 @@ type Options struct {
 	Kernels *simd.Kernels
 	// Notice, if set, is told what was chosen and what looks wrong.
 	Notice func(string)
+	// Ranges, if set, is told those of the columns before they are scaled, if Fit finds them.
+	Ranges func([]Range)
 }
+
+// Range is a column's extremes.
+type Range struct{ Lowest, Highest float64 }
 
 func (o Options) noticef(format string, args ...any) {
 	if o.Notice != nil {
@@ -104,8 +109,18 @@ func (p *Pipeline) describeColumns(ctx context.Context, data *dataset.Large, opt
 		return nil, nil
 	}
 	columns, err := p.summarise(ctx, data, options, nil)
-	if err != nil || p.settings.Scale != dataset.ScaleAuto {
-		return columns, err
+	if err != nil {
+		return nil, err
+	}
+	if options.Ranges != nil {
+		ranges := make([]Range, len(columns))
+		for j, column := range columns {
+			ranges[j] = Range{column.Lowest, column.Highest}
+		}
+		options.Ranges(ranges)
+	}
+	if p.settings.Scale != dataset.ScaleAuto {
+		return columns, nil
 	}
 	return columns, p.setAsideWildValues(ctx, data, columns, options)
 }

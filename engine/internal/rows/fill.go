@@ -21,7 +21,7 @@ func (s *Space) Prepare(ctx context.Context, data *dataset.Dataset, device Devic
 		return t, make([]bool, data.Len()), nil
 	}
 	t.resize(data.Len())
-	skipped, tooFar, err := s.fill(ctx, t, data, newExtremes(t.columns))
+	skipped, tooFar, err := s.fill(ctx, t, data, 0, newExtremes(t.columns))
 	if err == nil && tooFar >= 0 {
 		err = data.Errorf(tooFar, problemTooFar)
 	}
@@ -37,10 +37,10 @@ func (s *Space) emptyTable(device Device, data *dataset.Dataset) *Table {
 	return t
 }
 
-// fill writes a dataset's rows in a table of floats that has its length, unless the
+// fill writes a dataset's rows, from the given one on, in a table of floats, unless the
 // two share their memory, and widens seen by them. tooFar is the first row that
 // float32 cannot hold, or -1.
-func (s *Space) fill(ctx context.Context, t *Table, data *dataset.Dataset, seen extremes) (skipped []bool, tooFar int, err error) {
+func (s *Space) fill(ctx context.Context, t *Table, data *dataset.Dataset, from int, seen extremes) (skipped []bool, tooFar int, err error) {
 	taskRows := 1 + valuesPerTask/t.columns
 	strips := make([]*strip, min(t.Threads, 1+t.Len()/taskRows))
 	for worker := range strips {
@@ -53,7 +53,7 @@ func (s *Space) fill(ctx context.Context, t *Table, data *dataset.Dataset, seen 
 		strip := strips[worker]
 		for ; first < end; first += strip.rows {
 			last := min(end, first+strip.rows)
-			strip.read(data, first, skipped[first:last])
+			strip.read(data, from+first, skipped[first:last])
 			if inPlace {
 				strip.place(strip.discarded, overflows[first:last])
 			} else {

@@ -68,7 +68,7 @@ func (s *Set) fitRange(ctx context.Context, spread []float64) error {
 	if largest := slices.Max(s.extremes.Largest); largest > 0x1p120 || largest > 0 && largest < 0x1p-40 {
 		_, exponent := math.Frexp(largest)
 		s.Gain = math.Ldexp(1, min(50-exponent, 1000))
-		if err := s.store(ctx); err != nil {
+		if err := s.store(ctx, spread); err != nil {
 			return err
 		}
 	}

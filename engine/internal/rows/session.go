@@ -19,11 +19,13 @@ type Session struct {
 // Open takes a spec's Units, UnitGroups, Passes and HostSteps, and fills in the
 // rest. If the units have groups, those are classes, and rows are summed by class.
 func (s *Set) Open(ctx context.Context, spec backend.MapSpec) (*Session, error) {
-	spec.Source = ungrouped{s.source()}
-	spec.Groups = 1
-	if spec.UnitGroups != nil {
-		spec.Source = s.source()
-		spec.Groups = len(s.Data.Classes()) + 1
+	spec.Source = s.source(ctx)
+	spec.OnePass = s.sourceForOnePass(ctx)
+	spec.Groups = len(s.Data.Classes()) + 1
+	if spec.UnitGroups == nil {
+		spec.Source = ungrouped{spec.Source}
+		spec.OnePass = ungrouped{spec.OnePass}
+		spec.Groups = 1
 	}
 	spec.Rows = s.share.Len()
 	spec.Columns = s.Width()

@@ -59,6 +59,9 @@ type Set struct {
 	// share is this rank's rows. It holds no values if they are in the file.
 	share *Table
 	file  *file
+	// unprepared says that share holds no values yet, and ranges has each column's, if they were found.
+	unprepared bool
+	ranges     []prepare.Range
 	// classes holds the class of each row in memory. That of an unlabelled row is one past the last.
 	classes  []int32
 	extremes extremes
@@ -84,7 +87,10 @@ func (s *Set) load(ctx context.Context) error {
 	if err := s.checkShares(ctx); err != nil {
 		return err
 	}
-	pipeline, err := prepare.FitOrReuse(ctx, s.All, o.Pipeline, o.Preparation, prepare.Options{Seed: o.Seed, Threads: s.Threads, Kernels: s.Kernels, Notice: o.Notice})
+	pipeline, err := prepare.FitOrReuse(ctx, s.All, o.Pipeline, o.Preparation, prepare.Options{
+		Seed: o.Seed, Threads: s.Threads, Kernels: s.Kernels, Notice: o.Notice,
+		Ranges: func(ranges []prepare.Range) { s.ranges = ranges },
+	})
 	if err != nil {
 		return err
 	}
@@ -100,7 +106,7 @@ func (s *Set) load(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := s.store(ctx); err != nil {
+	if err := s.store(ctx, spread); err != nil {
 		return err
 	}
 	if err := s.fitRange(ctx, spread); err != nil {
@@ -159,7 +165,7 @@ func (s *Set) Len() int { return s.All.Len() }
 
 // InMemory returns all the rows if this process has them in memory, and otherwise nil.
 func (s *Set) InMemory() *Table {
-	if s.file != nil || s.ranks != nil {
+	if s.file != nil || s.ranks != nil || s.unprepared {
 		return nil
 	}
 	return s.share

@@ -24,11 +24,12 @@ func (t *Table) trainingBytes() int64 { return int64(t.Len()) * int64(t.rowBytes
 
 // store prepares this rank's rows. It keeps them in memory if they take up to a
 // third of it, or if training needs them there, and otherwise in a file.
-func (s *Set) store(ctx context.Context) (err error) {
+func (s *Set) store(ctx context.Context, spread []float64) (err error) {
 	s.file.close()
 	s.file = nil
 	s.classes = nil
 	s.Labelled = 0
+	s.unprepared = false
 	s.extremes = newExtremes(s.Width())
 	share := s.emptyTable(s.Device, s.All.Outline())
 	share.chunk.Rows = s.All.ShareLen()
@@ -41,6 +42,10 @@ func (s *Set) store(ctx context.Context) (err error) {
 		share.chunk.Bytes = s.Data.Bytes()
 	case s.All.Whole() != nil && s.Data.Floats() != nil && s.keepsFloats() && !s.All.MayLack():
 		share.chunk.Floats = s.Data.Floats()
+	case s.putsOff(spread):
+		s.unprepared = true
+		s.addClasses(s.Data)
+		return nil
 	default:
 		share.resize(share.Len())
 	}
@@ -78,7 +83,7 @@ func (s *Set) storePart(ctx context.Context, part *dataset.Dataset, first int, s
 	}
 	switch {
 	case t.offsets == nil:
-		if _, _, err := s.fill(ctx, t, part, s.extremes); err != nil {
+		if _, _, err := s.fill(ctx, t, part, 0, s.extremes); err != nil {
 			return err
 		}
 	case s.file == nil && part.Len() == s.share.Len():
@@ -87,29 +92,50 @@ func (s *Set) storePart(ctx context.Context, part *dataset.Dataset, first int, s
 	default:
 		copy(t.chunk.Bytes, part.Bytes())
 	}
-	if unlabelled := len(s.Data.Classes()); unlabelled > 0 || s.file != nil {
-		s.classes = slices.Grow(s.classes, part.Len())
-		for i := range part.Len() {
-			class := part.Class(i)
-			if class < 0 {
-				class = unlabelled
-			} else {
-				s.Labelled++
-			}
-			s.classes = append(s.classes, int32(class))
-		}
-	}
+	s.addClasses(part)
 	if s.file == nil {
 		return nil
 	}
 	return s.file.append(t, s.classes)
 }
 
-// source gives this rank's rows, with each one's class as its group.
-func (s *Set) source() backend.Source {
-	if s.file != nil {
-		return s.file
+func (s *Set) addClasses(part *dataset.Dataset) {
+	unlabelled := len(s.Data.Classes())
+	if unlabelled == 0 && s.file == nil {
+		return
 	}
+	s.classes = slices.Grow(s.classes, part.Len())
+	for i := range part.Len() {
+		class := part.Class(i)
+		if class < 0 {
+			class = unlabelled
+		} else {
+			s.Labelled++
+		}
+		s.classes = append(s.classes, int32(class))
+	}
+}
+
+// source gives this rank's rows, with each one's class as its group.
+func (s *Set) source(ctx context.Context) backend.Source {
+	switch {
+	case s.file != nil:
+		return s.file
+	case s.unprepared:
+		return wholeWhenAsked{ctx, s}
+	}
+	return s.resident()
+}
+
+// sourceForOnePass is source, but prepares no more rows at a time than it must.
+func (s *Set) sourceForOnePass(ctx context.Context) backend.Source {
+	if s.unprepared {
+		return chunkByChunk{ctx, s, s.share.blank(0)}
+	}
+	return s.source(ctx)
+}
+
+func (s *Set) resident() backend.Source {
 	all := s.share.chunk
 	all.Groups = s.classes
 	return backend.Resident{All: all}
@@ -118,7 +144,7 @@ func (s *Set) source() backend.Source {
 // eachChunk goes through this rank's rows, until visit returns false or ctx ends.
 func (s *Set) eachChunk(ctx context.Context, visit func(t *Table, classes []int32) bool) (err error) {
 	t := s.share.blank(0)
-	source := s.source()
+	source := s.sourceForOnePass(ctx)
 	for first := 0; first < s.share.Len() && ctx.Err() == nil; first += t.Len() {
 		if t.chunk, err = source.Chunk(first); err != nil {
 			return err
@@ -154,6 +180,9 @@ func (s *Set) Fetch(ctx context.Context, numbers []int) (*Table, error) {
 	type sent struct {
 		Positions []int
 		Values    []byte
+	}
+	if s.unprepared {
+		return s.fetchUnprepared(ctx, numbers)
 	}
 	var own sent
 	fetched := s.share.blank(len(numbers))
