@@ -130,7 +130,7 @@ func (s *Set) source(ctx context.Context) backend.Source {
 // sourceForOnePass is source, but prepares no more rows at a time than it must.
 func (s *Set) sourceForOnePass(ctx context.Context) backend.Source {
 	if s.unprepared {
-		return chunkByChunk{ctx, s, s.share.blank(0)}
+		return &chunkByChunk{ctx: ctx, set: s, buffer: s.share.blank(0)}
 	}
 	return s.source(ctx)
 }

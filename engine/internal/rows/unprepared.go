@@ -63,17 +63,26 @@ type chunkByChunk struct {
 	ctx    context.Context
 	set    *Set
 	buffer *Table
+	// first is the index of the buffer's first row.
+	first int
 }
 
-func (c chunkByChunk) Chunk(first int) (backend.Chunk, error) {
+// Chunk gives the rest of the buffer to a caller that took only a part of it.
+func (c *chunkByChunk) Chunk(first int) (backend.Chunk, error) {
 	s := c.set
-	c.buffer.resize(min(s.share.Len()-first, max(1, s.Threads*threadChunkBytes/c.buffer.rowBytes())))
-	err := s.prepareInto(c.ctx, c.buffer, first)
-	chunk := c.buffer.chunk
+	if first < c.first || first >= c.first+c.buffer.Len() {
+		c.first = first
+		c.buffer.resize(min(s.share.Len()-first, max(1, s.Threads*threadChunkBytes/c.buffer.rowBytes())))
+		if err := s.prepareInto(c.ctx, c.buffer, first); err != nil {
+			c.buffer.resize(0)
+			return backend.Chunk{}, err
+		}
+	}
+	chunk := c.buffer.between(first-c.first, c.buffer.Len()).chunk
 	if s.classes != nil {
 		chunk.Groups = slices.Clip(s.classes[first:][:chunk.Rows])
 	}
-	return chunk, err
+	return chunk, nil
 }
 
 // fetchUnprepared is Fetch while the rows wait.
