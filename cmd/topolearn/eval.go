@@ -41,17 +41,18 @@ func (e *evaluating) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	scores, err := m.EvaluateParts(ctx, e.data.maxMemory.parts(source, m), nil, device)
+	result, err := evaluate(ctx, m, e.data.maxMemory.parts(source, m), device)
 	if err != nil {
 		return err
 	}
+	scores := result.Scores
 	if m.Classes() != nil && source.Schema().Classes == nil {
 		e.notice("the rows have no labels, so there is no accuracy: give them with --label or --labels")
 	}
 	e.noticeTargets(m, scores)
 	e.noticeSeenRows(scores)
 	e.noticeNeverPredicted(m, scores)
-	return e.print(evaluation{scores}, func(p *page) { describeEvaluation(p, scores) })
+	return e.print(result, func(p *page) { describeEvaluation(p, result) })
 }
 
 func (e *evaluating) noticeTargets(m view, s model.Scores) {
@@ -99,8 +100,8 @@ func (e *evaluating) noticeNeverPredicted(m view, s model.Scores) {
 	e.noticef("warning: the model never predicts %s for these rows, though some have that label: %s", abridged(known), mend)
 }
 
-func describeEvaluation(p *page, s model.Scores) {
-	describeBesideBaseline(p, s)
+func describeEvaluation(p *page, s evaluation) {
+	describeBesideBaseline(p, s.Scores)
 	if s.Classification != nil {
 		p.line()
 		describeClasses(p, *s.Classification)
@@ -108,5 +109,9 @@ func describeEvaluation(p *page, s model.Scores) {
 	if s.Detection != nil {
 		p.line()
 		describeThresholds(p, *s.Detection)
+	}
+	if s.Drift != nil {
+		p.line()
+		describeDrift(p, *s.Drift)
 	}
 }

@@ -51,6 +51,8 @@ var asFlags = strings.NewReplacer(
 	option.BatchSize, "--batch-size",
 	option.Checkpoint, "--checkpoint",
 	option.Resume, "--resume",
+	option.Init, "--init",
+	option.Forget, "--forget",
 	option.ReasonSamples, "--reason-samples",
 	option.Color, "--color",
 )

@@ -39,6 +39,9 @@ func (info modelInfo) describe(p *page) {
 	p.line("kind", info.Kind)
 	p.line("checksum", info.Checksum)
 	p.line("holds training rows", info.HoldsRows)
+	if info.Updates > 0 {
+		p.line("updates", info.Updates)
+	}
 	p.line("epochs run", info.Epochs)
 	if info.Epochs > 0 {
 		p.line("converged", info.Converged)

@@ -7,6 +7,7 @@ import (
 	"io"
 
 	"github.com/topolearn/topolearn/engine/model"
+	"github.com/topolearn/topolearn/engine/stm"
 )
 
 // largeJSON is a result with a list that may take tens of megabytes as JSON. It writes what
@@ -70,7 +71,11 @@ func takeConfusion(scores *model.Scores) []func(*bufio.Writer) error {
 }
 
 // evaluation is what eval prints.
-type evaluation struct{ model.Scores }
+type evaluation struct {
+	model.Scores
+	// Drift is nil unless the model is a map.
+	*stm.Drift
+}
 
 func (e evaluation) writeJSON(out io.Writer) error {
 	tables := takeConfusion(&e.Scores)

@@ -32,7 +32,7 @@ func TestAConfusionTableIsPrintedARowAtATime(t *testing.T) {
 	const classes = 1000
 	scores := scoresWith(slices.Repeat([][]int{make([]int, classes)}, classes))
 	var err error
-	allocated := enginetest.Allocated(func() { err = evaluation{scores}.writeJSON(io.Discard) })
+	allocated := enginetest.Allocated(func() { err = evaluation{Scores: scores}.writeJSON(io.Discard) })
 	if err != nil || allocated > classes*classes {
 		t.Errorf("allocated %d bytes: %v", allocated, err)
 	}

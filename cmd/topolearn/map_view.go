@@ -14,7 +14,7 @@ func (m mapView) summary() summary {
 	settings, history := m.Settings(), m.History()
 	// On the command line, no epochs and no tolerance are 0. A Config has negative constants for them.
 	settings.Epochs, settings.Tolerance = max(0, settings.Epochs), max(0, settings.Tolerance)
-	return summary{Kind: m.Kind(), Epochs: len(history.Errors), Converged: history.Converged, HoldsRows: m.HoldsTrainingRows(), Settings: settings}
+	return summary{Kind: m.Kind(), Epochs: len(history.Errors), Converged: history.Converged, HoldsRows: m.HoldsTrainingRows(), Settings: settings, Updates: m.Updates()}
 }
 
 // gridFields names a point's coordinates; none without a grid.

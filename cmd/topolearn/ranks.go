@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -29,9 +28,9 @@ func (a *app) reportCardFailure(text string) {
 }
 
 // checkRanks refuses what several ranks cannot share.
-func (t *training) checkRanks(paths []string) error {
-	switch need := t.wholeRowsFor(); {
-	case t.job == nil || t.job.Size() == 1:
+func (a *app) checkRanks(need wholeRowsNeed, paths []string) error {
+	switch {
+	case a.job == nil || a.job.Size() == 1:
 	case need.oneProcess:
 		return wrongCallf("%s takes the rows in turn, so ranks cannot share it: leave out --mpi, or %s", need.setting, need.mend)
 	case slices.Contains(paths, "-"):
@@ -41,21 +40,21 @@ func (t *training) checkRanks(paths []string) error {
 }
 
 // describeJob names each rank's device, if there is a job.
-func (t *training) describeJob(ctx context.Context, device string) error {
-	if t.job == nil {
+func (a *app) describeJob(ctx context.Context, device, checkpoint string) error {
+	if a.job == nil {
 		return nil
 	}
-	devices, err := collective.Gather(ctx, t.job, device)
+	devices, err := collective.Gather(ctx, a.job, device)
 	if err != nil {
 		return err
 	}
-	t.noticef("ranks: %d, on %s", len(devices), abridged(devices))
+	a.noticef("ranks: %d, on %s", len(devices), abridged(devices))
 	if len(devices) == 1 {
-		t.notice("warning: the job has one rank: start the program with mpirun -n N")
+		a.notice("warning: the job has one rank: start the program with mpirun -n N")
 	}
 	// mpirun shows nothing that its ranks print once it has been interrupted.
-	if checkpoint := cmp.Or(*t.checkpoint, *t.resume); checkpoint != "" {
-		t.noticef("if the job is ended, repeat the command with --resume %s", checkpoint)
+	if checkpoint != "" {
+		a.noticef("if the job is ended, repeat the command with --resume %s", checkpoint)
 	}
 	return nil
 }

@@ -54,6 +54,7 @@ func (a *app) rootCommand() *cobra.Command {
 	root.AddCommand(
 		a.demoCommand(),
 		a.trainCommand(),
+		a.updateCommand(),
 		a.predictCommand(),
 		a.transformCommand(),
 		a.evalCommand(),

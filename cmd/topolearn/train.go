@@ -126,10 +126,10 @@ func (t *training) checkCall(ctx context.Context, paths []string) error {
 	if t.output == "" {
 		return wrongCallf("name the model file to write with -o")
 	}
-	if err := t.checkRanks(paths); err != nil || t.quiet {
+	if err := t.checkRanks(t.wholeRowsFor(), paths); err != nil || t.quiet {
 		return err
 	}
-	return t.checkOutputs(ctx, paths)
+	return checkTrainingOutputs(ctx, t.output, *t.checkpoint, *t.resume, append(t.data.inputs(paths), t.inputFiles()...))
 }
 
 func (t *training) run(ctx context.Context, paths []string) error {
@@ -145,7 +145,7 @@ func (t *training) run(ctx context.Context, paths []string) error {
 	if err != nil {
 		return err
 	}
-	if err := t.describeJob(ctx, device.Name()); err != nil {
+	if err := t.describeJob(ctx, device.Name(), t.keptCheckpoint()); err != nil {
 		return err
 	}
 	began := time.Now()

@@ -19,6 +19,7 @@ import (
 	"github.com/topolearn/topolearn/engine/dataset/read"
 	"github.com/topolearn/topolearn/engine/model"
 	"github.com/topolearn/topolearn/engine/stm"
+	"github.com/topolearn/topolearn/internal/modelfile"
 )
 
 var mapHelp = map[stm.Kind]struct{ short, long, example string }{
@@ -115,7 +116,7 @@ func (m *mapTrainer) registerTraining(flags *pflag.FlagSet) {
 	flags.StringVar((*string)(&c.Mode), "mode", "", "`batch` (the default, and far faster) or online")
 	countFlag(flags, &c.BatchSize, "batch-size", "`rows` in an online step (default 1; 100 for LVQ)")
 	scheduleFlag(flags, &c.Rate, "rate", "the online step's rate, `START:END`, or one number for a constant")
-	flags.Func("init", "the `start`: auto, pca, random, kmeans++, or a file with a prototype a row", func(text string) error {
+	flags.Func("init", "the `start`: auto, pca, random, kmeans++, a saved map, or a file with a prototype a row", func(text string) error {
 		switch start := stm.Start(text); start {
 		case "auto":
 		case stm.StartPCA, stm.StartRandom, stm.StartKMeansPlusPlus:
@@ -180,6 +181,10 @@ func (m *mapTrainer) readInputs(schema dataset.Schema) (err error) {
 
 // readStart reads the prototypes that --init names.
 func (m *mapTrainer) readStart(schema dataset.Schema) (err error) {
+	if _, notModel := modelfile.KindOf(m.startFile); notModel == nil {
+		m.config.Init, err = stm.Load(m.startFile)
+		return err
+	}
 	options := read.Options{Like: &schema, Totals: "no", Notice: m.notice}
 	if schema.Missing == dataset.MissingKeep {
 		// A gap in a prototype is a fault, whatever the rows have.

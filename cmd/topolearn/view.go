@@ -30,6 +30,8 @@ type summary struct {
 	// HoldsRows says that the file gives away training rows.
 	HoldsRows bool `json:"holds_training_rows"`
 	Settings  any  `json:"settings"`
+	// Updates counts the times that a map has learnt from further rows.
+	Updates int `json:"updates,omitempty"`
 	// trainingRows is 0 if the training scores are of all the rows.
 	trainingRows int
 }

@@ -41,6 +41,8 @@ type Large struct {
 	// borrowed says that another Large owns the share.
 	borrowed bool
 	watcher  func(done, rows int)
+	// relabelling, if set, gives the parts.
+	relabelling *relabelling
 }
 
 // span is some rows of the share that follow each other in the whole.
@@ -91,6 +93,9 @@ func (l *Large) Whole() *Dataset {
 // part's Classes are those of all the rows. A part is valid until the next. An
 // error ends the sequence.
 func (l *Large) Parts() iter.Seq2[*Dataset, error] {
+	if l.relabelling != nil {
+		return l.relabelling.parts()
+	}
 	return func(yield func(*Dataset, error) bool) {
 		done := 0
 		for part, err := range l.share.parts() {

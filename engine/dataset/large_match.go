@@ -3,6 +3,12 @@ package dataset
 // Match is [Dataset.Match] for the columns alone: labels keep their spelling.
 // The result shares l's rows, and needs no closing.
 func (l *Large) Match(schema Schema) (matched *Large, err error) {
+	if r := l.relabelling; r != nil {
+		if matched, err = r.source.Match(schema); err != nil {
+			return nil, err
+		}
+		return matched.Relabelled(r.classes, r.classOf), nil
+	}
 	schema.Classes = nil
 	matched = l.borrow()
 	if matched.outline, err = l.outline.Match(schema); err != nil {

@@ -30,6 +30,7 @@ func contractors() map[string]any {
 		"som":            &stm.Config{Kind: stm.SOM, Sigma: &stm.Schedule{Start: 2, End: 1}, Segments: 3},
 		"online som":     &stm.Config{Kind: stm.SOM, Rate: &stm.Schedule{Start: 0.4, End: 0.1}, Epochs: 3},
 		"stm":            &stm.Config{Grid: stm.Rect(4, 4), Anchors: map[string]stm.Point{"0": {0, 0}, "1": {0, 3}, "2": {3, 1}}, Refine: 1},
+		"updated stm":    &updated{stm.Config{Segments: 3}, stm.UpdateOptions{Forget: 0.5}},
 		"lvq":            &stm.Config{Kind: stm.LVQ, Preparation: dataset.Preparation{Components: 2}},
 		"local smnn":     &smnn.Config{Locality: new(0.1), Preparation: weighted()},
 		"learnt smnn":    &smnn.Config{Locality: new(0.2)},
@@ -38,12 +39,28 @@ func contractors() map[string]any {
 	}
 }
 
+// updated is a map that is trained, and then updated with the same rows.
+type updated struct {
+	Config  stm.Config
+	Options stm.UpdateOptions
+}
+
+func (u *updated) fit(ctx context.Context, data *dataset.Large) (*stm.Model, error) {
+	m, err := stm.FitLarge(ctx, data, u.Config)
+	if err != nil {
+		return nil, err
+	}
+	return m.UpdateLarge(ctx, data, u.Options)
+}
+
 func fitBy(ctx context.Context, data *dataset.Large, config any) (model.Model, error) {
 	var fitted model.Fitted
 	var err error
 	switch config := config.(type) {
 	case *stm.Config:
 		fitted, err = stm.FitLarge(ctx, data, *config)
+	case *updated:
+		fitted, err = config.fit(ctx, data)
 	case *smnn.Config:
 		fitted, err = smnn.FitLarge(ctx, data, *config)
 	}

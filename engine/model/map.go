@@ -50,17 +50,31 @@ func (m Map) Evaluate(ctx context.Context, data *dataset.Dataset, device backend
 // EvaluateParts implements [Model].
 func (m Map) EvaluateParts(ctx context.Context, parts iter.Seq2[*dataset.Dataset, error], ranks dataset.Ranks, device backend.Backend) (Scores, error) {
 	own, err := m.Model.EvaluateParts(ctx, parts, ranks, device)
-	scores := MapScores(own)
 	if err != nil {
-		return scores, err
+		return MapScores(own), err
 	}
+	return m.fullScores(own), nil
+}
+
+// Monitor is [stm.Model.Monitor], with the scores of EvaluateParts.
+func (m Map) Monitor(ctx context.Context, parts iter.Seq2[*dataset.Dataset, error], ranks dataset.Ranks, device backend.Backend) (Scores, stm.Drift, error) {
+	own, drift, err := m.Model.Monitor(ctx, parts, ranks, device)
+	if err != nil {
+		return MapScores(own), drift, err
+	}
+	return m.fullScores(own), drift, nil
+}
+
+// fullScores adds to MapScores what the map knows of its training rows.
+func (m Map) fullScores(own stm.Scores) Scores {
+	scores := MapScores(own)
 	if own.Classification != nil && len(m.Classes()) == 2 && m.AllLabelled() {
 		scores.Baseline = scoring.ClassBaseline(own.Classification, m.rowsOfTwoClasses())
 	}
 	if m.areTrainingRows(own) {
 		scores.SeenRows = own.Rows
 	}
-	return scores, nil
+	return scores
 }
 
 // rowsOfTwoClasses counts the training rows of each class, which with only two follows from the units' purities.

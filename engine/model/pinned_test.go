@@ -83,7 +83,7 @@ func anchoredTable() *dataset.Dataset {
 // pinned is a fit whose model must never change by accident.
 type pinned struct {
 	data *dataset.Dataset
-	// config is a *stm.Config or a *smnn.Config.
+	// config is a *stm.Config, an *updated or a *smnn.Config.
 	config any
 }
 
@@ -113,6 +113,7 @@ func pinnedFits() map[string]pinned {
 		"stm, categories":        {filled, &stm.Config{}},
 		"stm, images":            {imageTable(), &stm.Config{}},
 		"stm, anchor columns":    {anchoredTable(), &stm.Config{}},
+		"stm, updated":           {filled, &updated{Options: stm.UpdateOptions{Forget: 0.3}}},
 		"glvq":                   {plain, &stm.Config{Kind: stm.LVQ}},
 		"lvq1":                   {filled, &stm.Config{Kind: stm.LVQ, Rule: stm.LVQ1}},
 		"smnn, local":            {plain, &smnn.Config{}},

@@ -27,9 +27,11 @@ func (f *fitting) openCheckpoint(ctx context.Context) (err error) {
 	}
 	settings := struct {
 		Config
-		OwnOperator bool   `json:"operator"`
-		Given       uint32 `json:"starting_prototypes"`
-		Reused      uint32 `json:"pipeline,omitempty"`
+		OwnOperator bool    `json:"operator"`
+		Given       uint32  `json:"starting_prototypes"`
+		Reused      uint32  `json:"pipeline,omitempty"`
+		Updated     string  `json:"model,omitempty"`
+		Forget      float64 `json:"forget,omitempty"`
 	}{Config: f.saved(), OwnOperator: f.Operator != nil}
 	if f.Start == StartGiven {
 		given, err := f.givenStart(ctx)
@@ -37,6 +39,10 @@ func (f *fitting) openCheckpoint(ctx context.Context) (err error) {
 			return err
 		}
 		settings.Given = crc32.ChecksumIEEE(buffer.Bytes(given))
+	}
+	if f.earlier != nil {
+		settings.Updated = f.earlier.checksum
+		settings.Forget = f.earlier.forget
 	}
 	if f.Pipeline != nil {
 		reused, err := f.Pipeline.MarshalJSON()

@@ -122,6 +122,10 @@ type Config struct {
 	// Its labels, if any, are the classes of an LVQ's units. [Model.PrototypeRows]
 	// makes one of a map.
 	Prototypes *dataset.Dataset `json:"-"`
+	// Init is a map to train again from: it gives the Prototypes and, unless they are set,
+	// the Grid, the Anchors and its last Sigma. Unlike [Model.Update], this fits a new
+	// preparation, and the earlier rows no longer count.
+	Init *Model `json:"-"`
 	// Restarts is the number of runs; the one of least inertia is kept.
 	Restarts int    `json:"restarts"`
 	Seed     uint64 `json:"seed"`

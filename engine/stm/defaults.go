@@ -39,6 +39,9 @@ func (c *Config) resolveKind(data *dataset.Dataset) error {
 			c.Kind = STM
 		}
 	}
+	if err := c.resolveInit(data); err != nil {
+		return err
+	}
 	c.Metric = cmp.Or(c.Metric, Euclidean)
 	asked, suited := c.Preparation.Scale, metrics[c.Metric].Scale
 	if suited != "" && c.Pipeline == nil && (asked == "" || asked == dataset.ScaleAuto) {

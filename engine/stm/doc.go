@@ -17,6 +17,7 @@
 // predicts rows ([Model.Predict], [Model.PredictRow], [Model.Explain]), scores
 // them ([Model.Evaluate]), turns any point of its grid into data
 // ([Model.Generate]), and groups its units ([Model.Segment], [Model.Profile]).
+// [Model.Monitor] says how later rows have drifted, and [Model.Update] learns from them.
 //
 // The same rows and settings give the same model, byte for byte, whatever the
 // threads, the kernels or the device.

@@ -43,6 +43,11 @@ func (m *Model) Evaluate(ctx context.Context, data *dataset.Dataset, device back
 // EvaluateParts is Evaluate for rows that come in parts and, unless ranks is nil,
 // from several ranks. Neither changes the scores.
 func (m *Model) EvaluateParts(ctx context.Context, parts iter.Seq2[*dataset.Dataset, error], ranks dataset.Ranks, device backend.Backend) (Scores, error) {
+	return m.evaluate(ctx, parts, ranks, device, func(*assignment) {})
+}
+
+// evaluate shows each part's winners to see.
+func (m *Model) evaluate(ctx context.Context, parts iter.Seq2[*dataset.Dataset, error], ranks dataset.Ranks, device backend.Backend, see func(*assignment)) (Scores, error) {
 	t := newTally()
 	nothing := &dataset.Error{Row: -1, Problem: problemNothingToScore}
 	for part, err := range blocks.Cut(parts, m.space.Width()) {
@@ -50,9 +55,14 @@ func (m *Model) EvaluateParts(ctx context.Context, parts iter.Seq2[*dataset.Data
 			return Scores{}, err
 		}
 		nothing = part.Errorf(-1, problemNothingToScore)
-		if err := m.tallyPart(ctx, t, part, device); err != nil {
+		a, err := m.assign(ctx, part, device, m.description.Settings.onGrid())
+		if err != nil {
 			return Scores{}, err
 		}
+		if err := m.tallyPart(t, a); err != nil {
+			return Scores{}, err
+		}
+		see(a)
 	}
 	if err := t.Pool(ctx, ranks); err != nil {
 		return Scores{}, err
@@ -109,12 +119,8 @@ func (m *Model) tallyRow(t *rows.Tally, row rows.Match, classes []string, anchor
 	}
 }
 
-func (m *Model) tallyPart(ctx context.Context, t *rows.Tally, part *dataset.Dataset, device backend.Backend) error {
+func (m *Model) tallyPart(t *rows.Tally, a *assignment) error {
 	g, onGrid := m.grid()
-	a, err := m.assign(ctx, part, device, onGrid)
-	if err != nil {
-		return err
-	}
 	var anchors rowAnchors
 	if m.description.AnchorAxes != nil {
 		anchors = newRowAnchors(g, m.description.AnchorAxes, a.data)

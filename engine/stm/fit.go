@@ -29,14 +29,16 @@ func Fit(ctx context.Context, data *dataset.Dataset, config Config) (*Model, err
 // FitLarge is Fit for rows that are in a file or on several ranks, and gives
 // every rank the model that Fit would. See [Config.NeedsMemory] for the exceptions.
 func FitLarge(ctx context.Context, data *dataset.Large, config Config) (*Model, error) {
-	return fit(ctx, data, config, func(*fitting, *Model) error { return nil })
+	f := &fitting{Config: config}
+	return f.fit(ctx, data, func(*fitting, *Model) error { return nil })
 }
 
 // FitAndScore is FitLarge followed by [Model.EvaluateParts] on the same rows, which
 // it need not prepare or send to the device again. It calls fitted, unless that is
 // nil, between the two.
 func FitAndScore(ctx context.Context, data *dataset.Large, config Config, fitted func()) (m *Model, scores Scores, err error) {
-	m, err = fit(ctx, data, config, func(f *fitting, m *Model) (err error) {
+	f := &fitting{Config: config}
+	m, err = f.fit(ctx, data, func(f *fitting, m *Model) (err error) {
 		if fitted != nil {
 			fitted()
 		}
@@ -56,6 +58,8 @@ type fitting struct {
 	unitClasses []int32
 	anchorAxes  []anchorAxis
 	rowAnchors  rowAnchors
+	// earlier is nil unless this is an update.
+	earlier *earlier
 	// census is by the prototypes of the best run.
 	census *rows.Census
 	// votes is by the prototypes that give the labels: the refined ones, if there are any.
@@ -67,14 +71,14 @@ type fitting struct {
 }
 
 // fit trains a model, and hands it to use while the session is still open.
-func fit(ctx context.Context, data *dataset.Large, config Config, use func(*fitting, *Model) error) (*Model, error) {
+func (f *fitting) fit(ctx context.Context, data *dataset.Large, use func(*fitting, *Model) error) (*Model, error) {
 	switch {
 	case data.Outline().TargetValues() != nil:
 		return nil, ErrTarget
 	case data.Outline().RowWeights() != nil:
 		return nil, ErrRowWeights
 	}
-	data, err := prepare.Matched(data, config.Pipeline)
+	data, err := prepare.Matched(data, f.Pipeline)
 	if err != nil {
 		return nil, err
 	}
@@ -85,12 +89,15 @@ func fit(ctx context.Context, data *dataset.Large, config Config, use func(*fitt
 	if usable != data {
 		defer usable.Close()
 	}
-	f := &fitting{Config: config}
-	if err := f.load(ctx, usable); err != nil {
+	load, setUp := f.load, f.setUp
+	if f.earlier != nil {
+		load, setUp = f.loadFurther, f.setUpUpdate
+	}
+	if err := load(ctx, usable); err != nil {
 		return nil, err
 	}
 	defer f.rows.Close()
-	if err := f.setUp(ctx); err != nil {
+	if err := setUp(ctx); err != nil {
 		return nil, err
 	}
 	m, err := f.train(ctx)

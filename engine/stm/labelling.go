@@ -41,7 +41,10 @@ func (f *fitting) newModel(ctx context.Context) (*Model, error) {
 	}
 	f.census = c
 	f.votes = c.Votes
-	if f.rows.Data.Classes() != nil {
+	switch {
+	case f.earlier != nil:
+		err = f.mergeEarlier(ctx, m, makeup.totals)
+	case f.rows.Data.Classes() != nil:
 		err = f.label(ctx, m)
 	}
 	return m, err

@@ -27,6 +27,8 @@ type training struct {
 	revives   bool
 	random    exact.Random
 	progress  func(Progress)
+	// earlier is nil unless this is an update.
+	earlier *earlier
 
 	// history holds the epochs that are over, and keep, if set, is told of each.
 	history History
@@ -47,6 +49,9 @@ func (t *training) run(ctx context.Context) (History, error) {
 	runEpoch := t.epochOnDevice
 	if t.operator.stepsOnHost(t.batchSize) {
 		runEpoch = newHostStep(t).epoch
+	}
+	if t.earlier != nil {
+		runEpoch = t.earlier.holdBack(t.session, runEpoch)
 	}
 	annealed := !t.sigma.constant() || !t.rate.constant()
 	for epoch := len(t.history.Errors); epoch < t.epochs && (annealed || !t.history.Converged); epoch++ {

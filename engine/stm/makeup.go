@@ -35,6 +35,9 @@ func (f *fitting) newMakeup(ctx context.Context, c *rows.Census) (*makeup, error
 		pull: f.operator.pull, sigma: f.lastSigma(),
 		totals: make([]float64, f.Units), largest: make([]float64, f.Units),
 	}
+	if f.earlier != nil {
+		copy(k.totals, f.earlier.kept.masses)
+	}
 	for _, alike := range f.alikeRows(c) {
 		alike.Sigma = k.sigma
 		copies := c.Closest[alike.Winner].Rows
@@ -53,9 +56,9 @@ func (f *fitting) newMakeup(ctx context.Context, c *rows.Census) (*makeup, error
 	return k, nil
 }
 
-func (f *fitting) lastSigma() float64 {
-	sigma := cmp.Or(f.Sigma, &Schedule{})
-	if f.Epochs == 1 && f.Mode == Batch {
+func (c Config) lastSigma() float64 {
+	sigma := cmp.Or(c.Sigma, &Schedule{})
+	if c.Epochs == 1 && c.Mode == Batch {
 		return sigma.At(0, 1)
 	}
 	return sigma.End
@@ -84,14 +87,14 @@ func (f *fitting) alikeRows(c *rows.Census) []alikeRows {
 }
 
 // unitsPulled includes every unit on which a winner's rows have any weight.
-func (f *fitting) unitsPulled(winner int, sigma float64) iter.Seq[int] {
+func (c Config) unitsPulled(winner int, sigma float64) iter.Seq[int] {
 	switch {
-	case !f.onGrid():
+	case !c.onGrid():
 		return slices.Values([]int{winner})
-	case f.Kernel == Bubble:
-		return f.Grid.around(winner, sigma)
+	case c.Kernel == Bubble:
+		return c.Grid.around(winner, sigma)
 	}
-	return f.Grid.around(winner, sigma*math.Sqrt(-2*leastExponent))
+	return c.Grid.around(winner, sigma*math.Sqrt(-2*leastExponent))
 }
 
 // share returns the part of a unit's prototype that a row makes up.

@@ -30,6 +30,8 @@ type Model struct {
 	refinedLabels []int32
 	purities      []float64
 	quantiles     quantile.Table
+	// record is nil unless the map was updated.
+	record *record
 
 	checksum string
 	// kernels are those of the default CPU, whichever backend trained the model.
@@ -64,6 +66,7 @@ func (c Config) saved() Config {
 	c.Prototypes, c.Operator, c.Backend, c.Progress, c.Notice = nil, nil, nil, nil, nil
 	c.StepProgress = nil
 	c.Pipeline = nil
+	c.Init = nil
 	c.Checkpoint, c.Resume = "", ""
 	if c.Sigma != nil {
 		c.Sigma = new(*c.Sigma)
@@ -91,6 +94,9 @@ func (m *Model) AllLabelled() bool { return m.description.AllLabelled }
 
 // HasOwnOperator reports whether a Config.Operator trained the map.
 func (m *Model) HasOwnOperator() bool { return m.description.OwnOperator }
+
+// Updates counts the times that the map has learnt from further rows.
+func (m *Model) Updates() int { return m.description.Updates }
 
 // Features names the columns of the scaled space.
 func (m *Model) Features() []string { return slices.Clone(m.space.Pipeline.Features()) }

@@ -66,6 +66,14 @@ func somOperator(phi *neighbourhood) operator {
 	}
 }
 
+// plainOperator is that of a map without its anchors.
+func (c Config) plainOperator() operator {
+	if c.onGrid() {
+		return somOperator(&neighbourhood{grid: c.Grid, kernel: c.Kernel})
+	}
+	return kMeansOperator()
+}
+
 // stmOperator is φ·ψ, for an anchor for each class and so many labelled rows out of all.
 func (c Config) stmOperator(phi operator, anchors []place, labelled, all int) operator {
 	psi := anchorWeights(c.Grid, anchors, c.AnchorSigma, unlabelledWeight(labelled, all))

@@ -110,7 +110,8 @@ func (f *fitting) mainTraining(ctx context.Context, random exact.Random) (*train
 	t.sigma = *cmp.Or(f.Sigma, &Schedule{})
 	t.rate = *cmp.Or(f.Rate, &Schedule{})
 	t.batchSize = f.BatchSize
-	t.revives = f.Kind == KMeans && f.Operator == nil
+	t.revives = f.Kind == KMeans && f.Operator == nil && f.earlier == nil
+	t.earlier = f.earlier
 	t.random = random
 	t.progress = f.Progress
 	if f.Tolerance > 0 {

@@ -34,6 +34,8 @@ type description struct {
 	AllLabelled bool `json:"all_labelled,omitempty"`
 	// Relabelled says that the refined prototypes have labels of their own.
 	Relabelled bool `json:"relabelled,omitempty"`
+	// Updates counts the times that the map has learnt from further rows.
+	Updates int `json:"updates,omitempty"`
 }
 
 // FormatVersion implements modelfile.Versioned.
@@ -60,6 +62,9 @@ func (m *Model) contents() modelfile.Contents {
 	}
 	if m.refinedLabels != nil {
 		tensors["refined_labels"] = modelfile.Vector(m.refinedLabels)
+	}
+	if m.record != nil {
+		m.record.addTensors(tensors)
 	}
 	return modelfile.Contents{Kind: string(m.description.Settings.Kind), Description: m.description, Tensors: tensors}
 }
@@ -154,6 +159,9 @@ func (m *Model) readTensors(file *modelfile.File) error {
 	}
 	if d.Relabelled {
 		err = cmp.Or(err, readTensor(file, "refined_labels", &m.refinedLabels, units))
+	}
+	if err == nil && d.Updates > 0 {
+		m.record, err = readRecord(file, units, len(d.Classes))
 	}
 	if slices.ContainsFunc(slices.Concat(m.labels, m.refinedLabels), func(class int32) bool { return class < 0 || int(class) >= len(d.Classes) }) {
 		return errInconsistent

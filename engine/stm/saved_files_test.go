@@ -11,8 +11,8 @@ import (
 	"github.com/topolearn/topolearn/engine/stm"
 )
 
-// The models in testdata are never written again. The relabelled and the drawn-in one are of format 2, and
-// the others of format 1.
+// The models in testdata are never written again. The first release wrote those of format 1, or
+// can read them.
 func TestSavedModelsKeepTheirAnswers(t *testing.T) {
 	var answers []struct {
 		Model string

@@ -39,10 +39,7 @@ func (m *Model) Weigh(features, prototypes, anchors []float64, sigma float64) (W
 	if !finite(narrowRows) || !finite(narrowPrototypes) {
 		return Weighing{}, errors.New("a row or a prototype is not finite: if training diverged, lower its rate")
 	}
-	plain := kMeansOperator()
-	if c.onGrid() {
-		plain = somOperator(&neighbourhood{grid: c.Grid, kernel: c.Kernel})
-	}
+	plain := c.plainOperator()
 	anchored, classes, err := m.anchored(plain, anchors)
 	if err != nil {
 		return Weighing{}, err

@@ -57,6 +57,8 @@ const (
 	BatchSize     = "`Config.BatchSize`"
 	Checkpoint    = "`Config.Checkpoint`"
 	Resume        = "`Config.Resume`"
+	Init          = "`Config.Init`"
+	Forget        = "`UpdateOptions.Forget`"
 )
 
 // Those of an SMNN's answers.

@@ -1,6 +1,7 @@
 package prepare
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"reflect"
@@ -48,4 +49,12 @@ func FitOrReuse(ctx context.Context, data *dataset.Large, given *Pipeline, setti
 	gaps, err := data.Gaps(ctx)
 	reused.filled = given.schema.Missing == dataset.MissingKeep && gaps != nil
 	return &reused, err
+}
+
+// WithClasses returns a copy that knows other classes. If it had no label column, it takes this one.
+func (p *Pipeline) WithClasses(labelColumn string, classes []string) *Pipeline {
+	labelled := *p
+	labelled.schema.LabelColumn = cmp.Or(p.schema.LabelColumn, labelColumn)
+	labelled.schema.Classes = classes
+	return &labelled
 }

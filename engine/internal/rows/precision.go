@@ -31,7 +31,7 @@ func (s *Set) centreOnSample(ctx context.Context) ([]float64, error) {
 	}
 	err = parallel.Blocks(ctx, s.Threads, len(spread), 1, func(_, j, _ int) {
 		column := byColumn[j*stride:][:size]
-		if s.Metric.shiftable {
+		if s.Metric.shiftable && s.options.Space == nil {
 			// Adding 0 turns -0 into 0, so that neither depends on how the sort left them.
 			s.Centre[j] = lowerMedian(column) + 0
 		}
@@ -42,7 +42,9 @@ func (s *Set) centreOnSample(ctx context.Context) ([]float64, error) {
 			spread[j] = lowerMedian(sizes)
 		}
 	})
-	s.dropSmallCentre(spread)
+	if s.options.Space == nil {
+		s.dropSmallCentre(spread)
+	}
 	return spread, err
 }
 
@@ -65,7 +67,12 @@ func (s *Set) fitRange(ctx context.Context, spread []float64) error {
 		s.fixed = backend.FixedPoint{Scales: slices.Repeat([]float64{1}, s.Width()), Limbs: 1, Bits: 8}
 		return nil
 	}
-	if largest := slices.Max(s.extremes.Largest); largest > 0x1p120 || largest > 0 && largest < 0x1p-40 {
+	switch largest := slices.Max(s.extremes.Largest); {
+	case s.options.Space != nil:
+		if largest*s.Gain > 0x1p120 {
+			return s.Data.Errorf(-1, problemTooFar)
+		}
+	case largest > 0x1p120 || largest > 0 && largest < 0x1p-40:
 		_, exponent := math.Frexp(largest)
 		s.Gain = math.Ldexp(1, min(50-exponent, 1000))
 		if err := s.store(ctx, spread); err != nil {

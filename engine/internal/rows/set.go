@@ -34,6 +34,10 @@ type Options struct {
 	Pipeline    *prepare.Pipeline
 	Preparation dataset.Preparation
 	Metric      Metric
+	// Space, if set, goes with Pipeline, and keeps its centre and gain.
+	Space *Space
+	// Relabel, if set, gives the rows that will train the classes to sum them by.
+	Relabel func(context.Context, *dataset.Large) (*dataset.Large, error)
 	// NeedsMemory names the setting, if any, that needs [Set.InMemory].
 	NeedsMemory string
 	Seed        uint64
@@ -95,8 +99,17 @@ func (s *Set) load(ctx context.Context) error {
 		return err
 	}
 	s.Space = NewSpace(pipeline, o.Metric)
+	if o.Space != nil {
+		s.Centre = o.Space.Centre
+		s.Gain = o.Space.Gain
+	}
 	if s.Metric.constrains() {
 		if err := s.dropUnmeasurable(ctx); err != nil {
+			return err
+		}
+	}
+	if o.Relabel != nil {
+		if s.All, err = o.Relabel(ctx, s.All); err != nil {
 			return err
 		}
 	}

@@ -23,6 +23,7 @@ ROWS: dict[str, list[Any]] = {
     "lvq.topo": PICTURES,
     "som-drawn-in.topo": [(5.0, 3.4, 1.5, 0.2), (6.1, -500, 4.5, 1.4), (6.5, -9999, 5.5, 2.0)],
     "stm-relabelled.topo": [(0.001,), (1.9984,), (2.26,)],
+    "som-updated.topo": [(155, 7.2), (115, 19), (60, 5)],
     "lvq-reserve.topo": [(12, 3.4, 0), (None, 4.5, 2), (19, 4.1, None)],
 }
 

@@ -1,0 +1,171 @@
+package stm
+
+import (
+	"cmp"
+	"context"
+	"iter"
+	"math"
+	"slices"
+
+	"github.com/topolearn/topolearn/engine/backend"
+	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/engine/internal/rows"
+	"github.com/topolearn/topolearn/internal/collective"
+	"github.com/topolearn/topolearn/internal/exact"
+)
+
+// Drift says how some rows differ from those that trained a map.
+type Drift struct {
+	// Total, from 0 to 1, is half the summed differences between the two sets'
+	// shares of the segments or, if there are none, of the units.
+	Total float64 `json:"drift"`
+	// ByChance is about the Total of as many rows from the training rows' own source.
+	ByChance float64 `json:"drift_by_chance"`
+	// Segments has them all, and Columns the ten that moved most, largest first.
+	Segments []SegmentDrift `json:"drift_segments,omitempty"`
+	Columns  []ColumnDrift  `json:"drift_columns"`
+}
+
+// SegmentDrift is a segment's share of the rows, and of the training rows.
+type SegmentDrift struct {
+	Segment       string  `json:"segment"`
+	Share         float64 `json:"share"`
+	TrainingShare float64 `json:"training_share"`
+}
+
+// ColumnDrift compares the rows' mean with the training rows', which is taken from the prototypes.
+type ColumnDrift struct {
+	// Name is a column, COLUMN=CATEGORY or, where features mix columns, a feature.
+	Name string `json:"name"`
+	// The means are found in scaled space, and given in the column's units or as the category's share.
+	Mean         float64 `json:"mean"`
+	TrainingMean float64 `json:"training_mean"`
+	// Shift is their difference in scaled space: in deviations, if the column is standardised.
+	Shift float64 `json:"shift"`
+}
+
+const mostDriftColumns = 10
+
+// Monitor is [Model.EvaluateParts], and in the same pass finds the rows' drift.
+func (m *Model) Monitor(ctx context.Context, parts iter.Seq2[*dataset.Dataset, error], ranks dataset.Ranks, device backend.Backend) (Scores, Drift, error) {
+	t := &driftTally{Hits: make([]int64, len(m.hits)), Sums: make([]exact.Sum, m.space.Width())}
+	scores, err := m.evaluate(ctx, parts, ranks, device, t.add)
+	if err != nil {
+		return scores, Drift{}, err
+	}
+	if err := collective.Merge(ctx, ranks, t, t.merge); err != nil {
+		return scores, Drift{}, err
+	}
+	drift := m.shareDrift(t.Hits)
+	drift.Columns = m.columnDrift(t)
+	return scores, drift, nil
+}
+
+// driftTally counts each unit's rows and sums each feature. Its fields travel between ranks.
+type driftTally struct {
+	Hits []int64
+	Sums []exact.Sum
+}
+
+func (t *driftTally) add(a *assignment) {
+	scratch := make([]float32, len(t.Sums))
+	for i, skipped := range a.skipped {
+		if skipped {
+			continue
+		}
+		t.Hits[a.Winners[i]]++
+		for j, value := range a.table.Row(scratch, i) {
+			if value != 0 {
+				t.Sums[j].Add(float64(value))
+			}
+		}
+	}
+}
+
+func (t *driftTally) merge(other *driftTally) {
+	for unit, hits := range other.Hits {
+		t.Hits[unit] += hits
+	}
+	for j := range t.Sums {
+		t.Sums[j].Merge(&other.Sums[j])
+	}
+}
+
+func (m *Model) shareDrift(hits []int64) (d Drift) {
+	segments := m.Segments()
+	own, trained := m.bySegment(segments, hits), m.bySegment(segments, m.hits)
+	count, trainedCount := float64(total(own)), float64(max(1, total(trained)))
+	for group := range own {
+		share, trainedShare := float64(own[group])/count, float64(trained[group])/trainedCount
+		d.Total += math.Abs(share - trainedShare)
+		d.ByChance += chanceGap(float64(own[group]+trained[group]), count, trainedCount)
+		if segments != nil {
+			d.Segments = append(d.Segments, SegmentDrift{segments[group], share, trainedShare})
+		}
+	}
+	d.Total = min(1, d.Total/2)
+	d.ByChance = min(1, d.ByChance/2)
+	slices.SortStableFunc(d.Segments, func(a, b SegmentDrift) int {
+		return cmp.Compare(math.Abs(b.Share-b.TrainingShare), math.Abs(a.Share-a.TrainingShare))
+	})
+	return d
+}
+
+// bySegment totals the units' counts by segment, if there are segments.
+func (m *Model) bySegment(segments []string, counts []int64) []int64 {
+	if segments == nil {
+		return counts
+	}
+	byName := map[string]int64{}
+	for unit, count := range counts {
+		byName[m.segment(unit)] += count
+	}
+	totals := make([]int64, len(segments))
+	for at, name := range segments {
+		totals[at] = byName[name]
+	}
+	return totals
+}
+
+// chanceGap is the mean gap between a group's shares of two sets, of a and b rows,
+// if its members were dealt to them at random.
+func chanceGap(members, a, b float64) float64 {
+	variance := members * (a / (a + b)) * (b / (a + b)) * (1 - members/(a+b))
+	// A count's mean deviation is a normal one's or, if the count is mostly 0, twice its variance.
+	return float64(min(math.Sqrt(2*variance/math.Pi), 2*variance) * (1/a + 1/b))
+}
+
+func (m *Model) columnDrift(t *driftTally) []ColumnDrift {
+	own, trained := make([]float64, len(t.Sums)), make([]float64, len(t.Sums))
+	count, trainedCount := float64(total(t.Hits)), float64(max(1, total(m.hits)))
+	for j := range own {
+		own[j] = t.Sums[j].Total() / count
+	}
+	for unit, hits := range m.hits {
+		m.kernels.AddScaled(trained, float64(hits)/trainedCount, rows.Converted[float64](m.prototype(unit)))
+	}
+	features, trainedFeatures := m.space.Features(own), m.space.Features(trained)
+	means, trainedMeans := m.shownFeatures(own), m.shownFeatures(trained)
+	columns := make([]ColumnDrift, len(means))
+	for j, name := range m.space.Pipeline.Features()[:len(means)] {
+		columns[j] = ColumnDrift{name, means[j], trainedMeans[j], features[j] - trainedFeatures[j]}
+	}
+	slices.SortStableFunc(columns, func(a, b ColumnDrift) int { return cmp.Compare(math.Abs(b.Shift), math.Abs(a.Shift)) })
+	return columns[:min(len(columns), mostDriftColumns)]
+}
+
+// shownFeatures gives each feature of a point in its column's units, or as its category's share.
+func (m *Model) shownFeatures(point []float64) (shown []float64) {
+	features := m.space.Features(point)
+	if m.space.Pipeline.Sources() == nil {
+		return features
+	}
+	original := m.space.Original(point)
+	for j, shares := range m.space.Pipeline.Shares(features) {
+		if shares == nil {
+			shares = original[j : j+1]
+		}
+		shown = append(shown, shares...)
+	}
+	return shown
+}
