@@ -27,7 +27,7 @@ func (f *dataFlags) register(all *pflag.FlagSet) {
 	flags := pflag.NewFlagSet("data", pflag.ContinueOnError)
 	flags.SortFlags = false
 	flags.StringVar(&f.Label, "label", "", "the `column` of classes: its name, its position from 1, or last")
-	flags.StringVar(&f.Target, "target", "", "the `column` of numbers that an SMNN predicts, in place of --label")
+	flags.StringVar(&f.Target, "target", "", "the `column` of numbers to predict, in place of --label")
 	flags.StringVar(&f.LabelsFile, "labels", "", "a `file` with a label for each row, or with --target a number")
 	flags.BoolVar(&f.ExactLabels, "exact-labels", false, "keep labels apart that differ only in letter case or outer spaces, and take numbers for classes however many there are")
 	flags.BoolVar(&f.MergeLabels, "merge-labels", false, "take labels that differ only in letter case as one class, even short codes such as A and a")

@@ -17,6 +17,7 @@ type mapExplanation struct {
 	Distance   float64       `json:"distance"`
 	Percentile float64       `json:"percentile"`
 	Label      string        `json:"label,omitempty"`
+	Prediction *float64      `json:"prediction,omitempty"`
 	Segment    string        `json:"segment,omitempty"`
 	Columns    []columnShare `json:"columns"`
 
@@ -35,20 +36,23 @@ func (m mapView) explain(ctx context.Context, data *dataset.Dataset, device back
 	units := m.Units()
 	return func(yield func(explanation) bool) {
 		for i, e := range all {
-			if !yield(newMapExplanation(newExplainedRow(m, data, i), e, units)) {
+			if !yield(m.newExplanation(newExplainedRow(m, data, i), e, units)) {
 				return
 			}
 		}
 	}, err
 }
 
-func newMapExplanation(row explainedRow, e stm.Explanation, units []stm.Unit) explanation {
+func (m mapView) newExplanation(row explainedRow, e stm.Explanation, units []stm.Unit) explanation {
 	if e.Skipped {
 		return skippedRow{row}
 	}
 	shown := mapExplanation{
 		explainedRow: row, Unit: e.Unit, RunnerUp: e.RunnerUp, Distance: e.Distance, Percentile: e.Percentile,
 		Label: e.Label, Segment: e.Segment, units: units,
+	}
+	if m.Regresses() {
+		shown.Prediction = &e.Value
 	}
 	for _, c := range e.Columns {
 		shown.Columns = append(shown.Columns, columnShare{c.Column.Name, jsonValue(c.Column, c.Value), jsonValue(c.Column, c.Prototype), c.Share})
@@ -84,6 +88,9 @@ func (e mapExplanation) unitName(index int, label string) string {
 	}
 	if label != "" {
 		name += ", label " + label
+	}
+	if e.Prediction != nil {
+		name += ", prediction " + rounded(unit.Value)
 	}
 	if unit.Segment != "" {
 		name += ", segment " + unit.Segment

@@ -85,13 +85,16 @@ func (m mapView) prototypesTable() (table, error) {
 	}}, nil
 }
 
-// unitsTable has the same fields for every map, empty where they do not apply.
+// unitsTable has the same fields for every map, empty where they do not apply, and with a target one more.
 func (m mapView) unitsTable() table {
 	place := gridFields(m.Settings().Grid)
 	if place == nil {
 		place = []string{"grid_row", "grid_col"}
 	}
 	header := slices.Concat([]string{"unit"}, place, []string{"x", "y", "hits", "mean_distance", "label", "purity", "segment"})
+	if m.Regresses() {
+		header = append(header, "prediction")
+	}
 	return table{header: header, write: func(w rowWriter) {
 		for index, unit := range m.Units() {
 			w.Int(index)
@@ -107,6 +110,9 @@ func (m mapView) unitsTable() table {
 			writeOptional(w, unit.Label)
 			w.Float(unit.Purity)
 			writeOptional(w, unit.Segment)
+			if m.Regresses() {
+				w.Float(unit.Value)
+			}
 			w.EndRow()
 		}
 	}}

@@ -30,6 +30,9 @@ func (m mapView) answers() ([]string, func(rowWriter, model.Prediction)) {
 	if m.Classes() != nil {
 		fields = append(fields, "label")
 	}
+	if m.Regresses() {
+		fields = append(fields, "prediction")
+	}
 	if m.Segments() != nil {
 		fields = append(fields, "segment")
 	}
@@ -44,6 +47,9 @@ func (m mapView) answers() ([]string, func(rowWriter, model.Prediction)) {
 		w.Float(p.Percentile)
 		if p.Label != "" {
 			w.Text(p.Label)
+		}
+		if m.Regresses() {
+			w.Float(p.Value)
 		}
 		if p.Segment != "" {
 			w.Text(p.Segment)

@@ -26,7 +26,8 @@ var mapHelp = map[stm.Kind]struct{ short, long, example string }{
 	stm.STM: {
 		"A supervised topological map: a SOM with each class pinned to a place",
 		"Give each class about ten units to start with; a larger grid fits closer and classifies better.\n" +
-			"For the best labels add --refine 5. Rows with an empty label train as in a SOM.",
+			"For the best labels add --refine 5. Rows with an empty label train as in a SOM.\n" +
+			"With --target in place of --label, the number rises along the grid, and each unit predicts it.",
 		"iris.csv --label class --grid 6x6 --holdout 0.25 -o iris.topo",
 	},
 	stm.SOM: {
@@ -147,7 +148,7 @@ func (m *mapTrainer) registerTraining(flags *pflag.FlagSet) {
 
 func (m *mapTrainer) validate(data read.Options) error {
 	switch {
-	case data.Target != "":
+	case data.Target != "" && (m.config.Kind == stm.LVQ || m.config.Refine > 0):
 		return stm.ErrTarget
 	case data.Weights != "":
 		return stm.ErrRowWeights

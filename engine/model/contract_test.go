@@ -77,8 +77,25 @@ type contract struct {
 }
 
 func TestEveryModelKeepsTheContract(t *testing.T) {
-	data := dirtyTable(dataset.MissingDrop)
-	for name, config := range contractors() {
+	keepTheContract(t, dirtyTable(dataset.MissingDrop), contractors())
+}
+
+func TestMapsWithATargetKeepTheContract(t *testing.T) {
+	labelled := dirtyTable(dataset.MissingDrop)
+	description := dataset.Description{Schema: labelled.Schema()}
+	var values []float64
+	for i := range labelled.Len() {
+		row := labelled.Row(nil, i)
+		values = append(values, row...)
+		description.TargetValues = append(description.TargetValues, 30*row[0]+row[2])
+	}
+	keepTheContract(t, must(dataset.New(values, 4, description)), map[string]any{
+		"stm": &stm.Config{Segments: 2}, "k-means": &stm.Config{Kind: stm.KMeans}, "updated stm": &updated{},
+	})
+}
+
+func keepTheContract(t *testing.T, data *dataset.Dataset, configs map[string]any) {
+	for name, config := range configs {
 		t.Run(name, func(t *testing.T) {
 			m := trained{must(fitBy(t.Context(), data.Large(), config))}
 			for _, clause := range []struct {

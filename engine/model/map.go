@@ -33,7 +33,7 @@ func (m Map) PredictRow(row []float64) (Prediction, error) {
 }
 
 func mapPrediction(p *stm.Prediction) Prediction {
-	return Prediction{Skipped: p.Skipped, Label: p.Label, Percentile: p.Percentile, Map: p}
+	return Prediction{Skipped: p.Skipped, Label: p.Label, Value: p.Value, Percentile: p.Percentile, Map: p}
 }
 
 // Explain implements [Model].
@@ -115,6 +115,7 @@ func MapScores(s stm.Scores) Scores {
 		Rows: s.Rows, SkippedRows: s.SkippedRows, Classification: s.Classification,
 		QuantizationError: &s.QuantizationError, Inertia: &s.Inertia, TopographicError: s.TopographicError,
 		AnchorAccuracy: s.AnchorAccuracy, AnchorDistance: s.AnchorDistance,
+		R2: s.R2, RMSE: s.RMSE, MAE: s.MAE, Baseline: s.Baseline,
 	}
 	if s.Classification != nil {
 		scores.Baseline = scoring.ClassBaseline(s.Classification, scoring.Shares(s.Classification))

@@ -114,6 +114,7 @@ func pinnedFits() map[string]pinned {
 		"stm, images":            {imageTable(), &stm.Config{}},
 		"stm, anchor columns":    {anchoredTable(), &stm.Config{}},
 		"stm, updated":           {filled, &updated{Options: stm.UpdateOptions{Forget: 0.3}}},
+		"stm, target":            {pricedTable(), &stm.Config{}},
 		"glvq":                   {plain, &stm.Config{Kind: stm.LVQ}},
 		"lvq1":                   {filled, &stm.Config{Kind: stm.LVQ, Rule: stm.LVQ1}},
 		"smnn, local":            {plain, &smnn.Config{}},

@@ -12,7 +12,7 @@ type Prediction struct {
 	Skipped bool
 	// Label is empty if the model has no classes.
 	Label string
-	// Value is the number that an SMNN with a target predicts.
+	// Value is the number that a model with a target predicts.
 	Value float64
 	// Percentile, from 0 to 100, says how far out the row lies among new rows.
 	Percentile float64

@@ -89,7 +89,7 @@ const (
 // Config says what to train. Zero values are good defaults, and
 // [Model.Settings] returns what they became.
 type Config struct {
-	// Kind is STM for data with labels or anchor columns, and otherwise SOM.
+	// Kind is STM for data with labels, a target or anchor columns, and otherwise SOM.
 	Kind Kind `json:"kind"`
 	// Grid, for a SOM or STM, has about 5·√rows units unless sized.
 	Grid Grid `json:"grid,omitzero"`

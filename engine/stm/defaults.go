@@ -33,9 +33,10 @@ func (c Config) noticef(format string, args ...any) {
 // resolveKind fills in what must be known before the rows are prepared.
 func (c *Config) resolveKind(data *dataset.Dataset) error {
 	labelled, anchored := data.Classes() != nil, len(data.AnchorValues()) > 0
+	targeted := data.TargetValues() != nil
 	if c.Kind == "" {
 		c.Kind = SOM
-		if labelled || anchored || c.Anchors != nil {
+		if labelled || anchored || targeted || c.Anchors != nil {
 			c.Kind = STM
 		}
 	}
@@ -49,8 +50,10 @@ func (c *Config) resolveKind(data *dataset.Dataset) error {
 		c.noticef("scale: %s (%s distance)", suited, c.Metric)
 	}
 	switch {
-	case c.Kind == STM && !labelled && !anchored:
-		return data.Errorf(-1, "an STM needs labels: name their column with "+option.Label+" or their file with "+option.LabelsFile+", or train a SOM")
+	case c.Kind == STM && !labelled && !anchored && !targeted:
+		return data.Errorf(-1, "an STM needs labels: name their column with "+option.Label+" or their file with "+option.LabelsFile+", or give "+option.Target+", or train a SOM")
+	case targeted && c.Anchors != nil:
+		return data.Errorf(-1, "a target has no classes to anchor: drop "+option.Anchors)
 	case !labelled && (c.Kind == LVQ || c.Refine > 0):
 		return data.Errorf(-1, "LVQ and refining need labels: name their column with "+option.Label+" or their file with "+option.LabelsFile)
 	case c.Kind == STM && anchored && (c.Anchors != nil || c.WinnerInClass):
@@ -63,18 +66,7 @@ func (c *Config) resolveKind(data *dataset.Dataset) error {
 func (c *Config) resolveSize(rows, features, classes, anchorColumns int) error {
 	switch {
 	case c.onGrid() && c.Grid.Rows == 0:
-		side := defaultSide(rows, classes)
-		if c.Grid.Hex && c.Grid.Torus {
-			side += side % 2
-		}
-		c.Grid.Rows, c.Grid.Columns = side, side
-		// Anchor columns need an axis each.
-		if c.Kind == STM && anchorColumns == 1 {
-			c.Grid.Rows, c.Grid.Columns = 1, 2*side
-		} else if edge := 2 + side/4; c.Kind == STM && anchorColumns == 3 {
-			c.Grid.Rows, c.Grid.Columns, c.Grid.Layers = edge, edge, edge
-		}
-		c.noticef("grid: %v, for %d rows", c.Grid, rows)
+		c.sizeGrid(defaultSide(rows, classes), rows, anchorColumns)
 	case c.onGrid() || c.Units > 0:
 	case c.Prototypes != nil:
 		c.Units = c.Prototypes.Len()
@@ -95,6 +87,21 @@ func (c *Config) resolveSize(rows, features, classes, anchorColumns int) error {
 		return fmt.Errorf("%d units cannot make %d segments: ask for fewer", c.Units, c.Segments)
 	}
 	return c.Validate()
+}
+
+// sizeGrid makes the grid a square of some side, or its like in other dimensions.
+func (c *Config) sizeGrid(side, rows, anchorColumns int) {
+	if c.Grid.Hex && c.Grid.Torus {
+		side += side % 2
+	}
+	c.Grid.Rows, c.Grid.Columns = side, side
+	// Anchor columns need an axis each.
+	if c.Kind == STM && anchorColumns == 1 {
+		c.Grid.Rows, c.Grid.Columns = 1, 2*side
+	} else if edge := 2 + side/4; c.Kind == STM && anchorColumns == 3 {
+		c.Grid.Rows, c.Grid.Columns, c.Grid.Layers = edge, edge, edge
+	}
+	c.noticef("grid: %v, for %d rows", c.Grid, rows)
 }
 
 // defaultSide gives about 5·√rows units, the SOM Toolbox's rule, up to 40x40,

@@ -33,6 +33,12 @@ type Scores struct {
 	// AnchorDistance is the mean grid distance from a row's winner to the anchor
 	// that its anchor columns give it.
 	AnchorDistance *float64 `json:"anchor_distance,omitempty"`
+	// With a target, R2 is the share of its variance that is explained, and RMSE and MAE are the
+	// root mean square and the mean size of the errors. Baseline has them for the training mean.
+	R2       *float64        `json:"r2,omitempty"`
+	RMSE     *float64        `json:"rmse,omitempty"`
+	MAE      *float64        `json:"mae,omitempty"`
+	Baseline *score.Baseline `json:"baseline,omitempty"`
 }
 
 // Evaluate scores the model on some rows, on a device or, if nil, on the CPU.
@@ -93,11 +99,13 @@ func newTally() *rows.Tally {
 }
 
 func (m *Model) scores(t *rows.Tally) Scores {
-	return Scores{
+	s := Scores{
 		Rows: t.Rows, SkippedRows: t.Skipped, Classification: t.Labels.Classification(m.description.Classes),
 		QuantizationError: t.Sums[sumOfDistances].Mean(), Inertia: t.Sums[sumOfSquares].Total(),
 		TopographicError: t.Mean(sumOfTears), AnchorAccuracy: t.Mean(sumOfAnchorHits), AnchorDistance: t.Mean(sumOfAnchorDistances),
 	}
+	m.scoreTargets(&s, &t.Misses)
+	return s
 }
 
 // tallyRow counts a row in all but the labels. Its class is one of classes, and anchors may be nil.
@@ -136,6 +144,9 @@ func (m *Model) tallyPart(t *rows.Tally, a *assignment) error {
 			row.RunnerUp = a.RunnersUp[i]
 		}
 		m.tallyRow(t, row, classes, anchors)
+		if targets := a.data.TargetValues(); m.Regresses() && targets != nil && !math.IsNaN(targets[i]) {
+			m.tallyTarget(&t.Misses, int(row.Winner), targets[i])
+		}
 	}
 	if m.labels == nil {
 		return nil
@@ -151,6 +162,9 @@ func (m *Model) tallyPart(t *rows.Tally, a *assignment) error {
 // score gives the scores that Evaluate would for the data, of which f.rows are the usable ones.
 func (f *fitting) score(ctx context.Context, m *Model, data *dataset.Large) (Scores, error) {
 	t, err := f.tallyRows(ctx, m, data.Options().Ranks)
+	if err == nil && m.Regresses() {
+		err = f.tallyTargets(ctx, m, &t.Misses)
+	}
 	if err != nil {
 		return Scores{}, err
 	}

@@ -14,9 +14,9 @@ import (
 	"github.com/topolearn/topolearn/internal/option"
 )
 
-// A map refuses rows that have a target or weights, which it would have to ignore.
+// A map refuses rows that have a target or weights which it would have to ignore.
 var (
-	ErrTarget     = errors.New("a map cannot predict a number: train an SMNN for " + option.Target + ", or give the column to " + option.Ignore)
+	ErrTarget     = errors.New("LVQ and refining tell classes apart, and cannot predict a number: train a plain STM for " + option.Target + ", or give " + option.Label)
 	ErrRowWeights = errors.New("a map cannot weigh its rows: train an SMNN for " + option.RowWeights + ", or give the column to " + option.Ignore)
 )
 
@@ -58,6 +58,9 @@ type fitting struct {
 	unitClasses []int32
 	anchorAxes  []anchorAxis
 	rowAnchors  rowAnchors
+	// target is nil without one, and middleTarget is a typical value of it.
+	target       *target
+	middleTarget float64
 	// earlier is nil unless this is an update.
 	earlier *earlier
 	// census is by the prototypes of the best run.
@@ -73,8 +76,10 @@ type fitting struct {
 // fit trains a model, and hands it to use while the session is still open.
 func (f *fitting) fit(ctx context.Context, data *dataset.Large, use func(*fitting, *Model) error) (*Model, error) {
 	switch {
-	case data.Outline().TargetValues() != nil:
+	case data.Outline().TargetValues() != nil && (f.Kind == LVQ || f.Refine > 0):
 		return nil, ErrTarget
+	case data.Outline().TargetValues() != nil && data.Outline().Classes() != nil:
+		return nil, data.Outline().Errorf(-1, "the rows have both labels and a target: give one of them")
 	case data.Outline().RowWeights() != nil:
 		return nil, ErrRowWeights
 	}
@@ -127,7 +132,7 @@ func (f *fitting) load(ctx context.Context, data *dataset.Large) (err error) {
 	}
 	f.rows, err = rows.Load(ctx, data, rows.Options{
 		Pipeline: f.Pipeline, Preparation: f.Preparation, Metric: metrics[f.Metric], NeedsMemory: needsMemory,
-		Seed: f.Seed, Backend: f.Backend, Notice: f.Notice,
+		Seed: f.Seed, Backend: f.Backend, Notice: f.Notice, Relabel: f.surveyTargets, ByTarget: f.weighsByTarget(data.Outline()),
 	})
 	return err
 }
@@ -158,6 +163,8 @@ func (f *fitting) setUp(ctx context.Context) (err error) {
 		f.operator = f.neighbourhoodOperator(nil)
 	case f.Kind == LVQ:
 		err = f.setUpLVQ(ctx)
+	case f.isBanded():
+		f.setUpBands(f.neighbourhoodOperator(nil), f.rows.Labelled, f.rows.Len())
 	case len(data.AnchorValues()) > 0:
 		err = f.setUpRowAnchors()
 	default:

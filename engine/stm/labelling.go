@@ -41,11 +41,24 @@ func (f *fitting) newModel(ctx context.Context) (*Model, error) {
 	}
 	f.census = c
 	f.votes = c.Votes
+	if f.isBanded() {
+		m.description.Classes = nil
+		m.description.AllLabelled = false
+		f.votes = make(rows.Votes, f.Units)
+	}
 	switch {
 	case f.earlier != nil:
 		err = f.mergeEarlier(ctx, m, makeup.totals)
+	case f.isBanded():
+		// The bands of each unit's rows are not saved, so an update could not work these masses out.
+		m.record = newRecord(f.Units)
+		m.record.rows = rows.Converted[float64](m.hits)
+		m.record.masses = makeup.totals
 	case f.rows.Data.Classes() != nil:
 		err = f.label(ctx, m)
+	}
+	if err == nil && f.target != nil {
+		err = f.learnTargets(ctx, m)
 	}
 	return m, err
 }

@@ -30,7 +30,10 @@ type Model struct {
 	refinedLabels []int32
 	purities      []float64
 	quantiles     quantile.Table
-	// record is nil unless the map was updated.
+	// values holds the number that each unit predicts, and targets describes its rows'. Both are nil without a target.
+	values  []float64
+	targets []moments
+	// record is nil unless the map was updated, or laid out by a target.
 	record *record
 
 	checksum string
@@ -56,6 +59,8 @@ type Unit struct {
 	// Purity is the share of the unit's labelled rows that bear Label, or NaN.
 	Purity  float64
 	Segment string
+	// Value is the number that the unit predicts; 0 without a target.
+	Value float64 `json:",omitempty"`
 }
 
 // Settings returns the model's Config, with every default resolved.
@@ -136,7 +141,7 @@ func (m *Model) prototype(unit int) []float32 {
 func (m *Model) Units() []Unit {
 	units := make([]Unit, len(m.hits))
 	for index, hits := range m.hits {
-		unit := Unit{Hits: int(hits), MeanDistance: math.NaN(), Label: m.label(index), Purity: math.NaN(), Segment: m.segment(index)}
+		unit := Unit{Hits: int(hits), MeanDistance: math.NaN(), Label: m.label(index), Purity: math.NaN(), Segment: m.segment(index), Value: m.value(index)}
 		if hits > 0 {
 			unit.MeanDistance = m.meanDistances[index]
 		}

@@ -76,7 +76,11 @@ func (c Config) plainOperator() operator {
 
 // stmOperator is φ·ψ, for an anchor for each class and so many labelled rows out of all.
 func (c Config) stmOperator(phi operator, anchors []place, labelled, all int) operator {
-	psi := anchorWeights(c.Grid, anchors, c.AnchorSigma, unlabelledWeight(labelled, all))
+	return c.anchoredOperator(phi, anchorWeights(c.Grid, anchors, c.AnchorSigma, unlabelledWeight(labelled, all)))
+}
+
+// anchoredOperator is φ·ψ, for a ψ by (class, unit).
+func (c Config) anchoredOperator(phi operator, psi []float64) operator {
 	o := phi.byClass(psi, c.Units)
 	if c.WinnerInClass {
 		o.scope = backend.OwnGroup

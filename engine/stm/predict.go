@@ -21,6 +21,8 @@ type Prediction struct {
 	Percentile float64
 	// Label and Segment are empty if the model has none.
 	Label, Segment string
+	// Value is the number that a map with a target predicts.
+	Value float64 `json:",omitempty"`
 }
 
 // PredictRow predicts one row, given in the order and units of the model's
@@ -51,7 +53,7 @@ func (m *Model) predictRow(mapper *rows.Mapper, row []float64) (Prediction, []fl
 
 func (m *Model) prediction(unit, labelling int, squared float64) Prediction {
 	distance := m.space.Distance(squared)
-	p := Prediction{Unit: unit, Distance: distance, Percentile: m.quantiles.Percentile(distance), Segment: m.segment(unit)}
+	p := Prediction{Unit: unit, Distance: distance, Percentile: m.quantiles.Percentile(distance), Segment: m.segment(unit), Value: m.value(unit)}
 	if m.labels != nil {
 		p.Label = m.description.Classes[m.answers()[labelling]]
 	}

@@ -2,6 +2,7 @@ package stm_test
 
 import (
 	"bytes"
+	"math"
 	"math/rand/v2"
 	"path/filepath"
 	"reflect"
@@ -35,6 +36,8 @@ func varieties() map[string]variety {
 	}
 	anchored := must(dataset.New(values, 11, dataset.Description{AnchorValues: []dataset.NumberColumn{{Name: "sum", Values: anchorValues}}}))
 	images := must(dataset.New(pixels, 11, dataset.Description{Labels: labels, Schema: dataset.Schema{ImageShape: []int{1, 11}}}))
+	targets := slices.Clone(anchorValues)
+	targets[5] = math.NaN()
 	grid := stm.Rect(5, 7)
 	return map[string]variety{
 		"kmeans":        {floats, stm.Config{Kind: stm.KMeans, Units: 26, Restarts: 2}},
@@ -45,6 +48,8 @@ func varieties() map[string]variety {
 		"stm of bytes":  {images, stm.Config{Grid: grid, Refine: 1}},
 		"few labels":    {tableOf(rows, few...), stm.Config{Grid: grid, WinnerInClass: true}},
 		"row anchors":   {anchored, stm.Config{Grid: stm.Rect(1, 9)}},
+		"target":        {withTargets(rows, targets...), stm.Config{Grid: grid}},
+		"kmeans target": {withTargets(rows, targets...), stm.Config{Kind: stm.KMeans}},
 		"components":    {floats, stm.Config{Grid: grid, Preparation: dataset.Preparation{Components: 3}}},
 		"online":        {images, stm.Config{Grid: grid, Mode: stm.Online}},
 		"mini-batch":    {floats, stm.Config{Grid: grid, BatchSize: 50}},

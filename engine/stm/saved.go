@@ -35,12 +35,15 @@ type description struct {
 	// Relabelled says that the refined prototypes have labels of their own.
 	Relabelled bool `json:"relabelled,omitempty"`
 	// Updates counts the times that the map has learnt from further rows.
-	Updates int `json:"updates,omitempty"`
+	Updates int     `json:"updates,omitempty"`
+	Target  *target `json:"target,omitempty"`
 }
+
+func (d description) isBanded() bool { return d.Target != nil && d.Target.Bands != nil }
 
 // FormatVersion implements modelfile.Versioned.
 func (d description) FormatVersion() int {
-	if d.Relabelled {
+	if d.Relabelled || d.Target != nil {
 		return 2
 	}
 	return d.Pipeline.FormatVersion()
@@ -62,6 +65,9 @@ func (m *Model) contents() modelfile.Contents {
 	}
 	if m.refinedLabels != nil {
 		tensors["refined_labels"] = modelfile.Vector(m.refinedLabels)
+	}
+	if m.values != nil {
+		m.addTargetTensors(tensors)
 	}
 	if m.record != nil {
 		m.record.addTensors(tensors)
@@ -133,6 +139,7 @@ func (d description) validate() error {
 	if d.Pipeline == nil || c.Kind == "" || c.Units == 0 || !(d.Gain > 0) ||
 		d.Segments != nil && len(d.Segments) != c.Units ||
 		d.AnchorAxes != nil && (!c.onGrid() || len(d.AnchorAxes) != len(c.Grid.longAxes())) ||
+		d.Target != nil && len(d.Classes) > 0 || d.isBanded() && (!c.onGrid() || len(d.Target.Bands) == 0) ||
 		len(d.Classes) == 0 && (c.Anchors != nil || c.Refine > 0) {
 		return errInconsistent
 	}
@@ -160,7 +167,10 @@ func (m *Model) readTensors(file *modelfile.File) error {
 	if d.Relabelled {
 		err = cmp.Or(err, readTensor(file, "refined_labels", &m.refinedLabels, units))
 	}
-	if err == nil && d.Updates > 0 {
+	if d.Target != nil {
+		err = cmp.Or(err, m.readTargetTensors(file, units))
+	}
+	if err == nil && (d.Updates > 0 || d.isBanded()) {
 		m.record, err = readRecord(file, units, len(d.Classes))
 	}
 	if slices.ContainsFunc(slices.Concat(m.labels, m.refinedLabels), func(class int32) bool { return class < 0 || int(class) >= len(d.Classes) }) {

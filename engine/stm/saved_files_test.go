@@ -34,7 +34,7 @@ func TestSavedModelsKeepTheirAnswers(t *testing.T) {
 		got := must(model.PredictRow(row))
 		// The expected values never narrow the row to float32.
 		near := math.Abs(got.Distance-want.Distance) <= 1e-6 && math.Abs(got.Percentile-want.Percentile) <= 0.01
-		if !near || got.Unit != want.Unit || got.Label != want.Label || got.Segment != want.Segment {
+		if !near || got.Unit != want.Unit || got.Label != want.Label || got.Segment != want.Segment || got.Value != want.Value {
 			t.Errorf("%s, row %v: got %+v, want %+v", want.Model, row, got, want.Prediction)
 		}
 		kinds[model.Settings().Kind] = true

@@ -87,8 +87,14 @@ func (f *fitting) loadFurther(ctx context.Context, data *dataset.Large) (err err
 	if err := scoring.CheckClasses(data.Outline()); err != nil {
 		return err
 	}
+	if err := f.resumeTarget(data.Outline()); err != nil {
+		return err
+	}
 	options := rows.Options{Pipeline: f.Pipeline, Space: f.earlier.space, Metric: metrics[f.Metric], Seed: f.Seed, Backend: f.Backend, Notice: f.Notice}
 	options.Relabel = func(_ context.Context, usable *dataset.Large) (*dataset.Large, error) {
+		if f.isBanded() {
+			return f.target.Bands.label(usable), nil
+		}
 		return f.withAllClasses(usable)
 	}
 	if f.earlier.description.AnchorAxes != nil {
@@ -96,6 +102,20 @@ func (f *fitting) loadFurther(ctx context.Context, data *dataset.Large) (err err
 	}
 	f.rows, err = rows.Load(ctx, data, options)
 	return err
+}
+
+// resumeTarget takes up the earlier map's target, if it has one.
+func (f *fitting) resumeTarget(data *dataset.Dataset) error {
+	f.target = f.earlier.description.Target
+	switch {
+	case f.target == nil && data.TargetValues() != nil:
+		return data.Errorf(-1, "the map was trained without a target: leave out "+option.Target+", or train again")
+	case f.target != nil && data.Classes() != nil:
+		return data.Errorf(-1, "the map predicts a number, not a class: give "+option.Target+" in place of labels")
+	case f.target != nil:
+		f.middleTarget = f.target.Mean
+	}
+	return nil
 }
 
 // withAllClasses gives the rows the earlier map's classes as well as their own.
@@ -151,15 +171,17 @@ func (f *fitting) setUpUpdate(ctx context.Context) error {
 	}
 	e.kept = seen.discounted(1-e.forget, e.classes)
 	f.operator = f.plainOperator()
+	// The regions stand on the earlier rows, so new ones count in full even if none has a label.
+	before := int(total(e.hits))
 	switch {
+	case f.isBanded():
+		f.setUpBands(f.operator, before+f.rows.Labelled, before+f.rows.Len())
 	case f.Anchors != nil:
 		anchors, regions, err := anchorPlaces(f.Grid, f.Anchors, f.rows.Data.Classes())
 		if err != nil {
 			return err
 		}
 		f.unitClasses = regions
-		// The regions stand on the earlier rows, so new ones count in full even if none has a label.
-		before := int(total(e.hits))
 		f.operator = f.stmOperator(f.operator, anchors, before+f.rows.Labelled, before+f.rows.Len())
 	case e.description.AnchorAxes != nil:
 		f.rowAnchors = newRowAnchors(f.Grid, e.description.AnchorAxes, f.rows.Data)

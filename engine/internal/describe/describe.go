@@ -11,7 +11,7 @@ import (
 	"github.com/topolearn/topolearn/engine/internal/spelling"
 )
 
-// Table is a dataset's features, its label and its other kept columns, the id aside.
+// Table is a dataset's features, its label or target and its other kept columns, the id aside.
 type Table struct {
 	Columns []dataset.Column
 	data    *dataset.Dataset
@@ -33,6 +33,10 @@ func New(data *dataset.Dataset, except string) *Table {
 			labels.Cells = append(labels.Cells, data.Label(i))
 		}
 		t.add(labels)
+	}
+	if targets := data.TargetValues(); targets != nil && except != schema.TargetColumn {
+		t.add(dataset.TextColumn{Name: schema.TargetColumn, Values: targets})
+		taken = append(taken, schema.TargetColumn)
 	}
 	for _, column := range data.Kept() {
 		if !slices.ContainsFunc(taken, func(name string) bool { return strings.EqualFold(name, column.Name) }) {

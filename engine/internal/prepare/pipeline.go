@@ -33,6 +33,8 @@ type Options struct {
 	Threads int
 	// MarkGaps gives the kept gaps of each column of a table a feature of their own.
 	MarkGaps bool
+	// ByTarget weighs the features of a table by their effects on its target.
+	ByTarget bool
 	// Kernels, if nil, are the fastest.
 	Kernels *simd.Kernels
 	// Notice, if set, is told what was chosen and what looks wrong.
@@ -86,6 +88,11 @@ func (p *Pipeline) fitColumns(ctx context.Context, data *dataset.Large, options 
 	}
 	if err := p.fitScale(ctx, data, columns, options); err != nil {
 		return err
+	}
+	if options.ByTarget && p.schema.ImageShape == nil {
+		if err := p.addRelevance(ctx, data, options); err != nil {
+			return err
+		}
 	}
 	return p.addWeights()
 }

@@ -34,6 +34,8 @@ type Options struct {
 	Pipeline    *prepare.Pipeline
 	Preparation dataset.Preparation
 	Metric      Metric
+	// ByTarget is that of [prepare.Options].
+	ByTarget bool
 	// Space, if set, goes with Pipeline, and keeps its centre and gain.
 	Space *Space
 	// Relabel, if set, gives the rows that will train the classes to sum them by.
@@ -92,7 +94,7 @@ func (s *Set) load(ctx context.Context) error {
 		return err
 	}
 	pipeline, err := prepare.FitOrReuse(ctx, s.All, o.Pipeline, o.Preparation, prepare.Options{
-		Seed: o.Seed, Threads: s.Threads, Kernels: s.Kernels, Notice: o.Notice,
+		Seed: o.Seed, Threads: s.Threads, Kernels: s.Kernels, Notice: o.Notice, ByTarget: o.ByTarget,
 		Ranges: func(ranges []prepare.Range) { s.ranges = ranges },
 	})
 	if err != nil {

@@ -108,7 +108,7 @@ func skipsUnmeasurable(schema dataset.Schema) bool {
 }
 
 // Converted returns a copy of some values as another type of number.
-func Converted[To float32 | float64, From float32 | float64 | int](values []From) []To {
+func Converted[To float32 | float64, From float32 | float64 | int | int64](values []From) []To {
 	converted := make([]To, len(values))
 	for j, value := range values {
 		converted[j] = To(value)

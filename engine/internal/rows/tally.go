@@ -15,6 +15,7 @@ type Tally struct {
 	// Sums has one for each score, over the rows that it applies to.
 	Sums   []exact.Sum
 	Labels scoring.Tally
+	Misses scoring.Misses
 }
 
 // Pool adds the other ranks' tallies to this one.
@@ -30,6 +31,7 @@ func (t *Tally) Merge(other *Tally) {
 		t.Sums[k].Merge(&other.Sums[k])
 	}
 	t.Labels.Merge(other.Labels)
+	t.Misses.Merge(&other.Misses)
 }
 
 // Mean returns that of one of the sums, or nil if no row counted.

@@ -57,3 +57,12 @@ func (r *Regression) R2() *float64 {
 	}
 	return new(max(1-r.SquaredErrors.Total()/variation, -math.MaxFloat64))
 }
+
+// Misses sums a model's errors, and those of always answering one number. Its fields travel between ranks.
+type Misses struct{ Model, Baseline Regression }
+
+// Merge takes in the rows of another.
+func (m *Misses) Merge(other *Misses) {
+	m.Model.Merge(&other.Model)
+	m.Baseline.Merge(&other.Baseline)
+}

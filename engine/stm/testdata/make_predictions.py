@@ -24,6 +24,7 @@ ROWS: dict[str, list[Any]] = {
     "som-drawn-in.topo": [(5.0, 3.4, 1.5, 0.2), (6.1, -500, 4.5, 1.4), (6.5, -9999, 5.5, 2.0)],
     "stm-relabelled.topo": [(0.001,), (1.9984,), (2.26,)],
     "som-updated.topo": [(155, 7.2), (115, 19), (60, 5)],
+    "stm-target.topo": [(5.0, 3.4, 1.5), (6.1, 2.8, 4.5), (7.5, None, 6.5)],
     "lvq-reserve.topo": [(12, 3.4, 0), (None, 4.5, 2), (19, 4.1, None)],
 }
 
@@ -96,7 +97,7 @@ def answer(path: str, row: list[float | None]) -> dict[str, Any]:
         "Percentile": np.interp(distance, tensors["quantiles"], np.linspace(0, 100, len(tensors["quantiles"]))),
         "Label": "" if labels is None else model["classes"][labels[labelling]],
         "Segment": model["segments"][unit] if "segments" in model else "",
-    }
+    } | ({"Value": tensors["values"][unit]} if "values" in tensors else {})
 
 
 lines = ",\n".join(json.dumps({"Model": path, **answer(path, row)}) for path, rows in ROWS.items() for row in rows)
