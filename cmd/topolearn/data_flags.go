@@ -162,5 +162,25 @@ func parseTransform(text string) (t dataset.Transform, err error) {
 	return t, err
 }
 
+// parseLayer parses NAME=COLUMNS[:WEIGHT]. A column's name may hold a colon.
+func parseLayer(text string) (layer dataset.Layer, err error) {
+	name, columns, _ := strings.Cut(text, "=")
+	layer.Name = name
+	if at := strings.LastIndex(columns, ":"); at >= 0 {
+		if weight, err := strconv.ParseFloat(columns[at+1:], 64); err == nil {
+			if !(weight > 0) {
+				return layer, errors.New("give a weight above 0, or leave the columns out with --ignore")
+			}
+			layer.Weight = weight
+			columns = columns[:at]
+		}
+	}
+	if name == "" || columns == "" {
+		return layer, errors.New("write NAME=COLUMNS or NAME=COLUMNS:WEIGHT, such as genes=g*:2")
+	}
+	layer.Columns, err = parseList(columns)
+	return layer, err
+}
+
 // parseList splits at commas as the other lists of columns do: a name in quotes may hold one.
 func parseList(text string) ([]string, error) { return csv.NewReader(strings.NewReader(text)).Read() }

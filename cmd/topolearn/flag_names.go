@@ -42,6 +42,7 @@ var asFlags = strings.NewReplacer(
 	option.Scale, "--scale",
 	option.Transforms, "--transform",
 	option.Weights, "--column-weights",
+	option.Layers, "--layer",
 	option.Components, "--pca",
 	option.Grid, "--grid",
 	option.Anchors, "--anchors",

@@ -12,14 +12,15 @@ import (
 
 type mapExplanation struct {
 	explainedRow
-	Unit       int           `json:"unit"`
-	RunnerUp   int           `json:"runner_up"`
-	Distance   float64       `json:"distance"`
-	Percentile float64       `json:"percentile"`
-	Label      string        `json:"label,omitempty"`
-	Prediction *float64      `json:"prediction,omitempty"`
-	Segment    string        `json:"segment,omitempty"`
-	Columns    []columnShare `json:"columns"`
+	Unit       int              `json:"unit"`
+	RunnerUp   int              `json:"runner_up"`
+	Distance   float64          `json:"distance"`
+	Percentile float64          `json:"percentile"`
+	Label      string           `json:"label,omitempty"`
+	Prediction *float64         `json:"prediction,omitempty"`
+	Segment    string           `json:"segment,omitempty"`
+	Columns    []columnShare    `json:"columns"`
+	Layers     []stm.LayerShare `json:"layers,omitempty"`
 
 	units []stm.Unit
 }
@@ -49,7 +50,7 @@ func (m mapView) newExplanation(row explainedRow, e stm.Explanation, units []stm
 	}
 	shown := mapExplanation{
 		explainedRow: row, Unit: e.Unit, RunnerUp: e.RunnerUp, Distance: e.Distance, Percentile: e.Percentile,
-		Label: e.Label, Segment: e.Segment, units: units,
+		Label: e.Label, Segment: e.Segment, Layers: e.Layers, units: units,
 	}
 	if m.Regresses() {
 		shown.Prediction = &e.Value
@@ -67,6 +68,13 @@ func (e mapExplanation) describe(p *page) {
 	e.describeGaps(p)
 	if e.RunnerUp >= 0 {
 		p.linef("The next nearest is %s.", e.unitName(e.RunnerUp, e.units[e.RunnerUp].Label))
+	}
+	if e.Layers != nil {
+		p.line()
+		p.line("layer", "share of the distance")
+	}
+	for _, layer := range e.Layers {
+		p.line(layer.Name, percent(layer.Share))
 	}
 	p.line()
 	p.line("column", "value", "prototype", "share of the distance")

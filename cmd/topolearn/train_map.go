@@ -113,6 +113,11 @@ func (m *mapTrainer) registerGrid(flags *pflag.FlagSet) {
 func (m *mapTrainer) registerTraining(flags *pflag.FlagSet) {
 	c := &m.config
 	epochsFlag(flags, &c.Epochs, stm.NoEpochs, "whole `passes` over the rows; 0 saves the start (default 20; at most 300 for batch k-means)")
+	flags.Func("layer", "a group of columns that counts by its weight (default 1), however many they are: `NAME=COLUMNS[:WEIGHT]`; may be repeated", func(text string) error {
+		layer, err := parseLayer(text)
+		c.Preparation.Layers = append(c.Preparation.Layers, layer)
+		return err
+	})
 	flags.StringVar((*string)(&c.Metric), "metric", "", "`euclidean` (the default), or cosine where only direction matters")
 	flags.StringVar((*string)(&c.Mode), "mode", "", "`batch` (the default, and far faster) or online")
 	countFlag(flags, &c.BatchSize, "batch-size", "`rows` in an online step (default 1; 100 for LVQ)")

@@ -25,12 +25,13 @@ const (
 // measures distances on. The zero value is a good default.
 //
 // The steps are: transforms, a feature for each category, the filling in of
-// missing values, scaling, weights, principal components. Columns are named as
+// missing values, scaling, weights, layers, principal components. Columns are named as
 // in package read.
 type Preparation struct {
 	Scale      Scale       `json:"scale"`
 	Transforms []Transform `json:"transforms,omitempty"`
 	Weights    []Weight    `json:"weights,omitempty"`
+	Layers     []Layer     `json:"layers,omitempty"`
 	// Components, if set, keeps only that many principal components.
 	Components int `json:"components,omitempty"`
 }
@@ -61,4 +62,13 @@ type Weight struct {
 	Factor  float64  `json:"factor"`
 	// Gaps gives the factor only to the features with which an SMNN marks the columns' gaps.
 	Gaps bool `json:"gaps,omitempty"`
+}
+
+// Layer is a group of columns that counts in a distance by its weight, however many they
+// are. The columns that no layer names form one more, of weight 1.
+type Layer struct {
+	Name    string   `json:"name"`
+	Columns []string `json:"columns"`
+	// Weight, 1 if unset, is in proportion to the layer's part of the mean squared distance between rows.
+	Weight float64 `json:"weight"`
 }

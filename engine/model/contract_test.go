@@ -31,6 +31,7 @@ func contractors() map[string]any {
 		"online som":     &stm.Config{Kind: stm.SOM, Rate: &stm.Schedule{Start: 0.4, End: 0.1}, Epochs: 3},
 		"stm":            &stm.Config{Grid: stm.Rect(4, 4), Anchors: map[string]stm.Point{"0": {0, 0}, "1": {0, 3}, "2": {3, 1}}, Refine: 1},
 		"updated stm":    &updated{stm.Config{Segments: 3}, stm.UpdateOptions{Forget: 0.5}},
+		"layered som":    &stm.Config{Kind: stm.SOM, Preparation: dataset.Preparation{Layers: []dataset.Layer{{Name: "body", Columns: []string{"size", "age"}, Weight: 2}}}},
 		"lvq":            &stm.Config{Kind: stm.LVQ, Preparation: dataset.Preparation{Components: 2}},
 		"local smnn":     &smnn.Config{Locality: new(0.1), Preparation: weighted()},
 		"learnt smnn":    &smnn.Config{Locality: new(0.2)},

@@ -95,6 +95,7 @@ func pinnedFits() map[string]pinned {
 		Transforms: []dataset.Transform{{Function: dataset.Log1p, Columns: []string{"size"}}},
 		Weights:    []dataset.Weight{{Columns: []string{"flag"}, Factor: 2}},
 	}
+	layered := dataset.Preparation{Layers: []dataset.Layer{{Name: "place", Columns: []string{"town"}}}}
 	components := dataset.Preparation{Components: 3}
 	return map[string]pinned{
 		"k-means":                {plain, &stm.Config{Kind: stm.KMeans, Units: 7, Restarts: 2}},
@@ -115,6 +116,7 @@ func pinnedFits() map[string]pinned {
 		"stm, anchor columns":    {anchoredTable(), &stm.Config{}},
 		"stm, updated":           {filled, &updated{Options: stm.UpdateOptions{Forget: 0.3}}},
 		"stm, target":            {pricedTable(), &stm.Config{}},
+		"som, layers":            {filled, &stm.Config{Kind: stm.SOM, Preparation: layered}},
 		"glvq":                   {plain, &stm.Config{Kind: stm.LVQ}},
 		"lvq1":                   {filled, &stm.Config{Kind: stm.LVQ, Rule: stm.LVQ1}},
 		"smnn, local":            {plain, &smnn.Config{}},

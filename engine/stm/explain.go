@@ -18,6 +18,14 @@ type Explanation struct {
 	RunnerUp int
 	// Columns divides the squared distance among the columns, largest first.
 	Columns []ColumnShare
+	// Layers divides it among the layers, largest first. It is nil without layers, or with principal components.
+	Layers []LayerShare `json:",omitempty"`
+}
+
+// LayerShare is a layer's part of a row's squared distance from its winner.
+type LayerShare struct {
+	Name  string  `json:"name"`
+	Share float64 `json:"share"`
 }
 
 // ColumnShare compares a row with its winner's prototype in one column.
@@ -38,7 +46,8 @@ func (m *Model) Explain(row []float64) (Explanation, error) {
 		return Explanation{Prediction: prediction}, err
 	}
 	runnerUp, _ := nearestUnit(m.kernels, prepared, m.prototypes, func(unit int) bool { return unit != prediction.Unit })
-	return Explanation{prediction, runnerUp, m.columnShares(row, prepared, prediction.Unit)}, nil
+	columns := m.columnShares(row, prepared, prediction.Unit)
+	return Explanation{prediction, runnerUp, columns, m.layerShares(columns)}, nil
 }
 
 // ExplainAll explains every row, in order, with its index in the data.
@@ -54,6 +63,7 @@ func (m *Model) ExplainAll(ctx context.Context, data *dataset.Dataset, device ba
 			if !e.Skipped {
 				e.RunnerUp = int(a.RunnersUp[i])
 				e.Columns = m.columnShares(a.data.Row(nil, i), a.table.Row(scratch, i), e.Unit)
+				e.Layers = m.layerShares(e.Columns)
 			}
 			if !yield(i, e) {
 				return
@@ -90,4 +100,24 @@ func (m *Model) columnShares(row []float64, prepared []float32, unit int) []Colu
 	}
 	slices.SortStableFunc(shares, func(a, b ColumnShare) int { return cmp.Compare(b.Share, a.Share) })
 	return shares
+}
+
+func (m *Model) layerShares(columns []ColumnShare) (layers []LayerShare) {
+	settings := m.space.Pipeline.Settings()
+	if settings.Layers == nil || m.space.Pipeline.Sources() == nil {
+		return nil
+	}
+	shares := make(map[string]float64, len(columns))
+	for _, c := range columns {
+		shares[c.Column.Name] = c.Share
+	}
+	for _, layer := range settings.Layers {
+		own := LayerShare{Name: layer.Name}
+		for _, column := range layer.Columns {
+			own.Share += shares[column]
+		}
+		layers = append(layers, own)
+	}
+	slices.SortStableFunc(layers, func(a, b LayerShare) int { return cmp.Compare(b.Share, a.Share) })
+	return layers
 }

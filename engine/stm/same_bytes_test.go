@@ -39,6 +39,7 @@ func varieties() map[string]variety {
 	targets := slices.Clone(anchorValues)
 	targets[5] = math.NaN()
 	grid := stm.Rect(5, 7)
+	layeredSOM := stm.Config{Kind: stm.SOM, Grid: grid, Preparation: dataset.Preparation{Layers: []dataset.Layer{layer("few", 2, "x1", "x2")}}}
 	return map[string]variety{
 		"kmeans":        {floats, stm.Config{Kind: stm.KMeans, Units: 26, Restarts: 2}},
 		"outlier":       {tableOf(append(rows[:300:300], slices.Repeat([]float64{1e25}, 11))), stm.Config{Kind: stm.KMeans, Units: 5, Preparation: unscaled}},
@@ -50,6 +51,7 @@ func varieties() map[string]variety {
 		"row anchors":   {anchored, stm.Config{Grid: stm.Rect(1, 9)}},
 		"target":        {withTargets(rows, targets...), stm.Config{Grid: grid}},
 		"kmeans target": {withTargets(rows, targets...), stm.Config{Kind: stm.KMeans}},
+		"layers":        {floats, layeredSOM},
 		"components":    {floats, stm.Config{Grid: grid, Preparation: dataset.Preparation{Components: 3}}},
 		"online":        {images, stm.Config{Grid: grid, Mode: stm.Online}},
 		"mini-batch":    {floats, stm.Config{Grid: grid, BatchSize: 50}},

@@ -67,6 +67,8 @@ func (c Config) validateCombination() error {
 		return errors.New("a SOM or STM takes its number of units from its grid: size the grid instead")
 	case c.Kind != "" && c.Kind != STM && (c.Anchors != nil || c.AnchorSigma != 0 || c.WinnerInClass):
 		return fmt.Errorf("%s has no anchors: train an STM", c.Kind)
+	case c.Metric == Cosine && len(c.Preparation.Layers) > 0:
+		return errors.New("layers share out a Euclidean distance, and cosine has no such parts: drop one of them")
 	case c.Kind != LVQ && c.Rule != "":
 		return errors.New("only LVQ has a rule")
 	case c.Kind == LVQ && c.Mode == Batch:

@@ -43,6 +43,7 @@ const (
 	Scale      = "`Preparation.Scale`"
 	Transforms = "`Preparation.Transforms`"
 	Weights    = "`Preparation.Weights`"
+	Layers     = "`Preparation.Layers`"
 	Components = "`Preparation.Components`"
 )
 

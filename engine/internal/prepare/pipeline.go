@@ -94,7 +94,10 @@ func (p *Pipeline) fitColumns(ctx context.Context, data *dataset.Large, options 
 			return err
 		}
 	}
-	return p.addWeights()
+	if err := p.addWeights(); err != nil {
+		return err
+	}
+	return p.addLayers(ctx, data, options)
 }
 
 // findGaps notes whether the training rows have gaps to keep, and may mark them.
@@ -178,6 +181,10 @@ func CloneSettings(s dataset.Preparation) dataset.Preparation {
 	}
 	for i, weight := range s.Weights {
 		s.Weights[i].Columns = slices.Clone(weight.Columns)
+	}
+	s.Layers = slices.Clone(s.Layers)
+	for i, layer := range s.Layers {
+		s.Layers[i].Columns = slices.Clone(layer.Columns)
 	}
 	return s
 }
