@@ -113,3 +113,24 @@ func (m *guardedMap) Update(ctx context.Context, operator backend.Operator) (ste
 	})
 	return step, err
 }
+
+// RunEpoch has the new prototypes come back with the epoch's other results.
+func (m *guardedMap) RunEpoch(ctx context.Context, epoch backend.Epoch) (step backend.Step, err error) {
+	err = m.do(ctx, func() (err error) {
+		if !m.onCard {
+			step, err = epoch.Run(ctx, m.session)
+			return err
+		}
+		kept := epoch
+		kept.Prototypes = make([]float32, len(m.prototypes))
+		step, err = kept.Run(ctx, m.session)
+		if err != nil {
+			return err
+		}
+		m.summed = &accumulation{m.prototypes, epoch.Scope}
+		m.prototypes = kept.Prototypes
+		copy(epoch.Prototypes, m.prototypes)
+		return nil
+	})
+	return step, err
+}

@@ -24,10 +24,9 @@ CUDA_ENV := CGO_ENABLED=1 CGO_CFLAGS="-O2 -I$(CUDA_ROOT)/include -Wno-deprecated
 
 CUDA_SOURCES := $(wildcard kernels/*.cu kernels/*.cuh)
 CUDA_BUILD := $(BUILD)/kernels
-# Machine code ships for the first cards (sm_80's also runs on 8.6 and 8.9). The
-# others compile the PTX themselves, so it is assembled for them as a check.
-CUDA_SHIPPED := 75 80 90
-CUDA_CARDS := $(CUDA_SHIPPED) 100 120
+# Machine code ships for these cards, and also runs on their later minor versions,
+# such as 8.6 and 8.9. Any other card's driver compiles the PTX.
+CUDA_CARDS := 75 80 90 100 120
 GPU_CHECK_MB := 35
 # Extra arguments for `go test`.
 GPU_TEST_FLAGS ?=
@@ -43,7 +42,7 @@ cuda-toolchain: $(CUDA_STANDIN)/libcuda.a
 kernels: $(CUDA_BUILD)/module.fatbin ## Recompile the CUDA kernels
 	cp $< kernels/module.fatbin
 
-check-kernels: $(CUDA_BUILD)/module.fatbin $(CUDA_CARDS:%=$(CUDA_BUILD)/sm_%.cubin) ## Check the compiled kernels, and list what they use
+check-kernels: $(CUDA_BUILD)/module.fatbin ## Check the compiled kernels, and list what they use
 	@cmp -s $< kernels/module.fatbin || { echo 'kernels/module.fatbin is out of date: run make kernels'; exit 1; }
 	@cd $(CUDA_BUILD) && awk -f $(CURDIR)/gpu/check_kernels.awk compute_75.ptx compute_80.ptx $(CUDA_CARDS:%=sm_%.log)
 
@@ -93,9 +92,9 @@ $(CUDA_BUILD)/sm_%.cubin: $(CUDA_BUILD)/compute_75.ptx $(CUDA_BUILD)/compute_80.
 		compute_$(if $(filter 75,$*),75,80).ptx -o $(@F) 2> sm_$*.log || { grep -v '^ptxas info' sm_$*.log; exit 1; }
 
 # Keep the default compression: the other modes need a CUDA 12.4 driver.
-$(CUDA_BUILD)/module.fatbin: $(CUDA_SHIPPED:%=$(CUDA_BUILD)/sm_%.cubin)
+$(CUDA_BUILD)/module.fatbin: $(CUDA_CARDS:%=$(CUDA_BUILD)/sm_%.cubin)
 	cd $(@D) && $(CUDA_PINNED)/bin/fatbinary --create=$(@F) -64 --compress-all --image3=kind=ptx,sm=80,file=compute_80.ptx \
-		$(foreach card,$(CUDA_SHIPPED),--image3=kind=elf,sm=$(card),file=sm_$(card).cubin)
+		$(foreach card,$(CUDA_CARDS),--image3=kind=elf,sm=$(card),file=sm_$(card).cubin)
 
 $(CUDA_EMULATOR)/libcuda.so.1: $(wildcard gpu/internal/emulator/*) $(CUDA_SOURCES) gpu/cuda.mk | cuda-toolchain
 	@mkdir -p $(@D)

@@ -11,9 +11,9 @@ import (
 // kernelNames lists every kernel of kernels/module.cu.
 func kernelNames() []string {
 	names := []string{
-		"pack_rows", "pack_prototypes", "bias_prototypes", "find_candidates", "choose_winners",
-		"claim_cells", "move_rows",
-		"read_sums", "spread_axis", "spread_stencil", "add_group", "move_prototypes",
+		"pack_rows", "pack_prototypes", "bias_prototypes", "find_candidates", "join_candidates", "choose_winners",
+		"claim_cells", "move_rows", "add_changes",
+		"read_sums", "spread_axis", "spread_stencil", "add_groups", "move_prototypes",
 		"sparse_product", "row_gradients", "step_weights", "fold_losses",
 	}
 	for _, t := range tiles {

@@ -11,8 +11,9 @@ import (
 	"github.com/topolearn/topolearn/gpu/internal/driver"
 )
 
-// streamBytes caps a streamed chunk, of which two are pinned on the host.
-const streamBytes = 64 << 20
+// Rows reach a card in pieces, two of which are pinned on the host. Pinning is
+// slow, so rows that go up only once take smaller pieces than a stream.
+const streamBytes, uploadBytes = 64 << 20, 4 << 20
 
 // cardChunk is some rows on a card: all of a session's, or one launch's.
 type cardChunk struct {
@@ -21,10 +22,6 @@ type cardChunk struct {
 	// For a screen: the rows in packed form, unless cells will do, and their terms.
 	packed driver.Buffer[uint8]
 	terms  driver.Buffer[[2]float64]
-
-	// A streamed chunk passes through this pinned memory of the host.
-	stagedCells  driver.Staging[uint8]
-	stagedGroups driver.Staging[int32]
 }
 
 // launch is the rows first to end of a pass or a batch. They are the given rows
@@ -51,7 +48,8 @@ func (s *mapSession) rowBytes() int {
 
 func (s *mapSession) reserve(onCard *cardChunk, rows int) {
 	onCard.cells.Resize(s.queue, rows*s.rowBytes())
-	onCard.groups.Resize(s.queue, rows)
+	// Rows that are all in one group leave these zeros.
+	onCard.groups.Fill(s.queue, rows, 0)
 	if s.screen != nil {
 		s.screen.reserveRows(onCard, rows)
 	}
@@ -64,23 +62,36 @@ func (s *mapSession) loadRows(ctx context.Context) error {
 		return q.Wait()
 	}
 	s.reserve(onCard, s.rows)
-	onCard.groups.Fill(q, s.rows, 0)
-	for first := 0; first < s.rows; first += s.launchRows {
-		if err := cmp.Or(q.Wait(), ctx.Err()); err != nil {
-			return err
-		}
-		err := s.readRows(first, min(s.rows, first+s.launchRows), func(at int, chunk backend.Chunk) {
-			onCard.cells.Write(q, (first+at)*s.rowBytes(), cellBytes(chunk))
-			onCard.groups.Write(q, first+at, chunk.Groups)
-		})
-		if err != nil {
-			return err
-		}
+	if err := s.upload(ctx, onCard); err != nil {
+		return err
 	}
 	if s.screen != nil {
 		s.screen.packRows(onCard, s.rows)
 	}
 	return q.Wait()
+}
+
+// upload sends all the rows. The host fills one piece while the other travels.
+func (s *mapSession) upload(ctx context.Context, onCard *cardChunk) error {
+	q := s.queue
+	pieceRows := max(1, min(s.rows, s.launchRows, uploadBytes/s.rowBytes()))
+	for i := range min(2, ceilDiv(s.rows, pieceRows)) {
+		s.reservePiece(&s.pieces[i], pieceRows)
+	}
+	if err := q.Wait(); err != nil {
+		return err
+	}
+	for first := 0; first < s.rows; first += pieceRows {
+		piece := &s.pieces[first/pieceRows%2]
+		rows := min(pieceRows, s.rows-first)
+		if err := cmp.Or(s.fillPiece(piece, launch{end: rows, at: first}), q.Wait(), ctx.Err()); err != nil {
+			return err
+		}
+		s.sendPiece(piece, onCard, first, rows)
+	}
+	err := q.Wait()
+	s.freePieces()
+	return err
 }
 
 func (s *mapSession) readRows(first, end int, use func(at int, chunk backend.Chunk)) error {
@@ -99,9 +110,9 @@ func (s *mapSession) shrink() bool {
 		onCard.groups.Free(q)
 		onCard.packed.Free(q)
 		onCard.terms.Free(q)
-		onCard.stagedCells.Free(q)
-		onCard.stagedGroups.Free(q)
 	}
+	s.freePieces()
+	s.update.freeSheets(q)
 	s.search.free(q)
 	if !s.streamed {
 		s.card.notice(fmt.Sprintf("the rows do not fit on cuda:%d, so each pass streams them to it", s.card.number))
@@ -111,18 +122,38 @@ func (s *mapSession) shrink() bool {
 	return true
 }
 
-// eachLaunch works through a batch, or if that is nil through all rows. It stops
-// at a failure, or when the context ends.
-func (s *mapSession) eachLaunch(ctx context.Context, batch []int, work rowWork) error {
+// launches cuts up a batch, or if that is nil all the rows.
+func (s *mapSession) launches(batch []int) (launches []launch) {
 	rows := s.rows
 	if batch != nil {
 		rows = len(batch)
 	}
-	var launches []launch
 	for first := 0; first < rows; first += s.launchRows {
 		end := min(rows, first+s.launchRows)
-		launches = append(launches, launch{first: first, end: end, onCard: &s.chunks[0], at: first, batch: optionalRange(batch, first, end)})
+		l := launch{first: first, end: end, onCard: &s.chunks[0], at: first, batch: optionalRange(batch, first, end)}
+		// The numbers of consecutive rows need not be sent.
+		if l.batch != nil && isConsecutive(l.batch) {
+			l.at = l.batch[0]
+			l.batch = nil
+		}
+		launches = append(launches, l)
 	}
+	return launches
+}
+
+func isConsecutive(rows []int) bool {
+	for i, row := range rows {
+		if row != rows[0]+i {
+			return false
+		}
+	}
+	return true
+}
+
+// eachLaunch works through a batch, or if that is nil through all rows. It stops
+// at a failure, or when the context ends.
+func (s *mapSession) eachLaunch(ctx context.Context, batch []int, work rowWork) error {
+	launches := s.launches(batch)
 	if s.streamed {
 		return s.stream(ctx, launches, work)
 	}
@@ -145,8 +176,7 @@ func (s *mapSession) stream(ctx context.Context, launches []launch, work rowWork
 		l.onCard = &s.chunks[i%2]
 		if i < 2 {
 			s.reserve(l.onCard, l.rows())
-			l.onCard.stagedCells.Reserve(q, l.rows()*s.rowBytes())
-			l.onCard.stagedGroups.Reserve(q, l.rows())
+			s.reservePiece(&s.pieces[i], l.rows())
 		}
 	}
 	for turn := range len(launches) + 2 {
@@ -154,9 +184,7 @@ func (s *mapSession) stream(ctx context.Context, launches []launch, work rowWork
 			return err
 		}
 		if sent := turn - 1; sent >= 0 && sent < len(launches) {
-			l := launches[sent]
-			l.onCard.stagedCells.Send(q, &l.onCard.cells, l.rows()*s.rowBytes())
-			l.onCard.stagedGroups.Send(q, &l.onCard.groups, l.rows())
+			s.sendPiece(&s.pieces[sent%2], launches[sent].onCard, 0, launches[sent].rows())
 		}
 		var arrived launch
 		if turn >= 2 {
@@ -168,7 +196,7 @@ func (s *mapSession) stream(ctx context.Context, launches []launch, work rowWork
 			work.start(arrived)
 		}
 		if turn < len(launches) {
-			if err := s.stage(launches[turn]); err != nil {
+			if err := s.fillPiece(&s.pieces[turn%2], launches[turn]); err != nil {
 				return cmp.Or(err, q.Wait())
 			}
 		}
@@ -177,22 +205,4 @@ func (s *mapSession) stream(ctx context.Context, launches []launch, work rowWork
 		}
 	}
 	return q.Wait()
-}
-
-func (s *mapSession) stage(l launch) error {
-	cells, groups := l.onCard.stagedCells.Values(), l.onCard.stagedGroups.Values()
-	clear(groups[:l.rows()])
-	put := func(at int, chunk backend.Chunk) {
-		copy(cells[at*s.rowBytes():], cellBytes(chunk))
-		copy(groups[at:], chunk.Groups)
-	}
-	if l.batch == nil {
-		return s.readRows(l.first, l.end, put)
-	}
-	for at, row := range l.batch {
-		if err := s.readRows(row, row+1, func(_ int, chunk backend.Chunk) { put(at, chunk) }); err != nil {
-			return err
-		}
-	}
-	return nil
 }

@@ -26,6 +26,7 @@ type mapSession struct {
 	firstRow, rows int
 	// Resident rows are all in the first chunk.
 	chunks     [2]cardChunk
+	pieces     [2]piece
 	streamed   bool
 	launchRows int
 	// offsets is empty for rows of floats.
@@ -40,6 +41,9 @@ type mapSession struct {
 	search searchBuffers
 	sums   rowSums
 	update updateBuffers
+	epoch  epochGraph
+	// changes holds what another card hands to this one.
+	changes changeBuffers
 }
 
 // OpenMap implements backend.Backend. Each card keeps a copy of its share of the

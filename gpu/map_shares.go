@@ -5,17 +5,16 @@ package gpu
 import (
 	"cmp"
 	"context"
-	"slices"
 	"sync"
 
 	"github.com/topolearn/topolearn/engine/backend"
 )
 
-// sharedMap is a map whose rows are shared among cards, in order. The cards'
-// integer sums are added on the host, and the first card makes the update.
+// sharedMap is a map whose rows are shared among cards, in order. The first card
+// keeps the sums of all the rows, and makes the update. Each of the others sums
+// only what an epoch changes, and hands that over.
 type sharedMap struct {
 	shares []*mapSession
-	merged cellTable
 }
 
 // each works on every card at once, and returns the first one's failure.
@@ -88,62 +87,45 @@ func scatter[T any](dst, values []T, indices []int) {
 }
 
 func (m *sharedMap) Accumulate(ctx context.Context, scope backend.Scope) (total int, err error) {
+	first := m.shares[0]
 	moved := make([]int, len(m.shares))
+	changes := make([]sumChanges, len(m.shares))
 	err = m.each(func(i int, s *mapSession) (err error) {
 		moved[i], err = s.Accumulate(ctx, scope)
+		if err == nil && s != first {
+			changes[i], err = s.takeChanges()
+		}
 		return err
 	})
-	for _, rows := range moved {
-		total += rows
+	for i := range m.shares {
+		total += moved[i]
+		if err == nil {
+			err = first.addChanges(changes[i])
+		}
+	}
+	if err != nil {
+		// A change may have been lost, so every card starts afresh.
+		for _, s := range m.shares {
+			s.sums.complete = false
+		}
 	}
 	return total, err
 }
 
-func (m *sharedMap) Sums() (merged backend.Sums, err error) {
-	byCard := make([]backend.Sums, len(m.shares))
-	err = m.each(func(i int, s *mapSession) (err error) {
-		byCard[i], err = s.Sums()
-		return err
-	})
-	if err != nil {
-		return merged, err
-	}
-	for _, sums := range byCard {
-		merged.Cells = append(merged.Cells, sums.Cells...)
-	}
-	slices.Sort(merged.Cells)
-	merged.Cells = slices.Compact(merged.Cells)
-	width := m.shares[0].cellWidth()
-	merged.Counts, merged.Totals = make([]int64, len(merged.Cells)), make([]int64, len(merged.Cells)*width)
-	for _, sums := range byCard {
-		for from, cell := range sums.Cells {
-			to, _ := slices.BinarySearch(merged.Cells, cell)
-			merged.Counts[to] += sums.Counts[from]
-			for j, total := range sums.Totals[from*width:][:width] {
-				merged.Totals[to*width+j] += total
-			}
-		}
-	}
-	return merged, nil
-}
+func (m *sharedMap) Sums() (backend.Sums, error) { return m.shares[0].Sums() }
 
-func (m *sharedMap) Update(ctx context.Context, operator backend.Operator) (step backend.Step, err error) {
+func (m *sharedMap) Update(ctx context.Context, operator backend.Operator) (backend.Step, error) {
 	first := m.shares[0]
-	sums, err := m.Sums()
+	step, err := first.Update(ctx, operator)
 	if err != nil {
-		return step, err
-	}
-	if err := first.setTable(&m.merged, sums); err != nil {
-		return step, err
-	}
-	if step, err = first.updateFrom(ctx, &m.merged, operator); err != nil {
 		return step, err
 	}
 	prototypes := make([]float32, first.prototypes.Len())
 	if err := first.Prototypes(prototypes); err != nil {
 		return step, err
 	}
-	return step, m.SetPrototypes(prototypes)
+	others := sharedMap{m.shares[1:]}
+	return step, others.SetPrototypes(prototypes)
 }
 
 func (m *sharedMap) Close() error {

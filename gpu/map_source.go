@@ -11,7 +11,8 @@ import (
 	"github.com/topolearn/topolearn/engine/backend"
 )
 
-// sharedSource lets several cards read a map's rows, one card at a time.
+// sharedSource lets several cards read a map's rows. They take turns to ask
+// for a chunk, and unless chunks last, also to copy it.
 type sharedSource struct {
 	spec  backend.MapSpec
 	mutex sync.Mutex
@@ -20,20 +21,32 @@ type sharedSource struct {
 // read passes rows first to end to use, in chunks that are valid during the
 // call. at counts from first.
 func (s *sharedSource) read(first, end int, use func(at int, chunk backend.Chunk)) error {
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
 	for next := first; next < end; {
-		chunk, err := s.spec.Source.Chunk(next)
+		rows, err := s.readChunk(next, end, func(chunk backend.Chunk) { use(next-first, chunk) })
 		if err != nil {
 			return err
 		}
-		if chunk, err = s.clip(chunk, next, end); err != nil {
-			return err
-		}
-		use(next-first, chunk)
-		next += chunk.Rows
+		next += rows
 	}
 	return nil
+}
+
+func (s *sharedSource) readChunk(first, end int, use func(backend.Chunk)) (rows int, err error) {
+	s.mutex.Lock()
+	chunk, err := s.spec.Source.Chunk(first)
+	if s.spec.LastingChunks {
+		s.mutex.Unlock()
+	} else {
+		defer s.mutex.Unlock()
+	}
+	if err != nil {
+		return 0, err
+	}
+	if chunk, err = s.clip(chunk, first, end); err != nil {
+		return 0, err
+	}
+	use(chunk)
+	return chunk.Rows, nil
 }
 
 // clip checks a chunk that starts at row first, and cuts it off at row end.

@@ -17,18 +17,14 @@ var errNoSums = errors.New("gpu: there are no sums before a successful Accumulat
 // minusOne is the byte that fills an integer with -1.
 const minusOne = 0xff
 
-// cellTable holds sums by (group, winner). Counts and slots cover every cell; the
-// totals, which are as wide as a row, only the cells that have had rows.
-type cellTable struct {
+// rowSums holds sums by (group, winner). They are integers, so an epoch need only
+// move the rows whose winner changed.
+type rowSums struct {
+	// Counts and slots cover every cell; the totals, which are as wide as a row, only
+	// the cells that have had rows.
 	counts, totals driver.Buffer[int64]
 	// slots gives a cell's index in totals, or -1.
-	slots driver.Buffer[int32]
-}
-
-// rowSums are the sums of a session's own rows. They are integers, so an epoch
-// need only move the rows whose winner changed.
-type rowSums struct {
-	cellTable
+	slots    driver.Buffer[int32]
 	complete bool
 	scales   driver.Buffer[float64]
 	// winners holds the unit whose sums hold each row, or -1.
@@ -40,18 +36,25 @@ func (s *mapSession) cells() int { return s.spec.Groups * s.spec.Units }
 
 func (s *mapSession) cellWidth() int { return s.spec.FixedPoint.Limbs * s.spec.Columns }
 
+func (s *mapSession) checkFixedPoint() error {
+	if fixed := s.spec.FixedPoint; len(fixed.Scales) != s.spec.Columns || fixed.Limbs < 1 {
+		return errors.New("gpu: Accumulate needs a FixedPoint with a scale for each column")
+	}
+	return nil
+}
+
 func (s *mapSession) Accumulate(ctx context.Context, scope backend.Scope) (int, error) {
 	q := s.queue
 	sums := &s.sums
-	fixed := s.spec.FixedPoint
-	if len(fixed.Scales) != s.spec.Columns || fixed.Limbs < 1 {
-		return 0, errors.New("gpu: Accumulate needs a FixedPoint with a scale for each column")
+	if err := s.checkFixedPoint(); err != nil {
+		return 0, err
 	}
 	afresh := !sums.complete
 	sums.complete = false
 	err := withRoom(s.shrink, func() error {
 		if afresh {
-			s.clearSums()
+			sums.totals.Free(q)
+			s.startSums()
 		}
 		sums.moved.Fill(q, 1, 0)
 		return q.Wait()
@@ -69,14 +72,34 @@ func (s *mapSession) Accumulate(ctx context.Context, scope backend.Scope) (int, 
 	return int(moved[0]), err
 }
 
-func (s *mapSession) clearSums() {
+// startSums puts every row in no cell.
+func (s *mapSession) startSums() {
+	s.sums.scales.Set(s.queue, s.spec.FixedPoint.Scales)
+	s.sums.winners.Fill(s.queue, s.rows, minusOne)
+	s.clearCells()
+}
+
+// clearCells empties every cell, and keeps the room for their totals.
+func (s *mapSession) clearCells() {
 	q, sums := s.queue, &s.sums
-	sums.scales.Set(q, s.spec.FixedPoint.Scales)
-	sums.winners.Fill(q, s.rows, minusOne)
 	sums.counts.Fill(q, s.cells(), 0)
 	sums.slots.Fill(q, s.cells(), minusOne)
 	sums.slotsTaken.Fill(q, 1, 0)
-	sums.totals.Free(q)
+	sums.totals.Fill(q, sums.totals.Len(), 0)
+}
+
+func (s *mapSession) hasRoomForAllCells() bool { return s.sums.totals.Len() == s.cells()*s.cellWidth() }
+
+// fitSlots makes room for the totals of the cells that have been claimed.
+func (s *mapSession) fitSlots() {
+	if s.hasRoomForAllCells() {
+		return
+	}
+	var taken [1]int64
+	s.sums.slotsTaken.Read(s.queue, taken[:])
+	if needed := int(taken[0]); needed*s.cellWidth() > s.sums.totals.Len() {
+		s.sums.totals.Grow(s.queue, min(s.cells(), needed+needed/2)*s.cellWidth())
+	}
 }
 
 // moveRows takes a launch's rows to their new winners. It allocates before it
@@ -86,14 +109,9 @@ func (s *mapSession) moveRows(l launch) {
 	sums := &s.sums
 	fixed := s.spec.FixedPoint
 	winners, groups := &s.search.winners, l.onCard.groups.At(l.at)
-	q.Launch("claim_cells", driver.Blocks(l.rows()), winners, groups, l.rows(), s.spec.Units, &sums.slots, &sums.slotsTaken)
-	if room := sums.totals.Len() / s.cellWidth(); room < s.cells() {
-		var taken [1]int64
-		sums.slotsTaken.Read(q, taken[:])
-		if needed := int(taken[0]); needed > room {
-			sums.totals.Grow(q, min(s.cells(), needed+needed/2)*s.cellWidth())
-		}
-	}
+	q.Launch("claim_cells", driver.Blocks(l.rows()),
+		winners, sums.winners.At(l.first), groups, l.rows(), s.spec.Units, &sums.slots, &sums.slotsTaken)
+	s.fitSlots()
 	q.Launch("move_rows", teamBlocks(l.rows()),
 		l.onCard.cells.At(l.at*s.rowBytes()), &s.offsets, s.spec.Columns, l.rows(), groups, sums.winners.At(l.first), winners,
 		s.spec.Units, &sums.slots, &sums.scales, fixed.Limbs, math.Ldexp(1, fixed.Bits), &sums.counts, &sums.totals, &sums.moved)
@@ -123,18 +141,4 @@ func (s *mapSession) Sums() (sums backend.Sums, err error) {
 		}
 	}
 	return sums, nil
-}
-
-// setTable fills a table with sums from the host.
-func (s *mapSession) setTable(table *cellTable, sums backend.Sums) error {
-	counts, slots := make([]int64, s.cells()), make([]int32, s.cells())
-	for slot, cell := range sums.Cells {
-		counts[cell], slots[cell] = sums.Counts[slot], int32(slot)
-	}
-	return withRoom(s.shrink, func() error {
-		table.counts.Set(s.queue, counts)
-		table.slots.Set(s.queue, slots)
-		table.totals.Set(s.queue, sums.Totals)
-		return s.queue.Wait()
-	})
 }

@@ -13,53 +13,97 @@ import (
 	"github.com/topolearn/topolearn/gpu/internal/driver"
 )
 
+// The sheets of the groups that are spread together take up to mostSheetBytes, and
+// up to one part in sheetShare of the card's memory. There are two sets of them.
+const mostSheetBytes, sheetShare = 128 << 20, 64
+
 // updateBuffers hold an operator's tables, and sheets of Units x (Columns + 1)
 // whose last column is the count.
 type updateBuffers struct {
 	// neighbourhood holds the stencil's weights, or one axis after another.
-	neighbourhood, groupWeights driver.Buffer[float64]
-	positions                   driver.Buffer[[3]int32]
+	neighbourhood driver.Buffer[float64]
+	groupWeights  steadyTable[float64]
+	positions     steadyTable[[3]int32]
 
 	sheets          [2]driver.Buffer[float64]
 	totals          driver.Buffer[float64]
 	weights, shifts driver.Buffer[float64]
 }
 
+// arrived notes that an operator's tables have reached the card.
+func (b *updateBuffers) arrived(operator backend.Operator) {
+	b.groupWeights.arrived(operator.GroupWeights)
+	if operator.Stencil != nil {
+		b.positions.arrived(operator.Stencil.Positions)
+	}
+}
+
+// freeSheets gives back what grows with the groups that are spread together.
+func (b *updateBuffers) freeSheets(q *driver.Queue) {
+	b.sheets[0].Free(q)
+	b.sheets[1].Free(q)
+}
+
+// steadyTable is a table that seldom changes, and is sent only when it has.
+type steadyTable[T driver.Element] struct {
+	driver.Buffer[T]
+	// onCard is what the buffer is known to hold, or nil.
+	onCard []T
+}
+
+func (t *steadyTable[T]) send(q *driver.Queue, values []T) {
+	if t.onCard == nil || !slices.Equal(t.onCard, values) {
+		t.onCard = nil
+		t.Set(q, values)
+	}
+}
+
+func (t *steadyTable[T]) arrived(values []T) {
+	if t.onCard == nil {
+		t.onCard = slices.Clone(values)
+	}
+}
+
+func (s *mapSession) newStep() backend.Step {
+	return backend.Step{Weights: make([]float64, s.spec.Units), Shifts: make([]float64, s.spec.Units)}
+}
+
 func (s *mapSession) Update(ctx context.Context, operator backend.Operator) (backend.Step, error) {
 	if !s.sums.complete {
 		return backend.Step{}, errNoSums
 	}
-	return s.updateFrom(ctx, &s.sums.cellTable, operator)
-}
-
-func (s *mapSession) updateFrom(ctx context.Context, table *cellTable, operator backend.Operator) (backend.Step, error) {
-	if err := s.checkOperator(operator); err != nil {
+	if err := cmp.Or(s.checkOperator(operator), ctx.Err()); err != nil {
 		return backend.Step{}, err
 	}
-	step := backend.Step{Weights: make([]float64, s.spec.Units), Shifts: make([]float64, s.spec.Units)}
-	return step, withRoom(s.shrink, func() error { return s.tryUpdate(ctx, table, operator, step) })
+	step := s.newStep()
+	err := withRoom(s.shrink, func() error {
+		s.launchUpdate(operator, step)
+		return s.queue.Wait()
+	})
+	if err == nil {
+		s.update.arrived(operator)
+	}
+	return step, err
 }
 
-// tryUpdate moves the prototypes last, after every allocation.
-func (s *mapSession) tryUpdate(ctx context.Context, table *cellTable, operator backend.Operator, step backend.Step) error {
+// launchUpdate moves the prototypes last, after every allocation.
+func (s *mapSession) launchUpdate(operator backend.Operator, step backend.Step) {
 	q := s.queue
 	b := &s.update
 	units := s.spec.Units
 	columns := s.spec.Columns
 	if operator.Stencil != nil {
 		b.neighbourhood.Set(q, operator.Stencil.Weights)
-		b.positions.Set(q, operator.Stencil.Positions)
+		b.positions.send(q, operator.Stencil.Positions)
 	} else {
 		b.neighbourhood.Set(q, slices.Concat(operator.Axes...))
 	}
-	b.groupWeights.Set(q, operator.GroupWeights)
+	b.groupWeights.send(q, operator.GroupWeights)
 	b.totals.Fill(q, units*(columns+1), 0)
 
-	for group := range s.spec.Groups {
-		if err := ctx.Err(); err != nil {
-			return cmp.Or(err, q.Wait())
-		}
-		s.addGroup(table, operator, group)
+	together := s.groupsTogether()
+	for first := 0; first < s.spec.Groups; first += together {
+		s.addGroups(operator, first, min(together, s.spec.Groups-first))
 	}
 
 	b.weights.Resize(q, units)
@@ -68,37 +112,55 @@ func (s *mapSession) tryUpdate(ctx context.Context, table *cellTable, operator b
 		&b.totals, units, columns, backend.LeastWeight, &s.prototypes, &b.weights, &b.shifts)
 	b.weights.Read(q, step.Weights)
 	b.shifts.Read(q, step.Shifts)
-	return q.Wait()
 }
 
-// addGroup reads a group's sums back, spreads them and adds them to the totals.
-func (s *mapSession) addGroup(table *cellTable, operator backend.Operator, group int) {
+// groupsTogether returns how many groups share one blur: as a rule, all of them.
+func (s *mapSession) groupsTogether() int {
+	if s.streamed {
+		return 1
+	}
+	sheetBytes := 8 * s.spec.Units * (s.spec.Columns + 1)
+	return max(1, min(mostSheetBytes, s.card.device.Memory()/sheetShare)/sheetBytes)
+}
+
+// addGroups reads some groups' sums back, spreads them and adds them to the totals.
+func (s *mapSession) addGroups(operator backend.Operator, first, groups int) {
 	q := s.queue
 	b := &s.update
 	fixed := s.spec.FixedPoint
 	units, width := s.spec.Units, s.spec.Columns+1
-	blocks, counts := driver.Blocks(units*width), table.counts.At(group*units)
-	sheet, spare := &b.sheets[0], &b.sheets[1]
-	sheet.Resize(q, units*width)
-	q.Launch("read_sums", blocks, &table.totals, counts, table.slots.At(group*units), units, s.spec.Columns,
-		&s.sums.scales, fixed.Limbs, math.Ldexp(1, -fixed.Bits), sheet)
+	cells := groups * units
+	blocks := driver.Blocks(cells * width)
+	counts, groupWeights := s.sums.counts.At(first*units), b.groupWeights.At(first*units)
+	sheets, spare := &b.sheets[0], &b.sheets[1]
+	sheets.Resize(q, cells*width)
+	q.Launch("read_sums", blocks, &s.sums.totals, counts, s.sums.slots.At(first*units), cells, s.spec.Columns,
+		&s.sums.scales, fixed.Limbs, math.Ldexp(1, -fixed.Bits), sheets)
 
 	if stencil := operator.Stencil; stencil != nil {
-		spare.Resize(q, units*width)
-		q.Launch("spread_stencil", blocks, sheet, units, width, counts,
-			&b.positions, int(stencil.Extent[1]), int(stencil.Extent[2]), &b.neighbourhood, spare)
-		sheet = spare
+		spare.Resize(q, cells*width)
+		q.Launch("spread_stencil", blocks, sheets, cells, width, units,
+			&b.positions, int(stencil.Extent[1]), int(stencil.Extent[2]), &b.neighbourhood, counts, groupWeights, spare)
+		sheets = spare
 	} else {
-		start, stride := len(slices.Concat(operator.Axes...)), width
-		for _, axis := range slices.Backward(operator.Axes) {
+		start, stride := len(slices.Concat(operator.Axes...)), 1
+		for index, axis := range slices.Backward(operator.Axes) {
+			// Only the first pass reads empty cells, and only the last writes cells that may go unused.
+			var sources, wanted driver.Address
+			if index == len(operator.Axes)-1 {
+				sources = counts
+			}
+			if index == 0 {
+				wanted = groupWeights
+			}
 			start -= len(axis)
-			spare.Resize(q, units*width)
-			q.Launch("spread_axis", blocks, sheet, units*width, b.neighbourhood.At(start), len(axis), stride, spare)
-			sheet, spare = spare, sheet
+			spare.Resize(q, cells*width)
+			q.Launch("spread_axis", blocks, sheets, cells, width, b.neighbourhood.At(start), len(axis), stride, sources, wanted, spare)
+			sheets, spare = spare, sheets
 			stride *= len(axis)
 		}
 	}
-	q.Launch("add_group", blocks, sheet, units, width, b.groupWeights.At(group*units), &b.totals)
+	q.Launch("add_groups", driver.Blocks(units*width), sheets, groups, units, width, groupWeights, &b.totals)
 }
 
 func (s *mapSession) checkOperator(operator backend.Operator) error {

@@ -12,17 +12,19 @@
 #include "screen_units.cu"
 #include "bias_prototypes.cu"
 #include "find_candidates.cu"
+#include "join_candidates.cu"
 #include "choose_winners.cu"
 
 // Sums
 #include "claim_cells.cu"
 #include "move_rows.cu"
+#include "add_changes.cu"
 
 // The neighbourhood update
 #include "read_sums.cu"
 #include "spread_axis.cu"
 #include "spread_stencil.cu"
-#include "add_group.cu"
+#include "add_groups.cu"
 #include "move_prototypes.cu"
 
 // Simplicial map neural networks

@@ -29,6 +29,9 @@ type MapSpec struct {
 	// HostSteps says that the caller moves the prototypes itself, and asks only
 	// for winners, mostly of a few rows at a time.
 	HostSteps bool
+	// LastingChunks says that Source's chunks stay valid for as long as the session,
+	// as those of Resident do. Several cards can then copy theirs side by side.
+	LastingChunks bool
 }
 
 // FixedPoint turns a value v of column j into Limbs integers, each summed on

@@ -91,11 +91,8 @@ func (t *training) finishEpoch(ctx context.Context, step backend.Step) error {
 }
 
 // epochOnDevice is the batch step, w = Σh·x / Σh, from sums by (group, winner).
-func (t *training) epochOnDevice(ctx context.Context, epoch int) (step backend.Step, err error) {
-	if _, err := t.session.Accumulate(ctx, t.operator.scope); err != nil {
-		return step, err
-	}
-	return t.session.Update(ctx, t.operator.tables(t.sigma.At(epoch, t.epochs)))
+func (t *training) epochOnDevice(ctx context.Context, epoch int) (backend.Step, error) {
+	return t.session.Epoch(ctx, t.operator.scope, t.operator.tables(t.sigma.At(epoch, t.epochs)))
 }
 
 // of returns one unit's prototype, out of all.

@@ -14,6 +14,8 @@ type Session struct {
 	backend.MapSession
 	set   *Set
 	units int
+	// watched, unless nil, is a search of the watched rows by the present prototypes.
+	watched *backend.Search
 }
 
 // Open takes a spec's Units, UnitGroups, Passes and HostSteps, and fills in the
@@ -29,6 +31,7 @@ func (s *Set) Open(ctx context.Context, spec backend.MapSpec) (*Session, error) 
 	spec.Columns = s.Width()
 	spec.ByteOffsets = s.share.offsets
 	spec.FixedPoint = s.fixed
+	spec.LastingChunks = s.file == nil
 	switch limit := s.All.Options().MaxMemory; {
 	case s.file != nil:
 		spec.HostMemory = (limit + 2) / 3
@@ -44,7 +47,7 @@ func (s *Set) Open(ctx context.Context, spec backend.MapSpec) (*Session, error) 
 	if err != nil {
 		return nil, err
 	}
-	return &Session{session, s, spec.Units}, nil
+	return &Session{MapSession: session, set: s, units: spec.Units}, nil
 }
 
 // ungrouped puts all of a source's rows in group 0.
@@ -65,6 +68,7 @@ func (s *Session) Current() ([]float32, error) {
 // Update is the backend's batch step, with the prototypes kept where the metric
 // needs them. One that cannot be kept there does not move.
 func (s *Session) Update(ctx context.Context, operator backend.Operator) (step backend.Step, err error) {
+	s.watched = nil
 	if !s.set.Metric.constrains() {
 		return s.MapSession.Update(ctx, operator)
 	}
@@ -101,11 +105,13 @@ func (s *Session) Shifts(before, after []float32) []float64 {
 
 // SampleError returns the quantization error on a fixed sample of the rows.
 func (s *Session) SampleError(ctx context.Context) (float64, error) {
-	search := NewSearch(len(s.set.watched))
-	search.Rows = s.set.watched
-	if search.Rows != nil {
-		if err := s.Assign(ctx, search); err != nil {
-			return 0, err
+	search := s.watched
+	if search == nil {
+		search = s.newWatchedSearch()
+		if search.Rows != nil {
+			if err := s.Assign(ctx, *search); err != nil {
+				return 0, err
+			}
 		}
 	}
 	total := make([]exact.Sum, 1)

@@ -37,9 +37,7 @@ func (a *allocation) allocate(bytes int64) (err error) {
 	if a.pinned {
 		var status C.int
 		a.host = C.allocate_pinned(C.size_t(bytes), &status)
-		if status != C.CUDA_SUCCESS {
-			err = result(cu.Success, int(status))
-		}
+		err = failure(status)
 	} else {
 		a.start, err = cu.MemAlloc(bytes)
 	}
@@ -84,6 +82,9 @@ func (q *Queue) reserve(a *allocation, bytes int64) {
 	if bytes <= a.bytes {
 		return
 	}
+	if q.recording != nil && a.bytes > 0 {
+		q.recording.stale = true
+	}
 	q.own(a)
 	q.do(a.free)
 	q.do(func() error { return a.allocate(bytes) })
@@ -115,10 +116,12 @@ func (s *Staging[T]) Values() []T {
 // Free gives the memory back.
 func (s *Staging[T]) Free(q *Queue) { q.release(&s.memory) }
 
-// Send starts to copy the first count values, alongside the queue's kernels. Until
-// the next Wait, neither the staging nor the buffer may be used.
-func (s *Staging[T]) Send(q *Queue, to *Buffer[T], count int) {
-	to.access(q, 0, count, func(start cu.DevicePtr, bytes int64) error {
-		return cu.MemcpyHtoDAsync(start, s.memory.host, bytes, q.device.uploads)
-	})
+// Send starts to copy count values to a buffer, from its element first on, alongside
+// the queue's kernels. Until the next Wait, neither end of the copy may be used.
+func (s *Staging[T]) Send(q *Queue, to *Buffer[T], first, count int) {
+	if to.reaches(q, first, count) {
+		q.do(func() error {
+			return accessing(cu.MemcpyHtoDAsync(cu.DevicePtr(to.At(first)), s.memory.host, to.bytes(count), q.device.uploads))
+		})
+	}
 }

@@ -71,15 +71,21 @@ func (b *Buffer[T]) Free(q *Queue) {
 
 // CopyFrom copies all of another buffer in, from element first on.
 func (b *Buffer[T]) CopyFrom(q *Queue, first int, from *Buffer[T]) {
-	b.access(q, first, from.length, func(start cu.DevicePtr, bytes int64) error {
-		return cu.MemcpyDtoD(start, from.memory.start, bytes)
-	})
+	if !b.reaches(q, first, from.length) {
+		return
+	}
+	n := node{kind: copyNode, to: b.At(first), from: from.At(0), bytes: b.bytes(from.length)}
+	q.enqueue(n, func() error { return accessing(cu.MemcpyDtoD(cu.DevicePtr(n.to), cu.DevicePtr(n.from), n.bytes)) })
 }
 
 // Fill resizes the buffer and sets its every byte to one value.
 func (b *Buffer[T]) Fill(q *Queue, length int, value byte) {
 	b.Resize(q, length)
-	b.access(q, 0, length, func(start cu.DevicePtr, bytes int64) error { return cu.MemsetD8(start, value, bytes) })
+	if !b.reaches(q, 0, length) {
+		return
+	}
+	n := node{kind: fillNode, to: b.At(0), value: value, bytes: b.bytes(length)}
+	q.enqueue(n, func() error { return accessing(cu.MemsetD8(cu.DevicePtr(n.to), value, n.bytes)) })
 }
 
 // Set makes the buffer a copy of values.
@@ -90,26 +96,39 @@ func (b *Buffer[T]) Set(q *Queue, values []T) {
 
 // Write copies values in, from element first on. The caller may reuse them at once.
 func (b *Buffer[T]) Write(q *Queue, first int, values []T) {
-	b.access(q, first, len(values), func(start cu.DevicePtr, bytes int64) error {
-		return cu.MemcpyHtoD(start, unsafe.Pointer(&values[0]), bytes)
-	})
+	if !b.reaches(q, first, len(values)) {
+		return
+	}
+	host, bytes := unsafe.Pointer(&values[0]), b.bytes(len(values))
+	if q.recording != nil {
+		q.recording.write(b.At(first), unsafe.Slice((*byte)(host), bytes))
+		return
+	}
+	q.do(func() error { return accessing(cu.MemcpyHtoD(cu.DevicePtr(b.At(first)), host, bytes)) })
 }
 
 // Read fills dst from the start of the buffer, once earlier kernels have ended.
 func (b *Buffer[T]) Read(q *Queue, dst []T) {
-	b.access(q, 0, len(dst), func(start cu.DevicePtr, bytes int64) error {
-		return cu.MemcpyDtoH(unsafe.Pointer(&dst[0]), start, bytes)
-	})
-}
-
-func (b *Buffer[T]) access(q *Queue, first, count int, call func(start cu.DevicePtr, bytes int64) error) {
-	if count == 0 {
+	if !b.reaches(q, 0, len(dst)) {
 		return
 	}
-	q.do(func() error {
-		if first+count > b.length {
-			return fmt.Errorf("elements %d to %d lie outside a device buffer of %d", first, first+count-1, b.length)
-		}
-		return explain("accessing device memory", call(cu.DevicePtr(b.At(first)), b.bytes(count)))
-	})
+	host, bytes := unsafe.Pointer(&dst[0]), b.bytes(len(dst))
+	if q.recording != nil {
+		q.recording.read(unsafe.Slice((*byte)(host), bytes), b.At(0))
+		return
+	}
+	q.do(func() error { return accessing(cu.MemcpyDtoH(host, cu.DevicePtr(b.At(0)), bytes)) })
 }
+
+// reaches says whether there are elements to access. A range outside the buffer fails the queue.
+func (b *Buffer[T]) reaches(q *Queue, first, count int) bool {
+	if count == 0 || q.Failed() {
+		return false
+	}
+	if first+count > b.length {
+		q.err = fmt.Errorf("elements %d to %d lie outside a device buffer of %d", first, first+count-1, b.length)
+	}
+	return !q.Failed()
+}
+
+func accessing(err error) error { return explain("accessing device memory", err) }

@@ -16,13 +16,15 @@ var errClosed = errors.New("the CUDA device is closed")
 type Device struct {
 	calls  chan func()
 	closed chan struct{}
+	// These do not change once the card is open.
+	memory    int64
+	functions map[string]cu.Function
 
 	// Only the device's own goroutine touches these.
 	card   cu.Device
 	module cu.Module
 	// uploads carries copies that overlap the kernels on the default stream.
-	uploads   cu.Stream
-	functions map[string]cu.Function
+	uploads cu.Stream
 }
 
 // Open starts the card with the given number, and loads the named kernels of a module.
@@ -53,6 +55,9 @@ func (d *Device) start(number int, module string, kernels []string) (err error) 
 	if d.card, err = cu.GetDevice(number); err != nil {
 		return explain("finding the card", err)
 	}
+	if d.memory, err = d.card.TotalMem(); err != nil {
+		return explain("querying the card", err)
+	}
 	primary, err := d.card.RetainPrimaryCtx()
 	if err != nil {
 		return explain("starting the card", err)
@@ -82,6 +87,9 @@ func (d *Device) loadFunctions(kernels []string) (err error) {
 	}
 	return nil
 }
+
+// Memory returns the bytes that the card has in all.
+func (d *Device) Memory() int { return int(d.memory) }
 
 func (d *Device) release() error {
 	// Releasing a context does not unbind it from the thread.

@@ -31,7 +31,10 @@ type Queue struct {
 	device *Device
 	err    error
 	owned  []*allocation
+	graphs []*Graph
 	closed bool
+	// recording, unless nil, takes the launches and copies in place of the card.
+	recording *recording
 }
 
 // NewQueue returns an empty queue.
@@ -49,27 +52,41 @@ func (q *Queue) do(call func() error) {
 // Launch starts a kernel on a grid of blocks, if there are any. An argument is
 // an int or a bool (int64_t to the kernel), a float64, an Address or a *Buffer.
 func (q *Queue) Launch(kernel string, blocks int, arguments ...any) {
-	if blocks == 0 {
+	if blocks == 0 || q.Failed() {
 		return
 	}
-	q.do(func() error {
-		// cu copies 8 bytes from behind each pointer.
-		words, pointers := make([]uint64, len(arguments)), make([]unsafe.Pointer, len(arguments))
-		for i, argument := range arguments {
-			var known bool
-			words[i], known = word(argument)
-			if !known {
-				return fmt.Errorf("kernel %s cannot take a %T", kernel, argument)
-			}
-			pointers[i] = unsafe.Pointer(&words[i])
+	function, loaded := q.device.functions[kernel]
+	if !loaded {
+		q.err = fmt.Errorf("kernel %s was not loaded", kernel)
+		return
+	}
+	words := make([]uint64, len(arguments))
+	for i, argument := range arguments {
+		var known bool
+		words[i], known = word(argument)
+		if !known {
+			q.err = fmt.Errorf("kernel %s cannot take a %T", kernel, argument)
+			return
 		}
-		function, loaded := q.device.functions[kernel]
-		if !loaded {
-			return fmt.Errorf("kernel %s was not loaded", kernel)
+	}
+	q.enqueue(node{kind: launchNode, kernel: kernel, blocks: blocks, arguments: words}, func() error {
+		// cu copies 8 bytes from behind each pointer.
+		pointers := make([]unsafe.Pointer, len(words))
+		for i := range words {
+			pointers[i] = unsafe.Pointer(&words[i])
 		}
 		// The default stream orders kernels with the plain copies.
 		return explain("launching "+kernel, function.Launch(blocks, 1, 1, blockThreads, 1, 1, 0, cu.Stream{}, pointers))
 	})
+}
+
+// enqueue makes a call, or else records the node that does the same.
+func (q *Queue) enqueue(n node, call func() error) {
+	if q.recording != nil {
+		q.recording.nodes = append(q.recording.nodes, n)
+		return
+	}
+	q.do(call)
 }
 
 func word(argument any) (bits uint64, known bool) {
@@ -115,6 +132,9 @@ func (q *Queue) Close() error {
 	q.closed = true
 	return q.device.do(func() error {
 		err := synchronise()
+		for _, graph := range q.graphs {
+			err = cmp.Or(err, graph.executable.destroy())
+		}
 		for _, memory := range q.owned {
 			err = cmp.Or(err, memory.free())
 		}

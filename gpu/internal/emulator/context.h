@@ -2,10 +2,14 @@
 #pragma once
 #include <cuda.h>
 
+#include <functional>
 #include <map>
 #include <mutex>
 #include <string>
+#include <utility>
 #include <vector>
+
+#include "emulator.h"
 
 // Allocations by their first address, and the bytes in them.
 struct Heap {
@@ -30,6 +34,8 @@ struct CUctx_st {
   int references = 0;
   Heap device, pinned;
   std::vector<PendingCopy> copies;
+  // A graph that has been launched on the default stream, and has yet to run.
+  std::function<void()> graph;
   // As on a card, a kernel's fault surfaces in later calls, and stays.
   CUresult fault = CUDA_SUCCESS;
 };
@@ -48,12 +54,33 @@ size_t total_memory();
 // Appends a line to the log that tests read.
 void record(const char* event, const std::string& detail);
 
+// Says that the card is to do no work, so that a test can time the host's.
+inline bool is_idle() { return setting("TOPOLEARN_EMULATOR_IDLE", 0); }
+
+// Logs a copy between the host and the card. Returns false if it is the one that is to fail.
+bool crosses_bus(const char* event, size_t bytes);
+
+// Returns the error for a launch that breaks a rule, or that is not emulated.
+CUresult check_launch(const CUDA_KERNEL_NODE_PARAMS& launch);
+
+// Copies a launch's arguments. The result runs it, and returns the fault that it causes.
+std::function<CUresult()> bind_launch(const CUDA_KERNEL_NODE_PARAMS& launch);
+
 // Runs a call that needs a live context on the calling thread.
 template <class Call>
 CUresult in_context(Call call) {
   std::lock_guard lock(mutex);
   if (!current || current->references == 0) return CUDA_ERROR_INVALID_CONTEXT;
   return current->fault ? current->fault : call();
+}
+
+// Runs a call that comes after the default stream's earlier work.
+template <class Call>
+CUresult in_order(Call call) {
+  return in_context([&] {
+    if (current->graph) std::exchange(current->graph, nullptr)();
+    return current->fault ? current->fault : call();
+  });
 }
 
 }  // namespace emulator

@@ -10,7 +10,7 @@ using namespace emulator;
 
 struct CUfunc_st {
   std::string name;
-  Kernel kernel;
+  Entry entry;
   CUcontext context;
 };
 
@@ -26,7 +26,34 @@ int cards() { return setting("TOPOLEARN_EMULATOR_CARDS", 1); }
 int capability() { return setting("TOPOLEARN_EMULATOR_CAPABILITY", 80); }
 CUresult check_device(CUdevice device) { return device >= 0 && device < cards() ? CUDA_SUCCESS : CUDA_ERROR_INVALID_DEVICE; }
 
+CUresult run_kernel(const CUfunc_st& function, std::vector<uint64_t> words, unsigned blocks, unsigned threads) {
+  record("launch", function.name);
+  std::vector<void*> arguments;
+  for (uint64_t& word : words) arguments.push_back(&word);
+  launch = {capability(), plant_fault(function.name, arguments.data())};
+  if (launch.fault == Fault::skip || is_idle()) return CUDA_SUCCESS;
+  const char* broken_rule = nullptr;
+  const auto run = [&] { broken_rule = run_grid(function.entry.kernel, arguments.data(), blocks, threads); };
+  const bool strayed = launch.fault == Fault::crash || !stays_in_bounds(run);
+  if (!strayed && !broken_rule) return CUDA_SUCCESS;
+  std::fprintf(stderr, "emulator: %s: %s\n", function.name.c_str(), strayed ? "an access outside its buffers" : broken_rule);
+  return strayed ? CUDA_ERROR_ILLEGAL_ADDRESS : CUDA_ERROR_LAUNCH_FAILED;
+}
+
 }  // namespace
+
+CUresult emulator::check_launch(const CUDA_KERNEL_NODE_PARAMS& p) {
+  if (!p.func || p.func->context != current) return CUDA_ERROR_INVALID_HANDLE;
+  if (p.gridDimX == 0 || p.gridDimX > INT_MAX || p.blockDimX == 0 || p.blockDimX > 1024) return CUDA_ERROR_INVALID_VALUE;
+  const bool one_axis = p.gridDimY == 1 && p.gridDimZ == 1 && p.blockDimY == 1 && p.blockDimZ == 1;
+  return one_axis && !p.sharedMemBytes && !p.extra ? CUDA_SUCCESS : CUDA_ERROR_NOT_SUPPORTED;
+}
+
+std::function<CUresult()> emulator::bind_launch(const CUDA_KERNEL_NODE_PARAMS& p) {
+  std::vector<uint64_t> words;
+  for (size_t i = 0; i < p.func->entry.parameters; i++) words.push_back(*static_cast<uint64_t*>(p.kernelParams[i]));
+  return [function = *p.func, words, blocks = p.gridDimX, threads = p.blockDimX] { return run_kernel(function, words, blocks, threads); };
+}
 
 void emulator::record(const char* event, const std::string& detail) {
   const char* path = std::getenv("TOPOLEARN_EMULATOR_LOG");
@@ -95,6 +122,11 @@ CUresult cuCtxSetCurrent(CUcontext context) {
   return CUDA_SUCCESS;
 }
 
+CUresult cuCtxGetCurrent(CUcontext* context) {
+  *context = current;
+  return CUDA_SUCCESS;
+}
+
 CUresult cuModuleLoadData(CUmodule* module, const void* image) {
   return in_context([&] {
     constexpr uint32_t fat_binary = 0xba55ed50;
@@ -113,12 +145,12 @@ CUresult cuModuleUnload(CUmodule module) {
 
 CUresult cuModuleGetFunction(CUfunction* function, CUmodule module, const char* name) {
   return in_context([&] {
-    const Kernel kernel = find_kernel(name);
-    if (!kernel) return CUDA_ERROR_NOT_FOUND;
+    const Entry entry = find_kernel(name);
+    if (!entry.kernel) return CUDA_ERROR_NOT_FOUND;
     // A driver that loads lazily finds room for a kernel only here.
     if (is_unloadable(name)) return CUDA_ERROR_OUT_OF_MEMORY;
     record("load", name);
-    *function = &(module->functions[name] = {name, kernel, current});
+    *function = &(module->functions[name] = {name, entry, current});
     return CUDA_SUCCESS;
   });
 }
@@ -126,23 +158,13 @@ CUresult cuModuleGetFunction(CUfunction* function, CUmodule module, const char* 
 CUresult cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned block_x,
                         unsigned block_y, unsigned block_z, unsigned shared_bytes, CUstream stream, void** arguments,
                         void** extra) {
-  return in_context([&] {
-    if (function->context != current) return CUDA_ERROR_INVALID_HANDLE;
-    if (grid_x == 0 || grid_x > INT_MAX || block_x == 0 || block_x > 1024) return CUDA_ERROR_INVALID_VALUE;
-    const bool one_axis = grid_y == 1 && grid_z == 1 && block_y == 1 && block_z == 1;
-    if (!one_axis || shared_bytes || stream || extra) return CUDA_ERROR_NOT_SUPPORTED;
-    record("launch", function->name);
-    launch = {capability(), plant_fault(function->name, arguments)};
-    if (launch.fault == Fault::skip) return CUDA_SUCCESS;
-    const char* broken_rule = nullptr;
-    const auto run = [&] { broken_rule = run_grid(function->kernel, arguments, grid_x, block_x); };
-    if (launch.fault == Fault::crash || !stays_in_bounds(run)) {
-      current->fault = CUDA_ERROR_ILLEGAL_ADDRESS;
-      broken_rule = "an access outside its buffers";
-    } else if (broken_rule) {
-      current->fault = CUDA_ERROR_LAUNCH_FAILED;
-    }
-    if (broken_rule) std::fprintf(stderr, "emulator: %s: %s\n", function->name.c_str(), broken_rule);
+  return in_order([&] {
+    const CUDA_KERNEL_NODE_PARAMS parameters{
+        function, grid_x, grid_y, grid_z, block_x, block_y, block_z, shared_bytes, arguments, extra, nullptr, nullptr};
+    if (const CUresult refusal = check_launch(parameters)) return refusal;
+    if (stream) return CUDA_ERROR_NOT_SUPPORTED;
+    record("submit", "kernel");
+    current->fault = bind_launch(parameters)();
     return CUDA_SUCCESS;
   });
 }

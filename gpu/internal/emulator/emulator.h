@@ -10,8 +10,13 @@ namespace emulator {
 // Runs one thread of a kernel on arguments as cuLaunchKernel receives them.
 using Kernel = void (*)(void** arguments);
 
-// Returns null for an unknown name.
-Kernel find_kernel(const std::string& name);
+struct Entry {
+  Kernel kernel;
+  size_t parameters;
+};
+
+// Returns a null kernel for an unknown name.
+Entry find_kernel(const std::string& name);
 
 // Runs every block. Returns null, or the rule of CUDA that the kernel broke.
 const char* run_grid(Kernel kernel, void** arguments, unsigned blocks, unsigned block_threads);

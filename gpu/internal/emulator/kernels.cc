@@ -21,16 +21,21 @@ void call(void (*kernel)(Parameters...), void** arguments) {
   unpack(kernel, arguments, std::index_sequence_for<Parameters...>());
 }
 
+template <class... Parameters>
+size_t count_parameters(void (*)(Parameters...)) {
+  return sizeof...(Parameters);
+}
+
 }  // namespace
 
-Kernel find_kernel(const std::string& name) {
+Entry find_kernel(const std::string& name) {
   // entries.inc, made by gpu/cuda.mk, has a line for each kernel.
-#define ENTRY(kernel) {#kernel, [](void** arguments) { call(kernel, arguments); }},
-  static const std::map<std::string, Kernel> kernels = {
+#define ENTRY(kernel) {#kernel, {[](void** arguments) { call(kernel, arguments); }, count_parameters(kernel)}},
+  static const std::map<std::string, Entry> kernels = {
 #include "entries.inc"
   };
   auto found = kernels.find(name);
-  return found == kernels.end() ? nullptr : found->second;
+  return found == kernels.end() ? Entry{} : found->second;
 }
 
 }  // namespace emulator

@@ -1,6 +1,7 @@
 // The driver's calls for memory and copies.
 #include <sys/mman.h>
 
+#include <algorithm>
 #include <cstring>
 
 #include "context.h"
@@ -33,7 +34,7 @@ CUresult allocate(Heap& heap, size_t limit, Address* address, size_t bytes) {
     munmap(mapping, usable + 2 * page_bytes);
     return CUDA_ERROR_OUT_OF_MEMORY;
   }
-  std::memset(first_page, 0xff, usable);
+  if (!is_idle()) std::memset(first_page, 0xff, usable);
   *address = Address(first_page + usable - bytes);
   heap.sizes[uintptr_t(*address)] = bytes;
   heap.bytes += bytes;
@@ -53,21 +54,48 @@ CUresult release(Heap& heap, uintptr_t address) {
 
 // Runs a call on a range of this card's memory, which must lie in one allocation.
 template <class Call>
-CUresult on_memory(CUdeviceptr start, size_t bytes, Call call) {
-  return in_context([&] {
-    return current->device.holds(start, bytes) && call(reinterpret_cast<void*>(start)) ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
+CUresult on_memory(const char* work, CUdeviceptr start, size_t bytes, Call call) {
+  return in_order([&] {
+    record("submit", work);
+    return current->device.holds(start, bytes) ? call(reinterpret_cast<void*>(start)) : CUDA_ERROR_INVALID_VALUE;
   });
 }
 
-// Runs a copy between the host and the card, unless it is the one that is to fail.
+// Runs a copy that makes the host wait for the card, unless it is the one that is to fail.
 template <class Call>
 CUresult on_bus(const char* event, CUdeviceptr start, size_t bytes, Call call) {
-  record(event, std::to_string(bytes));
-  const CUresult result = in_context([] { return copies.reaches_chosen() ? CUDA_ERROR_UNKNOWN : CUDA_SUCCESS; });
-  return result ? result : on_memory(start, bytes, call);
+  return on_memory("copy", start, bytes, [&](void* device) {
+    record("wait", event);
+    if (!crosses_bus(event, bytes)) return CUDA_ERROR_UNKNOWN;
+    call(device);
+    return CUDA_SUCCESS;
+  });
+}
+
+// A driver passes pageable memory through a pinned buffer of its own, which costs
+// the host a copy even if the card does nothing. That buffer reads as zeros.
+constexpr size_t bounce_bytes = 1 << 20;
+
+void bounce_in(const void* from, size_t bytes) {
+  static std::vector<char> bounce(bounce_bytes);
+  for (size_t at = 0; at < bytes; at += bounce_bytes) {
+    std::memcpy(bounce.data(), static_cast<const char*>(from) + at, std::min(bounce_bytes, bytes - at));
+  }
+}
+
+void bounce_out(void* to, size_t bytes) {
+  static const std::vector<char> bounce(bounce_bytes);
+  for (size_t at = 0; at < bytes; at += bounce_bytes) {
+    std::memcpy(static_cast<char*>(to) + at, bounce.data(), std::min(bounce_bytes, bytes - at));
+  }
 }
 
 }  // namespace
+
+bool emulator::crosses_bus(const char* event, size_t bytes) {
+  record(event, std::to_string(bytes));
+  return !copies.reaches_chosen();
+}
 
 size_t emulator::total_memory() { return setting("TOPOLEARN_EMULATOR_MEMORY", 4LL << 30); }
 
@@ -96,36 +124,50 @@ CUresult cuMemFreeHost(void* address) {
 }
 
 CUresult cuMemcpyHtoD(CUdeviceptr to, const void* from, size_t bytes) {
-  return on_bus("write", to, bytes, [&](void* device) { return std::memcpy(device, from, bytes); });
+  return on_bus("write", to, bytes, [&](void* device) {
+    if (is_idle()) return bounce_in(from, bytes);
+    std::memcpy(device, from, bytes);
+  });
 }
 
 CUresult cuMemcpyDtoH(void* to, CUdeviceptr from, size_t bytes) {
-  return on_bus("read", from, bytes, [&](void* device) { return std::memcpy(to, device, bytes); });
+  return on_bus("read", from, bytes, [&](void* device) {
+    if (is_idle()) return bounce_out(to, bytes);
+    std::memcpy(to, device, bytes);
+  });
 }
 
 CUresult cuMemcpyDtoD(CUdeviceptr to, CUdeviceptr from, size_t bytes) {
-  return on_memory(to, bytes, [&](void* device) {
-    return current->device.holds(from, bytes) && std::memcpy(device, reinterpret_cast<void*>(from), bytes);
+  return on_memory("copy", to, bytes, [&](void* device) {
+    if (!current->device.holds(from, bytes)) return CUDA_ERROR_INVALID_VALUE;
+    if (!is_idle()) std::memcpy(device, reinterpret_cast<void*>(from), bytes);
+    return CUDA_SUCCESS;
   });
 }
 
 CUresult cuMemsetD8(CUdeviceptr to, unsigned char value, size_t bytes) {
-  return on_memory(to, bytes, [&](void* device) { return std::memset(device, value, bytes); });
+  return on_memory("fill", to, bytes, [&](void* device) {
+    if (!is_idle()) std::memset(device, value, bytes);
+    return CUDA_SUCCESS;
+  });
 }
 
 // The destination is spoilt at once and the source is read as late as can be, so
 // that touching either before cuCtxSynchronize gives wrong answers.
 CUresult cuMemcpyHtoDAsync(CUdeviceptr to, const void* from, size_t bytes, CUstream stream) {
-  return on_bus("stream", to, bytes, [&](void* device) {
-    if (!stream || stream->context != current || !current->pinned.holds(uintptr_t(from), bytes)) return false;
+  return on_memory("copy", to, bytes, [&](void* device) {
+    if (!crosses_bus("stream", bytes)) return CUDA_ERROR_UNKNOWN;
+    if (!stream || stream->context != current || !current->pinned.holds(uintptr_t(from), bytes)) return CUDA_ERROR_INVALID_VALUE;
+    if (is_idle()) return CUDA_SUCCESS;
     std::memset(device, 0xff, bytes);
     current->copies.push_back({device, from, bytes});
-    return true;
+    return CUDA_SUCCESS;
   });
 }
 
 CUresult cuCtxSynchronize() {
-  return in_context([] {
+  return in_order([] {
+    record("wait", "context");
     for (const PendingCopy& copy : current->copies) std::memcpy(copy.to, copy.from, copy.bytes);
     current->copies.clear();
     return CUDA_SUCCESS;
