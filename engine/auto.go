@@ -21,6 +21,8 @@ type automatic struct {
 	openCard     func() (backend.Backend, error)
 	prefersCard  bool
 	notice, warn func(string)
+	// early says that openCard is under way or over, and repeats its result.
+	early bool
 
 	mutex  sync.Mutex
 	tried  bool
@@ -80,6 +82,14 @@ func (a *automatic) cardFor(secondsSaved float64) backend.Backend {
 	return nil
 }
 
+// startEarly begins to open the card, before any session has asked for it.
+func (a *automatic) startEarly() {
+	a.openCard = sync.OnceValues(a.openCard)
+	a.early = true
+	// Whoever calls it next receives the card or the error.
+	go func() { _, _ = a.openCard() }()
+}
+
 func (a *automatic) start() {
 	card, err := a.openCard()
 	switch {
@@ -122,9 +132,16 @@ func (a *automatic) noteClosing(err error) {
 
 func (a *automatic) Close() error {
 	a.mutex.Lock()
+	unused := a.early && !a.tried
 	a.tried = true
 	card := a.card
 	a.mutex.Unlock()
+	if unused {
+		// No result depends on a card that got no work, so its troubles go unreported.
+		if idle, err := a.openCard(); err == nil {
+			_ = idle.Close()
+		}
+	}
 	if card != nil {
 		a.noteClosing(card.Close())
 	}

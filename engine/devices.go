@@ -26,6 +26,10 @@ type Options struct {
 	// It wraps round past the last card, so the processes of one machine can each
 	// give their own number, and be spread over the cards.
 	FirstCard uint
+	// StartEarly has "auto" start its card at once and in the background, for a
+	// caller that has much to read first. Short work still stays on the CPU. Notice
+	// and Failure may then be called from another goroutine.
+	StartEarly bool
 	// Notice hears which card "auto" took, and of work that a card does slowly. It may be nil.
 	Notice func(string)
 	// Failure hears of a card that failed, and of where its work went. If it is nil, Notice does.
@@ -62,13 +66,17 @@ func Open(name string, options Options) (backend.Backend, error) {
 	case name == "cpu" || auto && !builtWithCUDA:
 		return host, nil
 	case auto:
-		return &automatic{
+		a := &automatic{
 			Backend:     host,
 			openCard:    func() (backend.Backend, error) { return openUsableCard(host, options) },
 			prefersCard: os.Getenv(preferCardVariable) == "1",
 			notice:      options.Notice,
 			warn:        options.Failure,
-		}, nil
+		}
+		if options.StartEarly {
+			a.startEarly()
+		}
+		return a, nil
 	case name == "cuda":
 		device, err = openUsableCard(host, options)
 	case !cardNumbers.MatchString(name):

@@ -12,3 +12,6 @@ var ErrNoCard = errNoCard
 func NewAuto(host *cpu.Backend, prefersCard bool, openCard func() (backend.Backend, error), warn func(string)) backend.Backend {
 	return &automatic{Backend: host, openCard: openCard, prefersCard: prefersCard, notice: func(string) {}, warn: warn}
 }
+
+// StartEarly has the "auto" of NewAuto act on Options.StartEarly.
+func StartEarly(device backend.Backend) { device.(*automatic).startEarly() }

@@ -108,7 +108,7 @@ func TestAnErrorInMidTrainingLeavesAutoWithTheCPUsModel(t *testing.T) {
 		t.Setenv("TOPOLEARN_EMULATOR_FAILING_COPY", p.midway(t, call, 0.1, copies...))
 		log := emulatorLog(t)
 		p.wantFallbackToCPUsModel(t, call, wentOn)
-		if log.count("stream") <= countInOpening(t, "stream") {
+		if log.count("refuse") == 0 || log.count("stream") <= countInOpening(t, "stream") {
 			t.Error("no rows were streamed before the failure")
 		}
 		log.wantNoLeak()

@@ -45,7 +45,7 @@ func (p program) checkStreamedAndShared(t *testing.T) {
 		t.Run(model+" streamed", func(t *testing.T) {
 			// The self-check needs most of this.
 			t.Setenv("TOPOLEARN_EMULATOR_MEMORY", "360000")
-			p.wantCPUsModel(t, model+" long.csv --label class --epochs 2 --init random", []string{"cuda:0", "cuda:0,1", "cuda:1"}[i], "stream")
+			p.wantCPUsModel(t, model+" long.csv --label class --epochs 2 --init random", []string{"cuda:0", "cuda:0,1", "cuda:1"}[i], "refuse")
 		})
 	}
 }

@@ -48,8 +48,14 @@ func (l driverLog) total(event string) (total int) {
 	return total
 }
 
+// clear forgets the events so far.
+func (l driverLog) clear() { must(l.t, os.Truncate(l.path, 0)) }
+
 func (l driverLog) wantNoLeak() {
 	l.t.Helper()
+	if built, destroyed := l.count("build"), l.count("destroy"); built != destroyed {
+		l.t.Fatalf("%d graphs built, but %d destroyed", built, destroyed)
+	}
 	if taken, freed := l.total("allocate"), l.total("free"); taken != freed || l.count("retain") != l.count("release") {
 		l.t.Fatalf("%d bytes and %d contexts taken, but %d and %d given back", taken, l.count("retain"), freed, l.count("release"))
 	}

@@ -30,3 +30,15 @@ func CrowdedRows(session backend.MapSession) (int, error) {
 	s.search.crowdedCount.Read(s.queue, count[:])
 	return int(count[0]), s.queue.Wait()
 }
+
+// ReadsSideBySide says whether one card could ask for a chunk while another copies its own.
+func ReadsSideBySide(spec backend.MapSpec) (free bool, err error) {
+	source := &sharedSource{spec: spec}
+	err = source.read(0, 1, func(int, backend.Chunk) {
+		free = source.mutex.TryLock()
+		if free {
+			source.mutex.Unlock()
+		}
+	})
+	return free, err
+}

@@ -52,7 +52,9 @@ func TestPlantedFaultsFailTheConformanceSuite(t *testing.T) {
 	t.Setenv("TOPOLEARN_EMULATOR_SOUND_LAUNCHES", strconv.Itoa(log.count("launch")))
 	for fault, sign := range map[string]string{
 		"barrier find_candidates": "epoch 0: cells",
-		// One row too many, and one value too many.
+		"skip join_candidates":    "IllegalAddress",
+		"-1 add_groups":           "epoch 0: prototypes",
+		// One row too many, and one cell too many.
 		"+3 move_rows":   "IllegalAddress",
 		"+1 spread_axis": "IllegalAddress",
 	} {

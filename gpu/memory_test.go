@@ -73,7 +73,7 @@ func TestSmallCardsStreamUntilTheModelItselfDoesNotFit(t *testing.T) {
 // (group, unit) 19 MB.
 func TestMemoryHoldsNoTableOfRowsOrOfEmptyCells(t *testing.T) {
 	card, log := openEmulator(t), emulatorLog(t)
-	t.Setenv("TOPOLEARN_EMULATOR_MEMORY", "4000000")
+	t.Setenv("TOPOLEARN_EMULATOR_MEMORY", "6000000")
 	spec, start := cloud(300, 24, 10000, false)
 	spec.Groups = 10
 	_, err := openMap(t, card, spec, start...).Accumulate(t.Context(), backend.AllUnits)

@@ -22,21 +22,23 @@ type trial struct {
 	// run reports every result to check, and stops if that returns an error.
 	run       func(device backend.Backend, check checker) error
 	tolerance float64
-	// screened and streamed say how the card is to go about it.
-	screened, streamed bool
+	// These say how the card is to go about it. If shared, it acts as two cards.
+	screened, streamed, shared bool
 }
 
 // checker receives one of a trial's results.
 type checker func(what string, values []float64) error
 
 func trials() []trial {
+	// The higher grid has more than a tile of units, which the plain search splits.
+	const fewHigh, manyHigh = 5, plainTile/trialWidth + 2
 	return []trial{
-		{name: "a map of floats", run: newTrialMap(halvesForm, 19).run},
-		{name: "a streamed map of bytes", run: newTrialMap(bytesForm, 19).run, streamed: true},
-		{name: "a screened, streamed map of floats", run: newTrialMap(halvesForm, 19).run, screened: true, streamed: true},
-		{name: "a screened map of bytes", run: newTrialMap(bytesForm, 19).run, screened: true},
+		{name: "a map of floats", run: newTrialMap(halvesForm, 19, manyHigh).run},
+		{name: "a shared, streamed map of bytes", run: newTrialMap(bytesForm, 19, fewHigh).run, streamed: true, shared: true},
+		{name: "a screened, streamed map of floats", run: newTrialMap(halvesForm, 19, fewHigh).run, screened: true, streamed: true},
+		{name: "a screened map of bytes", run: newTrialMap(bytesForm, 19, fewHigh).run, screened: true},
 		// Rows of whole pieces reach the tensor cores without a packed copy.
-		{name: "a screened map of aligned bytes", run: newTrialMap(bytesForm, pieceBytes).run, screened: true},
+		{name: "a screened map of aligned bytes", run: newTrialMap(bytesForm, pieceBytes, manyHigh).run, screened: true},
 		{name: "a network", run: newTrialNetwork().run, tolerance: networkTolerance},
 		{name: "a streamed network", run: newTrialNetwork().run, tolerance: networkTolerance, streamed: true},
 	}
@@ -64,6 +66,9 @@ func (c *card) setUpFor(t trial) *Backend {
 	if t.streamed {
 		tried.alwaysStreams = true
 		tried.launchRows = trialRows/2 + 1
+	}
+	if t.shared {
+		return &Backend{cards: []*card{tried, tried}}
 	}
 	return &Backend{cards: []*card{tried}}
 }

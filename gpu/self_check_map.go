@@ -12,33 +12,26 @@ import (
 )
 
 // A trial's map has more units than lanes, and no size that fills a team or a warp.
-const (
-	trialRows, trialGroups  = 37, 3
-	trialHeight, trialWidth = 5, 7
-	trialUnits              = trialHeight * trialWidth
-)
+const trialRows, trialGroups, trialWidth = 37, 3, 7
 
 // trialMap is a map that trains for three epochs, one with each form of operator.
+// The last is run whole, and the others step by step.
 type trialMap struct {
 	spec   backend.MapSpec
 	start  []float32
-	epochs []trialEpoch
+	epochs []backend.Epoch
 }
 
-type trialEpoch struct {
-	scope    backend.Scope
-	operator backend.Operator
-}
-
-func newTrialMap(f form, columns int) trialMap {
+func newTrialMap(f form, columns, height int) trialMap {
+	units := height * trialWidth
 	random := rand.New(rand.NewPCG(2, uint64(columns)))
 	m := trialMap{
 		spec: backend.MapSpec{
-			Rows: trialRows, Columns: columns, Units: trialUnits, Groups: trialGroups,
+			Rows: trialRows, Columns: columns, Units: units, Groups: trialGroups,
 			// Floats fill both limbs.
 			FixedPoint: backend.FixedPoint{Scales: slices.Repeat([]float64{1 << 4}, columns), Limbs: 2, Bits: 12},
 		},
-		epochs: trialEpochs(random),
+		epochs: trialEpochs(random, height),
 	}
 	rows := backend.Chunk{Rows: trialRows}
 	for row := range int32(trialRows) {
@@ -57,21 +50,22 @@ func newTrialMap(f form, columns int) trialMap {
 			m.spec.ByteOffsets = append(m.spec.ByteOffsets, float32(120+column))
 		}
 	}
-	for unit := range int32(trialUnits) {
+	for unit := range int32(units) {
 		// The last group has no units, as unlabelled rows have none.
 		m.spec.UnitGroups = append(m.spec.UnitGroups, unit%(trialGroups-1))
 	}
-	for range trialUnits * columns {
+	for range units * columns {
 		m.start = append(m.start, 128*random.Float32()-64)
 	}
 	// Equal prototypes tie, which leaves their rows crowded with candidates.
-	for unit := 2; unit < trialUnits; unit += 2 {
+	for unit := 2; unit < units; unit += 2 {
 		copy(m.start[unit*columns:], m.start[:columns])
 	}
 	return m
 }
 
-func trialEpochs(random *rand.Rand) []trialEpoch {
+func trialEpochs(random *rand.Rand, height int) []backend.Epoch {
+	units := height * trialWidth
 	weights := func(count int) []float64 {
 		values := make([]float64, count)
 		for i := range values {
@@ -79,15 +73,20 @@ func trialEpochs(random *rand.Rand) []trialEpoch {
 		}
 		return values
 	}
-	stencil := &backend.Stencil{Extent: [3]int32{1, trialHeight, trialWidth}, Weights: weights(trialUnits)}
-	for unit := range int32(trialUnits) {
+	stencil := &backend.Stencil{Extent: [3]int32{1, int32(height), trialWidth}, Weights: weights(units)}
+	for unit := range int32(units) {
 		stencil.Positions = append(stencil.Positions, [3]int32{0, unit / trialWidth, unit % trialWidth})
 	}
-	axes := [][]float64{weights(trialHeight), weights(trialWidth)}
-	return []trialEpoch{
-		{backend.AllUnits, backend.Operator{}},
-		{backend.OwnGroup, backend.Operator{Axes: axes, GroupWeights: weights(trialGroups * trialUnits)}},
-		{backend.AllUnits, backend.Operator{Stencil: stencil}},
+	axes := [][]float64{weights(height), weights(trialWidth)}
+	// The blur skips the units on which a group has no weight.
+	groupWeights := weights(trialGroups * units)
+	for cell := 0; cell < len(groupWeights); cell += 4 {
+		groupWeights[cell] = 0
+	}
+	return []backend.Epoch{
+		{},
+		{Scope: backend.OwnGroup, Operator: backend.Operator{Axes: axes, GroupWeights: groupWeights}},
+		{Operator: backend.Operator{Stencil: stencil, GroupWeights: groupWeights}},
 	}
 }
 
@@ -103,28 +102,47 @@ func (m trialMap) run(device backend.Backend, check checker) (err error) {
 	if err := checkBatch(session, check); err != nil {
 		return err
 	}
-	for _, epoch := range m.epochs {
-		if err := checkSums(session, epoch.scope, check); err != nil {
+	last := len(m.epochs) - 1
+	for _, epoch := range m.epochs[:last] {
+		if err := checkSums(session, epoch.Scope, check); err != nil {
 			return err
 		}
-		if err := m.checkUpdate(session, epoch.operator, check); err != nil {
+		if err := m.checkUpdate(session, epoch.Operator, check); err != nil {
 			return err
 		}
 	}
-	return nil
+	return m.checkWholeEpoch(session, m.epochs[last], check)
 }
 
-// checkBatch asks for all that a search can give, on rows that are out of order.
-func checkBatch(session backend.MapSession, check checker) error {
+// trialSearch asks for all that a search can give, on rows that are out of order.
+func trialSearch() backend.Search {
 	rows := []int{trialRows - 1, 0, 7, 7, 20, 3, 11, 29, 16}
-	search := backend.Search{
+	return backend.Search{
 		Rows: rows, Scope: backend.OtherGroups,
 		Winners: make([]int32, len(rows)), RunnersUp: make([]int32, len(rows)), Distances: make([]float64, len(rows)),
 	}
+}
+
+func resultsOf(search backend.Search) []float64 {
+	return slices.Concat(widen(search.Winners), widen(search.RunnersUp), search.Distances)
+}
+
+func checkBatch(session backend.MapSession, check checker) error {
+	search := trialSearch()
 	if err := session.Assign(context.Background(), search); err != nil {
 		return err
 	}
-	return check("winners", slices.Concat(widen(search.Winners), widen(search.RunnersUp), search.Distances))
+	return check("winners", resultsOf(search))
+}
+
+func (m trialMap) checkWholeEpoch(session backend.MapSession, epoch backend.Epoch, check checker) error {
+	epoch.Search = new(trialSearch())
+	epoch.Prototypes = make([]float32, len(m.start))
+	step, err := epoch.Run(context.Background(), session)
+	if err != nil {
+		return err
+	}
+	return check("results of a whole epoch", slices.Concat(widen(epoch.Prototypes), step.Weights, step.Shifts, resultsOf(*epoch.Search)))
 }
 
 func checkSums(session backend.MapSession, scope backend.Scope, check checker) error {

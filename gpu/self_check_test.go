@@ -50,20 +50,23 @@ func TestTheSelfCheckMissesNoKernel(t *testing.T) {
 func TestTheSelfCheckMissesNoModeOfAKernel(t *testing.T) {
 	needEmulator(t)
 	for name, fault := range map[string]string{
-		"a screen without its batch":       "04 screen_bytes",
-		"a screen without scopes":          "013 screen_halves",
-		"a screen without runners-up":      "014 screen_halves",
-		"a plain search without scopes":    "010 find_candidates",
-		"a plain search with no barrier":   "barrier find_candidates",
-		"no runners-up":                    "013 choose_winners",
-		"no distances":                     "014 choose_winners",
-		"sums of one row too few":          "-3 move_rows",
-		"sums of one row too many":         "+3 move_rows",
-		"sums read without their low limb": "07 read_sums",
-		"no weights for the groups":        "03 add_group",
-		"one unit not moved":               "-1 move_prototypes",
-		"one vertex not stepped":           "-3 step_weights",
-		"one loss not added":               "-1 fold_losses",
+		"a screen without its batch":         "04 screen_bytes",
+		"a screen without scopes":            "013 screen_halves",
+		"a screen without runners-up":        "014 screen_halves",
+		"a plain search without scopes":      "010 find_candidates",
+		"a plain search with no barrier":     "barrier find_candidates",
+		"no runners-up":                      "013 choose_winners",
+		"no distances":                       "014 choose_winners",
+		"sums of one row too few":            "-3 move_rows",
+		"sums of one row too many":           "+3 move_rows",
+		"sums read without their low limb":   "07 read_sums",
+		"no weights for the groups":          "04 add_groups",
+		"one group not added":                "-1 add_groups",
+		"findings joined without runners-up": "07 join_candidates",
+		"one changed cell not added":         "-1 add_changes",
+		"one unit not moved":                 "-1 move_prototypes",
+		"one vertex not stepped":             "-3 step_weights",
+		"one loss not added":                 "-1 fold_losses",
 	} {
 		t.Run(name, func(t *testing.T) { wantNoticed(t, fault) })
 	}

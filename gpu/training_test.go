@@ -68,9 +68,9 @@ func mapTraining(spec backend.MapSpec, start []float32) training {
 		search := backend.Search{
 			Rows: []int{spec.Rows - 1, 0}, Winners: make([]int32, 2), RunnersUp: make([]int32, 2), Distances: make([]float64, 2),
 		}
-		prototypes := make([]float32, len(start))
-		err = errors.Join(session.Assign(ctx, search), session.Prototypes(prototypes))
-		return result + fmt.Sprint(search, prototypes), err
+		last := backend.Epoch{Search: &search, Prototypes: make([]float32, len(start))}
+		step, err := last.Run(ctx, session)
+		return result + fmt.Sprint(step, search, last.Prototypes), err
 	}
 }
 

@@ -109,9 +109,8 @@ func (w *mapWorkload) open(ctx context.Context, device backend.Backend) (trainer
 func (t mapTrainer) train(ctx context.Context, epochs int) error {
 	err := t.SetPrototypes(t.start)
 	for epoch := 0; epoch < epochs && err == nil; epoch++ {
-		if _, err = t.Accumulate(ctx, backend.AllUnits); err == nil {
-			_, err = t.Update(ctx, backend.Operator{Axes: [][]float64{t.axes[epoch], t.axes[epoch]}})
-		}
+		operator := backend.Operator{Axes: [][]float64{t.axes[epoch], t.axes[epoch]}}
+		_, err = backend.Epoch{Operator: operator}.Run(ctx, t.MapSession)
 	}
 	return err
 }

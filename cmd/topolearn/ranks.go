@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/topolearn/topolearn/engine/backend"
 	"github.com/topolearn/topolearn/engine/mpi"
 	"github.com/topolearn/topolearn/internal/collective"
 )
@@ -41,11 +42,15 @@ func (t *training) checkRanks(paths []string) error {
 }
 
 // describeJob names each rank's device, if there is a job.
-func (t *training) describeJob(ctx context.Context, device string) error {
+func (t *training) describeJob(ctx context.Context, awaitDevice func() (backend.Backend, error)) error {
 	if t.job == nil {
 		return nil
 	}
-	devices, err := collective.Gather(ctx, t.job, device)
+	device, err := awaitDevice()
+	if err != nil {
+		return err
+	}
+	devices, err := collective.Gather(ctx, t.job, device.Name())
 	if err != nil {
 		return err
 	}

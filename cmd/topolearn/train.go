@@ -141,20 +141,23 @@ func (t *training) run(ctx context.Context, paths []string) error {
 	if err := t.checkCall(ctx, paths); err != nil {
 		return err
 	}
-	device, err := t.device()
-	if err != nil {
-		return err
-	}
-	if err := t.describeJob(ctx, device.Name()); err != nil {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	awaitDevice := t.startDevice(paths, stop)
+	if err := t.describeJob(ctx, awaitDevice); err != nil {
 		return err
 	}
 	began := time.Now()
 	data, held, err := t.load(ctx, paths)
-	if err != nil {
+	if err == nil {
+		defer data.Close()
+		defer held.Close()
+	}
+	// The device's error comes first, as it may be what stopped the reading.
+	device, deviceErr := awaitDevice()
+	if err := cmp.Or(deviceErr, err); err != nil {
 		return err
 	}
-	defer data.Close()
-	defer held.Close()
 	if err := t.readInputs(data.Outline().Schema()); err != nil {
 		return err
 	}

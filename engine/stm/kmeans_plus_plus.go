@@ -40,6 +40,11 @@ func (p pool) runningTotal(totals, distances []float64) {
 // squared distance from the earlier ones (Arthur and Vassilvitskii, 2007), and
 // keeps the best of a few draws where that is cheap.
 func kMeansPlusPlus(ctx context.Context, p pool, units int, random exact.Random) ([]float32, error) {
+	onHost, err := p.OnHost()
+	if err != nil {
+		return nil, err
+	}
+	p.Table = onHost
 	// Each row has an overhead, of about 64 values.
 	if draws := min(2+bits.Len(uint(units))*2/3, greedyBudget/(p.Len()*(p.Width()+64)*units)); draws > 1 {
 		return drawGreedily(ctx, p, units, draws, random)
@@ -171,6 +176,9 @@ func (f *fitting) kMeansStart(ctx context.Context, random exact.Random) ([]float
 // sample, unless they are too slight a part of the inertia to deserve a unit. It
 // returns the farthest of them, and how many each of those stands for.
 func (f *fitting) missedRows(ctx context.Context, sample *rows.Table, prototypes []float32) (numbers []int, rowsEach float64, err error) {
+	if sample, err = sample.OnHost(); err != nil {
+		return nil, 0, err
+	}
 	sampled := rows.NewSearch(sample.Len())
 	if err := sample.Assign(ctx, prototypes, sampled); err != nil {
 		return nil, 0, err

@@ -96,6 +96,38 @@ func checkEpochs(t *testing.T, device backend.Backend, c mapCase) {
 	}
 }
 
+// checkWholeEpochs runs an epoch as one step twice over, with other weights the
+// second time, and then has the session's own steps go on from it.
+func checkWholeEpochs(t *testing.T, device backend.Backend, c mapCase) {
+	session, fixed := openMap(t, device, c), c.spec().FixedPoint
+	prototypes := c.prototypes
+	rows := []int{c.rows - 1, 0, c.rows / 2}
+	operator := c.operators()[0]
+	var winners []int32
+	for range 2 {
+		search := backend.Search{Rows: rows, Winners: make([]int32, len(rows)), Distances: make([]float64, len(rows))}
+		epoch := backend.Epoch{Scope: backend.OwnGroup, Operator: operator, Search: &search, Prototypes: make([]float32, len(prototypes))}
+		step, err := epoch.Run(t.Context(), session)
+		must(t, err)
+
+		winners = c.assign(prototypes, c.everyRow(), epoch.Scope).Winners
+		want, wantStep := c.update(fixed, c.sums(fixed, winners), operator, prototypes)
+		same(t, "prototypes", epoch.Prototypes, want)
+		same(t, "weights", step.Weights, wantStep.Weights)
+		same(t, "shifts", step.Shifts, wantStep.Shifts)
+		wantSearch := c.assign(want, rows, backend.AllUnits)
+		same(t, "winners", search.Winners, wantSearch.Winners)
+		same(t, "distances", search.Distances, wantSearch.Distances)
+
+		prototypes = want
+		slices.Reverse(operator.Axes[0])
+		slices.Reverse(operator.GroupWeights)
+	}
+	sums, err := session.Sums()
+	must(t, err)
+	same(t, "totals", sums.Totals, c.sums(fixed, winners).Totals)
+}
+
 // checkLittleMemory sums twice with no room for the rows' winners. A session
 // that shares its sums must update from given ones, and then go back to its own.
 func checkLittleMemory(t *testing.T, device backend.Backend, c mapCase) {

@@ -16,6 +16,9 @@ func Run(t *testing.T, device backend.Backend) {
 		t.Run("map/"+c.name, func(t *testing.T) {
 			t.Run("assign", func(t *testing.T) { checkAssign(t, device, c) })
 			t.Run("epochs", func(t *testing.T) { checkEpochs(t, device, c) })
+			if _, ok := openMap(t, device, c).(backend.EpochRunner); ok {
+				t.Run("whole epochs", func(t *testing.T) { checkWholeEpochs(t, device, c) })
+			}
 			t.Run("little memory", func(t *testing.T) { checkLittleMemory(t, device, c) })
 		})
 	}
