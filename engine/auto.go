@@ -44,6 +44,9 @@ func (a *automatic) OpenMap(ctx context.Context, spec backend.MapSpec) (backend.
 	if card := a.cardFor(secondsSavedOnMap(spec, a.Threads())); card != nil {
 		marked := spec
 		marked.Source = markedSource{spec.Source}
+		if spec.OnePass != nil {
+			marked.OnePass = markedSource{spec.OnePass}
+		}
 		session, err := card.OpenMap(ctx, marked)
 		if err == nil {
 			return a.guardMap(session, spec), nil

@@ -27,8 +27,8 @@ func (s *mapSession) freePieces() {
 	}
 }
 
-// fillPiece reads a launch's rows from their source.
-func (s *mapSession) fillPiece(p *piece, l launch) error {
+// fillPiece reads a launch's rows from a source.
+func (s *mapSession) fillPiece(p *piece, from *sharedSource, l launch) error {
 	cells, groups := p.cells.Values(), p.groups.Values()
 	clear(groups)
 	put := func(at int, chunk backend.Chunk) {
@@ -38,10 +38,10 @@ func (s *mapSession) fillPiece(p *piece, l launch) error {
 		}
 	}
 	if l.batch == nil {
-		return s.readRows(l.at, l.at+l.rows(), put)
+		return s.readRows(from, l.at, l.at+l.rows(), put)
 	}
 	for at, row := range l.batch {
-		if err := s.readRows(row, row+1, func(_ int, chunk backend.Chunk) { put(at, chunk) }); err != nil {
+		if err := s.readRows(from, row, row+1, func(_ int, chunk backend.Chunk) { put(at, chunk) }); err != nil {
 			return err
 		}
 	}

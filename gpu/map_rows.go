@@ -84,7 +84,7 @@ func (s *mapSession) upload(ctx context.Context, onCard *cardChunk) error {
 	for first := 0; first < s.rows; first += pieceRows {
 		piece := &s.pieces[first/pieceRows%2]
 		rows := min(pieceRows, s.rows-first)
-		if err := cmp.Or(s.fillPiece(piece, launch{end: rows, at: first}), q.Wait(), ctx.Err()); err != nil {
+		if err := cmp.Or(s.fillPiece(piece, s.opening, launch{end: rows, at: first}), q.Wait(), ctx.Err()); err != nil {
 			return err
 		}
 		s.sendPiece(piece, onCard, first, rows)
@@ -94,8 +94,8 @@ func (s *mapSession) upload(ctx context.Context, onCard *cardChunk) error {
 	return err
 }
 
-func (s *mapSession) readRows(first, end int, use func(at int, chunk backend.Chunk)) error {
-	return s.source.read(s.firstRow+first, s.firstRow+end, use)
+func (s *mapSession) readRows(from *sharedSource, first, end int, use func(at int, chunk backend.Chunk)) error {
+	return from.read(s.firstRow+first, s.firstRow+end, use)
 }
 
 // shrink makes room: it streams resident rows, and halves a stream's chunks.
@@ -196,7 +196,7 @@ func (s *mapSession) stream(ctx context.Context, launches []launch, work rowWork
 			work.start(arrived)
 		}
 		if turn < len(launches) {
-			if err := s.fillPiece(&s.pieces[turn%2], launches[turn]); err != nil {
+			if err := s.fillPiece(&s.pieces[turn%2], s.source, launches[turn]); err != nil {
 				return cmp.Or(err, q.Wait())
 			}
 		}

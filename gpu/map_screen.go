@@ -92,7 +92,7 @@ func (s *mapSession) newScreen() (*screen, error) {
 func (s *mapSession) halfScale() (float64, error) {
 	const sampleRows = 256
 	var sizes []float32
-	err := s.readRows(0, min(s.rows, sampleRows), func(_ int, chunk backend.Chunk) {
+	err := s.readRows(s.opening, 0, min(s.rows, sampleRows), func(_ int, chunk backend.Chunk) {
 		for row := range slices.Chunk(chunk.Floats, s.spec.Columns) {
 			if size := max(slices.Max(row), -slices.Min(row)); size > 0 {
 				sizes = append(sizes, size)

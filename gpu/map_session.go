@@ -22,8 +22,9 @@ type mapSession struct {
 	queue *driver.Queue
 	spec  backend.MapSpec
 
-	source         *sharedSource
-	firstRow, rows int
+	// opening gives the rows that are read as the session opens, and source those of a stream.
+	opening, source *sharedSource
+	firstRow, rows  int
 	// Resident rows are all in the first chunk.
 	chunks     [2]cardChunk
 	pieces     [2]piece
@@ -65,6 +66,12 @@ func (b *Backend) OpenMap(ctx context.Context, spec backend.MapSpec) (backend.Ma
 	for i, c := range cards {
 		m.shares = append(m.shares, c.newMapSession(source, spec.Rows*i/len(cards), spec.Rows*(i+1)/len(cards)))
 	}
+	// Several cards would keep moving a one-pass source back and forth.
+	if len(cards) == 1 && spec.OnePass != nil {
+		spec.Source = spec.OnePass
+		spec.LastingChunks = false
+		m.shares[0].opening = &sharedSource{spec: spec}
+	}
 	if err := m.each(func(_ int, s *mapSession) error { return s.open(ctx) }); err != nil {
 		return nil, abandon(m, err)
 	}
@@ -77,7 +84,7 @@ func (b *Backend) OpenMap(ctx context.Context, spec backend.MapSpec) (backend.Ma
 func (c *card) newMapSession(source *sharedSource, first, end int) *mapSession {
 	return &mapSession{
 		card: c, queue: c.device.NewQueue(), spec: source.spec,
-		source: source, firstRow: first, rows: end - first, launchRows: c.launchRows, streamed: c.alwaysStreams,
+		opening: source, source: source, firstRow: first, rows: end - first, launchRows: c.launchRows, streamed: c.alwaysStreams,
 	}
 }
 

@@ -21,8 +21,10 @@ import (
 func scatteredTable(t *testing.T, rows, columns, classes int) *dataset.Dataset {
 	random := rand.New(rand.NewPCG(1, 2))
 	values := make([]float32, rows*columns)
-	for i := range values {
-		values[i] = 3 + float32(1+i%columns)*random.Float32()
+	for row := range slices.Chunk(values, columns) {
+		for j := range row {
+			row[j] = 3 + float32(1+j)*random.Float32()
+		}
 	}
 	var description dataset.Description
 	for row := 0; classes > 0 && row < rows; row++ {

@@ -9,22 +9,22 @@ import (
 	"github.com/topolearn/topolearn/engine/backend"
 )
 
-// largeFileBytes is the data from which "auto" is likely to take a card. A SOM of
-// a thousand units on that much takes 16 threads about as long as a card's start.
+// largeFileBytes is the data from which "auto" is likely to take a card. By its
+// estimate, a SOM of a thousand units on that much takes 16 threads some seconds.
 const largeFileBytes = 1 << 30
 
-// startDevice opens the device for training on some files, and returns what waits
-// for it. A card takes seconds to start, so it does that while the files are read.
-// If it fails, it calls stopReading.
-func (a *app) startDevice(paths []string, stopReading context.CancelFunc) (wait func() (backend.Backend, error)) {
-	a.deviceOptions.StartEarly = totalBytes(paths) >= largeFileBytes
+func (a *app) namesCard() bool { return strings.HasPrefix(a.deviceName, "cuda") }
+
+// startDevice opens the device, and returns what waits for it. A card takes seconds
+// to start, so it does that while the data is read. If it fails, it calls stopReading.
+func (a *app) startDevice(stopReading context.CancelFunc) (wait func() (backend.Backend, error)) {
 	wait = sync.OnceValues(a.device)
 	start := func() {
 		if _, err := wait(); err != nil {
 			stopReading()
 		}
 	}
-	if strings.HasPrefix(a.deviceName, "cuda") {
+	if a.namesCard() {
 		go start()
 	} else {
 		start()

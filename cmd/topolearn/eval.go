@@ -41,7 +41,7 @@ func (e *evaluating) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	scores, err := m.EvaluateParts(ctx, e.data.maxMemory.parts(source, m), nil, device)
+	scores, err := m.EvaluateParts(ctx, e.data.maxMemory.partsFor(source, m, e.namesCard()), nil, device)
 	if err != nil {
 		return err
 	}

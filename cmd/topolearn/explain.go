@@ -104,7 +104,7 @@ func (e *explaining) run(ctx context.Context, args []string) error {
 // since a checksum there may show that the row is damaged.
 func (e *explaining) find(source *read.Source) (found *dataset.Dataset, err error) {
 	var last *dataset.Dataset
-	for last, err = range source.Parts(e.data.maxMemory.partBytes()) {
+	for last, err = range source.Parts(e.data.maxMemory.partBytes(partBytes)) {
 		if err != nil {
 			return nil, err
 		}

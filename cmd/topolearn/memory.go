@@ -20,6 +20,8 @@ import (
 const (
 	// partBytes is the most of DATA that a command which streams holds at a time.
 	partBytes = 8 << 20
+	// cardPartBytes takes its place on a card, which is sent the model again for each part.
+	cardPartBytes = 128 << 20
 	// memoryShare is the part of the machine's memory that training takes unless told.
 	memoryShare = 0.6
 	// mostGrowth is far more than rows grow by from a file to memory and training.
@@ -48,17 +50,26 @@ func (m *memoryFlag) register(flags *pflag.FlagSet) {
 		})
 }
 
-func (m memoryFlag) partBytes() int {
+func (m memoryFlag) partBytes(most int) int {
 	if m == 0 {
-		return partBytes
+		return most
 	}
-	return int(min(m/8, partBytes))
+	return int(min(int64(m)/8, int64(most)))
 }
 
 // parts reads a source in parts that stay small when a model answers them.
 func (m memoryFlag) parts(source *read.Source, model view) iter.Seq2[*dataset.Dataset, error] {
+	return m.partsFor(source, model, false)
+}
+
+// partsFor is parts, which are larger if a card is to answer them.
+func (m memoryFlag) partsFor(source *read.Source, model view, onCard bool) iter.Seq2[*dataset.Dataset, error] {
+	most := partBytes
+	if onCard {
+		most = cardPartBytes
+	}
 	collectWithin(int64(m))
-	return blocks.Cut(source.Parts(m.partBytes()), model.valuesPerRow())
+	return blocks.Cut(source.Parts(m.partBytes(most)), model.valuesPerRow())
 }
 
 // forTraining returns the limit of one of so many processes on this machine; 0

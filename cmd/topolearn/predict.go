@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"io"
 
@@ -55,30 +56,44 @@ func (p *predicting) run(ctx context.Context, args []string) error {
 	if p.decision.Positive != "" && p.decision.Threshold == 0 {
 		p.notice("--positive changes no answer without --threshold")
 	}
-	device, err := p.device()
-	if err != nil {
-		return err
-	}
-	source, err := p.data.open(p.app, args[1:], new(m.Schema()))
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	awaitDevice := p.startDevice(stop)
+	err = p.write(ctx, m, args[1:], awaitDevice)
+	// The device's error comes first, as it may be what stopped the reading.
+	_, deviceErr := awaitDevice()
+	return cmp.Or(deviceErr, err)
+}
+
+func (p *predicting) write(ctx context.Context, m view, paths []string, awaitDevice func() (backend.Backend, error)) error {
+	source, err := p.data.open(p.app, paths, new(m.Schema()))
 	if err != nil {
 		return err
 	}
 	return p.output(p.path, func(w io.Writer) error {
 		if extension(p.path) == ".bm" {
+			device, err := awaitDevice()
+			if err != nil {
+				return err
+			}
 			return writeBestMatches(ctx, w, m, source, device)
 		}
 		open := func(header []string) rowWriter { return p.newRowWriter(w, header) }
-		return p.lines(ctx, m, device).write(source, p.data.maxMemory.parts(source, m), open)
+		return p.lines(ctx, m, awaitDevice).write(source, p.data.maxMemory.partsFor(source, m, p.namesCard()), open)
 	})
 }
 
-func (p *predicting) lines(ctx context.Context, m view, device backend.Backend) resultLines {
+func (p *predicting) lines(ctx context.Context, m view, awaitDevice func() (backend.Backend, error)) resultLines {
 	fields, write := m.answers()
 	if p.flagsRows {
 		fields = append(fields, "outlier")
 	}
 	lines := resultLines{fields: fields, countsGaps: m.Schema().Missing.Fills()}
 	lines.results = func(part *dataset.Dataset) (rowResults, error) {
+		device, err := awaitDevice()
+		if err != nil {
+			return nil, err
+		}
 		predictions, err := m.Predict(ctx, part, device)
 		return func(w rowWriter, i int) bool {
 			if predictions[i].Skipped {

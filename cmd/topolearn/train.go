@@ -143,7 +143,8 @@ func (t *training) run(ctx context.Context, paths []string) error {
 	}
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	awaitDevice := t.startDevice(paths, stop)
+	t.deviceOptions.StartEarly = totalBytes(paths) >= largeFileBytes
+	awaitDevice := t.startDevice(stop)
 	if err := t.describeJob(ctx, awaitDevice); err != nil {
 		return err
 	}

@@ -90,17 +90,11 @@ func (m *Model) scores(t *rows.Tally) Scores {
 	}
 }
 
-// tallyRow counts a row in all but the labels. Its class is one of classes, and anchors may be nil.
-func (m *Model) tallyRow(t *rows.Tally, row rows.Match, classes []string, anchors rowAnchors) {
+// tallyPlace scores where a row lands on the grid. Its class is one of classes, and anchors may be nil.
+func (m *Model) tallyPlace(t *rows.Tally, row rows.Match, classes []string, anchors rowAnchors) {
 	g := &m.description.Settings.Grid
 	winner := int(row.Winner)
-	distance := m.space.Distance(row.Squared)
-	t.Rows++
-	t.Sums[sumOfDistances].Add(distance)
-	t.Sums[sumOfSquares].Add(distance * distance)
-	if m.description.Settings.onGrid() {
-		t.Sums[sumOfTears].Add(oneIf(row.RunnerUp >= 0 && !g.touch(winner, int(row.RunnerUp))))
-	}
+	t.Sums[sumOfTears].Add(oneIf(row.RunnerUp >= 0 && !g.touch(winner, int(row.RunnerUp))))
 	if m.regions != nil && row.Class >= 0 {
 		t.Sums[sumOfAnchorHits].Add(oneIf(m.description.Classes[m.regions[winner]] == classes[row.Class]))
 	}
@@ -125,11 +119,14 @@ func (m *Model) tallyPart(ctx context.Context, t *rows.Tally, part *dataset.Data
 			t.Skipped++
 			continue
 		}
-		row := rows.Match{Index: i, Class: int32(a.data.Class(i)), Winner: a.Winners[i], Squared: a.Distances[i]}
+		distance := m.space.Distance(a.Distances[i])
+		t.Rows++
+		t.Sums[sumOfDistances].Add(distance)
+		t.Sums[sumOfSquares].Add(distance * distance)
 		if onGrid {
-			row.RunnerUp = a.RunnersUp[i]
+			row := rows.Match{Index: i, Class: int32(a.data.Class(i)), Winner: a.Winners[i], RunnerUp: a.RunnersUp[i]}
+			m.tallyPlace(t, row, classes, anchors)
 		}
-		m.tallyRow(t, row, classes, anchors)
 	}
 	if m.labels == nil {
 		return nil
@@ -164,15 +161,23 @@ func (f *fitting) score(ctx context.Context, m *Model, data *dataset.Large) (Sco
 
 // tallyRows counts the rows of all the ranks, in all but the labels.
 func (f *fitting) tallyRows(ctx context.Context, m *Model, ranks dataset.Ranks) (*rows.Tally, error) {
+	t, err := f.tallyPlaces(ctx, m, ranks)
+	if err != nil {
+		return nil, err
+	}
+	// The census has summed the distances already.
+	t.Rows = f.rows.Len()
+	t.Sums[sumOfSquares] = f.census.Squares
+	for unit := range f.census.Distances {
+		t.Sums[sumOfDistances].Merge(&f.census.Distances[unit])
+	}
+	return t, nil
+}
+
+// tallyPlaces makes another pass if there is a grid, since the census found no runners-up.
+func (f *fitting) tallyPlaces(ctx context.Context, m *Model, ranks dataset.Ranks) (*rows.Tally, error) {
 	if !f.onGrid() {
-		// With no runners-up to find, the census has all that another pass would.
-		t := newTally()
-		t.Rows = f.rows.Len()
-		t.Sums[sumOfSquares] = f.census.Squares
-		for unit := range f.census.Distances {
-			t.Sums[sumOfDistances].Merge(&f.census.Distances[unit])
-		}
-		return t, nil
+		return newTally(), nil
 	}
 	if m.refined != nil {
 		if err := f.session.SetPrototypes(m.prototypes); err != nil {
@@ -180,7 +185,7 @@ func (f *fitting) tallyRows(ctx context.Context, m *Model, ranks dataset.Ranks) 
 		}
 	}
 	t, err := rows.Fold(ctx, f.session, true, newTally, (*rows.Tally).Merge, func(t *rows.Tally, row rows.Match) {
-		m.tallyRow(t, row, m.description.Classes, f.rowAnchors)
+		m.tallyPlace(t, row, m.description.Classes, f.rowAnchors)
 	})
 	if err != nil {
 		return nil, err

@@ -111,9 +111,22 @@ func (g Grid) touch(a, b int) bool {
 	if g.Hex {
 		return g.Distance(a, b) <= 1
 	}
-	from, to := g.cell(a), g.cell(b)
-	down, right, deep := g.wrap(float64(to[0]-from[0]), float64(to[1]-from[1]), float64(to[2]-from[2]))
-	return math.Abs(down) <= 1 && math.Abs(right) <= 1 && math.Abs(deep) <= 1
+	// Scoring asks this of every row, and a division takes several times as long in 64 bits.
+	from, to := uint32(a), uint32(b)
+	if layers := uint32(g.Layers); layers > 1 {
+		if !adjacent(from%layers, to%layers, g.Layers, g.Torus) {
+			return false
+		}
+		from, to = from/layers, to/layers
+	}
+	columns := uint32(g.Columns)
+	return adjacent(from%columns, to%columns, g.Columns, g.Torus) && adjacent(from/columns, to/columns, g.Rows, g.Torus)
+}
+
+// adjacent says that two coordinates on an axis are at most a step apart.
+func adjacent(a, b uint32, length int, wraps bool) bool {
+	apart := int(max(a, b) - min(a, b))
+	return apart <= 1 || wraps && apart == length-1
 }
 
 // around yields, once each, the units of a box that holds all those within a radius of a unit.

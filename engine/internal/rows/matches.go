@@ -4,11 +4,15 @@ import (
 	"context"
 
 	"github.com/topolearn/topolearn/engine/backend"
+	"github.com/topolearn/topolearn/internal/buffer"
 	"github.com/topolearn/topolearn/internal/parallel"
 )
 
 // matchesPerTask is enough to repay a goroutine and a total of its own.
 const matchesPerTask = 1 << 14
+
+// cardRangeRows fill a card, and their results stay in the host's caches.
+const cardRangeRows = 1 << 18
 
 // Match is a row with its winner. Its fields travel between ranks.
 type Match struct {
@@ -26,9 +30,9 @@ func Fold[Total any](ctx context.Context, s *Session, runnersUp bool, start func
 	unlabelled := int32(len(s.set.Data.Classes()))
 	totals := make([]*Total, s.set.Threads)
 	totals[0] = start()
-	err := s.set.eachRange(func(first, rows int, classes []int32) error {
-		found, err := s.searchRange(ctx, first, rows, runnersUp)
-		if err != nil {
+	var found backend.Search
+	err := s.eachSearch(func(first, rows int, classes []int32) error {
+		if err := s.searchRange(ctx, &found, first, rows, runnersUp); err != nil {
 			return err
 		}
 		return parallel.Blocks(ctx, len(totals), rows, matchesPerTask, func(worker, from, to int) {
@@ -55,16 +59,35 @@ func Fold[Total any](ctx context.Context, s *Session, runnersUp bool, start func
 	return totals[0], err
 }
 
-func (s *Session) searchRange(ctx context.Context, first, rows int, runnersUp bool) (backend.Search, error) {
-	found := NewSearch(rows)
+// eachSearch goes through the ranges of rows that are searched at a time. The CPU gains
+// from having them all. On a card that would only cost the host fresh pages for the results.
+func (s *Session) eachSearch(visit func(first, rows int, classes []int32) error) error {
+	if _, onCard := s.MapSession.(backend.EpochRunner); !onCard {
+		return s.set.eachRange(visit)
+	}
+	return s.set.eachRange(func(first, rows int, classes []int32) (err error) {
+		for at := 0; at < rows && err == nil; at += cardRangeRows {
+			err = visit(first+at, min(cardRangeRows, rows-at), classes[min(at, len(classes)):])
+		}
+		return err
+	})
+}
+
+// searchRange uses again the memory that found has from an earlier range.
+func (s *Session) searchRange(ctx context.Context, found *backend.Search, first, rows int, runnersUp bool) error {
+	if cap(found.Winners) < rows {
+		*found = NewSearch(rows)
+	}
+	found.Winners = found.Winners[:rows]
+	found.Distances = found.Distances[:rows]
 	if runnersUp {
-		found.RunnersUp = make([]int32, rows)
+		found.RunnersUp = buffer.Resized(found.RunnersUp, rows)
 	}
 	if rows < s.set.share.Len() {
-		found.Rows = make([]int, rows)
+		found.Rows = buffer.Resized(found.Rows, rows)
 		for at := range found.Rows {
 			found.Rows[at] = first + at
 		}
 	}
-	return found, s.Assign(ctx, found)
+	return s.Assign(ctx, *found)
 }
