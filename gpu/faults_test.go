@@ -52,19 +52,25 @@ func TestPlantedFaultsFailTheConformanceSuite(t *testing.T) {
 	t.Setenv("TOPOLEARN_EMULATOR_SOUND_LAUNCHES", strconv.Itoa(log.count("launch")))
 	for fault, sign := range map[string]string{
 		"barrier find_candidates": "epoch 0: cells",
-		"skip join_candidates":    "IllegalAddress",
+		"skip join_candidates":    "winner -1",
 		"-1 add_groups":           "epoch 0: prototypes",
 		// One row too many, and one cell too many.
 		"+3 move_rows":   "IllegalAddress",
 		"+1 spread_axis": "IllegalAddress",
 	} {
-		t.Run(fault, func(t *testing.T) {
-			suite := exec.Command(os.Args[0], "-test.run=^TestConformance$/^plain$/^map$/^ragged$")
-			suite.Env = append(os.Environ(), "TOPOLEARN_EMULATOR_FAULT="+fault)
-			if out, err := suite.CombinedOutput(); err == nil || !strings.Contains(string(out), sign) {
-				t.Errorf("got %v, want a failure with %q:\n%s", err, sign, out)
-			}
-		})
+		t.Run(fault, func(t *testing.T) { wantSuiteToFail(t, "plain", fault, sign) })
+	}
+	t.Run("skip add_changes", func(t *testing.T) {
+		t.Setenv("TOPOLEARN_EMULATOR_SOUND_LAUNCHES", strconv.Itoa(2*countInOpening(t, "launch")))
+		wantSuiteToFail(t, "two_cards", "skip add_changes", "epoch 0: cells")
+	})
+}
+
+func wantSuiteToFail(t *testing.T, device, fault, sign string) {
+	suite := exec.Command(os.Args[0], "-test.run=^TestConformance$/^"+device+"$/^map$/^ragged$")
+	suite.Env = append(os.Environ(), "TOPOLEARN_EMULATOR_FAULT="+fault)
+	if out, err := suite.CombinedOutput(); err == nil || !strings.Contains(string(out), sign) {
+		t.Errorf("got %v, want a failure with %q:\n%s", err, sign, out)
 	}
 }
 

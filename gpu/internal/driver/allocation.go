@@ -77,14 +77,18 @@ func (q *Queue) own(a *allocation) {
 	}
 }
 
+func (q *Queue) noteFreeing(a *allocation) {
+	if a.bytes > 0 {
+		q.frees++
+	}
+}
+
 // reserve replaces an allocation that is too small.
 func (q *Queue) reserve(a *allocation, bytes int64) {
 	if bytes <= a.bytes {
 		return
 	}
-	if q.recording != nil && a.bytes > 0 {
-		q.recording.stale = true
-	}
+	q.noteFreeing(a)
 	q.own(a)
 	q.do(a.free)
 	q.do(func() error { return a.allocate(bytes) })
@@ -92,6 +96,7 @@ func (q *Queue) reserve(a *allocation, bytes int64) {
 
 // release frees an allocation, even after a failure.
 func (q *Queue) release(a *allocation) {
+	q.noteFreeing(a)
 	q.owned = slices.DeleteFunc(q.owned, func(owned *allocation) bool { return owned == a })
 	q.err = cmp.Or(q.err, q.device.do(a.free))
 }

@@ -18,9 +18,10 @@ const LargestGraphCopy = 1 << 30
 // Graph is some launches and copies that the card takes as one submission. It is
 // used with one Queue, which frees it, and must not be copied.
 type Graph struct {
-	// executable was built from nodes.
+	// executable was built from nodes, when the queue had made so many frees.
 	executable executable
 	nodes      []node
+	frees      int
 	// Copies from and to the host pass through these.
 	sent, received Staging[uint8]
 }
@@ -61,8 +62,6 @@ type recording struct {
 	// results are the destinations of the reads, whose lengths add up to receivedBytes.
 	results       [][]byte
 	receivedBytes int
-	// stale says that a buffer has moved, so an earlier node may hold its old address.
-	stale bool
 }
 
 func (r *recording) write(to Address, values []byte) {
@@ -91,7 +90,8 @@ func (q *Queue) Submit(g *Graph, work func()) error {
 	}
 	copy(g.sent.Values(), r.sent)
 	g.placeCopies(r.nodes)
-	if !slices.EqualFunc(g.nodes, r.nodes, node.equal) {
+	// A new buffer may have the address of a freed one, to which a graph is still bound.
+	if g.frees != q.frees || !slices.EqualFunc(g.nodes, r.nodes, node.equal) {
 		q.rebuild(g, r.nodes)
 	}
 	q.do(g.executable.launch)
@@ -109,8 +109,10 @@ func (q *Queue) record(work func()) *recording {
 	defer func() { q.recording = nil }()
 	for {
 		q.recording = new(recording)
+		frees := q.frees
 		work()
-		if !q.recording.stale || q.Failed() {
+		// A buffer that grew has moved, so an earlier node may hold its old address.
+		if q.frees == frees || q.Failed() {
 			return q.recording
 		}
 	}
@@ -137,6 +139,7 @@ func (q *Queue) rebuild(g *Graph, nodes []node) {
 	q.do(func() error { return g.executable.build(q.device, nodes) })
 	if !q.Failed() {
 		g.nodes = nodes
+		g.frees = q.frees
 	}
 }
 

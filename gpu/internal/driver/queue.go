@@ -33,6 +33,8 @@ type Queue struct {
 	owned  []*allocation
 	graphs []*Graph
 	closed bool
+	// frees counts the allocations given back, after which no older graph may be launched.
+	frees int
 	// recording, unless nil, takes the launches and copies in place of the card.
 	recording *recording
 }
