@@ -91,7 +91,7 @@ func (m *Model) scores(t *rows.Tally) Scores {
 }
 
 // tallyPlace scores where a row lands on the grid. Its class is one of classes, and anchors may be nil.
-func (m *Model) tallyPlace(t *rows.Tally, row rows.Match, classes []string, anchors rowAnchors) {
+func (m *Model) tallyPlace(t *rows.Tally, row *rows.Match, classes []string, anchors rowAnchors) {
 	g := &m.description.Settings.Grid
 	winner := int(row.Winner)
 	t.Sums[sumOfTears].Add(oneIf(row.RunnerUp >= 0 && !g.touch(winner, int(row.RunnerUp))))
@@ -125,7 +125,7 @@ func (m *Model) tallyPart(ctx context.Context, t *rows.Tally, part *dataset.Data
 		t.Sums[sumOfSquares].Add(distance * distance)
 		if onGrid {
 			row := rows.Match{Index: i, Class: int32(a.data.Class(i)), Winner: a.Winners[i], RunnerUp: a.RunnersUp[i]}
-			m.tallyPlace(t, row, classes, anchors)
+			m.tallyPlace(t, &row, classes, anchors)
 		}
 	}
 	if m.labels == nil {
@@ -185,7 +185,7 @@ func (f *fitting) tallyPlaces(ctx context.Context, m *Model, ranks dataset.Ranks
 		}
 	}
 	t, err := rows.Fold(ctx, f.session, true, newTally, (*rows.Tally).Merge, func(t *rows.Tally, row rows.Match) {
-		m.tallyPlace(t, row, m.description.Classes, f.rowAnchors)
+		m.tallyPlace(t, &row, m.description.Classes, f.rowAnchors)
 	})
 	if err != nil {
 		return nil, err

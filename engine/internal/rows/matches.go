@@ -40,14 +40,15 @@ func Fold[Total any](ctx context.Context, s *Session, runnersUp bool, start func
 				totals[worker] = start()
 			}
 			for at := from; at < to; at++ {
-				match := Match{Index: first + at, Class: -1, Winner: found.Winners[at], RunnerUp: -1, Squared: found.Distances[at]}
+				// A Match that is filled in field by field and then copied stalls the processor.
+				class, runnerUp := int32(-1), int32(-1)
 				if classes != nil && classes[at] != unlabelled {
-					match.Class = classes[at]
+					class = classes[at]
 				}
 				if runnersUp {
-					match.RunnerUp = found.RunnersUp[at]
+					runnerUp = found.RunnersUp[at]
 				}
-				add(totals[worker], match)
+				add(totals[worker], Match{Index: first + at, Class: class, Winner: found.Winners[at], RunnerUp: runnerUp, Squared: found.Distances[at]})
 			}
 		})
 	})

@@ -61,6 +61,8 @@ type executable struct{ handle C.CUgraphExec }
 
 // build adds the nodes one by one. Capturing a stream would be shorter, but fails
 // if another user of the primary context waits for the card meanwhile.
+//
+//nolint:gocritic // It flags a comparison in the code that cgo generates.
 func (e *executable) build(d *Device, nodes []node) error {
 	var graph C.CUgraph
 	err := failure(C.cuGraphCreate(&graph, 0))
@@ -73,6 +75,7 @@ func (e *executable) build(d *Device, nodes []node) error {
 	return nil
 }
 
+//nolint:gocritic // It flags a comparison in the code that cgo generates.
 func (e *executable) instantiate(d *Device, graph C.CUgraph, nodes []node) error {
 	var context C.CUcontext
 	if err := failure(C.cuCtxGetCurrent(&context)); err != nil {
