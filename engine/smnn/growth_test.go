@@ -23,10 +23,10 @@ import (
 // wideColumns is enough for a small support to be solved by its distances.
 const wideColumns = 1040
 
-// repeatedTo writes each row out again and again, which stretches all distances alike.
-func repeatedTo(width int, rows [][]float64) (wide [][]float64) {
+// widened writes each row out again and again, which stretches all distances alike.
+func widened(rows [][]float64) (wide [][]float64) {
 	for _, row := range rows {
-		wide = append(wide, slices.Repeat(row, 1+width/len(row)))
+		wide = append(wide, slices.Repeat(row, 1+wideColumns/len(row)))
 	}
 	return wide
 }
@@ -34,12 +34,12 @@ func repeatedTo(width int, rows [][]float64) (wide [][]float64) {
 func TestWideCoordinatesMinimiseTheirObjective(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		rows, queries := awkwardRows(t, 20)
-		rows = repeatedTo(wideColumns, rows[:min(len(rows), 40)])
+		rows = widened(rows[:min(len(rows), 40)])
 		config := untrained(smnn.Local)
 		lambda := rapid.SampledFrom([]float64{0, 1e-4, 0.1, 3, 1000}).Draw(t, "locality")
 		config.Locality = &lambda
 		m := must(smnn.Fit(context.Background(), table("ab", rows...), config))
-		for _, x := range repeatedTo(wideColumns, queries[4:]) {
+		for _, x := range widened(queries[4:]) {
 			checkMinimum(t, m, rows, x, lambda)
 		}
 	})
@@ -52,8 +52,8 @@ func TestWideRowsGetTheCoordinatesOfNarrowOnes(t *testing.T) {
 		config := untrained(smnn.Local)
 		config.Locality = &lambda
 		narrow := must(smnn.Fit(t.Context(), table("ab", rows...), config))
-		wide := must(smnn.Fit(t.Context(), table("ab", repeatedTo(wideColumns, rows)...), config))
-		for i, x := range repeatedTo(wideColumns, queries) {
+		wide := must(smnn.Fit(t.Context(), table("ab", widened(rows)...), config))
+		for i, x := range widened(queries) {
 			if got, want := coordinates(wide, x...), coordinates(narrow, queries[i]...); !sameCoordinates(got, want, 1e-6) {
 				t.Errorf("at locality %v the coordinates are %v, want %v", lambda, got, want)
 			}
