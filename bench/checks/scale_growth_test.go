@@ -56,7 +56,8 @@ func TestScaleOfManyCategories(t *testing.T) {
 		return fmt.Sprintf("t%d,%t", i%10_000, row[0] > 0)
 	})
 	const limit, rows = " --max-memory 100MB", " rows.csv --label class --categorical town --epochs 2 --json --max-memory 100MB"
-	f.wantPeaks(130,
+	// The prototypes, in their few copies, and the sums are needed besides the limit.
+	f.wantPeaks(145,
 		"train kmeans --units 8 -o map.topo"+rows,
 		"train som --grid 10x10 -o map.topo"+rows,
 		"predict map.topo rows.csv -o out.csv"+limit,
