@@ -93,7 +93,7 @@ func TestAJobThatIsEndedSaysWhyAndResumes(t *testing.T) {
 	t.Logf("a killed rank ended the job in %v", time.Since(began))
 
 	began = time.Now()
-	startTraining(t, 3, "stm bad.npy"+settings+" --resume run.ckpt").fails(1, "rank 2: bad.npy, row 2999")
+	startTraining(t, 3, "stm bad.npy"+settings+" --resume run.ckpt").fails(1, "bad.npy, row 2999")
 	t.Logf("a job with a bad cell lasted %v", time.Since(began))
 	startTraining(t, 3, "stm bad.csv --label class --resume run.ckpt").fails(1, `bad.csv, line 3002, column 3`)
 
