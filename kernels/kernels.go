@@ -7,7 +7,7 @@ package kernels
 import _ "embed" // for go:embed
 
 // Module is a fat binary of every kernel: machine code for compute capability
-// 7.5 to 9.0, and PTX that the driver compiles for a newer card.
+// 7.5 to 12.0, and PTX that the driver compiles for any other card.
 //
 //go:embed module.fatbin
 var Module string

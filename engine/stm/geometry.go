@@ -107,7 +107,7 @@ func (g Grid) nearest(at place, places []place) (index int, squared float64) {
 }
 
 // touch reports whether two units share a side or, on a square lattice, a corner.
-func (g Grid) touch(a, b int) bool {
+func (g *Grid) touch(a, b int) bool {
 	if g.Hex {
 		return g.Distance(a, b) <= 1
 	}
