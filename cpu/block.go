@@ -28,6 +28,8 @@ type block struct {
 	// measured counts the distances that a search had to work out in full.
 	measured int
 
+	// gathered holds rows that did not lie side by side.
+	gathered          backend.Chunk
 	contest           simd.Contest
 	widened, scores   []float32
 	candidates, moved []int32

@@ -115,6 +115,15 @@ func (s *mapSession) scan(ctx context.Context, p pass, visit func(*block), finis
 	if err != nil {
 		return err
 	}
+	if p.batch != nil && s.HostMemory == 0 {
+		all, err := s.Source.Chunk(0)
+		if err != nil {
+			return err
+		}
+		if all.Rows == s.Rows {
+			return s.scanScattered(ctx, p, chosen, all, visit)
+		}
+	}
 	for done := 0; done < total; {
 		chunk, err := next(done)
 		if err != nil {
@@ -135,4 +144,21 @@ func (s *mapSession) scan(ctx context.Context, p pass, visit func(*block), finis
 		done += chunk.Rows
 	}
 	return nil
+}
+
+// scanScattered is scan for a batch of rows that are all in one chunk. Each worker
+// gathers a block of its own, which then stays in its cache.
+func (s *mapSession) scanScattered(ctx context.Context, p pass, chosen search, all backend.Chunk, visit func(*block)) error {
+	const mostGathered = 1 << 15
+	size := min(chosen.blockRows(), max(simd.LineupRows, mostGathered/s.Columns&^(simd.LineupRows-1)))
+	return parallel.Blocks(ctx, s.threads, len(p.batch), size, func(worker, first, end int) {
+		gathered := s.resized(s.workerBlock(worker).gathered, end-first)
+		for at, i := range p.batch[first:end] {
+			s.copyRow(gathered, at, all, i)
+		}
+		b := s.block(worker, p, gathered, 0, end-first, first)
+		b.gathered = gathered
+		chosen.find(b)
+		visit(b)
+	})
 }

@@ -1,47 +1,50 @@
 package cpu
 
-import "github.com/topolearn/topolearn/engine/backend"
+import (
+	"github.com/topolearn/topolearn/engine/backend"
+	"github.com/topolearn/topolearn/internal/buffer"
+)
 
 // spaced copies evenly spaced rows of a chunk, in whole tiles.
 func (s *mapSession) spaced(chunk backend.Chunk, most int) backend.Chunk {
-	sample := backend.Chunk{Rows: min(most, wholeTiles(chunk.Rows))}
-	if s.ByteOffsets != nil {
-		sample.Bytes = make([]uint8, 0, sample.Rows*s.Columns)
-	} else {
-		sample.Floats = make([]float32, 0, sample.Rows*s.Columns)
-	}
+	sample := s.resized(backend.Chunk{}, min(most, wholeTiles(chunk.Rows)))
 	for at := range sample.Rows {
-		s.appendRow(&sample, chunk, at*chunk.Rows/sample.Rows)
+		s.copyRow(sample, at, chunk, at*chunk.Rows/sample.Rows)
 	}
 	return sample
 }
 
 // gather copies the rows of a batch side by side. The result lasts until the next call.
 func (s *mapSession) gather(rows []int) (backend.Chunk, error) {
-	g := &s.gathered
-	*g = emptied(*g, len(rows))
-	for _, i := range rows {
+	s.gathered = s.resized(s.gathered, len(rows))
+	for at, i := range rows {
 		chunk, err := s.Source.Chunk(i)
 		if err != nil {
 			return backend.Chunk{}, err
 		}
-		s.appendRow(g, chunk, 0)
+		s.copyRow(s.gathered, at, chunk, 0)
 	}
-	return *g, nil
+	return s.gathered, nil
 }
 
-// emptied returns a chunk to which so many rows are about to be appended, in the memory of an old one.
-func emptied(old backend.Chunk, rows int) backend.Chunk {
-	return backend.Chunk{Rows: rows, Floats: old.Floats[:0], Bytes: old.Bytes[:0], Groups: old.Groups[:0]}
-}
-
-func (s *mapSession) appendRow(to *backend.Chunk, from backend.Chunk, i int) {
+// resized returns a chunk with room for so many rows, in the memory of an old one if it can.
+func (s *mapSession) resized(old backend.Chunk, rows int) backend.Chunk {
+	chunk := backend.Chunk{Rows: rows, Groups: buffer.Resized(old.Groups, rows)}
 	if s.ByteOffsets != nil {
-		to.Bytes = append(to.Bytes, from.Bytes[i*s.Columns:][:s.Columns]...)
+		chunk.Bytes = buffer.Resized(old.Bytes, rows*s.Columns)
 	} else {
-		to.Floats = append(to.Floats, from.Floats[i*s.Columns:][:s.Columns]...)
+		chunk.Floats = buffer.Resized(old.Floats, rows*s.Columns)
 	}
-	to.Groups = append(to.Groups, groupOf(from, i))
+	return chunk
+}
+
+func (s *mapSession) copyRow(to backend.Chunk, at int, from backend.Chunk, i int) {
+	if s.ByteOffsets != nil {
+		copy(to.Bytes[at*s.Columns:], from.Bytes[i*s.Columns:][:s.Columns])
+	} else {
+		copy(to.Floats[at*s.Columns:], from.Floats[i*s.Columns:][:s.Columns])
+	}
+	to.Groups[at] = groupOf(from, i)
 }
 
 func groupOf(chunk backend.Chunk, i int) int32 {

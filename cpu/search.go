@@ -63,22 +63,9 @@ const (
 	probeRows  = 64
 	// Under leastSketchedRows, a sketch saves less than packing and probing cost.
 	leastSketchedRows = 8 * probeRows
-	// Below these sizes a pass is too short to pay for boxes.
-	leastBoxedUnits, leastBoxedRows = 16, 8192
-	// A sketch that is kept is costed as if it served expectedPasses.
-	expectedPasses = 10
-)
-
-// Costs are in the time of a float32 multiply-add of the product search.
-const (
-	// fixedDistanceCost and distanceCostPerColumn are for one distance in full.
-	fixedDistanceCost, distanceCostPerColumn = 600, 3
-	// boxCandidateCost is for a unit that a box lists, and selectionCost for picking among scores.
-	boxCandidateCost, selectionCost = 250, 8
-	// quantiseCost is for one column of one row.
-	quantiseCost = 6
-	// axesCost, for each column, is that of finding the axes.
-	axesCost = 12 * sampleRows * sketch.Width
+	// Under leastBoxedRows, a pass is too short to pay for boxes.
+	leastBoxedRows                       = 8192
+	leastGroupedWidth, leastGroupedUnits = 64, 40
 )
 
 // choose prepares the search that should be the quickest for a pass of so many rows.
@@ -86,14 +73,14 @@ func (s *mapSession) choose(ctx context.Context, p pass, rows int) (search, erro
 	if s.Units == 1 {
 		return onlyUnit{}, nil
 	}
-	if boxed, err := s.chooseBoxes(ctx, p); boxed != nil || err != nil {
-		return boxed, err
-	}
 	plainCost := s.productCost()
 	linesUp := s.searches.forced == byLineup && p.plain()
 	if cost := s.lineupCost(p); s.searches.forced == cheapestSearch && s.kernels.Carries && p.plain() && cost < plainCost {
 		linesUp = true
 		plainCost = cost
+	}
+	if boxed, err := s.chooseBoxes(ctx, p, plainCost); boxed != nil || err != nil {
+		return boxed, err
 	}
 	sketched, err := s.chooseSketch(ctx, p, rows, plainCost)
 	switch {
@@ -106,10 +93,6 @@ func (s *mapSession) choose(ctx context.Context, p pass, rows int) (search, erro
 	}
 	return s.productSearch(), nil
 }
-
-func (s *mapSession) productCost() int { return s.Units*s.Columns + fixedDistanceCost }
-
-func (s *mapSession) lineupCost(p pass) int { return s.Units * (s.Columns + 3) / 2 }
 
 func (s *mapSession) prepareLineup(p pass) bool {
 	if s.searches.lineup == nil {
@@ -140,7 +123,7 @@ func (s *mapSession) withKept(k *sketchSearch, p pass) search {
 	if p.batch != nil || !p.plain() || k.kept.norms == nil {
 		return k
 	}
-	if k.grouped == nil && s.suitsGroups() && s.cache(groupBytes(s.Units)) {
+	if k.grouped == nil && s.suitsGroups(k) && s.cache(groupBytes(s.Units)) {
 		k.grouped = newGroupSearch(k)
 	}
 	if k.grouped == nil {
@@ -150,17 +133,18 @@ func (s *mapSession) withKept(k *sketchSearch, p pass) search {
 	return k.grouped
 }
 
-func (s *mapSession) suitsGroups() bool {
+// suitsGroups needs scores that cost enough to be worth skipping, and bounds that take no more room than the rows.
+func (s *mapSession) suitsGroups(k *sketchSearch) bool {
 	if forced := s.searches.forced; forced != cheapestSearch {
 		return forced == byWholeGroups || forced == byProjectedGroups
 	}
-	return s.kernels.Carries && groupBytes(s.Units) <= 4*s.Columns+256
+	return s.kernels.GroupsKeepUp() && k.width >= leastGroupedWidth && s.Units >= leastGroupedUnits && groupBytes(s.Units) <= 4*s.Columns+256
 }
 
 // chooseBoxes returns nil if the box search cannot do the pass, or has proved slow.
-func (s *mapSession) chooseBoxes(ctx context.Context, p pass) (_ *boxSearch, err error) {
+func (s *mapSession) chooseBoxes(ctx context.Context, p pass, plainCost int) (_ *boxSearch, err error) {
 	all := &s.searches
-	worthTrying := all.forced == cheapestSearch && s.Units >= leastBoxedUnits && s.Rows >= leastBoxedRows
+	worthTrying := all.forced == cheapestSearch && plainCost >= leastBoxCost && s.Rows >= leastBoxedRows
 	if !all.triedBoxes && p.keeps && s.Columns <= boxes.MostColumns && (worthTrying || all.forced == byBoxes) {
 		all.triedBoxes = true
 		if all.boxes, err = newBoxSearch(ctx, s); err != nil {
@@ -173,7 +157,7 @@ func (s *mapSession) chooseBoxes(ctx context.Context, p pass) (_ *boxSearch, err
 	if err := all.boxes.prepare(ctx); err != nil {
 		return nil, err
 	}
-	if worthTrying && all.boxes.tree.MeanCandidates()*boxCandidateCost > float64(fixedDistanceCost+s.Units*(s.Columns+selectionCost)) {
+	if worthTrying && all.boxes.tree.MeanCandidates()*boxCandidateCost > float64(plainCost) {
 		all.boxes = nil
 	}
 	return all.boxes, nil
@@ -207,23 +191,6 @@ func (s *mapSession) chooseSketch(ctx context.Context, p pass, rows, least int) 
 		}
 	}
 	return best, nil
-}
-
-func (s *mapSession) distanceCost() int { return fixedDistanceCost + distanceCostPerColumn*s.Columns }
-
-// sketchCost is for one row, before any distance is measured in full.
-func (s *mapSession) sketchCost(kind searchKind, p pass, rows int) int {
-	width, making := s.Columns, quantiseCost*s.Columns
-	if kind == byProjectedSketch {
-		width, making = sketch.Width, making+s.Columns*sketch.Width/2
-		if s.searches.projected == nil {
-			making += axesCost * s.Columns / rows
-		}
-	}
-	if (p.keeps || s.sums != nil && s.HostMemory == 0) && (s.searches.cached > 0 || s.canCache(sketchBytes(width))) {
-		making /= expectedPasses
-	}
-	return making + s.Units*width/2
 }
 
 // sketchSearch returns nil for rows that cannot be sketched.

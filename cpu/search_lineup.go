@@ -148,9 +148,9 @@ func (w *lineupWorker) settleDoubts(b *block, winners []int32) {
 	}
 	product, doubts := s.productSearch(), w.doubts
 	for rows := range slices.Chunk(w.doubtful, product.blockRows()) {
-		doubts.chunk = emptied(doubts.chunk, len(rows))
-		for _, i := range rows {
-			s.appendRow(&doubts.chunk, b.chunk, b.first+int(i))
+		doubts.chunk = s.resized(doubts.chunk, len(rows))
+		for at, i := range rows {
+			s.copyRow(doubts.chunk, at, b.chunk, b.first+int(i))
 		}
 		doubts.winners = buffer.Resized(doubts.winners, len(rows))
 		product.find(doubts)

@@ -18,6 +18,7 @@ import (
 
 var searchNames = map[searchKind]string{
 	byProduct: "product", byWholeSketch: "whole sketch", byProjectedSketch: "projected sketch", byBoxes: "boxes",
+	byLineup: "lineup", byWholeGroups: "whole sketch in groups", byProjectedGroups: "projected sketch in groups",
 }
 
 func TestEverySearchConforms(t *testing.T) {
@@ -137,7 +138,10 @@ func (p problem) spoil(t *rapid.T, r *rand.Rand) {
 }
 
 func TestEverySearchFindsTheFloat64Winner(t *testing.T) {
-	for kind, widths := range map[searchKind][2]int{byProduct: {1, 90}, byWholeSketch: {1, 90}, byProjectedSketch: {65, 150}, byBoxes: {1, 6}} {
+	for kind, widths := range map[searchKind][2]int{
+		byProduct: {1, 90}, byWholeSketch: {1, 90}, byProjectedSketch: {65, 150}, byBoxes: {1, 6},
+		byLineup: {1, 90}, byWholeGroups: {1, 90}, byProjectedGroups: {65, 150},
+	} {
 		t.Run(searchNames[kind], rapid.MakeCheck(func(t *rapid.T) {
 			r, rows := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0)), rapid.IntRange(1, 90).Draw(t, "rows")
 			if kind == byBoxes {
@@ -170,24 +174,34 @@ func TestABoxWithTooManyCandidatesSearchesEveryUnit(t *testing.T) {
 }
 
 func TestTheSearchFollowsTheData(t *testing.T) {
+	kernels, err := simd.Named("avx2")
+	if err != nil {
+		t.Skip("the costs here are those of AVX2")
+	}
 	for _, c := range []struct {
 		rows, columns, units, rank int
 		offset                     float64
 		want                       string
 	}{
-		{60000, 3, 400, 3, 0, "boxes"},
-		{600, 40, 200, 40, 0, "sketch of 40"},
-		{6000, 300, 300, 10, 0, "sketch of 64"},
+		{200000, 3, 1000, 3, 0, "boxes"},
+		{600, 20, 8, 20, 0, "lineup"},
+		{600, 96, 2000, 96, 0, "sketch of 96"},
+		{600, 128, 300, 128, 0, "groups of 128"},
+		{6000, 300, 300, 10, 0, "groups of 64"},
 		// All sketches are alike, so they rule nothing out.
-		{600, 40, 200, 40, 1e4, "product"},
-		{100, 40, 200, 40, 0, "product"},
+		{600, 128, 300, 128, 1e4, "lineup"},
+		{100, 128, 300, 128, 0, "lineup"},
 	} {
 		p := newProblem(rand.New(rand.NewPCG(1, 2)), c.rows, c.columns, c.units, c.rank, 1, c.offset, false)
-		chosen, err := p.open(t, Default()).choose(t.Context(), pass{keeps: true}, c.rows)
+		chosen, err := p.open(t, &Backend{threads: 2, kernels: kernels}).choose(t.Context(), pass{keeps: true}, c.rows)
 		got := "product"
 		switch chosen := chosen.(type) {
 		case *boxSearch:
 			got = "boxes"
+		case *lineupSearch:
+			got = "lineup"
+		case *groupSearch:
+			got = fmt.Sprint("groups of ", chosen.width)
 		case *sketchSearch:
 			got = fmt.Sprint("sketch of ", chosen.width)
 		}

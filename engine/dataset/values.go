@@ -26,6 +26,12 @@ type values interface {
 type cells[T Number] []T
 
 func (c cells[T]) row(dst []float64, i int) {
+	// A call to a kernel costs as much as converting this many values.
+	const fewValues = 12
+	if floats, ok := any(&c).(*cells[float32]); ok && len(dst) > fewValues {
+		simd.Best().ToFloat64(dst, (*floats)[i*len(dst):])
+		return
+	}
 	for j, value := range c[i*len(dst):][:len(dst)] {
 		dst[j] = float64(value)
 	}
@@ -33,7 +39,7 @@ func (c cells[T]) row(dst []float64, i int) {
 
 func (c cells[T]) allOrdinary() bool {
 	if floats, ok := any(c).(cells[float32]); ok {
-		return simd.Best().AllFinite(floats)
+		return simd.Best().AllFiniteInParallel(floats)
 	}
 	for _, value := range c {
 		if !(math.Abs(float64(value)) <= LargestValue) {

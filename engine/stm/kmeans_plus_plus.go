@@ -7,9 +7,9 @@ import (
 	"slices"
 	"sort"
 
-	"github.com/topolearn/topolearn/engine/backend"
 	"github.com/topolearn/topolearn/engine/internal/rows"
 	"github.com/topolearn/topolearn/internal/exact"
+	"github.com/topolearn/topolearn/internal/parallel"
 )
 
 // greedyBudget is the values that k-means++ may read, over all its passes,
@@ -50,38 +50,57 @@ func kMeansPlusPlus(ctx context.Context, p pool, units int, random exact.Random)
 func drawGreedily(ctx context.Context, p pool, units, draws int, random exact.Random) (prototypes []float32, err error) {
 	nearest := slices.Repeat([]float64{math.Inf(1)}, p.Len())
 	running := make([]float64, p.Len())
-	best := make([]float64, p.Len())
-	trial := rows.NewSearch(p.Len())
-	err = p.WithSession(ctx, 1, func(session backend.MapSession) error {
-		for unit := range units {
-			var chosen []float32
-			least := math.Inf(1)
-			for attempt := range min(draws, 1+unit*draws) {
-				candidate := p.Row(nil, drawByWeight(running, random.Fork(unit).Uniform(attempt)))
-				if err := session.SetPrototypes(candidate); err != nil {
-					return err
-				}
-				if err := session.Assign(ctx, trial); err != nil {
-					return err
-				}
-				inertia := 0.0
-				for i, squared := range trial.Distances {
-					trial.Distances[i] = min(squared, nearest[i])
-					inertia += float64(trial.Distances[i] * p.weights[i])
-				}
-				if inertia < least {
-					chosen = candidate
-					least = inertia
-					best, trial.Distances = trial.Distances, best
-				}
-			}
-			prototypes = append(prototypes, chosen...)
-			nearest, best = best, nearest
-			p.runningTotal(running, nearest)
+	trials := make([]trial, draws)
+	for attempt := range trials {
+		trials[attempt].nearest = make([]float64, p.Len())
+	}
+	for unit := range units {
+		// The first prototype is drawn only once.
+		tried := trials[:min(draws, 1+unit*draws)]
+		for attempt := range tried {
+			tried[attempt].candidate = p.Row(nil, drawByWeight(running, random.Fork(unit).Uniform(attempt)))
 		}
-		return nil
+		if err := p.try(ctx, tried, nearest); err != nil {
+			return nil, err
+		}
+		best, least := 0, math.Inf(1)
+		for attempt, t := range tried {
+			if inertia := p.inertia(t.nearest); inertia < least {
+				best, least = attempt, inertia
+			}
+		}
+		prototypes = append(prototypes, tried[best].candidate...)
+		nearest, tried[best].nearest = tried[best].nearest, nearest
+		p.runningTotal(running, nearest)
+	}
+	return prototypes, nil
+}
+
+// trial is a candidate for the next prototype, and each row's squared distance from the nearest if it were chosen.
+type trial struct {
+	candidate []float32
+	nearest   []float64
+}
+
+// try measures all the candidates in one pass, since reading a row takes longer than its distances.
+func (p pool) try(ctx context.Context, trials []trial, nearest []float64) error {
+	const valuesPerTask = 1 << 17
+	return parallel.Blocks(ctx, p.Threads, p.Len(), 1+valuesPerTask/(p.Width()+64), func(_, first, end int) {
+		scratch := make([]float32, p.Width())
+		for i := first; i < end; i++ {
+			row := p.Row(scratch, i)
+			for _, t := range trials {
+				t.nearest[i] = min(nearest[i], p.Kernels.Distance(row, t.candidate))
+			}
+		}
 	})
-	return prototypes, err
+}
+
+func (p pool) inertia(distances []float64) (total float64) {
+	for i, squared := range distances {
+		total += float64(squared * p.weights[i])
+	}
+	return total
 }
 
 // drawInRounds searches the rows only when the prototypes have quadrupled. In

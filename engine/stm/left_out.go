@@ -2,12 +2,14 @@ package stm
 
 import (
 	"context"
+	"iter"
 	"math"
 	"slices"
 
 	"github.com/topolearn/topolearn/engine/internal/quantile"
 	"github.com/topolearn/topolearn/engine/internal/rows"
 	"github.com/topolearn/topolearn/internal/parallel"
+	"github.com/topolearn/topolearn/internal/simd"
 )
 
 const (
@@ -38,9 +40,19 @@ func (f *fitting) leftOutDistances(ctx context.Context, k *makeup, sample []rows
 	if err != nil {
 		return nil, err
 	}
-	err = parallel.Blocks(ctx, f.rows.Threads, len(weighty), 1, func(_, i, _ int) {
-		squared[weighty[i]] = f.nearestWithout(k, sample[weighty[i]], leaving[weighty[i]], values.Row(nil, i))
-	})
+	if len(weighty) > 0 {
+		outward := f.rows.Kernels.NewOutward(f.Best.prototypes, f.rows.Width())
+		walkers := make([]*simd.Walker, f.rows.Threads)
+		err = parallel.Blocks(ctx, len(walkers), len(weighty), simd.TileRows, func(worker, first, end int) {
+			if walkers[worker] == nil {
+				walkers[worker] = outward.NewWalker()
+			}
+			walkers[worker].Walk(end-first, func(i int) []float32 { return values.Row(nil, first+i) }, func(i int, nearestFirst iter.Seq2[int, float64]) {
+				at := weighty[first+i]
+				squared[at] = k.nearestWithout(sample[at], leaving[at], nearestFirst)
+			})
+		})
+	}
 	for at := range squared {
 		squared[at] = f.rows.Distance(squared[at])
 	}
@@ -86,13 +98,14 @@ func squaredWithout(squared, share float64) float64 {
 	return squared / ((1 - share) * (1 - share))
 }
 
-// nearestWithout searches all the units, and returns a squared distance.
-func (f *fitting) nearestWithout(k *makeup, row rows.Sampled, leaving float64, values []float32) float64 {
+// nearestWithout returns a squared distance, given the units in order of theirs.
+func (k *makeup) nearestWithout(row rows.Sampled, leaving float64, nearestFirst iter.Seq2[int, float64]) float64 {
 	least := math.Inf(1)
-	for unit := range f.Units {
-		squared := f.rows.Kernels.Distance(values, f.Best.prototypes[unit*len(values):])
-		if squared < least {
-			least = min(least, squaredWithout(squared, float64(leaving*k.share(row, unit))))
+	for unit, squared := range nearestFirst {
+		least = min(least, squaredWithout(squared, float64(leaving*k.share(row, unit))))
+		// Leaving a row out brings no unit closer.
+		if squared >= least {
+			break
 		}
 	}
 	if math.IsInf(least, 1) {

@@ -41,23 +41,47 @@ func (r Random) Sample(n, size int) []int {
 	if size == 0 {
 		return nil
 	}
+	return inOrderOfHash(r.drawAtLeast(n, size))[:size]
+}
+
+// Choose returns the same indices as Sample, ascending.
+func (r Random) Choose(n, size int) []int {
+	if size == 0 {
+		return nil
+	}
+	chosen := make([]int, 0, min(n, size))
+	if size >= n {
+		for i := range n {
+			chosen = append(chosen, i)
+		}
+		return chosen
+	}
+	drawn, limit := r.drawAtLeast(n, size)
+	last := r.Hash(inOrderOfHash(drawn, limit)[size-1])
+	for _, d := range drawn {
+		if d.hash <= last {
+			chosen = append(chosen, d.index)
+		}
+	}
+	return chosen
+}
+
+// drawAtLeast returns, ascending, all the indices whose hashes are up to a limit.
+func (r Random) drawAtLeast(n, size int) (drawn []draw, limit uint64) {
 	// Hashes are uniform, so this many of them nearly always hold the sample.
-	expected := float64(size) + 4*math.Sqrt(float64(size))
-	for ; ; expected *= 2 {
-		limit := uint64(math.MaxUint64)
+	for expected := float64(size) + 4*math.Sqrt(float64(size)); len(drawn) < size; expected *= 2 {
+		limit = math.MaxUint64
 		if share := expected / float64(n); share < 1 {
 			limit = uint64(share * 0x1p64)
 		}
-		drawn := make([]draw, 0, min(n, int(1.125*expected)))
+		drawn = make([]draw, 0, min(n, int(1.125*expected)))
 		for i := range n {
 			if hash := r.Hash(i); hash <= limit {
 				drawn = append(drawn, draw{hash, i})
 			}
 		}
-		if len(drawn) >= size {
-			return inOrderOfHash(drawn, limit)[:size]
-		}
 	}
+	return drawn, limit
 }
 
 type draw struct {

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"math"
 	"math/big"
+	"slices"
 )
 
 const (
@@ -42,6 +43,14 @@ func (s *Sum) Add(value float64) {
 	}
 }
 
+// AddTotal takes in the exact total of so many values.
+func (s *Sum) AddTotal(total float64, count int) {
+	s.Add(total)
+	s.count += count - 1
+	// Add knows when to carry by the count, which no longer says how many additions there were.
+	s.carry()
+}
+
 // Merge takes in every value of another sum.
 func (s *Sum) Merge(other *Sum) {
 	s.carry()
@@ -70,21 +79,27 @@ func (s *Sum) Mean() float64 { return s.over(max(1, s.count)) }
 
 // Rat returns the sum itself, unrounded.
 func (s *Sum) Rat() *big.Rat {
-	return new(big.Rat).SetFrac(s.units(), new(big.Int).Lsh(big.NewInt(1), 1074))
+	whole, shift := s.units()
+	return new(big.Rat).SetFrac(whole.Lsh(whole, uint(shift)), new(big.Int).Lsh(big.NewInt(1), 1074))
 }
 
-// units returns the sum as a count of 2^-1074.
-func (s *Sum) units() *big.Int {
-	var whole, digit big.Int
-	for i := len(s.digits) - 1; i >= 0; i-- {
-		whole.Lsh(&whole, digitBits).Add(&whole, digit.SetInt64(s.digits[i]))
+// units returns the sum as a count of 2^(shift - 1074). Most digits at either end are zeros.
+func (s *Sum) units() (whole *big.Int, shift int) {
+	low := max(0, slices.IndexFunc(s.digits[:], func(digit int64) bool { return digit != 0 }))
+	whole = new(big.Int)
+	var part big.Int
+	for _, digit := range slices.Backward(s.digits[low:]) {
+		if digit != 0 || whole.Sign() != 0 {
+			whole.Lsh(whole, digitBits).Add(whole, part.SetInt64(digit))
+		}
 	}
-	return &whole
+	return whole, low * digitBits
 }
 
 func (s *Sum) over(divisor int) float64 {
-	total := new(big.Float).SetInt(s.units())
-	total.SetMantExp(total, -1074)
+	whole, shift := s.units()
+	total := new(big.Float).SetInt(whole)
+	total.SetMantExp(total, shift-1074)
 	result, _ := new(big.Float).SetPrec(53).Quo(total, big.NewFloat(float64(divisor))).Float64()
 	return result
 }

@@ -153,4 +153,10 @@ func rescaleAVX2(values []float64, centres []float64, spreads []float64)
 func placeAVX2(points []float32, values []float64, centres []float64, largest []float64, smallest []float64, gain float64)
 
 //go:noescape
+func addTwiceAVX2(high []float64, low []float64, values []float64) int
+
+//go:noescape
+func sizesAVX2(values []float32, largest []float32, smallest []float32)
+
+//go:noescape
 func prefetchLines(bytes []uint8)

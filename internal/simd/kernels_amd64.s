@@ -4237,6 +4237,81 @@ test148:
 	VZEROUPPER
 	RET
 
+// func addTwiceAVX2(high []float64, low []float64, values []float64) int
+// Requires: AVX
+TEXT ·addTwiceAVX2(SB), NOSPLIT, $0-80
+	MOVQ   high_base+0(FP), AX
+	MOVQ   low_base+24(FP), CX
+	MOVQ   values_base+48(FP), DX
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	MOVQ   values_len+56(FP), BX
+	XORQ   SI, SI
+	ANDQ   $-4, BX
+	JMP    test150
+
+loop149:
+	VMOVUPD (DX)(SI*8), Y2
+	VMOVUPD (AX)(SI*8), Y3
+	VADDPD  Y2, Y3, Y4
+	VMOVUPD Y4, (AX)(SI*8)
+	VSUBPD  Y3, Y4, Y5
+	VSUBPD  Y5, Y2, Y2
+	VSUBPD  Y5, Y4, Y5
+	VSUBPD  Y5, Y3, Y3
+	VADDPD  Y3, Y2, Y2
+	VMOVUPD (CX)(SI*8), Y3
+	VADDPD  Y2, Y3, Y4
+	VMOVUPD Y4, (CX)(SI*8)
+	VSUBPD  Y3, Y4, Y5
+	VSUBPD  Y5, Y2, Y2
+	VSUBPD  Y5, Y4, Y5
+	VSUBPD  Y5, Y3, Y3
+	VADDPD  Y3, Y2, Y2
+	VMOVUPD Y2, (DX)(SI*8)
+	VCMPPD  $0x04, Y1, Y2, Y2
+	VORPD   Y2, Y0, Y0
+	ADDQ    $0x00000004, SI
+
+test150:
+	CMPQ      SI, BX
+	JLT       loop149
+	VMOVMSKPD Y0, AX
+	VZEROUPPER
+	MOVQ      AX, ret+72(FP)
+	RET
+
+// func sizesAVX2(values []float32, largest []float32, smallest []float32)
+// Requires: AVX, AVX2, MMX+
+TEXT ·sizesAVX2(SB), NOSPLIT, $0-72
+	MOVQ     values_base+0(FP), AX
+	MOVQ     largest_base+24(FP), CX
+	MOVQ     smallest_base+48(FP), DX
+	VXORPS   Y1, Y1, Y1
+	VPCMPEQD Y1, Y1, Y0
+	VPSRLD   $0x01, Y0, Y0
+	MOVQ     values_len+8(FP), BX
+	XORQ     SI, SI
+	ANDQ     $-8, BX
+	JMP      test152
+
+loop151:
+	PREFETCHT0 4096(AX)(SI*4)
+	VANDPS     (AX)(SI*4), Y0, Y2
+	VMAXPS     (CX)(SI*4), Y2, Y3
+	VMOVUPS    Y3, (CX)(SI*4)
+	VPCMPEQD   Y1, Y2, Y3
+	VORPS      Y3, Y2, Y2
+	VMINPS     (DX)(SI*4), Y2, Y3
+	VMOVUPS    Y3, (DX)(SI*4)
+	ADDQ       $0x00000008, SI
+
+test152:
+	CMPQ SI, BX
+	JLT  loop151
+	VZEROUPPER
+	RET
+
 // func prefetchLines(bytes []uint8)
 // Requires: MMX+
 TEXT ·prefetchLines(SB), NOSPLIT, $0-24
@@ -4245,14 +4320,14 @@ TEXT ·prefetchLines(SB), NOSPLIT, $0-24
 	XORQ DX, DX
 	MOVQ CX, BX
 	ANDQ $-64, BX
-	JMP  test150
+	JMP  test154
 
-loop149:
+loop153:
 	PREFETCHT0 (AX)(DX*1)
 	ADDQ       $0x00000040, DX
 
-test150:
+test154:
 	CMPQ       DX, BX
-	JLT        loop149
+	JLT        loop153
 	PREFETCHT0 -1(AX)(CX*1)
 	RET

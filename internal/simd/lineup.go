@@ -197,3 +197,6 @@ func rankPortable(winners []int32, margins, tile, norms, heats []float32, limits
 }
 
 func root(squared float32) float32 { return float32(math.Sqrt(float64(squared))) }
+
+// LineupWidths returns how many of a Lineup's vectors one of the product's spans.
+func (k *Kernels) LineupWidths() int { return max(1, 2*k.lanes/LineupRows) }

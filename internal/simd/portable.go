@@ -28,7 +28,8 @@ func portable() *Kernels {
 	k.combine = k.combineByRows
 	k.narrowKernels = narrowKernels{
 		interleave: interleavePortable, rank: rankPortable, spend: spendPortable, scoreGroup: scoreGroupPortable, loosen: loosenPortable,
-		moveRows: k.moveRowByRow, toFloat64: toFloat64Portable, rescale: rescalePortable, place: placePortable,
+		moveRows: k.moveRowByRow, toFloat64: toFloat64Portable, rescale: rescalePortable, place: placePortable, sizes: sizesPortable,
+		addTwice: addTwicePortable,
 	}
 	for range serialUnits / k.lanes {
 		k.scorers = append(k.scorers, scorePortable)

@@ -16,7 +16,8 @@ func processorKernels() []*Kernels {
 	}
 	avx2.narrowKernels = narrowKernels{
 		Carries: true, interleave: interleaveAVX2, rank: rankAVX2, spend: spendAVX2, scoreGroup: scoreGroupAVX2, loosen: loosenAVX2,
-		moveRows: moveRowsAVX2, toFloat64: toFloat64AVX2, rescale: rescaleAVX2, place: placeAVX2,
+		moveRows: moveRowsAVX2, toFloat64: toFloat64AVX2, rescale: rescaleAVX2, place: placeAVX2, sizes: sizesAVX2,
+		addTwice: addTwiceAVX2,
 	}
 	if !x86.HasAVX512F || !x86.HasAVX512DQ || !x86.HasAVX512VL || !x86.HasAVX512BW {
 		return []*Kernels{avx2}

@@ -56,6 +56,8 @@ type narrowKernels struct {
 	toFloat64  func(wide []float64, narrow []float32)
 	rescale    func(values, centres, spreads []float64)
 	place      func(points []float32, values, centres, largest, smallest []float64, gain float64)
+	addTwice   func(high, low, values []float64) int
+	sizes      func(values, largest, smallest []float32)
 }
 
 var available = append(processorKernels(), portable())

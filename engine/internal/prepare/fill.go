@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/internal/exact"
 	"github.com/topolearn/topolearn/internal/option"
 )
 
@@ -92,19 +93,32 @@ func (p *Pipeline) makeConstant(data *dataset.Large, feature int, column *summar
 	return nil
 }
 
-// sampleMeans spares unscaled rows a pass for means that may never be used.
+// sampleMeans spares unscaled rows, which are whole, a pass for means that may never be used.
 func (p *Pipeline) sampleMeans(ctx context.Context, data *dataset.Large, options Options) ([]float64, error) {
 	const leastRows, mostValues = 1024, 1 << 17
-	sample, err := options.draw(ctx, data, max(leastRows, mostValues/len(p.features)))
-	if err != nil {
-		return nil, err
+	numbers := options.drawNumbers(data, max(leastRows, mostValues/len(p.features)))
+	sample := data.Whole()
+	if sample == nil {
+		var err error
+		if sample, err = data.Fetch(ctx, numbers); err != nil {
+			return nil, err
+		}
+		for at := range numbers {
+			numbers[at] = at
+		}
 	}
-	columns, err := survey{Pipeline: p, data: sample.Large(), threads: 1}.findRanges(ctx)
-	means := make([]float64, len(columns))
-	for k := range columns {
-		means[k] = columns[k].mean
+	mapper := p.NewMapper()
+	totals := options.kernels().NewColumnSums(len(p.features))
+	for _, i := range numbers {
+		totals.Add(mapper.run(sample.Row(mapper.stages[0], i), nil))
 	}
-	return means, err
+	means := make([]float64, len(p.features))
+	for k := range means {
+		var sum exact.Sum
+		totals.AddTo(&sum, k, len(numbers))
+		means[k] = sum.Mean()
+	}
+	return means, nil
 }
 
 // Filled reports whether the gaps of training rows may have been filled in.

@@ -3,6 +3,7 @@
 package prepare
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -38,6 +39,8 @@ type Options struct {
 	// Notice, if set, is told what was chosen and what looks wrong.
 	Notice func(string)
 }
+
+func (o Options) kernels() *simd.Kernels { return cmp.Or(o.Kernels, simd.Best()) }
 
 func (o Options) noticef(format string, args ...any) {
 	if o.Notice != nil {
@@ -103,7 +106,7 @@ func (p *Pipeline) describeColumns(ctx context.Context, data *dataset.Large, opt
 	if !p.rescales() && !p.Filled() {
 		return nil, nil
 	}
-	columns, err := p.summarise(ctx, data, options.Threads, nil)
+	columns, err := p.summarise(ctx, data, options, nil)
 	if err != nil || p.settings.Scale != dataset.ScaleAuto {
 		return columns, err
 	}

@@ -2,7 +2,6 @@ package prepare
 
 import (
 	"context"
-	"slices"
 
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/internal/exact"
@@ -28,9 +27,11 @@ func (o Options) draw(ctx context.Context, data *dataset.Large, most int) (*data
 	if whole := data.Whole(); whole != nil && data.Len() <= most {
 		return whole, nil
 	}
-	numbers := exact.NewRandom(o.Seed, "preparation").Sample(data.Len(), most)
-	slices.Sort(numbers)
-	return data.Fetch(ctx, numbers)
+	return data.Fetch(ctx, o.drawNumbers(data, most))
+}
+
+func (o Options) drawNumbers(data *dataset.Large, most int) []int {
+	return exact.NewRandom(o.Seed, "preparation").Choose(data.Len(), most)
 }
 
 // eachColumn visits the pipeline's output so far, column by column. The values

@@ -11,6 +11,7 @@ import (
 	"github.com/topolearn/topolearn/internal/collective"
 	"github.com/topolearn/topolearn/internal/exact"
 	"github.com/topolearn/topolearn/internal/parallel"
+	"github.com/topolearn/topolearn/internal/simd"
 )
 
 const (
@@ -70,13 +71,14 @@ type survey struct {
 	*Pipeline
 	data    *dataset.Large
 	threads int
+	kernels *simd.Kernels
 	// fences, unless nil, holds one for each column. A value outside counts as missing.
 	fences []wild.Fence
 }
 
 // summarise uses exact sums, so threads, parts and ranks change nothing.
-func (p *Pipeline) summarise(ctx context.Context, data *dataset.Large, threads int, fences []wild.Fence) ([]summary, error) {
-	s := survey{Pipeline: p, data: data, threads: max(1, min(threads, data.ShareLen()/rowsPerTask)), fences: fences}
+func (p *Pipeline) summarise(ctx context.Context, data *dataset.Large, options Options, fences []wild.Fence) ([]summary, error) {
+	s := survey{Pipeline: p, data: data, kernels: options.kernels(), threads: max(1, min(options.Threads, data.ShareLen()/rowsPerTask)), fences: fences}
 	columns, err := s.findRanges(ctx)
 	if err != nil {
 		return nil, err
@@ -91,8 +93,11 @@ func (s survey) findRanges(ctx context.Context) ([]summary, error) {
 		ranges[worker] = slices.Repeat([]summary{{Lowest: math.Inf(1), Highest: math.Inf(-1)}}, len(s.features))
 	}
 	sums, err := s.columnSums(ctx, func(worker int, which witness, row []float64) {
+		own := ranges[worker][:len(row)]
 		for j, value := range row {
-			ranges[worker][j].include(value, which)
+			if column := &own[j]; value <= column.Lowest || value >= column.Highest {
+				column.include(value, which)
+			}
 		}
 	})
 	if err != nil {
@@ -118,34 +123,37 @@ func (s survey) findRanges(ctx context.Context) ([]summary, error) {
 }
 
 func (s survey) findDeviations(ctx context.Context, columns []summary) error {
-	reaches, graded := make([]float64, len(columns)), make([][]bool, s.threads)
-	for worker := range graded {
-		graded[worker] = make([]bool, len(columns))
-	}
+	means, reaches := make([]float64, len(columns)), make([]float64, len(columns))
+	// ungraded holds the columns in which each worker has seen no value between the extremes.
+	ungraded := make([][]int, s.threads)
 	for j := range columns {
 		reach, _ := columns[j].reach()
 		// A power of two near the reach keeps squares in range and rounds nothing.
 		_, exponent := math.Frexp(reach)
-		reaches[j] = math.Ldexp(1, exponent)
+		means[j], reaches[j] = columns[j].mean, math.Ldexp(1, exponent)
+		for worker := 0; worker < s.threads && columns[j].Lowest < columns[j].Highest; worker++ {
+			ungraded[worker] = append(ungraded[worker], j)
+		}
 	}
 	squares, err := s.columnSums(ctx, func(worker int, _ witness, row []float64) {
-		seen := graded[worker]
-		for j, value := range row {
-			column := &columns[j]
-			if !seen[j] && value > column.Lowest && value < column.Highest {
-				seen[j] = true
-			}
-			deviation := (value - column.mean) / reaches[j]
+		if len(ungraded[worker]) > 0 {
+			ungraded[worker] = slices.DeleteFunc(ungraded[worker], func(j int) bool { return row[j] > columns[j].Lowest && row[j] < columns[j].Highest })
+		}
+		s.kernels.Rescale(row, means, reaches)
+		for j, deviation := range row {
 			row[j] = deviation * deviation
 		}
 	})
 	if err != nil {
 		return err
 	}
-	graded, err = collective.Concat(ctx, s.data.Options().Ranks, graded)
+	ungraded, err = collective.Concat(ctx, s.data.Options().Ranks, ungraded)
 	for j := range squares {
 		columns[j].deviation = math.Sqrt(squares[j].Mean()) * reaches[j]
-		columns[j].graded = slices.ContainsFunc(graded, func(seen []bool) bool { return seen[j] })
+		columns[j].graded = columns[j].Lowest < columns[j].Highest && slices.ContainsFunc(ungraded, func(own []int) bool {
+			_, listed := slices.BinarySearch(own, j)
+			return !listed
+		})
 	}
 	return err
 }
@@ -153,29 +161,26 @@ func (s survey) findDeviations(ctx context.Context, columns []summary) error {
 // columnSums adds up the pipeline's output, after visit has seen, and perhaps
 // changed, each row. Missing values are left out.
 func (s survey) columnSums(ctx context.Context, visit func(worker int, which witness, row []float64)) ([]exact.Sum, error) {
-	sums, mappers := make([][]exact.Sum, s.threads), make([]*Mapper, s.threads)
-	for worker := range sums {
-		sums[worker], mappers[worker] = make([]exact.Sum, len(s.features)), s.NewMapper()
-	}
+	adders := make([]*adder, s.threads)
 	above := 0
 	for part, err := range s.data.Parts() {
 		if err != nil {
 			return nil, err
 		}
 		err = parallel.Blocks(ctx, s.threads, part.Len(), 1+valuesPerTask/len(s.features), func(worker, first, end int) {
+			if adders[worker] == nil {
+				adders[worker] = s.newAdder()
+			}
+			a := adders[worker]
 			for i := first; i < end; i++ {
-				row, _ := mappers[worker].Row(part, i)
+				row, _ := a.mapper.Row(part, i)
 				for j, fence := range s.fences {
 					if fence.Excludes(row[j]) {
 						row[j] = math.NaN()
 					}
 				}
 				visit(worker, witness{s.data.Number(above + i), part.Position(i)}, row)
-				for j, value := range row {
-					if !math.IsNaN(value) {
-						sums[worker][j].Add(value)
-					}
-				}
+				a.add(row)
 			}
 		})
 		if err != nil {
@@ -183,12 +188,37 @@ func (s survey) columnSums(ctx context.Context, visit func(worker int, which wit
 		}
 		above += part.Len()
 	}
-	for _, other := range sums[1:] {
-		for j := range other {
-			sums[0][j].Merge(&other[j])
+	sums := make([]exact.Sum, len(s.features))
+	for _, a := range adders {
+		for j := 0; a != nil && j < len(sums); j++ {
+			a.totals.AddTo(&sums[j], j, a.rows-a.gaps[j])
 		}
 	}
-	return sums[0], collective.AddSums(ctx, s.data.Options().Ranks, sums[0])
+	return sums, collective.AddSums(ctx, s.data.Options().Ranks, sums)
+}
+
+// adder is one goroutine's part of the column sums.
+type adder struct {
+	mapper *Mapper
+	totals *simd.ColumnSums
+	rows   int
+	gaps   []int
+}
+
+func (s survey) newAdder() *adder {
+	return &adder{mapper: s.NewMapper(), totals: s.kernels.NewColumnSums(len(s.features)), gaps: make([]int, len(s.features))}
+}
+
+// add overwrites the row.
+func (a *adder) add(row []float64) {
+	for j, value := range row {
+		if math.IsNaN(value) {
+			row[j] = 0
+			a.gaps[j]++
+		}
+	}
+	a.totals.Add(row)
+	a.rows++
 }
 
 // findQuartiles adds the quartiles to each summary.

@@ -71,7 +71,6 @@ func (s *Session) Census(ctx context.Context, keepWinners bool) (*Census, error)
 		return nil, err
 	}
 	sample := c.Sample
-	slices.SortFunc(sample, func(a, b Sampled) int { return a.Index - b.Index })
 	c.Sample = nil
 	if err := collective.Merge(ctx, s.set.ranks, c, c.merge); err != nil {
 		return nil, err
@@ -90,7 +89,7 @@ func (s *Session) newCensus() *Census {
 
 func (c *Census) merge(other *Census) {
 	c.Squares.Merge(&other.Squares)
-	c.Sample = append(c.Sample, other.Sample...)
+	c.Sample = mergeByIndex(c.Sample, other.Sample)
 	for unit, hits := range other.Hits {
 		c.Hits[unit] += hits
 		c.Distances[unit].Merge(&other.Distances[unit])
@@ -99,6 +98,19 @@ func (c *Census) merge(other *Census) {
 			c.Votes.Add(unit, class, count)
 		}
 	}
+}
+
+// mergeByIndex merges two samples that are each in order.
+func mergeByIndex(a, b []Sampled) []Sampled {
+	merged := make([]Sampled, 0, len(a)+len(b))
+	for len(a) > 0 && len(b) > 0 {
+		if b[0].Index < a[0].Index {
+			a, b = b, a
+		}
+		merged = append(merged, a[0])
+		a = a[1:]
+	}
+	return append(append(merged, a...), b...)
 }
 
 // Votes holds, for each unit, the rows of each class that it wins.

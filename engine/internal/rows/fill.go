@@ -37,16 +37,14 @@ func (s *Space) emptyTable(device Device, data *dataset.Dataset) *Table {
 	return t
 }
 
-// fill writes a dataset's rows in a table of floats that has its length, unless the
-// two share their memory, and widens seen by them. tooFar is the first row that
-// float32 cannot hold, or -1.
+// fill writes a dataset's rows in a table of floats that has its length, and widens
+// seen by them. tooFar is the first row that float32 cannot hold, or -1.
 func (s *Space) fill(ctx context.Context, t *Table, data *dataset.Dataset, seen extremes) (skipped []bool, tooFar int, err error) {
 	taskRows := 1 + valuesPerTask/t.columns
 	strips := make([]*strip, min(t.Threads, 1+t.Len()/taskRows))
 	for worker := range strips {
 		strips[worker] = s.newStrip(t.Kernels, t.Len())
 	}
-	inPlace := len(t.chunk.Floats) > 0 && len(data.Floats()) > 0 && &t.chunk.Floats[0] == &data.Floats()[0]
 	skipped = make([]bool, t.Len())
 	overflows := make([]bool, t.Len())
 	err = parallel.Blocks(ctx, len(strips), t.Len(), taskRows, func(worker, first, end int) {
@@ -54,17 +52,33 @@ func (s *Space) fill(ctx context.Context, t *Table, data *dataset.Dataset, seen 
 		for ; first < end; first += strip.rows {
 			last := min(end, first+strip.rows)
 			strip.read(data, first, skipped[first:last])
-			if inPlace {
-				strip.place(strip.discarded, overflows[first:last])
-			} else {
-				strip.place(t.chunk.Floats[first*t.columns:], overflows[first:last])
-			}
+			strip.place(t.chunk.Floats[first*t.columns:], overflows[first:last])
 		}
 	})
 	for _, strip := range strips {
 		seen.widen(strip.extremes)
 	}
 	return skipped, slices.Index(overflows, true), err
+}
+
+// measure widens seen by a table of floats that are their own points, and so needed no fill.
+func (t *Table) measure(ctx context.Context, seen extremes) error {
+	size := max(1, stripValues/t.columns) * t.columns
+	taskValues := (1 + 8*valuesPerTask/size) * size
+	workers := min(t.Threads, 1+len(t.chunk.Floats)/taskValues)
+	largest, smallest := make([][]float32, workers), make([][]float32, workers)
+	for worker := range workers {
+		largest[worker], smallest[worker] = make([]float32, size), slices.Repeat([]float32{float32(math.Inf(1))}, size)
+	}
+	err := parallel.Blocks(ctx, workers, len(t.chunk.Floats), taskValues, func(worker, first, end int) {
+		for strip := range slices.Chunk(t.chunk.Floats[first:end], size) {
+			t.Kernels.Sizes(strip, largest[worker], smallest[worker])
+		}
+	})
+	for worker := range workers {
+		seen.widen(extremes{Converted[float64](largest[worker]), Converted[float64](smallest[worker])})
+	}
+	return err
 }
 
 // extremes is each column's largest and smallest size other than 0, after centring

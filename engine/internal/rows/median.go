@@ -9,7 +9,7 @@ import (
 // lowerMedian reorders some values, none of them NaN. It is quickselect, with a
 // partition that has no branch to mispredict.
 func lowerMedian(values []float64) float64 {
-	const fewToSort = 8
+	const fewToSort = 2
 	rank := (len(values) - 1) / 2
 	// A run of bad pivots ends in a sort.
 	for rounds := 2 * bits.Len(uint(len(values))); rounds > 0 && len(values) > fewToSort; rounds-- {

@@ -6,56 +6,89 @@ import (
 	"slices"
 
 	"github.com/topolearn/topolearn/engine/backend"
+	"github.com/topolearn/topolearn/internal/buffer"
 	"github.com/topolearn/topolearn/internal/exact"
 	"github.com/topolearn/topolearn/internal/parallel"
 )
 
-// centreOnSample sets the space's centre, and returns each column's typical
-// distance from it: the median of those that are not 0.
+// glanceRows is enough to see that columns which vary lie around the origin.
+const glanceRows = 15
+
+// centreOnSample sets the space's centre, and returns each column's spread. Unscaled
+// rows stay where they are if centring would gain little: those of float32 then need no copy.
 func (s *Set) centreOnSample(ctx context.Context) ([]float64, error) {
-	sample, err := s.All.Fetch(ctx, s.sample)
+	unscaled := s.raw && s.divisor == 1
+	if unscaled {
+		glance, err := s.findMiddles(ctx, s.sample[:min(glanceRows, len(s.sample))])
+		if err != nil || !slices.Contains(glance.sparse, true) && glance.nearOrigin() {
+			return glance.spreads, err
+		}
+	}
+	m, err := s.findMiddles(ctx, s.sample)
+	if !unscaled || !m.nearOrigin() {
+		copy(s.Centre, m.centres)
+	}
+	return m.spreads, err
+}
+
+// middles says where the columns of some rows lie.
+type middles struct {
+	// centres holds the medians, or zeros if the metric does not let rows be moved.
+	centres []float64
+	// spreads holds the median distance from the centre, of those that are not 0.
+	spreads []float64
+	// sparse marks a column that is at its centre in most rows.
+	sparse []bool
+}
+
+// nearOrigin reports whether the rows, left where they are, would cost prototypes
+// at most six bits in any column, and a search's bound at most four.
+func (m middles) nearOrigin() bool {
+	var offset, spread float64
+	for j, centre := range m.centres {
+		if math.Abs(centre) > 64*m.spreads[j] {
+			return false
+		}
+		offset += float64(centre * centre)
+		spread += float64(m.spreads[j] * m.spreads[j])
+	}
+	return offset <= 16*spread
+}
+
+func (s *Set) findMiddles(ctx context.Context, numbers []int) (middles, error) {
+	m := middles{make([]float64, s.Width()), make([]float64, s.Width()), make([]bool, s.Width())}
+	sample, err := s.All.Fetch(ctx, numbers)
 	if err != nil {
-		return nil, err
+		return m, err
 	}
 	mapper := s.NewMapper()
-	size := len(s.sample)
+	size := len(numbers)
 	// With a stride that is a power of two, all the columns would share a few cache lines.
-	stride := size + 8
-	byColumn := make([]float64, s.Width()*stride)
-	spread := make([]float64, s.Width())
+	stride := size + size/128
+	byColumn := buffer.Large[float64](s.Width() * stride)
 	for at := range size {
 		values, _ := mapper.values(sample, at)
 		for j, value := range values {
 			byColumn[j*stride+at] = value
 		}
 	}
-	err = parallel.Blocks(ctx, s.Threads, len(spread), 1, func(_, j, _ int) {
-		column := byColumn[j*stride:][:size]
-		if s.Metric.shiftable {
-			// Adding 0 turns -0 into 0, so that neither depends on how the sort left them.
-			s.Centre[j] = lowerMedian(column) + 0
-		}
-		for at, value := range column {
-			column[at] = math.Abs(value - s.Centre[j])
-		}
-		if sizes := slices.DeleteFunc(column, func(size float64) bool { return size == 0 }); len(sizes) > 0 {
-			spread[j] = lowerMedian(sizes)
+	return m, parallel.Blocks(ctx, s.Threads, s.Width(), 1+sampleRows*8/size, func(_, first, end int) {
+		for j := first; j < end; j++ {
+			column := byColumn[j*stride:][:size]
+			if s.Metric.shiftable {
+				// Adding 0 turns -0 into 0, so that neither depends on how the values were ordered.
+				m.centres[j] = lowerMedian(column) + 0
+			}
+			for at, value := range column {
+				column[at] = math.Abs(value - m.centres[j])
+			}
+			sizes := column[moveToFront(column, math.SmallestNonzeroFloat64):]
+			m.sparse[j] = len(sizes) <= size/2
+			if len(sizes) > 0 {
+				m.spreads[j] = lowerMedian(sizes)
+			}
 		}
 	})
-	s.dropSmallCentre(spread)
-	return spread, err
-}
-
-// dropSmallCentre leaves unscaled rows where they are if centring would gain no
-// digit. Rows of float32 then need no copy.
-func (s *Set) dropSmallCentre(spread []float64) {
-	const mostSpreads = 4
-	for j, centre := range s.Centre {
-		if !s.raw || s.divisor != 1 || math.Abs(centre) > mostSpreads*spread[j] {
-			return
-		}
-	}
-	clear(s.Centre)
 }
 
 // fitRange stores the rows again if float32 cannot hold them, and chooses how to sum them.

@@ -77,6 +77,10 @@ func (s *Set) storePart(ctx context.Context, part *dataset.Dataset, first int, s
 		s.classes = s.classes[:0]
 	}
 	switch {
+	case len(t.chunk.Floats) > 0 && len(part.Floats()) > 0 && &t.chunk.Floats[0] == &part.Floats()[0]:
+		if err := t.measure(ctx, s.extremes); err != nil {
+			return err
+		}
 	case t.offsets == nil:
 		if _, _, err := s.fill(ctx, t, part, s.extremes); err != nil {
 			return err

@@ -22,8 +22,6 @@ type strip struct {
 	// shifts and spreads are set if the pipeline only rescales.
 	shifts, spreads []float64
 	extremes
-	// discarded takes the points of rows that are their own.
-	discarded []float32
 }
 
 func (s *Space) newStrip(kernels *simd.Kernels, mostRows int) *strip {
@@ -35,7 +33,7 @@ func (s *Space) newStrip(kernels *simd.Kernels, mostRows int) *strip {
 	}
 	return &strip{
 		space: s, kernels: kernels, mapper: s.NewMapper(), rows: rows, values: make([]float64, size), centres: slices.Repeat(s.Centre, rows),
-		shifts: slices.Repeat(shifts, rows), spreads: slices.Repeat(spreads, rows), extremes: newExtremes(size), discarded: make([]float32, size),
+		shifts: slices.Repeat(shifts, rows), spreads: slices.Repeat(spreads, rows), extremes: newExtremes(size),
 	}
 }
 

@@ -74,27 +74,20 @@ func (t *Table) Subset(indices []int) *Table {
 	return subset
 }
 
-// WithSession opens a session that only finds winners, for the length of a call.
-func (t *Table) WithSession(ctx context.Context, units int, use func(backend.MapSession) error) error {
+// Assign finds the rows' winners among some prototypes, in a session of its own.
+func (t *Table) Assign(ctx context.Context, prototypes []float32, search backend.Search) error {
 	session, err := t.Backend.OpenMap(ctx, backend.MapSpec{
 		Source: backend.Resident{All: t.chunk}, Rows: t.Len(), Columns: t.columns, ByteOffsets: t.offsets,
-		Units: units, Groups: 1,
+		Units: len(prototypes) / t.columns, Groups: 1,
 	})
 	if err != nil {
 		return err
 	}
-	err = use(session)
+	err = session.SetPrototypes(prototypes)
+	if err == nil {
+		err = session.Assign(ctx, search)
+	}
 	return cmp.Or(err, session.Close())
-}
-
-// Assign finds the rows' winners among some prototypes, in a session of its own.
-func (t *Table) Assign(ctx context.Context, prototypes []float32, search backend.Search) error {
-	return t.WithSession(ctx, len(prototypes)/t.columns, func(session backend.MapSession) error {
-		if err := session.SetPrototypes(prototypes); err != nil {
-			return err
-		}
-		return session.Assign(ctx, search)
-	})
 }
 
 // NewSearch returns a search with room for so many rows' winners and distances.

@@ -56,6 +56,8 @@ func main() {
 	avx2.toFloat64()
 	avx2.rescale()
 	avx2.place()
+	avx2.addTwice()
+	avx2.sizes()
 	prefetch()
 	build.Generate()
 }

@@ -6,13 +6,15 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
+// stripsAhead is how many bytes ahead to prefetch: the strips that follow are the next to be read.
+const stripsAhead = 4096
+
 func (s instructionSet) toFloat64() {
 	s.function("toFloat64", "func(wide []float64, narrow []float32)")
 	wide, narrow := base("wide"), base("narrow")
 	loop(length("wide"), s.width/8, func(i reg.Register) {
 		value := s.vector()
-		// The strips that follow are most likely the next to be read.
-		build.PREFETCHT0(element(narrow, i, 4).Offset(4096))
+		build.PREFETCHT0(element(narrow, i, 4).Offset(stripsAhead))
 		build.VCVTPS2PD(element(narrow, i, 4), value)
 		build.VMOVUPD(value, element(wide, i, 8))
 	})
@@ -58,4 +60,53 @@ func (s instructionSet) place() {
 		build.VMOVUPD(extreme, element(smallest, i, 8))
 	})
 	finish()
+}
+
+func (s instructionSet) sizes() {
+	s.function("sizes", "func(values, largest, smallest []float32)")
+	values, largest, smallest := base("values"), base("largest"), base("smallest")
+	magnitude, zero := s.vector(), s.zero()
+	build.VPCMPEQD(zero, zero, magnitude)
+	build.VPSRLD(operand.U8(1), magnitude, magnitude)
+	loop(length("values"), s.width/4, func(i reg.Register) {
+		size, extreme := s.vector(), s.vector()
+		build.PREFETCHT0(element(values, i, 4).Offset(stripsAhead))
+		build.VANDPS(element(values, i, 4), magnitude, size)
+		build.VMAXPS(element(largest, i, 4), size, extreme)
+		build.VMOVUPS(extreme, element(largest, i, 4))
+		// As in place, a size of 0 becomes NaN and so does not count.
+		build.VPCMPEQD(zero, size, extreme)
+		build.VORPS(extreme, size, size)
+		build.VMINPS(element(smallest, i, 4), size, extreme)
+		build.VMOVUPS(extreme, element(smallest, i, 4))
+	})
+	finish()
+}
+
+func (s instructionSet) addTwice() {
+	const notEqual = operand.U8(0x04)
+	s.function("addTwice", "func(high, low, values []float64) int")
+	totals, values := []reg.Register{base("high"), base("low")}, base("values")
+	spills, zero := s.zero(), s.zero()
+	loop(length("values"), s.width/8, func(i reg.Register) {
+		rest := s.vector()
+		build.VMOVUPD(element(values, i, 8), rest)
+		for _, total := range totals {
+			before, sum, part := s.vector(), s.vector(), s.vector()
+			build.VMOVUPD(element(total, i, 8), before)
+			build.VADDPD(rest, before, sum)
+			build.VMOVUPD(sum, element(total, i, 8))
+			build.VSUBPD(before, sum, part)
+			build.VSUBPD(part, rest, rest)
+			build.VSUBPD(part, sum, part)
+			build.VSUBPD(part, before, before)
+			build.VADDPD(before, rest, rest)
+		}
+		build.VMOVUPD(rest, element(values, i, 8))
+		build.VCMPPD(notEqual, zero, rest, rest)
+		build.VORPD(rest, spills, spills)
+	})
+	lanes := build.GP64()
+	build.VMOVMSKPD(spills, lanes.As32())
+	finish(lanes)
 }

@@ -1,15 +1,20 @@
 package format
 
 import (
+	"bufio"
+	"cmp"
+	"context"
 	"encoding/binary"
 	"io"
 	"math"
+	"runtime"
 	"slices"
 
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/dataset/read/internal/input"
 	"github.com/topolearn/topolearn/engine/internal/quote"
 	"github.com/topolearn/topolearn/internal/buffer"
+	"github.com/topolearn/topolearn/internal/parallel"
 )
 
 const (
@@ -65,23 +70,44 @@ func (b *binaryArray) readDirectly(r io.Reader, count int) (_ Numbers, direct bo
 	var values Numbers
 	switch {
 	case b.kind == "u1":
-		values, err = readMemory[uint8](b.in, r, count)
+		values, err = readMemory[uint8](b, r, count)
 	case b.kind == "f4" && native:
-		values, err = readMemory[float32](b.in, r, count)
+		values, err = readMemory[float32](b, r, count)
 	case b.kind == "f8" && native:
-		values, err = readMemory[float64](b.in, r, count)
+		values, err = readMemory[float64](b, r, count)
 	default:
 		return nil, false, nil
 	}
 	return values, true, err
 }
 
-func readMemory[T dataset.Number](in *input.File, r io.Reader, count int) (matrix[T], error) {
+func readMemory[T dataset.Number](b *binaryArray, r io.Reader, count int) (matrix[T], error) {
 	values := buffer.Large[T](count)
-	if _, err := io.ReadFull(r, buffer.Bytes(values)); err != nil {
-		return nil, in.Unreadable(err)
+	if err := b.readFull(r, buffer.Bytes(values)); err != nil {
+		return nil, b.in.Unreadable(err)
 	}
 	return values, nil
+}
+
+// readFull fills memory from what bytesOf returned. It shares a long read of the file
+// itself among the cores, since the system clears and copies on the one that asks.
+func (b *binaryArray) readFull(r io.Reader, memory []byte) error {
+	const bytesPerTask = 4 << 20
+	in := b.in
+	if len(memory) <= bytesPerTask || !in.CanSeek() || b.fortran {
+		_, err := io.ReadFull(r, memory)
+		return err
+	}
+	end := int64(b.length) + int64(b.next)*int64(b.columns*b.valueBytes())
+	start := end - int64(len(memory))
+	failures := make([]error, runtime.GOMAXPROCS(0))
+	// This context never ends.
+	_ = parallel.Blocks(context.Background(), len(failures), len(memory), bytesPerTask, func(worker, from, to int) {
+		_, err := io.ReadFull(io.NewSectionReader(in.Stored, start+int64(from), int64(to-from)), memory[from:to])
+		failures[worker] = cmp.Or(failures[worker], err)
+	})
+	in.Reader = bufio.NewReader(io.NewSectionReader(in.Stored, end, in.Length-end))
+	return cmp.Or(failures...)
 }
 
 // backedBytes is the most that a file can hold, or 0 if its size is unknown.

@@ -73,7 +73,7 @@ func (m matrix[T]) count(tallies []sniff.Tally) {
 	for k := range tallies {
 		tallies[k][spelling.Number].Count = len(m) / len(tallies)
 	}
-	if floats, ok := any(m).(matrix[float32]); ok && simd.Best().AllFinite(floats) {
+	if floats, ok := any(m).(matrix[float32]); ok && simd.Best().AllFiniteInParallel(floats) {
 		return
 	}
 	for cell, value := range m {
