@@ -17,12 +17,12 @@ const (
 	leastBoxCost, boxCandidateCost = 1000, 250
 	// quantiseCost is for one column.
 	quantiseCost = 6
-	// axesCost, for each column, is that of finding the axes.
-	axesCost = 12 * sampleRows * sketch.Width
+	// axesCost, for each column, is twice that of finding the axes, since they may be of no use.
+	axesCost = 24 * sampleRows * sketch.Width
 )
 
-// A sketch that is kept is costed as if it served expectedPasses.
-const expectedPasses = 10
+// expectedPasses is how many a kept sketch may serve. Units with only a few rows each soon settle.
+func (s *mapSession) expectedPasses() int { return min(10, 1+s.Rows/s.Units/2) }
 
 func (s *mapSession) distanceCost() int { return fixedDistanceCost + distanceCostPerColumn*s.Columns }
 
@@ -53,7 +53,7 @@ func (s *mapSession) sketchCost(kind searchKind, p pass, rows int) int {
 		}
 	}
 	if s.keepsRows(p) && (s.searches.cached > 0 || s.canCache(sketchBytes(width))) {
-		making /= expectedPasses
+		making /= s.expectedPasses()
 	}
 	// Sketches are a second copy of the rows, which is only worth having for a clear gain.
 	copying := 4 * s.Columns

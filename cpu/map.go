@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/topolearn/topolearn/engine/backend"
+	"github.com/topolearn/topolearn/internal/buffer"
 	"github.com/topolearn/topolearn/internal/parallel"
 	"github.com/topolearn/topolearn/internal/simd"
 )
@@ -30,10 +31,11 @@ type mapSession struct {
 	groupUnits [][]int32
 	searches   searches
 	// blocks and blurrers are each worker's scratch space, made on first use.
-	blocks   []*block
-	blurrers []*blurrer
-	gathered backend.Chunk
-	sums     *cellSums
+	blocks     []*block
+	blurrers   []*blurrer
+	gathered   backend.Chunk
+	allWinners []int32
+	sums       *cellSums
 }
 
 // OpenMap implements backend.Backend. The session reads the rows from their
@@ -73,6 +75,9 @@ func (s *mapSession) Close() error { return nil }
 
 func (s *mapSession) Assign(ctx context.Context, search backend.Search) error {
 	p := pass{batch: search.Rows, scope: search.Scope, runnersUp: search.RunnersUp != nil}
+	if all, ok := s.repaysWholePass(p); ok {
+		return s.assignByWholePass(ctx, search, all)
+	}
 	return s.scan(ctx, p, func(b *block) {
 		copy(search.Winners[b.at:], b.winners)
 		if p.runnersUp {
@@ -82,6 +87,35 @@ func (s *mapSession) Assign(ctx context.Context, search backend.Search) error {
 			search.Distances[b.at+i] = s.kernels.Distance(b.row(i), s.prototype(int(b.winners[i])))
 		}
 	}, func(backend.Chunk) error { return nil })
+}
+
+// repaysWholePass returns all the rows, if a batch is a large part of them and the last
+// Accumulate carried bounds. The next one then skips the rows that such a pass has searched.
+func (s *mapSession) repaysWholePass(p pass) (all backend.Chunk, ok bool) {
+	const mostRowsPerBatched = 4
+	if !s.searches.carrying || !p.plain() || s.Rows > mostRowsPerBatched*len(p.batch) {
+		return all, false
+	}
+	// The usual way reports any error.
+	all, err := s.Source.Chunk(0)
+	return all, err == nil && all.Rows == s.Rows
+}
+
+func (s *mapSession) assignByWholePass(ctx context.Context, search backend.Search, all backend.Chunk) error {
+	s.allWinners = buffer.Resized(s.allWinners, s.Rows)
+	if err := s.Assign(ctx, backend.Search{Winners: s.allWinners}); err != nil {
+		return err
+	}
+	return parallel.Blocks(ctx, s.threads, len(search.Rows), 1+4*leastSharedValues/s.Columns, func(worker, first, end int) {
+		scratch := s.workerBlock(worker).widened
+		for at := first; at < end; at++ {
+			i := search.Rows[at]
+			search.Winners[at] = s.allWinners[i]
+			if search.Distances != nil {
+				search.Distances[at] = s.kernels.Distance(s.readRow(scratch, all, i), s.prototype(int(s.allWinners[i])))
+			}
+		}
+	})
 }
 
 // pass is one search through a batch of rows, or through all of them.
@@ -114,6 +148,9 @@ func (s *mapSession) scan(ctx context.Context, p pass, visit func(*block), finis
 	chosen, err := s.choose(ctx, p, total)
 	if err != nil {
 		return err
+	}
+	if p.keeps {
+		s.searches.carrying = carries(chosen)
 	}
 	if p.batch != nil && s.HostMemory == 0 {
 		all, err := s.Source.Chunk(0)

@@ -3,13 +3,15 @@ package cpu
 import (
 	"github.com/topolearn/topolearn/engine/backend"
 	"github.com/topolearn/topolearn/internal/buffer"
+	"github.com/topolearn/topolearn/internal/exact"
 )
 
-// spaced copies evenly spaced rows of a chunk, in whole tiles.
+// spaced copies a row from each of some even stretches of a chunk, in whole tiles. Each has
+// its own place in its stretch, or they could be the very rows that the prototypes started at.
 func (s *mapSession) spaced(chunk backend.Chunk, most int) backend.Chunk {
 	sample := s.resized(backend.Chunk{}, min(most, wholeTiles(chunk.Rows)))
 	for at := range sample.Rows {
-		s.copyRow(sample, at, chunk, at*chunk.Rows/sample.Rows)
+		s.copyRow(sample, at, chunk, (at*chunk.Rows+int(exact.Random(0).Hash(at)%uint64(chunk.Rows)))/sample.Rows)
 	}
 	return sample
 }

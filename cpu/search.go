@@ -15,6 +15,14 @@ type search interface {
 	find(b *block)
 }
 
+func carries(chosen search) bool {
+	switch chosen.(type) {
+	case *lineupSearch, *groupSearch:
+		return true
+	}
+	return false
+}
+
 // searchKind lets tests force a search, whatever the data.
 type searchKind int
 
@@ -54,6 +62,12 @@ type searches struct {
 	whole, projected *sketchSearch
 	// probe is a few rows on which a sketch's cost is tried.
 	probe backend.Chunk
+	// carrying says that the last Accumulate carried bounds.
+	carrying bool
+	// favourite, which may be nil, won the last trial among sketches. It does the plain
+	// passes of training until the prototypes reach the version nextTrial.
+	favourite *sketchSearch
+	nextTrial int
 	// cached is the bytes that have been spent of the spec's CacheMemory.
 	cached int64
 }
@@ -163,8 +177,26 @@ func (s *mapSession) chooseBoxes(ctx context.Context, p pass, plainCost int) (_ 
 	return all.boxes, nil
 }
 
-// chooseSketch returns nil unless a sketch should beat the product search.
-func (s *mapSession) chooseSketch(ctx context.Context, p pass, rows, least int) (best *sketchSearch, err error) {
+// chooseSketch returns nil unless a sketch should cost less than another search does.
+// As training goes on the prototypes change less, and so it holds fewer trials.
+func (s *mapSession) chooseSketch(ctx context.Context, p pass, rows, otherCost int) (*sketchSearch, error) {
+	const mostVersionsPerTrial = 8
+	all := &s.searches
+	if p.plain() && s.version < all.nextTrial {
+		if all.favourite == nil {
+			return nil, nil
+		}
+		return all.favourite, all.favourite.prepare(ctx)
+	}
+	best, err := s.trySketches(ctx, p, rows, otherCost)
+	if p.plain() && p.keeps {
+		all.favourite = best
+		all.nextTrial = s.version + min(s.version-1, mostVersionsPerTrial)
+	}
+	return best, err
+}
+
+func (s *mapSession) trySketches(ctx context.Context, p pass, rows, least int) (best *sketchSearch, err error) {
 	fewestRows := leastSketchedRows
 	if s.sums != nil {
 		// The next Accumulate would pack the prototypes anyway.

@@ -185,11 +185,11 @@ func TestTheSearchFollowsTheData(t *testing.T) {
 	}{
 		{200000, 3, 1000, 3, 0, "boxes"},
 		{600, 20, 8, 20, 0, "lineup"},
-		{600, 96, 2000, 96, 0, "sketch of 96"},
-		{600, 128, 300, 128, 0, "groups of 128"},
+		{6000, 60, 2000, 60, 0, "sketch of 64"},
+		{6000, 128, 300, 128, 0, "groups of 128"},
 		{6000, 300, 300, 10, 0, "groups of 64"},
 		// All sketches are alike, so they rule nothing out.
-		{600, 128, 300, 128, 1e4, "lineup"},
+		{6000, 128, 300, 128, 1e4, "lineup"},
 		{100, 128, 300, 128, 0, "lineup"},
 	} {
 		p := newProblem(rand.New(rand.NewPCG(1, 2)), c.rows, c.columns, c.units, c.rank, 1, c.offset, false)

@@ -33,6 +33,16 @@ func TestPurposesAndSeedsChooseApartAndEvenly(t *testing.T) {
 	}
 }
 
+func TestAChoiceIsASampleInOrder(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		random := exact.Random(rapid.Uint64().Draw(t, "seed"))
+		n, size := rapid.IntRange(0, 3000).Draw(t, "n"), rapid.IntRange(0, 300).Draw(t, "size")
+		if got, want := random.Choose(n, size), slices.Sorted(slices.Values(random.Sample(n, size))); !slices.Equal(got, want) {
+			t.Fatalf("got %v, want %v", got, want)
+		}
+	})
+}
+
 func TestASampleIsTheSmallestHashes(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		random := exact.Random(rapid.Uint64().Draw(t, "seed"))

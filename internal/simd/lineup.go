@@ -14,6 +14,8 @@ const (
 	largestLinedUp, scoreCeiling = 0x1p100, 0x1p120
 	// marginFloor covers products that underflow.
 	marginFloor = 0x1p-55
+	// marginShrink keeps a subtraction from rounding a margin up.
+	marginShrink = 1 - 0x1p-22
 )
 
 // Lineup holds prototypes so that Rank finds each row's two nearest without
@@ -133,11 +135,9 @@ func (r *Ranker) Rank(rows []float32, listed []int32) (winners []int32, margins 
 // Spend takes from each row's margin the loss of its winner. It returns, ascending
 // and in dst, the rows that have none left. dst has room for them all.
 func (k *Kernels) Spend(dst []int32, margins []float32, winners []int32, losses []float32) []int32 {
-	// Shrinking a margin keeps the subtraction from rounding it up.
-	const shrink = 1 - 0x1p-22
 	whole := len(margins) &^ (LineupRows - 1)
-	k.spend(margins[:whole], winners[:whole], losses, shrink)
-	spendPortable(margins[whole:], winners[whole:], losses, shrink)
+	k.spend(margins[:whole], winners[:whole], losses, marginShrink)
+	spendPortable(margins[whole:], winners[whole:], losses, marginShrink)
 	dst = dst[:len(margins)]
 	count := 0
 	if whole > 0 {

@@ -8,8 +8,8 @@ import (
 const (
 	// GroupUnits is the units of a group: one vector of scores.
 	GroupUnits = 8
-	// GroupRounding exceeds the error of a squared distance that was made in float32 from a score.
-	GroupRounding = 1024
+	// groupRounding exceeds the error of a squared distance that was made in float32 from a score.
+	groupRounding = 1024
 )
 
 // SketchGroups holds sketches in groups, any of which can be scored against any rows.
@@ -57,13 +57,13 @@ func (g *SketchGroups) Score(group int, scores []int32, bounds []float32, rows [
 	if len(listed) == 0 || len(listed)%TileRows != 0 {
 		panic("simd: Score needs whole tiles of rows")
 	}
-	g.kernels.scoreGroup(scores, bounds[group:], g.Stride, rows, norms, listed, g.panel(group), g.pairs, GroupRounding, allowance)
+	g.kernels.scoreGroup(scores, bounds[group:], g.Stride, rows, norms, listed, g.panel(group), g.pairs, groupRounding, allowance)
 }
 
 // SketchDistance is at most the distance of two sketches, given the unit's score and
 // the squared length of the row's.
 func SketchDistance(score, norm int32) float32 {
-	squared := 2*float32(score) + float32(norm) - GroupRounding
+	squared := 2*float32(score) + float32(norm) - groupRounding
 	if squared < 0 {
 		return 0
 	}

@@ -1,7 +1,6 @@
 package prepare
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -100,7 +99,7 @@ func (p *Pipeline) fitProjection(ctx context.Context, all *dataset.Large, option
 			return err
 		}
 	}
-	rows, err := p.centre(ctx, data, max(1, options.Threads), cmp.Or(options.Kernels, simd.Best()))
+	rows, err := p.centre(ctx, data, max(1, options.Threads), options.kernels())
 	if err != nil {
 		return err
 	}
