@@ -90,13 +90,16 @@ func (s *mapSession) readRow(scratch []float32, chunk backend.Chunk, i int) []fl
 
 // prefetchRow asks for a chunk's row ahead of its use, if there is such a row.
 func (s *mapSession) prefetchRow(chunk backend.Chunk, i int) {
-	switch {
-	case i >= chunk.Rows:
-	case s.ByteOffsets != nil:
-		simd.Prefetch(s.kernels, chunk.Bytes[i*s.Columns:][:s.Columns])
-	default:
-		simd.Prefetch(s.kernels, chunk.Floats[i*s.Columns:][:s.Columns])
+	if i < chunk.Rows {
+		simd.Prefetch(s.kernels, s.memoryOf(chunk, i))
 	}
+}
+
+func (s *mapSession) memoryOf(chunk backend.Chunk, i int) []byte {
+	if s.ByteOffsets != nil {
+		return chunk.Bytes[i*s.Columns:][:s.Columns]
+	}
+	return buffer.Bytes(chunk.Floats[i*s.Columns:][:s.Columns])
 }
 
 // decide fills in the results from the block's scores, stride to a row. nearest

@@ -41,11 +41,7 @@ func (s *mapSession) resized(old backend.Chunk, rows int) backend.Chunk {
 }
 
 func (s *mapSession) copyRow(to backend.Chunk, at int, from backend.Chunk, i int) {
-	if s.ByteOffsets != nil {
-		copy(to.Bytes[at*s.Columns:], from.Bytes[i*s.Columns:][:s.Columns])
-	} else {
-		copy(to.Floats[at*s.Columns:], from.Floats[i*s.Columns:][:s.Columns])
-	}
+	copy(s.memoryOf(to, at), s.memoryOf(from, i))
 	to.Groups[at] = groupOf(from, i)
 }
 

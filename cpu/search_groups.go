@@ -70,10 +70,7 @@ func (g *groupSearch) find(b *block) {
 	w.findChallenged()
 	for at, i := range w.rows {
 		const rowsAhead = 2
-		if at+rowsAhead < len(w.rows) {
-			g.session.prefetchRow(b.chunk, b.first+int(w.rows[at+rowsAhead]))
-		}
-		w.holdContest(int(i))
+		w.holdContest(int(i), int(w.rows[min(at+rowsAhead, len(w.rows)-1)]))
 	}
 	copy(b.winners, w.winners)
 }
@@ -222,10 +219,16 @@ func (w *groupWorker) likeliest(i int) int32 {
 }
 
 // holdContest measures row i against its last winner, and against each unit that its score leaves a chance.
-func (w *groupWorker) holdContest(i int) {
+// Meanwhile it asks for a later row, a third at a time: fetching then overlaps the distances.
+func (w *groupWorker) holdContest(i, later int) {
+	s := w.search.session
+	wanted := s.memoryOf(w.block.chunk, w.block.first+later)
+	third := len(wanted) / 3
+	simd.Prefetch(s.kernels, wanted[:third])
 	bounds, norm := w.boundsOf(i), w.sketches.norms[i]
 	contest := w.search.begin(w.block, i)
 	contest.Enter(int(w.winners[i]))
+	simd.Prefetch(s.kernels, wanted[third:2*third])
 	w.losers = append(w.losers[:0], loser{w.winners[i], w.maker.AtMost(contest.LastFloor())})
 	reach := min(w.reaches[i], w.maker.AtLeast(math.Sqrt(contest.Reach())))
 	for _, group := range w.groups.Below(w.open, bounds, reach) {
@@ -244,7 +247,9 @@ func (w *groupWorker) holdContest(i int) {
 		}
 		bounds[group] = w.boundOf(i, scores)
 	}
-	w.winners[i], w.reaches[i] = int32(contest.Winner), reach
+	simd.Prefetch(s.kernels, wanted[2*third:])
+	w.winners[i] = int32(contest.Winner)
+	w.reaches[i] = reach
 	for _, l := range w.losers {
 		if l.unit != w.winners[i] {
 			bounds[l.unit/simd.GroupUnits] = min(bounds[l.unit/simd.GroupUnits], l.bound)

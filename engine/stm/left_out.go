@@ -4,10 +4,12 @@ import (
 	"context"
 	"iter"
 	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/topolearn/topolearn/engine/internal/quantile"
 	"github.com/topolearn/topolearn/engine/internal/rows"
+	"github.com/topolearn/topolearn/internal/exact"
 	"github.com/topolearn/topolearn/internal/parallel"
 	"github.com/topolearn/topolearn/internal/simd"
 )
@@ -62,23 +64,11 @@ func (f *fitting) leftOutDistances(ctx context.Context, k *makeup, sample []rows
 // rowsLeaving returns how many rows go when each is left out: itself alone, or its
 // copies too. Rows of one class at one distance from one winner are taken for copies.
 func rowsLeaving(sample []rows.Sampled) []float64 {
-	type point struct {
-		class, winner int32
-		squared       float64
-	}
 	// Each row is counted under the first of its copies.
-	firsts := make(map[point]int, len(sample))
-	firstOf := make([]int, len(sample))
-	copies := make([]int, len(sample))
-	before := make([]int, len(sample))
-	for at, row := range sample {
-		key := point{row.Class, row.Winner, row.Squared}
-		first, seen := firsts[key]
-		if !seen {
-			first = at
-			firsts[key] = at
-		}
-		firstOf[at] = first
+	firstOf := firstCopies(sample)
+	copies := make([]int32, len(sample))
+	before := make([]int32, len(sample))
+	for at, first := range firstOf {
 		before[at] = copies[first]
 		copies[first]++
 	}
@@ -89,6 +79,27 @@ func rowsLeaving(sample []rows.Sampled) []float64 {
 		}
 	}
 	return leaving
+}
+
+// firstCopies finds each row's by open addressing. A map took a fifth of a short fit.
+func firstCopies(sample []rows.Sampled) []int32 {
+	// A slot holds one more than a row's place in the sample, or 0.
+	slots := make([]int32, 2<<bits.Len(uint(len(sample))))
+	firstOf := make([]int32, len(sample))
+	for at, row := range sample {
+		hash := exact.Random(math.Float64bits(row.Squared)).Fork(int(row.Winner)).Hash(int(row.Class))
+		for ; ; hash++ {
+			slot := &slots[hash&uint64(len(slots)-1)]
+			if *slot == 0 {
+				*slot = int32(at) + 1
+			}
+			if first := &sample[*slot-1]; first.Squared == row.Squared && first.Winner == row.Winner && first.Class == row.Class {
+				firstOf[at] = *slot - 1
+				break
+			}
+		}
+	}
+	return firstOf
 }
 
 func squaredWithout(squared, share float64) float64 {

@@ -47,7 +47,7 @@ func TestAFitWithItsScoreOpensOneSession(t *testing.T) {
 			v.config.Backend = device
 			v.config.Epochs = 2
 			if v.config.Prototypes == nil {
-				// k-means++ tries its candidates in sessions of their own.
+				// k-means++ may search in sessions of its own.
 				v.config.Start = stm.StartRandom
 			}
 			// Refining gives the units other classes, which takes another session.

@@ -2,7 +2,6 @@ package quantile
 
 import (
 	"math"
-	"slices"
 
 	"github.com/topolearn/topolearn/internal/exact"
 )
@@ -20,6 +19,9 @@ const (
 // would make every new row look far.
 const ChanceCopies = 2
 
+// SampleRoom is nearly always enough for the rows that a Sampler passes, of so many.
+func SampleRoom(rows int) int { return min(rows, plenty+plenty/16) }
+
 // Sampler returns a test that passes the numbers of enough of so many rows for a
 // table, whichever thread or rank has them.
 func Sampler(seed uint64, rows int) func(number int) bool {
@@ -32,7 +34,7 @@ func Sampler(seed uint64, rows int) func(number int) bool {
 // table for a further one from the same source: that passes the 99th percentile
 // about once in a hundred, however few the distances are.
 func ForFresh(distances []float64) Table {
-	slices.Sort(distances)
+	sortDistances(distances)
 	count := len(distances)
 	fromTop := func(rank int) float64 { return distances[count-rank] }
 	start := min(tailRank, (count+3)/4)

@@ -84,6 +84,7 @@ func (s *Session) newCensus() *Census {
 	return &Census{
 		Hits: make([]int64, s.units), Distances: make([]exact.Sum, s.units),
 		Votes: make(Votes, s.units), Closest: make([]Closest, s.units),
+		Sample: make([]Sampled, 0, quantile.SampleRoom(s.set.share.Len())/min(s.set.Threads, 1+s.set.share.Len()/matchesPerTask)),
 	}
 }
 
