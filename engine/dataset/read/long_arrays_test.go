@@ -25,7 +25,7 @@ func TestALongArrayIsReadWholeOrInParts(t *testing.T) {
 		}
 		return save(t, t.TempDir(), "long.npy", file.String())
 	}
-	source, err := read.Open([]string{saved()}, read.Options{})
+	source, err := read.NewSource([]string{saved()}, read.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
