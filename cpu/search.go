@@ -152,7 +152,8 @@ func (s *mapSession) suitsGroups(k *sketchSearch) bool {
 	if forced := s.searches.forced; forced != cheapestSearch {
 		return forced == byWholeGroups || forced == byProjectedGroups
 	}
-	return s.kernels.GroupsKeepUp() && k.width >= leastGroupedWidth && s.Units >= leastGroupedUnits && groupBytes(s.Units) <= 4*s.Columns+256
+	// On a grid, a winner's neighbours leave too little room for bounds to pay.
+	return !s.Spreads && s.kernels.GroupsKeepUp() && k.width >= leastGroupedWidth && s.Units >= leastGroupedUnits && groupBytes(s.Units) <= 4*s.Columns+256
 }
 
 // chooseBoxes returns nil if the box search cannot do the pass, or has proved slow.

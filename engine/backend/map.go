@@ -24,11 +24,14 @@ type MapSpec struct {
 	// may spend on what only saves time, such as bounds for each row.
 	CacheMemory int64
 	// Passes is about how many times all the rows will be searched; 0 is once.
-	// Like HostSteps, it only helps to choose a device, and never limits a session.
+	// Like HostSteps and Spreads, it only helps to choose a device or a search, and never limits a session.
 	Passes int
 	// HostSteps says that the caller moves the prototypes itself, and asks only
 	// for winners, mostly of a few rows at a time.
 	HostSteps bool
+	// Spreads says that Update will spread the sums over a grid. Neighbouring
+	// prototypes then stay close, and all of them move in every epoch.
+	Spreads bool
 }
 
 // FixedPoint turns a value v of column j into Limbs integers, each summed on

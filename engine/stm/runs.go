@@ -35,7 +35,7 @@ func (f *fitting) passesLeft() int {
 // train makes the runs that are left, and a model of the best.
 func (f *fitting) train(ctx context.Context) (m *Model, err error) {
 	f.session, err = f.rows.Open(ctx, backend.MapSpec{
-		Units: f.Units, UnitGroups: f.unitClasses, Passes: f.passesLeft(), HostSteps: f.operator.stepsOnHost(f.BatchSize),
+		Units: f.Units, UnitGroups: f.unitClasses, Passes: f.passesLeft(), HostSteps: f.operator.stepsOnHost(f.BatchSize), Spreads: f.onGrid(),
 	})
 	if err != nil {
 		return nil, err

@@ -16,8 +16,8 @@ type Session struct {
 	units int
 }
 
-// Open takes a spec's Units, UnitGroups, Passes and HostSteps, and fills in the
-// rest. If the units have groups, those are classes, and rows are summed by class.
+// Open takes a spec's Units, UnitGroups, Passes, HostSteps and Spreads, and fills in
+// the rest. If the units have groups, those are classes, and rows are summed by class.
 func (s *Set) Open(ctx context.Context, spec backend.MapSpec) (*Session, error) {
 	spec.Source = ungrouped{s.source()}
 	spec.Groups = 1
