@@ -2,12 +2,16 @@ package stm
 
 import (
 	"context"
+	"iter"
 	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/topolearn/topolearn/engine/internal/quantile"
 	"github.com/topolearn/topolearn/engine/internal/rows"
+	"github.com/topolearn/topolearn/internal/exact"
 	"github.com/topolearn/topolearn/internal/parallel"
+	"github.com/topolearn/topolearn/internal/simd"
 )
 
 const (
@@ -38,12 +42,22 @@ func (f *fitting) leftOutDistances(ctx context.Context, k *makeup, sample []rows
 	if err != nil {
 		return nil, err
 	}
-	err = parallel.Blocks(ctx, f.rows.Threads, len(weighty), 1, func(worker, i, _ int) {
-		squared[weighty[i]] = f.nearestWithout(k, sample[weighty[i]], leaving[weighty[i]], values.Row(nil, i))
-		if worker == 0 {
-			f.reportStep("finding percentiles", i+1, len(weighty))
-		}
-	})
+	if len(weighty) > 0 {
+		outward := f.rows.Kernels.NewOutward(f.Best.prototypes, f.rows.Width())
+		walkers := make([]*simd.Walker, f.rows.Threads)
+		err = parallel.Blocks(ctx, len(walkers), len(weighty), simd.TileRows, func(worker, first, end int) {
+			if walkers[worker] == nil {
+				walkers[worker] = outward.NewWalker()
+			}
+			walkers[worker].Walk(end-first, func(i int) []float32 { return values.Row(nil, first+i) }, func(i int, nearestFirst iter.Seq2[int, float64]) {
+				at := weighty[first+i]
+				squared[at] = k.nearestWithout(sample[at], leaving[at], nearestFirst)
+			})
+			if worker == 0 {
+				f.reportStep("finding percentiles", end, len(weighty))
+			}
+		})
+	}
 	for at := range squared {
 		squared[at] = f.rows.Distance(squared[at])
 	}
@@ -53,23 +67,11 @@ func (f *fitting) leftOutDistances(ctx context.Context, k *makeup, sample []rows
 // rowsLeaving returns how many rows go when each is left out: itself alone, or its
 // copies too. Rows of one class at one distance from one winner are taken for copies.
 func rowsLeaving(sample []rows.Sampled) []float64 {
-	type point struct {
-		class, winner int32
-		squared       float64
-	}
 	// Each row is counted under the first of its copies.
-	firsts := make(map[point]int, len(sample))
-	firstOf := make([]int, len(sample))
-	copies := make([]int, len(sample))
-	before := make([]int, len(sample))
-	for at, row := range sample {
-		key := point{row.Class, row.Winner, row.Squared}
-		first, seen := firsts[key]
-		if !seen {
-			first = at
-			firsts[key] = at
-		}
-		firstOf[at] = first
+	firstOf := firstCopies(sample)
+	copies := make([]int32, len(sample))
+	before := make([]int32, len(sample))
+	for at, first := range firstOf {
 		before[at] = copies[first]
 		copies[first]++
 	}
@@ -82,6 +84,27 @@ func rowsLeaving(sample []rows.Sampled) []float64 {
 	return leaving
 }
 
+// firstCopies finds each row's by open addressing. A map took a fifth of a short fit.
+func firstCopies(sample []rows.Sampled) []int32 {
+	// A slot holds one more than a row's place in the sample, or 0.
+	slots := make([]int32, 2<<bits.Len(uint(len(sample))))
+	firstOf := make([]int32, len(sample))
+	for at, row := range sample {
+		hash := exact.Random(math.Float64bits(row.Squared)).Fork(int(row.Winner)).Hash(int(row.Class))
+		for ; ; hash++ {
+			slot := &slots[hash&uint64(len(slots)-1)]
+			if *slot == 0 {
+				*slot = int32(at) + 1
+			}
+			if first := &sample[*slot-1]; first.Squared == row.Squared && first.Winner == row.Winner && first.Class == row.Class {
+				firstOf[at] = *slot - 1
+				break
+			}
+		}
+	}
+	return firstOf
+}
+
 func squaredWithout(squared, share float64) float64 {
 	if share > wholeShare {
 		return math.Inf(1)
@@ -89,13 +112,14 @@ func squaredWithout(squared, share float64) float64 {
 	return squared / ((1 - share) * (1 - share))
 }
 
-// nearestWithout searches all the units, and returns a squared distance.
-func (f *fitting) nearestWithout(k *makeup, row rows.Sampled, leaving float64, values []float32) float64 {
+// nearestWithout returns a squared distance, given the units in order of theirs.
+func (k *makeup) nearestWithout(row rows.Sampled, leaving float64, nearestFirst iter.Seq2[int, float64]) float64 {
 	least := math.Inf(1)
-	for unit := range f.Units {
-		squared := f.rows.Kernels.Distance(values, f.Best.prototypes[unit*len(values):])
-		if squared < least {
-			least = min(least, squaredWithout(squared, float64(leaving*k.share(row, unit))))
+	for unit, squared := range nearestFirst {
+		least = min(least, squaredWithout(squared, float64(leaving*k.share(row, unit))))
+		// Leaving a row out brings no unit closer.
+		if squared >= least {
+			break
 		}
 	}
 	if math.IsInf(least, 1) {

@@ -132,6 +132,9 @@ func rangesAVX2(values []float32, lowest []float32, highest []float32, smallest 
 func squaresAVX2(values []float32, means []float64, factors []float64, coarse []float64, fine []float64, least []float64)
 
 //go:noescape
+func scaleAVX2(points []float32, values []float32, shifts []float64, spreads []float64, centres []float64, gain float64)
+
+//go:noescape
 func boxGapsAVX2(gaps []float64, point []float64, boxes []float64)
 
 //go:noescape
@@ -160,6 +163,12 @@ func rescaleAVX2(values []float64, centres []float64, spreads []float64)
 
 //go:noescape
 func placeAVX2(points []float32, values []float64, centres []float64, largest []float64, smallest []float64, gain float64)
+
+//go:noescape
+func addTwiceAVX2(high []float64, low []float64, values []float64) int
+
+//go:noescape
+func sizesAVX2(values []float32, largest []float32, smallest []float32)
 
 //go:noescape
 func prefetchLines(bytes []uint8)

@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"github.com/topolearn/topolearn/engine/backend"
+	"github.com/topolearn/topolearn/internal/parallel"
+	"github.com/topolearn/topolearn/internal/simd"
 )
 
 // fewestToPutOff is the rows under which a prepared copy costs too little to avoid.
@@ -37,8 +39,14 @@ func (s *Set) putsOff(spread []float64) bool {
 
 // prepareInto fills a table with as many rows as it has, from the given one on.
 func (s *Set) prepareInto(ctx context.Context, t *Table, first int) error {
-	_, _, err := s.fill(ctx, t, s.Data, first, newExtremes(s.Width()))
-	return err
+	width := s.Width()
+	rows := max(1, stripValues/width)
+	shifts, spreads, _ := s.Pipeline.Rescaling()
+	scaling := simd.Scaling{Shifts: slices.Repeat(shifts, rows), Spreads: slices.Repeat(spreads, rows), Centres: slices.Repeat(s.Centre, rows), Gain: s.Gain}
+	values := s.Data.Floats()[first*width:]
+	return parallel.Blocks(ctx, s.Threads, t.Len(), 1+valuesPerTask/width, func(_, from, to int) {
+		s.Kernels.Scale(t.chunk.Floats[from*width:to*width], values[from*width:], scaling)
+	})
 }
 
 // wholeWhenAsked prepares all the rows at its first use.
