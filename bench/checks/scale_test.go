@@ -15,6 +15,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -203,9 +204,11 @@ func BenchmarkScaleOfAFileLargerThanMemory(b *testing.B) {
 	}
 }
 
-// BenchmarkScaleOfTwoRanks compares the quickest of five fits on one rank and on two.
+// BenchmarkScaleOfTwoRanks compares the median of five fits on one rank and on two. Two
+// ranks wait in every epoch for the slower core, and cores may slow each other. So the
+// time of one rank is that of the slower of two jobs that run side by side.
 func BenchmarkScaleOfTwoRanks(b *testing.B) {
-	f := scaleFolder{TB: b, path: b.TempDir()}
+	f, other := scaleFolder{TB: b, path: b.TempDir()}, scaleFolder{TB: b, path: b.TempDir()}
 	call := []string{"../../bin/topolearn-mpi", publicFile(b, "mnist/train-images-idx3-ubyte.gz"), publicFile(b, "mnist/train-labels-idx1-ubyte.gz")}
 	for at := range call {
 		var err error
@@ -214,14 +217,22 @@ func BenchmarkScaleOfTwoRanks(b *testing.B) {
 	}
 	call = append([]string{call[0], "train", "stm", call[1], "--labels", call[2]}, strings.Fields("--grid 30x30 --mpi --threads 1 --device cpu --json -o map.topo")...)
 	for b.Loop() {
-		var seconds [2][]float64
+		var onOne, onTwo []float64
 		for range 5 {
-			one, two := f.watch(enginetest.MPIJob(b.Context(), "sm", 1, call...)), f.watch(enginetest.MPIJob(b.Context(), "sm", 2, call...))
+			var beside scaleRun
+			var jobs sync.WaitGroup
+			jobs.Go(func() { beside = other.watch(enginetest.MPIJob(b.Context(), "sm", 1, call...)) })
+			one := f.watch(enginetest.MPIJob(b.Context(), "sm", 1, call...))
+			jobs.Wait()
+			two := f.watch(enginetest.MPIJob(b.Context(), "sm", 2, call...))
 			f.wantOneModel(60_000, one, two)
-			seconds = [2][]float64{append(seconds[0], one.FitSeconds), append(seconds[1], two.FitSeconds)}
+			onOne = append(onOne, max(one.FitSeconds, beside.FitSeconds))
+			onTwo = append(onTwo, two.FitSeconds)
 		}
-		b.Logf("seconds on one rank and on two: %.2f", seconds)
-		speedUp := slices.Min(seconds[0]) / slices.Min(seconds[1])
+		slices.Sort(onOne)
+		slices.Sort(onTwo)
+		b.Logf("seconds on one rank: %.2f; on two: %.2f", onOne, onTwo)
+		speedUp := onOne[2] / onTwo[2]
 		f.within("times as fast", 1.6, speedUp, 2.5)
 		b.ReportMetric(speedUp, "times")
 	}
