@@ -41,7 +41,7 @@ func (e *evaluating) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	result, err := evaluate(ctx, m, e.data.maxMemory.parts(source, m), device)
+	result, err := evaluate(ctx, m, e.data.maxMemory.partsFor(source, m, e.namesCard()), device)
 	if err != nil {
 		return err
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/topolearn/topolearn/engine/backend"
 	"github.com/topolearn/topolearn/engine/mpi"
 	"github.com/topolearn/topolearn/internal/collective"
 )
@@ -40,11 +41,15 @@ func (a *app) checkRanks(need wholeRowsNeed, paths []string) error {
 }
 
 // describeJob names each rank's device, if there is a job.
-func (a *app) describeJob(ctx context.Context, device, checkpoint string) error {
+func (a *app) describeJob(ctx context.Context, awaitDevice func() (backend.Backend, error), checkpoint string) error {
 	if a.job == nil {
 		return nil
 	}
-	devices, err := collective.Gather(ctx, a.job, device)
+	device, err := awaitDevice()
+	if err != nil {
+		return err
+	}
+	devices, err := collective.Gather(ctx, a.job, device.Name())
 	if err != nil {
 		return err
 	}

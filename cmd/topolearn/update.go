@@ -90,7 +90,7 @@ func (u *updating) run(ctx context.Context, modelPath string, paths []string) er
 	if err != nil {
 		return err
 	}
-	if err := u.describeJob(ctx, device.Name(), u.keptCheckpoint()); err != nil {
+	if err := u.describeJob(ctx, u.device, u.keptCheckpoint()); err != nil {
 		return err
 	}
 	source, err := u.data.open(u.app, paths, new(earlier.Schema()))

@@ -3511,6 +3511,37 @@ test135:
 	VZEROUPPER
 	RET
 
+// func scaleAVX2(points []float32, values []float32, shifts []float64, spreads []float64, centres []float64, gain float64)
+// Requires: AVX, MMX+
+TEXT ·scaleAVX2(SB), NOSPLIT, $0-128
+	MOVQ         points_base+0(FP), AX
+	MOVQ         values_base+24(FP), CX
+	MOVQ         shifts_base+48(FP), DX
+	MOVQ         spreads_base+72(FP), BX
+	MOVQ         centres_base+96(FP), SI
+	VBROADCASTSD gain+120(FP), Y0
+	MOVQ         points_len+8(FP), DI
+	XORQ         R8, R8
+	ANDQ         $-4, DI
+	JMP          test137
+
+loop136:
+	PREFETCHT0 4096(CX)(R8*4)
+	VCVTPS2PD  (CX)(R8*4), Y1
+	VSUBPD     (DX)(R8*8), Y1, Y1
+	VDIVPD     (BX)(R8*8), Y1, Y1
+	VSUBPD     (SI)(R8*8), Y1, Y1
+	VMULPD     Y0, Y1, Y1
+	VCVTPD2PSY Y1, X1
+	VMOVUPS    X1, (AX)(R8*4)
+	ADDQ       $0x00000004, R8
+
+test137:
+	CMPQ R8, DI
+	JLT  loop136
+	VZEROUPPER
+	RET
+
 // func boxGapsAVX2(gaps []float64, point []float64, boxes []float64)
 // Requires: AVX
 TEXT ·boxGapsAVX2(SB), NOSPLIT, $0-72
@@ -3522,16 +3553,16 @@ TEXT ·boxGapsAVX2(SB), NOSPLIT, $0-72
 	MOVQ   gaps_len+8(FP), SI
 	XORQ   DI, DI
 	ANDQ   $-4, SI
-	JMP    test137
+	JMP    test139
 
-loop136:
+loop138:
 	VMOVAPD Y0, Y1
 	XORQ    R8, R8
 	MOVQ    DX, R9
 	ANDQ    $-1, R9
-	JMP     test139
+	JMP     test141
 
-loop138:
+loop140:
 	VBROADCASTSD (CX)(R8*8), Y2
 	VMOVUPD      (BX), Y3
 	VSUBPD       Y2, Y3, Y3
@@ -3543,15 +3574,15 @@ loop138:
 	ADDQ         $0x40, BX
 	ADDQ         $0x00000001, R8
 
-test139:
+test141:
 	CMPQ    R8, R9
-	JLT     loop138
+	JLT     loop140
 	VMOVUPD Y1, (AX)(DI*8)
 	ADDQ    $0x00000004, DI
 
-test137:
+test139:
 	CMPQ DI, SI
-	JLT  loop136
+	JLT  loop138
 	VZEROUPPER
 	RET
 
@@ -3590,9 +3621,9 @@ TEXT ·interleaveAVX2(SB), NOSPLIT, $0-104
 	XORQ    R12, R12
 	MOVQ    AX, R13
 	ANDQ    $-4, R13
-	JMP     test141
+	JMP     test143
 
-loop140:
+loop142:
 	VBROADCASTF128 (BX)(R12*4), Y5
 	VINSERTF128    $0x01, (R9)(R12*4), Y5, Y5
 	VBROADCASTF128 (SI)(R12*4), Y6
@@ -3620,9 +3651,9 @@ loop140:
 	ADDQ           $0x00000100, CX
 	ADDQ           $0x00000004, R12
 
-test141:
+test143:
 	CMPQ        R12, R13
-	JLT         loop140
+	JLT         loop142
 	CMPQ        R12, AX
 	JEQ         fold
 	VXORPS      Y5, Y5, Y5
@@ -3903,9 +3934,9 @@ TEXT ·spendAVX2(SB), NOSPLIT, $0-76
 	MOVQ         margins_len+8(FP), BX
 	XORQ         SI, SI
 	ANDQ         $-8, BX
-	JMP          test143
+	JMP          test145
 
-loop142:
+loop144:
 	MOVLQSX      (CX)(SI*4), DI
 	VBROADCASTSS (DX)(DI*4), Y1
 	MOVLQSX      4(CX)(SI*4), DI
@@ -3934,9 +3965,9 @@ loop142:
 	VMOVUPS      Y2, (AX)(SI*4)
 	ADDQ         $0x00000008, SI
 
-test143:
+test145:
 	CMPQ SI, BX
-	JLT  loop142
+	JLT  loop144
 	VZEROUPPER
 	RET
 
@@ -4011,9 +4042,9 @@ tile:
 	VMOVDQU (DX), Y7
 	XORQ    R13, R13
 	ANDQ    $-16, CX
-	JMP     test145
+	JMP     test147
 
-loop144:
+loop146:
 	VMOVDQU      32(DX)(R13*8), Y8
 	VBROADCASTSS (BX)(R13*1), Y9
 	VPMADDWD     Y8, Y9, Y9
@@ -4116,9 +4147,9 @@ loop144:
 	VPADDD       Y9, Y7, Y7
 	ADDQ         $0x00000010, R13
 
-test145:
+test147:
 	CMPQ         R13, CX
-	JLT          loop144
+	JLT          loop146
 	MOVQ         scores_base+0(FP), CX
 	MOVLQSX      (AX), DX
 	SHLQ         $0x05, DX
@@ -4226,18 +4257,18 @@ TEXT ·loosenAVX2(SB), NOSPLIT, $0-52
 	MOVQ    bounds_len+8(FP), DX
 	XORQ    BX, BX
 	ANDQ    $-8, DX
-	JMP     test147
+	JMP     test149
 
-loop146:
+loop148:
 	VMOVUPS (AX)(BX*4), Y1
 	VSUBPS  (CX)(BX*4), Y1, Y1
 	VMOVUPS Y1, (AX)(BX*4)
 	VMINPS  Y1, Y0, Y0
 	ADDQ    $0x00000008, BX
 
-test147:
+test149:
 	CMPQ         BX, DX
-	JLT          loop146
+	JLT          loop148
 	VEXTRACTF128 $0x01, Y0, X1
 	VMINPS       X1, X0, X0
 	VPERMILPS    $0x4e, X0, X1
@@ -4280,9 +4311,9 @@ move:
 	XORQ         R9, R9
 	MOVQ         AX, R10
 	ANDQ         $-4, R10
-	JMP          test149
+	JMP          test151
 
-loop148:
+loop150:
 	VCVTPS2PD   (R8)(R9*4), Y3
 	VMULPD      (CX)(R9*8), Y3, Y3
 	VFMADD213PD Y1, Y2, Y3
@@ -4291,9 +4322,9 @@ loop148:
 	VMOVUPD     Y3, (DI)(R9*8)
 	ADDQ        $0x00000004, R9
 
-test149:
+test151:
 	CMPQ        R9, R10
-	JLT         loop148
+	JLT         loop150
 	CMPQ        R9, AX
 	JEQ         next
 	VMASKMOVPS  (R8)(R9*4), X0, X3
@@ -4319,17 +4350,17 @@ TEXT ·toFloat64AVX2(SB), NOSPLIT, $0-48
 	MOVQ wide_len+8(FP), DX
 	XORQ BX, BX
 	ANDQ $-4, DX
-	JMP  test151
+	JMP  test153
 
-loop150:
+loop152:
 	PREFETCHT0 4096(CX)(BX*4)
 	VCVTPS2PD  (CX)(BX*4), Y0
 	VMOVUPD    Y0, (AX)(BX*8)
 	ADDQ       $0x00000004, BX
 
-test151:
+test153:
 	CMPQ BX, DX
-	JLT  loop150
+	JLT  loop152
 	VZEROUPPER
 	RET
 
@@ -4342,18 +4373,18 @@ TEXT ·rescaleAVX2(SB), NOSPLIT, $0-72
 	MOVQ values_len+8(FP), BX
 	XORQ SI, SI
 	ANDQ $-4, BX
-	JMP  test153
+	JMP  test155
 
-loop152:
+loop154:
 	VMOVUPD (AX)(SI*8), Y0
 	VSUBPD  (CX)(SI*8), Y0, Y0
 	VDIVPD  (DX)(SI*8), Y0, Y0
 	VMOVUPD Y0, (AX)(SI*8)
 	ADDQ    $0x00000004, SI
 
-test153:
+test155:
 	CMPQ SI, BX
-	JLT  loop152
+	JLT  loop154
 	VZEROUPPER
 	RET
 
@@ -4372,9 +4403,9 @@ TEXT ·placeAVX2(SB), NOSPLIT, $0-128
 	MOVQ         values_len+32(FP), DI
 	XORQ         R8, R8
 	ANDQ         $-4, DI
-	JMP          test155
+	JMP          test157
 
-loop154:
+loop156:
 	VMOVUPD    (CX)(R8*8), Y3
 	VSUBPD     (DX)(R8*8), Y3, Y3
 	VMULPD     Y0, Y3, Y4
@@ -4389,9 +4420,84 @@ loop154:
 	VMOVUPD    Y4, (SI)(R8*8)
 	ADDQ       $0x00000004, R8
 
-test155:
+test157:
 	CMPQ R8, DI
-	JLT  loop154
+	JLT  loop156
+	VZEROUPPER
+	RET
+
+// func addTwiceAVX2(high []float64, low []float64, values []float64) int
+// Requires: AVX
+TEXT ·addTwiceAVX2(SB), NOSPLIT, $0-80
+	MOVQ   high_base+0(FP), AX
+	MOVQ   low_base+24(FP), CX
+	MOVQ   values_base+48(FP), DX
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	MOVQ   values_len+56(FP), BX
+	XORQ   SI, SI
+	ANDQ   $-4, BX
+	JMP    test159
+
+loop158:
+	VMOVUPD (DX)(SI*8), Y2
+	VMOVUPD (AX)(SI*8), Y3
+	VADDPD  Y2, Y3, Y4
+	VMOVUPD Y4, (AX)(SI*8)
+	VSUBPD  Y3, Y4, Y5
+	VSUBPD  Y5, Y2, Y2
+	VSUBPD  Y5, Y4, Y5
+	VSUBPD  Y5, Y3, Y3
+	VADDPD  Y3, Y2, Y2
+	VMOVUPD (CX)(SI*8), Y3
+	VADDPD  Y2, Y3, Y4
+	VMOVUPD Y4, (CX)(SI*8)
+	VSUBPD  Y3, Y4, Y5
+	VSUBPD  Y5, Y2, Y2
+	VSUBPD  Y5, Y4, Y5
+	VSUBPD  Y5, Y3, Y3
+	VADDPD  Y3, Y2, Y2
+	VMOVUPD Y2, (DX)(SI*8)
+	VCMPPD  $0x04, Y1, Y2, Y2
+	VORPD   Y2, Y0, Y0
+	ADDQ    $0x00000004, SI
+
+test159:
+	CMPQ      SI, BX
+	JLT       loop158
+	VMOVMSKPD Y0, AX
+	VZEROUPPER
+	MOVQ      AX, ret+72(FP)
+	RET
+
+// func sizesAVX2(values []float32, largest []float32, smallest []float32)
+// Requires: AVX, AVX2, MMX+
+TEXT ·sizesAVX2(SB), NOSPLIT, $0-72
+	MOVQ     values_base+0(FP), AX
+	MOVQ     largest_base+24(FP), CX
+	MOVQ     smallest_base+48(FP), DX
+	VXORPS   Y1, Y1, Y1
+	VPCMPEQD Y1, Y1, Y0
+	VPSRLD   $0x01, Y0, Y0
+	MOVQ     values_len+8(FP), BX
+	XORQ     SI, SI
+	ANDQ     $-8, BX
+	JMP      test161
+
+loop160:
+	PREFETCHT0 4096(AX)(SI*4)
+	VANDPS     (AX)(SI*4), Y0, Y2
+	VMAXPS     (CX)(SI*4), Y2, Y3
+	VMOVUPS    Y3, (CX)(SI*4)
+	VPCMPEQD   Y1, Y2, Y3
+	VORPS      Y3, Y2, Y2
+	VMINPS     (DX)(SI*4), Y2, Y3
+	VMOVUPS    Y3, (DX)(SI*4)
+	ADDQ       $0x00000008, SI
+
+test161:
+	CMPQ SI, BX
+	JLT  loop160
 	VZEROUPPER
 	RET
 
@@ -4403,14 +4509,14 @@ TEXT ·prefetchLines(SB), NOSPLIT, $0-24
 	XORQ DX, DX
 	MOVQ CX, BX
 	ANDQ $-64, BX
-	JMP  test157
+	JMP  test163
 
-loop156:
+loop162:
 	PREFETCHT0 (AX)(DX*1)
 	ADDQ       $0x00000040, DX
 
-test157:
+test163:
 	CMPQ       DX, BX
-	JLT        loop156
+	JLT        loop162
 	PREFETCHT0 -1(AX)(CX*1)
 	RET

@@ -14,3 +14,5 @@ func addTilesAVX2([]float64, int, []float64, int, []float64, int, int, int) {}
 func rangesAVX2(_, _, _, _ []float32, _ []float64) {}
 
 func squaresAVX2(_ []float32, _, _, _, _, _ []float64) {}
+
+func scaleAVX2(_, _ []float32, _, _, _ []float64, _ float64) {}

@@ -3,6 +3,7 @@
 package prepare
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -45,6 +46,8 @@ type Options struct {
 
 // Range is a column's extremes.
 type Range struct{ Lowest, Highest float64 }
+
+func (o Options) kernels() *simd.Kernels { return cmp.Or(o.Kernels, simd.Best()) }
 
 func (o Options) noticef(format string, args ...any) {
 	if o.Notice != nil {

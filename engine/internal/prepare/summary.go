@@ -1,7 +1,6 @@
 package prepare
 
 import (
-	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -80,8 +79,7 @@ type survey struct {
 
 // summarise uses exact sums, so threads, parts and ranks change nothing.
 func (p *Pipeline) summarise(ctx context.Context, data *dataset.Large, options Options, fences []wild.Fence) ([]summary, error) {
-	s := survey{Pipeline: p, data: data, kernels: cmp.Or(options.Kernels, simd.Best()), fences: fences}
-	s.threads = max(1, min(options.Threads, data.ShareLen()/rowsPerTask))
+	s := survey{Pipeline: p, data: data, kernels: options.kernels(), threads: max(1, min(options.Threads, data.ShareLen()/rowsPerTask)), fences: fences}
 	columns, err := s.findRanges(ctx)
 	if err != nil {
 		return nil, err
@@ -97,8 +95,11 @@ func (s survey) findRanges(ctx context.Context) ([]summary, error) {
 	}
 	scratch := make([]*simd.Ranges, s.threads)
 	sums, err := s.columnSums(ctx, func(worker int, which witness, row []float64) {
+		own := ranges[worker][:len(row)]
 		for j, value := range row {
-			ranges[worker][j].include(value, which)
+			if column := &own[j]; value <= column.Lowest || value >= column.Highest {
+				column.include(value, which)
+			}
 		}
 	}, func(worker int, t tile, sums []exact.Sum) {
 		if scratch[worker] == nil {
@@ -128,55 +129,45 @@ func (s survey) findRanges(ctx context.Context) ([]summary, error) {
 	return columns, collective.Merge(ctx, s.data.Options().Ranks, columns, merge)
 }
 
-// deviations is one goroutine's part in the second pass.
-type deviations struct {
-	columns []summary
-	// reaches holds a power of two near each column's reach, which keeps squares in range and rounds nothing.
-	reaches []float64
-	graded  []bool
-	scratch *simd.Squares
-}
-
-// square also notes a column that is graded.
-func (d *deviations) square(j int, value float64) float64 {
-	column := &d.columns[j]
-	if !d.graded[j] && column.surrounds(value) {
-		d.graded[j] = true
-	}
-	deviation := (value - column.mean) / d.reaches[j]
-	return deviation * deviation
-}
-
 func (s survey) findDeviations(ctx context.Context, columns []summary) error {
-	reaches := make([]float64, len(columns))
+	means, reaches := make([]float64, len(columns)), make([]float64, len(columns))
+	// ungraded holds the columns in which each worker has seen no value between the extremes.
+	ungraded := make([][]int, s.threads)
 	for j := range columns {
 		reach, _ := columns[j].reach()
+		// A power of two near the reach keeps squares in range and rounds nothing.
 		_, exponent := math.Frexp(reach)
-		reaches[j] = math.Ldexp(1, exponent)
+		means[j], reaches[j] = columns[j].mean, math.Ldexp(1, exponent)
+		for worker := 0; worker < s.threads && columns[j].Lowest < columns[j].Highest; worker++ {
+			ungraded[worker] = append(ungraded[worker], j)
+		}
 	}
-	workers, graded := make([]deviations, s.threads), make([][]bool, s.threads)
-	for worker := range workers {
-		graded[worker] = make([]bool, len(columns))
-		workers[worker] = deviations{columns: columns, reaches: reaches, graded: graded[worker]}
-	}
+	scratch := make([]*simd.Squares, s.threads)
 	squares, err := s.columnSums(ctx, func(worker int, _ witness, row []float64) {
-		for j, value := range row {
-			row[j] = workers[worker].square(j, value)
+		if len(ungraded[worker]) > 0 {
+			ungraded[worker] = slices.DeleteFunc(ungraded[worker], func(j int) bool { return columns[j].surrounds(row[j]) })
+		}
+		s.kernels.Rescale(row, means, reaches)
+		for j, deviation := range row {
+			row[j] = deviation * deviation
 		}
 	}, func(worker int, t tile, sums []exact.Sum) {
-		d := &workers[worker]
-		if d.scratch == nil {
-			d.scratch = newSquares(columns, reaches)
+		ungraded[worker] = slices.DeleteFunc(ungraded[worker], func(j int) bool { return t.grades(j, &columns[j]) })
+		if scratch[worker] == nil {
+			scratch[worker] = newSquares(means, reaches)
 		}
-		s.addSquares(t, d, sums)
+		s.addSquares(t, scratch[worker], means, reaches, sums)
 	})
 	if err != nil {
 		return err
 	}
-	graded, err = collective.Concat(ctx, s.data.Options().Ranks, graded)
+	ungraded, err = collective.Concat(ctx, s.data.Options().Ranks, ungraded)
 	for j := range squares {
 		columns[j].deviation = math.Sqrt(squares[j].Mean()) * reaches[j]
-		columns[j].graded = slices.ContainsFunc(graded, func(seen []bool) bool { return seen[j] })
+		columns[j].graded = columns[j].Lowest < columns[j].Highest && slices.ContainsFunc(ungraded, func(own []int) bool {
+			_, listed := slices.BinarySearch(own, j)
+			return !listed
+		})
 	}
 	return err
 }
@@ -185,33 +176,30 @@ func (s survey) findDeviations(ctx context.Context, columns []summary) error {
 // changed, each row. Missing values are left out. addTile does both for many rows at once.
 func (s survey) columnSums(ctx context.Context, visit func(worker int, which witness, row []float64), addTile func(worker int, t tile, sums []exact.Sum)) ([]exact.Sum, error) {
 	width := len(s.features)
-	stripRows := stripRows(width)
-	sums, mappers := make([][]exact.Sum, s.threads), make([]*Mapper, s.threads)
-	for worker := range sums {
-		sums[worker], mappers[worker] = make([]exact.Sum, len(s.features)), s.NewMapper()
-	}
+	adders := make([]*adder, s.threads)
 	above := 0
 	for part, err := range s.data.Parts() {
 		if err != nil {
 			return nil, err
 		}
-		err = parallel.Blocks(ctx, s.threads, part.Len(), simd.MostStrips*stripRows, func(worker, first, end int) {
-			if floats := part.Floats(); floats != nil && len(s.steps) == 0 && s.fences == nil && end-first >= stripRows {
-				rest := end - (end-first)%stripRows
-				addTile(worker, tile{part, first, above, floats[first*width : rest*width], width, stripRows * width}, sums[worker])
-				first = rest
+		err = parallel.Blocks(ctx, s.threads, part.Len(), simd.MostStrips*stripRows(width), func(worker, first, end int) {
+			if adders[worker] == nil {
+				adders[worker] = s.newAdder()
+			}
+			a := adders[worker]
+			if t, ok := s.tile(part, above, first, end); ok {
+				addTile(worker, t, a.sumsOfTiles())
+				first += len(t.values) / width
 			}
 			for i := first; i < end; i++ {
-				row, _ := mappers[worker].Row(part, i)
+				row, _ := a.mapper.Row(part, i)
 				for j, fence := range s.fences {
 					if fence.Excludes(row[j]) {
 						row[j] = math.NaN()
 					}
 				}
 				visit(worker, s.witness(part, above, i), row)
-				for j, value := range row {
-					addUnlessMissing(&sums[worker][j], value)
-				}
+				a.add(row)
 			}
 		})
 		if err != nil {
@@ -219,12 +207,16 @@ func (s survey) columnSums(ctx context.Context, visit func(worker int, which wit
 		}
 		above += part.Len()
 	}
-	for _, other := range sums[1:] {
-		for j := range other {
-			sums[0][j].Merge(&other[j])
+	sums := make([]exact.Sum, len(s.features))
+	for _, a := range adders {
+		for j := 0; a != nil && j < len(sums); j++ {
+			a.totals.AddTo(&sums[j], j, a.rows-a.gaps[j])
+			if a.tiled != nil {
+				sums[j].Merge(&a.tiled[j])
+			}
 		}
 	}
-	return sums[0], collective.AddSums(ctx, s.data.Options().Ranks, sums[0])
+	return sums, collective.AddSums(ctx, s.data.Options().Ranks, sums)
 }
 
 // witness takes a row of a part, and the rows of the parts before it.
@@ -232,10 +224,36 @@ func (s survey) witness(part *dataset.Dataset, above, i int) witness {
 	return witness{s.data.Number(above + i), part.Position(i)}
 }
 
-func addUnlessMissing(sum *exact.Sum, value float64) {
-	if !math.IsNaN(value) {
-		sum.Add(value)
+// adder is one goroutine's part of the column sums.
+type adder struct {
+	mapper *Mapper
+	totals *simd.ColumnSums
+	rows   int
+	gaps   []int
+	tiled  []exact.Sum
+}
+
+func (a *adder) sumsOfTiles() []exact.Sum {
+	if a.tiled == nil {
+		a.tiled = make([]exact.Sum, len(a.gaps))
 	}
+	return a.tiled
+}
+
+func (s survey) newAdder() *adder {
+	return &adder{mapper: s.NewMapper(), totals: s.kernels.NewColumnSums(len(s.features)), gaps: make([]int, len(s.features))}
+}
+
+// add overwrites the row.
+func (a *adder) add(row []float64) {
+	for j, value := range row {
+		if math.IsNaN(value) {
+			row[j] = 0
+			a.gaps[j]++
+		}
+	}
+	a.totals.Add(row)
+	a.rows++
 }
 
 // findQuartiles adds the quartiles to each summary.

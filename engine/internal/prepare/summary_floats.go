@@ -32,6 +32,18 @@ func stripRows(width int) int {
 	return max(lanes, stripValues/width/lanes*lanes)
 }
 
+// tile returns the whole strips among some rows of a part, if they are enough to repay a sum for each position.
+func (s survey) tile(part *dataset.Dataset, above, first, end int) (t tile, ok bool) {
+	const fewestStrips = 64
+	width := len(s.features)
+	rows := stripRows(width)
+	strips := (end - first) / rows
+	if part.Floats() == nil || len(s.steps) > 0 || s.fences != nil || strips < fewestStrips {
+		return t, false
+	}
+	return tile{part, first, above, part.Floats()[first*width:][:strips*rows*width], width, rows * width}, true
+}
+
 func (t tile) strips() int { return len(t.values) / t.size }
 
 // firstRowWith returns the index in the part of the first row that has a value at a position of its strip.
@@ -64,34 +76,45 @@ func (s survey) addRanges(t tile, scratch *simd.Ranges, columns []summary, sums 
 	}
 }
 
-// newSquares takes a power of two for each column.
-func newSquares(columns []summary, reaches []float64) *simd.Squares {
-	var means, factors []float64
-	for j, column := range columns {
-		means = append(means, column.mean)
-		factors = append(factors, 1/reaches[j])
+func addUnlessMissing(sum *exact.Sum, value float64) {
+	if !math.IsNaN(value) {
+		sum.Add(value)
 	}
-	rows := stripRows(len(columns))
+}
+
+// grades reports whether column j has a value strictly between its extremes.
+func (t tile) grades(j int, column *summary) bool {
+	for at := j; at < len(t.values); at += t.width {
+		if column.surrounds(float64(t.values[at])) {
+			return true
+		}
+	}
+	return false
+}
+
+// newSquares takes a power of two as each column's reach.
+func newSquares(means, reaches []float64) *simd.Squares {
+	var factors []float64
+	for _, reach := range reaches {
+		factors = append(factors, 1/reach)
+	}
+	rows := stripRows(len(means))
 	return simd.NewSquares(slices.Repeat(means, rows), slices.Repeat(factors, rows))
 }
 
-// addSquares adds to the columns' sums of squared deviations, and notes those that are graded.
-func (s survey) addSquares(t tile, d *deviations, sums []exact.Sum) {
-	s.kernels.SumSquares(d.scratch, t.values)
+// addSquares adds to the columns' sums of squared deviations.
+func (s survey) addSquares(t tile, scratch *simd.Squares, means, reaches []float64, sums []exact.Sum) {
+	s.kernels.SumSquares(scratch, t.values)
 	for position := range t.size {
 		j := position % t.width
-		coarse, fine, isExact := d.scratch.Total(position)
-		if !isExact {
-			for at := position; at < len(t.values); at += t.size {
-				addUnlessMissing(&sums[j], d.square(j, float64(t.values[at])))
-			}
+		if coarse, fine, isExact := scratch.Total(position); isExact {
+			sums[j].AddTotal(coarse, t.strips())
+			sums[j].AddTotal(fine, 0)
 			continue
 		}
-		sums[j].AddTotal(coarse, t.strips())
-		sums[j].AddTotal(fine, 0)
-		mayBeGraded := d.columns[j].Lowest < d.columns[j].Highest
-		for at := position; at < len(t.values) && mayBeGraded && !d.graded[j]; at += t.size {
-			d.graded[j] = d.columns[j].surrounds(float64(t.values[at]))
+		for at := position; at < len(t.values); at += t.size {
+			deviation := (float64(t.values[at]) - means[j]) / reaches[j]
+			addUnlessMissing(&sums[j], deviation*deviation)
 		}
 	}
 }

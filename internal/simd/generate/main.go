@@ -48,6 +48,7 @@ func main() {
 	avx2.addTiles()
 	avx2.ranges()
 	avx2.squares()
+	avx2.scale()
 	avx2.boxGaps()
 	// These have no wider form, so processors with AVX-512 run them as well.
 	avx2.interleave()
@@ -59,6 +60,8 @@ func main() {
 	avx2.toFloat64()
 	avx2.rescale()
 	avx2.place()
+	avx2.addTwice()
+	avx2.sizes()
 	prefetch()
 	build.Generate()
 }
