@@ -26,6 +26,9 @@ func (c *Config) resolveInit(data *dataset.Dataset) (err error) {
 		return err
 	}
 	saved := c.Init.Settings()
+	if c.Pipeline == nil && reshapes(saved.Preparation) && !reshapes(c.Preparation) {
+		c.noticef("warning: the starting map's transforms, weights, layers and components are not taken over: give them again to keep them")
+	}
 	if !c.onGrid() || !saved.onGrid() {
 		return nil
 	}
@@ -45,6 +48,11 @@ func (c *Config) resolveInit(data *dataset.Dataset) (err error) {
 		c.Sigma = &Schedule{saved.lastSigma(), saved.lastSigma()}
 	}
 	return nil
+}
+
+// reshapes reports a preparation that does more than scale.
+func reshapes(p dataset.Preparation) bool {
+	return len(p.Transforms)+len(p.Weights)+len(p.Layers)+p.Components > 0
 }
 
 func hasAnchors(anchors map[string]Point, classes []string) bool {
