@@ -10,8 +10,6 @@ import (
 	"github.com/topolearn/topolearn/engine/backend"
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/internal/rows"
-	"github.com/topolearn/topolearn/internal/collective"
-	"github.com/topolearn/topolearn/internal/exact"
 )
 
 // Drift says how some rows differ from those that trained a map.
@@ -48,47 +46,17 @@ const mostDriftColumns = 10
 
 // Monitor is [Model.EvaluateParts], and in the same pass finds the rows' drift.
 func (m *Model) Monitor(ctx context.Context, parts iter.Seq2[*dataset.Dataset, error], ranks dataset.Ranks, device backend.Backend) (Scores, Drift, error) {
-	t := &driftTally{Hits: make([]int64, len(m.hits)), Sums: make([]exact.Sum, m.space.Width())}
-	scores, err := m.evaluate(ctx, parts, ranks, device, t.add)
+	t := rows.NewTotals(len(m.hits), m.space.Width())
+	scores, err := m.evaluate(ctx, parts, ranks, device, func(a *assignment) { t.Add(a.table, a.Winners, a.skipped) })
 	if err != nil {
 		return scores, Drift{}, err
 	}
-	if err := collective.Merge(ctx, ranks, t, t.merge); err != nil {
+	if err := t.Pool(ctx, ranks); err != nil {
 		return scores, Drift{}, err
 	}
 	drift := m.shareDrift(t.Hits)
 	drift.Columns = m.columnDrift(t)
 	return scores, drift, nil
-}
-
-// driftTally counts each unit's rows and sums each feature. Its fields travel between ranks.
-type driftTally struct {
-	Hits []int64
-	Sums []exact.Sum
-}
-
-func (t *driftTally) add(a *assignment) {
-	scratch := make([]float32, len(t.Sums))
-	for i, skipped := range a.skipped {
-		if skipped {
-			continue
-		}
-		t.Hits[a.Winners[i]]++
-		for j, value := range a.table.Row(scratch, i) {
-			if value != 0 {
-				t.Sums[j].Add(float64(value))
-			}
-		}
-	}
-}
-
-func (t *driftTally) merge(other *driftTally) {
-	for unit, hits := range other.Hits {
-		t.Hits[unit] += hits
-	}
-	for j := range t.Sums {
-		t.Sums[j].Merge(&other.Sums[j])
-	}
 }
 
 func (m *Model) shareDrift(hits []int64) (d Drift) {
@@ -135,7 +103,7 @@ func chanceGap(members, a, b float64) float64 {
 	return float64(min(math.Sqrt(2*variance/math.Pi), 2*variance) * (1/a + 1/b))
 }
 
-func (m *Model) columnDrift(t *driftTally) []ColumnDrift {
+func (m *Model) columnDrift(t *rows.Totals) []ColumnDrift {
 	own, trained := make([]float64, len(t.Sums)), make([]float64, len(t.Sums))
 	count, trainedCount := float64(total(t.Hits)), float64(max(1, total(m.hits)))
 	for j := range own {

@@ -160,7 +160,7 @@ func (m *Model) tallyPart(t *rows.Tally, a *assignment) error {
 func (f *fitting) score(ctx context.Context, m *Model, data *dataset.Large) (Scores, error) {
 	t, err := f.tallyRows(ctx, m, data.Options().Ranks)
 	if err == nil && m.Regresses() {
-		err = f.tallyTargets(ctx, m, &t.Misses)
+		err = f.tallyTargets(ctx, m, t)
 	}
 	if err != nil {
 		return Scores{}, err

@@ -3,16 +3,13 @@ package stm
 import (
 	"cmp"
 	"context"
-	"math"
 	"slices"
 
 	"github.com/topolearn/topolearn/engine/dataset"
-	"github.com/topolearn/topolearn/engine/internal/quantile"
+	"github.com/topolearn/topolearn/engine/internal/rows"
 	"github.com/topolearn/topolearn/engine/internal/scoring"
 	"github.com/topolearn/topolearn/engine/internal/wild"
 	"github.com/topolearn/topolearn/engine/score"
-	"github.com/topolearn/topolearn/internal/collective"
-	"github.com/topolearn/topolearn/internal/exact"
 	"github.com/topolearn/topolearn/internal/option"
 )
 
@@ -47,7 +44,7 @@ func (f *fitting) surveyTargets(ctx context.Context, data *dataset.Large) (*data
 	if data.Outline().TargetValues() == nil {
 		return data, nil
 	}
-	sample, err := sampleTargets(ctx, data, f.Seed)
+	sample, err := rows.SampleTargets(ctx, data, f.Seed)
 	if err != nil {
 		return nil, err
 	}
@@ -75,47 +72,6 @@ func (f *fitting) surveyTargets(ctx context.Context, data *dataset.Large) (*data
 	return f.target.Bands.label(data), nil
 }
 
-// sampleTargets returns, in ascending order, enough of the known targets to find quantiles from.
-func sampleTargets(ctx context.Context, data *dataset.Large, seed uint64) (sample []float64, err error) {
-	ranks := data.Options().Ranks
-	known := []int{0}
-	if err := eachTarget(ctx, data, func(int, float64) { known[0]++ }); err != nil {
-		return nil, err
-	}
-	if err := collective.Add(ctx, ranks, known); err != nil {
-		return nil, err
-	}
-	inSample := quantile.Sampler(seed, known[0])
-	err = eachTarget(ctx, data, func(number int, value float64) {
-		if inSample(number) {
-			// Adding 0 turns -0 into 0, so that nothing depends on how the sort leaves them.
-			sample = append(sample, value+0)
-		}
-	})
-	if err != nil {
-		return nil, err
-	}
-	sample, err = collective.Concat(ctx, ranks, sample)
-	slices.Sort(sample)
-	return sample, err
-}
-
-func eachTarget(ctx context.Context, data *dataset.Large, visit func(number int, value float64)) error {
-	first := 0
-	for part, err := range data.Parts() {
-		if err := cmp.Or(err, ctx.Err()); err != nil {
-			return err
-		}
-		for i, value := range part.TargetValues() {
-			if !math.IsNaN(value) {
-				visit(data.Number(first+i), value)
-			}
-		}
-		first += part.Len()
-	}
-	return nil
-}
-
 // learnTargets gives each unit its value, from the rows that it wins and, in an update, the earlier ones.
 func (f *fitting) learnTargets(ctx context.Context, m *Model) (err error) {
 	if m.targets, err = f.unitTargets(ctx); err != nil {
@@ -137,25 +93,11 @@ func (f *fitting) learnTargets(ctx context.Context, m *Model) (err error) {
 	return nil
 }
 
-// targetSums is about a value near the targets, which keeps their digits. Its fields travel between ranks.
-type targetSums struct{ Gaps, Squares []exact.Sum }
-
 func (f *fitting) unitTargets(ctx context.Context) ([]moments, error) {
-	sums := &targetSums{make([]exact.Sum, f.Units), make([]exact.Sum, f.Units)}
-	err := f.session.EachTarget(ctx, func(winner int, value float64) {
-		gap := value - f.middleTarget
-		sums.Gaps[winner].Add(gap)
-		sums.Squares[winner].Add(gap * gap)
-	})
+	sums, err := f.session.SumTargets(ctx, f.middleTarget)
 	if err != nil {
 		return nil, err
 	}
-	err = collective.Merge(ctx, f.rows.All.Options().Ranks, sums, func(other *targetSums) {
-		for unit := range f.Units {
-			sums.Gaps[unit].Merge(&other.Gaps[unit])
-			sums.Squares[unit].Merge(&other.Squares[unit])
-		}
-	})
 	units := make([]moments, f.Units)
 	for unit := range units {
 		if count := float64(sums.Gaps[unit].Count()); count > 0 {
@@ -163,7 +105,7 @@ func (f *fitting) unitTargets(ctx context.Context) ([]moments, error) {
 			units[unit] = moments{count, f.middleTarget + gap, max(0, sums.Squares[unit].Total()-float64(count*gap*gap))}
 		}
 	}
-	return units, err
+	return units, nil
 }
 
 func (m *Model) tallyTarget(t *scoring.Misses, winner int, value float64) {
@@ -172,11 +114,14 @@ func (m *Model) tallyTarget(t *scoring.Misses, winner int, value float64) {
 }
 
 // tallyTargets is tallyTarget for the training rows of all the ranks.
-func (f *fitting) tallyTargets(ctx context.Context, m *Model, t *scoring.Misses) error {
-	if err := f.session.EachTarget(ctx, func(winner int, value float64) { m.tallyTarget(t, winner, value) }); err != nil {
+func (f *fitting) tallyTargets(ctx context.Context, m *Model, all *rows.Tally) error {
+	t := newTally()
+	if err := f.session.EachTarget(ctx, func(winner int, value float64) { m.tallyTarget(&t.Misses, winner, value) }); err != nil {
 		return err
 	}
-	return collective.Merge(ctx, f.rows.All.Options().Ranks, t, t.Merge)
+	err := t.Pool(ctx, f.rows.All.Options().Ranks)
+	all.Misses = t.Misses
+	return err
 }
 
 func (m *Model) scoreTargets(s *Scores, t *scoring.Misses) {

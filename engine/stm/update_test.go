@@ -169,7 +169,7 @@ func TestAnUpdateIsTheSameEverywhere(t *testing.T) {
 						return err
 					}
 					_, drift, err := model.Monitor(ctx, data.Parts(), data.Options().Ranks, device)
-					if err == nil && !(bytes.Equal(fileOf(updated), want) && reflect.DeepEqual(drift, wantDrift)) {
+					if err == nil && (!bytes.Equal(fileOf(updated), want) || !reflect.DeepEqual(drift, wantDrift)) {
 						return errors.New("the file or the drift differs")
 					}
 					return err

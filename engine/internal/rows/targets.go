@@ -1,10 +1,16 @@
 package rows
 
 import (
+	"cmp"
 	"context"
 	"math"
+	"slices"
 
 	"github.com/topolearn/topolearn/engine/backend"
+	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/engine/internal/quantile"
+	"github.com/topolearn/topolearn/internal/collective"
+	"github.com/topolearn/topolearn/internal/exact"
 )
 
 // EachTarget visits each of this rank's rows that has a target, in order, with its winner.
@@ -21,6 +27,69 @@ func (s *Session) EachTarget(ctx context.Context, visit func(winner int, target 
 		for i, target := range part.TargetValues() {
 			if !math.IsNaN(target) {
 				visit(int(found.Winners[i]), target)
+			}
+		}
+		first += part.Len()
+	}
+	return nil
+}
+
+// TargetSums holds, for each unit, its rows' gaps from a centre and their squares. Its fields travel between ranks.
+type TargetSums struct{ Gaps, Squares []exact.Sum }
+
+// SumTargets sums the targets about a value near them, which keeps their digits.
+func (s *Session) SumTargets(ctx context.Context, centre float64) (*TargetSums, error) {
+	sums := &TargetSums{make([]exact.Sum, s.units), make([]exact.Sum, s.units)}
+	err := s.EachTarget(ctx, func(winner int, target float64) {
+		gap := target - centre
+		sums.Gaps[winner].Add(gap)
+		sums.Squares[winner].Add(gap * gap)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return sums, collective.Merge(ctx, s.set.ranks, sums, func(other *TargetSums) {
+		for unit := range s.units {
+			sums.Gaps[unit].Merge(&other.Gaps[unit])
+			sums.Squares[unit].Merge(&other.Squares[unit])
+		}
+	})
+}
+
+// SampleTargets returns, in ascending order, enough of the known targets to find quantiles from.
+func SampleTargets(ctx context.Context, data *dataset.Large, seed uint64) (sample []float64, err error) {
+	ranks := data.Options().Ranks
+	known := []int{0}
+	if err := eachKnownTarget(ctx, data, func(int, float64) { known[0]++ }); err != nil {
+		return nil, err
+	}
+	if err := collective.Add(ctx, ranks, known); err != nil {
+		return nil, err
+	}
+	inSample := quantile.Sampler(seed, known[0])
+	err = eachKnownTarget(ctx, data, func(number int, value float64) {
+		if inSample(number) {
+			// Adding 0 turns -0 into 0, so that nothing depends on how the sort leaves them.
+			sample = append(sample, value+0)
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	sample, err = collective.Concat(ctx, ranks, sample)
+	slices.Sort(sample)
+	return sample, err
+}
+
+func eachKnownTarget(ctx context.Context, data *dataset.Large, visit func(number int, value float64)) error {
+	first := 0
+	for part, err := range data.Parts() {
+		if err := cmp.Or(err, ctx.Err()); err != nil {
+			return err
+		}
+		for i, value := range part.TargetValues() {
+			if !math.IsNaN(value) {
+				visit(data.Number(first+i), value)
 			}
 		}
 		first += part.Len()
