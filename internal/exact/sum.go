@@ -42,6 +42,16 @@ func (s *Sum) Add(value float64) {
 	}
 }
 
+// AddTotal takes in a number of values whose sum is known exactly. That number is far under 2^30.
+func (s *Sum) AddTotal(total float64, values int) {
+	before := s.count
+	s.Add(total)
+	s.count = before + values
+	if s.count/carryEvery != before/carryEvery {
+		s.carry()
+	}
+}
+
 // Merge takes in every value of another sum.
 func (s *Sum) Merge(other *Sum) {
 	s.carry()

@@ -10,3 +10,7 @@ func expsAVX2([]float64)                            {}
 func boxGapsAVX2(_, _, _ []float64)                 {}
 
 func addTilesAVX2([]float64, int, []float64, int, []float64, int, int, int) {}
+
+func rangesAVX2(_, _, _, _ []float32, _ []float64) {}
+
+func squaresAVX2(_ []float32, _, _, _, _, _ []float64) {}

@@ -103,7 +103,7 @@ func (p *Pipeline) describeColumns(ctx context.Context, data *dataset.Large, opt
 	if !p.rescales() && !p.Filled() {
 		return nil, nil
 	}
-	columns, err := p.summarise(ctx, data, options.Threads, nil)
+	columns, err := p.summarise(ctx, data, options, nil)
 	if err != nil || p.settings.Scale != dataset.ScaleAuto {
 		return columns, err
 	}

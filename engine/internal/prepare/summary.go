@@ -1,6 +1,7 @@
 package prepare
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"github.com/topolearn/topolearn/internal/collective"
 	"github.com/topolearn/topolearn/internal/exact"
 	"github.com/topolearn/topolearn/internal/parallel"
+	"github.com/topolearn/topolearn/internal/simd"
 )
 
 const (
@@ -53,6 +55,8 @@ func (s *summary) reach() (float64, witness) {
 	return s.Highest - s.mean, s.HighestRow
 }
 
+func (s *summary) surrounds(value float64) bool { return value > s.Lowest && value < s.Highest }
+
 // isFlag reports a column of 0 and 1.
 func (s *summary) isFlag() bool { return s.Lowest == 0 && s.Highest == 1 && !s.graded }
 
@@ -70,13 +74,15 @@ type survey struct {
 	*Pipeline
 	data    *dataset.Large
 	threads int
+	kernels *simd.Kernels
 	// fences, unless nil, holds one for each column. A value outside counts as missing.
 	fences []wild.Fence
 }
 
 // summarise uses exact sums, so threads, parts and ranks change nothing.
-func (p *Pipeline) summarise(ctx context.Context, data *dataset.Large, threads int, fences []wild.Fence) ([]summary, error) {
-	s := survey{Pipeline: p, data: data, threads: max(1, min(threads, data.ShareLen()/rowsPerTask)), fences: fences}
+func (p *Pipeline) summarise(ctx context.Context, data *dataset.Large, options Options, fences []wild.Fence) ([]summary, error) {
+	s := survey{Pipeline: p, data: data, kernels: cmp.Or(options.Kernels, simd.Best()), fences: fences}
+	s.threads = max(1, min(options.Threads, data.ShareLen()/rowsPerTask))
 	columns, err := s.findRanges(ctx)
 	if err != nil {
 		return nil, err
@@ -90,10 +96,16 @@ func (s survey) findRanges(ctx context.Context) ([]summary, error) {
 	for worker := range ranges {
 		ranges[worker] = slices.Repeat([]summary{{Lowest: math.Inf(1), Highest: math.Inf(-1)}}, len(s.features))
 	}
+	scratch := make([]*simd.Ranges, s.threads)
 	sums, err := s.columnSums(ctx, func(worker int, which witness, row []float64) {
 		for j, value := range row {
 			ranges[worker][j].include(value, which)
 		}
+	}, func(worker int, t tile, sums []exact.Sum) {
+		if scratch[worker] == nil {
+			scratch[worker] = simd.NewRanges(t.size)
+		}
+		s.addRanges(t, scratch[worker], ranges[worker], sums)
 	})
 	if err != nil {
 		return nil, err
@@ -117,27 +129,47 @@ func (s survey) findRanges(ctx context.Context) ([]summary, error) {
 	return columns, collective.Merge(ctx, s.data.Options().Ranks, columns, merge)
 }
 
-func (s survey) findDeviations(ctx context.Context, columns []summary) error {
-	reaches, graded := make([]float64, len(columns)), make([][]bool, s.threads)
-	for worker := range graded {
-		graded[worker] = make([]bool, len(columns))
+// deviations is one goroutine's part in the second pass.
+type deviations struct {
+	columns []summary
+	// reaches holds a power of two near each column's reach, which keeps squares in range and rounds nothing.
+	reaches []float64
+	graded  []bool
+	scratch *simd.Squares
+}
+
+// square also notes a column that is graded.
+func (d *deviations) square(j int, value float64) float64 {
+	column := &d.columns[j]
+	if !d.graded[j] && column.surrounds(value) {
+		d.graded[j] = true
 	}
+	deviation := (value - column.mean) / d.reaches[j]
+	return deviation * deviation
+}
+
+func (s survey) findDeviations(ctx context.Context, columns []summary) error {
+	reaches := make([]float64, len(columns))
 	for j := range columns {
 		reach, _ := columns[j].reach()
-		// A power of two near the reach keeps squares in range and rounds nothing.
 		_, exponent := math.Frexp(reach)
 		reaches[j] = math.Ldexp(1, exponent)
 	}
+	workers, graded := make([]deviations, s.threads), make([][]bool, s.threads)
+	for worker := range workers {
+		graded[worker] = make([]bool, len(columns))
+		workers[worker] = deviations{columns: columns, reaches: reaches, graded: graded[worker]}
+	}
 	squares, err := s.columnSums(ctx, func(worker int, _ witness, row []float64) {
-		seen := graded[worker]
 		for j, value := range row {
-			column := &columns[j]
-			if !seen[j] && value > column.Lowest && value < column.Highest {
-				seen[j] = true
-			}
-			deviation := (value - column.mean) / reaches[j]
-			row[j] = deviation * deviation
+			row[j] = workers[worker].square(j, value)
 		}
+	}, func(worker int, t tile, sums []exact.Sum) {
+		d := &workers[worker]
+		if d.scratch == nil {
+			d.scratch = newSquares(columns, reaches)
+		}
+		s.addSquares(t, d, sums)
 	})
 	if err != nil {
 		return err
@@ -151,8 +183,10 @@ func (s survey) findDeviations(ctx context.Context, columns []summary) error {
 }
 
 // columnSums adds up the pipeline's output, after visit has seen, and perhaps
-// changed, each row. Missing values are left out.
-func (s survey) columnSums(ctx context.Context, visit func(worker int, which witness, row []float64)) ([]exact.Sum, error) {
+// changed, each row. Missing values are left out. addTile does both for many rows at once.
+func (s survey) columnSums(ctx context.Context, visit func(worker int, which witness, row []float64), addTile func(worker int, t tile, sums []exact.Sum)) ([]exact.Sum, error) {
+	width := len(s.features)
+	stripRows := stripRows(width)
 	sums, mappers := make([][]exact.Sum, s.threads), make([]*Mapper, s.threads)
 	for worker := range sums {
 		sums[worker], mappers[worker] = make([]exact.Sum, len(s.features)), s.NewMapper()
@@ -162,7 +196,12 @@ func (s survey) columnSums(ctx context.Context, visit func(worker int, which wit
 		if err != nil {
 			return nil, err
 		}
-		err = parallel.Blocks(ctx, s.threads, part.Len(), 1+valuesPerTask/len(s.features), func(worker, first, end int) {
+		err = parallel.Blocks(ctx, s.threads, part.Len(), simd.MostStrips*stripRows, func(worker, first, end int) {
+			if floats := part.Floats(); floats != nil && len(s.steps) == 0 && s.fences == nil && end-first >= stripRows {
+				rest := end - (end-first)%stripRows
+				addTile(worker, tile{part, first, above, floats[first*width : rest*width], width, stripRows * width}, sums[worker])
+				first = rest
+			}
 			for i := first; i < end; i++ {
 				row, _ := mappers[worker].Row(part, i)
 				for j, fence := range s.fences {
@@ -170,11 +209,9 @@ func (s survey) columnSums(ctx context.Context, visit func(worker int, which wit
 						row[j] = math.NaN()
 					}
 				}
-				visit(worker, witness{s.data.Number(above + i), part.Position(i)}, row)
+				visit(worker, s.witness(part, above, i), row)
 				for j, value := range row {
-					if !math.IsNaN(value) {
-						sums[worker][j].Add(value)
-					}
+					addUnlessMissing(&sums[worker][j], value)
 				}
 			}
 		})
@@ -189,6 +226,17 @@ func (s survey) columnSums(ctx context.Context, visit func(worker int, which wit
 		}
 	}
 	return sums[0], collective.AddSums(ctx, s.data.Options().Ranks, sums[0])
+}
+
+// witness takes a row of a part, and the rows of the parts before it.
+func (s survey) witness(part *dataset.Dataset, above, i int) witness {
+	return witness{s.data.Number(above + i), part.Position(i)}
+}
+
+func addUnlessMissing(sum *exact.Sum, value float64) {
+	if !math.IsNaN(value) {
+		sum.Add(value)
+	}
 }
 
 // findQuartiles adds the quartiles to each summary.

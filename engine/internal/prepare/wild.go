@@ -35,7 +35,7 @@ func (p *Pipeline) setAsideWildValues(ctx context.Context, data *dataset.Large, 
 	if err != nil || !suspects {
 		return err
 	}
-	tamed, err := p.summarise(ctx, data, options.Threads, fences)
+	tamed, err := p.summarise(ctx, data, options, fences)
 	if err != nil {
 		return err
 	}

@@ -46,6 +46,8 @@ func main() {
 	avx2.blend()
 	avx2.exps()
 	avx2.addTiles()
+	avx2.ranges()
+	avx2.squares()
 	avx2.boxGaps()
 	// These have no wider form, so processors with AVX-512 run them as well.
 	avx2.interleave()
