@@ -13,9 +13,9 @@
 // order of each floating-point operation is part of the contract and sums are
 // integers. Package backendtest checks an implementation against it.
 //
-// A Backend is safe for concurrent use; a session is not. The interfaces will
+// A Backend is safe for concurrent use; most sessions are not. The interfaces will
 // not gain methods: they grow by struct fields and optional interfaces,
-// such as Capable and SumSharer.
+// such as Capable, SumSharer, NeighbourFinder and Multiplier.
 package backend
 
 import "context"

@@ -14,7 +14,6 @@ import (
 	"github.com/topolearn/topolearn/engine/internal/prepare"
 	"github.com/topolearn/topolearn/engine/smnn"
 	"github.com/topolearn/topolearn/internal/parallel"
-	"github.com/topolearn/topolearn/internal/simd"
 )
 
 // plane leads from a network's scaled space to the two axes of a picture.
@@ -101,8 +100,8 @@ func projection(ctx context.Context, vertices []smnn.Vertex, device backend.Back
 	for _, vertex := range vertices {
 		rows = append(rows, centred(vertex.Scaled)...)
 	}
-	products := eigen.NewProducts(len(rows)/len(vertices), parallel.Threads(device), simd.For(device))
-	if err := products.Add(ctx, rows); err != nil {
+	products := eigen.NewProducts(len(rows)/len(vertices), parallel.Threads(device), device)
+	if err := products.Add(ctx, rows, 1); err != nil {
 		return plane{}, err
 	}
 	axes, share, err := products.Leading(ctx, 2)

@@ -1,6 +1,7 @@
 package smnn
 
 import (
+	"cmp"
 	"context"
 	"sync"
 	"sync/atomic"
@@ -28,6 +29,8 @@ type geometry struct {
 	// itinerary gives the fastest order to take some rows in.
 	itinerary func(vector.Rows) []int
 	finders   sync.Pool
+	// searched is set if the locators are solvers, whose searches a backend can make.
+	searched *cloud.Cloud
 }
 
 func newGeometry(points vector.Rows, itinerary func(vector.Rows) []int, newLocator func() locator) *geometry {
@@ -40,12 +43,12 @@ func newGeometry(points vector.Rows, itinerary func(vector.Rows) []int, newLocat
 
 // localGeometry takes the cloud of the points.
 func localGeometry(points vector.Rows, c *cloud.Cloud, lambda float64) *geometry {
-	return newGeometry(points, c.Itinerary, func() locator {
-		if c.Wide() {
-			return locality.NewSpanSolver(c, lambda)
-		}
-		return locality.NewSolver(c, lambda)
-	})
+	if c.Wide() {
+		return newGeometry(points, c.Itinerary, func() locator { return locality.NewSpanSolver(c, lambda) })
+	}
+	g := newGeometry(points, c.Itinerary, func() locator { return locality.NewSolver(c, lambda) })
+	g.searched = c
+	return g
 }
 
 // walkGeometry takes the complex of the points.
@@ -75,14 +78,36 @@ func (f *finder) gather(rows vector.Rows, indices []int) vector.Rows {
 
 // find returns each row's face, largest coordinate first. skips may be nil.
 func (f *finder) find(rows vector.Rows, skips []int32) []cloud.Face {
-	for len(f.faces) < rows.Len() {
-		f.faces, f.noSkips = append(f.faces, cloud.Face{}), append(f.noSkips, -1)
+	faces, skips := f.room(rows.Len(), skips)
+	f.locator.Locate(faces, rows, skips)
+	return sorted(faces)
+}
+
+// findBy is find with the searches made by a session, unless that is nil.
+func (f *finder) findBy(ctx context.Context, session backend.NeighbourSession, rows vector.Rows, skips []int32) ([]cloud.Face, error) {
+	if session == nil {
+		return f.find(rows, skips), nil
+	}
+	faces, skips := f.room(rows.Len(), skips)
+	if err := f.locator.(*locality.Solver).LocateBy(ctx, session, faces, rows, skips); err != nil {
+		return nil, err
+	}
+	return sorted(faces), nil
+}
+
+// room returns a face and a skip for each of some rows.
+func (f *finder) room(rows int, skips []int32) ([]cloud.Face, []int32) {
+	for len(f.faces) < rows {
+		f.faces = append(f.faces, cloud.Face{})
+		f.noSkips = append(f.noSkips, -1)
 	}
 	if skips == nil {
 		skips = f.noSkips
 	}
-	faces := f.faces[:rows.Len()]
-	f.locator.Locate(faces, rows, skips)
+	return f.faces[:rows], skips
+}
+
+func sorted(faces []cloud.Face) []cloud.Face {
 	for _, face := range faces {
 		face.Sort()
 	}
@@ -164,7 +189,9 @@ func appendFace(xi *backend.Coordinates, face cloud.Face) {
 type search struct {
 	rows vector.Rows
 	// skips, if set, holds a vertex to leave out for each row, or -1.
-	skips   []int32
+	skips []int32
+	// device, if set, may make the searches for neighbours.
+	device  backend.Backend
 	threads int
 	// facesOnly leaves each remoteness at zero, which saves most of the time on wide rows.
 	facesOnly bool
@@ -173,9 +200,30 @@ type search struct {
 }
 
 func (g *geometry) locate(ctx context.Context, s search) (*located, error) {
+	session, err := openNeighbours(ctx, s.device, g.searched, s.rows.Len())
+	if err != nil {
+		return nil, err
+	}
+	all, err := g.locateBy(ctx, session, s)
+	if session != nil {
+		err = cmp.Or(err, session.Close())
+	}
+	return all, err
+}
+
+// locateBy takes a session that may be nil. While one goroutine waits for its
+// search, the others solve, so a card and the host work side by side.
+func (g *geometry) locateBy(ctx context.Context, session backend.NeighbourSession, s search) (*located, error) {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	var failure atomic.Pointer[error]
 	count := s.rows.Len()
 	order := g.itinerary(s.rows)
 	size := max(leastTaskRows, min(count/(4*s.threads), rowsPerTask, valuesPerTask/s.rows.Width))
+	if session != nil && session.Batch() > g.searched.Index.Batch() {
+		// A task's last searches are nearly empty, and on a card each still costs a wait.
+		size = max(size, min(count/s.threads+1, batchesPerTask*session.Batch()))
+	}
 	results := make([]*located, (count+size-1)/size)
 	var done, entries atomic.Int64
 	err := parallel.Blocks(ctx, s.threads, count, size, func(worker, first, end int) {
@@ -188,8 +236,14 @@ func (g *geometry) locate(ctx context.Context, s search) (*located, error) {
 			}
 		}
 		rows := f.gather(s.rows, order[first:end])
+		faces, err := f.findBy(ctx, session, rows, skips)
+		if err != nil {
+			failure.CompareAndSwap(nil, new(err))
+			stop()
+			return
+		}
 		result := newLocated(end-first, (end-first)*min(s.rows.Width+1, 12))
-		for k, face := range f.find(rows, skips) {
+		for k, face := range faces {
 			var r remoteness
 			if !s.facesOnly {
 				r = f.remoteness(face, rows.At(k))
@@ -202,6 +256,9 @@ func (g *geometry) locate(ctx context.Context, s search) (*located, error) {
 			s.progress(int(sofar))
 		}
 	})
+	if first := failure.Load(); first != nil {
+		return nil, *first
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -72,7 +72,7 @@ func locateShared(ctx context.Context, t *training, ranks dataset.Ranks) (*locat
 	}
 	first, end := points*rank/sharers, points*(rank+1)/sharers
 	own, err := t.model.geometry(t.model.kernels).locate(ctx, search{
-		rows: t.rows.points.Slice(first, end), skips: t.own[first:end], threads: t.threads(),
+		rows: t.rows.points.Slice(first, end), skips: t.own[first:end], device: t.Backend, threads: t.threads(),
 		progress: func(done int) { t.report(Progress{Located: min(points, done*sharers), Rows: points}) },
 	})
 	if err != nil || ranks == nil {

@@ -58,7 +58,9 @@ func (f *learntFit) draft(ctx context.Context, s selection, shape space.Shape, t
 	d = draft{selection: f.withEveryClassEarly(s), curves: f.pieces.Curves(shape)}
 	d.examples = f.examples(d.selection)
 	d.examples.Points = space.Mapped(d.examples.Points, d.curves)
-	d.teacher = space.Teach(d.examples, shape, f.algebra)
+	if d.teacher, err = space.Teach(ctx, d.examples, shape, f.Backend, threads); err != nil {
+		return d, err
+	}
 	d.smooth, d.known, err = d.teacher.Fit(ctx, d.examples.Points, threads)
 	return d, err
 }
@@ -102,7 +104,7 @@ func (f *learntFit) tryFold(ctx context.Context, fold, threads int) (err error) 
 			asked = f.algebra.Times(asked, matrix)
 		}
 		g := localGeometry(support, cloud.New(support, keys, locality.TieBreak, f.algebra.Kernels), *f.Locality)
-		if try.located[stretched], err = g.locate(ctx, search{rows: asked, threads: threads}); err != nil {
+		if try.located[stretched], err = g.locate(ctx, search{rows: asked, device: f.Backend, threads: threads}); err != nil {
 			return err
 		}
 	}

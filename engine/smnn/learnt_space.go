@@ -55,7 +55,7 @@ func neighbourAgreement(ctx context.Context, c Config, rows *pointSet) (float64,
 	for p := range skips {
 		skips[p] = int32(p)
 	}
-	without, err := g.locate(ctx, search{rows: rows.points.Slice(0, len(skips)), skips: skips, threads: c.threads()})
+	without, err := g.locate(ctx, search{rows: rows.points.Slice(0, len(skips)), skips: skips, device: c.Backend, threads: c.threads()})
 	if err != nil {
 		return 0, err
 	}

@@ -148,7 +148,7 @@ func (m *Model) locate(ctx context.Context, data *dataset.Dataset, device backen
 	if rows.data, err = data.Match(m.Schema()); err != nil {
 		return rows, err
 	}
-	s := search{threads: parallel.Threads(device)}
+	s := search{device: device, threads: parallel.Threads(device)}
 	if s.rows, rows.skipped, err = prepareRows(ctx, m.Pipeline(), rows.data, s.threads); err != nil {
 		return rows, err
 	}

@@ -79,7 +79,7 @@ func (s *stream) locate(ctx context.Context) error {
 		}
 		own := points.indicesIn(s.support)
 		s.leaving.count(points, own)
-		without, err := s.model.geometry(s.model.kernels).locate(ctx, search{rows: points.points, skips: own, threads: s.threads()})
+		without, err := s.model.geometry(s.model.kernels).locate(ctx, search{rows: points.points, skips: own, device: s.Backend, threads: s.threads()})
 		if err != nil {
 			return err
 		}

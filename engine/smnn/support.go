@@ -10,11 +10,11 @@ import (
 
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/internal/quote"
-	"github.com/topolearn/topolearn/engine/smnn/internal/cloud"
 	"github.com/topolearn/topolearn/engine/smnn/internal/vector"
 	"github.com/topolearn/topolearn/engine/smnn/internal/walk"
 	"github.com/topolearn/topolearn/engine/stm"
 	"github.com/topolearn/topolearn/internal/exact"
+	"github.com/topolearn/topolearn/internal/nearest"
 	"github.com/topolearn/topolearn/internal/option"
 	"github.com/topolearn/topolearn/internal/simd"
 )
@@ -68,7 +68,7 @@ func (c supportChooser) choose(ctx context.Context) (*pointSet, error) {
 func (c supportChooser) resolveAuto() {
 	points, width := c.rows.size(), c.rows.points.Width
 	most := mostWeights / (len(c.rows.data.Classes()) + 1)
-	if !cloud.Narrow(width) {
+	if !nearest.Narrow(width) {
 		most = min(most, int(affordable/float64(points*width)))
 	}
 	if points <= most {

@@ -62,7 +62,7 @@ func takeLearnt(ctx context.Context, t *training, _ *dataset.Large, loop *epochL
 
 // firstPoints asks for the coordinates of the first points, each without its own vertex.
 func (t *training) firstPoints(most int) search {
-	return search{rows: t.rows.points.Slice(0, min(t.rows.size(), most)), skips: t.own, threads: t.threads()}
+	return search{rows: t.rows.points.Slice(0, min(t.rows.size(), most)), skips: t.own, device: t.Backend, threads: t.threads()}
 }
 
 // chooseLocality takes that of least loss on some of the rows, with their

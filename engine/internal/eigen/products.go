@@ -6,14 +6,13 @@ import (
 	"context"
 	"math"
 
+	"github.com/topolearn/topolearn/engine/backend"
+	"github.com/topolearn/topolearn/engine/internal/products"
 	"github.com/topolearn/topolearn/internal/exact"
-	"github.com/topolearn/topolearn/internal/parallel"
 	"github.com/topolearn/topolearn/internal/simd"
 )
 
 const (
-	// A tile of this many rows and columns stays in the first-level cache.
-	tileRows, tileColumns = 64, 32
 	// Each iteration shrinks a vector's error by a ratio of two eigenvalues. A ratio
 	// near 1 converges slowly, but then either eigenvector serves as well.
 	iterations = 24
@@ -24,41 +23,21 @@ const (
 // Products is Σ x·xᵀ over some rows x.
 type Products struct {
 	order, threads int
+	device         backend.Backend
 	kernels        *simd.Kernels
-	// sums is square. Add fills only the tiles on and above its diagonal.
+	// sums is square. Add fills only its upper triangle.
 	sums []float64
 }
 
-// NewProducts returns an empty sum for rows of the given width.
-func NewProducts(width, threads int, kernels *simd.Kernels) *Products {
-	return &Products{order: width, threads: threads, kernels: kernels, sums: make([]float64, width*width)}
+// NewProducts returns an empty sum for rows of the given width. The device may be nil.
+func NewProducts(width, threads int, device backend.Backend) *Products {
+	return &Products{order: width, threads: threads, device: device, kernels: simd.For(device), sums: make([]float64, width*width)}
 }
 
-// Add takes in whole rows.
-func (p *Products) Add(ctx context.Context, rows []float64) error {
-	n, count := p.order, len(rows)/p.order
-	return parallel.Blocks(ctx, p.threads, n, tileColumns, func(_, left, right int) {
-		// The longest strips go first, so that the threads finish together.
-		left, right = n-right, n-left
-		var columns [tileColumns][tileRows]float64
-		var tile [tileRows * tileColumns]float64
-		for first := 0; first < count; first += tileRows {
-			height := min(tileRows, count-first)
-			for k := range height {
-				copy(tile[k*tileColumns:], rows[(first+k)*n:][left:right])
-			}
-			for top := 0; top < right; top += tileColumns {
-				bottom := min(right, top+tileColumns)
-				for k := range height {
-					for j, value := range rows[(first+k)*n:][top:bottom] {
-						columns[j][k] = value
-					}
-				}
-				for j := top; j < bottom; j++ {
-					p.kernels.Combine(p.sums[j*n:][left:right], columns[j-top][:height], tile[:], tileColumns)
-				}
-			}
-		}
+// Add takes in whole rows. calls is about how many such batches there will be.
+func (p *Products) Add(ctx context.Context, rows []float64, calls int) error {
+	return products.Add(ctx, p.device, backend.OuterProducts{
+		Totals: p.sums, Rows: p.order, Columns: p.order, Left: rows, Threads: p.threads, Calls: calls,
 	})
 }
 
@@ -128,15 +107,26 @@ func (p *Products) leadingSpace(ctx context.Context, size int) (basis [][]float6
 	return basis, nil
 }
 
+// times multiplies each vector by the sums, which are symmetric by now.
 func (p *Products) times(ctx context.Context, vectors [][]float64) ([][]float64, error) {
-	n, images := p.order, newRows(len(vectors), p.order)
-	return images, parallel.Blocks(ctx, p.threads, n, tileColumns, func(_, left, right int) {
-		for top := 0; top < n; top += tileRows {
-			for k, vector := range vectors {
-				p.kernels.Combine(images[k][left:right], vector[top:min(n, top+tileRows)], p.sums[top*n+left:], n)
-			}
+	n, count := p.order, len(vectors)
+	byAxis := make([]float64, n*count)
+	for k, vector := range vectors {
+		for j, value := range vector {
+			byAxis[j*count+k] = value
 		}
+	}
+	totals := make([]float64, n*count)
+	err := products.Add(ctx, p.device, backend.OuterProducts{
+		Totals: totals, Rows: n, Columns: count, Left: p.sums, Right: byAxis, Threads: p.threads, Calls: iterations,
 	})
+	images := newRows(count, n)
+	for k, image := range images {
+		for j := range image {
+			image[j] = totals[j*count+k]
+		}
+	}
+	return images, err
 }
 
 // Orthonormalise is Gram and Schmidt's process, done twice for each vector. One

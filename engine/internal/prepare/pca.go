@@ -1,13 +1,13 @@
 package prepare
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"math"
 	"slices"
 
+	"github.com/topolearn/topolearn/engine/backend"
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/internal/eigen"
 	"github.com/topolearn/topolearn/internal/option"
@@ -21,6 +21,8 @@ const (
 	mostProducts = 8192
 	// mostComponents keeps the search for eigenvectors to about a minute.
 	mostComponents = 512
+	// A card receives and returns the covariance with each batch of rows, so those are large.
+	mostBatchRows, mostBatchValues = 2048, 1 << 22
 	// largestCentred keeps a far row's projection finite.
 	largestCentred = 1e140
 )
@@ -100,7 +102,7 @@ func (p *Pipeline) fitProjection(ctx context.Context, all *dataset.Large, option
 			return err
 		}
 	}
-	rows, err := p.centre(ctx, data, max(1, options.Threads), cmp.Or(options.Kernels, simd.Best()))
+	rows, err := p.centre(ctx, data, max(1, options.Threads), options.Backend)
 	if err != nil {
 		return err
 	}
@@ -127,6 +129,7 @@ func (p *Pipeline) fitProjection(ctx context.Context, all *dataset.Large, option
 // centredRows gives a pipeline's rows less their mean, scaled to lie within ±2.
 type centredRows struct {
 	data    *dataset.Dataset
+	device  backend.Backend
 	kernels *simd.Kernels
 	// mappers has one for each thread.
 	mappers []*Mapper
@@ -134,8 +137,8 @@ type centredRows struct {
 	gain    float64
 }
 
-func (p *Pipeline) centre(ctx context.Context, data *dataset.Dataset, threads int, kernels *simd.Kernels) (*centredRows, error) {
-	c, width := &centredRows{data: data, kernels: kernels}, len(p.features)
+func (p *Pipeline) centre(ctx context.Context, data *dataset.Dataset, threads int, device backend.Backend) (*centredRows, error) {
+	c, width := &centredRows{data: data, device: device, kernels: simd.For(device)}, len(p.features)
 	for range threads {
 		c.mappers = append(c.mappers, p.NewMapper())
 	}
@@ -158,7 +161,7 @@ func (p *Pipeline) centre(ctx context.Context, data *dataset.Dataset, threads in
 		reaches[first/rowsPerTask] = reach
 	})
 	c.mean = slices.Clone(origin)
-	kernels.Combine(c.mean, slices.Repeat([]float64{1 / float64(data.Len())}, tasks), sums, width)
+	c.kernels.Combine(c.mean, slices.Repeat([]float64{1 / float64(data.Len())}, tasks), sums, width)
 	_, exponent := math.Frexp(slices.Max(reaches))
 	c.gain = math.Ldexp(1, -exponent)
 	return c, err
@@ -180,13 +183,15 @@ func (c *centredRows) read(ctx context.Context, dst []float64, first int) error 
 // axesByCovariance also returns the axes' share of the variance.
 func (c *centredRows) axesByCovariance(ctx context.Context, count int) (axes [][]float64, share float64, err error) {
 	width := len(c.mean)
-	products, batch := eigen.NewProducts(width, len(c.mappers), c.kernels), make([]float64, 512*width)
-	for first := 0; first < c.data.Len(); first += len(batch) / width {
+	products := eigen.NewProducts(width, len(c.mappers), c.device)
+	batchRows := min(c.data.Len(), mostBatchRows, mostBatchValues/width)
+	batch := make([]float64, batchRows*width)
+	for first := 0; first < c.data.Len(); first += batchRows {
 		rows := batch[:min(len(batch), (c.data.Len()-first)*width)]
 		if err := c.read(ctx, rows, first); err != nil {
 			return nil, 0, err
 		}
-		if err := products.Add(ctx, rows); err != nil {
+		if err := products.Add(ctx, rows, c.data.Len()/batchRows); err != nil {
 			return nil, 0, err
 		}
 	}
@@ -204,8 +209,8 @@ func (c *centredRows) axesByRowProducts(ctx context.Context, count int) (axes []
 	for at, value := range rows {
 		columns[at%width*length+at/width] = value
 	}
-	products := eigen.NewProducts(length, len(c.mappers), c.kernels)
-	if err := products.Add(ctx, columns); err != nil {
+	products := eigen.NewProducts(length, len(c.mappers), c.device)
+	if err := products.Add(ctx, columns, 1); err != nil {
 		return nil, 0, err
 	}
 	blends, share, err := products.Leading(ctx, count)

@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/topolearn/topolearn/engine/backend"
 	"github.com/topolearn/topolearn/engine/dataset"
-	"github.com/topolearn/topolearn/internal/simd"
 )
 
 // Pipeline is a fitted preparation. It never changes, so goroutines may share it.
@@ -33,8 +33,8 @@ type Options struct {
 	Threads int
 	// MarkGaps gives the kept gaps of each column of a table a feature of their own.
 	MarkGaps bool
-	// Kernels, if nil, are the fastest.
-	Kernels *simd.Kernels
+	// Backend takes the large products, and names the kernels. It may be nil.
+	Backend backend.Backend
 	// Notice, if set, is told what was chosen and what looks wrong.
 	Notice func(string)
 }

@@ -9,6 +9,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/topolearn/topolearn/engine/backend"
 	"github.com/topolearn/topolearn/engine/smnn/internal/cloud"
 	"github.com/topolearn/topolearn/engine/smnn/internal/seeded"
 	"github.com/topolearn/topolearn/engine/smnn/internal/vector"
@@ -32,23 +33,18 @@ var shapes = map[string]func(i int, normal float64) float64{
 	},
 }
 
-type found struct {
-	point int32
-	power float64
-}
-
-// searchSlowly takes the power of every point, as cloud.Query defines it.
-func searchSlowly(c *cloud.Cloud, q *cloud.Query) (all []found) {
+// searchSlowly takes the power of every point, as backend.Query defines it.
+func searchSlowly(c *cloud.Cloud, q *backend.Query) (all []backend.Neighbour) {
 	for i, power := range c.Lifts {
 		for j, value := range c.Points.At(i) {
 			y := value - q.From[j]
 			power += float64(y * (y - 2*q.Offset[j]))
 		}
 		if power <= q.Level && int32(i) != q.Skip {
-			all = append(all, found{int32(i), power})
+			all = append(all, backend.Neighbour{Point: int32(i), Power: power})
 		}
 	}
-	slices.SortStableFunc(all, func(a, b found) int { return cmp.Compare(a.power, b.power) })
+	slices.SortStableFunc(all, func(a, b backend.Neighbour) int { return cmp.Compare(a.Power, b.Power) })
 	return all[:min(len(all), q.Most)]
 }
 
@@ -67,18 +63,14 @@ func TestTheTreeAndTheSheetsFindTheFloat64Answer(t *testing.T) {
 			}
 			kernels := simd.Available()[random.IntN(len(simd.Available()))]
 			c := cloud.New(points, keys, 1e-7, kernels)
-			var queries []*cloud.Query
+			var queries []*backend.Query
 			for range 10 {
 				queries = append(queries, drawQuery(c, random))
 			}
-			c.NewSearcher().Search(queries)
+			c.Index.NewSearcher().Search(queries)
 			for _, q := range queries {
-				got := make([]found, q.Found())
-				for k := range got {
-					got[k].point, got[k].power = q.Point(k)
-				}
-				if want := searchSlowly(c, q); !slices.Equal(got, want) {
-					t.Fatalf("%s: got %v, want %v", kernels.Name, got, want)
+				if want := searchSlowly(c, q); !slices.Equal(q.Found, want) {
+					t.Fatalf("%s: got %v, want %v", kernels.Name, q.Found, want)
 				}
 			}
 		}))
@@ -87,16 +79,16 @@ func TestTheTreeAndTheSheetsFindTheFloat64Answer(t *testing.T) {
 
 // drawQuery starts from a point, and looks there, nearby or far beyond the cloud.
 // Half of its levels fall exactly on a point.
-func drawQuery(c *cloud.Cloud, random *rand.Rand) *cloud.Query {
+func drawQuery(c *cloud.Cloud, random *rand.Rand) *backend.Query {
 	from, other := random.IntN(c.Points.Len()), random.IntN(c.Points.Len())
-	q := &cloud.Query{From: c.Points.At(from), Offset: make([]float64, c.Points.Width), Level: math.Inf(1), Most: 1 + random.IntN(30), Skip: -1}
+	q := &backend.Query{From: c.Points.At(from), Offset: make([]float64, c.Points.Width), Level: math.Inf(1), Most: 1 + random.IntN(30), Skip: -1}
 	vector.Subtract(q.Offset, c.Points.At(other), q.From)
 	vector.Scale(q.Offset, []float64{0, 0.5, 3, 1e7}[random.IntN(4)])
 	if random.IntN(2) == 0 {
 		q.Skip = int32(from)
 	}
 	if nearest := searchSlowly(c, q); random.IntN(2) == 0 {
-		q.Level = nearest[len(nearest)/2].power
+		q.Level = nearest[len(nearest)/2].Power
 	}
 	return q
 }

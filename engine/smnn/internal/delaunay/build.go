@@ -52,7 +52,7 @@ func Build(ctx context.Context, c *cloud.Cloud, seed []int32) (*Triangulation, e
 	if err := b.begin(seed); err != nil {
 		return nil, err
 	}
-	for _, point := range insertionOrder(c.Order()) {
+	for _, point := range insertionOrder(c.Index.Order()) {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}

@@ -46,7 +46,7 @@ func (c *candidates) add(points *cloud.Cloud, point int32, x []float64) {
 	c.added++
 }
 
-// nearest returns the candidate of least power, as cloud.Query defines it.
+// nearest returns the candidate of least power, as backend.Query defines it.
 func (c *candidates) nearest(kernels *simd.Kernels, offset []float64) (point int32, power float64) {
 	count := min(c.added, len(c.points))
 	powers := c.powers[:(count+lanes-1)/lanes*lanes]

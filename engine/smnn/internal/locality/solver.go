@@ -12,11 +12,14 @@
 package locality
 
 import (
+	"context"
 	"math"
 	"slices"
 
+	"github.com/topolearn/topolearn/engine/backend"
 	"github.com/topolearn/topolearn/engine/smnn/internal/cloud"
 	"github.com/topolearn/topolearn/engine/smnn/internal/vector"
+	"github.com/topolearn/topolearn/internal/nearest"
 	"github.com/topolearn/topolearn/internal/simd"
 )
 
@@ -39,29 +42,45 @@ const (
 // mostSteps ends a descent that rounding keeps from settling.
 func mostSteps(dimensions int) int { return 200 + 50*dimensions }
 
+// Most is the most points that a Solver's queries ask for.
+func Most(width int) int { return min(8+width, mostFound) }
+
 // Solver finds coordinates on one goroutine, and allocates nothing once warm.
 type Solver struct {
 	cloud    *cloud.Cloud
-	searcher *cloud.Searcher
+	searcher *nearest.Searcher
 	locality float64
 	// Several rows are in hand at once, so that they share each pass over the cloud.
-	inHand     int
 	idle, busy []*problem
-	queries    []*cloud.Query
+	queries    []*backend.Query
 }
 
 // NewSolver returns a Solver for a locality λ ≥ 0.
 func NewSolver(c *cloud.Cloud, locality float64) *Solver {
-	searcher := c.NewSearcher()
-	affordable := candidateBytes / (8 * candidateRooms * mostFound * c.Points.Width)
-	return &Solver{cloud: c, searcher: searcher, locality: locality, inHand: min(searcher.Batch(), max(simd.TileRows, affordable))}
+	return &Solver{cloud: c, searcher: c.Index.NewSearcher(), locality: locality}
 }
 
 // Locate sets faces[i] to the coordinates of row i, leaving the point skips[i]
 // out unless that is -1. A face is empty only if no point is left.
 func (s *Solver) Locate(faces []cloud.Face, rows vector.Rows, skips []int32) {
+	// This search cannot fail.
+	_ = s.locate(faces, rows, skips, s.cloud.Index.Batch(), func() error {
+		s.searcher.Search(s.queries)
+		return nil
+	})
+}
+
+// LocateBy is Locate with the searches made by a session on the cloud's points.
+func (s *Solver) LocateBy(ctx context.Context, session backend.NeighbourSession, faces []cloud.Face, rows vector.Rows, skips []int32) error {
+	return s.locate(faces, rows, skips, session.Batch(), func() error { return session.Search(ctx, s.queries) })
+}
+
+// locate takes a search that answers s.queries, best about a batch at a time.
+func (s *Solver) locate(faces []cloud.Face, rows vector.Rows, skips []int32, batch int, search func() error) error {
+	affordable := candidateBytes / (8 * candidateRooms * mostFound * s.cloud.Points.Width)
+	inHand := max(1, min(batch, max(simd.TileRows, affordable)))
 	for next := 0; next < len(faces) || len(s.busy) > 0; {
-		for ; next < len(faces) && len(s.busy) < s.inHand; next++ {
+		for ; next < len(faces) && len(s.busy) < inHand; next++ {
 			p := s.take()
 			p.begin(&faces[next], rows.At(next), skips[next])
 			s.busy = append(s.busy, p)
@@ -70,7 +89,10 @@ func (s *Solver) Locate(faces []cloud.Face, rows vector.Rows, skips []int32) {
 		for _, p := range s.busy {
 			s.queries = append(s.queries, &p.query)
 		}
-		s.searcher.Search(s.queries)
+		if err := search(); err != nil {
+			s.busy = s.busy[:0]
+			return err
+		}
 		s.busy = slices.DeleteFunc(s.busy, func(p *problem) bool {
 			if p.improve() {
 				return false
@@ -80,6 +102,7 @@ func (s *Solver) Locate(faces []cloud.Face, rows vector.Rows, skips []int32) {
 			return true
 		})
 	}
+	return nil
 }
 
 func (s *Solver) take() *problem {
@@ -89,10 +112,10 @@ func (s *Solver) take() *problem {
 		return p
 	}
 	width := s.cloud.Points.Width
-	most := min(8+width, mostFound)
+	most := Most(width)
 	return &problem{
 		cloud: s.cloud, candidates: newCandidates(candidateRooms*most, width),
-		query: cloud.Query{From: make([]float64, width), Offset: make([]float64, width), Most: most},
+		query: backend.Query{From: make([]float64, width), Offset: make([]float64, width), Most: most},
 		face:  newFace(s.locality, width), edges: edges{Rows: vector.Rows{Width: width}},
 	}
 }
@@ -101,7 +124,7 @@ func (s *Solver) take() *problem {
 type problem struct {
 	cloud      *cloud.Cloud
 	result     *cloud.Face
-	query      cloud.Query
+	query      backend.Query
 	candidates candidates
 	face       face
 	edges      edges
@@ -123,17 +146,16 @@ func (p *problem) begin(result *cloud.Face, row []float64, skip int32) {
 // the candidates allow. It reports whether the face changed.
 func (p *problem) improve() (changed bool) {
 	q := &p.query
-	if q.Found() == 0 {
+	if len(q.Found) == 0 {
 		return false
 	}
-	for k := range q.Found() {
-		point, _ := q.Point(k)
-		p.candidates.add(p.cloud, point, q.From)
+	for _, found := range q.Found {
+		p.candidates.add(p.cloud, found.Point, q.From)
 	}
 	if len(p.face.vertices) == 0 {
-		_, p.face.size = q.Point(q.Found() / 2)
+		p.face.size = q.Found[len(q.Found)/2].Power
 	}
-	entering, _ := q.Point(0)
+	entering := q.Found[0].Point
 	for ; p.stepsLeft > 0; p.stepsLeft-- {
 		if slices.Contains(p.face.vertices, entering) || !p.edges.enter(&p.face, p.cloud, entering, q.From) {
 			break

@@ -23,7 +23,7 @@ type SpanSolver struct {
 
 	// locations holds the rows in hand, in the cloud's frame, and squares their squared distances from the points.
 	locations, squares vector.Rows
-	// powers holds each point's, as cloud.Query defines it.
+	// powers holds each point's, as backend.Query defines it.
 	powers []float64
 	// products and order are scratch.
 	products []float64

@@ -13,6 +13,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/topolearn/topolearn/engine/backend"
 	"github.com/topolearn/topolearn/engine/smnn/internal/cloud"
 	"github.com/topolearn/topolearn/engine/smnn/internal/vector"
 	"github.com/topolearn/topolearn/internal/exact"
@@ -97,16 +98,16 @@ func (l *learner) findNeighbours(ctx context.Context) error {
 	c, origin := cloud.New(weighted, nil, 0, l.Kernels), make([]float64, width)
 	anchors := c.Itinerary(weighted.Slice(0, l.gaps.Len()))
 	return parallel.Blocks(ctx, l.Threads, len(anchors), anchorsPerSearch, func(_, first, end int) {
-		var queries []*cloud.Query
+		var queries []*backend.Query
 		for _, i := range anchors[first:end] {
-			queries = append(queries, &cloud.Query{From: c.Points.At(i), Offset: origin, Level: math.Inf(1), Most: l.neighbours, Skip: int32(i)})
+			queries = append(queries, &backend.Query{From: c.Points.At(i), Offset: origin, Level: math.Inf(1), Most: l.neighbours, Skip: int32(i)})
 		}
-		c.NewSearcher().Search(queries)
+		c.Index.NewSearcher().Search(queries)
 		for at, q := range queries {
 			i := anchors[first+at]
 			gaps, reach := l.gaps.At(i), 0.0
 			for n := range l.neighbours {
-				other, _ := q.Point(n)
+				other := q.Found[n].Point
 				l.same[i*l.neighbours+n] = l.Classes[other] == l.Classes[i]
 				reach += vector.SquaredDistance(weighted.At(i), weighted.At(int(other))) / float64(l.neighbours)
 				vector.Subtract(gaps[n*width:][:width], l.Points.At(int(other)), l.Points.At(i))

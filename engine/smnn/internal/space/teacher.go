@@ -4,10 +4,13 @@ import (
 	"context"
 	"slices"
 
+	"github.com/topolearn/topolearn/engine/backend"
+	"github.com/topolearn/topolearn/engine/internal/products"
 	"github.com/topolearn/topolearn/engine/smnn/internal/dense"
 	"github.com/topolearn/topolearn/engine/smnn/internal/vector"
 	"github.com/topolearn/topolearn/internal/exact"
 	"github.com/topolearn/topolearn/internal/parallel"
+	"github.com/topolearn/topolearn/internal/simd"
 )
 
 const (
@@ -22,6 +25,9 @@ const (
 // blockRows keeps a block of the kernel in the second-level cache.
 const blockRows = 64
 
+// batchRows outweighs the system that a card receives and returns with each batch.
+const batchRows = 16 * blockRows
+
 // Teacher is a kernel ridge regression on some of the examples as centres. It
 // only helps to choose a network's weights and space, and is never saved.
 type Teacher struct {
@@ -30,12 +36,12 @@ type Teacher struct {
 }
 
 // Teach fits examples that are distinct, already mapped by the shape's curves, and in
-// the order in which they should become centres.
-func Teach(e Examples, shape Shape, algebra dense.Algebra) *Teacher {
+// the order in which they should become centres. The device, which may be nil, takes the largest product.
+func Teach(ctx context.Context, e Examples, shape Shape, device backend.Backend, threads int) (*Teacher, error) {
 	ridge := (exact.Exp(shape[noiseAt]) + leastNoise) / exact.Exp(shape[signalAt])
 	count := min(len(e.Masses), mostCentres)
 	t := &Teacher{centres: e.Points.Slice(0, count), coefficients: vector.NewRows(count, e.Answers.Width)}
-	t.gaussian = newGaussian(algebra, t.centres)
+	t.gaussian = newGaussian(dense.Algebra{Kernels: simd.For(device)}, t.centres)
 	system := vector.NewRows(count, count)
 	t.ofCentres(system, t.centres)
 	if count == len(e.Masses) {
@@ -45,31 +51,50 @@ func Teach(e Examples, shape Shape, algebra dense.Algebra) *Teacher {
 		}
 	} else {
 		vector.Scale(system.Values, ridge)
-		t.addNormalEquations(system, e)
+		if err := t.addNormalEquations(ctx, system, e, device, threads); err != nil {
+			return nil, err
+		}
 	}
 	t.Factor(system)
 	t.Solve(system, t.coefficients)
-	return t
+	return t, nil
 }
 
-func (t *Teacher) addNormalEquations(system vector.Rows, e Examples) {
+func (t *Teacher) addNormalEquations(ctx context.Context, system vector.Rows, e Examples, device backend.Backend, threads int) error {
 	const jitter = 1e-6
 	byOutput := vector.NewRows(e.Answers.Width, system.Width)
 	taught := min(len(e.Masses), mostTaught)
-	for first := 0; first < taught; first += blockRows {
-		end := min(first+blockRows, taught)
-		kernel := t.of(e.Points.Slice(first, end))
-		t.AddSquares(system, kernel, e.Masses[first:end])
-		answers := dense.Transposed(e.Answers.Slice(first, end))
-		for output := range answers.Len() {
-			vector.Multiply(answers.At(output), e.Masses[first:end])
+	batch := vector.NewRows(min(taught, batchRows), system.Width)
+	for start := 0; start < taught; start += batchRows {
+		rows := min(batchRows, taught-start)
+		for at := 0; at < rows; at += blockRows {
+			kernel := batch.Slice(at, min(rows, at+blockRows))
+			t.addAnswers(byOutput, kernel, e, start+at)
 		}
-		t.AddProduct(dense.Whole(byOutput), dense.Whole(answers), dense.Whole(kernel))
+		err := products.Add(ctx, device, backend.OuterProducts{
+			Totals: system.Values, Rows: system.Width, Columns: system.Width,
+			Left: batch.Slice(0, rows).Values, Weights: e.Masses[start:][:rows], Threads: threads, Calls: taught / batchRows,
+		})
+		if err != nil {
+			return err
+		}
 	}
 	t.coefficients = dense.Transposed(byOutput)
 	for i := range system.Width {
 		system.At(i)[i] += jitter
 	}
+	return nil
+}
+
+// addAnswers fills the kernel of some examples from first on, and adds its product with their weighted answers.
+func (t *Teacher) addAnswers(byOutput, kernel vector.Rows, e Examples, first int) {
+	end := first + kernel.Len()
+	t.fill(dense.Whole(kernel), e.Points.Slice(first, end), 0)
+	answers := dense.Transposed(e.Answers.Slice(first, end))
+	for output := range answers.Len() {
+		vector.Multiply(answers.At(output), e.Masses[first:end])
+	}
+	t.AddProduct(dense.Whole(byOutput), dense.Whole(answers), dense.Whole(kernel))
 }
 
 // Fit returns the answers at some points. known is false for one that no centre is near, of which it says nothing.

@@ -4,9 +4,11 @@ import (
 	"math"
 	"slices"
 
+	"github.com/topolearn/topolearn/engine/backend"
 	"github.com/topolearn/topolearn/engine/smnn/internal/cloud"
 	"github.com/topolearn/topolearn/engine/smnn/internal/delaunay"
 	"github.com/topolearn/topolearn/engine/smnn/internal/vector"
+	"github.com/topolearn/topolearn/internal/nearest"
 )
 
 const (
@@ -23,7 +25,7 @@ const (
 type dualGuide struct {
 	cloud    *cloud.Cloud
 	simplex  *simplex
-	searcher *cloud.Searcher
+	searcher *nearest.Searcher
 
 	candidates []int32
 	// chosen has a bit for each point of the cloud, set for the candidates.
@@ -36,15 +38,15 @@ type dualGuide struct {
 
 	// sphere and beyond ask the cloud for what the candidates lack: points in
 	// the sphere, and points past the barrier.
-	sphere, beyond cloud.Query
+	sphere, beyond backend.Query
 }
 
 func newDualGuide(c *cloud.Cloud, s *simplex) dualGuide {
 	width := c.Points.Width
 	return dualGuide{
-		cloud: c, simplex: s, searcher: c.NewSearcher(), chosen: make([]uint64, c.Points.Len()/64+1),
-		sphere: cloud.Query{Offset: make([]float64, width), Most: 4 + 4*width},
-		beyond: cloud.Query{Offset: make([]float64, width), Most: 4 + 4*width},
+		cloud: c, simplex: s, searcher: c.Index.NewSearcher(), chosen: make([]uint64, c.Points.Len()/64+1),
+		sphere: backend.Query{Offset: make([]float64, width), Most: 4 + 4*width},
+		beyond: backend.Query{Offset: make([]float64, width), Most: 4 + 4*width},
 	}
 }
 
@@ -69,7 +71,7 @@ func (w *Walker) search(skip int32) bool {
 		if ending == lost {
 			return false
 		}
-		queries := []*cloud.Query{&g.sphere, &g.beyond}
+		queries := []*backend.Query{&g.sphere, &g.beyond}
 		if ending == arrived && w.reach == 1 {
 			queries = queries[:1]
 		} else {
@@ -83,15 +85,15 @@ func (w *Walker) search(skip int32) bool {
 }
 
 // recruit reports whether the queries found a new candidate.
-func (g *dualGuide) recruit(queries ...*cloud.Query) bool {
+func (g *dualGuide) recruit(queries ...*backend.Query) bool {
 	before := len(g.candidates)
 	if before == g.cloud.Points.Len() {
 		return false
 	}
 	g.searcher.Search(queries)
 	for _, q := range queries {
-		for k := range q.Found() {
-			if point, _ := q.Point(k); g.chosen[point/64]>>(point%64)&1 == 0 {
+		for _, found := range q.Found {
+			if point := found.Point; g.chosen[point/64]>>(point%64)&1 == 0 {
 				g.chosen[point/64] |= 1 << (point % 64)
 				g.candidates = append(g.candidates, point)
 			}

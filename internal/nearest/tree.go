@@ -1,16 +1,14 @@
-package cloud
+package nearest
 
 import (
 	"math"
 	"slices"
-
-	"github.com/topolearn/topolearn/engine/smnn/internal/vector"
 )
 
 const leafSize = 12
 
-// Narrow reports whether, in so few dimensions, a search of a large cloud can
-// pass over most of its points.
+// Narrow reports whether, in so few dimensions, a search of many points can
+// pass over most of them.
 func Narrow(width int) bool { return width < 12 }
 
 // treeIsFaster compares the tree with a scan of every point on vector kernels.
@@ -23,7 +21,7 @@ type tree struct {
 	order  []int32
 	splits []split
 	// boxes holds each node's lowest corner and then its highest.
-	boxes vector.Rows
+	boxes rows
 }
 
 type split struct {
@@ -31,12 +29,12 @@ type split struct {
 	value float64
 }
 
-func newTree(points vector.Rows) *tree {
+func newTree(points rows) *tree {
 	nodes := 1
 	for size := points.Len(); size > leafSize; size = (size + 1) / 2 {
 		nodes = 2*nodes + 1
 	}
-	t := &tree{order: make([]int32, points.Len()), splits: make([]split, nodes/2), boxes: vector.NewRows(nodes, 2*points.Width)}
+	t := &tree{order: make([]int32, points.Len()), splits: make([]split, nodes/2), boxes: newRows(nodes, 2*points.Width)}
 	for i := range t.order {
 		t.order[i] = int32(i)
 	}
@@ -49,7 +47,7 @@ func (t *tree) box(node int) (low, high []float64) {
 	return box[:len(box)/2], box[len(box)/2:]
 }
 
-func (t *tree) build(points vector.Rows, node int, members []int32, scratch []ranked) {
+func (t *tree) build(points rows, node int, members []int32, scratch []ranked) {
 	low, high := t.box(node)
 	enclose(low, high, points, members)
 	if len(members) <= leafSize {
@@ -63,20 +61,20 @@ func (t *tree) build(points vector.Rows, node int, members []int32, scratch []ra
 		}
 	}
 	for at, i := range members {
-		scratch[at] = ranked{points.At(int(i))[axis], i}
+		scratch[at] = ranked{Point: i, Power: points.At(int(i))[axis]}
 	}
 	partition(scratch[:len(members)], half)
 	for at := range members {
-		members[at] = scratch[at].point
+		members[at] = scratch[at].Point
 	}
-	t.splits[node] = split{axis, scratch[half].key}
+	t.splits[node] = split{axis, scratch[half].Power}
 	t.build(points, 2*node+1, members[:half], scratch)
 	t.build(points, 2*node+2, members[half:], scratch)
 }
 
 // enclose finds the box round some points. It reads four at a time and takes no
 // branch, so that their fetches from memory overlap.
-func enclose(low, high []float64, points vector.Rows, members []int32) {
+func enclose(low, high []float64, points rows, members []int32) {
 	copy(low, points.At(int(members[0])))
 	copy(high, low)
 	high = high[:len(low)]
@@ -105,23 +103,6 @@ func (t *tree) eachNode(most int, visit func(node int, members []int32)) {
 	descend(0, t.order)
 }
 
-// spacings returns each point's squared distance to the nearest other in its
-// leaf, or to the origin if that is less: the float32 scan relies on that cap.
-func (t *tree) spacings(points vector.Rows) []float64 {
-	spacings := make([]float64, points.Len())
-	t.eachNode(leafSize, func(_ int, members []int32) {
-		for at, i := range members {
-			point := points.At(int(i))
-			spacings[i] = vector.Dot(point, point)
-			for _, other := range members[:at] {
-				distance := vector.SquaredDistance(point, points.At(int(other)))
-				spacings[i], spacings[other] = min(spacings[i], distance), min(spacings[other], distance)
-			}
-		}
-	})
-	return spacings
-}
-
 // halves returns a node's children, with the one on a location's side first.
 func (t *tree) halves(node int, members []int32, value float64) (near, far int, nearMembers, farMembers []int32) {
 	half := len(members) / 2
@@ -138,36 +119,25 @@ func (t *tree) leaf(location []float64) (node int, members []int32) {
 	return node, members
 }
 
-func (t *tree) near(points vector.Rows, location []float64) (nearest int32) {
-	_, members := t.leaf(location)
-	least := math.Inf(1)
-	for _, i := range members {
-		if distance := vector.SquaredDistance(location, points.At(int(i))); distance < least {
-			nearest, least = i, distance
-		}
-	}
-	return nearest
-}
-
 // search offers the query every point of a node that could be among its best.
-func (t *tree) search(c *Cloud, q *Query, node int, members []int32) {
+func (t *tree) search(x *Index, q *pending, node int, members []int32) {
 	if t.leastPower(q, node) > q.bar {
 		return
 	}
 	if len(members) <= leafSize {
 		for _, i := range members {
-			q.offer(c, i)
+			q.offer(x, i)
 		}
 		return
 	}
 	axis := t.splits[node].axis
 	near, far, nearMembers, farMembers := t.halves(node, members, q.From[axis]+q.Offset[axis])
-	t.search(c, q, near, nearMembers)
-	t.search(c, q, far, farMembers)
+	t.search(x, q, near, nearMembers)
+	t.search(x, q, far, farMembers)
 }
 
 // leastPower is no more than the power of any point in a node, rounding included.
-func (t *tree) leastPower(q *Query, node int) float64 {
+func (t *tree) leastPower(q *pending, node int) float64 {
 	low, high := t.box(node)
 	total, size := 0.0, 0.0
 	for j, offset := range q.Offset {

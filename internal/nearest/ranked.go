@@ -1,12 +1,12 @@
-package cloud
+package nearest
 
-// ranked is a point with the number that it is ordered by.
-type ranked struct {
-	key   float64
-	point int32
-}
+import "github.com/topolearn/topolearn/engine/backend"
 
-func (a ranked) before(b ranked) bool { return a.key < b.key || a.key == b.key && a.point < b.point }
+// ranked is a point with the number that it is ordered by: its power in a
+// search, and its value on an axis while a tree is built.
+type ranked = backend.Neighbour
+
+func before(a, b ranked) bool { return a.Power < b.Power || a.Power == b.Power && a.Point < b.Point }
 
 // partition puts the item of rank k in its sorted position, with the lesser ones before
 // it and the greater after (Hoare's Find).
@@ -16,10 +16,10 @@ func partition(items []ranked, k int) {
 		i := first
 		j := last
 		for i <= j {
-			for items[i].before(pivot) {
+			for before(items[i], pivot) {
 				i++
 			}
-			for pivot.before(items[j]) {
+			for before(pivot, items[j]) {
 				j--
 			}
 			if i <= j {
@@ -40,11 +40,11 @@ func partition(items []ranked, k int) {
 func insert(items []ranked, item ranked, most int) []ranked {
 	if len(items) < most {
 		items = append(items, item)
-	} else if !item.before(items[most-1]) {
+	} else if !before(item, items[most-1]) {
 		return items
 	}
 	at := len(items) - 1
-	for ; at > 0 && item.before(items[at-1]); at-- {
+	for ; at > 0 && before(item, items[at-1]); at-- {
 		items[at] = items[at-1]
 	}
 	items[at] = item

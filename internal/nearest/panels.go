@@ -1,10 +1,9 @@
-package cloud
+package nearest
 
 import (
 	"math"
 	"slices"
 
-	"github.com/topolearn/topolearn/engine/smnn/internal/vector"
 	"github.com/topolearn/topolearn/internal/buffer"
 	"github.com/topolearn/topolearn/internal/exact"
 	"github.com/topolearn/topolearn/internal/simd"
@@ -34,7 +33,7 @@ type sheet struct {
 	points []int32
 }
 
-func newPanels(points vector.Rows, t *tree, kernels *simd.Kernels) *panels {
+func newPanels(points rows, t *tree, kernels *simd.Kernels) *panels {
 	p := &panels{bound: exact.NewBound(points.Width + spareRoundings)}
 	var narrow []float32
 	t.eachNode(min(max(leastSheetPoints, sheetPointsPerAxis*points.Width), mostSheetPoints), func(node int, members []int32) {
@@ -78,7 +77,7 @@ func (s *scan) reach() float64 {
 
 // scanPanels takes each sheet to the queries that it might serve, a tile of them
 // at a time. First each query sees its nearest sheet, to get a low threshold.
-func (s *Searcher) scanPanels(queries []*Query) {
+func (s *Searcher) scanPanels(queries []*pending) {
 	p := s.panels
 	stride := p.boxes.Stride()
 	s.gaps, s.reaches = buffer.Resized(s.gaps, len(queries)*stride), buffer.Resized(s.reaches, len(queries))
@@ -113,10 +112,10 @@ func (s *Searcher) scanPanels(queries []*Query) {
 	for _, q := range queries {
 		p.prune(q)
 		for _, candidate := range q.scan.kept {
-			simd.Prefetch(s.cloud.Kernels, s.cloud.Points.At(int(candidate.point())))
+			simd.Prefetch(s.index.kernels, s.index.points.At(int(candidate.point())))
 		}
 		for _, candidate := range q.scan.kept {
-			q.offer(s.cloud, candidate.point())
+			q.offer(s.index, candidate.point())
 		}
 	}
 }
@@ -132,8 +131,8 @@ func leastAt(gaps []float64) (nearest int) {
 }
 
 // visit scores a sheet for the queries in s.visitors, and empties that list.
-func (s *Searcher) visit(sheet sheet, queries []*Query) {
-	width := s.cloud.Points.Width
+func (s *Searcher) visit(sheet sheet, queries []*pending) {
+	width := s.index.points.Width
 	s.locations, s.scores = buffer.Resized(s.locations, simd.TileRows*width), buffer.Resized(s.scores, simd.TileRows*sheet.Stride)
 	for tile := range slices.Chunk(s.visitors, simd.TileRows) {
 		for row, k := range tile {
@@ -158,7 +157,7 @@ func (s *Searcher) visit(sheet sheet, queries []*Query) {
 }
 
 // begin converts a query's location to float32, and turns its level into a threshold.
-func (p *panels) begin(q *Query) {
+func (p *panels) begin(q *pending) {
 	s := &q.scan
 	s.location, s.narrow = buffer.Resized(s.location, len(q.From)), buffer.Resized(s.narrow, len(q.From))
 	s.kept = s.kept[:0]
@@ -200,7 +199,7 @@ func (p *panels) lower(s *scan, score float64) {
 	}
 }
 
-func (p *panels) prune(q *Query) {
+func (p *panels) prune(q *pending) {
 	s := &q.scan
 	if len(s.kept) <= q.Most || s.room == math.MaxInt {
 		return
