@@ -16,8 +16,7 @@ import (
 )
 
 const (
-	rowsPerTask   = 2048
-	valuesPerTask = 1 << 16
+	rowsPerTask = 2048
 )
 
 // summary describes one column of the pipeline's output so far. Its exported

@@ -6,6 +6,9 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
+// momentsAhead is how many bytes ahead to prefetch.
+const momentsAhead = 4096
+
 // keepExtreme relies on VMINPS and its kin keeping the operand in memory if the other is NaN.
 func (s instructionSet) keepExtreme(extreme func(...operand.Op), value reg.VecVirtual, kept operand.Mem) {
 	result := s.vector()
@@ -22,7 +25,7 @@ func (s instructionSet) ranges() {
 	build.VPSRLD(operand.U8(1), magnitude, magnitude)
 	loop(length("values"), s.width/4, func(i reg.Register) {
 		value, isZero := s.vector(), s.vector()
-		build.PREFETCHT0(element(values, i, 4).Offset(stripsAhead))
+		build.PREFETCHT0(element(values, i, 4).Offset(momentsAhead))
 		build.VMOVUPS(element(values, i, 4), value)
 		s.keepExtreme(build.VMINPS, value, element(lowest, i, 4))
 		s.keepExtreme(build.VMAXPS, value, element(highest, i, 4))
@@ -48,7 +51,7 @@ func (s instructionSet) squares() {
 	zero := s.zero()
 	loop(length("values"), s.width/8, func(i reg.Register) {
 		square, before, rest := s.vector(), s.vector(), s.vector()
-		build.PREFETCHT0(element(values, i, 4).Offset(stripsAhead))
+		build.PREFETCHT0(element(values, i, 4).Offset(momentsAhead))
 		build.VCVTPS2PD(element(values, i, 4), square)
 		build.VSUBPD(element(means, i, 8), square, square)
 		build.VMULPD(element(factors, i, 8), square, square)
