@@ -43,6 +43,8 @@ type card struct {
 	alwaysStreams bool
 	launchRows    int
 	notice        func(string)
+	// declined holds the notices given of work that was left to the CPU.
+	declined sync.Map
 }
 
 // ErrNoCard marks the error of a machine that has no NVIDIA driver or no card.

@@ -15,6 +15,7 @@ func kernelNames() []string {
 		"claim_cells", "move_rows",
 		"read_sums", "spread_axis", "spread_stencil", "add_group", "move_prototypes",
 		"sparse_product", "row_gradients", "step_weights", "fold_losses",
+		"target_gradients", "pack_points", "pack_queries", "screen_neighbours", "choose_neighbours", "add_outer_products",
 	}
 	for _, t := range tiles {
 		names = append(names, screenKernel(bytesForm, t), screenKernel(halvesForm, t))

@@ -24,6 +24,8 @@ type trial struct {
 	tolerance float64
 	// screened and streamed say how the card is to go about it.
 	screened, streamed bool
+	// needsHalves says that the card leaves such work to the CPU unless it screens in float16.
+	needsHalves bool
 }
 
 // checker receives one of a trial's results.
@@ -39,13 +41,17 @@ func trials() []trial {
 		{name: "a screened map of aligned bytes", run: newTrialMap(bytesForm, pieceBytes).run, screened: true},
 		{name: "a network", run: newTrialNetwork().run, tolerance: networkTolerance},
 		{name: "a streamed network", run: newTrialNetwork().run, tolerance: networkTolerance, streamed: true},
+		{name: "a network with weighted rows", run: newTrialNetwork().weighted().run, tolerance: networkTolerance},
+		{name: "a streamed network with weighted targets", run: newTrialNetwork().weighted().regressing().run, tolerance: networkTolerance, streamed: true},
+		{name: "a search for neighbours", run: runTrialSearch, screened: true, needsHalves: true},
+		{name: "dense products", run: runTrialProducts},
 	}
 }
 
 // checkKernels returns an error unless the card passes every trial.
 func (c *card) checkKernels() error {
 	for _, t := range trials() {
-		if t.screened && len(c.tiles) == 0 {
+		if t.screened && len(c.tiles) == 0 || t.needsHalves && !c.screensHalves() {
 			continue
 		}
 		if err := t.compare(c.setUpFor(t)); err != nil {

@@ -41,6 +41,24 @@ func newTrialNetwork() trialNetwork {
 	return n
 }
 
+// weighted gives the rows weights.
+func (n trialNetwork) weighted() trialNetwork {
+	for row := range trialRows {
+		n.spec.RowWeights = append(n.spec.RowWeights, float64(1+row%5)/4)
+	}
+	return n
+}
+
+// regressing takes the labels for targets.
+func (n trialNetwork) regressing() trialNetwork {
+	n.spec.Loss = backend.SquaredError
+	n.spec.Classes = 1
+	n.spec.Targets = widen(n.spec.Labels)
+	n.spec.Labels = nil
+	n.start = n.start[:trialVertices]
+	return n
+}
+
 func (n trialNetwork) run(device backend.Backend, check checker) (err error) {
 	// At this rate a vertex's mass damps its step in the large batch, but not in the small one.
 	const rate = 0.9
@@ -64,7 +82,7 @@ func (n trialNetwork) run(device backend.Backend, check checker) (err error) {
 	if err := check("weights and loss", append(weights, loss)); err != nil {
 		return err
 	}
-	logits := make([]float64, trialRows*trialClasses)
+	logits := make([]float64, trialRows*n.spec.Classes)
 	if err := session.Predict(ctx, logits); err != nil {
 		return err
 	}

@@ -31,7 +31,11 @@ func (a *array[T]) unload(q *driver.Queue) {
 }
 
 // hold puts elements first to end on the card, and returns the first's address.
+// That of an array which was left out is null.
 func (a *array[T]) hold(q *driver.Queue, first, end int) driver.Address {
+	if a.host == nil {
+		return 0
+	}
 	if !a.whole {
 		a.buffer.Set(q, a.host[first:end])
 		a.first = first

@@ -22,12 +22,14 @@ type simplicialSession struct {
 	card                    *card
 	queue                   *driver.Queue
 	rows, vertices, classes int
+	loss                    backend.Loss
 	// Where each batch starts among the rows, and among the groups of byVertex.
 	batchRows, batchGroups   []int
 	largestBatch, launchRows int
 
 	byRow, byVertex       sparseArrays
 	labels, groupVertices array[int32]
+	targets, rowWeights   array[float64]
 	groupMasses           array[float64]
 	streamed              bool
 
@@ -38,14 +40,16 @@ type simplicialSession struct {
 	logits, losses, lossSums driver.Buffer[float64]
 }
 
+// Capabilities implements backend.Capable.
+func (*Backend) Capabilities() backend.Capabilities {
+	return backend.Capabilities{Losses: []backend.Loss{backend.CrossEntropy, backend.SquaredError}, WeighsRows: true}
+}
+
 // OpenSimplicial implements backend.Backend. The first card keeps a copy of the
 // coordinates if they fit, and otherwise takes a batch of the spec's at a time.
 func (b *Backend) OpenSimplicial(ctx context.Context, spec backend.SimplicialSpec) (backend.SimplicialSession, error) {
 	if err := cmp.Or(ctx.Err(), backend.CapabilitiesOf(b).CheckLoss(spec.Loss), checkSimplicialSpec(spec)); err != nil {
 		return nil, err
-	}
-	if spec.RowWeights != nil {
-		return nil, fmt.Errorf("rows with weights are %w", backend.ErrUnsupported)
 	}
 	c := b.cards[0]
 	xi := spec.Coordinates
@@ -53,7 +57,7 @@ func (b *Backend) OpenSimplicial(ctx context.Context, spec backend.SimplicialSpe
 	s := &simplicialSession{
 		card: c, queue: c.device.NewQueue(), rows: xi.Rows(), vertices: spec.Vertices, classes: spec.Classes,
 		batchRows: spec.BatchStarts, batchGroups: t.BatchStarts, largestBatch: t.LargestBatch, launchRows: c.launchRows,
-		streamed: c.alwaysStreams,
+		loss: spec.Loss, streamed: c.alwaysStreams,
 	}
 	s.byRow.starts.host = xi.Starts
 	s.byRow.indices.host = xi.Vertices
@@ -62,6 +66,8 @@ func (b *Backend) OpenSimplicial(ctx context.Context, spec backend.SimplicialSpe
 	s.byVertex.indices.host = t.Rows
 	s.byVertex.values.host = t.Values
 	s.labels.host = spec.Labels
+	s.targets.host = spec.Targets
+	s.rowWeights.host = spec.RowWeights
 	s.groupVertices.host = t.Vertices
 	s.groupMasses.host = t.Masses
 	err := withRoom(s.shrink, func() error {
@@ -81,7 +87,7 @@ func (b *Backend) OpenSimplicial(ctx context.Context, spec backend.SimplicialSpe
 
 func (s *simplicialSession) arrays() []loadable {
 	return []loadable{
-		&s.byRow.starts, &s.byRow.indices, &s.byRow.values, &s.labels,
+		&s.byRow.starts, &s.byRow.indices, &s.byRow.values, &s.labels, &s.targets, &s.rowWeights,
 		&s.byVertex.starts, &s.byVertex.indices, &s.byVertex.values, &s.groupVertices, &s.groupMasses,
 	}
 }
@@ -120,9 +126,20 @@ func checkSimplicialSpec(spec backend.SimplicialSpec) error {
 	batchedRows := min(xi.Rows(), spec.BatchStarts[len(spec.BatchStarts)-1])
 	return cmp.Or(err,
 		checkStarts("BatchStarts", spec.BatchStarts, batchedRows),
-		checkLength("Labels", len(spec.Labels), xi.Rows()),
-		checkIndices("label", spec.Labels, spec.Classes),
+		checkOptional("RowWeights", spec.RowWeights, xi.Rows()),
+		checkAnswers(spec),
 	)
+}
+
+func checkAnswers(spec backend.SimplicialSpec) error {
+	rows := spec.Coordinates.Rows()
+	if spec.Loss == backend.CrossEntropy {
+		return cmp.Or(checkLength("Labels", len(spec.Labels), rows), checkIndices("label", spec.Labels, spec.Classes))
+	}
+	if spec.Classes != 1 {
+		return fmt.Errorf("gpu: a squared error needs one output, not %d", spec.Classes)
+	}
+	return checkLength("Targets", len(spec.Targets), rows)
 }
 
 func (s *simplicialSession) SetWeights(weights []float64) error {
@@ -205,10 +222,15 @@ func (s *simplicialSession) stepBatch(batch int, rate float64) {
 	end := s.batchRows[batch+1]
 	firstGroup, endGroup := s.batchGroups[batch], s.batchGroups[batch+1]
 	s.logits.Resize(q, s.largestBatch*s.classes)
-	forward := append(s.byRow.lines(q, first, end), &s.weights, s.classes, s.labels.hold(q, first, end), &s.logits, &s.losses)
+	forward := append(s.byRow.lines(q, first, end), &s.weights)
+	rowWeights := s.rowWeights.hold(q, first, end)
 	descend := append(s.byVertex.lines(q, firstGroup, endGroup),
 		s.groupVertices.hold(q, firstGroup, endGroup), s.groupMasses.hold(q, firstGroup, endGroup), &s.logits, s.classes, rate, &s.weights)
-	q.Launch("row_gradients", teamBlocks(end-first), forward...)
+	if s.loss == backend.SquaredError {
+		q.Launch("target_gradients", driver.Blocks(end-first), append(forward, s.targets.hold(q, first, end), rowWeights, &s.logits, &s.losses)...)
+	} else {
+		q.Launch("row_gradients", teamBlocks(end-first), append(forward, s.classes, s.labels.hold(q, first, end), rowWeights, &s.logits, &s.losses)...)
+	}
 	q.Launch("step_weights", driver.Blocks((endGroup-firstGroup)*s.classes), descend...)
 }
 

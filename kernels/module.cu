@@ -28,5 +28,15 @@
 // Simplicial map neural networks
 #include "sparse_product.cu"
 #include "row_gradients.cu"
+#include "target_gradients.cu"
 #include "step_weights.cu"
 #include "fold_losses.cu"
+
+// Their neighbours
+#include "pack_points.cu"
+#include "pack_queries.cu"
+#include "screen_neighbours.cu"
+#include "choose_neighbours.cu"
+
+// Dense products
+#include "add_outer_products.cu"

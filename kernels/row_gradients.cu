@@ -1,7 +1,7 @@
 // Takes count rows from ξ·P through the softmax to the gradient of their
-// cross-entropy, s - y, and adds each cross-entropy to its place in losses.
-// starts and labels begin at the first of those rows. A team takes a row, and
-// shares out its classes.
+// cross-entropy, s - y, and adds each cross-entropy, times the row's weight, to its
+// place in losses. starts, labels and row_weights, which may be null, begin at the
+// first of those rows. A team takes a row, and shares out its classes.
 //
 // Floor: reads 12 + 8·classes bytes an entry and writes 8·classes a row;
 // 2·classes float64 operations an entry, and about 40 a class for each row.
@@ -10,7 +10,8 @@
 #include "sparse.cuh"
 
 KERNEL row_gradients(const int64_t* starts, const int32_t* vertices, const double* values, int64_t count,
-                     const double* weights, int64_t classes, const int32_t* labels, double* gradients, double* losses) {
+                     const double* weights, int64_t classes, const int32_t* labels, const double* row_weights,
+                     double* gradients, double* losses) {
   const Sparse xi{starts, vertices, values};
   FOR_EACH_TEAM(i, count) {
     double* row = gradients + i * classes;
@@ -28,6 +29,6 @@ KERNEL row_gradients(const int64_t* starts, const int32_t* vertices, const doubl
     for (int64_t c = 0; c < classes; c++) total += row[c];
     __syncwarp(team_mask());
     for (int64_t c = team_member(); c < classes; c += team_threads) row[c] = row[c] / total - (c == label);
-    if (label % team_threads == team_member()) losses[i] += (top + exact_log(total)) - own_logit;
+    if (label % team_threads == team_member()) losses[i] += ((top + exact_log(total)) - own_logit) * (row_weights ? row_weights[i] : 1);
   }
 }

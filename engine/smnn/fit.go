@@ -125,7 +125,7 @@ func trainingPoints(ctx context.Context, data *dataset.Dataset, c *Config) (*poi
 }
 
 func preparePoints(ctx context.Context, data *dataset.Dataset, c *Config, notice func(string)) (*pointSet, error) {
-	options := prepare.Options{Seed: c.Seed, Threads: c.threads(), MarkGaps: true, Backend: c.Backend, Notice: notice}
+	options := prepare.Options{Seed: c.Seed, Threads: c.threads(), MarkGaps: true, Kernels: simd.For(c.Backend), Backend: c.Backend, Notice: notice}
 	pipeline, err := prepare.FitOrReuse(ctx, data.Large(), c.Pipeline, c.Preparation, options)
 	if err != nil {
 		return nil, err

@@ -25,6 +25,8 @@ func Run(t *testing.T, device backend.Backend) {
 	for _, c := range simplicialCases() {
 		t.Run("simplicial/"+c.name, func(t *testing.T) { checkSimplicial(t, device, c) })
 	}
+	t.Run("neighbours", func(t *testing.T) { checkNeighbourFinder(t, device) })
+	t.Run("products", func(t *testing.T) { checkMultiplier(t, device) })
 }
 
 var errUnreadable = errors.New("unreadable rows")

@@ -9,6 +9,7 @@ import (
 
 	"github.com/topolearn/topolearn/engine/backend"
 	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/internal/simd"
 )
 
 // Pipeline is a fitted preparation. It never changes, so goroutines may share it.
@@ -33,7 +34,9 @@ type Options struct {
 	Threads int
 	// MarkGaps gives the kept gaps of each column of a table a feature of their own.
 	MarkGaps bool
-	// Backend takes the large products, and names the kernels. It may be nil.
+	// Kernels, if nil, are the fastest.
+	Kernels *simd.Kernels
+	// Backend, if set, takes the large products of a projection.
 	Backend backend.Backend
 	// Notice, if set, is told what was chosen and what looks wrong.
 	Notice func(string)

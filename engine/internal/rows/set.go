@@ -84,7 +84,7 @@ func (s *Set) load(ctx context.Context) error {
 	if err := s.checkShares(ctx); err != nil {
 		return err
 	}
-	pipeline, err := prepare.FitOrReuse(ctx, s.All, o.Pipeline, o.Preparation, prepare.Options{Seed: o.Seed, Threads: s.Threads, Backend: s.Backend, Notice: o.Notice})
+	pipeline, err := prepare.FitOrReuse(ctx, s.All, o.Pipeline, o.Preparation, prepare.Options{Seed: o.Seed, Threads: s.Threads, Kernels: s.Kernels, Backend: s.Backend, Notice: o.Notice})
 	if err != nil {
 		return err
 	}
