@@ -60,8 +60,7 @@ func (n *guardedNeighbours) Close() error {
 // secondsSavedOnNeighbours estimates how much sooner an open card would finish than the CPU.
 func secondsSavedOnNeighbours(spec backend.NeighbourSpec, threads int) float64 {
 	const (
-		// workASecond is one thread's queries x points x columns. In few columns the
-		// CPU rules most points out unread, so this is the figure for such data.
+		// workASecond is one thread's queries x points x columns, as on MNIST at 50 components.
 		workASecond = 4e10
 		// querySeconds is a query's share of the driver's calls for a batch that is half full.
 		querySeconds = 1e-6

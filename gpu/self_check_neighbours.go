@@ -15,6 +15,8 @@ import (
 // on the screen. Its sizes pass the edge of a slice and of a tile of points.
 func runTrialSearch(device backend.Backend, check checker) (err error) {
 	const points, columns, queries, most = tilePoints + 21, sliceBytes/2 + 3, 9, 4
+	// Every point is under this level, but a score that is not a number is not.
+	const level = 1000
 	random := rand.New(rand.NewPCG(4, 4))
 	spec := backend.NeighbourSpec{Points: trialValues(random, points*columns), Columns: columns, Most: most}
 	for range points {
@@ -24,14 +26,15 @@ func runTrialSearch(device backend.Backend, check checker) (err error) {
 	for k := range queries {
 		own := points - 1 - 17*k
 		query := &backend.Query{
-			From: spec.Points[own*columns:][:columns], Offset: make([]float64, columns), Level: math.Inf(1), Most: most - k%2, Skip: -1,
+			From: spec.Points[own*columns:][:columns], Offset: make([]float64, columns), Level: level, Most: most - k%2, Skip: -1,
 		}
 		switch k % 3 {
+		case 0:
+			query.Level = math.Inf(1)
 		case 1:
 			query.Skip = int32(own)
 		case 2:
 			query.Offset = trialValues(random, columns)
-			query.Level = 4
 		}
 		asked = append(asked, query)
 	}

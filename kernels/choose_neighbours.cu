@@ -67,8 +67,7 @@ KERNEL choose_neighbours(const double* queries, const QueryTerms* terms, const d
   const double enough = score_of_rank(scores, groups, q.most);
   const double threshold = lesser(enough + 2 * bound.doubt, q.level - bound.shift + bound.doubt);
   for (int64_t group = threadIdx.x; group < groups; group += block_threads) {
-    // If the bound overflowed, the threshold is NaN and every group stays.
-    if (!(scores[group] > threshold)) list[atomic_add(&listed, 1)] = int32_t(group);
+    if (scores[group] <= threshold) list[atomic_add(&listed, 1)] = int32_t(group);
   }
   __syncthreads();
 

@@ -25,8 +25,8 @@ type NeighbourSpec struct {
 	OnHost NeighbourSession
 }
 
-// Query asks for the points nearest the location From + Offset, whose values are
-// finite. They are ordered by their power, and then by index. The power is the lifted
+// Query asks for the points nearest the location From + Offset, whose values lie within
+// ±1e100. They are ordered by their power, and then by index. The power is the lifted
 // squared distance less |Offset|², in a form that stays accurate round From
 // however long Offset is. It is computed in float64, with no fused operation:
 //

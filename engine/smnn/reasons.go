@@ -78,7 +78,7 @@ func (m *Model) Reasons(ctx context.Context, data *dataset.Dataset, options Reas
 	}
 	threads := parallel.Threads(options.Backend)
 	r := &reasoner{
-		model: m, data: data, geometry: m.geometry(simd.For(options.Backend)), device: options.Backend,
+		model: m, data: data, geometry: m.geometry(simd.For(options.Backend)),
 		samples: cmp.Or(options.Samples, m.defaultSamples()), threads: max(1, threads/data.Len()),
 	}
 	if err := r.start(ctx); err != nil {
@@ -113,7 +113,6 @@ type reasoner struct {
 	model    *Model
 	data     *dataset.Dataset
 	geometry *geometry
-	device   backend.Backend
 	// samples and threads are those of each row.
 	samples, threads int
 	background       vector.Rows
@@ -141,7 +140,7 @@ func (r *reasoner) predict(ctx context.Context, rows vector.Rows) ([]Prediction,
 	if err != nil {
 		return nil, err
 	}
-	found, err := r.geometry.locate(ctx, search{rows: features, device: r.device, threads: r.threads, facesOnly: true})
+	found, err := r.geometry.locate(ctx, search{rows: features, threads: r.threads, facesOnly: true})
 	if err != nil {
 		return nil, err
 	}
