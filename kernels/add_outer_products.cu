@@ -40,6 +40,7 @@ KERNEL add_outer_products(const double* left, const double* right, const double*
 
   for (int64_t first = 0; first < terms; first += stage_terms) {
     const int staged = int(lesser(terms - first, int64_t(stage_terms)));
+#pragma unroll 1
     for (int cell = threadIdx.x; cell < staged * side; cell += block_threads) {
       const int64_t term = first + cell / side, at = cell % side;
       const double weight = weights ? weights[term] : 1;
@@ -47,6 +48,7 @@ KERNEL add_outer_products(const double* left, const double* right, const double*
       rights[cell / side][at] = edge + at < columns ? right[term * columns + edge + at] : 0;
     }
     __syncthreads();
+#pragma unroll 2
     for (int term = 0; term < staged; term++) {
 #pragma unroll
       for (int i = 0; i < own_side; i++) {
