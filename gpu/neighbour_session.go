@@ -75,7 +75,7 @@ func (b *Backend) OpenNeighbours(ctx context.Context, spec backend.NeighbourSpec
 	s := &neighbourSession{queue: c.device.NewQueue(), points: len(spec.Lifts), columns: spec.Columns, most: spec.Most}
 	s.stride = roundUp(halvesForm.valueBytes*s.columns, sliceBytes)
 	s.groups = roundUp(s.points, tilePoints) / groupPoints
-	s.batch = min(c.launchRows, launchQueries, max(tileQueries, mostScores/s.groups))
+	s.batch = min(c.launchRows, launchQueries, max(tileQueries, min(spec.Queries, mostScores/s.groups)))
 	err := s.load(spec)
 	if errors.Is(err, driver.ErrOutOfMemory) {
 		err = c.decline(work, "has no room for the points")

@@ -24,7 +24,7 @@ func scatteredPoints(points, columns, queries, most int, reach float64) (backend
 		}
 		return values
 	}
-	spec := backend.NeighbourSpec{Points: draw(points*columns, 1), Columns: columns, Lifts: make([]float64, points), Most: most}
+	spec := backend.NeighbourSpec{Points: draw(points*columns, 1), Columns: columns, Lifts: make([]float64, points), Most: most, Queries: queries}
 	var asked []*backend.Query
 	for k := range queries {
 		asked = append(asked, &backend.Query{

@@ -43,7 +43,7 @@ func trials() []trial {
 		{name: "a streamed network", run: newTrialNetwork().run, tolerance: networkTolerance, streamed: true},
 		{name: "a network with weighted rows", run: newTrialNetwork().weighted().run, tolerance: networkTolerance},
 		{name: "a streamed network with weighted targets", run: newTrialNetwork().weighted().regressing().run, tolerance: networkTolerance, streamed: true},
-		{name: "a search for neighbours", run: runTrialSearch, screened: true, streamed: true, needsHalves: true},
+		{name: "a search for neighbours", run: runTrialSearch, screened: true, needsHalves: true},
 		{name: "dense products", run: runTrialProducts},
 	}
 }

@@ -12,9 +12,9 @@ import (
 )
 
 // runTrialSearch asks for a few neighbours among many groups, so that the answers rest
-// on the screen. Its sizes pass the edge of a slice and of a tile of points.
+// on the screen. Its sizes pass the edge of a slice and of a tile of points, and give every warp a query.
 func runTrialSearch(device backend.Backend, check checker) (err error) {
-	const points, columns, queries, most = tilePoints + 21, sliceBytes/2 + 3, 9, 4
+	const points, columns, queries, most = tilePoints + 21, sliceBytes/2 + 3, tileQueries/2 + 3, 4
 	// Every point is under this level, but a score that is not a number is not.
 	const level = 1000
 	random := rand.New(rand.NewPCG(4, 4))
@@ -24,7 +24,7 @@ func runTrialSearch(device backend.Backend, check checker) (err error) {
 	}
 	var asked []*backend.Query
 	for k := range queries {
-		own := points - 1 - 17*k
+		own := points - 1 - 4*k
 		query := &backend.Query{
 			From: spec.Points[own*columns:][:columns], Offset: make([]float64, columns), Level: level, Most: most - k%2, Skip: -1,
 		}

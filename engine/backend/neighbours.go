@@ -18,7 +18,7 @@ type NeighbourSpec struct {
 	Lifts []float64
 	// Most is the largest Most of any query.
 	Most int
-	// Queries is about how many will be asked. It only helps to choose a device.
+	// Queries is about how many will be asked. It only helps to choose a device and a Batch.
 	Queries int
 	// OnHost, if set, is a session on the same points that the caller keeps. The
 	// CPU shares its index, and so need not build another.

@@ -44,7 +44,7 @@ func neighbourCases() []neighbourCase {
 
 func (c neighbourCase) problem() (backend.NeighbourSpec, []*backend.Query) {
 	r := rand.New(rand.NewPCG(uint64(c.points), uint64(c.columns)))
-	spec := backend.NeighbourSpec{Columns: c.columns, Most: c.most}
+	spec := backend.NeighbourSpec{Columns: c.columns, Most: c.most, Queries: c.queries}
 	for i := range c.points {
 		norm := 0.0
 		for range c.columns {
