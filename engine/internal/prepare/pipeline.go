@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/topolearn/topolearn/engine/backend"
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/internal/simd"
 )
@@ -36,6 +37,8 @@ type Options struct {
 	MarkGaps bool
 	// Kernels, if nil, are the fastest.
 	Kernels *simd.Kernels
+	// Backend, if set, takes the large products of a projection.
+	Backend backend.Backend
 	// Notice, if set, is told what was chosen and what looks wrong.
 	Notice func(string)
 	// Ranges, if set, is told those of the columns before they are scaled, if Fit finds them.
