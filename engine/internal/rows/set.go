@@ -94,7 +94,7 @@ func (s *Set) load(ctx context.Context) error {
 		return err
 	}
 	pipeline, err := prepare.FitOrReuse(ctx, s.All, o.Pipeline, o.Preparation, prepare.Options{
-		Seed: o.Seed, Threads: s.Threads, Kernels: s.Kernels, Notice: o.Notice, ByTarget: o.ByTarget,
+		Seed: o.Seed, Threads: s.Threads, Kernels: s.Kernels, Backend: s.Backend, Notice: o.Notice, ByTarget: o.ByTarget,
 		Ranges: func(ranges []prepare.Range) { s.ranges = ranges },
 	})
 	if err != nil {
