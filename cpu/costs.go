@@ -36,8 +36,9 @@ func (s *mapSession) scoredUnits() int { return max(s.Units, simd.GroupUnits*s.k
 func (s *mapSession) lineupCost(p pass) int {
 	units := (s.Units + simd.HeatUnits - 1) / simd.HeatUnits * simd.HeatUnits
 	cost := units * (s.Columns + standingCost) * s.kernels.LineupWidths()
-	if s.keepsRows(p) {
-		// Margins spare half the rows where there are clumps, and few in noise.
+	const wide, many = 64, 160
+	if s.keepsRows(p) && (s.Columns < wide || s.Units < many) {
+		// Margins spare half the rows where there are clumps, and few in noise or among many wide units.
 		return cost * 4 / 5
 	}
 	return cost
