@@ -3437,9 +3437,10 @@ TEXT ·rangesAVX2(SB), NOSPLIT, $0-120
 	MOVQ     lowest_base+24(FP), DX
 	MOVQ     highest_base+48(FP), BX
 	MOVQ     smallest_base+72(FP), SI
-	VXORPS   Y1, Y1, Y1
-	VPCMPEQD Y1, Y1, Y0
+	VXORPS   Y0, Y0, Y0
+	VPCMPEQD Y0, Y0, Y0
 	VPSRLD   $0x01, Y0, Y0
+	VXORPS   Y1, Y1, Y1
 	MOVQ     values_len+8(FP), DI
 	XORQ     R8, R8
 	ANDQ     $-8, DI
@@ -3454,8 +3455,8 @@ loop132:
 	VMOVUPS    Y3, (BX)(R8*4)
 	VANDPS     Y0, Y2, Y2
 	VPCMPEQD   Y1, Y2, Y3
-	VORPS      Y3, Y2, Y2
-	VMINPS     (SI)(R8*4), Y2, Y2
+	VORPS      Y2, Y3, Y3
+	VMINPS     (SI)(R8*4), Y3, Y2
 	VMOVUPS    Y2, (SI)(R8*4)
 	VCVTPS2PD  (AX)(R8*4), Y2
 	VADDPD     (CX)(R8*8), Y2, Y2
@@ -3499,9 +3500,9 @@ loop134:
 	VSUBPD     Y3, Y1, Y3
 	VADDPD     (SI)(R9*8), Y3, Y3
 	VMOVUPD    Y3, (SI)(R9*8)
-	VPCMPEQQ   Y0, Y1, Y3
-	VORPD      Y3, Y1, Y1
-	VMINPD     (DI)(R9*8), Y1, Y1
+	VPCMPEQQ   Y0, Y1, Y2
+	VORPS      Y1, Y2, Y2
+	VMINPD     (DI)(R9*8), Y2, Y1
 	VMOVUPS    Y1, (DI)(R9*8)
 	ADDQ       $0x00000004, R9
 
@@ -4396,10 +4397,11 @@ TEXT ·placeAVX2(SB), NOSPLIT, $0-128
 	MOVQ         centres_base+48(FP), DX
 	MOVQ         largest_base+72(FP), BX
 	MOVQ         smallest_base+96(FP), SI
+	VXORPS       Y1, Y1, Y1
+	VPCMPEQD     Y1, Y1, Y1
+	VPSRLQ       $0x01, Y1, Y1
 	VXORPS       Y2, Y2, Y2
 	VBROADCASTSD gain+120(FP), Y0
-	VPCMPEQD     Y2, Y2, Y1
-	VPSRLQ       $0x01, Y1, Y1
 	MOVQ         values_len+32(FP), DI
 	XORQ         R8, R8
 	ANDQ         $-4, DI
@@ -4413,11 +4415,11 @@ loop156:
 	VMOVUPS    X4, (AX)(R8*4)
 	VANDPD     Y1, Y3, Y3
 	VMAXPD     (BX)(R8*8), Y3, Y4
-	VMOVUPD    Y4, (BX)(R8*8)
+	VMOVUPS    Y4, (BX)(R8*8)
 	VPCMPEQQ   Y2, Y3, Y4
-	VORPD      Y4, Y3, Y3
-	VMINPD     (SI)(R8*8), Y3, Y4
-	VMOVUPD    Y4, (SI)(R8*8)
+	VORPS      Y3, Y4, Y4
+	VMINPD     (SI)(R8*8), Y4, Y3
+	VMOVUPS    Y3, (SI)(R8*8)
 	ADDQ       $0x00000004, R8
 
 test157:
@@ -4476,9 +4478,10 @@ TEXT ·sizesAVX2(SB), NOSPLIT, $0-72
 	MOVQ     values_base+0(FP), AX
 	MOVQ     largest_base+24(FP), CX
 	MOVQ     smallest_base+48(FP), DX
-	VXORPS   Y1, Y1, Y1
-	VPCMPEQD Y1, Y1, Y0
+	VXORPS   Y0, Y0, Y0
+	VPCMPEQD Y0, Y0, Y0
 	VPSRLD   $0x01, Y0, Y0
+	VXORPS   Y1, Y1, Y1
 	MOVQ     values_len+8(FP), BX
 	XORQ     SI, SI
 	ANDQ     $-8, BX
@@ -4490,9 +4493,9 @@ loop160:
 	VMAXPS     (CX)(SI*4), Y2, Y3
 	VMOVUPS    Y3, (CX)(SI*4)
 	VPCMPEQD   Y1, Y2, Y3
-	VORPS      Y3, Y2, Y2
-	VMINPS     (DX)(SI*4), Y2, Y3
-	VMOVUPS    Y3, (DX)(SI*4)
+	VORPS      Y2, Y3, Y3
+	VMINPS     (DX)(SI*4), Y3, Y2
+	VMOVUPS    Y2, (DX)(SI*4)
 	ADDQ       $0x00000008, SI
 
 test161:

@@ -12,6 +12,9 @@ import (
 // These take a strip of values, which may hold several short rows. The other
 // slices have an entry for each value.
 
+// StripValues is enough to make a kernel's call worthwhile, and stays in the first-level cache.
+const StripValues = 256
+
 const float64Lanes = 4
 
 // AllFinite is true only if no value is NaN or infinite. It may be false for huge ones too.

@@ -9,9 +9,6 @@ import (
 	"github.com/topolearn/topolearn/internal/simd"
 )
 
-// stripValues is enough to make a kernel's call worthwhile, and stays in the first-level cache.
-const stripValues = 256
-
 // tile is some rows of float32 that no step changes. The vector kernels see it as strips
 // of several rows, and give a sum for each position in a strip. Where one may have
 // rounded, its values are added one by one, so the result is that of the plain loop.
@@ -26,10 +23,10 @@ type tile struct {
 // stripRows fills whole vectors, unless rows are long enough not to care.
 func stripRows(width int) int {
 	const lanes = 8
-	if width > stripValues {
+	if width > simd.StripValues {
 		return 1
 	}
-	return max(lanes, stripValues/width/lanes*lanes)
+	return max(lanes, simd.StripValues/width/lanes*lanes)
 }
 
 // tile returns the whole strips among some rows of a part, if they are enough to repay a sum for each position.

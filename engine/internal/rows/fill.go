@@ -7,6 +7,7 @@ import (
 
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/internal/parallel"
+	"github.com/topolearn/topolearn/internal/simd"
 )
 
 const valuesPerTask = 1 << 16
@@ -63,7 +64,7 @@ func (s *Space) fill(ctx context.Context, t *Table, data *dataset.Dataset, seen 
 
 // measure widens seen by a table of floats that are their own points, and so needed no fill.
 func (t *Table) measure(ctx context.Context, seen extremes) error {
-	size := max(1, stripValues/t.columns) * t.columns
+	size := max(1, simd.StripValues/t.columns) * t.columns
 	taskValues := (1 + 8*valuesPerTask/size) * size
 	workers := min(t.Threads, 1+len(t.chunk.Floats)/taskValues)
 	largest, smallest := make([][]float32, workers), make([][]float32, workers)

@@ -7,9 +7,6 @@ import (
 	"github.com/topolearn/topolearn/internal/simd"
 )
 
-// stripValues is enough to make a kernel's call worthwhile, and stays in the first-level cache.
-const stripValues = 256
-
 // strip turns a few rows at a time into points, for one goroutine. It treats them as
 // one long row, so whatever it has for each column is repeated for each of them.
 type strip struct {
@@ -25,7 +22,7 @@ type strip struct {
 }
 
 func (s *Space) newStrip(kernels *simd.Kernels, mostRows int) *strip {
-	rows := max(1, min(mostRows, stripValues/s.Width()))
+	rows := max(1, min(mostRows, simd.StripValues/s.Width()))
 	size := rows * s.Width()
 	shifts, spreads, _ := s.Pipeline.Rescaling()
 	if s.Metric.constrains() {

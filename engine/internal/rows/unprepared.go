@@ -40,7 +40,7 @@ func (s *Set) putsOff(spread []float64) bool {
 // prepareInto fills a table with as many rows as it has, from the given one on.
 func (s *Set) prepareInto(ctx context.Context, t *Table, first int) error {
 	width := s.Width()
-	rows := max(1, stripValues/width)
+	rows := max(1, simd.StripValues/width)
 	shifts, spreads, _ := s.Pipeline.Rescaling()
 	scaling := simd.Scaling{Shifts: slices.Repeat(shifts, rows), Spreads: slices.Repeat(spreads, rows), Centres: slices.Repeat(s.Centre, rows), Gain: s.Gain}
 	values := s.Data.Floats()[first*width:]

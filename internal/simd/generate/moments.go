@@ -2,35 +2,22 @@ package main
 
 import (
 	"github.com/mmcloughlin/avo/build"
-	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
-
-// keepExtreme relies on VMINPS and its kin keeping the operand in memory if the other is NaN.
-func (s instructionSet) keepExtreme(extreme func(...operand.Op), value reg.VecVirtual, kept operand.Mem) {
-	result := s.vector()
-	extreme(kept, value, result)
-	build.VMOVUPS(result, kept)
-}
 
 func (s instructionSet) ranges() {
 	s.function("ranges", "func(values, lowest, highest, smallest []float32, totals []float64)")
 	values, totals := base("values"), base("totals")
 	lowest, highest, smallest := base("lowest"), base("highest"), base("smallest")
-	magnitude, zero := s.vector(), s.zero()
-	build.VPCMPEQD(zero, zero, magnitude)
-	build.VPSRLD(operand.U8(1), magnitude, magnitude)
+	magnitude, zero := s.magnitudeMask(build.VPSRLD), s.zero()
 	loop(length("values"), s.width/4, func(i reg.Register) {
-		value, isZero := s.vector(), s.vector()
+		value := s.vector()
 		build.PREFETCHT0(element(values, i, 4).Offset(stripsAhead))
 		build.VMOVUPS(element(values, i, 4), value)
 		s.keepExtreme(build.VMINPS, value, element(lowest, i, 4))
 		s.keepExtreme(build.VMAXPS, value, element(highest, i, 4))
-		// A size of 0 becomes NaN, and so does not count.
 		build.VANDPS(magnitude, value, value)
-		build.VPCMPEQD(zero, value, isZero)
-		build.VORPS(isZero, value, value)
-		s.keepExtreme(build.VMINPS, value, element(smallest, i, 4))
+		s.keepLeastAboveZero(build.VPCMPEQD, build.VMINPS, value, zero, element(smallest, i, 4))
 		for half := range 2 {
 			wide, total := s.vector(), element(totals, i, 8).Offset(half*s.width)
 			build.VCVTPS2PD(element(values, i, 4).Offset(half*s.width/2), wide)
@@ -60,10 +47,7 @@ func (s instructionSet) squares() {
 		build.VSUBPD(rest, square, rest)
 		build.VADDPD(element(fine, i, 8), rest, rest)
 		build.VMOVUPD(rest, element(fine, i, 8))
-		// A square of 0 becomes NaN, and so does not count.
-		build.VPCMPEQQ(zero, square, rest)
-		build.VORPD(rest, square, square)
-		s.keepExtreme(build.VMINPD, square, element(least, i, 8))
+		s.keepLeastAboveZero(build.VPCMPEQQ, build.VMINPD, square, zero, element(least, i, 8))
 	})
 	finish()
 }

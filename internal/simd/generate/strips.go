@@ -34,30 +34,22 @@ func (s instructionSet) rescale() {
 	finish()
 }
 
-// place relies on VMAXPD and VMINPD keeping the operand in memory if the other is NaN.
 func (s instructionSet) place() {
 	s.function("place", "func(points []float32, values, centres, largest, smallest []float64, gain float64)")
 	points, values, centres := base("points"), base("values"), base("centres")
 	largest, smallest := base("largest"), base("smallest")
-	gain, magnitude, zero := s.vector(), s.vector(), s.zero()
+	gain, magnitude, zero := s.vector(), s.magnitudeMask(build.VPSRLQ), s.zero()
 	build.VBROADCASTSD(address("gain"), gain)
-	build.VPCMPEQD(zero, zero, magnitude)
-	build.VPSRLQ(operand.U8(1), magnitude, magnitude)
 	loop(length("values"), s.width/8, func(i reg.Register) {
-		value, point, extreme := s.vector(), s.vector(), s.vector()
+		value, point := s.vector(), s.vector()
 		build.VMOVUPD(element(values, i, 8), value)
 		build.VSUBPD(element(centres, i, 8), value, value)
 		build.VMULPD(gain, value, point)
 		build.VCVTPD2PSY(point, point.AsX())
 		build.VMOVUPS(point.AsX(), element(points, i, 4))
 		build.VANDPD(magnitude, value, value)
-		build.VMAXPD(element(largest, i, 8), value, extreme)
-		build.VMOVUPD(extreme, element(largest, i, 8))
-		// A size of 0 becomes NaN.
-		build.VPCMPEQQ(zero, value, extreme)
-		build.VORPD(extreme, value, value)
-		build.VMINPD(element(smallest, i, 8), value, extreme)
-		build.VMOVUPD(extreme, element(smallest, i, 8))
+		s.keepExtreme(build.VMAXPD, value, element(largest, i, 8))
+		s.keepLeastAboveZero(build.VPCMPEQQ, build.VMINPD, value, zero, element(smallest, i, 8))
 	})
 	finish()
 }
@@ -65,20 +57,13 @@ func (s instructionSet) place() {
 func (s instructionSet) sizes() {
 	s.function("sizes", "func(values, largest, smallest []float32)")
 	values, largest, smallest := base("values"), base("largest"), base("smallest")
-	magnitude, zero := s.vector(), s.zero()
-	build.VPCMPEQD(zero, zero, magnitude)
-	build.VPSRLD(operand.U8(1), magnitude, magnitude)
+	magnitude, zero := s.magnitudeMask(build.VPSRLD), s.zero()
 	loop(length("values"), s.width/4, func(i reg.Register) {
-		size, extreme := s.vector(), s.vector()
+		size := s.vector()
 		build.PREFETCHT0(element(values, i, 4).Offset(stripsAhead))
 		build.VANDPS(element(values, i, 4), magnitude, size)
-		build.VMAXPS(element(largest, i, 4), size, extreme)
-		build.VMOVUPS(extreme, element(largest, i, 4))
-		// As in place, a size of 0 becomes NaN and so does not count.
-		build.VPCMPEQD(zero, size, extreme)
-		build.VORPS(extreme, size, size)
-		build.VMINPS(element(smallest, i, 4), size, extreme)
-		build.VMOVUPS(extreme, element(smallest, i, 4))
+		s.keepExtreme(build.VMAXPS, size, element(largest, i, 4))
+		s.keepLeastAboveZero(build.VPCMPEQD, build.VMINPS, size, zero, element(smallest, i, 4))
 	})
 	finish()
 }
