@@ -171,4 +171,13 @@ func addTwiceAVX2(high []float64, low []float64, values []float64) int
 func sizesAVX2(values []float32, largest []float32, smallest []float32)
 
 //go:noescape
+func transposeAVX2(dst []float32, dstStride int, src []float32, srcStride int, columns int)
+
+//go:noescape
+func gateAVX2(dst []float32, values []float32, gates []float32)
+
+//go:noescape
+func adamAVX2(weights []float32, slopes []float32, means []float32, squares []float32, factors *[5]float32)
+
+//go:noescape
 func prefetchLines(bytes []uint8)

@@ -4504,6 +4504,123 @@ test161:
 	VZEROUPPER
 	RET
 
+// func transposeAVX2(dst []float32, dstStride int, src []float32, srcStride int, columns int)
+// Requires: AVX
+TEXT ·transposeAVX2(SB), NOSPLIT, $0-72
+	MOVQ dst_base+0(FP), AX
+	MOVQ src_base+32(FP), CX
+	MOVQ dstStride+24(FP), DX
+	SHLQ $0x02, DX
+	LEAQ (DX)(DX*2), BX
+	MOVQ srcStride+56(FP), SI
+	SHLQ $0x02, SI
+	LEAQ (SI)(SI*2), DI
+	LEAQ (CX)(SI*4), R8
+	MOVQ columns+64(FP), R9
+	XORQ R10, R10
+	ANDQ $-4, R9
+	JMP  test163
+
+loop162:
+	VMOVUPS     (CX), X0
+	VINSERTF128 $0x01, (R8), Y0, Y0
+	VMOVUPS     (CX)(SI*1), X2
+	VINSERTF128 $0x01, (R8)(SI*1), Y2, Y2
+	VMOVUPS     (CX)(SI*2), X4
+	VINSERTF128 $0x01, (R8)(SI*2), Y4, Y4
+	VMOVUPS     (CX)(DI*1), X5
+	VINSERTF128 $0x01, (R8)(DI*1), Y5, Y5
+	VUNPCKLPS   Y2, Y0, Y1
+	VUNPCKHPS   Y2, Y0, Y3
+	VUNPCKLPS   Y5, Y4, Y2
+	VUNPCKHPS   Y5, Y4, Y5
+	VUNPCKLPD   Y2, Y1, Y0
+	VUNPCKHPD   Y2, Y1, Y2
+	VUNPCKLPD   Y5, Y3, Y4
+	VUNPCKHPD   Y5, Y3, Y5
+	VMOVUPS     Y0, (AX)
+	VMOVUPS     Y2, (AX)(DX*1)
+	VMOVUPS     Y4, (AX)(DX*2)
+	VMOVUPS     Y5, (AX)(BX*1)
+	ADDQ        $0x10, CX
+	ADDQ        $0x10, R8
+	LEAQ        (AX)(DX*4), AX
+	ADDQ        $0x00000004, R10
+
+test163:
+	CMPQ R10, R9
+	JLT  loop162
+	VZEROUPPER
+	RET
+
+// func gateAVX2(dst []float32, values []float32, gates []float32)
+// Requires: AVX
+TEXT ·gateAVX2(SB), NOSPLIT, $0-72
+	MOVQ   dst_base+0(FP), AX
+	MOVQ   values_base+24(FP), CX
+	MOVQ   gates_base+48(FP), DX
+	VXORPS Y0, Y0, Y0
+	MOVQ   dst_len+8(FP), BX
+	XORQ   SI, SI
+	ANDQ   $-8, BX
+	JMP    test165
+
+loop164:
+	VCMPPS  $0x11, (DX)(SI*4), Y0, Y1
+	VANDPS  (CX)(SI*4), Y1, Y1
+	VMOVUPS Y1, (AX)(SI*4)
+	ADDQ    $0x00000008, SI
+
+test165:
+	CMPQ SI, BX
+	JLT  loop164
+	VZEROUPPER
+	RET
+
+// func adamAVX2(weights []float32, slopes []float32, means []float32, squares []float32, factors *[5]float32)
+// Requires: AVX
+TEXT ·adamAVX2(SB), NOSPLIT, $0-104
+	MOVQ         weights_base+0(FP), AX
+	MOVQ         slopes_base+24(FP), CX
+	MOVQ         means_base+48(FP), DX
+	MOVQ         squares_base+72(FP), BX
+	MOVQ         factors+96(FP), SI
+	VBROADCASTSS (SI), Y0
+	VBROADCASTSS 4(SI), Y1
+	VBROADCASTSS 8(SI), Y2
+	VBROADCASTSS 12(SI), Y3
+	VBROADCASTSS 16(SI), Y4
+	MOVQ         weights_len+8(FP), SI
+	XORQ         DI, DI
+	ANDQ         $-8, SI
+	JMP          test167
+
+loop166:
+	VADDPS  (CX)(DI*4), Y4, Y5
+	VMULPS  Y5, Y5, Y6
+	VADDPS  Y4, Y6, Y6
+	VSUBPS  (DX)(DI*4), Y5, Y5
+	VMULPS  Y1, Y5, Y5
+	VADDPS  (DX)(DI*4), Y5, Y5
+	VMOVUPS Y5, (DX)(DI*4)
+	VSUBPS  (BX)(DI*4), Y6, Y6
+	VMULPS  Y2, Y6, Y6
+	VADDPS  (BX)(DI*4), Y6, Y6
+	VMOVUPS Y6, (BX)(DI*4)
+	VSQRTPS Y6, Y6
+	VMULPS  Y0, Y5, Y5
+	VDIVPS  Y6, Y5, Y5
+	VMULPS  (AX)(DI*4), Y3, Y6
+	VSUBPS  Y5, Y6, Y6
+	VMOVUPS Y6, (AX)(DI*4)
+	ADDQ    $0x00000008, DI
+
+test167:
+	CMPQ DI, SI
+	JLT  loop166
+	VZEROUPPER
+	RET
+
 // func prefetchLines(bytes []uint8)
 // Requires: MMX+
 TEXT ·prefetchLines(SB), NOSPLIT, $0-24
@@ -4512,14 +4629,14 @@ TEXT ·prefetchLines(SB), NOSPLIT, $0-24
 	XORQ DX, DX
 	MOVQ CX, BX
 	ANDQ $-64, BX
-	JMP  test163
+	JMP  test169
 
-loop162:
+loop168:
 	PREFETCHT0 (AX)(DX*1)
 	ADDQ       $0x00000040, DX
 
-test163:
+test169:
 	CMPQ       DX, BX
-	JLT        loop162
+	JLT        loop168
 	PREFETCHT0 -1(AX)(CX*1)
 	RET

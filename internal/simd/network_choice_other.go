@@ -16,3 +16,7 @@ func rangesAVX2(_, _, _, _ []float32, _ []float64) {}
 func squaresAVX2(_ []float32, _, _, _, _, _ []float64) {}
 
 func scaleAVX2(_, _ []float32, _, _, _ []float64, _ float64) {}
+
+func transposeAVX2([]float32, int, []float32, int, int) {}
+func gateAVX2(_, _, _ []float32)                        {}
+func adamAVX2(_, _, _, _ []float32, _ *[5]float32)      {}

@@ -62,6 +62,9 @@ func main() {
 	avx2.place()
 	avx2.addTwice()
 	avx2.sizes()
+	avx2.transpose()
+	avx2.gate()
+	avx2.adam()
 	prefetch()
 	build.Generate()
 }
