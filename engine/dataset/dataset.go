@@ -60,26 +60,41 @@ type Dataset struct {
 
 // New makes a dataset of values, row after row. It keeps the slice.
 func New[T Number](values []T, columns int, description Description) (*Dataset, error) {
-	d := &Dataset{
-		schema: description.Schema, file: description.File, first: description.FirstRow, ignored: description.Ignored,
-		values: cells[T](values), ids: description.IDs, kept: description.Kept, anchorValues: description.AnchorValues,
-		numbers: rowNumbers{description.TargetValues, description.RowWeights, description.Groups},
-	}
+	d := described(description)
 	switch {
 	case len(values) == 0:
-		return nil, d.Errorf(-1, "there are no rows: give at least one row of numbers")
+		return nil, d.Errorf(-1, problemNoRows)
 	case columns <= 0 || len(values)%columns != 0:
 		return nil, d.Errorf(-1, "%d values do not make whole rows of %d columns", len(values), columns)
+	}
+	d.values = cells[T](values)
+	return d.complete(len(values)/columns, columns, description.Labels)
+}
+
+const problemNoRows = "there are no rows: give at least one row of numbers"
+
+// described returns a dataset that has no values yet.
+func described(description Description) *Dataset {
+	return &Dataset{
+		schema: description.Schema, file: description.File, first: description.FirstRow, ignored: description.Ignored,
+		ids: description.IDs, kept: description.Kept, anchorValues: description.AnchorValues,
+		numbers: rowNumbers{description.TargetValues, description.RowWeights, description.Groups},
+	}
+}
+
+// complete checks a dataset that has been given its values, and fills in what its description left out.
+func (d *Dataset) complete(rows, columns int, labels []string) (*Dataset, error) {
+	switch {
 	case d.schema.Columns == nil:
 		d.schema.Columns, d.schema.Unnamed = madeUpColumns(columns), true
 	case len(d.schema.Columns) != columns:
 		return nil, d.Errorf(-1, "%d columns are named but rows have %d", len(d.schema.Columns), columns)
 	}
-	d.rows = len(values) / columns
+	d.rows = rows
 	if err := d.schema.Validate(); err != nil {
 		return nil, d.Errorf(-1, "%v", err)
 	}
-	if err := cmp.Or(d.checkLengths(description.Labels), d.checkNumbers()); err != nil {
+	if err := cmp.Or(d.checkLengths(labels), d.checkNumbers()); err != nil {
 		return nil, err
 	}
 	d.nameNumbers()
@@ -91,7 +106,7 @@ func New[T Number](values []T, columns int, description Description) (*Dataset, 
 			d.schema.AnchorColumns = append(d.schema.AnchorColumns, column.Name)
 		}
 	}
-	d.setLabels(description.Labels)
+	d.setLabels(labels)
 	if err := d.checkValues(); err != nil {
 		return nil, err
 	}
@@ -134,8 +149,11 @@ func (d *Dataset) checkValues() error {
 	if !slices.ContainsFunc(d.schema.Columns, func(c Column) bool { return c.Logarithmic || c.Categories != nil }) && d.values.allOrdinary() {
 		return nil
 	}
-	var row []float64
+	row := make([]float64, len(d.schema.Columns))
 	for i := range d.rows {
+		if !d.needsCheck(row, i) {
+			continue
+		}
 		row = d.Row(row, i)
 		lacks, err := d.schema.checkRow(row, d.schema.Missing.Allows())
 		if err != nil {

@@ -43,6 +43,8 @@ type Large struct {
 	watcher  func(done, rows int)
 	// relabelling, if set, gives the parts.
 	relabelling *relabelling
+	// expands says that parts of sparse rows are sized as if they were dense.
+	expands bool
 }
 
 // span is some rows of the share that follow each other in the whole.
@@ -61,6 +63,8 @@ func (d *Dataset) withoutRows(bytes bool) *Dataset {
 	outline.numbers = d.numbers.each(func([]float64) []float64 { return []float64{} })
 	if bytes {
 		outline.values = cells[uint8]{}
+	} else if d.IsSparse() {
+		outline.values = noSparseValues(len(d.schema.Columns))
 	}
 	for _, column := range d.anchorValues {
 		outline.anchorValues = append(outline.anchorValues, NumberColumn{Name: column.Name})
@@ -78,7 +82,8 @@ func (l *Large) ShareLen() int { return l.share.rows }
 func (l *Large) Options() LargeOptions { return l.options }
 
 // Outline returns a dataset with no rows, which has the schema and the classes of
-// them all. Its Bytes is not nil if every part, on every rank, holds bytes.
+// them all. Its Bytes is not nil if every part, on every rank, holds bytes, and
+// IsSparse is true if every part is sparse.
 func (l *Large) Outline() *Dataset { return l.outline }
 
 // Whole returns all the rows if this process has them in memory, and otherwise nil.
@@ -106,8 +111,7 @@ func (l *Large) Parts() iter.Seq2[*Dataset, error] {
 				yield(nil, err)
 				return
 			}
-			// Preparing a row gives each category a value of its own.
-			for rows := range part.parts(l.share.partBytes, part.schema.Width()) {
+			for rows := range l.cut(part) {
 				if !yield(rows, nil) {
 					return
 				}
@@ -118,6 +122,16 @@ func (l *Large) Parts() iter.Seq2[*Dataset, error] {
 			}
 		}
 	}
+}
+
+// cut makes a part into those that are handed out.
+func (l *Large) cut(part *Dataset) iter.Seq[*Dataset] {
+	// Preparing a row gives each category a value of its own.
+	width := part.schema.Width()
+	if l.expands && l.share.partBytes > 0 {
+		return part.Blocks(denseRowsWithin(l.share.partBytes, width))
+	}
+	return part.parts(l.share.partBytes, width)
 }
 
 // Watch has progress told, after each of Parts, how many of this rank's rows have gone by.

@@ -31,8 +31,11 @@ func (l *Large) Gaps(ctx context.Context) ([]int, error) {
 
 func (l *Large) ownGaps(ctx context.Context) ([]int, error) {
 	counts := make([]int, len(l.outline.schema.Columns))
-	var values []float64
+	values := make([]float64, len(counts))
 	return counts, l.eachRow(ctx, func(row Row) bool {
+		if !row.Part.needsCheck(values, row.At) {
+			return true
+		}
 		values = row.Part.Row(values, row.At)
 		for j, value := range values {
 			if math.IsNaN(value) {

@@ -90,6 +90,9 @@ func (l *loader) note(part *Dataset) {
 	}
 	l.outline.gaps = l.outline.gaps || part.gaps
 	l.bytes = l.bytes && part.Bytes() != nil
+	if !part.IsSparse() {
+		l.outline.values = cells[float64](nil)
+	}
 }
 
 // keep adds rows to the share, the first of which has the given number.
@@ -208,7 +211,7 @@ func (l *loader) keepRange(ctx context.Context, source Source, rows int) (inDoub
 // finish makes a share in memory one dataset, and checks that the ranks read alike.
 func (l *loader) finish(ctx context.Context, err error) (*Large, error) {
 	if err == nil && l.outline == nil {
-		err = errors.New("there are no rows: give at least one row of numbers")
+		err = errors.New(problemNoRows)
 	}
 	if err == nil && len(l.share.held) > 1 {
 		var joined *Dataset
@@ -236,14 +239,18 @@ func (l *loader) agree(ctx context.Context) error {
 		Rows           int
 		Names, Classes []string
 		Bytes, Gaps    bool
+		Sparse         bool
 	}
-	own := sight{l.rows, l.schema.Names(), l.schema.Classes, l.bytes && !l.schema.hasCategories(), l.outline.gaps}
+	own := sight{l.rows, l.schema.Names(), l.schema.Classes, l.bytes && !l.schema.hasCategories(), l.outline.gaps, l.outline.IsSparse()}
 	sights, err := collective.Gather(ctx, l.options.Ranks, own)
 	for rank, other := range sights {
 		if other.Rows != own.Rows || !slices.Equal(other.Names, own.Names) || !slices.Equal(other.Classes, own.Classes) {
 			return l.outline.Errorf(-1, "rank %d found other rows, columns or classes than rank %d: give every machine the same files", rank, l.options.Ranks.Rank())
 		}
 		l.bytes = l.bytes && other.Bytes
+		if !other.Sparse {
+			l.outline.values = cells[float64](nil)
+		}
 		l.outline.gaps = l.outline.gaps || other.Gaps
 	}
 	return err

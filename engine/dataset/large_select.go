@@ -45,6 +45,7 @@ func (l *Large) Select(ctx context.Context, keep func(Row) bool) (*Large, error)
 	}
 	selected := newLoader(l.options)
 	selected.watcher = l.watcher
+	selected.expands = l.expands
 	selected.outline = l.outline.withoutRows(false)
 	selected.schema = l.outline.schema
 	selected.bytes = l.outline.Bytes() != nil

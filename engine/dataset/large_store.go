@@ -52,7 +52,8 @@ func (s *store) add(part *Dataset) (err error) {
 func (d *Dataset) size() int64 {
 	// A row may have a label, a position and a file; text has a header and some letters.
 	perRow := 28 + 8*(len(d.anchorValues)+d.numbers.count()) + 40*(len(d.kept)+min(1, len(d.ids)))
-	return int64(len(d.valueBytes()) + d.rows*perRow)
+	starts, indices := d.Pattern()
+	return int64(len(d.valueBytes()) + 8*len(starts) + 4*len(indices) + d.rows*perRow)
 }
 
 func (s *store) write(part *Dataset) error {
@@ -76,7 +77,7 @@ func (s *store) write(part *Dataset) error {
 func (d *Dataset) parts(bytes, width int) iter.Seq[*Dataset] {
 	most := d.rows
 	if bytes > 0 {
-		most = max(1, bytes/(8*width+32))
+		most = d.rowsWithin(bytes, width)
 	}
 	return d.Blocks(most)
 }
@@ -162,12 +163,19 @@ type packed struct {
 	Files           []string
 	Gaps            bool
 	Numbers         rowNumbers
+	// Pattern has no starts unless the rows are sparse.
+	Pattern pattern
 }
 
 func (d *Dataset) pack() packed {
+	starts, indices := d.Pattern()
+	held := d.rows * len(d.schema.Columns)
+	if d.IsSparse() {
+		held = len(indices)
+	}
 	return packed{
 		Description: Description{Schema: d.schema, IDs: d.ids, File: d.file, FirstRow: d.first, Ignored: d.ignored, Kept: d.kept, AnchorValues: d.anchorValues},
-		Rows:        d.rows, ValueSize: len(d.valueBytes()) / max(1, d.rows*len(d.schema.Columns)),
+		Rows:        d.rows, ValueSize: len(d.valueBytes()) / max(1, held), Pattern: pattern{starts, indices},
 		Classes: d.labels, Positions: d.positions, Files: d.files, Gaps: d.gaps, Numbers: d.numbers,
 	}
 }
@@ -177,6 +185,10 @@ func (p packed) unpack(spare values) *Dataset {
 	d := &Dataset{
 		schema: p.Schema, ids: p.IDs, file: p.File, first: p.FirstRow, ignored: p.Ignored, kept: p.Kept, anchorValues: p.AnchorValues,
 		rows: p.Rows, labels: p.Classes, positions: p.Positions, files: p.Files, gaps: p.Gaps, numbers: p.Numbers,
+	}
+	if p.Pattern.Starts != nil {
+		d.values = blankSparse(p.Pattern, p.ValueSize, len(p.Columns))
+		return d
 	}
 	switch count := p.Rows * len(p.Columns); p.ValueSize {
 	case 1:

@@ -87,7 +87,10 @@ func (c *Column) adopt(source Column) (recoding []float64, err error) {
 	return recoding, nil
 }
 
-func (d *Dataset) rearranged(sources []int, recodings [][]float64) cells[float64] {
+func (d *Dataset) rearranged(sources []int, recodings [][]float64) values {
+	if sparse := d.sparseRearranged(sources, recodings); sparse != nil {
+		return sparse
+	}
 	values := make(cells[float64], 0, d.rows*len(sources))
 	var row []float64
 	for i := range d.rows {
