@@ -65,6 +65,8 @@ type fitting struct {
 	earlier *earlier
 	// census is by the prototypes of the best run.
 	census *rows.Census
+	// keepsWinners asks that census for each row's winner.
+	keepsWinners bool
 	// votes is by the prototypes that give the labels: the refined ones, if there are any.
 	votes rows.Votes
 

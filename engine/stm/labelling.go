@@ -13,7 +13,7 @@ import (
 // newModel describes each unit of the best run, whose prototypes the session
 // has, by the training rows that it wins.
 func (f *fitting) newModel(ctx context.Context) (*Model, error) {
-	c, err := f.session.Census(ctx, f.rowAnchors != nil)
+	c, err := f.session.Census(ctx, f.rowAnchors != nil || f.keepsWinners)
 	if err != nil {
 		return nil, err
 	}

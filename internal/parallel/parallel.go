@@ -3,6 +3,8 @@ package parallel
 
 import (
 	"context"
+	"fmt"
+	"runtime/debug"
 	"sync"
 	"sync/atomic"
 
@@ -11,10 +13,17 @@ import (
 
 // Blocks cuts 0..n into ranges of the given size and calls do for each, on up
 // to threads goroutines. worker, below threads, indexes scratch space that no
-// other running call uses. It stops early when the context ends.
+// other running call uses. It stops early when the context ends. A panic in any
+// call reaches the caller, so that a library's host can survive it.
 func Blocks(ctx context.Context, threads, n, size int, do func(worker, first, end int)) error {
 	var next atomic.Int64
+	var failure atomic.Pointer[string]
 	work := func(worker int) {
+		defer func() {
+			if cause := recover(); cause != nil {
+				failure.CompareAndSwap(nil, new(fmt.Sprintf("%v\n\n%s", cause, debug.Stack())))
+			}
+		}()
 		for ctx.Err() == nil {
 			first := int(next.Add(int64(size))) - size
 			if first >= n {
@@ -29,6 +38,9 @@ func Blocks(ctx context.Context, threads, n, size int, do func(worker, first, en
 	}
 	work(0)
 	others.Wait()
+	if cause := failure.Load(); cause != nil {
+		panic(*cause)
+	}
 	return ctx.Err()
 }
 

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"runtime"
 	"slices"
+	"strings"
 	"sync/atomic"
 	"testing"
 
@@ -50,4 +51,13 @@ func TestTheHostKeepsToTheBackendsThreads(t *testing.T) {
 	if err != nil || parallel.Threads(device) != 37 || parallel.Threads(nil) != runtime.GOMAXPROCS(0) {
 		t.Errorf("got %d and %d threads, and error %v", parallel.Threads(device), parallel.Threads(nil), err)
 	}
+}
+
+func TestAPanicOnAnyGoroutineReachesTheCaller(t *testing.T) {
+	defer func() {
+		if cause, _ := recover().(string); !strings.HasPrefix(cause, "out of range") {
+			t.Errorf("recovered %q", cause)
+		}
+	}()
+	_ = parallel.Blocks(t.Context(), 4, 100, 1, func(int, int, int) { panic("out of range") })
 }
