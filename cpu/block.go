@@ -31,6 +31,8 @@ type block struct {
 	// gathered holds rows that did not lie side by side.
 	gathered          backend.Chunk
 	contest           simd.Contest
+	ruler             *simd.Ruler
+	terms             termBlock
 	widened, scores   []float32
 	candidates, moved []int32
 	// norms, lowest and thresholds hold a value for each row.
@@ -38,7 +40,10 @@ type block struct {
 }
 
 func (s *mapSession) newBlock(worker int) *block {
-	return &block{session: s, worker: worker, widened: make([]float32, s.Columns), contest: s.kernels.NewContest(s.prototypes, s.Columns)}
+	return &block{
+		session: s, worker: worker, widened: make([]float32, s.Columns),
+		contest: s.kernels.NewContest(s.prototypes, s.Columns), ruler: s.kernels.NewRuler(s.Measure),
+	}
 }
 
 func (s *mapSession) workerBlock(worker int) *block {
@@ -68,6 +73,16 @@ func rowsThatFit(values int) int {
 
 // row returns the block's row i, which is valid until the next call.
 func (b *block) row(i int) []float32 { return b.session.readRow(b.widened, b.chunk, b.first+i) }
+
+// distance returns the squared one from a row to a unit.
+func (b *block) distance(row []float32, unit int32) float64 {
+	s := b.session
+	if s.searches.terms == nil {
+		return s.kernels.Distance(row, s.prototype(int(unit)))
+	}
+	b.ruler.From(row)
+	return b.ruler.To(s.prototype(int(unit)))
+}
 
 func (b *block) group(i int) int32 { return groupOf(b.chunk, b.first+i) }
 

@@ -55,7 +55,10 @@ func (b *Backend) Kernels() string { return b.kernels.Name }
 
 // Capabilities implements backend.Capable.
 func (b *Backend) Capabilities() backend.Capabilities {
-	return backend.Capabilities{Threads: b.threads, Kernels: b.kernels.Name, Losses: []backend.Loss{backend.CrossEntropy, backend.SquaredError}, WeighsRows: true}
+	return backend.Capabilities{
+		Threads: b.threads, Kernels: b.kernels.Name, Losses: []backend.Loss{backend.CrossEntropy, backend.SquaredError},
+		WeighsRows: true, MeasuresMaps: true,
+	}
 }
 
 // Close does nothing: the backend holds no resource.

@@ -84,7 +84,7 @@ func (s *mapSession) Assign(ctx context.Context, search backend.Search) error {
 			copy(search.RunnersUp[b.at:], b.runnersUp)
 		}
 		for i := 0; search.Distances != nil && i < len(b.winners); i++ {
-			search.Distances[b.at+i] = s.kernels.Distance(b.row(i), s.prototype(int(b.winners[i])))
+			search.Distances[b.at+i] = b.distance(b.row(i), b.winners[i])
 		}
 	}, func(backend.Chunk) error { return nil })
 }
@@ -107,12 +107,12 @@ func (s *mapSession) assignByWholePass(ctx context.Context, search backend.Searc
 		return err
 	}
 	return parallel.Blocks(ctx, s.threads, len(search.Rows), 1+4*leastSharedValues/s.Columns, func(worker, first, end int) {
-		scratch := s.workerBlock(worker).widened
+		b := s.workerBlock(worker)
 		for at := first; at < end; at++ {
 			i := search.Rows[at]
 			search.Winners[at] = s.allWinners[i]
 			if search.Distances != nil {
-				search.Distances[at] = s.kernels.Distance(s.readRow(scratch, all, i), s.prototype(int(s.allWinners[i])))
+				search.Distances[at] = b.distance(s.readRow(b.widened, all, i), s.allWinners[i])
 			}
 		}
 	})
@@ -153,6 +153,7 @@ func (s *mapSession) scan(ctx context.Context, p pass, visit func(*block), finis
 	if p.keeps {
 		s.searches.carrying = carries(chosen)
 	}
+	chosen = s.withMeasure(chosen)
 	if p.batch != nil && s.HostMemory == 0 {
 		all, err := s.Source.Chunk(0)
 		if err != nil {

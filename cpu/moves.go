@@ -46,7 +46,7 @@ func (m *moves) sort() {
 func (s *mapSession) applyMoves(ctx context.Context, chunk backend.Chunk) error {
 	const movesAhead = 3
 	m := &s.sums.moves
-	width := s.FixedPoint.Limbs * s.Columns
+	width := s.Planes() * s.Columns
 	offsets := s.wholeOffsets()
 	m.sort()
 	threads := min(s.threads, 1+len(m.sorted)*s.Columns/leastSharedValues)
@@ -58,22 +58,40 @@ func (s *mapSession) applyMoves(ctx context.Context, chunk backend.Chunk) error 
 			if at+movesAhead < len(own) {
 				s.prefetchRow(chunk, int(own[at+movesAhead][simd.MoveRow]))
 			}
-			sign := int64(one[simd.MoveSign])
+			i := int(one[simd.MoveRow])
+			weight := int64(one[simd.MoveSign])
+			if s.Weighted {
+				weight *= int64(chunk.Weights[i])
+			}
 			cell := s.sums.cell(int(one[simd.MoveCell]), width)
 			if offsets != nil {
-				s.kernels.AddBytes(cell[:width], chunk.Bytes[int(one[simd.MoveRow])*s.Columns:][:s.Columns], offsets, sign)
+				s.kernels.AddBytes(cell[:width], chunk.Bytes[i*s.Columns:][:s.Columns], offsets, weight)
 			} else {
-				s.kernels.AddRow(s.FixedPoint, cell[:width], s.readRow(scratch, chunk, int(one[simd.MoveRow])), sign)
+				s.addRow(cell[:width], s.readRow(scratch, chunk, i), weight)
 			}
-			cell[width] += sign
+			cell[width] += weight
 		}
 	})
+}
+
+// addRow adds a multiple of a row to a cell's totals, and counts its gaps.
+func (s *mapSession) addRow(totals []int64, row []float32, weight int64) {
+	s.kernels.AddRow(s.FixedPoint, totals, row, weight)
+	if s.Measure.Gaps == nil {
+		return
+	}
+	lacking := totals[s.FixedPoint.Limbs*s.Columns:]
+	for j, value := range row {
+		if backend.IsGap(value) {
+			lacking[j] += weight
+		}
+	}
 }
 
 // wholeOffsets returns ByteOffsets as integers if the bytes can be summed without
 // conversion to fixed point, and otherwise nil.
 func (s *mapSession) wholeOffsets() []int64 {
-	if s.ByteOffsets == nil || s.FixedPoint.Limbs > 1 {
+	if s.ByteOffsets == nil || s.Planes() > 1 || s.Weighted {
 		return nil
 	}
 	offsets := make([]int64, s.Columns)

@@ -54,6 +54,7 @@ type searches struct {
 	product *productSearch
 	// productLock lets the product search wait until some worker has a near tie for it.
 	productLock sync.Mutex
+	terms       *termSearch
 	lineup      *lineupSearch
 	triedBoxes  bool
 	boxes       *boxSearch
@@ -84,7 +85,8 @@ const (
 
 // choose prepares the search that should be the quickest for a pass of so many rows.
 func (s *mapSession) choose(ctx context.Context, p pass, rows int) (search, error) {
-	if s.Units == 1 {
+	// No row needs the squared Euclidean distance under Manhattan's.
+	if s.Units == 1 || s.Measure.Manhattan {
 		return onlyUnit{}, nil
 	}
 	plainCost := s.productCost()

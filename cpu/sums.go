@@ -138,7 +138,7 @@ func (s *mapSession) drainTables() {
 func (s *mapSession) forgetWinners() {
 	if s.sums == nil {
 		s.sums = &cellSums{cells: make([][]int64, s.Groups*s.Units), occupied: make([][]occupiedCell, s.Groups)}
-		if s.ByteOffsets == nil && s.FixedPoint.Limbs == 1 && simd.SumTableBytes(len(s.sums.cells), s.Columns) <= mostTableBytes {
+		if s.ByteOffsets == nil && s.Planes() == 1 && !s.Weighted && simd.SumTableBytes(len(s.sums.cells), s.Columns) <= mostTableBytes {
 			s.sums.tables = make([]*simd.SumTable, s.threads)
 		}
 	}
@@ -149,7 +149,7 @@ func (s *mapSession) forgetWinners() {
 // FillSums implements backend.SumSharer.
 func (s *mapSession) FillSums(sums backend.Sums, fill func(at int, totals []int64)) {
 	s.forgetWinners()
-	width := s.FixedPoint.Limbs * s.Columns
+	width := s.Planes() * s.Columns
 	for _, cell := range s.sums.cells {
 		if cell != nil {
 			cell[width] = 0

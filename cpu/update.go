@@ -12,15 +12,23 @@ import (
 )
 
 // stripWidth is the values of each unit that a worker updates at a time: some
-// columns, and the count that divides them.
+// columns, the count that divides them and, with gaps, a count for each of them.
 const stripWidth = 64
+
+// valuesPerColumn is what a column takes of a strip.
+func (s *mapSession) valuesPerColumn() int {
+	if s.Measure.Gaps != nil {
+		return 2
+	}
+	return 1
+}
 
 func (s *mapSession) Update(ctx context.Context, operator backend.Operator) (backend.Step, error) {
 	s.prototypesBefore = buffer.Resized(s.prototypesBefore, len(s.prototypes))
 	step := backend.Step{Weights: make([]float64, s.Units), Shifts: make([]float64, s.Units)}
 	s.version++
 	cells := s.occupiedCells()
-	err := parallel.Blocks(ctx, s.threads, s.Columns, stripWidth-1, func(worker, first, end int) {
+	err := parallel.Blocks(ctx, s.threads, s.Columns, (stripWidth-1)/s.valuesPerColumn(), func(worker, first, end int) {
 		if s.blurrers[worker] == nil {
 			s.blurrers[worker] = s.newBlurrer()
 		}
@@ -30,16 +38,10 @@ func (s *mapSession) Update(ctx context.Context, operator backend.Operator) (bac
 			if !totals.live[unit] {
 				continue
 			}
-			weight := totals.at(unit)[end-first]
 			if first == 0 {
-				step.Weights[unit] = weight
+				step.Weights[unit] = totals.at(unit)[end]
 			}
-			if weight >= backend.LeastWeight {
-				prototype := s.prototype(unit)[first:end]
-				for j, total := range totals.at(unit)[:end-first] {
-					prototype[j] = float32(total / weight)
-				}
-			}
+			s.divide(s.prototype(unit)[first:end], totals.at(unit))
 		}
 	})
 	if err != nil {
@@ -50,6 +52,22 @@ func (s *mapSession) Update(ctx context.Context, operator backend.Operator) (bac
 			step.Shifts[unit] = s.kernels.Distance(s.prototype(unit), s.prototypesBefore[unit*s.Columns:])
 		}
 	})
+}
+
+// divide makes some columns of a prototype the means of a strip's totals, where those have any weight.
+func (s *mapSession) divide(prototype []float32, totals []float64) {
+	weights := totals[len(prototype):]
+	if s.Measure.Gaps != nil {
+		for j, weight := range weights[1:][:len(prototype)] {
+			if weight >= backend.LeastWeight {
+				prototype[j] = float32(totals[j] / weight)
+			}
+		}
+	} else if weight := weights[0]; weight >= backend.LeastWeight {
+		for j, total := range totals[:len(prototype)] {
+			prototype[j] = float32(total / weight)
+		}
+	}
 }
 
 // plane holds a strip of values for each unit. Units that are not live count
@@ -82,14 +100,15 @@ type blurrer struct {
 func (s *mapSession) newBlurrer() *blurrer {
 	b := &blurrer{session: s}
 	// A multiple of four values suits the narrowest vectors.
-	width := min(stripWidth, (s.Columns+4)&^3)
+	width := min(stripWidth, (s.Columns*s.valuesPerColumn()+4)&^3)
 	for _, p := range []*plane{&b.from, &b.to, &b.totals} {
 		*p = plane{values: make([]float64, s.Units*width), live: make([]bool, s.Units), width: width}
 	}
 	return b
 }
 
-// weightedSums returns Σh·x for columns first to end, followed by Σh.
+// weightedSums returns Σh·x for columns first to end, followed by Σh and, with gaps, by
+// each column's Σh over the rows that have it.
 func (b *blurrer) weightedSums(operator backend.Operator, cells [][]occupiedCell, first, end int) *plane {
 	s := b.session
 	clear(b.totals.live)
@@ -130,6 +149,11 @@ func (b *blurrer) readSums(cells []occupiedCell, first, end int) {
 		values := b.from.touch(cell.unit)
 		exact.ReadSums(b.session.FixedPoint, values[:end-first], cell.totals, first)
 		values[end-first] = float64(cell.count)
+		if s := b.session; s.Measure.Gaps != nil {
+			for j, lacking := range cell.totals[s.FixedPoint.Limbs*s.Columns:][first:end] {
+				values[end-first+1+j] = float64(cell.count - lacking)
+			}
+		}
 	}
 }
 

@@ -23,6 +23,8 @@ type Capabilities struct {
 	Losses []Loss
 	// WeighsRows says that a simplicial session heeds its spec's RowWeights.
 	WeighsRows bool
+	// MeasuresMaps says that a map session heeds its spec's Measure and Weighted.
+	MeasuresMaps bool
 }
 
 // CheckLoss returns ErrUnsupported for a loss that is not among the Losses.

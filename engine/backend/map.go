@@ -38,11 +38,27 @@ type MapSpec struct {
 	// Spreads says that Update will spread the sums over a grid. Neighbouring
 	// prototypes then stay close, and all of them move in every epoch.
 	Spreads bool
+	// Measure is the distance, and Weighted says that chunks have Weights. A backend
+	// whose Capabilities lack MeasuresMaps is given neither.
+	Measure  Measure
+	Weighted bool
 }
 
-// FixedPoint turns a value v of column j into Limbs integers, each summed on
-// its own. With s = Scales[j], a power of two, limb 0 is v·s rounded half to
-// even; each later limb is what the limbs before it left, times 2^Bits,
+// IsPlain reports whether the spec has only what every backend supports.
+func (s MapSpec) IsPlain() bool { return s.Measure == Measure{} && !s.Weighted }
+
+// Planes returns how many rows of totals a cell of the sums has: one for each limb and,
+// with gaps, one more that counts the rows which lack each column.
+func (s MapSpec) Planes() int {
+	if s.Measure.Gaps != nil {
+		return s.FixedPoint.Limbs + 1
+	}
+	return s.FixedPoint.Limbs
+}
+
+// FixedPoint turns a value v of column j, times its row's weight if any, into Limbs
+// integers, each summed on its own. With s = Scales[j], a power of two, limb 0 is v·s
+// rounded half to even; each later limb is what the limbs before it left, times 2^Bits,
 // rounded alike. A limb is at most 2^Bits in size, and Bits at most 50.
 //
 // A sum reads back from its last limb to its first, in float64:
@@ -118,8 +134,8 @@ type Search struct {
 type Sums struct {
 	// Cells is ascending.
 	Cells []int
-	// Counts holds the rows in each cell.
+	// Counts holds the rows in each cell, each as many times as it weighs.
 	Counts []int64
-	// Totals is len(Cells) x Limbs x Columns.
+	// Totals is len(Cells) x Planes x Columns.
 	Totals []int64
 }

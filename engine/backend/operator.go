@@ -15,7 +15,8 @@ const LeastWeight = 1e-30
 // added to the unit's total. Every sum starts at 0 and takes its sources in
 // ascending order, and every product is rounded before it is added, so a term
 // with a zero factor may be skipped. The prototype is float32(total/weight),
-// where weight is the counts' total.
+// where weight is the counts' total. With gaps, each column has a weight of its own,
+// from the counts of the rows that have it.
 type Operator struct {
 	// Axes is a separable neighbourhood on a grid whose last axis runs fastest.
 	// len(Axes[a]) is the length of axis a, and Axes[a][n] the weight between

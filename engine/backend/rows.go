@@ -17,6 +17,8 @@ type Chunk struct {
 	Bytes []uint8
 	// Groups holds each row's group; nil puts every row in group 0.
 	Groups []int32
+	// Weights holds how many rows each counts for in the sums, 1 or more, if MapSpec.Weighted is set.
+	Weights []int32
 }
 
 // Resident is a Source over rows that are already in memory.
@@ -33,10 +35,11 @@ func (r Resident) Chunk(first int) (Chunk, error) {
 		end = min(end, first+r.ChunkRows)
 	}
 	return Chunk{
-		Rows:   end - first,
-		Floats: rowRange(r.All.Floats, r.All.Rows, first, end),
-		Bytes:  rowRange(r.All.Bytes, r.All.Rows, first, end),
-		Groups: rowRange(r.All.Groups, r.All.Rows, first, end),
+		Rows:    end - first,
+		Floats:  rowRange(r.All.Floats, r.All.Rows, first, end),
+		Bytes:   rowRange(r.All.Bytes, r.All.Rows, first, end),
+		Groups:  rowRange(r.All.Groups, r.All.Rows, first, end),
+		Weights: rowRange(r.All.Weights, r.All.Rows, first, end),
 	}, nil
 }
 

@@ -21,6 +21,8 @@ type Sum struct {
 	// digits[i] counts units of 2^(32i - 1074).
 	digits [68]int64
 	count  int
+	// uncarried counts the additions since the last carry.
+	uncarried int
 }
 
 // Add takes in one value.
@@ -38,20 +40,20 @@ func (s *Sum) Add(value float64) {
 	s.digits[digit+1] += sign * int64(high&digitMask)
 	s.digits[digit+2] += sign * int64(high>>digitBits)
 	s.count++
-	if s.count%carryEvery == 0 {
+	s.uncarried++
+	if s.uncarried == carryEvery {
 		s.carry()
 	}
 }
 
 // AddTotal takes in a number of values whose sum is known exactly.
 func (s *Sum) AddTotal(total float64, values int) {
-	before := s.count
 	s.Add(total)
-	s.count = before + values
-	if s.count/carryEvery != before/carryEvery {
-		s.carry()
-	}
+	s.count += values - 1
 }
+
+// AddTimes takes in so many copies of a value. Their total is rounded, but not by the order of the additions.
+func (s *Sum) AddTimes(value float64, copies int) { s.AddTotal(value*float64(copies), copies) }
 
 // Merge takes in every value of another sum.
 func (s *Sum) Merge(other *Sum) {
@@ -64,6 +66,7 @@ func (s *Sum) Merge(other *Sum) {
 }
 
 func (s *Sum) carry() {
+	s.uncarried = 0
 	for i := range len(s.digits) - 1 {
 		s.digits[i+1] += s.digits[i] >> digitBits
 		s.digits[i] &= digitMask
@@ -123,5 +126,6 @@ func (s *Sum) UnmarshalBinary(message []byte) error {
 	for i := 0; i < len(s.digits) && err == nil; i++ {
 		s.digits[i], err = binary.ReadVarint(r)
 	}
+	s.carry()
 	return err
 }

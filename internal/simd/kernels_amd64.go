@@ -180,4 +180,16 @@ func gateAVX2(dst []float32, values []float32, gates []float32)
 func adamAVX2(weights []float32, slopes []float32, means []float32, squares []float32, factors *[5]float32)
 
 //go:noescape
+func addWeightedSquaresAVX2(partials *[8]float64, x []float32, w []float32, factors []float32)
+
+//go:noescape
+func scoreSquaresAVX2(scores []float32, stride int, rows []float32, factors []float32, columns int, panel []float32)
+
+//go:noescape
+func addWeightedSizesAVX2(partials *[8]float64, x []float32, w []float32, factors []float32)
+
+//go:noescape
+func scoreSizesAVX2(scores []float32, stride int, rows []float32, factors []float32, columns int, panel []float32)
+
+//go:noescape
 func prefetchLines(bytes []uint8)

@@ -4621,6 +4621,240 @@ test167:
 	VZEROUPPER
 	RET
 
+DATA signless<>+0(SB)/8, $0x7fffffffffffffff
+GLOBL signless<>(SB), RODATA|NOPTR, $8
+
+// func addWeightedSquaresAVX2(partials *[8]float64, x []float32, w []float32, factors []float32)
+// Requires: AVX
+TEXT ·addWeightedSquaresAVX2(SB), NOSPLIT, $0-80
+	MOVQ         partials+0(FP), AX
+	MOVQ         x_base+8(FP), CX
+	MOVQ         w_base+32(FP), DX
+	MOVQ         factors_base+56(FP), BX
+	VXORPS       Y0, Y0, Y0
+	VXORPS       Y1, Y1, Y1
+	VBROADCASTSD signless<>+0(SB), Y2
+	MOVQ         x_len+16(FP), SI
+	XORQ         DI, DI
+	ANDQ         $-8, SI
+	JMP          test169
+
+loop168:
+	VCVTPS2PD (CX)(DI*4), Y2
+	VCVTPS2PD (DX)(DI*4), Y3
+	VSUBPD    Y3, Y2, Y2
+	VMULPD    Y2, Y2, Y2
+	VCVTPS2PD (BX)(DI*4), Y3
+	VMULPD    Y3, Y2, Y2
+	VADDPD    Y2, Y0, Y0
+	VCVTPS2PD 16(CX)(DI*4), Y2
+	VCVTPS2PD 16(DX)(DI*4), Y3
+	VSUBPD    Y3, Y2, Y2
+	VMULPD    Y2, Y2, Y2
+	VCVTPS2PD 16(BX)(DI*4), Y3
+	VMULPD    Y3, Y2, Y2
+	VADDPD    Y2, Y1, Y1
+	ADDQ      $0x00000008, DI
+
+test169:
+	CMPQ    DI, SI
+	JLT     loop168
+	VMOVUPD Y0, (AX)
+	VMOVUPD Y1, 32(AX)
+	VZEROUPPER
+	RET
+
+// func scoreSquaresAVX2(scores []float32, stride int, rows []float32, factors []float32, columns int, panel []float32)
+// Requires: AVX, FMA3
+TEXT ·scoreSquaresAVX2(SB), NOSPLIT, $0-112
+	MOVQ   columns+80(FP), AX
+	MOVQ   rows_base+32(FP), CX
+	MOVQ   factors_base+56(FP), BX
+	LEAQ   (CX)(AX*4), DX
+	LEAQ   (BX)(AX*4), SI
+	MOVQ   panel_base+88(FP), DI
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	VXORPS Y6, Y6, Y6
+	VXORPS Y7, Y7, Y7
+	XORQ   R8, R8
+	ANDQ   $-1, AX
+	JMP    test171
+
+loop170:
+	VMOVUPS      (DI), Y8
+	VMOVUPS      32(DI), Y9
+	VMOVUPS      64(DI), Y10
+	VMOVUPS      96(DI), Y11
+	VBROADCASTSS (CX)(R8*4), Y12
+	VBROADCASTSS (BX)(R8*4), Y13
+	VSUBPS       Y8, Y12, Y14
+	VMULPS       Y14, Y13, Y15
+	VFMADD231PS  Y14, Y15, Y0
+	VSUBPS       Y9, Y12, Y14
+	VMULPS       Y14, Y13, Y15
+	VFMADD231PS  Y14, Y15, Y1
+	VSUBPS       Y10, Y12, Y14
+	VMULPS       Y14, Y13, Y15
+	VFMADD231PS  Y14, Y15, Y2
+	VSUBPS       Y11, Y12, Y12
+	VMULPS       Y12, Y13, Y13
+	VFMADD231PS  Y12, Y13, Y3
+	VBROADCASTSS (DX)(R8*4), Y12
+	VBROADCASTSS (SI)(R8*4), Y13
+	VSUBPS       Y8, Y12, Y8
+	VMULPS       Y8, Y13, Y14
+	VFMADD231PS  Y8, Y14, Y4
+	VSUBPS       Y9, Y12, Y8
+	VMULPS       Y8, Y13, Y9
+	VFMADD231PS  Y8, Y9, Y5
+	VSUBPS       Y10, Y12, Y8
+	VMULPS       Y8, Y13, Y9
+	VFMADD231PS  Y8, Y9, Y6
+	VSUBPS       Y11, Y12, Y8
+	VMULPS       Y8, Y13, Y9
+	VFMADD231PS  Y8, Y9, Y7
+	ADDQ         $0x00000080, DI
+	ADDQ         $0x00000001, R8
+
+test171:
+	CMPQ    R8, AX
+	JLT     loop170
+	MOVQ    scores_base+0(FP), AX
+	MOVQ    stride+24(FP), CX
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	LEAQ    (AX)(CX*4), AX
+	VMOVUPS Y4, (AX)
+	VMOVUPS Y5, 32(AX)
+	VMOVUPS Y6, 64(AX)
+	VMOVUPS Y7, 96(AX)
+	LEAQ    (AX)(CX*4), AX
+	VZEROUPPER
+	RET
+
+// func addWeightedSizesAVX2(partials *[8]float64, x []float32, w []float32, factors []float32)
+// Requires: AVX
+TEXT ·addWeightedSizesAVX2(SB), NOSPLIT, $0-80
+	MOVQ         partials+0(FP), AX
+	MOVQ         x_base+8(FP), CX
+	MOVQ         w_base+32(FP), DX
+	MOVQ         factors_base+56(FP), BX
+	VXORPS       Y0, Y0, Y0
+	VXORPS       Y1, Y1, Y1
+	VBROADCASTSD signless<>+0(SB), Y2
+	MOVQ         x_len+16(FP), SI
+	XORQ         DI, DI
+	ANDQ         $-8, SI
+	JMP          test173
+
+loop172:
+	VCVTPS2PD (CX)(DI*4), Y3
+	VCVTPS2PD (DX)(DI*4), Y4
+	VSUBPD    Y4, Y3, Y3
+	VANDPD    Y2, Y3, Y3
+	VCVTPS2PD (BX)(DI*4), Y4
+	VMULPD    Y4, Y3, Y3
+	VADDPD    Y3, Y0, Y0
+	VCVTPS2PD 16(CX)(DI*4), Y3
+	VCVTPS2PD 16(DX)(DI*4), Y4
+	VSUBPD    Y4, Y3, Y3
+	VANDPD    Y2, Y3, Y3
+	VCVTPS2PD 16(BX)(DI*4), Y4
+	VMULPD    Y4, Y3, Y3
+	VADDPD    Y3, Y1, Y1
+	ADDQ      $0x00000008, DI
+
+test173:
+	CMPQ    DI, SI
+	JLT     loop172
+	VMOVUPD Y0, (AX)
+	VMOVUPD Y1, 32(AX)
+	VZEROUPPER
+	RET
+
+// func scoreSizesAVX2(scores []float32, stride int, rows []float32, factors []float32, columns int, panel []float32)
+// Requires: AVX, FMA3
+TEXT ·scoreSizesAVX2(SB), NOSPLIT, $0-112
+	MOVQ         columns+80(FP), AX
+	MOVQ         rows_base+32(FP), CX
+	MOVQ         factors_base+56(FP), BX
+	LEAQ         (CX)(AX*4), DX
+	LEAQ         (BX)(AX*4), SI
+	MOVQ         panel_base+88(FP), DI
+	VXORPS       Y0, Y0, Y0
+	VXORPS       Y1, Y1, Y1
+	VXORPS       Y2, Y2, Y2
+	VXORPS       Y3, Y3, Y3
+	VXORPS       Y4, Y4, Y4
+	VXORPS       Y5, Y5, Y5
+	VXORPS       Y6, Y6, Y6
+	VXORPS       Y7, Y7, Y7
+	VBROADCASTSS signless<>+4(SB), Y8
+	XORQ         R8, R8
+	ANDQ         $-1, AX
+	JMP          test175
+
+loop174:
+	VMOVUPS      (DI), Y9
+	VMOVUPS      32(DI), Y10
+	VMOVUPS      64(DI), Y11
+	VMOVUPS      96(DI), Y12
+	VBROADCASTSS (CX)(R8*4), Y13
+	VBROADCASTSS (BX)(R8*4), Y14
+	VSUBPS       Y9, Y13, Y15
+	VANDPS       Y8, Y15, Y15
+	VFMADD231PS  Y15, Y14, Y0
+	VSUBPS       Y10, Y13, Y15
+	VANDPS       Y8, Y15, Y15
+	VFMADD231PS  Y15, Y14, Y1
+	VSUBPS       Y11, Y13, Y15
+	VANDPS       Y8, Y15, Y15
+	VFMADD231PS  Y15, Y14, Y2
+	VSUBPS       Y12, Y13, Y13
+	VANDPS       Y8, Y13, Y13
+	VFMADD231PS  Y13, Y14, Y3
+	VBROADCASTSS (DX)(R8*4), Y13
+	VBROADCASTSS (SI)(R8*4), Y14
+	VSUBPS       Y9, Y13, Y9
+	VANDPS       Y8, Y9, Y9
+	VFMADD231PS  Y9, Y14, Y4
+	VSUBPS       Y10, Y13, Y9
+	VANDPS       Y8, Y9, Y9
+	VFMADD231PS  Y9, Y14, Y5
+	VSUBPS       Y11, Y13, Y9
+	VANDPS       Y8, Y9, Y9
+	VFMADD231PS  Y9, Y14, Y6
+	VSUBPS       Y12, Y13, Y9
+	VANDPS       Y8, Y9, Y9
+	VFMADD231PS  Y9, Y14, Y7
+	ADDQ         $0x00000080, DI
+	ADDQ         $0x00000001, R8
+
+test175:
+	CMPQ    R8, AX
+	JLT     loop174
+	MOVQ    scores_base+0(FP), AX
+	MOVQ    stride+24(FP), CX
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	LEAQ    (AX)(CX*4), AX
+	VMOVUPS Y4, (AX)
+	VMOVUPS Y5, 32(AX)
+	VMOVUPS Y6, 64(AX)
+	VMOVUPS Y7, 96(AX)
+	LEAQ    (AX)(CX*4), AX
+	VZEROUPPER
+	RET
+
 // func prefetchLines(bytes []uint8)
 // Requires: MMX+
 TEXT ·prefetchLines(SB), NOSPLIT, $0-24
@@ -4629,14 +4863,14 @@ TEXT ·prefetchLines(SB), NOSPLIT, $0-24
 	XORQ DX, DX
 	MOVQ CX, BX
 	ANDQ $-64, BX
-	JMP  test169
+	JMP  test177
 
-loop168:
+loop176:
 	PREFETCHT0 (AX)(DX*1)
 	ADDQ       $0x00000040, DX
 
-test169:
+test177:
 	CMPQ       DX, BX
-	JLT        loop168
+	JLT        loop176
 	PREFETCHT0 -1(AX)(CX*1)
 	RET

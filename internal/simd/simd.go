@@ -116,17 +116,17 @@ func (k *Kernels) Widen(row []float32, bytes []uint8, offsets []float32) {
 	widenPortable(row[whole:], bytes[whole:], offsets[whole:])
 }
 
-// AddRow is exact.AddRow.
-func (k *Kernels) AddRow(f backend.FixedPoint, sums []int64, row []float32, sign int64) {
+// AddRow is exact.AddWeightedRow.
+func (k *Kernels) AddRow(f backend.FixedPoint, sums []int64, row []float32, weight int64) {
 	if f.Limbs > 1 {
-		exact.AddRow(f, sums, row, sign)
+		exact.AddWeightedRow(f, sums, row, float64(weight))
 		return
 	}
 	whole := len(row) &^ (k.lanes/2 - 1)
 	if whole > 0 {
-		k.addFixed(sums[:whole], row[:whole], f.Scales[:whole], float64(sign), exact.Rounder)
+		k.addFixed(sums[:whole], row[:whole], f.Scales[:whole], float64(weight), exact.Rounder)
 	}
-	addFixedPortable(sums[whole:], row[whole:], f.Scales[whole:], float64(sign), exact.Rounder)
+	addFixedPortable(sums[whole:], row[whole:], f.Scales[whole:], float64(weight), exact.Rounder)
 }
 
 // AddBytes adds sign·(bytes - offsets) to sums. The sign is 1 or -1, and the offsets are under 2^30 in size.

@@ -21,6 +21,8 @@ type mapCase struct {
 	bytes                 []uint8
 	offsets               []float32
 	rowGroups, unitGroups []int32
+	weights               []int32
+	measure               backend.Measure
 }
 
 func mapCases() []mapCase {
@@ -103,7 +105,7 @@ func generate[T any](n int, draw func() T) []T {
 }
 
 func (c mapCase) spec() backend.MapSpec {
-	all := backend.Chunk{Rows: c.rows, Bytes: c.bytes}
+	all := backend.Chunk{Rows: c.rows, Bytes: c.bytes, Weights: c.weights}
 	if c.bytes == nil {
 		all.Floats = c.values
 	}
@@ -114,7 +116,7 @@ func (c mapCase) spec() backend.MapSpec {
 	for j := range c.columns {
 		sizes := make([]float64, c.rows)
 		for i := range sizes {
-			sizes[i] = math.Abs(float64(c.row(i)[j]))
+			sizes[i] = math.Abs(float64(c.row(i)[j])) * float64(c.weight(i))
 		}
 		slices.Sort(sizes)
 		largest[j], spread[j] = sizes[c.rows-1], sizes[c.rows/2]
@@ -123,7 +125,7 @@ func (c mapCase) spec() backend.MapSpec {
 		Source: backend.Resident{All: all, ChunkRows: c.chunkRows},
 		Rows:   c.rows, Columns: c.columns, ByteOffsets: c.offsets,
 		Units: c.units(), Groups: c.groups, UnitGroups: c.unitGroups,
-		FixedPoint: exact.NewFixedPoint(c.rows, largest, spread),
+		FixedPoint: exact.NewFixedPoint(c.rows, largest, spread), Measure: c.measure, Weighted: c.weights != nil,
 	}
 }
 

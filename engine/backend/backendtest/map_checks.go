@@ -174,20 +174,22 @@ func checkSharedSums(t *testing.T, session backend.SumSharer, c mapCase, own bac
 func checkWeightedMeans(t *testing.T, c mapCase, operator backend.Operator, winners []int32, prototypes []float32) {
 	t.Helper()
 	for unit := range c.units() {
-		weight := 0.0
+		weights := make([]float64, c.columns)
 		total := make([]float64, c.columns)
 		size := make([]float64, c.columns)
 		for i, winner := range winners {
-			h := c.operatorValue(operator, int(c.rowGroups[i]), int(winner), unit)
-			weight += h
+			h := c.operatorValue(operator, int(c.rowGroups[i]), int(winner), unit) * float64(c.weight(i))
 			for j, value := range c.row(i) {
+				if !c.lacks(i, j) {
+					weights[j] += h
+				}
 				total[j] += h * float64(value)
 				size[j] += h * math.Abs(float64(value))
 			}
 		}
-		for j := 0; weight >= backend.LeastWeight && j < c.columns; j++ {
+		for j, weight := range weights {
 			got, want := float64(prototypes[unit*c.columns+j]), total[j]/weight
-			if !(math.Abs(got-want) <= 1e-6*size[j]/weight) {
+			if weight >= backend.LeastWeight && !(math.Abs(got-want) <= 1e-6*size[j]/weight) {
 				t.Fatalf("unit %d, column %d = %v, but the weighted mean is %v", unit, j, got, want)
 			}
 		}

@@ -15,7 +15,7 @@ func (c mapCase) assign(prototypes []float32, rows []int, scope backend.Scope) (
 		var ranked []int32
 		distances := make([]float64, c.units())
 		for unit := range int32(c.units()) {
-			distances[unit] = exact.Distance(c.row(i), prototypes[int(unit)*c.columns:])
+			distances[unit] = c.distance(i, prototypes[int(unit)*c.columns:])
 			ranked = append(ranked, unit)
 		}
 		inScope := slices.DeleteFunc(slices.Clone(ranked), func(unit int32) bool {
@@ -35,15 +35,19 @@ func (c mapCase) assign(prototypes []float32, rows []int, scope backend.Scope) (
 }
 
 func (c mapCase) sums(f backend.FixedPoint, winners []int32) (want backend.Sums) {
+	planes := c.spec().Planes()
 	for cell := range c.groups * c.units() {
-		count, totals := int64(0), make([]int64, f.Limbs*c.columns)
+		count, totals := int64(0), make([]int64, planes*c.columns)
 		for i, winner := range winners {
 			if int(c.rowGroups[i])*c.units()+int(winner) != cell {
 				continue
 			}
-			count++
+			count += c.weight(i)
 			for j, value := range c.row(i) {
-				rest := float64(float64(value) * f.Scales[j])
+				if c.lacks(i, j) {
+					totals[f.Limbs*c.columns+j] += c.weight(i)
+				}
+				rest := float64(float64(value) * f.Scales[j] * float64(c.weight(i)))
 				for limb := range f.Limbs {
 					totals[limb*c.columns+j] += int64(math.RoundToEven(rest))
 					rest = math.Ldexp(rest-math.RoundToEven(rest), f.Bits)
@@ -61,6 +65,7 @@ func (c mapCase) sums(f backend.FixedPoint, winners []int32) (want backend.Sums)
 
 // update follows the order of operations that backend.Operator lays down.
 func (c mapCase) update(f backend.FixedPoint, sums backend.Sums, op backend.Operator, before []float32) ([]float32, backend.Step) {
+	width := c.spec().Planes() * c.columns
 	readBack := make([]float64, c.columns)
 	totalsOf := func(value func(slot int) float64) []float64 {
 		cells := make([]float64, c.groups*c.units())
@@ -79,12 +84,18 @@ func (c mapCase) update(f backend.FixedPoint, sums backend.Sums, op backend.Oper
 	step := backend.Step{Weights: totalsOf(func(slot int) float64 { return float64(sums.Counts[slot]) })}
 	for j := range c.columns {
 		totals := totalsOf(func(slot int) float64 {
-			exact.ReadSums(f, readBack[:1], sums.Totals[slot*f.Limbs*c.columns:], j)
+			exact.ReadSums(f, readBack[:1], sums.Totals[slot*width:], j)
 			return readBack[0]
 		})
+		weights := step.Weights
+		if c.measure.Gaps != nil {
+			weights = totalsOf(func(slot int) float64 {
+				return float64(sums.Counts[slot] - sums.Totals[slot*width+f.Limbs*c.columns+j])
+			})
+		}
 		for unit, total := range totals {
-			if step.Weights[unit] >= backend.LeastWeight {
-				after[unit*c.columns+j] = float32(total / step.Weights[unit])
+			if weights[unit] >= backend.LeastWeight {
+				after[unit*c.columns+j] = float32(total / weights[unit])
 			}
 		}
 	}

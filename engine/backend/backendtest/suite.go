@@ -12,7 +12,11 @@ import (
 // Run checks a backend. Its sizes are small and ragged, so that an emulated
 // device finishes in seconds and every tile has an edge.
 func Run(t *testing.T, device backend.Backend) {
-	for _, c := range mapCases() {
+	cases := mapCases()
+	if backend.CapabilitiesOf(device).MeasuresMaps {
+		cases = append(cases, measuredCases()...)
+	}
+	for _, c := range cases {
 		t.Run("map/"+c.name, func(t *testing.T) {
 			t.Run("assign", func(t *testing.T) { checkAssign(t, device, c) })
 			t.Run("epochs", func(t *testing.T) { checkEpochs(t, device, c) })

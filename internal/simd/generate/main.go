@@ -65,6 +65,10 @@ func main() {
 	avx2.transpose()
 	avx2.gate()
 	avx2.adam()
+	for _, sizes := range []bool{false, true} {
+		avx2.addTerms(sizes)
+		avx2.scoreTerms(sizes)
+	}
 	prefetch()
 	build.Generate()
 }
