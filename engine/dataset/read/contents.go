@@ -50,6 +50,7 @@ func (c *contents) describe(first *roles) dataset.Description {
 	if d.ImageShape == nil {
 		d.ImageShape = c.imageShape()
 	}
+	d.Columns = slices.Grow(d.Columns, len(c.features))
 	for k, j := range c.features {
 		column := dataset.Column{Name: c.Names[j]}
 		if !c.categorical[j] {

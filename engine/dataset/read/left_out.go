@@ -29,6 +29,9 @@ func (column *leftOutColumn) isUnusable() bool {
 
 // takeOff drops the columns from a part, and adds its cells to their tallies.
 func (l leftOut) takeOff(c *contents) {
+	if len(l) == 0 {
+		return
+	}
 	var held, features []int
 	var tallies []sniff.Tally
 	for k, j := range c.numeric() {

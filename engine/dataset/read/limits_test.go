@@ -51,7 +51,7 @@ func TestDeclaredSizesAreNotAllocated(t *testing.T) {
 		"lrn":              {"% 1073741824\n% 1024\n1\n", "limit"},
 		"wts":              {"%1048576 1048576\n%1\n1\n", "limit"},
 		"libsvm index":     {"1 1099511627776:1\n", "limit"},
-		"libsvm cells":     {strings.Repeat("1 1000000:1\n", 2000), "limit"},
+		"sparse rows":      {"%%MatrixMarket matrix coordinate real general\n1000000000 5 1\n1 1 1\n", "limit"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			path := save(t, t.TempDir(), "in", c.contents)

@@ -38,6 +38,7 @@ func (s *sink) Choose(h sniff.Heading, top *sniff.FirstRows) (_ format.Wanted, e
 	return format.Wanted{
 		Numeric: s.roles.numeric(), Textual: s.roles.textual(), Tentative: maps.Clone(s.roles.found), Markers: p.markers,
 		Label: s.roles.Label, Weight: s.roles.weight, Counted: p.labels.file.IsText(),
+		Rewrites: p.markers.HasNumbers() || slices.ContainsFunc(s.roles.features, s.roles.categorical.has),
 	}, nil
 }
 

@@ -18,6 +18,8 @@ type array struct {
 	pictureBits int
 	// tabular says that the columns are a table's, so that one may be an id.
 	tabular bool
+	// sparse says that the values hold no zeros.
+	sparse bool
 	// labels and ids are carried apart from the columns.
 	labels, ids []string
 }
@@ -44,6 +46,9 @@ func (a *array) firstRows() *sniff.FirstRows {
 func (a *array) deliver(in *Input, to Sink) error {
 	wanted, err := to.Choose(a.Heading, a.firstRows())
 	if err != nil {
+		return err
+	}
+	if err := a.expandIfWanted(in, wanted); err != nil {
 		return err
 	}
 	if in.Totals == "yes" {

@@ -64,6 +64,8 @@ type Wanted struct {
 	Weight int
 	// Counted says that every Part needs its Total, because a file of text has the labels.
 	Counted bool
+	// Rewrites says that the sink will change values, to number categories or to mark gaps.
+	Rewrites bool
 }
 
 // Part is some rows of a file.

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/topolearn/topolearn/engine/dataset/read/internal/input"
 	"github.com/topolearn/topolearn/engine/internal/quote"
 	"github.com/topolearn/topolearn/engine/internal/spelling"
 )
@@ -44,7 +45,12 @@ func readMatrixMarket(in *Input, to Sink) error {
 		// The line at fault may be the stump of a file that could not be read to its end.
 		return cmp.Or(text.err(), err)
 	}
-	return m.array().deliver(in, to)
+	a := m.array(0)
+	if m.dense {
+		a.values = Float64s(a.values.Widen())
+		a.sparse = false
+	}
+	return a.deliver(in, to)
 }
 
 func (m *matrixMarket) read(in *Input) error {
@@ -106,6 +112,8 @@ func (m *matrixMarket) readSize(in *Input) error {
 		return err
 	}
 	switch {
+	case m.dense && m.rows*m.columns > input.MaxSparseCells:
+		return m.text.errorf("%d rows of %d columns pass the limit of %d cells for a Matrix Market array: save it as .npy", m.rows, m.columns, input.MaxSparseCells)
 	case m.mirror != 0 && m.rows != m.columns:
 		return m.text.errorf("a matrix of %d by %d cannot be symmetric: correct the banner or the size", m.rows, m.columns)
 	case !m.dense:

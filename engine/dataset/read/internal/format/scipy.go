@@ -38,19 +38,49 @@ func readSciPy(in *Input, arrays npz) (*array, error) {
 	if err := m.readShape(); err != nil {
 		return nil, err
 	}
-	values, err := m.vector("data")
+	data, err := m.vector("data")
 	if err != nil {
 		return nil, err
 	}
-	rows, columns, err := m.readPlaces(format, len(values))
+	var values Numbers
+	if narrow, isNarrow := data.(matrix[float32]); isNarrow {
+		values, err = placeValues(m, format, narrow)
+	} else {
+		values, err = placeValues(m, format, data.Widen())
+	}
+	return m.arrayOf(values), err
+}
+
+// placeValues reads the row and the column of each value.
+func placeValues[T float32 | float64](m *scipyMatrix, format string, values []T) (_ Numbers, err error) {
+	count := len(values)
+	var rows, columns []int32
+	switch format {
+	case "csr":
+		compressed := &compressedRows[T]{values: values, width: m.columns}
+		if compressed.starts, err = m.pointers(m.rows, count); err == nil {
+			compressed.indices, err = m.indices("indices", count, m.columns)
+		}
+		return compressed, err
+	case "csc":
+		if columns, err = m.expandedPointers(m.columns, count); err == nil {
+			rows, err = m.indices("indices", count, m.rows)
+		}
+	default:
+		if rows, err = m.indices("row", count, m.rows); err == nil {
+			columns, err = m.indices("col", count, m.columns)
+		}
+	}
 	if err != nil {
 		return nil, err
 	}
-	m.entries = make([]entry, len(values))
-	for k, value := range values {
-		m.entries[k] = entry{rows[k], columns[k], value}
-	}
-	return m.array(), nil
+	return compress[T](m.rows, m.columns, func(yield func(entry) bool) {
+		for k, value := range values {
+			if !yield(entry{rows[k], columns[k], float64(value)}) {
+				return
+			}
+		}
+	}), nil
 }
 
 // withPiece opens one of the matrix's arrays. Unlike an array of rows, it may be empty or have no axes.
@@ -88,11 +118,11 @@ func (m *scipyMatrix) readFormat() (format string, err error) {
 	return format, err
 }
 
-func (m *scipyMatrix) vector(name string) (values []float64, err error) {
+func (m *scipyMatrix) vector(name string) (values Numbers, err error) {
 	err = m.withPiece(name, func(b *binaryArray) error {
 		a, err := b.read(b.all(), sniff.UnnamedHeading(1))
 		if err == nil {
-			values = a.values.Widen()
+			values = a.values
 		}
 		return err
 	})
@@ -100,10 +130,11 @@ func (m *scipyMatrix) vector(name string) (values []float64, err error) {
 }
 
 func (m *scipyMatrix) readShape() error {
-	shape, err := m.vector("shape")
+	lengths, err := m.vector("shape")
 	if err != nil {
 		return err
 	}
+	shape := lengths.Widen()
 	if len(shape) != 2 {
 		return m.in.Errorf(0, "the sparse array has %d axes: reshape it to two, with a row for each sample", len(shape))
 	}
@@ -114,52 +145,53 @@ func (m *scipyMatrix) readShape() error {
 	return m.checkSize(m.in)
 }
 
-// readPlaces returns the row and the column of each of so many values.
-func (m *scipyMatrix) readPlaces(format string, count int) (rows, columns []int32, err error) {
-	switch format {
-	case "csr":
-		if rows, err = m.expandedPointers(m.rows, count); err == nil {
-			columns, err = m.indices("indices", count, m.columns)
-		}
-	case "csc":
-		if columns, err = m.expandedPointers(m.columns, count); err == nil {
-			rows, err = m.indices("indices", count, m.rows)
-		}
-	default:
-		if rows, err = m.indices("row", count, m.rows); err == nil {
-			columns, err = m.indices("col", count, m.columns)
-		}
-	}
-	return rows, columns, err
-}
-
 // indices reads an array that must hold count indices, each below end.
-func (m *scipyMatrix) indices(name string, count, end int) ([]int32, error) {
-	values, err := m.vector(name)
-	if err != nil {
-		return nil, err
-	}
-	if len(values) != count {
-		return nil, m.damaged("its array %q has %d values, not %d", name, len(values), count)
-	}
-	indices := make([]int32, count)
-	for k, value := range values {
-		if !isIndex(value, float64(end)) {
-			return nil, m.damaged("its array %q has %g, which is not from 0 to %d", name, value, end-1)
+func (m *scipyMatrix) indices(name string, count, end int) (indices []int32, err error) {
+	err = m.withPiece(name, func(b *binaryArray) error {
+		if b.rows != count {
+			return m.damaged("its array %q has %d values, not %d", name, b.rows, count)
 		}
-		indices[k] = int32(value)
-	}
-	return indices, nil
+		// A piece at a time, since they come as float64.
+		indices = make([]int32, 0, min(int64(count), b.in.Length))
+		heading := sniff.UnnamedHeading(1)
+		for first := 0; first < count; first += valuesPerRead {
+			piece, err := b.read(Span{first, min(count, first+valuesPerRead)}, heading)
+			if err != nil {
+				return err
+			}
+			for _, value := range piece.values.Widen() {
+				if !isIndex(value, float64(end)) {
+					return m.damaged("its array %q has %g, which is not from 0 to %d", name, value, end-1)
+				}
+				indices = append(indices, int32(value))
+			}
+		}
+		return nil
+	})
+	return indices, err
 }
 
-// expandedPointers reads where each of so many rows (or columns) starts among the values, and returns each value's.
-func (m *scipyMatrix) expandedPointers(rows, count int) ([]int32, error) {
-	starts, err := m.indices("indptr", rows+1, count+1)
+// pointers reads where each of so many rows (or columns) starts among the values.
+func (m *scipyMatrix) pointers(rows, count int) ([]int, error) {
+	narrow, err := m.indices("indptr", rows+1, count+1)
 	if err != nil {
 		return nil, err
 	}
-	if starts[0] != 0 || int(starts[rows]) != count || !slices.IsSorted(starts) {
+	if narrow[0] != 0 || int(narrow[rows]) != count || !slices.IsSorted(narrow) {
 		return nil, m.damaged("its array %q does not rise from 0 to %d", "indptr", count)
+	}
+	starts := make([]int, len(narrow))
+	for i, start := range narrow {
+		starts[i] = int(start)
+	}
+	return starts, nil
+}
+
+// expandedPointers returns the row (or column) of each value.
+func (m *scipyMatrix) expandedPointers(rows, count int) ([]int32, error) {
+	starts, err := m.pointers(rows, count)
+	if err != nil {
+		return nil, err
 	}
 	rowOf := make([]int32, count)
 	for row := range rows {

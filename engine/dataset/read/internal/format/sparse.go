@@ -44,6 +44,9 @@ type sparse struct {
 	lowest, highest int
 	// lineOfZero is the first line with an index 0, if there is one.
 	lineOfZero int
+	// fields and indices are those of the last line, kept for their memory.
+	fields  [][]byte
+	indices []int
 }
 
 func readSparse(in *Input, to Sink) error {
@@ -60,7 +63,7 @@ func readSparse(in *Input, to Sink) error {
 		if len(bytes.TrimSpace(line)) == 0 {
 			continue
 		}
-		if problem := s.addRow(strings.Fields(string(line))); problem != nil {
+		if problem := s.addRow(line); problem != nil {
 			return in.Errorf(r.Line, "%v", problem)
 		}
 		if s.lowest == 0 && s.lineOfZero == 0 {
@@ -73,25 +76,27 @@ func readSparse(in *Input, to Sink) error {
 	return s.deliver(in, to)
 }
 
-func (s *sparse) addRow(fields []string) error {
-	labelled := !strings.Contains(fields[0], ":")
+func (s *sparse) addRow(line []byte) error {
+	s.fields = slices.AppendSeq(s.fields[:0], bytes.FieldsSeq(line))
+	fields := s.fields
+	labelled := !bytes.Contains(fields[0], []byte(":"))
 	if s.rows > 0 && labelled != (s.labels != nil) {
 		return errors.New("some lines open with a label and some do not: give all of them one, or none")
 	}
 	if labelled {
-		s.labels, fields = append(s.labels, strings.ToValidUTF8(fields[0], "\ufffd")), fields[1:]
+		s.labels, fields = append(s.labels, strings.ToValidUTF8(string(fields[0]), "\ufffd")), fields[1:]
 	}
-	var indices []int
+	indices := s.indices[:0]
 	for _, field := range fields {
-		key, cell, _ := strings.Cut(field, ":")
-		if key == "qid" {
+		key, cell, _ := bytes.Cut(field, []byte(":"))
+		if string(key) == "qid" {
 			continue
 		}
-		index, err := strconv.Atoi(key)
-		value, found := spelling.Notation{}.Parse([]byte(cell))
+		index, err := strconv.Atoi(string(key))
+		value, found := spelling.Notation{}.Parse(cell)
 		switch {
-		case err != nil || index < 0 || cell == "" || found != spelling.Number && found != spelling.Missing:
-			return fmt.Errorf("%s is not an index and a number, such as 3:0.5: correct it", quote.List(field))
+		case err != nil || index < 0 || len(cell) == 0 || found != spelling.Number && found != spelling.Missing:
+			return fmt.Errorf("%s is not an index and a number, such as 3:0.5: correct it", quote.List(string(field)))
 		case index > input.MaxColumns:
 			return fmt.Errorf("index %d is past the limit of %d columns: number the columns closely", index, input.MaxColumns)
 		}
@@ -99,6 +104,7 @@ func (s *sparse) addRow(fields []string) error {
 		indices = append(indices, index)
 		s.lowest, s.highest = min(s.lowest, index), max(s.highest, index)
 	}
+	s.indices = indices
 	slices.Sort(indices)
 	if len(slices.Compact(indices)) < len(indices) {
 		return errors.New("an index comes twice: give each column one value")
@@ -107,23 +113,18 @@ func (s *sparse) addRow(fields []string) error {
 	return nil
 }
 
-// deliver fills in the zeros.
 func (s *sparse) deliver(in *Input, to Sink) error {
 	first, err := s.settleColumns(in)
 	if err != nil {
 		return err
 	}
-	if s.entries == nil {
+	if s.blocks == nil {
 		return in.NoRows()
 	}
 	if err := s.checkSize(in); err != nil {
 		return err
 	}
-	for k := range s.entries {
-		s.entries[k].column -= int32(first)
-	}
-	s.entries = slices.DeleteFunc(s.entries, func(e entry) bool { return int(e.column) >= s.columns })
-	a := s.array()
+	a := s.array(first)
 	for j := range a.Names {
 		a.Names[j] = sniff.MadeUpName(j + first - 1)
 	}

@@ -1,6 +1,9 @@
 package input
 
-import "github.com/topolearn/topolearn/engine/internal/scoring"
+import (
+	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/engine/internal/scoring"
+)
 
 // The limits that docs/data.md states.
 const (
@@ -10,8 +13,9 @@ const (
 	MaxCategories = 10_000
 	// MaxCells bounds what a header may declare.
 	MaxCells = 1 << 34
-	// The empty cells of a sparse file or a sheet cost memory but no room in the file.
-	MaxSparseCells   = 1 << 30
+	// The rows of a sparse file, its zeros if they are filled in, and a sheet's empty cells cost memory but no room in the file.
+	MaxSparseRows    = 1 << 28
+	MaxSparseCells   = dataset.MostExpandedCells
 	MaxSheetCells    = 1 << 26
 	MaxWorkbookBytes = 4 << 30
 )
