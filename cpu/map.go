@@ -52,6 +52,9 @@ func (b *Backend) OpenMap(_ context.Context, spec backend.MapSpec) (backend.MapS
 	for unit, group := range spec.UnitGroups {
 		s.groupUnits[group] = append(s.groupUnits[group], int32(unit))
 	}
+	if spec.Sparse {
+		return newSparseSession(s)
+	}
 	return s, nil
 }
 

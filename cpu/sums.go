@@ -167,6 +167,8 @@ type occupiedCell struct {
 	unit   int
 	totals []int64
 	count  int64
+	// listed, if set, takes the place of totals.
+	listed *sparseCell
 }
 
 // occupiedCells returns those of each group, by ascending unit, until its next call.
@@ -180,7 +182,7 @@ func (s *mapSession) occupiedCells() [][]occupiedCell {
 	}
 	for index, cell := range s.sums.cells {
 		if last := len(cell) - 1; cell != nil && cell[last] > 0 {
-			groups[index/s.Units] = append(groups[index/s.Units], occupiedCell{index % s.Units, cell[:last], cell[last]})
+			groups[index/s.Units] = append(groups[index/s.Units], occupiedCell{unit: index % s.Units, totals: cell[:last], count: cell[last]})
 		}
 	}
 	return groups

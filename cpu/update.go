@@ -24,10 +24,13 @@ func (s *mapSession) valuesPerColumn() int {
 }
 
 func (s *mapSession) Update(ctx context.Context, operator backend.Operator) (backend.Step, error) {
+	return s.update(ctx, operator, s.occupiedCells())
+}
+
+func (s *mapSession) update(ctx context.Context, operator backend.Operator, cells [][]occupiedCell) (backend.Step, error) {
 	s.prototypesBefore = buffer.Resized(s.prototypesBefore, len(s.prototypes))
 	step := backend.Step{Weights: make([]float64, s.Units), Shifts: make([]float64, s.Units)}
 	s.version++
-	cells := s.occupiedCells()
 	err := parallel.Blocks(ctx, s.threads, s.Columns, (stripWidth-1)/s.valuesPerColumn(), func(worker, first, end int) {
 		if s.blurrers[worker] == nil {
 			s.blurrers[worker] = s.newBlurrer()
@@ -143,11 +146,15 @@ func (b *blurrer) readSums(cells []occupiedCell, first, end int) {
 	const cellsAhead = 2
 	clear(b.from.live)
 	for at, cell := range cells {
-		if at+cellsAhead < len(cells) {
+		if at+cellsAhead < len(cells) && cells[at+cellsAhead].listed == nil {
 			simd.Prefetch(b.session.kernels, cells[at+cellsAhead].totals[first:end])
 		}
 		values := b.from.touch(cell.unit)
-		exact.ReadSums(b.session.FixedPoint, values[:end-first], cell.totals, first)
+		if cell.listed != nil {
+			cell.listed.read(b.session.FixedPoint, values[:end-first], first)
+		} else {
+			exact.ReadSums(b.session.FixedPoint, values[:end-first], cell.totals, first)
+		}
 		values[end-first] = float64(cell.count)
 		if s := b.session; s.Measure.Gaps != nil {
 			for j, lacking := range cell.totals[s.FixedPoint.Limbs*s.Columns:][first:end] {

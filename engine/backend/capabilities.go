@@ -23,7 +23,7 @@ type Capabilities struct {
 	Losses []Loss
 	// WeighsRows says that a simplicial session heeds its spec's RowWeights.
 	WeighsRows bool
-	// MeasuresMaps says that a map session heeds its spec's Measure and Weighted.
+	// MeasuresMaps says that a map session heeds its spec's Measure, Weighted and Sparse.
 	MeasuresMaps bool
 }
 

@@ -42,10 +42,12 @@ type MapSpec struct {
 	// whose Capabilities lack MeasuresMaps is given neither.
 	Measure  Measure
 	Weighted bool
+	// Sparse says that chunks hold [SparseRows], whose Measure is the zero value. This too needs MeasuresMaps.
+	Sparse bool
 }
 
 // IsPlain reports whether the spec has only what every backend supports.
-func (s MapSpec) IsPlain() bool { return s.Measure == Measure{} && !s.Weighted }
+func (s MapSpec) IsPlain() bool { return s.Measure == Measure{} && !s.Weighted && !s.Sparse }
 
 // Planes returns how many rows of totals a cell of the sums has: one for each limb and,
 // with gaps, one more that counts the rows which lack each column.

@@ -11,10 +11,12 @@ type Source interface {
 // Chunk is one or more consecutive rows of finite values, row after row.
 type Chunk struct {
 	Rows int
-	// Floats holds the values, unless MapSpec.ByteOffsets is set.
+	// Floats holds the values, unless MapSpec.ByteOffsets or MapSpec.Sparse is set.
 	Floats []float32
 	// Bytes stands for the values float32(b) - MapSpec.ByteOffsets[column].
 	Bytes []uint8
+	// Sparse holds the values under MapSpec.Sparse.
+	Sparse SparseRows
 	// Groups holds each row's group; nil puts every row in group 0.
 	Groups []int32
 	// Weights holds how many rows each counts for in the sums, 1 or more, if MapSpec.Weighted is set.
@@ -38,6 +40,7 @@ func (r Resident) Chunk(first int) (Chunk, error) {
 		Rows:    end - first,
 		Floats:  rowRange(r.All.Floats, r.All.Rows, first, end),
 		Bytes:   rowRange(r.All.Bytes, r.All.Rows, first, end),
+		Sparse:  r.All.Sparse.Between(first, end),
 		Groups:  rowRange(r.All.Groups, r.All.Rows, first, end),
 		Weights: rowRange(r.All.Weights, r.All.Rows, first, end),
 	}, nil

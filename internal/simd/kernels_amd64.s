@@ -4855,6 +4855,98 @@ test175:
 	VZEROUPPER
 	RET
 
+// func sparseProducts8AVX2(products []float64, indices []int32, values []float32, panel []float32)
+// Requires: AVX, FMA3
+TEXT ·sparseProducts8AVX2(SB), NOSPLIT, $0-96
+	MOVQ   products_base+0(FP), AX
+	MOVQ   indices_base+24(FP), CX
+	MOVQ   values_base+48(FP), DX
+	MOVQ   panel_base+72(FP), BX
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	MOVQ   indices_len+32(FP), SI
+	XORQ   DI, DI
+	ANDQ   $-1, SI
+	JMP    test177
+
+loop176:
+	MOVLQSX      (CX)(DI*4), R8
+	IMUL3Q       $0x00000020, R8, R8
+	ADDQ         BX, R8
+	VBROADCASTSS (DX)(DI*4), X2
+	VCVTPS2PD    X2, Y2
+	VCVTPS2PD    (R8), Y3
+	VFMADD231PD  Y3, Y2, Y0
+	VCVTPS2PD    16(R8), Y3
+	VFMADD231PD  Y3, Y2, Y1
+	ADDQ         $0x00000001, DI
+
+test177:
+	CMPQ    DI, SI
+	JLT     loop176
+	VMOVUPD Y0, (AX)
+	VMOVUPD Y1, 32(AX)
+	VZEROUPPER
+	RET
+
+// func sparseProducts32AVX2(products []float64, indices []int32, values []float32, panel []float32)
+// Requires: AVX, FMA3
+TEXT ·sparseProducts32AVX2(SB), NOSPLIT, $0-96
+	MOVQ   products_base+0(FP), AX
+	MOVQ   indices_base+24(FP), CX
+	MOVQ   values_base+48(FP), DX
+	MOVQ   panel_base+72(FP), BX
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	VXORPS Y6, Y6, Y6
+	VXORPS Y7, Y7, Y7
+	MOVQ   indices_len+32(FP), SI
+	XORQ   DI, DI
+	ANDQ   $-1, SI
+	JMP    test179
+
+loop178:
+	MOVLQSX      (CX)(DI*4), R8
+	IMUL3Q       $0x00000080, R8, R8
+	ADDQ         BX, R8
+	VBROADCASTSS (DX)(DI*4), X8
+	VCVTPS2PD    X8, Y8
+	VCVTPS2PD    (R8), Y9
+	VFMADD231PD  Y9, Y8, Y0
+	VCVTPS2PD    16(R8), Y9
+	VFMADD231PD  Y9, Y8, Y1
+	VCVTPS2PD    32(R8), Y9
+	VFMADD231PD  Y9, Y8, Y2
+	VCVTPS2PD    48(R8), Y9
+	VFMADD231PD  Y9, Y8, Y3
+	VCVTPS2PD    64(R8), Y9
+	VFMADD231PD  Y9, Y8, Y4
+	VCVTPS2PD    80(R8), Y9
+	VFMADD231PD  Y9, Y8, Y5
+	VCVTPS2PD    96(R8), Y9
+	VFMADD231PD  Y9, Y8, Y6
+	VCVTPS2PD    112(R8), Y9
+	VFMADD231PD  Y9, Y8, Y7
+	ADDQ         $0x00000001, DI
+
+test179:
+	CMPQ    DI, SI
+	JLT     loop178
+	VMOVUPD Y0, (AX)
+	VMOVUPD Y1, 32(AX)
+	VMOVUPD Y2, 64(AX)
+	VMOVUPD Y3, 96(AX)
+	VMOVUPD Y4, 128(AX)
+	VMOVUPD Y5, 160(AX)
+	VMOVUPD Y6, 192(AX)
+	VMOVUPD Y7, 224(AX)
+	VZEROUPPER
+	RET
+
 // func prefetchLines(bytes []uint8)
 // Requires: MMX+
 TEXT ·prefetchLines(SB), NOSPLIT, $0-24
@@ -4863,14 +4955,14 @@ TEXT ·prefetchLines(SB), NOSPLIT, $0-24
 	XORQ DX, DX
 	MOVQ CX, BX
 	ANDQ $-64, BX
-	JMP  test177
+	JMP  test181
 
-loop176:
+loop180:
 	PREFETCHT0 (AX)(DX*1)
 	ADDQ       $0x00000040, DX
 
-test177:
+test181:
 	CMPQ       DX, BX
-	JLT        loop176
+	JLT        loop180
 	PREFETCHT0 -1(AX)(CX*1)
 	RET

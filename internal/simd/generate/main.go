@@ -69,6 +69,8 @@ func main() {
 		avx2.addTerms(sizes)
 		avx2.scoreTerms(sizes)
 	}
+	avx2.sparseProducts(8)
+	avx2.sparseProducts(32)
 	prefetch()
 	build.Generate()
 }
