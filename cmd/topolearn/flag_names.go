@@ -53,6 +53,8 @@ var asFlags = strings.NewReplacer(
 	option.Checkpoint, "--checkpoint",
 	option.Resume, "--resume",
 	option.Init, "--init",
+	option.Segments, "--segments",
+	option.Linkage, "--linkage",
 	option.Forget, "--forget",
 	option.ReasonSamples, "--reason-samples",
 	option.Color, "--color",

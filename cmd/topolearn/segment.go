@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/topolearn/topolearn/engine/stm"
 )
@@ -15,12 +16,15 @@ import (
 func (a *app) segmentCommand() *cobra.Command {
 	var path, from string
 	var count int
-	var connected bool
+	var options stm.SegmentOptions
 	command := &cobra.Command{
 		Use: "segment MODEL --segments K | --from FILE -o MODEL", Short: "Group a map's units, without retraining", Args: arguments("MODEL"),
 		RunE: func(command *cobra.Command, args []string) error {
-			if err := cmp.Or(exactlyOne(command, "--segments", "--from"), needs(command, "--connected", "--segments")); err != nil {
+			if err := cmp.Or(exactlyOne(command, "--segments", "--from"), needs(command, "--connected", "--segments"), needs(command, "--linkage", "--segments")); err != nil {
 				return err
+			}
+			if err := options.Validate(); err != nil {
+				return wrongCall{err}
 			}
 			if path == "" {
 				return wrongCallf("name the model file to write with -o; it may be the same one")
@@ -35,7 +39,7 @@ func (a *app) segmentCommand() *cobra.Command {
 			if from != "" {
 				m, err = segmentsFromFile(m, from)
 			} else {
-				m, err = m.Segment(command.Context(), count, connected)
+				m, err = m.SegmentBy(command.Context(), count, options)
 			}
 			if err != nil {
 				return err
@@ -48,10 +52,16 @@ func (a *app) segmentCommand() *cobra.Command {
 	}
 	flags := command.Flags()
 	flags.StringVarP(&path, "output", "o", "", "the model `file` to write")
-	countFlag(flags, &count, "segments", "the `number` of segments, found by Ward's method")
-	flags.BoolVar(&connected, "connected", false, "keep each segment in one piece on the grid")
+	segmentFlags(flags, &count, &options.Linkage, &options.Connected)
 	flags.StringVar(&from, "from", "", "a CSV `file` of unit,segment; a segment may be a name")
 	return command
+}
+
+// segmentFlags are those that train shares.
+func segmentFlags(flags *pflag.FlagSet, count *int, linkage *stm.Linkage, connected *bool) {
+	countFlag(flags, count, "segments", "join the units into this `many` segments")
+	flags.StringVar((*string)(linkage), "linkage", "", "`how` units are joined: kmeans (the default), ward, or average for well-parted groups of very unequal size")
+	flags.BoolVar(connected, "connected", false, "keep each segment in one piece on the grid, by Ward's method")
 }
 
 func segmentsFromFile(m *stm.Model, path string) (*stm.Model, error) {

@@ -148,7 +148,7 @@ func (m *mapTrainer) registerTraining(flags *pflag.FlagSet) {
 			return nil
 		})
 	flags.IntVar(&c.Refine, "refine", 0, "GLVQ `epochs` on a second copy of the prototypes, which then gives the labels; 5 is plenty")
-	countFlag(flags, &c.Segments, "segments", "group the units into this `many` segments")
+	segmentFlags(flags, &c.Segments, &c.Linkage, &c.Connected)
 }
 
 func (m *mapTrainer) validate(data read.Options) error {

@@ -141,8 +141,10 @@ type Config struct {
 	// which then gives the labels. Everything else uses the first.
 	Refine int  `json:"refine,omitempty"`
 	Rule   Rule `json:"rule,omitempty"`
-	// Segments, if set, groups the units as [Model.Segment] does.
-	Segments int `json:"segments,omitempty"`
+	// Segments, if set, groups the units as [Model.SegmentBy] does, with Linkage and Connected.
+	Segments  int     `json:"segments,omitempty"`
+	Linkage   Linkage `json:"linkage,omitempty"`
+	Connected bool    `json:"connected,omitempty"`
 
 	// Operator replaces the kind's own. Its updates run on the host.
 	Operator Operator `json:"-"`

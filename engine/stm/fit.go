@@ -110,7 +110,8 @@ func (f *fitting) fit(ctx context.Context, data *dataset.Large, use func(*fittin
 	m, err := f.train(ctx)
 	err = f.keeper.Close(err)
 	if err == nil && f.Segments > 0 {
-		m, err = m.Segment(ctx, f.Segments, false)
+		m.start()
+		m, err = m.SegmentBy(ctx, f.Segments, f.segmentOptions())
 	} else if err == nil {
 		err = m.seal()
 	}

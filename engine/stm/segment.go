@@ -3,52 +3,108 @@ package stm
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 
-	"github.com/topolearn/topolearn/engine/internal/rows"
+	"github.com/topolearn/topolearn/engine/backend"
+	"github.com/topolearn/topolearn/engine/internal/setting"
+	"github.com/topolearn/topolearn/internal/option"
 )
 
-// Segment returns a copy of the model whose units are grouped by Ward's method
-// on their prototypes. Segments are named 0, 1 and so on, most rows first. If
-// connected, only groups that share a side on the grid may join.
+// SegmentOptions says how units are joined into segments.
+type SegmentOptions struct {
+	// Linkage is LinkKMeans, or LinkWard if Connected.
+	Linkage Linkage
+	// Connected joins only groups that share a side on the grid, so that each segment is in one piece.
+	Connected bool
+	// Backend is the CPU if nil. It never changes the segments.
+	Backend backend.Backend
+}
+
+// Validate reports options that are wrong whatever the map.
+func (o SegmentOptions) Validate() error {
+	if err := setting.OneOf("linkage", o.Linkage, LinkKMeans, LinkAverage, LinkWard); err != nil {
+		return err
+	}
+	if o.Connected && o.resolved().Linkage != LinkWard {
+		return errors.New("only Ward's method keeps segments connected: leave out " + option.Linkage)
+	}
+	return nil
+}
+
+func (o SegmentOptions) resolved() SegmentOptions {
+	if o.Connected {
+		o.Linkage = cmp.Or(o.Linkage, LinkWard)
+	}
+	o.Linkage = cmp.Or(o.Linkage, LinkKMeans)
+	return o
+}
+
+func (c Config) segmentOptions() SegmentOptions {
+	return SegmentOptions{Linkage: c.Linkage, Connected: c.Connected, Backend: c.Backend}
+}
+
+func (c Config) validateSegments() error {
+	switch {
+	case c.Segments == 0 && (c.Linkage != "" || c.Connected):
+		return errors.New("there are no segments to link or connect: ask for some with " + option.Segments)
+	case c.Connected && !c.onGrid():
+		return fmt.Errorf("%s has no grid on which to connect segments: train a SOM", c.Kind)
+	}
+	return c.segmentOptions().Validate()
+}
+
+// Segment is [Model.SegmentBy] with the default linkage.
 func (m *Model) Segment(ctx context.Context, count int, connected bool) (*Model, error) {
-	units := len(m.hits)
-	if count < 1 || count > units {
-		return nil, fmt.Errorf("cannot make %d segments: ask for 1 to %d, the number of units", count, units)
+	return m.SegmentBy(ctx, count, SegmentOptions{Connected: connected})
+}
+
+// SegmentBy returns a copy of the model whose units are joined into count segments, by
+// their prototypes. Every segment has training rows, and a unit without any goes with
+// the nearest that has some. Segments are named 0, 1 and so on, most rows first.
+func (m *Model) SegmentBy(ctx context.Context, count int, options SegmentOptions) (*Model, error) {
+	if err := options.Validate(); err != nil {
+		return nil, err
 	}
-	var neighbours [][]int
-	if connected {
-		g, err := m.needGrid("making connected segments")
-		if err != nil {
-			return nil, err
-		}
-		for unit := range units {
-			neighbours = append(neighbours, g.sides(unit))
-		}
+	if most := m.occupiedUnits(); count < 1 || count > most {
+		return nil, fmt.Errorf("cannot make %d segments: ask for 1 to %d, the number of units that have rows", count, most)
 	}
-	groups, err := ward(ctx, slices.Collect(slices.Chunk(rows.Converted[float64](m.prototypes), m.space.Width())), neighbours, count)
+	options = options.resolved()
+	l, err := m.link(ctx, options, count)
 	if err != nil {
 		return nil, err
 	}
-	rows := func(group []int) (total int64) {
-		for _, unit := range group {
-			total += m.hits[unit]
-		}
-		return total
+	groups, err := l.cut(ctx, count)
+	if err != nil {
+		return nil, err
 	}
-	slices.SortStableFunc(groups, func(a, b []int) int { return cmp.Compare(rows(b), rows(a)) })
-	names := make([]string, units)
-	for number, group := range groups {
-		for _, unit := range group {
-			names[unit] = strconv.Itoa(number)
-		}
+	return m.withSegments(m.numbered(groups, count), options)
+}
+
+func (m *Model) occupiedUnits() int {
+	return len(slices.DeleteFunc(m.unitWeights(), func(weight float64) bool { return weight <= 0 }))
+}
+
+// numbered names each unit's group by its rank in rows, and then by its lowest unit.
+func (m *Model) numbered(groups []int, count int) []string {
+	names := make([]string, len(groups))
+	for unit, group := range groups {
+		names[unit] = strconv.Itoa(group)
 	}
-	return m.WithSegments(names)
+	numbers := make(map[string]string, count)
+	for number, name := range m.byRows(names) {
+		numbers[name] = strconv.Itoa(number)
+	}
+	for unit, name := range names {
+		names[unit] = numbers[name]
+	}
+	return names
 }
 
 // WithSegments returns a copy of the model with a segment's name for each unit.
+// If that only renames its segments, it remembers how they were made.
 func (m *Model) WithSegments(names []string) (*Model, error) {
 	if len(names) != len(m.hits) {
 		return nil, fmt.Errorf("there are %d names for %d units: give every unit a segment", len(names), len(m.hits))
@@ -56,23 +112,49 @@ func (m *Model) WithSegments(names []string) (*Model, error) {
 	if unit := slices.Index(names, ""); unit >= 0 {
 		return nil, fmt.Errorf("unit %d has no segment: give every unit one", unit)
 	}
+	var made SegmentOptions
+	if slices.Equal(m.ranksOf(names), m.ranksOf(m.description.Segments)) {
+		made = m.description.Settings.segmentOptions()
+	}
+	return m.withSegments(slices.Clone(names), made)
+}
+
+func (m *Model) withSegments(names []string, made SegmentOptions) (*Model, error) {
 	segmented := *m
-	segmented.description.Segments = slices.Clone(names)
-	segmented.description.Settings.Segments = len(segmented.Segments())
+	segmented.description.Segments = names
+	settings := &segmented.description.Settings
+	settings.Segments = len(segmented.Segments())
+	settings.Linkage = made.Linkage
+	settings.Connected = made.Connected
 	return &segmented, segmented.seal()
 }
 
 // Segments returns the segments' names, most training rows first; nil if the
 // model has none.
-func (m *Model) Segments() []string {
-	var names []string
-	rows := map[string]int64{}
-	for unit, name := range m.description.Segments {
+func (m *Model) Segments() []string { return m.byRows(m.description.Segments) }
+
+// byRows lists the names that the units bear, most training rows first.
+func (m *Model) byRows(ofUnits []string) (names []string) {
+	weights := m.unitWeights()
+	rows := map[string]float64{}
+	for unit, name := range ofUnits {
 		if _, seen := rows[name]; !seen {
 			names = append(names, name)
 		}
-		rows[name] += m.hits[unit]
+		rows[name] += weights[unit]
 	}
 	slices.SortStableFunc(names, func(a, b string) int { return cmp.Compare(rows[b], rows[a]) })
 	return names
+}
+
+// ranksOf returns the place of each unit's name in byRows.
+func (m *Model) ranksOf(ofUnits []string) (ranks []int) {
+	rank := map[string]int{}
+	for at, name := range m.byRows(ofUnits) {
+		rank[name] = at
+	}
+	for _, name := range ofUnits {
+		ranks = append(ranks, rank[name])
+	}
+	return ranks
 }

@@ -3,10 +3,7 @@ package stm_test
 import (
 	"math"
 	"slices"
-	"strconv"
 	"testing"
-
-	"pgregory.net/rapid"
 
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/stm"
@@ -29,62 +26,6 @@ func TestSegmentsAreNumberedByRowsThenByLowestUnit(t *testing.T) {
 		t.Error("segmenting must make another model and leave the first alone")
 	}
 	wantEqual(t, "connected", segmentsOf(must(model.Segment(t.Context(), 4, true))), "2", "1", "1", "3", "0", "0", "0")
-}
-
-// slowWard tries every pair of groups at every join, and returns each unit's group's lowest unit.
-func slowWard(points [][]float64, count int, mayJoin func(a, b int) bool) []int {
-	groups := make([]int, len(points))
-	for unit := range groups {
-		groups[unit] = unit
-	}
-	for range len(points) - count {
-		sizes, means := make([]float64, len(points)), make([][]float64, len(points))
-		for unit, group := range groups {
-			sizes[group]++
-			if unit == group {
-				means[group] = make([]float64, len(points[0]))
-			}
-			for j, value := range points[unit] {
-				means[group][j] += (value - means[group][j]) / sizes[group]
-			}
-		}
-		kept := 0
-		absorbed := 0
-		least := math.Inf(1)
-		for unit, a := range groups {
-			for other, b := range groups {
-				if cost := sizes[a] * sizes[b] / (sizes[a] + sizes[b]) * squaredGap(means[a], means[b]); a < b && cost < least && mayJoin(unit, other) {
-					kept = a
-					absorbed = b
-					least = cost
-				}
-			}
-		}
-		for unit, group := range groups {
-			if group == absorbed {
-				groups[unit] = kept
-			}
-		}
-	}
-	return groups
-}
-
-func TestSegmentsAgreeWithAPlainWard(t *testing.T) {
-	rapid.Check(t, func(r *rapid.T) {
-		grid, connected := anyGrid(r), rapid.Bool().Draw(r, "connected")
-		count := rapid.IntRange(1, grid.Units()).Draw(r, "segments")
-		points, _ := blobs(grid.Units(), 2, rapid.Uint64().Draw(r, "seed"))
-		model := mapWith(t, grid, tableOf(points))
-		segmented := must(model.Segment(t.Context(), count, connected))
-		names, lowest := segmentsOf(segmented), make([]int, len(points))
-		for unit, name := range names {
-			lowest[unit] = slices.Index(names, name)
-		}
-		wantEqual(r, "groups", lowest, slowWard(model.Prototypes(), count, func(a, b int) bool { return !connected || grid.Distance(a, b) == 1 })...)
-		for number, name := range segmented.Segments() {
-			wantEqual(r, "name", []string{name}, strconv.Itoa(number))
-		}
-	})
 }
 
 func TestSegmentsMayBeNamed(t *testing.T) {

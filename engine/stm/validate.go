@@ -21,6 +21,7 @@ func (c Config) Validate() error {
 		c.validateNumbers(),
 		c.validateCombination(),
 		c.validateGrid(),
+		c.validateSegments(),
 	)
 }
 

@@ -59,6 +59,8 @@ const (
 	Checkpoint    = "`Config.Checkpoint`"
 	Resume        = "`Config.Resume`"
 	Init          = "`Config.Init`"
+	Segments      = "`Config.Segments`"
+	Linkage       = "`Config.Linkage`"
 	Forget        = "`UpdateOptions.Forget`"
 )
 
