@@ -118,7 +118,7 @@ func (f *dataFlags) registerPreparation(flags *pflag.FlagSet, p *dataset.Prepara
 			}
 			return nil
 		})
-	flags.Func("transform", "draw in long tails: `log1p:COLUMNS` or asinh:COFACTOR:COLUMNS; may be repeated", func(text string) error {
+	flags.Func("transform", "draw in long tails: `log1p:COLUMNS`, asinh:COFACTOR:COLUMNS or logicle:[TOP:WIDTH:DECADES:]COLUMNS; may be repeated", func(text string) error {
 		transform, err := parseTransform(text)
 		p.Transforms = append(p.Transforms, transform)
 		return err
@@ -145,21 +145,6 @@ func cutWeight(entry string) (name string, weight float64, ok bool) {
 	at := strings.LastIndex(entry, "=")
 	weight, err := strconv.ParseFloat(entry[at+1:], 64)
 	return entry[:max(at, 0)], weight, at >= 0 && err == nil
-}
-
-func parseTransform(text string) (t dataset.Transform, err error) {
-	function, columns, _ := strings.Cut(text, ":")
-	t.Function = dataset.Function(function)
-	if t.Function == dataset.Asinh {
-		var cofactor string
-		cofactor, columns, _ = strings.Cut(columns, ":")
-		t.Cofactor, err = strconv.ParseFloat(cofactor, 64)
-	}
-	if err != nil || columns == "" || t.Function != dataset.Asinh && t.Function != dataset.Log1p {
-		return t, fmt.Errorf("write log1p:COLUMNS or asinh:COFACTOR:COLUMNS")
-	}
-	t.Columns, err = parseList(columns)
-	return t, err
 }
 
 // parseLayer parses NAME=COLUMNS[:WEIGHT]. A column's name may hold a colon.

@@ -45,6 +45,8 @@ const (
 	Log1p Function = "log1p"
 	// Asinh is asinh(value / cofactor), which also takes negative values.
 	Asinh Function = "asinh"
+	// Logicle is the usual scale of flow cytometry: see [LogicleScale].
+	Logicle Function = "logicle"
 )
 
 // Transform applies a function to some columns before they are scaled.
@@ -53,6 +55,9 @@ type Transform struct {
 	// Cofactor is the size below which Asinh is nearly linear.
 	Cofactor float64  `json:"cofactor,omitempty"`
 	Columns  []string `json:"columns"`
+	// Scales are those of Logicle: one for all the columns, or one for each. If there
+	// are none, each column's is estimated from how far its negative values spread.
+	Scales []LogicleScale `json:"scales,omitempty"`
 }
 
 // Weight multiplies columns after they are scaled, so that a weight of 2 makes

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/engine/internal/logicle"
 	"github.com/topolearn/topolearn/engine/internal/prepare"
 	"github.com/topolearn/topolearn/engine/stm"
 )
@@ -17,6 +18,8 @@ type pageGenerator struct {
 	Prototypes packed `json:"prototypes"`
 	// Transforms holds one for each column that has any.
 	Transforms map[int]dataset.Transform `json:"transforms"`
+	// Logicles holds the way back for each column whose transform is logicle.
+	Logicles map[int]logicle.Curve `json:"logicles,omitempty"`
 	// Tails are still drawn in too.
 	Tails []prepare.Tail `json:"tails,omitempty"`
 	// Under the cosine metric a blend is stretched from Origin, until that of Scaled has length 1.
@@ -89,6 +92,7 @@ func newPageGenerator(model *stm.Model) pageGenerator {
 	}
 	g.Prototypes = pack(rows, size)
 	g.Tails = pipeline.Tails()
+	g.Logicles = pipeline.LogicleCurves()
 	names := model.Schema().Names()
 	for _, transform := range pipeline.Settings().Transforms {
 		for _, name := range transform.Columns {

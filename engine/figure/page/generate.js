@@ -54,6 +54,12 @@ function letOut(drawn) {
   return features;
 }
 
+// fromLogicle repeats logicle.Curve.Value.
+function fromLogicle({ zero, rate, ratio, unit }, place) {
+  const s = rate * Math.abs(place - zero);
+  return Math.sign(place - zero) * unit * (Math.expm1(s) - ratio * ratio * Math.expm1(-s / ratio));
+}
+
 // restored undoes the transforms, and gives a categorical column its strongest category.
 function restored(drawn) {
   const features = letOut(drawn);
@@ -67,6 +73,8 @@ function restored(drawn) {
       const strengths = features.slice(at, at + count);
       const strongest = Math.max(...strengths);
       values.push(strongest > 0 ? strengths.indexOf(strongest) : -1);
+    } else if (transform?.function === "logicle") {
+      values.push(fromLogicle(page.generator.logicles[values.length], features[at]));
     } else if (transform) {
       values.push(transform.function === "log1p" ? Math.expm1(features[at]) : Math.sinh(features[at]) * transform.cofactor);
     } else {

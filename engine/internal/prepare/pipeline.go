@@ -73,7 +73,7 @@ func Fit(ctx context.Context, data *dataset.Large, settings dataset.Preparation,
 
 // fitColumns adds the steps that treat each input column on its own.
 func (p *Pipeline) fitColumns(ctx context.Context, data *dataset.Large, options Options) error {
-	if err := p.addTransforms(data); err != nil {
+	if err := p.addTransforms(ctx, data, options); err != nil {
 		return err
 	}
 	if err := p.addOneHot(); err != nil {
@@ -184,6 +184,7 @@ func CloneSettings(s dataset.Preparation) dataset.Preparation {
 	s.Transforms, s.Weights = slices.Clone(s.Transforms), slices.Clone(s.Weights)
 	for i, transform := range s.Transforms {
 		s.Transforms[i].Columns = slices.Clone(transform.Columns)
+		s.Transforms[i].Scales = slices.Clone(transform.Scales)
 	}
 	for i, weight := range s.Weights {
 		s.Weights[i].Columns = slices.Clone(weight.Columns)

@@ -124,8 +124,8 @@ func TestTransformsAndWeightsCountColumnsAsTheFileDoes(t *testing.T) {
 	f := fit(t, cityAndSpend, settings, []float64{0, 1})
 	f.maps(t, []float64{0, math.E - 1}, 2, 0, 3)
 	f.inverts(t, []float64{0, 2, 6}, 1, math.E*math.E-1)
-	mentions(t, f.Settings(), "[{log1p 0 [spend]}] [{[city spend] 2 false} {[spend] 3 false}]")
-	mentions(t, settings, "[{log1p 0 [3]}] [{[*] 2 false}")
+	mentions(t, f.Settings(), "[{log1p 0 [spend] []}] [{[city spend] 2 false} {[spend] 3 false}]")
+	mentions(t, settings, "[{log1p 0 [3] []}] [{[*] 2 false}")
 
 	// sinh(ln 2) is 3/4.
 	fit(t, dataset.Schema{}, transformed(dataset.Asinh, 4, "x1"), []float64{1}).maps(t, []float64{-3}, -math.Ln2)

@@ -1,6 +1,7 @@
 package prepare
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -23,7 +24,7 @@ func (*transform) traits() traits { return traits{name: "transform", nonlinear: 
 func (s *transform) features(inputs []string) ([]string, error) {
 	switch {
 	case s.Function != dataset.Log1p && s.Function != dataset.Asinh:
-		return nil, fmt.Errorf("unknown function %q: use log1p or asinh", s.Function)
+		return nil, fmt.Errorf("unknown function %q: use log1p, asinh or logicle", s.Function)
 	case s.Function == dataset.Asinh && !isFactor(s.Cofactor):
 		return nil, fmt.Errorf("the cofactor of asinh is %g: give a positive one, such as 5", s.Cofactor)
 	case slices.ContainsFunc(s.Columns, func(j int) bool { return j < 0 || j >= len(inputs) }):
@@ -54,7 +55,7 @@ func (s *transform) invert(dst, src []float64) {
 	}
 }
 
-func (p *Pipeline) addTransforms(data *dataset.Large) error {
+func (p *Pipeline) addTransforms(ctx context.Context, data *dataset.Large, options Options) error {
 	p.schema.Columns, p.settings.Transforms = slices.Clone(p.schema.Columns), slices.Clone(p.settings.Transforms)
 	for j := range p.schema.Columns {
 		p.schema.Columns[j].Logarithmic = false
@@ -74,7 +75,12 @@ func (p *Pipeline) addTransforms(data *dataset.Large) error {
 			transformed[j] = true
 			column.Logarithmic = setting.Function == dataset.Log1p
 		}
-		if err := p.add(&transform{setting.Function, setting.Cofactor, columns}); err != nil {
+		if setting.Function == dataset.Logicle {
+			err = p.addLogicle(ctx, data, setting, columns, options)
+		} else {
+			err = p.add(&transform{setting.Function, setting.Cofactor, columns})
+		}
+		if err != nil {
 			return err
 		}
 	}

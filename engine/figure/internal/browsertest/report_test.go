@@ -63,7 +63,7 @@ var drags = map[string]drag{
 	"three axes": {"som iris.csv --label class --grid 3x3x2", 0.85, 0.3, []float64{0.4, 1.45, 1}, 1e-12},
 	"wild":       {"som wild.csv --label class --grid 4x5", 0.8, 0.8, []float64{2.7, 3.5}, 1e-12},
 	"prepared": {
-		"som iris.csv --grid 4x5 --categorical class --transform log1p:1 --transform asinh:2:3 --column-weights 2=3 --pca 4",
+		"som iris.csv --grid 4x5 --categorical class --transform log1p:1 --transform asinh:2:3 --transform logicle:1000:1.2:4:4 --column-weights 2=3 --pca 4",
 		0.4, 0.5, []float64{1.5, 1.5}, 1e-12,
 	},
 }
