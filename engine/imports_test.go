@@ -123,8 +123,8 @@ func TestPackagesLinkOnlyWhatTheyNeed(t *testing.T) {
 		}
 	}
 	for path, dependencies := range all {
-		if slices.Contains(dependencies, "gorgonia.org/gorgonia") && !within(path, "engine/layer") {
-			t.Errorf("%s links gorgonia's graph engine, which only the layer may", path)
+		if slices.Contains(dependencies, "gorgonia.org/gorgonia") && !within(path, "engine/layer", "cmd", "bench") {
+			t.Errorf("%s links gorgonia's graph engine, which only the layer and the programs that train may", path)
 		}
 	}
 }

@@ -44,6 +44,7 @@ var asFlags = strings.NewReplacer(
 	option.Weights, "--column-weights",
 	option.Layers, "--layer",
 	option.Components, "--pca",
+	option.Encoder, "--encoder",
 	option.Grid, "--grid",
 	option.Anchors, "--anchors",
 	option.WinnerInClass, "--winner class",

@@ -69,6 +69,9 @@ func (a *app) trainMapCommand(kind stm.Kind) *cobra.Command {
 		m.registerGrid(flags)
 	}
 	m.registerTraining(flags)
+	if kind != stm.LVQ {
+		m.registerEncoder(flags)
+	}
 	switch kind {
 	case stm.STM:
 		flags.StringVar(&m.anchorsFile, "anchors", "", "a CSV `file` of label,row,col (default: like classes are laid out near each other)")

@@ -13,16 +13,22 @@ import (
 	"github.com/topolearn/topolearn/engine/internal/rows"
 )
 
-// function makes a gorgonia operation of a Go function on float64 values.
+// function makes a gorgonia operation of a Go function. It has either do or fill.
 type function struct {
 	name  string
 	shape tensor.Shape
-	do    func(inputs [][]float64) ([]float64, error)
+	// do takes copies of the inputs, of either type of number.
+	do func(inputs [][]float64) ([]float64, error)
+	// fill copies nothing: it reads float32 matrices in place, and overwrites the result of the last run.
+	fill func(result []float32, inputs [][]float32)
 	// slopes give the gradients of the first inputs, from all the inputs and the
 	// result's gradient. The other inputs are held fixed.
 	slopes []*function
+	// afterResult gives a slope the result too, before its gradient, so that it runs later than the function.
+	afterResult bool
 
 	inputs gorgonia.Nodes
+	result []float32
 }
 
 // apply returns f's result, which has the number type of its first input.
@@ -33,6 +39,9 @@ func apply(f *function, inputs ...*gorgonia.Node) (*gorgonia.Node, error) {
 }
 
 func (f *function) Do(values ...gorgonia.Value) (_ gorgonia.Value, err error) {
+	if f.fill != nil {
+		return f.filled(values), nil
+	}
 	inputs := make([][]float64, len(values))
 	for k, value := range values {
 		if inputs[k], err = valuesOf(value); err != nil {
@@ -46,6 +55,29 @@ func (f *function) Do(values ...gorgonia.Value) (_ gorgonia.Value, err error) {
 	return newValue(f.inputs[0].Dtype(), f.shape, result), nil
 }
 
+func (f *function) filled(values []gorgonia.Value) gorgonia.Value {
+	inputs := make([][]float32, len(values))
+	for k, value := range values {
+		inputs[k] = floatsOf(value)
+	}
+	if f.result == nil {
+		f.result = make([]float32, max(1, f.shape.TotalSize()))
+	}
+	f.fill(f.result, inputs)
+	if len(f.shape) == 0 {
+		return gorgonia.NewF32(f.result[0])
+	}
+	return tensor.New(tensor.WithShape(f.shape...), tensor.WithBacking(f.result))
+}
+
+// floatsOf returns the numbers of a float32 scalar or matrix.
+func floatsOf(value gorgonia.Value) []float32 {
+	if matrix, ok := value.(*tensor.Dense); ok {
+		return matrix.Float32s()
+	}
+	return []float32{value.Data().(float32)}
+}
+
 func (f *function) DiffWRT(inputs int) []bool {
 	differentiable := make([]bool, inputs)
 	for k := range f.slopes {
@@ -54,10 +86,14 @@ func (f *function) DiffWRT(inputs int) []bool {
 	return differentiable
 }
 
-func (f *function) SymDiff(inputs gorgonia.Nodes, _, gradient *gorgonia.Node) (gradients gorgonia.Nodes, err error) {
+func (f *function) SymDiff(inputs gorgonia.Nodes, result, gradient *gorgonia.Node) (gradients gorgonia.Nodes, err error) {
 	gradients = make(gorgonia.Nodes, len(inputs))
 	for k, slope := range f.slopes {
-		if gradients[k], err = apply(slope, slices.Concat(inputs, gorgonia.Nodes{gradient})...); err != nil {
+		given := slices.Clone(inputs)
+		if slope.afterResult {
+			given = append(given, result)
+		}
+		if gradients[k], err = apply(slope, append(given, gradient)...); err != nil {
 			return nil, err
 		}
 	}

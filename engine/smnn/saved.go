@@ -84,6 +84,7 @@ func (m *Model) contents() modelfile.Contents {
 		tensors["values"] = modelfile.Matrix(v.floats, v.width())
 	}
 	d.moveConfusion(tensors)
+	d.Pipeline.AddTensors(tensors)
 	return modelfile.Contents{Kind: kind, Description: d, Tensors: tensors}
 }
 
@@ -120,7 +121,7 @@ func Read(r io.Reader) (*Model, error) {
 	if err := m.description.validate(); err != nil {
 		return nil, err
 	}
-	if err := cmp.Or(m.readTensors(file), m.description.readConfusion(file)); err != nil {
+	if err := cmp.Or(m.description.Pipeline.ReadTensors(file), m.readTensors(file), m.description.readConfusion(file)); err != nil {
 		return nil, err
 	}
 	m.start(nil)

@@ -22,39 +22,8 @@ type position struct {
 
 // openCheckpoint takes up the position in Config.Resume, if there is one.
 func (f *fitting) openCheckpoint(ctx context.Context) (err error) {
-	if f.Checkpoint == "" && f.Resume == "" {
-		return nil
-	}
-	settings := struct {
-		Config
-		OwnOperator bool    `json:"operator"`
-		Given       uint32  `json:"starting_prototypes"`
-		Reused      uint32  `json:"pipeline,omitempty"`
-		Updated     string  `json:"model,omitempty"`
-		Forget      float64 `json:"forget,omitempty"`
-	}{Config: f.saved(), OwnOperator: f.Operator != nil}
-	if f.Start == StartGiven {
-		given, err := f.givenStart(ctx)
-		if err != nil {
-			return err
-		}
-		settings.Given = crc32.ChecksumIEEE(buffer.Bytes(given))
-	}
-	if f.earlier != nil {
-		settings.Updated = f.earlier.checksum
-		settings.Forget = f.earlier.forget
-	}
-	if f.Pipeline != nil {
-		reused, err := f.Pipeline.MarshalJSON()
-		if err != nil {
-			return err
-		}
-		settings.Reused = crc32.ChecksumIEEE(reused)
-	}
 	var saved *modelfile.File
-	f.keeper, saved, err = checkpoint.Open(ctx, f.rows.All, checkpoint.Options{
-		Path: f.Checkpoint, Resume: f.Resume, Settings: settings, Threads: f.rows.Threads, Notice: f.Notice,
-	}, &f.position)
+	f.keeper, saved, err = f.openKeeper(ctx, &f.position)
 	if err != nil || saved == nil {
 		return err
 	}
@@ -67,6 +36,42 @@ func (f *fitting) openCheckpoint(ctx context.Context) (err error) {
 		}
 	}
 	return readTensor(saved, "current", &f.Current.prototypes, f.Units*f.rows.Width())
+}
+
+// openKeeper returns nils without checkpoints. If there is one to resume, it is returned too, and read into state.
+func (f *fitting) openKeeper(ctx context.Context, state any) (*checkpoint.Keeper, *modelfile.File, error) {
+	if f.Checkpoint == "" && f.Resume == "" {
+		return nil, nil, nil
+	}
+	settings := struct {
+		Config
+		OwnOperator bool    `json:"operator"`
+		Given       uint32  `json:"starting_prototypes"`
+		Reused      uint32  `json:"pipeline,omitempty"`
+		Updated     string  `json:"model,omitempty"`
+		Forget      float64 `json:"forget,omitempty"`
+	}{Config: f.saved(), OwnOperator: f.Operator != nil}
+	if f.Start == StartGiven {
+		given, err := f.givenStart(ctx)
+		if err != nil {
+			return nil, nil, err
+		}
+		settings.Given = crc32.ChecksumIEEE(buffer.Bytes(given))
+	}
+	if f.earlier != nil {
+		settings.Updated = f.earlier.checksum
+		settings.Forget = f.earlier.forget
+	}
+	if f.Pipeline != nil {
+		reused, err := f.Pipeline.MarshalJSON()
+		if err != nil {
+			return nil, nil, err
+		}
+		settings.Reused = crc32.ChecksumIEEE(reused)
+	}
+	return checkpoint.Open(ctx, f.rows.All, checkpoint.Options{
+		Path: f.Checkpoint, Resume: f.Resume, Settings: settings, Threads: f.rows.Threads, Notice: f.Notice,
+	}, state)
 }
 
 // finishRun trains the current run from where it stands, and keeps each epoch.

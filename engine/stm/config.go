@@ -146,6 +146,16 @@ type Config struct {
 	Linkage   Linkage `json:"linkage,omitempty"`
 	Connected bool    `json:"connected,omitempty"`
 
+	// Encoder, if set, holds the widths of a network's layers, such as 512, 128, 16. The network, a
+	// decoder that mirrors it, and a map of the last layer's codes are then trained together, and saved as one model.
+	// Epochs, BatchSize and Rate are those of their solver: by default 30, 128 and 0.003 falling to 0.
+	Encoder []int `json:"encoder,omitempty"`
+	// Jitter multiplies the random changes to the rows that train an Encoder: noise for a
+	// table, and small shifts and tilts for images. It is 1 if nil.
+	Jitter *float64 `json:"jitter,omitempty"`
+	// Trainer must be layer.Trainer{} if there is an Encoder. Only a program that names it links gorgonia.
+	Trainer Trainer `json:"-"`
+
 	// Operator replaces the kind's own. Its updates run on the host.
 	Operator Operator `json:"-"`
 
@@ -171,6 +181,8 @@ func (c Config) NeedsMemory() string {
 	switch {
 	case c.Kind == LVQ:
 		return "LVQ"
+	case c.Encoder != nil:
+		return "an encoder"
 	case c.Mode == Online || c.BatchSize > 0 || c.Rate != nil:
 		return "the online mode"
 	case c.Refine > 0:

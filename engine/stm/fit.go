@@ -103,7 +103,8 @@ func (f *fitting) fit(ctx context.Context, data *dataset.Large, use func(*fittin
 	if err := load(ctx, usable); err != nil {
 		return nil, err
 	}
-	defer f.rows.Close()
+	// An encoder replaces the rows with their codes.
+	defer func() { f.rows.Close() }()
 	if err := setUp(ctx); err != nil {
 		return nil, err
 	}
@@ -157,6 +158,7 @@ func (f *fitting) setUp(ctx context.Context) (err error) {
 	if err := f.resolveSize(f.rows.Len(), f.rows.Width(), len(data.Classes()), len(data.AnchorValues())); err != nil {
 		return err
 	}
+	f.resolveEncoder(f.rows.Len())
 	f.resolveTraining()
 	switch {
 	case f.Kind == KMeans:
@@ -181,6 +183,9 @@ func (f *fitting) setUp(ctx context.Context) (err error) {
 		f.operator = operator{weigh: f.Operator, pull: f.operator.pull}
 	}
 	f.dropIdleTolerance(askedTolerance)
+	if f.Encoder != nil {
+		return f.learnEncoder(ctx)
+	}
 	return f.openCheckpoint(ctx)
 }
 

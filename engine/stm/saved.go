@@ -72,6 +72,7 @@ func (m *Model) contents() modelfile.Contents {
 	if m.record != nil {
 		m.record.addTensors(tensors)
 	}
+	m.space.Pipeline.AddTensors(tensors)
 	return modelfile.Contents{Kind: string(m.description.Settings.Kind), Description: m.description, Tensors: tensors}
 }
 
@@ -152,6 +153,7 @@ func (m *Model) readTensors(file *modelfile.File) error {
 	m.space.Gain = d.Gain
 	units, width := d.Settings.Units, m.space.Width()
 	err := cmp.Or(
+		d.Pipeline.ReadTensors(file),
 		readTensor(file, "prototypes", &m.prototypes, units*width),
 		readTensor(file, "centre", &m.space.Centre, width),
 		readTensor(file, "hits", &m.hits, units),

@@ -19,6 +19,7 @@ func (c Config) Validate() error {
 		setting.OneOf("start", c.Start, StartRandom, StartPCA, StartKMeansPlusPlus, StartGiven),
 		setting.OneOf("rule", c.Rule, GLVQ, LVQ1),
 		c.validateNumbers(),
+		c.validateEncoder(),
 		c.validateCombination(),
 		c.validateGrid(),
 		c.validateSegments(),

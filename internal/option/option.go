@@ -58,6 +58,7 @@ const (
 	BatchSize     = "`Config.BatchSize`"
 	Checkpoint    = "`Config.Checkpoint`"
 	Resume        = "`Config.Resume`"
+	Encoder       = "`Config.Encoder`"
 	Init          = "`Config.Init`"
 	Segments      = "`Config.Segments`"
 	Linkage       = "`Config.Linkage`"

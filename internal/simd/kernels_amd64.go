@@ -177,6 +177,9 @@ func transposeAVX2(dst []float32, dstStride int, src []float32, srcStride int, c
 func gateAVX2(dst []float32, values []float32, gates []float32)
 
 //go:noescape
+func missesAVX2(dst []float32, outputs []float32, targets []float32, lowest []float32, highest []float32)
+
+//go:noescape
 func adamAVX2(weights []float32, slopes []float32, means []float32, squares []float32, factors *[5]float32)
 
 //go:noescape

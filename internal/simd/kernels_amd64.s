@@ -4577,6 +4577,42 @@ test165:
 	VZEROUPPER
 	RET
 
+// func missesAVX2(dst []float32, outputs []float32, targets []float32, lowest []float32, highest []float32)
+// Requires: AVX
+TEXT ·missesAVX2(SB), NOSPLIT, $0-120
+	MOVQ dst_base+0(FP), AX
+	MOVQ outputs_base+24(FP), CX
+	MOVQ targets_base+48(FP), DX
+	MOVQ lowest_base+72(FP), BX
+	MOVQ highest_base+96(FP), SI
+	MOVQ dst_len+8(FP), DI
+	XORQ R8, R8
+	ANDQ $-8, DI
+	JMP  test167
+
+loop166:
+	VMOVUPS (CX)(R8*4), Y0
+	VMOVUPS (DX)(R8*4), Y1
+	VMOVUPS (BX)(R8*4), Y2
+	VCMPPS  $0x11, Y1, Y0, Y3
+	VCMPPS  $0x12, Y2, Y1, Y2
+	VANDPS  Y2, Y3, Y3
+	VMOVUPS (SI)(R8*4), Y2
+	VCMPPS  $0x11, Y0, Y1, Y4
+	VCMPPS  $0x12, Y1, Y2, Y2
+	VANDPS  Y2, Y4, Y4
+	VORPS   Y4, Y3, Y3
+	VSUBPS  Y1, Y0, Y0
+	VANDNPS Y0, Y3, Y0
+	VMOVUPS Y0, (AX)(R8*4)
+	ADDQ    $0x00000008, R8
+
+test167:
+	CMPQ R8, DI
+	JLT  loop166
+	VZEROUPPER
+	RET
+
 // func adamAVX2(weights []float32, slopes []float32, means []float32, squares []float32, factors *[5]float32)
 // Requires: AVX
 TEXT ·adamAVX2(SB), NOSPLIT, $0-104
@@ -4593,9 +4629,9 @@ TEXT ·adamAVX2(SB), NOSPLIT, $0-104
 	MOVQ         weights_len+8(FP), SI
 	XORQ         DI, DI
 	ANDQ         $-8, SI
-	JMP          test167
+	JMP          test169
 
-loop166:
+loop168:
 	VADDPS  (CX)(DI*4), Y4, Y5
 	VMULPS  Y5, Y5, Y6
 	VADDPS  Y4, Y6, Y6
@@ -4615,9 +4651,9 @@ loop166:
 	VMOVUPS Y6, (AX)(DI*4)
 	ADDQ    $0x00000008, DI
 
-test167:
+test169:
 	CMPQ DI, SI
-	JLT  loop166
+	JLT  loop168
 	VZEROUPPER
 	RET
 
@@ -4637,9 +4673,9 @@ TEXT ·addWeightedSquaresAVX2(SB), NOSPLIT, $0-80
 	MOVQ         x_len+16(FP), SI
 	XORQ         DI, DI
 	ANDQ         $-8, SI
-	JMP          test169
+	JMP          test171
 
-loop168:
+loop170:
 	VCVTPS2PD (CX)(DI*4), Y2
 	VCVTPS2PD (DX)(DI*4), Y3
 	VSUBPD    Y3, Y2, Y2
@@ -4656,9 +4692,9 @@ loop168:
 	VADDPD    Y2, Y1, Y1
 	ADDQ      $0x00000008, DI
 
-test169:
+test171:
 	CMPQ    DI, SI
-	JLT     loop168
+	JLT     loop170
 	VMOVUPD Y0, (AX)
 	VMOVUPD Y1, 32(AX)
 	VZEROUPPER
@@ -4683,9 +4719,9 @@ TEXT ·scoreSquaresAVX2(SB), NOSPLIT, $0-112
 	VXORPS Y7, Y7, Y7
 	XORQ   R8, R8
 	ANDQ   $-1, AX
-	JMP    test171
+	JMP    test173
 
-loop170:
+loop172:
 	VMOVUPS      (DI), Y8
 	VMOVUPS      32(DI), Y9
 	VMOVUPS      64(DI), Y10
@@ -4721,9 +4757,9 @@ loop170:
 	ADDQ         $0x00000080, DI
 	ADDQ         $0x00000001, R8
 
-test171:
+test173:
 	CMPQ    R8, AX
-	JLT     loop170
+	JLT     loop172
 	MOVQ    scores_base+0(FP), AX
 	MOVQ    stride+24(FP), CX
 	VMOVUPS Y0, (AX)
@@ -4752,9 +4788,9 @@ TEXT ·addWeightedSizesAVX2(SB), NOSPLIT, $0-80
 	MOVQ         x_len+16(FP), SI
 	XORQ         DI, DI
 	ANDQ         $-8, SI
-	JMP          test173
+	JMP          test175
 
-loop172:
+loop174:
 	VCVTPS2PD (CX)(DI*4), Y3
 	VCVTPS2PD (DX)(DI*4), Y4
 	VSUBPD    Y4, Y3, Y3
@@ -4771,9 +4807,9 @@ loop172:
 	VADDPD    Y3, Y1, Y1
 	ADDQ      $0x00000008, DI
 
-test173:
+test175:
 	CMPQ    DI, SI
-	JLT     loop172
+	JLT     loop174
 	VMOVUPD Y0, (AX)
 	VMOVUPD Y1, 32(AX)
 	VZEROUPPER
@@ -4799,9 +4835,9 @@ TEXT ·scoreSizesAVX2(SB), NOSPLIT, $0-112
 	VBROADCASTSS signless<>+4(SB), Y8
 	XORQ         R8, R8
 	ANDQ         $-1, AX
-	JMP          test175
+	JMP          test177
 
-loop174:
+loop176:
 	VMOVUPS      (DI), Y9
 	VMOVUPS      32(DI), Y10
 	VMOVUPS      64(DI), Y11
@@ -4837,9 +4873,9 @@ loop174:
 	ADDQ         $0x00000080, DI
 	ADDQ         $0x00000001, R8
 
-test175:
+test177:
 	CMPQ    R8, AX
-	JLT     loop174
+	JLT     loop176
 	MOVQ    scores_base+0(FP), AX
 	MOVQ    stride+24(FP), CX
 	VMOVUPS Y0, (AX)
@@ -4867,9 +4903,9 @@ TEXT ·sparseProducts8AVX2(SB), NOSPLIT, $0-96
 	MOVQ   indices_len+32(FP), SI
 	XORQ   DI, DI
 	ANDQ   $-1, SI
-	JMP    test177
+	JMP    test179
 
-loop176:
+loop178:
 	MOVLQSX      (CX)(DI*4), R8
 	IMUL3Q       $0x00000020, R8, R8
 	ADDQ         BX, R8
@@ -4881,9 +4917,9 @@ loop176:
 	VFMADD231PD  Y3, Y2, Y1
 	ADDQ         $0x00000001, DI
 
-test177:
+test179:
 	CMPQ    DI, SI
-	JLT     loop176
+	JLT     loop178
 	VMOVUPD Y0, (AX)
 	VMOVUPD Y1, 32(AX)
 	VZEROUPPER
@@ -4907,9 +4943,9 @@ TEXT ·sparseProducts32AVX2(SB), NOSPLIT, $0-96
 	MOVQ   indices_len+32(FP), SI
 	XORQ   DI, DI
 	ANDQ   $-1, SI
-	JMP    test179
+	JMP    test181
 
-loop178:
+loop180:
 	MOVLQSX      (CX)(DI*4), R8
 	IMUL3Q       $0x00000080, R8, R8
 	ADDQ         BX, R8
@@ -4933,9 +4969,9 @@ loop178:
 	VFMADD231PD  Y9, Y8, Y7
 	ADDQ         $0x00000001, DI
 
-test179:
+test181:
 	CMPQ    DI, SI
-	JLT     loop178
+	JLT     loop180
 	VMOVUPD Y0, (AX)
 	VMOVUPD Y1, 32(AX)
 	VMOVUPD Y2, 64(AX)
@@ -4955,14 +4991,14 @@ TEXT ·prefetchLines(SB), NOSPLIT, $0-24
 	XORQ DX, DX
 	MOVQ CX, BX
 	ANDQ $-64, BX
-	JMP  test181
+	JMP  test183
 
-loop180:
+loop182:
 	PREFETCHT0 (AX)(DX*1)
 	ADDQ       $0x00000040, DX
 
-test181:
+test183:
 	CMPQ       DX, BX
-	JLT        loop180
+	JLT        loop182
 	PREFETCHT0 -1(AX)(CX*1)
 	RET

@@ -52,6 +52,20 @@ func (k *Kernels) Gate(dst, values, gates []float32) {
 	}
 }
 
+// Misses writes outputs - targets, but 0 where a target is at its lowest or highest and the output lies beyond that.
+func (k *Kernels) Misses(dst, outputs, targets, lowest, highest []float32) {
+	whole := k.wholeFloats(len(dst))
+	if whole > 0 {
+		missesAVX2(dst[:whole], outputs[:whole], targets[:whole], lowest[:whole], highest[:whole])
+	}
+	for j := whole; j < len(dst); j++ {
+		dst[j] = outputs[j] - targets[j]
+		if dst[j] < 0 && targets[j] <= lowest[j] || dst[j] > 0 && targets[j] >= highest[j] {
+			dst[j] = 0
+		}
+	}
+}
+
 // AdamStep holds the factors of one step of Adam (Kingma and Ba, 2015).
 type AdamStep struct {
 	Rate float32

@@ -29,6 +29,14 @@ func (m Matrix) T() Matrix {
 	return m
 }
 
+// At returns one value.
+func (m Matrix) At(row, column int) float32 {
+	if m.Transposed {
+		row, column = column, row
+	}
+	return m.Values[row*m.Stride+column]
+}
+
 // block returns the part that starts at a row and column and has the given size.
 func (m Matrix) block(row, column, rows, columns int) Matrix {
 	if m.Transposed {

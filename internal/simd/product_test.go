@@ -15,8 +15,6 @@ func (r *trial) matrix(rows, columns int, transposed bool) Matrix {
 	return Matrix{Values: r.floats((rows-1)*stride + columns), Rows: rows, Columns: columns, Stride: stride}
 }
 
-func cell(m Matrix, row, column int) float32 { return m.block(row, column, 1, 1).Values[0] }
-
 func TestProductsAgreeWithFloat64OnAnyThreads(t *testing.T) {
 	eachTrial(t, func(r *trial) {
 		if r.size > 150 && r.size%25 != 0 {
@@ -40,11 +38,11 @@ func TestProductsAgreeWithFloat64OnAnyThreads(t *testing.T) {
 			i, j := at/columns, at%columns
 			want, total := float64(biases[j]), math.Abs(float64(biases[j]))
 			for k := range depth {
-				term := float64(cell(left, i, k)) * float64(cell(right, k, j))
+				term := float64(left.At(i, k)) * float64(right.At(k, j))
 				want += term
 				total += math.Abs(term)
 			}
-			r.near(cell(got, i, j), want, total, depth)
+			r.near(got.At(i, j), want, total, depth)
 		}
 	})
 }
@@ -82,5 +80,18 @@ func TestAdamByHand(t *testing.T) {
 	Best().Adam(AdamStep{Rate: 3, MeanShare: 0.25, SquareShare: 0.5, Kept: 0.5}, weights, []float32{5}, []float32{1}, []float32{25})
 	if !(math.Abs(float64(weights[0])-3.8) < 1e-6) {
 		t.Errorf("got %v, want 3.8", weights[0])
+	}
+}
+
+func TestMissesAreFreeOnlyPastAnExtremeThatIsTheTarget(t *testing.T) {
+	// The cases are repeated, so that both the assembly and its twin see each.
+	many := func(values ...float32) []float32 { return slices.Repeat(values, 3) }
+	outputs, targets := many(-3, 1, -3, 7, 1, 7, 3), many(0, 0, 1, 4, 4, 1, 1)
+	for _, k := range Available() {
+		got := make([]float32, len(outputs))
+		k.Misses(got, outputs, targets, make([]float32, len(got)), slices.Repeat([]float32{4}, len(got)))
+		if want := many(0, 1, -4, 0, -3, 6, 2); !slices.Equal(got, want) {
+			t.Errorf("%s: got %v, want %v", k.Name, got, want)
+		}
 	}
 }

@@ -50,17 +50,49 @@ func (s instructionSet) transpose() {
 	finish()
 }
 
+// These are predicates of VCMPPS.
+const isLess, isAtMost = operand.U8(0x11), operand.U8(0x12)
+
 // gate copies the values whose gates are above 0, and writes 0 for the others.
 func (s instructionSet) gate() {
 	s.function("gate", "func(dst, values, gates []float32)")
 	dst, values, gates := base("dst"), base("values"), base("gates")
 	zero := s.zero()
 	loop(length("dst"), 8, func(i reg.Register) {
-		const less = operand.U8(0x11)
 		open := s.vector()
-		build.VCMPPS(less, element(gates, i, 4), zero, open)
+		build.VCMPPS(isLess, element(gates, i, 4), zero, open)
 		build.VANDPS(element(values, i, 4), open, open)
 		build.VMOVUPS(open, element(dst, i, 4))
+	})
+	finish()
+}
+
+// misses is simd.Kernels.Misses.
+func (s instructionSet) misses() {
+	s.function("misses", "func(dst, outputs, targets, lowest, highest []float32)")
+	dst, outputs, targets := base("dst"), base("outputs"), base("targets")
+	lowest, highest := base("lowest"), base("highest")
+	loop(length("dst"), 8, func(i reg.Register) {
+		load := func(values reg.Register) reg.VecVirtual {
+			v := s.vector()
+			build.VMOVUPS(element(values, i, 4), v)
+			return v
+		}
+		// both marks where a < b and c <= d.
+		both := func(a, b, c, d reg.VecVirtual) reg.VecVirtual {
+			first, second := s.vector(), s.vector()
+			build.VCMPPS(isLess, b, a, first)
+			build.VCMPPS(isAtMost, d, c, second)
+			build.VANDPS(second, first, first)
+			return first
+		}
+		output, target := load(outputs), load(targets)
+		free := both(output, target, target, load(lowest))
+		above := both(target, output, load(highest), target)
+		build.VORPS(above, free, free)
+		build.VSUBPS(target, output, output)
+		build.VANDNPS(output, free, output)
+		build.VMOVUPS(output, element(dst, i, 4))
 	})
 	finish()
 }

@@ -64,6 +64,7 @@ func main() {
 	avx2.sizes()
 	avx2.transpose()
 	avx2.gate()
+	avx2.misses()
 	avx2.adam()
 	for _, sizes := range []bool{false, true} {
 		avx2.addTerms(sizes)

@@ -1,0 +1,161 @@
+package stm
+
+import (
+	"math"
+	"slices"
+
+	"github.com/topolearn/topolearn/internal/exact"
+)
+
+var (
+	// leastAnchoredShare of each batch has anchors, if any row has, so that a few labels are not drowned.
+	leastAnchoredShare = 0.25
+	// A row without an anchor is taken for a member of its winner's class if the map is this sure of it.
+	leastCertainty = 0.8
+	// Rows without anchors gain their full weight over this share of the steps.
+	trustingShare = 0.4
+	guessWeight   = 1.0
+)
+
+// lessons says where on the map each row of a batch should go, while a network trains.
+//
+// A row with an anchor goes to the nearest unit round that anchor. Any other row goes
+// where it lands without its jitter, which teaches the encoder to ignore the jitter.
+type lessons struct {
+	*fitting
+	// anchored and free list the rows with and without an anchor. A batch begins with anchoredInBatch of the first.
+	anchored, free  []int
+	anchoredInBatch int
+	// homes holds, for each class, the units where its rows may win.
+	homes map[int][]int
+	batch []lesson
+	h     []float64
+}
+
+// lesson is one row's part in a step. Its Winner is -1 if it has an anchor.
+type lesson struct {
+	Match
+	weight float64
+}
+
+func (f *fitting) newLessons() *lessons {
+	l := &lessons{fitting: f, homes: map[int][]int{}, h: make([]float64, f.Units)}
+	for i := range f.rows.Len() {
+		if f.rowAnchors != nil && f.rowAnchors.known(i) || f.unitClasses != nil && f.rows.Data.Class(i) >= 0 {
+			l.anchored = append(l.anchored, i)
+		} else {
+			l.free = append(l.free, i)
+		}
+	}
+	if l.anchored != nil {
+		share := max(leastAnchoredShare, float64(len(l.anchored))/float64(f.rows.Len()))
+		l.anchoredInBatch = int(math.Ceil(share * float64(f.BatchSize)))
+	}
+	return l
+}
+
+// batches returns the rows of each step of an epoch.
+func (l *lessons) batches(steps int, random exact.Random) [][]int {
+	inBatch := [2]int{l.anchoredInBatch, l.BatchSize - l.anchoredInBatch}
+	batches := make([][]int, steps)
+	for kind, members := range [2][]int{l.anchored, l.free} {
+		var order []int
+		for round := 0; len(order) < steps*inBatch[kind]; round++ {
+			order = append(order, random.Fork(kind).Fork(round).Sample(len(members), len(members))...)
+		}
+		for at, member := range order[:steps*inBatch[kind]] {
+			step := at / inBatch[kind]
+			batches[step] = append(batches[step], members[member])
+		}
+	}
+	return batches
+}
+
+// plan takes a batch, the squared distances of its free rows as they are without
+// jitter, and the share of the map's steps that are over.
+func (l *lessons) plan(batch []int, squared []float32, sigma, done float64) {
+	l.batch = l.batch[:0]
+	for _, i := range batch[:l.anchoredInBatch] {
+		match := Match{index: i, Class: l.rows.Data.Class(i), Winner: -1, Sigma: sigma}
+		l.batch = append(l.batch, lesson{match, float64(len(batch)) / float64(l.anchoredInBatch)})
+	}
+	free := batch[l.anchoredInBatch:]
+	weight := guessWeight * min(1, done/trustingShare) * float64(len(batch)) / float64(max(1, len(free)))
+	if l.anchored != nil {
+		// Together the free rows count for no more than the anchored ones, and for less if they are fewer.
+		weight *= min(1, float64(len(free))/float64(l.anchoredInBatch))
+	}
+	for at, i := range free {
+		own := squared[at*l.Units:][:l.Units]
+		// A NaN is found nowhere. The loss then ends the training.
+		guess := lesson{Match{index: i, Class: -1, Winner: max(0, slices.Index(own, slices.Min(own))), Sigma: sigma}, weight}
+		if l.unitClasses != nil {
+			guess.Class = int(l.unitClasses[guess.Winner])
+			if l.certainty(own, guess.Class) < leastCertainty {
+				guess.weight = 0
+			}
+		}
+		l.batch = append(l.batch, guess)
+	}
+}
+
+// certainty is the share of a softmax over the units that falls in a class's region.
+func (l *lessons) certainty(squared []float32, class int) (share float64) {
+	for unit, d := range squared {
+		l.h[unit] = -float64(d) / 2
+	}
+	l.rows.Kernels.Softmax(l.h)
+	for unit, own := range l.unitClasses {
+		if int(own) == class {
+			share += l.h[unit]
+		}
+	}
+	return share
+}
+
+// weigh is the [neural.Task]'s. It scales the map's operator, so that each row's sums to its lesson's weight.
+func (l *lessons) weigh(h, squared []float32) {
+	for at, row := range l.batch {
+		if row.weight == 0 {
+			continue
+		}
+		if row.Winner < 0 {
+			own := squared[at*l.Units:][:l.Units]
+			for _, unit := range l.home(row.Match) {
+				if row.Winner < 0 || own[unit] < own[row.Winner] {
+					row.Winner = unit
+				}
+			}
+		}
+		clear(l.h)
+		l.operator.weigh(row.Match, l.h)
+		total := 0.0
+		for _, weight := range l.h {
+			total += weight
+		}
+		for unit, weight := range l.h {
+			// The smallest weights would be subnormal numbers, which are slow.
+			if weight > leastShare*total {
+				h[at*l.Units+unit] = float32(row.weight * weight / total)
+			}
+		}
+	}
+}
+
+// home returns the units where ψ is at least half of its largest. Elsewhere
+// φ·ψ would be near 0 at every unit, and nothing would draw a row to its anchor.
+func (l *lessons) home(m Match) []int {
+	if units, ok := l.homes[m.Class]; ok {
+		return units
+	}
+	for unit := range l.h {
+		m.Winner = unit
+		l.h[unit] = l.operator.pull(m, unit)
+	}
+	least := slices.Max(l.h) / 2
+	units := slices.DeleteFunc(countTo(l.Units), func(unit int) bool { return l.h[unit] < least })
+	if l.rowAnchors == nil {
+		l.homes[m.Class] = units
+	}
+	return units
+}
