@@ -23,6 +23,7 @@ type mapExplanation struct {
 	Layers     []stm.LayerShare `json:"layers,omitempty"`
 
 	units []stm.Unit
+	parts imageParts
 }
 
 type columnShare struct {
@@ -34,23 +35,23 @@ type columnShare struct {
 
 func (m mapView) explain(ctx context.Context, data *dataset.Dataset, device backend.Backend) (iter.Seq[explanation], error) {
 	all, err := m.ExplainAll(ctx, data, device)
-	units := m.Units()
+	units, parts := m.Units(), newImageParts(m.Schema())
 	return func(yield func(explanation) bool) {
 		for i, e := range all {
-			if !yield(m.newExplanation(newExplainedRow(m, data, i), e, units)) {
+			if !yield(m.newExplanation(newExplainedRow(m, data, i), e, units, parts)) {
 				return
 			}
 		}
 	}, err
 }
 
-func (m mapView) newExplanation(row explainedRow, e stm.Explanation, units []stm.Unit) explanation {
+func (m mapView) newExplanation(row explainedRow, e stm.Explanation, units []stm.Unit, parts imageParts) explanation {
 	if e.Skipped {
 		return skippedRow{row}
 	}
 	shown := mapExplanation{
 		explainedRow: row, Unit: e.Unit, RunnerUp: e.RunnerUp, Distance: e.Distance, Percentile: e.Percentile,
-		Label: e.Label, Segment: e.Segment, Layers: e.Layers, units: units,
+		Label: e.Label, Segment: e.Segment, Layers: e.Layers, units: units, parts: parts,
 	}
 	if m.Regresses() {
 		shown.Prediction = &e.Value
@@ -77,6 +78,10 @@ func (e mapExplanation) describe(p *page) {
 		p.line(layer.Name, percent(layer.Share))
 	}
 	p.line()
+	if ninths, ok := e.parts.sum(e.Columns); ok {
+		ninths.describe(p)
+		return
+	}
 	p.line("column", "value", "prototype", "share of the distance")
 	for _, c := range e.Columns[:min(len(e.Columns), shownColumns)] {
 		if c.Value == nil {

@@ -16,7 +16,7 @@ import (
 
 // These are at a Config.Jitter of 1. See [neural.Jitter].
 var (
-	tableNoise = 0.2
+	tableNoise = 0.15
 	imageNoise = 0.0
 	imageShift = 0.06
 	imageTilt  = 0.12
@@ -47,12 +47,12 @@ func newNetworkInputs(set *rows.Set, strength float64, random exact.Random) *net
 	in.findExtremes()
 
 	in.jitter = neural.Jitter{Noise: strength * tableNoise}
-	if hasPixels(set.Pipeline) {
+	if layout, ok := set.Pipeline.Schema().ImageLayout(); ok && keepsPixels(set.Pipeline) {
 		centre := make([]float32, width)
 		for j, value := range in.frame.Centre {
 			centre[j] = float32(value * in.frame.Gain)
 		}
-		image := neural.NewImage(set.Pipeline.Schema().ImageShape, centre)
+		image := &neural.Image{ImageLayout: layout, Centre: centre}
 		in.jitter = neural.Jitter{Image: image, Shift: strength * imageShift, Tilt: strength * imageTilt, Noise: strength * imageNoise}
 	}
 	for range table.Threads {
@@ -61,11 +61,11 @@ func newNetworkInputs(set *rows.Set, strength float64, random exact.Random) *net
 	return in
 }
 
-// hasPixels reports whether the features are an image's, all on one scale, so that they can be moved about.
-func hasPixels(p *prepare.Pipeline) bool {
+// keepsPixels reports whether an image's features are still its pixels, all on one scale, so that they can be moved about.
+func keepsPixels(p *prepare.Pipeline) bool {
 	schema, settings := p.Schema(), p.Settings()
 	onOneScale := (settings.Scale == dataset.ScaleNone || settings.Scale == dataset.ScalePixels) && !reshapes(settings)
-	return schema.ImageShape != nil && onOneScale && len(p.Features()) == len(schema.Columns)
+	return onOneScale && len(p.Features()) == len(schema.Columns)
 }
 
 // usualSize is the root mean square of the values of a sample of rows, without its longest few.

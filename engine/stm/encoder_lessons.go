@@ -15,6 +15,10 @@ var (
 	// Rows without anchors gain their full weight over this share of the steps.
 	trustingShare = 0.4
 	guessWeight   = 1.0
+	// conscience is the squared distance that is added to a unit's for each factor of e in its wins.
+	conscience = 4.0
+	// A unit's wins are counted over about so many rows for each unit.
+	rememberedWins = 20.0
 )
 
 // lessons says where on the map each row of a batch should go, while a network trains.
@@ -28,8 +32,12 @@ type lessons struct {
 	anchoredInBatch int
 	// homes holds, for each class, the units where its rows may win.
 	homes map[int][]int
-	batch []lesson
-	h     []float64
+	// wins counts each unit's recent ones, from which come its handicaps.
+	wins, handicaps []float32
+	// everywhere lists all the units.
+	everywhere []int
+	batch      []lesson
+	h          []float64
 }
 
 // lesson is one row's part in a step. Its Winner is -1 if it has an anchor.
@@ -40,6 +48,9 @@ type lesson struct {
 
 func (f *fitting) newLessons() *lessons {
 	l := &lessons{fitting: f, homes: map[int][]int{}, h: make([]float64, f.Units)}
+	l.wins = slices.Repeat([]float32{1}, f.Units)
+	l.handicaps = make([]float32, f.Units)
+	l.everywhere = countTo(f.Units)
 	for i := range f.rows.Len() {
 		if f.rowAnchors != nil && f.rowAnchors.known(i) || f.unitClasses != nil && f.rows.Data.Class(i) >= 0 {
 			l.anchored = append(l.anchored, i)
@@ -75,6 +86,7 @@ func (l *lessons) batches(steps int, random exact.Random) [][]int {
 // jitter, and the share of the map's steps that are over.
 func (l *lessons) plan(batch []int, squared []float32, sigma, done float64) {
 	l.batch = l.batch[:0]
+	l.updateHandicaps()
 	for _, i := range batch[:l.anchoredInBatch] {
 		match := Match{index: i, Class: l.rows.Data.Class(i), Winner: -1, Sigma: sigma}
 		l.batch = append(l.batch, lesson{match, float64(len(batch)) / float64(l.anchoredInBatch)})
@@ -87,16 +99,44 @@ func (l *lessons) plan(batch []int, squared []float32, sigma, done float64) {
 	}
 	for at, i := range free {
 		own := squared[at*l.Units:][:l.Units]
-		// A NaN is found nowhere. The loss then ends the training.
-		guess := lesson{Match{index: i, Class: -1, Winner: max(0, slices.Index(own, slices.Min(own))), Sigma: sigma}, weight}
+		guess := lesson{Match{index: i, Class: -1, Sigma: sigma}, weight}
+		units := l.everywhere
 		if l.unitClasses != nil {
-			guess.Class = int(l.unitClasses[guess.Winner])
+			// A NaN is found nowhere. The loss then ends the training.
+			guess.Class = int(l.unitClasses[max(0, slices.Index(own, slices.Min(own)))])
+			units = l.home(guess.Match)
 			if l.certainty(own, guess.Class) < leastCertainty {
 				guess.weight = 0
 			}
 		}
+		guess.Winner = l.winner(own, units)
 		l.batch = append(l.batch, guess)
 	}
+}
+
+// updateHandicaps holds back the units that win often, as DeSieno's conscience does (1988). Otherwise
+// the encoder would send a whole class to a few units. A k-means is free to have clusters of any size.
+func (l *lessons) updateHandicaps() {
+	if !l.onGrid() {
+		return
+	}
+	kept := float32(math.Exp(-float64(l.BatchSize) / (rememberedWins * float64(l.Units))))
+	for unit := range l.wins {
+		// Counting down to 1, not 0, keeps the logarithm finite.
+		l.wins[unit] = 1 + kept*(l.wins[unit]-1)
+		l.handicaps[unit] = float32(conscience * math.Log(float64(l.wins[unit])))
+	}
+}
+
+// winner is the nearest of some units, with their handicaps.
+func (l *lessons) winner(squared []float32, units []int) int {
+	best := units[0]
+	for _, unit := range units {
+		if squared[unit]+l.handicaps[unit] < squared[best]+l.handicaps[best] {
+			best = unit
+		}
+	}
+	return best
 }
 
 // certainty is the share of a softmax over the units that falls in a class's region.
@@ -120,13 +160,9 @@ func (l *lessons) weigh(h, squared []float32) {
 			continue
 		}
 		if row.Winner < 0 {
-			own := squared[at*l.Units:][:l.Units]
-			for _, unit := range l.home(row.Match) {
-				if row.Winner < 0 || own[unit] < own[row.Winner] {
-					row.Winner = unit
-				}
-			}
+			row.Winner = l.winner(squared[at*l.Units:][:l.Units], l.home(row.Match))
 		}
+		l.wins[row.Winner]++
 		clear(l.h)
 		l.operator.weigh(row.Match, l.h)
 		total := 0.0

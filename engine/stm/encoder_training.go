@@ -13,12 +13,13 @@ import (
 	"github.com/topolearn/topolearn/engine/internal/neural"
 	"github.com/topolearn/topolearn/engine/internal/rows"
 	"github.com/topolearn/topolearn/internal/exact"
+	"github.com/topolearn/topolearn/internal/modelfile"
 	"github.com/topolearn/topolearn/internal/option"
 )
 
 var (
 	// decoderWeight multiplies the mean squared error of a row's features, beside a map's loss of weight 1.
-	decoderWeight = 8.0
+	decoderWeight = 3.0
 	repulsion     = 0.9
 	weightDecay   = 0.0
 	// prototypeHaste is the prototypes' rate over the network's. They have much further to go than a weight.
@@ -82,7 +83,7 @@ func (f *fitting) newJointTraining() (*jointTraining, error) {
 func (j *jointTraining) run(ctx context.Context) (err error) {
 	keeper, saved, err := j.openKeeper(ctx, &j.history)
 	if err == nil && saved != nil {
-		err = j.solvers.Restore(saved)
+		err = cmp.Or(j.solvers.Restore(saved), readTensor(saved, "wins", &j.lessons.wins, j.Units))
 	}
 	if err != nil {
 		return err
@@ -231,7 +232,9 @@ func (j *jointTraining) finishEpoch(ctx context.Context, keeper *checkpoint.Keep
 	j.history.Errors = append(j.history.Errors, distances.Mean())
 	epoch := len(j.history.Errors)
 	if keeper != nil {
-		err = keeper.Keep(fmt.Sprintf("epoch %d of %d", epoch, j.Epochs), j.history, j.solvers.Tensors())
+		tensors := j.solvers.Tensors()
+		tensors["wins"] = modelfile.Vector(slices.Clone(j.lessons.wins))
+		err = keeper.Keep(fmt.Sprintf("epoch %d of %d", epoch, j.Epochs), j.history, tensors)
 	}
 	if j.Progress != nil {
 		j.Progress(Progress{Epoch: epoch, Epochs: j.Epochs, Error: distances.Mean()})

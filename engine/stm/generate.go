@@ -2,8 +2,11 @@ package stm
 
 import (
 	"fmt"
+	"slices"
 
+	"github.com/topolearn/topolearn/engine/internal/quote"
 	"github.com/topolearn/topolearn/engine/internal/rows"
+	"github.com/topolearn/topolearn/engine/internal/spelling"
 	"github.com/topolearn/topolearn/internal/exact"
 )
 
@@ -80,4 +83,34 @@ func (g Grid) RandomPoints(count int, seed uint64) []Point {
 		}
 	}
 	return points
+}
+
+// ClassPoint returns the point that stands for a class: its anchor or, on a map
+// without anchors, the unit that wins the most training rows of that class.
+func (m *Model) ClassPoint(class string) (Point, error) {
+	g, err := m.needGrid("generating")
+	if err != nil {
+		return nil, err
+	}
+	classes := m.description.Classes
+	if len(classes) == 0 {
+		return nil, fmt.Errorf("the map has no classes, so %q stands for no point: train it with labels, or give a point of the %v grid", class, g)
+	}
+	index, found := spelling.NewIndex(classes).Find(class)
+	if !found {
+		return nil, fmt.Errorf("the map has no class %q: its classes are %s", class, quote.List(classes...))
+	}
+	if anchor, ok := m.description.Settings.Anchors[classes[index]]; ok {
+		return g.complete(slices.Clone(anchor))
+	}
+	best, most := -1, 0.0
+	for unit, label := range m.labels {
+		if own := float64(m.hits[unit]) * m.purities[unit]; int(label) == index && own > most {
+			best, most = unit, own
+		}
+	}
+	if best < 0 {
+		return nil, fmt.Errorf("class %q is the commonest at no unit: train an STM, or a larger map", class)
+	}
+	return g.Point(best), nil
 }

@@ -3,6 +3,7 @@ package neural
 import (
 	"math"
 
+	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/internal/exact"
 )
 
@@ -18,30 +19,11 @@ type Jitter struct {
 	Shift, Tilt float64
 }
 
-// Image says where a row keeps its pixels.
+// Image says how a row holds a picture.
 type Image struct {
-	Height, Width, Channels int
-	// PixelStep and ChannelStep are the distances between neighbouring pixels, and between a pixel's channels.
-	PixelStep, ChannelStep int
+	dataset.ImageLayout
 	// Centre has been taken from each value, and belongs to the place, not to the picture.
 	Centre []float32
-}
-
-// NewImage takes a schema's image shape.
-func NewImage(shape []int, centre []float32) *Image {
-	const mostChannels = 4
-	planar := len(shape) == 3 && shape[0] <= mostChannels && shape[2] > mostChannels
-	if planar {
-		shape = shape[1:]
-	}
-	pixels := shape[0] * shape[1]
-	m := &Image{Height: shape[0], Width: shape[1], Channels: len(centre) / pixels, Centre: centre}
-	if planar {
-		m.PixelStep, m.ChannelStep = 1, pixels
-	} else {
-		m.PixelStep, m.ChannelStep = m.Channels, 1
-	}
-	return m
 }
 
 // Scratch returns the room that one goroutine needs for Apply.

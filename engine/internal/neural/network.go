@@ -103,4 +103,3 @@ func (n Network) ReadTensors(file *modelfile.File) (err error) {
 	}
 	return nil
 }
-

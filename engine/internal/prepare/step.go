@@ -34,5 +34,5 @@ type traits struct {
 
 // emptySteps returns one of each step that a saved model may name.
 func emptySteps() []step {
-	return []step{&transform{}, &toLogicle{}, &oneHot{}, &markGaps{}, &drawIn{}, &fill{}, &rescale{}, &divide{}, &weigh{}, &bend{}, &stretch{}, &project{}}
+	return []step{&transform{}, &toLogicle{}, &oneHot{}, &markGaps{}, &drawIn{}, &fill{}, &rescale{}, &divide{}, &weigh{}, &bend{}, &stretch{}, &project{}, &encode{}}
 }
