@@ -187,7 +187,7 @@ func (d *Dataset) Row(dst []float64, i int) []float64 {
 
 // Lacking names the columns in which row i has no value.
 func (d *Dataset) Lacking(i int) (names []string) {
-	if !d.gaps {
+	if !d.gaps || !d.needsCheck(nil, i) {
 		return nil
 	}
 	for j, value := range d.Row(nil, i) {

@@ -35,9 +35,10 @@ const (
 // preparation and the support come from a sample, and each rank streams its own
 // rows through the batches, on its CPU.
 func FitLarge(ctx context.Context, data *dataset.Large, config Config) (*Model, error) {
-	if err := config.Validate(); err != nil {
+	if err := cmp.Or(config.Validate(), data.CheckExpansion("an SMNN", "keep fewer columns, or train an STM")); err != nil {
 		return nil, err
 	}
+	data = data.Expanded()
 	limits, err := collective.Gather(ctx, data.Options().Ranks, cmp.Or(data.Options().MaxMemory, math.MaxInt64))
 	if err != nil {
 		return nil, err

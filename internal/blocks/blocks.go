@@ -16,12 +16,12 @@ const (
 )
 
 // Cut passes on some parts, each cut into blocks if a row of it grows to over twice
-// its columns. A row grows to so many values.
+// its columns, or is sparse. A row grows to so many values.
 func Cut(parts iter.Seq2[*dataset.Dataset, error], values int) iter.Seq2[*dataset.Dataset, error] {
 	rows := max(leastRows, blockValues/values)
 	return func(yield func(*dataset.Dataset, error) bool) {
 		for part, err := range parts {
-			if err != nil || part.Len() <= rows || values <= 2*len(part.Schema().Columns) {
+			if err != nil || part.Len() <= rows || values <= 2*len(part.Schema().Columns) && !part.IsSparse() {
 				if !yield(part, err) {
 					return
 				}

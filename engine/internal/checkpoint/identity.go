@@ -45,7 +45,7 @@ func fingerprintOf(ctx context.Context, data *dataset.Large, threads int) (finge
 			var row []float64
 			var ofValues, ofLabels uint64
 			for i := first; i < end; i++ {
-				row = part.Row(row, i)
+				row = valuesOf(row, part, i)
 				for _, column := range part.AnchorValues() {
 					row = append(row, column.Values[i])
 				}
@@ -69,6 +69,18 @@ func fingerprintOf(ctx context.Context, data *dataset.Large, threads int) (finge
 	sums := []uint64{values.Load(), labels.Load()}
 	err := collective.Add(ctx, data.Options().Ranks, sums)
 	return fingerprint{data.Len(), data.Outline().Schema().Columns, data.Outline().Classes(), sums[0], sums[1]}, err
+}
+
+// valuesOf returns what stands for row i, in dst if that has room. For a sparse row that is its values, then their indices.
+func valuesOf(dst []float64, part *dataset.Dataset, i int) []float64 {
+	if !part.IsSparse() {
+		return part.Row(dst, i)
+	}
+	indices, values := part.SparseRow(dst, i)
+	for _, j := range indices {
+		values = append(values, float64(j))
+	}
+	return values
 }
 
 func (saved fingerprint) compare(now fingerprint) error {

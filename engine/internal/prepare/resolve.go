@@ -17,6 +17,11 @@ func (p *Pipeline) resolve(flag string, selectors *[]string) ([]int, error) {
 	if source == nil {
 		source = inputs
 	}
+	places := make(map[string]int, len(inputs))
+	for j, name := range slices.Backward(inputs) {
+		places[name] = j
+	}
+	taken := make([]bool, len(inputs))
 	var columns []int
 	var names []string
 	for _, wanted := range *selectors {
@@ -26,9 +31,10 @@ func (p *Pipeline) resolve(flag string, selectors *[]string) ([]int, error) {
 		}
 		used := false
 		for _, at := range found {
-			j := slices.Index(inputs, source[at])
-			used = used || j >= 0
-			if j >= 0 && !slices.Contains(columns, j) {
+			j, isInput := places[source[at]]
+			used = used || isInput
+			if isInput && !taken[j] {
+				taken[j] = true
 				columns, names = append(columns, j), append(names, inputs[j])
 			}
 		}

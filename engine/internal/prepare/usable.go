@@ -32,8 +32,16 @@ func Usable(ctx context.Context, data *dataset.Large) (*dataset.Large, error) {
 	var values []float64
 	found := false
 	usable, err := data.Select(ctx, func(row dataset.Row) bool {
-		values = row.Part.Row(values, row.At)
-		keep := IsUsable(rule, values)
+		keep := false
+		if row.Part.IsSparse() {
+			// Most rows are seen to be whole without filling their zeros in.
+			_, values = row.Part.SparseRow(values, row.At)
+			keep = !slices.ContainsFunc(values, math.IsNaN)
+		}
+		if !keep {
+			values = row.Part.Row(values, row.At)
+			keep = IsUsable(rule, values)
+		}
 		found = found || keep
 		return keep
 	})
