@@ -11,16 +11,17 @@ PEERS := $(abspath $(TOOLS))/peers-$(firstword $(shell echo $(PEER_PACKAGES) $(P
 
 # Name a Python that has the peers, and none is installed.
 BENCH_PYTHON ?=
-# Arguments for bench/compare or bench/mixed, such as -only skin,noise.
+# Arguments for bench/compare, bench/mixed or bench/sparse, such as -only skin,noise.
 BENCH_FLAGS ?=
 WORDNET ?= /usr/share/wordnet
 
 PEER_PYTHON = $(or $(BENCH_PYTHON),$(PEERS)/bin/python)
 PEERS_INSTALLED = $(if $(BENCH_PYTHON),,$(PEERS)/installed)
 EMBEDDINGS := $(abspath $(TOOLS))/wordnet-minilm.npy
+SPARSE_SOMOCLU := $(abspath $(BUILD))/somoclu/sparse_som
 COMPARE = go run ./bench/compare -python $(PEER_PYTHON) -data $(TOPOLEARN_DATA) -embeddings $(EMBEDDINGS) -results $(BUILD)/bench.json
 
-.PHONY: bench check-speed bench-mixed
+.PHONY: bench check-speed bench-mixed bench-sparse
 
 bench: build $(PEERS_INSTALLED) $(EMBEDDINGS) ## Time topolearn beside its peers, and rewrite docs/benchmarks.md
 	$(COMPARE) -docs docs $(BENCH_FLAGS)
@@ -30,6 +31,15 @@ check-speed: build $(PEERS_INSTALLED) $(EMBEDDINGS) ## Time topolearn beside its
 
 bench-mixed: $(PEERS_INSTALLED) ## Set the SMNN beside boosted trees on the mixed tables
 	go run ./bench/mixed -python $(PEER_PYTHON) -data $(TOPOLEARN_DATA) $(BENCH_FLAGS)
+
+bench-sparse: build $(PEERS_INSTALLED) $(SPARSE_SOMOCLU) ## Time sparse rows beside scikit-learn and Somoclu, and fail if they miss a target
+	go run ./bench/sparse -program bin/topolearn -python $(PEER_PYTHON) -somoclu $(SPARSE_SOMOCLU) $(BENCH_FLAGS)
+
+# Somoclu's Python package has no way to its sparse kernel, but has its sources.
+$(SPARSE_SOMOCLU): bench/peers/sparse_som.cc | $(PEERS_INSTALLED)
+	$(PEER_PYTHON) -m pip download --quiet --no-deps --no-build-isolation --no-binary :all: --dest $(@D) $(filter somoclu%,$(PEER_WHEELS))
+	tar -xzf $(@D)/somoclu-*.tar.gz -C $(@D) --strip-components 2
+	$(CXX) -std=c++17 -fopenmp $(SOMOCLU_FLAGS) -I $(@D)/src -o $@ $< $(@D)/src/*.cpp
 
 $(PEERS)/installed:
 	$(call conda,$(PEERS),$(PEER_PACKAGES),or set BENCH_PYTHON)
