@@ -26,7 +26,7 @@ func checkPicture(path string, inputs ...string) error {
 }
 
 // readToShow loads MODEL, and DATA if the call has any. Others says whether
-// to keep the columns that a map was not trained on, which costs memory.
+// to keep the columns that the model was not trained on, which costs memory.
 func (f *dataFlags) readToShow(a *app, args []string, others func(dataset.Schema) bool) (figure.Model, *dataset.Dataset, error) {
 	m, err := loadModel(args[0])
 	if err != nil {
@@ -35,9 +35,7 @@ func (f *dataFlags) readToShow(a *app, args []string, others func(dataset.Schema
 	if len(args) == 1 {
 		return m, nil, f.checkUnused()
 	}
-	if _, isMap := m.(mapView); isMap && others(m.Schema()) {
-		f.Keep = []string{"all"}
-	}
+	f.KeepOthers = others(m.Schema())
 	data, err := f.readFor(a, args[1:], m.Schema())
 	return m, data, err
 }

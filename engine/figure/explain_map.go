@@ -93,7 +93,7 @@ func sharesChart(shares []stm.ColumnShare) block {
 	for _, c := range shares[:min(len(shares), most)] {
 		length := longest * c.Share / max(shares[0].Share, math.SmallestNonzeroFloat64)
 		bar := block{length, 15, func(p pen) { p.fill(categoryColour(0), rectangle(0, 2, length, 11)) }}
-		for k, text := range []string{cmp.Or(c.Column.Name, " "), valueText(c.Column, c.Value), valueText(c.Column, c.Prototype)} {
+		for k, text := range append([]string{cmp.Or(c.Column.Name, " ")}, valueTexts(c.Column, c.Value, c.Prototype)...) {
 			columns[k] = append(columns[k], line(text, plainText, keyWidth))
 		}
 		columns[3] = append(columns[3], beside(5, bar, line(percent(c.Share), noteText, keyWidth)))

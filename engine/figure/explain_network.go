@@ -17,7 +17,7 @@ import (
 const (
 	// A chart has bars for so many classes and vertices. The other vertices share one group.
 	mostClassBars, mostVertexGroups = 4, 8
-	groupWidth, groupGap            = 76, 10
+	groupWidth, groupGap            = 96, 10
 )
 
 // barGroup is a contribution to each class, and what is shown under its bars.
@@ -111,7 +111,7 @@ func vertexName(vertex smnn.Vertex, rule smnn.SupportRule) string {
 	case rule == smnn.SupportGiven:
 		return fmt.Sprintf("point %d", vertex.Row)
 	}
-	return fmt.Sprintf("row %d", vertex.Row)
+	return fmt.Sprintf("training row %d", vertex.Row)
 }
 
 // labelText keeps a short label, such as 3, from being taken for another number.
@@ -131,7 +131,7 @@ func barGroups(e smnn.Explanation, model *smnn.Model, row []float64) []barGroup 
 	for _, v := range vertices {
 		answer := labelText(v.Label)
 		if model.Regresses() {
-			answer = "has " + number(v.Target)
+			answer = "has " + withDigits(v.Target, 6)
 		}
 		lines := []string{vertexName(v.Vertex, model.Settings().Support.Rule), v.File, v.ID, answer, "share " + percent(v.Coordinate)}
 		groups = append(groups, barGroup{v.Contribution, v.Values, lines})

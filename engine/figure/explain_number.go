@@ -10,17 +10,18 @@ import (
 )
 
 // targetName is what a model that regresses predicts.
-func targetName(model *smnn.Model) string { return cmp.Or(model.Schema().TargetColumn, "target") }
+func targetName(model Model) string { return cmp.Or(model.Schema().TargetColumn, "target") }
 
 // explainNumber draws the vertices' contributions beside the prediction that they add up to.
 func explainNumber(model *smnn.Model, row *dataset.Dataset, e smnn.Explanation) *Picture {
 	target := targetName(model)
+	texts := apart(e.Value, e.Low, e.High)
 	caption := fmt.Sprintf("It is likely to lie from %s to %s. Each vertex of the support adds its share of the row, times its weight, and the total is the prediction.",
-		number(e.Low), number(e.High))
+		texts[1], texts[2])
 	if targets := row.TargetValues(); targets != nil {
-		caption += " The row's own is " + number(targets[0]) + "."
+		caption += " The row's own is " + inFull(targets[0]) + "."
 	}
 	groups := barGroups(e, model, row.Row(nil, 0))
 	body := contributions("Contribution to "+target, groups, []int{0}, []color.RGBA{categoryColour(0)}, groupImages(model, groups))
-	return newPicture(fmt.Sprintf("Why the predicted %s for %s is %s", target, rowName(row), number(e.Value)), caption+caveats(e), body)
+	return newPicture(fmt.Sprintf("Why the predicted %s for %s is %s", target, rowName(row), texts[0]), caption+caveats(e), body)
 }

@@ -1,6 +1,7 @@
 package figure
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -50,12 +51,13 @@ func ownLabel(row *dataset.Dataset) string {
 	return " The row is labelled " + row.Label(0) + "."
 }
 
-func valueText(column dataset.Column, value float64) string {
+// valueTexts shows some values of one column.
+func valueTexts(column dataset.Column, values ...float64) (texts []string) {
 	if column.Categories == nil {
-		return number(value)
+		return apart(values...)
 	}
-	if category := column.Category(value); category != "" {
-		return category
+	for _, value := range values {
+		texts = append(texts, cmp.Or(column.Category(value), "other"))
 	}
-	return "other"
+	return texts
 }

@@ -29,6 +29,23 @@ func newLayer(column dataset.Column, meaning string, values []float64) *layer {
 	return &layer{Column: column, values: values, span: spanOf(values), meaning: meaning}
 }
 
+// columnLayer is a layer of a column of the data, whose colour scale leaves out wild values.
+func columnLayer(column dataset.Column, meaning string, values []float64) *layer {
+	l := newLayer(column, meaning, values)
+	if column.Categories == nil {
+		l.span = tameSpanOf(values)
+	}
+	if l.isCut() {
+		l.meaning += " A few wild values lie beyond the scale, and take the colour of its end: in all, the units run from " + spanOf(values).text() + "."
+	}
+	return l
+}
+
+// isCut reports whether some values lie beyond the scale.
+func (l *layer) isCut() bool {
+	return slices.ContainsFunc(l.values, func(value float64) bool { return value < l.span.low || value > l.span.high })
+}
+
 // namedLayer makes a layer of each unit's name among some categories.
 func namedLayer(title, meaning string, categories []string, units int, name func(unit int) string) *layer {
 	index, values := map[string]int{}, make([]float64, units)

@@ -10,6 +10,7 @@ import (
 	"github.com/topolearn/topolearn/engine/figure"
 	"github.com/topolearn/topolearn/engine/smnn"
 	"github.com/topolearn/topolearn/engine/stm"
+	"github.com/topolearn/topolearn/internal/demodata"
 )
 
 // fortyClasses has two rows of 784 columns in each class, which lies on an 8x5 grid in pixels 86 and 87.
@@ -35,12 +36,17 @@ func TestFortyClassesAreNamedWhereTheyLie(t *testing.T) {
 			}
 		}
 	}
-	wantIn(t, words(t, must(figure.Plot(t.Context(), model, figure.Options{Kind: figure.Components}))), "36 of 784 columns", "x87: pixel 3,2\n")
+	wantIn(t, words(t, must(figure.Plot(t.Context(), model, figure.Options{Kind: figure.Components}))), "x12 and 770 more", "x87: pixel 3,2\n")
 	why := must(figure.Explanation(t.Context(), network, data, 0))
 	wantIn(t, words(t, why), "of 40 classes", "itself a vertex")
 	if images := bytes.Count(written(t, why, figure.SVG), []byte("<image ")); images != 2 {
 		t.Errorf("%d images, want the row beside its one vertex", images)
 	}
+}
+
+func TestComponentsStopAtThirtySix(t *testing.T) {
+	model := must(stm.Fit(t.Context(), must(demodata.Digits()), stm.Config{Grid: stm.Rect(4, 4), Epochs: 1}))
+	wantIn(t, words(t, must(figure.Plot(t.Context(), model, figure.Options{Kind: figure.Components}))), "36 of 64 columns")
 }
 
 func TestAWideTablesProfilesNameBothEnds(t *testing.T) {

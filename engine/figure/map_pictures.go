@@ -145,18 +145,28 @@ func (s *survey) componentsPicture() *Picture {
 	columns := s.model.Schema().Columns
 	chosen := s.mostVaried(mostOnAPlate)
 	caption := "The prototypes' values in each column, in the data's own units."
-	if len(chosen) < len(columns) {
+	constant := s.constantColumns()
+	if len(chosen)+len(constant) < len(columns) {
 		caption += fmt.Sprintf(" These are the %d of %s that vary most across the map. Any other can be drawn by name.", len(chosen), counted(len(columns), "column"))
+	} else if constant != nil {
+		caption += " Left out for being the same in every unit: " + listed(constant) + "."
 	}
 	across := int(math.Ceil(math.Sqrt(float64(len(chosen)) * s.board.height / s.board.width)))
 	across = max(1, min(across, len(chosen), 6))
 	v := s.board.fitted(max(140, 440/math.Ceil(math.Sqrt(float64(len(chosen))))), 0)
 	var panels []block
+	var cut []string
 	for _, j := range chosen {
 		l := s.component(j, columns[j])
+		if l.isCut() {
+			cut = append(cut, l.Name)
+		}
 		plane := v.block(func(p pen) { v.paintLayer(p, l) })
 		whole := beside(6, plane, l.key("", max(60, plane.height)))
 		panels = append(panels, stack(5, line(columnTitle(s.model.Schema(), j), headingText, whole.width), whole))
+	}
+	if cut != nil {
+		caption += " A few wild values lie beyond the scale, and take the colour of its end, in " + listed(cut) + "."
 	}
 	return newPicture("Components of the "+mapName(s.model), caption, tiled(18, across, panels))
 }
@@ -174,8 +184,22 @@ func columnTitle(schema dataset.Schema, j int) string {
 	return fmt.Sprintf("%s: pixel %d,%d", schema.Columns[j].Name, pixel/images.width, pixel%images.width)
 }
 
-// mostVaried returns some columns in their own order. It measures in scaled
-// space where each column is one feature there.
+// constantColumns names those that are the same in every unit, unless all are.
+func (s *survey) constantColumns() (names []string) {
+	all := s.model.Schema().Names()
+	for j, name := range all {
+		if spanOf(s.each(func(unit int) float64 { return s.prototypes[unit][j] })).isPoint() {
+			names = append(names, name)
+		}
+	}
+	if len(names) == len(all) {
+		return nil
+	}
+	return names
+}
+
+// mostVaried returns some columns in their own order, and no constant one. It
+// measures in scaled space where each column is one feature there.
 func (s *survey) mostVaried(most int) []int {
 	rows, names := s.prototypes, s.model.Schema().Names()
 	if slices.Equal(names, s.model.Features()) {
@@ -185,6 +209,11 @@ func (s *survey) mostVaried(most int) []int {
 	for j := range order {
 		order[j], spread[j] = j, stat.PopVariance(s.each(func(unit int) float64 { return rows[unit][j] }), nil)
 	}
+	isConstant := map[string]bool{}
+	for _, name := range s.constantColumns() {
+		isConstant[name] = true
+	}
+	order = slices.DeleteFunc(order, func(j int) bool { return isConstant[names[j]] })
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(spread[b], spread[a]) })
 	return slices.Sorted(slices.Values(order[:min(most, len(order))]))
 }

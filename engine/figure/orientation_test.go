@@ -18,7 +18,7 @@ func markedMap(t *testing.T, marked int, hex bool, shape []int) (*stm.Model, *da
 	values, labels := make([]float64, 2*15), slices.Repeat([]string{"a"}, 15)
 	for unit := range 15 {
 		// Too little to see, but enough for each row to win its own unit.
-		values[2*unit] = 1e-3 * float64(unit+1)
+		values[2*unit+1] = 1e-3 * float64(unit+1)
 	}
 	values[2*marked], values[2*marked+1], labels[marked] = 200, 200, "b"
 	schema := dataset.Schema{ImageShape: shape}

@@ -78,7 +78,7 @@ func TestAnExplanationNamesEachVertexAndItsShare(t *testing.T) {
 	model := must(smnn.Fit(t.Context(), support, smnn.Config{Method: smnn.Paper, Epochs: smnn.NoEpochs}))
 	picture := must(figure.Explanation(t.Context(), model, table("x,y\n9,9\n2.4,1\n", read.Options{}), 1))
 	// The coordinates are 0.15, 0.6 and 0.25, and e^0.6 / (e^0.15 + e^0.6 + e^0.25) is 0.427.
-	wantIn(t, words(t, picture), "row 1 is second", "row 1\nsecond\nshare 60.0%\nrow 2\nthird\nshare 25.0%\nrow 0\nfirst\nshare 15.0%", "second: 42.7%")
+	wantIn(t, words(t, picture), "row 1 is second", "training row 1\nsecond\nshare 60.0%\ntraining row 2\nthird\nshare 25.0%\ntraining row 0\nfirst\nshare 15.0%", "second: 42.7%")
 }
 
 func TestFramesAreTheGeneratedImages(t *testing.T) {

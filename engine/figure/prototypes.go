@@ -97,7 +97,16 @@ func (s *survey) bars() (bars []*layer) {
 func (s *survey) profilesPicture(ground *layer) *Picture {
 	bars := s.bars()
 	v := s.board.fitted(600, min(56, 22+3*float64(len(bars))))
-	caption := "Each unit's prototype, column by column. Each column runs from its least value on the map to its greatest."
+	caption := "Each unit's prototype, column by column. Each column runs from its least value on the map to its greatest, wild values aside."
+	columnsKey := barsKey(bars)
+	if isSeries(s.model.Schema().Columns, s.prototypes) {
+		common := spanOf(s.prototypes...)
+		for _, bar := range bars {
+			bar.span = common
+		}
+		caption = fmt.Sprintf("Each unit's prototype as a curve, from %s on the left to %s on the right. All are on one scale, from %s.", bars[0].Name, bars[len(bars)-1].Name, common.text())
+		columnsKey = block{}
+	}
 	shade, key := unshaded, groundKey(ground)
 	if ground != nil {
 		caption += " Colour: " + lowered(ground.meaning)
@@ -117,7 +126,7 @@ func (s *survey) profilesPicture(ground *layer) *Picture {
 			centre, under := v.centre(unit), shade(ground.colour(unit))
 			p.moved(centre.x-width/2, centre.y+height/2).fill(mix(inkOn(under), under, 0.2), profile(bars, unit, width, height)...)
 		}
-	}, barsKey(bars), key)
+	}, columnsKey, key)
 }
 
 // profile rises from the origin: as bars or, for many columns, as one outline.
@@ -138,7 +147,7 @@ func barsKey(bars []*layer) block {
 	const listed = 32
 	var entries []entry
 	for j, bar := range bars {
-		name := fmt.Sprintf("%s: %s to %s", bar.Name, number(bar.span.low), number(bar.span.high))
+		name := bar.Name + ": " + bar.span.text()
 		if bar.whole {
 			name = bar.Name
 		}

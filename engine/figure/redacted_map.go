@@ -122,6 +122,7 @@ func (m *redactedMap) page() *mapPage {
 	schema.Columns = m.columns
 	page := newMapPage(m.survey, newPageSchema(schema, slices.Concat(m.values, m.profiles)...))
 	page.Redacted = true
+	page.showSeries(m.values)
 	page.Typical = "Prototype"
 	meaning := "The value in each unit's prototype, in the data's own units."
 	if m.data != nil {
@@ -135,7 +136,7 @@ func (m *redactedMap) page() *mapPage {
 		return page
 	}
 	for _, j := range m.mostVaried(mostLayers) {
-		page.addLayer("Columns", newLayer(m.columns[j], meaning, m.each(func(unit int) float64 { return m.values[unit][j] })))
+		page.addLayer("Columns", columnLayer(m.columns[j], meaning, m.each(func(unit int) float64 { return m.values[unit][j] })))
 	}
 	return page
 }

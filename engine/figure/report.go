@@ -20,6 +20,10 @@ import (
 type ReportOptions struct {
 	// Data, if set, is scored, and a sample of its rows can be explored.
 	Data *dataset.Dataset
+	// HeldOut has the page say that no row of Data trained the model.
+	HeldOut bool
+	// ModelFile, if set, is the model's file in the commands that the page shows.
+	ModelFile string
 	// Redact makes a page with no file's name, and no id, label or value of a single
 	// row: whatever fewer than five rows stand behind is blank.
 	Redact bool
@@ -28,7 +32,7 @@ type ReportOptions struct {
 }
 
 // Report writes one HTML page that needs no other file and makes no request.
-// Its size does not grow with the rows: it says what it sampled.
+// It holds a few megabytes of rows at most, and says which.
 func Report(ctx context.Context, w io.Writer, model Model, options ReportOptions) (err error) {
 	r := &report{Checksum: model.Checksum()}
 	switch model := unwrapped(model).(type) {
@@ -53,7 +57,12 @@ type report struct {
 	// Data, Settings and Scores are sentences. Sampled says which rows the page holds.
 	Data, Settings, Scores []string
 	Sampled                string
-	Pictures               []embeddedPicture
+	// Warning, if any, is why the scores may mislead.
+	Warning    string
+	ScoreTable *scoreTable
+	Importance *importanceTable
+	// ScorePictures stand with the scores, and Pictures with the settings.
+	ScorePictures, Pictures []embeddedPicture
 	// Map or Network is what the script works on. A redacted network has neither.
 	Map     *mapPage
 	Network *networkPage
@@ -67,10 +76,20 @@ type embeddedPicture struct {
 	Source      template.URL
 	Description string
 	Width       int
+	Height      int
 }
 
-// embed adds a picture, unless the model has none of that kind.
+// embed adds a picture of the model, unless that is nil.
 func (r *report) embed(picture *Picture, format Format) error {
+	return embedIn(&r.Pictures, picture, format)
+}
+
+// embedScores adds a picture of the scores, unless that is nil.
+func (r *report) embedScores(picture *Picture, format Format) error {
+	return embedIn(&r.ScorePictures, picture, format)
+}
+
+func embedIn(pictures *[]embeddedPicture, picture *Picture, format Format) error {
 	if picture == nil {
 		return nil
 	}
@@ -79,7 +98,8 @@ func (r *report) embed(picture *Picture, format Format) error {
 		return err
 	}
 	source := "data:image/" + map[Format]string{PNG: "png", SVG: "svg+xml"}[format] + ";base64," + base64.StdEncoding.EncodeToString(file.Bytes())
-	r.Pictures = append(r.Pictures, embeddedPicture{template.URL(source), picture.description, int(picture.whole.width * 1.15)})
+	const zoom = 1.15
+	*pictures = append(*pictures, embeddedPicture{template.URL(source), picture.description, int(zoom * picture.whole.width), int(zoom * picture.whole.height)})
 	return nil
 }
 
@@ -111,15 +131,15 @@ func (r *report) write(w io.Writer) error {
 	var scripts []string
 	switch {
 	case r.Map != nil:
-		scripts = []string{"shared.js", "generate.js", "board.js", "panels.js", "map.js"}
+		scripts = []string{"shared.js", "memory.js", "rows.js", "generate.js", "board.js", "panels.js", "map.js", "ready.js"}
 	case r.Network != nil:
-		scripts = []string{"shared.js", "network.js"}
+		scripts = []string{"shared.js", "memory.js", "rows.js", "threshold.js", "explanation.js", "network.js", "ready.js"}
 	}
 	script, err := joined(scripts...)
 	if err != nil {
 		return err
 	}
-	style, err := joined("page.css")
+	style, err := joined("page.css", "tables.css")
 	if err != nil {
 		return err
 	}

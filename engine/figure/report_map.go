@@ -6,9 +6,10 @@ import (
 	"fmt"
 	"image/color"
 	"slices"
-	"strconv"
+	"sort"
 
 	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/engine/model"
 	"github.com/topolearn/topolearn/engine/stm"
 )
 
@@ -34,6 +35,11 @@ type mapPage struct {
 	// Typical is what a unit's values are called.
 	Typical  string `json:"typical"`
 	Redacted bool   `json:"redacted"`
+	// ModelFile is empty if the page shows no command.
+	ModelFile string `json:"modelFile,omitempty"`
+
+	// HasRows says that there are rows to find.
+	HasRows bool `json:"-"`
 
 	board *board
 }
@@ -89,14 +95,14 @@ func (r *report) describeMap(ctx context.Context, model *stm.Model, options Repo
 	if options.Redact {
 		r.exploreRedactedMap(s)
 	} else {
-		err = r.exploreMap(ctx, s)
+		err = r.exploreMap(ctx, s, options)
 	}
 	if err != nil {
 		return err
 	}
-	r.Data = dataWords(model.Schema(), s.data, model.Classes(), rowsWon(model.Units()), s.redaction)
+	r.Data = dataWords(model.Schema(), options, model.Classes(), rowsWon(model.Units()), s.redaction)
 	r.Settings = mapWords(model)
-	if err := r.scoreMap(ctx, s); err != nil || s.redaction.hides(rowsWon(model.Units())) {
+	if err := r.scoreMap(ctx, s, options); err != nil || s.redaction.hides(rowsWon(model.Units())) {
 		return err
 	}
 	// Without epochs there is no such picture.
@@ -110,9 +116,11 @@ func (r *report) exploreRedactedMap(s *survey) {
 	r.Redacted = append([]string{redactedWords}, m.notice()...)
 }
 
-func (r *report) exploreMap(ctx context.Context, s *survey) (err error) {
+func (r *report) exploreMap(ctx context.Context, s *survey, options ReportOptions) (err error) {
 	page := newMapPage(s, newPageSchema(s.model.Schema(), s.prototypes...))
 	page.Typical = "Prototype"
+	page.ModelFile = options.ModelFile
+	page.showSeries(s.prototypes)
 	page.Generator = newPageGenerator(s.model)
 	if err := page.addLayers(ctx, s); err != nil {
 		return err
@@ -121,8 +129,8 @@ func (r *report) exploreMap(ctx context.Context, s *survey) (err error) {
 		return err
 	}
 	r.Map = page
-	r.Sampled = page.sampleRows(s)
-	return nil
+	r.Sampled, err = page.sampleRows(s)
+	return err
 }
 
 // newMapPage lays out the units and the anchors, and says nothing of any row.
@@ -142,11 +150,11 @@ func newMapPage(s *survey, schema pageSchema) *mapPage {
 	}
 }
 
-func (r *report) scoreMap(ctx context.Context, s *survey) error {
+func (r *report) scoreMap(ctx context.Context, s *survey, options ReportOptions) error {
 	if s.data == nil {
 		return nil
 	}
-	scores, err := s.model.Evaluate(ctx, s.data, s.device)
+	scores, err := model.Of(s.model).Evaluate(ctx, s.data, s.device)
 	if err != nil {
 		return err
 	}
@@ -154,15 +162,28 @@ func (r *report) scoreMap(ctx context.Context, s *survey) error {
 		r.Scores = []string{tooFewToScore}
 		return nil
 	}
+	options.Data = s.data
+	r.ScoreTable = newScoreTable(r.scoreData(scores, options, s.redaction), s.redaction)
 	scores.Classification = s.redaction.scores(scores.Classification)
 	if scores.Classification == nil {
 		scores.AnchorAccuracy = nil
 	}
-	source := s.redaction.source(s.data)
-	r.Scores = mapScoreWords(scores, source)
-	// Without labels there is no such picture.
-	confusion, _ := confusionPicture(r.Title, "rows of "+source, scores.Classification, s.redaction)
-	return r.embed(confusion, SVG)
+	r.Scores = append(r.Scores, mapScoreWords(scores)...)
+	// Without labels or targets, these pictures are just left out.
+	if s.model.Regresses() && s.redaction == nil {
+		residuals, _ := s.residualsPicture()
+		return r.embedScores(residuals, PNG)
+	}
+	confusion, _ := confusionPicture(r.Title, "rows of "+s.redaction.source(s.data), scores.Classification, s.redaction)
+	return r.embedScores(confusion, SVG)
+}
+
+// showSeries has rows that are curves drawn as such.
+func (page *mapPage) showSeries(rows [][]float64) {
+	if page.Image == nil && isSeries(page.Columns, rows) {
+		common := spanOf(rows...)
+		page.Series = numbers{common.low, common.high}
+	}
 }
 
 // addLayer passes over a nil layer, and on a redacted page over one that is all
@@ -199,6 +220,10 @@ func (page *mapPage) addUnitLayers(s *survey, distances, hits *layer) {
 func (page *mapPage) addLayers(ctx context.Context, s *survey) error {
 	// The only error is for a map without a grid.
 	distances, _ := s.distances()
+	if s.model.Regresses() {
+		page.addLayer("Map", columnLayer(dataset.Column{Name: "Predicted " + targetName(s.model)}, "The number that each unit predicts for its rows.",
+			s.each(func(unit int) float64 { return s.units[unit].Value })))
+	}
 	page.addUnitLayers(s, distances, s.hits())
 	if page.Image != nil {
 		return nil
@@ -211,19 +236,22 @@ func (page *mapPage) addLayers(ctx context.Context, s *survey) error {
 	}
 	profile, err := s.model.Profile(ctx, s.data, stm.ProfileOptions{Backend: s.device})
 	for j := len(page.Columns); j < min(len(profile.Columns), len(page.Columns)+mostLayers); j++ {
-		if column := profile.Columns[j]; len(column.Categories) <= mostInLegend && column.Name != s.model.Schema().LabelColumn {
-			page.addLayer("Other columns of the data", s.typical(profile, j))
+		l := s.typical(profile, j)
+		if len(l.Categories) <= mostInLegend && l.Name != s.model.Schema().LabelColumn && (!l.span.isPoint() || len(profile.Groups) == 1) {
+			page.addLayer("Other columns of the data", l)
 		}
 	}
 	return err
 }
 
-// sampleRows gives each unit an allowance of rows, equal to within one, and says what it took.
-func (page *mapPage) sampleRows(s *survey) string {
-	const mostRows, mostBytes, mostInAUnit = 2000, 2 << 20, 24
+// sampleRows gives each unit an allowance of rows, equal to within one, lists the rest in the roster, and says what it took.
+func (page *mapPage) sampleRows(s *survey) (words string, err error) {
+	const mostBytes = 2 << 20
 	if s.data == nil {
-		return "Give the report some data to see each unit's rows."
+		return "Give the report some data to see each unit's rows.", nil
 	}
+	page.HasRows = true
+	page.showTexts(s.data)
 	members := make([][]int, len(s.units))
 	for i, p := range s.predictions {
 		if !p.Skipped {
@@ -236,27 +264,38 @@ func (page *mapPage) sampleRows(s *survey) string {
 		}
 		return rows
 	}
-	// Larger data has longer row numbers and counts, so each digit of its size takes a hundredth of the page's budget.
-	room := min(mostRows, mostBytes/encodedSize(page.dataRow(s.data, 0))) * (100 - len(strconv.Itoa(s.data.Len()))) / 100
-	allowance := mostInAUnit
-	for allowance > 1 && rowsAt(allowance-1) >= room {
-		allowance--
-	}
-	taken, excess := 0, rowsAt(allowance)-room
+	room := min(rowsWon(s.units), mostBytes/page.rowSize(s.data))
+	allowance := sort.Search(room, func(allowance int) bool { return rowsAt(allowance) >= room })
+	excess := rowsAt(allowance) - room
+	var held []int
 	for unit, won := range members {
 		slices.SortStableFunc(won, func(a, b int) int { return cmp.Compare(s.predictions[a].Distance, s.predictions[b].Distance) })
 		take := min(len(won), allowance)
 		if take == allowance && excess > 0 {
-			take, excess = take-1, excess-1
+			take--
+			excess--
 		}
 		for k := range take {
-			page.Rows[unit] = append(page.Rows[unit], page.dataRow(s.data, won[k*(len(won)-1)/max(1, take-1)]))
+			i := won[k*(len(won)-1)/max(1, take-1)]
+			held = append(held, i)
+			page.Rows[unit] = append(page.Rows[unit], page.dataRow(s.data, i))
 		}
-		taken += take
 	}
-	if taken == rowsAt(s.data.Len()) {
-		return "The page holds all " + s.rowsName() + ". A unit lists its own from the nearest to the farthest."
+	if len(held) == rowsWon(s.units) {
+		return "The page holds all " + s.rowsName() + ". A unit lists its own from the nearest to the farthest.", nil
 	}
-	return fmt.Sprintf("The page holds a sample of %s of the %s: up to %d for a unit, evenly spaced from its nearest row to its farthest. Counts and scores use every row.",
-		count(taken), s.rowsName(), allowance)
+	rest := unheld(s.data.Len(), held, func(i int) bool { return s.predictions[i].Skipped })
+	page.Roster, words, err = page.newRoster(encodedSize(page), s.data, rest, func(i int) any { return s.predictions[i].Unit })
+	return fmt.Sprintf("The page holds a sample of %s of the %s: up to %s for a unit, evenly spaced from its nearest row to its farthest.%s Counts and scores use every row.",
+		count(len(held)), s.rowsName(), count(allowance), words), err
+}
+
+// rowSize is about the bytes that a row adds to the page.
+func (page *mapPage) rowSize(data *dataset.Dataset) int {
+	rows := sampled(data.Len(), 50)
+	total := 0
+	for _, i := range rows {
+		total += encodedSize(page.dataRow(data, i))
+	}
+	return total / len(rows)
 }

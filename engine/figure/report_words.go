@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/engine/model"
 	"github.com/topolearn/topolearn/engine/score"
 	"github.com/topolearn/topolearn/engine/smnn"
 	"github.com/topolearn/topolearn/engine/stm"
@@ -26,7 +27,7 @@ const (
 	tooFewToScore = "The rows are too few for a redacted report to score them."
 )
 
-func dataWords(schema dataset.Schema, data *dataset.Dataset, classes []string, trainingRows int, redaction *redaction) []string {
+func dataWords(schema dataset.Schema, options ReportOptions, classes []string, trainingRows int, redaction *redaction) []string {
 	shape := "has " + counted(len(schema.Columns), "column") + ": " + listed(schema.Names())
 	if images := newImaging(schema); images != nil {
 		shape = fmt.Sprintf("is an image, %d pixels wide and %d high", images.width, images.height)
@@ -35,8 +36,15 @@ func dataWords(schema dataset.Schema, data *dataset.Dataset, classes []string, t
 	if len(classes) > 1 {
 		words = append(words, classNames(classes, redaction.named(classes)))
 	}
-	if data != nil {
-		words = append(words, fmt.Sprintf("This page tries it on the %s of %s.", counted(data.Len(), "row"), redaction.source(data)))
+	if schema.TargetColumn != "" {
+		words = append(words, "It predicts "+schema.TargetColumn+".")
+	}
+	if data := options.Data; data != nil {
+		held := ""
+		if options.HeldOut {
+			held = ", which were held out of training"
+		}
+		words = append(words, fmt.Sprintf("This page tries it on the %s of %s%s.", counted(data.Len(), "row"), redaction.source(data), held))
 	}
 	return words
 }
@@ -127,24 +135,27 @@ func networkWords(model *smnn.Model) []string {
 	}
 }
 
-func classWords(c *score.Classification, source string) []string {
-	if c == nil {
-		return nil
-	}
+func classWords(c *score.Classification, source string) string {
 	right, total := answered(c)
-	return []string{fmt.Sprintf("It gives the right class to %s of the %s of %s: an accuracy of %s, or %s if every class counts the same. "+
-		"If it learnt from these rows, expect less on new ones.", count(right), counted(total, "labelled row"), source, percent(c.Accuracy), percent(c.BalancedAccuracy))}
+	return fmt.Sprintf("It gives the right class to %s of the %s of %s: an accuracy of %s.", count(right), counted(total, "labelled row"), source, percent(c.Accuracy))
 }
 
-func mapScoreWords(s stm.Scores, source string) []string {
-	words := classWords(s.Classification, source)
+func errorWords(s model.Scores) string {
+	words := fmt.Sprintf("misses by %s on average (RMSE %s", number(*s.MAE), number(*s.RMSE))
+	if s.R2 != nil {
+		words += ", R² " + number(*s.R2)
+	}
+	return words + ")"
+}
+
+func mapScoreWords(s model.Scores) (words []string) {
 	if s.AnchorAccuracy != nil {
 		words = append(words, percent(*s.AnchorAccuracy)+" of the rows land nearer to their own class's anchor than to any other (anchor accuracy).")
 	}
 	if s.AnchorDistance != nil {
 		words = append(words, "On average a row lands "+number(*s.AnchorDistance)+" units from its anchor.")
 	}
-	words = append(words, "On average a row lies "+number(s.QuantizationError)+" from its unit's prototype, in scaled space (quantization error).")
+	words = append(words, "On average a row lies "+number(*s.QuantizationError)+" from its unit's prototype, in scaled space (quantization error).")
 	if s.TopographicError != nil {
 		words = append(words, "For "+percent(*s.TopographicError)+" of the rows, the two nearest units do not touch (topographic error). The fewer, the better the map keeps neighbours together.")
 	}

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/internal/scoring"
 	"github.com/topolearn/topolearn/internal/option"
 )
@@ -18,39 +19,58 @@ type residuals struct {
 	predicted, targets, misses []float64
 	covered                    []bool
 	sums                       scoring.Regression
+	// hasIntervals is false for a map, whose rows all count as covered.
+	hasIntervals bool
 }
 
-func (r scoredRows) residuals() *residuals {
-	all := new(residuals)
-	for i, target := range r.data.TargetValues() {
-		p := r.predictions[i]
-		if p.Skipped || math.IsNaN(target) {
-			continue
-		}
-		all.predicted = append(all.predicted, p.Value)
-		all.targets = append(all.targets, target)
-		all.misses = append(all.misses, target-p.Value)
-		all.covered = append(all.covered, p.Low <= target && target <= p.High)
-		all.sums.Add(target, p.Value)
+// add passes over a row that has no target.
+func (r *residuals) add(target, predicted float64, covered bool) {
+	if math.IsNaN(target) {
+		return
 	}
-	return all
+	r.predicted = append(r.predicted, predicted)
+	r.targets = append(r.targets, target)
+	r.misses = append(r.misses, target-predicted)
+	r.covered = append(r.covered, covered)
+	r.sums.Add(target, predicted)
 }
 
 func (r scoredRows) residualsPicture() (*Picture, error) {
+	all := &residuals{hasIntervals: true}
+	for i, target := range r.data.TargetValues() {
+		if p := r.predictions[i]; !p.Skipped {
+			all.add(target, p.Value, p.Low <= target && target <= p.High)
+		}
+	}
+	return all.picture("SMNN", targetName(r.model), r.data)
+}
+
+func (s *survey) residualsPicture() (*Picture, error) {
+	all := new(residuals)
+	for i, target := range s.data.TargetValues() {
+		if p := s.predictions[i]; !p.Skipped {
+			all.add(target, p.Value, true)
+		}
+	}
+	return all.picture(mapName(s.model), targetName(s.model), s.data)
+}
+
+func (r *residuals) picture(modelName, target string, data *dataset.Dataset) (*Picture, error) {
 	const side = 360
-	all := r.residuals()
-	if all.sums.Rows() == 0 {
+	if r.sums.Rows() == 0 {
 		return nil, errors.New("the rows have no targets to compare with: name their column with " + option.Target)
 	}
-	name := r.model.Schema().TargetColumn
-	values := spanOf(all.predicted, all.targets).widened(0.04)
-	across := axis{"Predicted " + name, values, side, 0}
-	fit := chart{across, axis{"True " + name, values, side, 0}}
-	misses := chart{across, axis{"True minus predicted", spanOf(all.misses).withZero().widened(0.04), side, 0}}
+	values := spanOf(r.predicted, r.targets).widened(0.04)
+	across := axis{"Predicted " + target, values, side, 0}
+	fit := chart{across, axis{"True " + target, values, side, 0}}
+	misses := chart{across, axis{"True minus predicted", spanOf(r.misses).withZero().widened(0.04), side, 0}}
 	level := polygon{misses.toPage(values.low, 0), misses.toPage(values.high, 0)}
-	key := legend("The true value is", swatch("in its interval", categoryColour(0)), swatch("outside it", categoryColour(2)))
-	body := beside(keyGap, all.scatter(fit, all.targets, fit.diagonal()), all.scatter(misses, all.misses, level), key)
-	return newPicture("Residuals of the SMNN", all.caption(r.named(all.sums.Rows())), body), nil
+	var key block
+	if r.hasIntervals {
+		key = legend("The true value is", swatch("in its interval", categoryColour(0)), swatch("outside it", categoryColour(2)))
+	}
+	body := beside(keyGap, r.scatter(fit, r.targets, fit.diagonal()), r.scatter(misses, r.misses, level), key)
+	return newPicture("Residuals of the "+modelName, r.caption(counted(r.sums.Rows(), "row")+" of "+sourceName(data)), body), nil
 }
 
 func (r *residuals) caption(rowsName string) string {
@@ -64,7 +84,10 @@ func (r *residuals) caption(rowsName string) string {
 	if r2 := r.sums.R2(); r2 != nil {
 		caption += ", R² " + number(*r2)
 	}
-	caption += fmt.Sprintf(". The intervals hold %s of them.", percent(float64(covered)/float64(len(r.covered))))
+	caption += "."
+	if r.hasIntervals {
+		caption += fmt.Sprintf(" The intervals hold %s of them.", percent(float64(covered)/float64(len(r.covered))))
+	}
 	if r.stride() > 1 {
 		caption += fmt.Sprintf(" One row in %s is drawn, and those with the largest errors either way.", count(r.stride()))
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/topolearn/topolearn/engine/backend"
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/internal/scoring"
 	"github.com/topolearn/topolearn/engine/smnn"
@@ -35,6 +36,15 @@ type scoredRows struct {
 	predictions []smnn.Prediction
 }
 
+func scoreRows(ctx context.Context, model *smnn.Model, data *dataset.Dataset, device backend.Backend) (scoredRows, error) {
+	data, err := data.Match(model.Schema())
+	if err != nil {
+		return scoredRows{}, err
+	}
+	predictions, err := model.Predict(ctx, data, device)
+	return scoredRows{model, data, predictions}, err
+}
+
 func scoresPicture(ctx context.Context, model *smnn.Model, options Options) (*Picture, error) {
 	switch {
 	case options.Kind == Residuals && !model.Regresses():
@@ -44,15 +54,10 @@ func scoresPicture(ctx context.Context, model *smnn.Model, options Options) (*Pi
 	case options.Data == nil:
 		return nil, fmt.Errorf("the %s picture needs rows to score: give the data too, best rows that did not train the model", options.Kind)
 	}
-	data, err := options.Data.Match(model.Schema())
+	rows, err := scoreRows(ctx, model, options.Data, options.Backend)
 	if err != nil {
 		return nil, err
 	}
-	predictions, err := model.Predict(ctx, data, options.Backend)
-	if err != nil {
-		return nil, err
-	}
-	rows := scoredRows{model, data, predictions}
 	switch options.Kind {
 	case ROC:
 		return rows.rocPicture()

@@ -2,7 +2,9 @@ package figure
 
 import (
 	"math"
+	"slices"
 	"strconv"
+	"strings"
 )
 
 // span is the range of an axis or a colour scale.
@@ -23,6 +25,35 @@ func spanOf(lists ...[]float64) span {
 	}
 	return s
 }
+
+// tameSpanOf is spanOf without a few wild values, which would leave all the rest one colour.
+func tameSpanOf(values []float64) span {
+	const fewestValues, fence, leastGain = 5, 5, 4
+	whole := spanOf(values)
+	sorted := slices.Sorted(slices.Values(slices.DeleteFunc(slices.Clone(values), math.IsNaN)))
+	// Shares and flags cannot be wild.
+	if len(sorted) < fewestValues || whole.low > -0.001 && whole.high < 1.001 {
+		return whole
+	}
+	quarter := len(sorted) / 4
+	lower, middle, upper := sorted[quarter], sorted[len(sorted)/2], sorted[len(sorted)-1-quarter]
+	spread := upper - lower
+	// If most units hold next to nothing, the few that do not are what there is to see.
+	if min(middle-lower, upper-middle) <= spread/20 {
+		return whole
+	}
+	tame := spanOf(slices.DeleteFunc(sorted, func(value float64) bool { return value < lower-fence*spread || value > upper+fence*spread }))
+	if leastGain*(tame.high-tame.low) > whole.high-whole.low {
+		return whole
+	}
+	return tame
+}
+
+// isPoint reports whether the ends differ by no more than rounding.
+func (s span) isPoint() bool { return s.high-s.low <= 1e-12*math.Abs(s.low) }
+
+// text is such as "2009 to 2011".
+func (s span) text() string { return strings.Join(apart(s.low, s.high), " to ") }
 
 func (s span) withZero() span { return span{min(s.low, 0), max(s.high, 0)} }
 

@@ -151,7 +151,7 @@ func (s *survey) segments() *layer {
 }
 
 func (s *survey) component(j int, column dataset.Column) *layer {
-	return newLayer(column, "The value in each unit's prototype, in the data's own units.",
+	return columnLayer(column, "The value in each unit's prototype, in the data's own units.",
 		s.each(func(unit int) float64 { return s.prototypes[unit][j] }))
 }
 
@@ -164,7 +164,7 @@ func (s *survey) typical(profile stm.Profile, j int) *layer {
 	if profile.Columns[j].Categories != nil {
 		how = "commonest value"
 	}
-	return newLayer(profile.Columns[j], fmt.Sprintf("Each unit's %s among the %s.", how, s.rowsName()), values)
+	return columnLayer(profile.Columns[j], fmt.Sprintf("Each unit's %s among the %s.", how, s.rowsName()), values)
 }
 
 // column finds the layer of a column: in the data if there is any, and else in the prototypes.

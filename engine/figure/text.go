@@ -99,14 +99,49 @@ func (p pen) tag(text string, at point, s textStyle) {
 }
 
 // number shows three significant digits, and all those of a whole part.
-func number(value float64) string {
+func number(value float64) string { return withDigits(value, 3) }
+
+// withDigits groups thousands only from five figures on, since four may be a year.
+func withDigits(value float64, digits int) string {
 	switch size := math.Abs(value); {
 	case math.IsNaN(value):
 		return "missing"
-	case size >= 100 && size < 1e15:
-		return count(int(math.Round(value)))
+	case size < math.Pow10(digits-1) || size >= 1e15:
+		return strconv.FormatFloat(value+0, 'g', digits, 64)
+	case size < 10_000:
+		return strconv.Itoa(int(math.Round(value)))
 	}
-	return strconv.FormatFloat(value+0, 'g', 3, 64)
+	return count(int(math.Round(value)))
+}
+
+// apart shows some values with the fewest digits, from three on, that keep unequal ones unequal.
+func apart(values ...float64) []string {
+	const mostDigits = 12
+	texts := make([]string, len(values))
+	for digits := 3; digits <= mostDigits; digits++ {
+		shown, meant := map[string]bool{}, map[string]bool{}
+		for k, value := range values {
+			texts[k] = withDigits(value, digits)
+			shown[texts[k]] = true
+			meant[inFull(value)] = true
+		}
+		if len(shown) >= len(meant) {
+			break
+		}
+	}
+	return texts
+}
+
+// inFull gives a value the digits that a file would have had, without the noise of arithmetic.
+func inFull(value float64) string {
+	switch size := math.Abs(value); {
+	case size >= 1e6 && size < 1e18:
+		// Timestamps and the like need all their digits.
+		return strconv.FormatFloat(value, 'f', -1, 64)
+	case float64(float32(value)) == value:
+		return strconv.FormatFloat(value, 'g', -1, 32)
+	}
+	return strconv.FormatFloat(value, 'g', 12, 64)
 }
 
 // count groups a whole number's thousands.

@@ -47,6 +47,8 @@ type Options struct {
 	AnchorColumns []string
 	// Keep lists the columns for Dataset.Kept, or is the one word "all".
 	Keep []string
+	// KeepOthers, with Like and in place of Keep, keeps every column that the model does not take.
+	KeepOthers bool
 	// ImageShape is the height and width of the image that each row holds.
 	ImageShape []int
 	// Missing is the rule for a row that lacks a value; by default it is kept.

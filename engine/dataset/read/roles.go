@@ -135,7 +135,11 @@ func assignRoles(in *input.File, o Options, lateText []int, h sniff.Heading, top
 		if name := o.wantedTarget(); !r.hasTarget() && !slices.ContainsFunc(choose.names.Called(name), setOf(ignored...).has) {
 			matcher.target = name
 		}
-		return r, matcher.follow(r)
+		err := matcher.follow(r)
+		if o.KeepOthers {
+			r.keep = slices.DeleteFunc(r.all(), setOf(r.features...).has)
+		}
+		return r, err
 	}
 	r.categorical = setOf(categorical...)
 	if o.findsCategories() {

@@ -99,7 +99,10 @@ function paintNames(pen, layer) {
 
 export function paintLayer(layer) {
   const { width, height } = page.board;
-  pixelsPerCell = Math.min(canvas.parentElement.clientWidth / width, Math.max(280, 0.68 * innerHeight) / height, 140);
+  // On a phone the map shares the screen with what the marker generates.
+  const tallest = Math.max(280, (matchMedia("(min-width: 56rem)").matches ? 0.68 : 0.52) * innerHeight);
+  // A hidden frame has no width, and a canvas of none cannot be drawn.
+  pixelsPerCell = Math.min(Math.max(1, canvas.parentElement.clientWidth) / width, tallest / height, 140);
   for (const surface of [canvas, ground]) {
     surface.width = Math.ceil(width * pixelsPerCell * devicePixelRatio);
     surface.height = Math.ceil(height * pixelsPerCell * devicePixelRatio);

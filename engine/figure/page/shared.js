@@ -16,20 +16,48 @@ export function styled(node, style) {
 
 export const swatch = (background) => styled(element("span", { className: "swatch" }), { background });
 
-export function formatted(value) {
+// formatted keeps some significant digits, and all those of a whole part. It groups no thousands, since a value may be a year or a code.
+export function formatted(value, digits = 4) {
   const size = Math.abs(value);
-  if (size !== 0 && (size < 1e-4 || size >= 1e15)) return value.toExponential(2);
-  return value.toLocaleString("en-GB", size >= 1000 ? { maximumFractionDigits: 0 } : { maximumSignificantDigits: 4 });
+  if (size !== 0 && (size < 1e-4 || size >= 1e18)) return Number(value.toPrecision(digits)).toExponential();
+  return String(size >= 10 ** digits ? Math.round(value) : Number(value.toPrecision(digits)));
 }
+
+const mostDigits = 15;
+
+// digitsApart is the fewest digits, from four on, that keep unequal values unequal.
+export function digitsApart(values) {
+  const known = values.filter((value) => !isBlank(value));
+  const distinct = (digits) => new Set(known.map((value) => formatted(value, digits))).size;
+  const all = distinct(mostDigits);
+  let digits = 4;
+  while (distinct(digits) < all) digits++;
+  return digits;
+}
+
+// digitsAcross is enough to show a hundred steps from low to high.
+export function digitsAcross(low, high) {
+  const magnitude = (value) => Math.floor(Math.log10(Math.abs(value)));
+  return high > low ? Math.max(4, Math.min(mostDigits, magnitude(Math.max(-low, high)) - magnitude(high - low) + 3)) : 4;
+}
+
+export function range(values) {
+  const known = values.filter((value) => !isBlank(value));
+  return [known.reduce((a, b) => Math.min(a, b), Infinity), known.reduce((a, b) => Math.max(a, b), -Infinity)];
+}
+
+export const grouped = (count) => count.toLocaleString("en-GB");
+
+export const counted = (count, noun) => `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
 
 export const percent = (part) => `${(100 * part).toFixed(1)}%`;
 
 // A blank is null in JSON, and NaN among packed numbers.
 export const isBlank = (value) => value === null || Number.isNaN(value);
 
-export function valueText(column, value) {
+export function valueText(column, value, digits) {
   if (isBlank(value)) return "–";
-  return column.categories ? (column.categories[value] ?? "other") : formatted(value);
+  return column.categories ? (column.categories[value] ?? "other") : formatted(value, digits);
 }
 
 export const share = (value, low, high) => (high > low ? Math.max(0, Math.min(1, (value - low) / (high - low))) : 0.5);
@@ -40,38 +68,53 @@ export function bar(from, to, background) {
   return element("span", { className: "track" }, styled(element("span", { className: "bar" }), style));
 }
 
-export const cell = (...children) => element("td", {}, ...children);
+// shortened has a long text wrap, and stop after a few lines; pointing at it shows the whole. Anything else stays as it is.
+export const shortened = (part) => (typeof part === "string" && part.length > 20 ? element("span", { className: "long", title: part }, part) : part);
 
-export const tableRow = (heading, cells) => element("tr", {}, element("th", { scope: "row" }, heading), cells);
+export const note = (text) => element("div", { className: "note" }, shortened(text));
+
+export const cell = (...children) => element("td", {}, children.flat().map(shortened));
+
+const headingCell = (scope, heading) => element("th", { scope }, [heading].flat().map(shortened));
+
+export const tableRow = (heading, cells) => element("tr", {}, headingCell("row", heading), cells);
 
 export function table(headings, rows) {
   const head = element(
     "tr",
     {},
-    headings.map((heading) => element("th", { scope: "col" }, heading)),
+    headings.map((heading) => headingCell("col", heading)),
   );
   const whole = element("table", {}, headings.length ? element("thead", {}, head) : null, element("tbody", {}, rows));
-  return element("div", { className: "scrolls", tabIndex: 0 }, whole);
+  return element("div", { className: "scrolls table", tabIndex: 0 }, whole);
 }
 
-// tall keeps a long table from pushing the rest of the page away.
-export function tall(scroller) {
-  scroller.classList.add("tall");
-  return scroller;
+// replaceKeepingScroll lets a reader watch one line of a long table while its values change.
+export function replaceKeepingScroll(parent, children) {
+  const { scrollTop = 0 } = parent.querySelector(".table") ?? {};
+  parent.replaceChildren(...children);
+  if (scrollTop) parent.querySelector(".table")?.scrollTo({ top: scrollTop });
 }
 
-// comparison sets some rows side by side, with a line for each column.
+// comparison sets some rows side by side, with a line for each column. A row that is computed says how many digits it needs.
 export function comparison(rows) {
-  const line = (column, j) =>
-    tableRow(
+  const line = (column, j) => {
+    const digits = digitsApart(rows.filter((row) => !row.digits).map((row) => row.values[j]));
+    return tableRow(
       column.name,
-      rows.map((row) => cell(valueText(column, row.values[j]))),
+      rows.map((row) => cell(valueText(column, row.values[j], Math.max(digits, row.digits?.[j] ?? 6)))),
     );
-  const heading = (row) => [row.name, row.label ? element("div", { className: "note" }, row.label) : null];
-  return tall(table(["Column", ...rows.map(heading)], page.columns.map(line)));
+  };
+  const heading = (row) => [row.name, row.label ? note(row.label) : null];
+  return table(["Column", ...rows.map(heading)], page.columns.map(line));
 }
 
-export const decoded = (base64) => Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
+export function decoded(base64) {
+  const letters = atob(base64);
+  const bytes = new Uint8Array(letters.length);
+  for (let at = 0; at < bytes.length; at++) bytes[at] = letters.charCodeAt(at);
+  return bytes;
+}
 
 export const shadesOf = (values) => values.map((value) => Math.round(255 * share(value, page.image.low, page.image.high)));
 

@@ -1,0 +1,2 @@
+// This runs last, once the rows are unpacked and everything is drawn.
+document.querySelector("main").ariaBusy = null;
