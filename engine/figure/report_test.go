@@ -23,9 +23,10 @@ func TestAReportSamplesAndSaysSo(t *testing.T) {
 		return must(dataset.New(values, 3, dataset.Description{Labels: labels, File: "folder/rows.csv"}))
 	}
 	som := must(stm.Fit(t.Context(), rows(2000), stm.Config{Grid: stm.Rect(10, 10)}))
-	few, many := report(t, som, figure.ReportOptions{Data: rows(10_000)}), report(t, som, figure.ReportOptions{Data: rows(99_000)})
+	few, many := report(t, som, figure.ReportOptions{Data: rows(49_000)}), report(t, som, figure.ReportOptions{Data: rows(99_000)})
 	wantIn(t, many, "a sample of", "of the 99,000 rows of rows.csv")
-	if len(many) > len(few)*102/100 || strings.Contains(many, "folder/") {
+	// A row past the sample is only listed, which takes a few bytes.
+	if len(many) > len(few)+4*50_000 || strings.Contains(many, "folder/") {
 		t.Errorf("the page grew from %d to %d bytes, or names a folder", len(few), len(many))
 	}
 	network := must(smnn.Fit(t.Context(), rows(40), smnn.Config{}))

@@ -87,7 +87,7 @@ func (d drag) equalsGenerate(b *tab) {
 	toX, toY := b.onBoard(d.right, d.down)
 	b.do(chromedp.Click("#as-text summary"), chromedp.DragAndDropXY(fromX, fromY, toX, toY, 3))
 	lines := strings.Split(b.text("#text"), "\n")
-	at := strings.TrimPrefix(lines[0], "topolearn generate MODEL --at ")
+	at := strings.TrimPrefix(b.text("#command"), "topolearn generate m.topo --at ")
 	var point []float64
 	b.check(json.Unmarshal([]byte("["+at+"]"), &point))
 	if !slices.EqualFunc(point, d.point, func(a, b float64) bool { return math.Abs(a-b) <= 0.03 }) {
@@ -96,7 +96,7 @@ func (d drag) equalsGenerate(b *tab) {
 	var want map[string]any
 	b.topolearn("generate m.topo --json --at "+at, &want)
 	shown := map[string]string{}
-	for _, line := range lines[1:] {
+	for _, line := range lines {
 		if name, value, isTable := strings.Cut(line, "\t"); isTable {
 			shown[name] = value
 			continue
@@ -146,7 +146,7 @@ func topRightUnit(b *tab) {
 func keyboardOnAMap(b *tab) {
 	showCountingMap(b)
 	b.wantText("#unit-name", "Unit 7, at 1,2")
-	b.do(chromedp.KeyEvent(kb.Tab+kb.ArrowDown), chromedp.KeyEvent(kb.Tab+kb.ArrowDown+kb.ArrowLeft))
+	b.do(chromedp.Focus("nav a:last-child"), chromedp.KeyEvent(kb.Tab+kb.ArrowDown), chromedp.KeyEvent(kb.Tab+kb.ArrowDown+kb.ArrowLeft))
 	b.wantText("#meaning", "How many of the 15 rows")
 	b.wantText("#unit-name", "Unit 11, at 2,1")
 	b.do(chromedp.KeyEvent(kb.ArrowUp, chromedp.KeyModifiers(kb.ModifierShift)))
@@ -220,7 +220,7 @@ func compareVotes(b *tab, want explanation) {
 		same(got[2][2+k], want.Logits[class])
 		for v, vertex := range want.Vertices {
 			line := got[3+v]
-			if line[0] != fmt.Sprintf("row %d\n%s", vertex.Row, vertex.Label) {
+			if line[0] != fmt.Sprintf("training row %d\n%s", vertex.Row, vertex.Label) {
 				b.Errorf("row %d: the page has %v, and explain row %d of class %s", want.Row, line, vertex.Row, vertex.Label)
 			}
 			same(line[1], vertex.Coordinate)

@@ -153,7 +153,28 @@ func (b *tab) show(train, report string) {
 	b.Helper()
 	b.topolearn("train -o m.topo "+train, nil)
 	b.topolearn("report -o page.html m.topo "+report, nil)
-	b.do(chromedp.EmulateViewport(1280, 1000), chromedp.Navigate(b.url()))
+	b.open()
+}
+
+// open shows page.html afresh, on a desktop's screen.
+func (b *tab) open() {
+	b.Helper()
+	b.do(chromedp.EmulateViewport(1280, 1000), chromedp.Navigate("about:blank"), chromedp.Navigate(b.url()))
+	b.waitUntilDrawn()
+}
+
+// untilDrawn resolves to whether the page's script came to its end within ten seconds.
+const untilDrawn = `(async () => {
+	const isDrawn = () => document.querySelector("main:not([aria-busy])") !== null;
+	for (let tries = 0; tries < 1000 && !isDrawn(); tries++) await new Promise(done => setTimeout(done, 10));
+	return isDrawn();
+})()`
+
+func (b *tab) waitUntilDrawn() {
+	b.Helper()
+	if !evaluate[bool](b, untilDrawn) {
+		b.Fatalf("the page was never drawn: %v", b.takeFaults())
+	}
 }
 
 func (b *tab) do(steps ...chromedp.Action[chromedp.Void]) {
