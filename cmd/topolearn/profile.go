@@ -10,10 +10,12 @@ func (a *app) profileCommand() *cobra.Command {
 	var path string
 	var flags dataFlags
 	var options stm.ProfileOptions
+	var plain bool
 	command := &cobra.Command{
 		Use: "profile MODEL DATA...", Short: "Describe the rows of each unit or segment", Args: arguments("MODEL", "DATA..."),
 		Long: "Describe the rows of each unit or segment, as CSV: their count and share, and every column's mean or\n" +
-			"commonest value, with the columns that the map was not trained on.",
+			"commonest value, with the columns that the map was not trained on. Then come a summary of what sets the group\n" +
+			"apart, its typical rows, the medians and each category's share. A last line, all, describes all the rows.",
 		RunE: func(command *cobra.Command, args []string) error {
 			if err := a.checkTableEnding(path, ".npy"); err != nil {
 				return err
@@ -31,6 +33,7 @@ func (a *app) profileCommand() *cobra.Command {
 			if options.Backend, err = a.device(); err != nil {
 				return err
 			}
+			options.Detailed = !plain && m.Schema().ImageShape == nil && extension(path) != ".npy"
 			if m.Schema().ImageShape == nil || options.Within != "" {
 				flags.Keep = []string{"all"}
 			}
@@ -42,39 +45,34 @@ func (a *app) profileCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.writeTable(path, profileTable(profile, options))
+			if profile.LeftOut != nil {
+				a.noticef("left out as ids, dates or free text: %s", abridged(profile.LeftOut))
+			}
+			lines := profileLines{Profile: profile, bySegment: options.BySegment, data: data}
+			// Many units of a grid, or many values of --group, are for a program to read.
+			lines.isShort = options.Within == "" && (options.BySegment || m.Settings().Kind == stm.KMeans)
+			if err := a.writeTable(path, lines.table(a.json)); err != nil {
+				return err
+			}
+			a.noticeSummaries(lines)
+			return nil
 		},
 	}
 	command.Flags().StringVarP(&path, "output", "o", "", "the CSV `file` to write (default: standard output)")
 	switchFlag(command.Flags(), &options.BySegment, "by", "unit", "segment", "`unit` or segment (default: segment, if the map has any)")
 	command.Flags().StringVar(&options.Within, "group", "", "profile each value of this `column` apart, such as each sample; shares then sum to 1 within it")
+	command.Flags().BoolVar(&plain, "plain", false, "write only the groups' counts, shares, means and commonest values")
 	flags.register(command.Flags())
 	return command
 }
 
-func profileTable(profile stm.Profile, options stm.ProfileOptions) table {
-	fields := []string{"unit", "rows", "share"}
-	if options.BySegment {
-		fields[0] = "segment"
+// noticeSummaries puts the groups' sentences where a person sees them, since the table is wide.
+func (a *app) noticeSummaries(lines profileLines) {
+	const most = 30
+	if a.json || !lines.isShort || lines.Overall == nil || len(lines.Groups) > most {
+		return
 	}
-	header := withColumns(fields, profile.Columns)
-	if options.Within != "" {
-		header = append([]string{unusedName(header, profile.Within)}, header...)
+	for _, group := range lines.Groups {
+		a.noticef("%s %s, %s", lines.field(), lines.name(group), group.Details.Summary)
 	}
-	return table{header: header, write: func(w rowWriter) {
-		for _, group := range profile.Groups {
-			if options.Within != "" {
-				w.Text(group.Within)
-			}
-			if options.BySegment {
-				w.Text(group.Segment)
-			} else {
-				w.Int(group.Unit)
-			}
-			w.Int(group.Rows)
-			w.Float(group.Share)
-			writeValues(w, profile.Columns, group.Values)
-			w.EndRow()
-		}
-	}}
 }

@@ -27,6 +27,20 @@ func (u Unit) MarshalJSON() ([]byte, error) {
 	}{plain(u), jsonnumber.Of(u.MeanDistance), jsonnumber.Of(u.Purity)})
 }
 
+// MarshalJSON writes null for a column that has no median, and for shares of no rows.
+func (d Details) MarshalJSON() ([]byte, error) {
+	type plain Details
+	shares := make([][]*float64, len(d.Shares))
+	for j := range shares {
+		shares[j] = jsonnumber.List(d.Shares[j])
+	}
+	return json.Marshal(struct {
+		plain
+		Medians []*float64
+		Shares  [][]*float64
+	}{plain(d), jsonnumber.List(d.Medians), shares})
+}
+
 // MarshalJSON writes null for a column in which no row has a value.
 func (g Group) MarshalJSON() ([]byte, error) {
 	type plain Group

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"math"
 	"slices"
 
 	"github.com/topolearn/topolearn/engine/backend"
@@ -21,6 +22,8 @@ type ProfileOptions struct {
 	// Within names a kept column, such as a sample or a month, whose values are
 	// each profiled apart.
 	Within string
+	// Detailed adds the Overall group, and gives each group its Details.
+	Detailed bool
 	// Backend is the CPU if nil.
 	Backend backend.Backend
 }
@@ -32,8 +35,12 @@ type Profile struct {
 	// Columns are the model's, then the label and the data's other kept columns.
 	// Those with categories are described by their commonest one.
 	Columns []dataset.Column
+	// LeftOut names the kept columns of ids, dates or free text, which have no commonest value.
+	LeftOut []string `json:",omitempty"`
 	// Groups holds those that have rows.
 	Groups []Group
+	// Overall describes all the rows together. It is nil unless the profile is Detailed.
+	Overall *Group `json:",omitempty"`
 }
 
 // Group is one line of a Profile.
@@ -43,19 +50,21 @@ type Group struct {
 	// Unit is -1 in a profile by segment.
 	Unit    int
 	Segment string
-	Rows    int
+	// Rows counts each row for its weight, rounded.
+	Rows int
 	// Share is Rows over all the rows that have the same Within.
 	Share float64
 	// Values holds each column's mean, or the index of its commonest category;
 	// NaN where no row has a value.
 	Values []float64
+	// Details is nil unless the profile is Detailed.
+	Details *Details `json:",omitempty"`
 }
 
 // Profile describes the groups that the map makes of some rows, in their
 // original units and with the columns that it was not trained on.
 func (m *Model) Profile(ctx context.Context, data *dataset.Dataset, options ProfileOptions) (Profile, error) {
-	segments := m.Segments()
-	if options.BySegment && segments == nil {
+	if options.BySegment && m.description.Segments == nil {
 		return Profile{}, errors.New("the map has no segments: make some with the segment command, or profile it by unit")
 	}
 	within, err := keptColumn(data, options.Within)
@@ -72,29 +81,51 @@ func (m *Model) Profile(ctx context.Context, data *dataset.Dataset, options Prof
 	}
 	groupOf := countTo(len(m.hits))
 	if options.BySegment {
-		for unit := range groupOf {
-			groupOf[unit] = slices.Index(segments, m.segment(unit))
-		}
-	}
-	members, totals := map[key][]int{}, map[string]int{}
-	for i, unit := range a.Winners {
-		if k := (key{within.Cells[i], groupOf[unit]}); !a.skipped[i] {
-			members[k] = append(members[k], i)
-			totals[k.within]++
-		}
+		groupOf = m.groupOfUnits()
 	}
 	table := describe.New(a.data, within.Name)
-	profile := Profile{Within: within.Name, Columns: table.Columns}
+	members, totals := map[key][]int{}, map[string]float64{}
+	counted := a.counted()
+	for _, i := range counted {
+		k := key{within.Cells[i], groupOf[a.Winners[i]]}
+		members[k] = append(members[k], i)
+		totals[k.within] += table.Weight(i)
+	}
+	profile := Profile{Within: within.Name, Columns: table.Columns, LeftOut: table.LeftOut}
+	var detail *detailing
+	if options.Detailed && len(counted) > 0 {
+		detail = m.newDetailing(a, table, counted, groupOf)
+		profile.Overall = detail.overallGroup(counted)
+	}
 	for _, k := range slices.SortedFunc(maps.Keys(members), func(a, b key) int { return cmp.Or(spelling.Compare(a.within, b.within), a.group-b.group) }) {
+		if err := ctx.Err(); err != nil {
+			return Profile{}, err
+		}
 		rows := members[k]
-		group := Group{Within: k.within, Unit: -1, Rows: len(rows), Share: float64(len(rows)) / float64(totals[k.within]), Values: table.Typical(rows)}
+		summary := table.Summarise(rows)
+		group := newGroup(summary, totals[k.within])
+		group.Within = k.within
 		group.Segment = m.segment(int(a.Winners[rows[0]]))
 		if !options.BySegment {
 			group.Unit = k.group
 		}
+		if detail != nil {
+			group.Details = detail.of(k.group, rows, summary, group.Share)
+		}
 		profile.Groups = append(profile.Groups, group)
 	}
 	return profile, nil
+}
+
+// newGroup describes some rows, out of a total weight.
+func newGroup(summary describe.Summary, total float64) Group {
+	return Group{Unit: -1, Rows: int(max(1, math.Round(summary.Weight))), Share: summary.Weight / total, Values: summary.Typical()}
+}
+
+// counted lists the rows that have a winner and some weight.
+func (a *assignment) counted() []int {
+	weights := a.data.RowWeights()
+	return slices.DeleteFunc(countTo(len(a.skipped)), func(i int) bool { return a.skipped[i] || weights != nil && weights[i] == 0 })
 }
 
 // keptColumn returns a column of empty cells for an empty name.

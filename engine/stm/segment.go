@@ -9,6 +9,7 @@ import (
 	"strconv"
 
 	"github.com/topolearn/topolearn/engine/backend"
+	"github.com/topolearn/topolearn/engine/internal/cluster"
 	"github.com/topolearn/topolearn/engine/internal/setting"
 	"github.com/topolearn/topolearn/internal/option"
 )
@@ -132,6 +133,30 @@ func (m *Model) withSegments(names []string, made SegmentOptions) (*Model, error
 // Segments returns the segments' names, most training rows first; nil if the
 // model has none.
 func (m *Model) Segments() []string { return m.byRows(m.description.Segments) }
+
+// Clusters reports whether the model parts rows into a few groups: its segments or,
+// for k-means without any, its units.
+func (m *Model) Clusters() bool {
+	return m.description.Segments != nil || m.description.Settings.Kind == KMeans
+}
+
+// groupOfUnits returns each unit's index in Segments or, if there are none, its own number.
+func (m *Model) groupOfUnits() []int {
+	if m.description.Segments == nil {
+		return countTo(len(m.hits))
+	}
+	return m.ranksOf(m.description.Segments)
+}
+
+// groupCentres returns the mean of each group's prototypes, weighted by their rows.
+func (m *Model) groupCentres(groupOf []int) [][]float32 {
+	units := cluster.Points{Vectors: slices.Collect(slices.Chunk(m.prototypes, m.space.Width())), Weights: m.unitWeights()}
+	for unit, weight := range units.Weights {
+		// Units without rows count only in a group that has no others.
+		units.Weights[unit] = cmp.Or(weight, 0x1p-60)
+	}
+	return units.Means(groupOf, slices.Max(groupOf)+1).Vectors
+}
 
 // byRows lists the names that the units bear, most training rows first.
 func (m *Model) byRows(ofUnits []string) (names []string) {

@@ -62,7 +62,7 @@ func (p Points) Ward(ctx context.Context) (Tree, error) {
 func wardCost(a, b, squared float64) float64 { return a * b / (a + b) * squared }
 
 // Average joins the two groups whose members have the least weighted mean distance from each other's.
-func (p Points) Average(ctx context.Context, distance func(a, b []float32) float64) (Tree, error) {
+func (p Points) Average(ctx context.Context, distance Distance) (Tree, error) {
 	between := func(i, j int) float64 { return distance(p.Vectors[i], p.Vectors[j]) }
 	return p.agglomerate(ctx, between, func(a, b side, _, _ float64) float64 {
 		return (float64(a.weight*a.cost) + float64(b.weight*b.cost)) / (a.weight + b.weight)

@@ -14,6 +14,8 @@ import (
 // Table is a dataset's features, its label or target and its other kept columns, the id aside.
 type Table struct {
 	Columns []dataset.Column
+	// LeftOut names the kept columns of ids, dates or free text, which have no typical value.
+	LeftOut []string
 	data    *dataset.Dataset
 	// others holds the values of the columns after the features.
 	others [][]float64
@@ -23,7 +25,7 @@ type Table struct {
 func New(data *dataset.Dataset, except string) *Table {
 	schema := data.Schema()
 	t := &Table{Columns: slices.Clone(schema.Columns), data: data}
-	taken := append(schema.Names(), schema.IDColumn, schema.LabelColumn, except)
+	taken := append(schema.Names(), schema.IDColumn, schema.LabelColumn, schema.WeightColumn, except)
 	if data.Classes() != nil && (except == "" || except != schema.LabelColumn) {
 		labels := dataset.TextColumn{Name: schema.LabelColumn}
 		if labels.Name == "" {
@@ -39,11 +41,36 @@ func New(data *dataset.Dataset, except string) *Table {
 		taken = append(taken, schema.TargetColumn)
 	}
 	for _, column := range data.Kept() {
-		if !slices.ContainsFunc(taken, func(name string) bool { return strings.EqualFold(name, column.Name) }) {
+		switch {
+		case slices.ContainsFunc(taken, func(name string) bool { return strings.EqualFold(name, column.Name) }):
+		case column.Values == nil && !namesCategories(column.Cells):
+			t.LeftOut = append(t.LeftOut, column.Name)
+		default:
 			t.add(column)
 		}
 	}
 	return t
+}
+
+// namesCategories reports whether some texts repeat, and are mostly not dates.
+func namesCategories(cells []string) bool {
+	const fewestToTell, alwaysFew = 3, 10
+	counts := spelling.Count(cells)
+	delete(counts, "")
+	filled := 0
+	for _, count := range counts {
+		filled += count
+	}
+	if filled >= fewestToTell && len(counts) == filled || len(counts) > alwaysFew && 2*len(counts) > filled {
+		return false
+	}
+	dates := 0
+	for text, count := range counts {
+		if spelling.IsDate(text) {
+			dates += count
+		}
+	}
+	return 2*dates <= filled
 }
 
 func (t *Table) add(column dataset.TextColumn) {
@@ -70,42 +97,19 @@ func (t *Table) add(column dataset.TextColumn) {
 	t.others = append(t.others, values)
 }
 
-// Typical returns, for some rows, each column's mean or the index of its
-// commonest category, the lowest in a tie. It is NaN where no row has a value.
-func (t *Table) Typical(rows []int) []float64 {
-	typical := make([]float64, len(t.Columns))
-	known := make([]int, len(t.Columns))
-	votes := make([]map[float64]int, len(t.Columns))
-	for j, column := range t.Columns {
-		if column.Categories != nil {
-			votes[j] = map[float64]int{}
-		}
+// row returns the values of all the columns, in dst if that has room.
+func (t *Table) row(dst []float64, i int) []float64 {
+	dst = t.data.Row(dst, i)
+	for _, values := range t.others {
+		dst = append(dst, values[i])
 	}
-	var row []float64
-	for _, i := range rows {
-		row = t.data.Row(row, i)
-		for _, values := range t.others {
-			row = append(row, values[i])
-		}
-		for j, value := range row {
-			if math.IsNaN(value) {
-				continue
-			}
-			known[j]++
-			typical[j] += value
-			if votes[j] != nil {
-				votes[j][value]++
-			}
-		}
+	return dst
+}
+
+// Weight returns how many rows row i counts for.
+func (t *Table) Weight(i int) float64 {
+	if weights := t.data.RowWeights(); weights != nil {
+		return weights[i]
 	}
-	for j := range typical {
-		typical[j] /= float64(known[j])
-		most := 0
-		for category, count := range votes[j] {
-			if count > most || count == most && category < typical[j] {
-				typical[j], most = category, count
-			}
-		}
-	}
-	return typical
+	return 1
 }

@@ -36,7 +36,7 @@ func TestMeansAndCommonestValuesPassOverGaps(t *testing.T) {
 		"size=NaN colour=blue class=a town=NaN age=NaN ": {1},
 	} {
 		got := ""
-		for j, value := range table.Typical(rows) {
+		for j, value := range table.Summarise(rows).Typical() {
 			var shown any = value
 			if category := table.Columns[j].Category(value); category != "" {
 				shown = category
@@ -56,7 +56,7 @@ func TestLabelsThatAreNumbersSortAsNumbers(t *testing.T) {
 	}
 	table := describe.New(data, "")
 	label := table.Columns[1]
-	if got := fmt.Sprint(label.Categories, " ", label.Category(table.Typical([]int{0, 1})[1])); got != "[2 10] 2" {
+	if got := fmt.Sprint(label.Categories, " ", label.Category(table.Summarise([]int{0, 1}).Typical()[1])); got != "[2 10] 2" {
 		t.Errorf("got %s, want the categories [2 10], and 2 from the tie", got)
 	}
 }

@@ -45,3 +45,20 @@ func moveToFront(values []float64, limit float64) (count int) {
 	}
 	return count
 }
+
+// Median reorders some values, none of them NaN, and returns the middle one or the mean of the middle two.
+func Median(values []float64) float64 {
+	lower, upper := lowerMedian(values), math.Inf(1)
+	upToLower := 0
+	for _, value := range values {
+		if value <= lower {
+			upToLower++
+		} else {
+			upper = min(upper, value)
+		}
+	}
+	if 2*upToLower > len(values) {
+		return lower
+	}
+	return (lower + upper) / 2
+}

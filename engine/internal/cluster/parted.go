@@ -1,0 +1,80 @@
+package cluster
+
+import (
+	"math"
+	"slices"
+)
+
+// Parted reports whether the points thin out between every two neighbouring groups.
+// A silhouette cannot tell that: the halves of an even spread have one of up to 0.6.
+// centres holds each group's, and squared measures a point against one.
+func (p Points) Parted(groups []int, centres [][]float32, squared Distance) bool {
+	if len(centres) < 2 {
+		return false
+	}
+	for a := range centres {
+		for b := range a {
+			if p.areNeighbours(centres, a, b) && !hasValley(p.alongLine(groups, centres, a, b, squared)) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// areNeighbours reports whether no third centre is nearer to the middle of two than they are.
+func (p Points) areNeighbours(centres [][]float32, a, b int) bool {
+	apart := p.Kernels.Distance(centres[a], centres[b])
+	return !slices.ContainsFunc(centres, func(third []float32) bool {
+		return p.Kernels.Distance(third, centres[a])+p.Kernels.Distance(third, centres[b]) < apart
+	})
+}
+
+// The line between two centres is sampled at lineSteps+1 places, each of which
+// counts the points up to reachSteps steps before and after it.
+const lineSteps, reachSteps = 12, 2
+
+// alongLine returns the weight of the points at each place on the line from centre
+// a to centre b. It counts those of any group in a tube round the line: the two groups'
+// own would thin out at their border even in an even spread.
+func (p Points) alongLine(groups []int, centres [][]float32, a, b int, squared Distance) (weights [lineSteps + 1]float64) {
+	apart := p.Kernels.Distance(centres[a], centres[b])
+	along, aside := make([]float64, len(groups)), make([]float64, len(groups))
+	members := map[int][]float64{}
+	for i, vector := range p.Vectors {
+		fromA := squared(vector, centres[a])
+		along[i] = (fromA - squared(vector, centres[b]) + apart) / (2 * apart)
+		aside[i] = fromA - float64(along[i]*along[i]*apart)
+		if groups[i] == a || groups[i] == b {
+			members[groups[i]] = append(members[groups[i]], aside[i])
+		}
+	}
+	// The least width allows for rounding, where all the points are on the line.
+	tube := apart / 1000
+	for _, own := range members {
+		slices.Sort(own)
+		tube = max(tube, own[len(own)*3/4])
+	}
+	for i, weight := range p.Weights {
+		for place := range weights {
+			if aside[i] <= tube && math.Abs(float64(along[i]*lineSteps)-float64(place)) <= reachSteps {
+				weights[place] += weight
+			}
+		}
+	}
+	return weights
+}
+
+// hasValley reports whether some place has at most half the weight of a peak on
+// each side of it, and less than chance would explain.
+func hasValley(weights [lineSteps + 1]float64) bool {
+	const deviations = 2.5
+	for place := 1; place < lineSteps; place++ {
+		low := weights[place]
+		peak := min(slices.Max(weights[:place]), slices.Max(weights[place+1:]))
+		if low <= peak/2 && peak-low > deviations*math.Sqrt(peak+low) {
+			return true
+		}
+	}
+	return false
+}
