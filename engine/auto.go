@@ -24,10 +24,11 @@ type automatic struct {
 	// early says that openCard is under way or over, and repeats its result.
 	early bool
 
-	mutex  sync.Mutex
-	tried  bool
-	card   backend.Backend
-	failed bool
+	notedCPU sync.Once
+	mutex    sync.Mutex
+	tried    bool
+	card     backend.Backend
+	failed   bool
 }
 
 // Name is the card's from when it is opened until it fails, and otherwise "cpu".
@@ -41,7 +42,9 @@ func (a *automatic) Name() string {
 }
 
 func (a *automatic) OpenMap(ctx context.Context, spec backend.MapSpec) (backend.MapSession, error) {
-	if card := a.cardFor(secondsSavedOnMap(spec, a.Threads())); card != nil {
+	if !spec.IsPlain() {
+		a.noteCPU(spec)
+	} else if card := a.cardFor(secondsSavedOnMap(spec, a.Threads())); card != nil {
 		marked := spec
 		marked.Source = markedSource{spec.Source}
 		if spec.OnePass != nil {
@@ -56,6 +59,13 @@ func (a *automatic) OpenMap(ctx context.Context, spec backend.MapSpec) (backend.
 		}
 	}
 	return a.Backend.OpenMap(ctx, spec)
+}
+
+// noteCPU says once that a card, which is in use or would have been, cannot take a map.
+func (a *automatic) noteCPU(spec backend.MapSpec) {
+	if card := a.cardFor(secondsSavedOnMap(spec, a.Threads())); card != nil {
+		a.notedCPU.Do(func() { a.notice(spec.NoticeOfCPU(card.Name())) })
+	}
 }
 
 func (a *automatic) OpenSimplicial(ctx context.Context, spec backend.SimplicialSpec) (backend.SimplicialSession, error) {

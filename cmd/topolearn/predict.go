@@ -18,6 +18,9 @@ type predicting struct {
 	path         string
 	outlierAbove float64
 	flagsRows    bool
+	fills        bool
+	// filler is nil without --fill.
+	filler *filler
 }
 
 func (a *app) predictCommand() *cobra.Command {
@@ -33,6 +36,7 @@ func (a *app) predictCommand() *cobra.Command {
 	flags := command.Flags()
 	flags.StringVarP(&p.path, "output", "o", "", "the CSV `file` to write, or Somoclu's .bm (default: standard output)")
 	flags.StringSliceVar(&p.data.Keep, "keep", nil, "input `columns` to copy, or all")
+	flags.BoolVar(&p.fills, "fill", false, "fill each gap in the kept columns (default: all) from the row's prototype (maps only)")
 	flags.Float64Var(&p.outlierAbove, "outlier-above", 0, "add the field outlier: 1 for a row above this `percentile` of rows like the training rows, such as 99")
 	p.decision.register(flags)
 	p.data.register(flags)
@@ -56,6 +60,9 @@ func (p *predicting) run(ctx context.Context, args []string) error {
 	if p.decision.Positive != "" && p.decision.Threshold == 0 {
 		p.notice("--positive changes no answer without --threshold")
 	}
+	if err := p.prepareFill(m); err != nil {
+		return err
+	}
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	awaitDevice := p.startDevice(stop)
@@ -63,6 +70,20 @@ func (p *predicting) run(ctx context.Context, args []string) error {
 	// The device's error comes first, as it may be what stopped the reading.
 	_, deviceErr := awaitDevice()
 	return cmp.Or(deviceErr, err)
+}
+
+func (p *predicting) prepareFill(m view) (err error) {
+	if !p.fills {
+		return nil
+	}
+	if extension(p.path) == ".bm" {
+		return wrongCallf("a .bm file has no columns for --fill: write a CSV file")
+	}
+	if p.data.Keep == nil {
+		p.data.Keep = []string{"all"}
+	}
+	p.filler, err = newFiller(m)
+	return err
 }
 
 func (p *predicting) write(ctx context.Context, m view, paths []string, awaitDevice func() (backend.Backend, error)) error {
@@ -89,13 +110,17 @@ func (p *predicting) lines(ctx context.Context, m view, awaitDevice func() (back
 		fields = append(fields, "outlier")
 	}
 	lines := resultLines{fields: fields, countsGaps: m.Schema().Missing.Fills()}
-	lines.results = func(part *dataset.Dataset) (rowResults, error) {
+	lines.results = func(part *dataset.Dataset) (partResults, error) {
 		device, err := awaitDevice()
 		if err != nil {
-			return nil, err
+			return partResults{}, err
 		}
 		predictions, err := m.Predict(ctx, part, device)
-		return func(w rowWriter, i int) bool {
+		results := partResults{kept: asWritten(part)}
+		if err == nil && p.filler != nil {
+			results.kept, err = p.filler.cells(part, predictions)
+		}
+		results.fields = func(w rowWriter, i int) bool {
 			if predictions[i].Skipped {
 				return false
 			}
@@ -104,7 +129,8 @@ func (p *predicting) lines(ctx context.Context, m view, awaitDevice func() (back
 				w.Int(oneIf(predictions[i].Percentile > p.outlierAbove))
 			}
 			return true
-		}, err
+		}
+		return results, err
 	}
 	return lines
 }

@@ -13,9 +13,15 @@ import (
 // and the columns that are kept.
 type resultLines struct {
 	fields  []string
-	results func(part *dataset.Dataset) (rowResults, error)
+	results func(part *dataset.Dataset) (partResults, error)
 	// countsGaps adds the field missing, which a skipped row has too.
 	countsGaps bool
+}
+
+// partResults writes what is known of the rows of a part.
+type partResults struct {
+	fields rowResults
+	kept   keptCell
 }
 
 // rowResults writes the fields of row i of a part, or nothing if the row was skipped.
@@ -78,12 +84,12 @@ func unusedName(header []string, name string) string {
 	return name
 }
 
-func (l resultLines) writeRow(w rowWriter, part *dataset.Dataset, i int, results rowResults) {
+func (l resultLines) writeRow(w rowWriter, part *dataset.Dataset, i int, results partResults) {
 	w.Int(part.Position(i))
 	if part.IDs() != nil {
 		w.Text(part.IDs()[i])
 	}
-	if !results(w, i) {
+	if !results.fields(w, i) {
 		for range l.fields {
 			w.Float(math.NaN())
 		}
@@ -91,8 +97,8 @@ func (l resultLines) writeRow(w rowWriter, part *dataset.Dataset, i int, results
 	if l.countsGaps {
 		w.Int(len(part.Lacking(i)))
 	}
-	for _, column := range part.Kept() {
-		w.Text(column.Cells[i])
+	for k := range part.Kept() {
+		results.kept(w, k, i)
 	}
 	w.EndRow()
 }

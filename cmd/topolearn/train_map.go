@@ -53,6 +53,8 @@ type mapTrainer struct {
 	*app
 	config                 stm.Config
 	startFile, anchorsFile string
+	// classes are those of all the rows.
+	classes []string
 }
 
 func (a *app) trainMapCommand(kind stm.Kind) *cobra.Command {
@@ -121,7 +123,7 @@ func (m *mapTrainer) registerTraining(flags *pflag.FlagSet) {
 		c.Preparation.Layers = append(c.Preparation.Layers, layer)
 		return err
 	})
-	flags.StringVar((*string)(&c.Metric), "metric", "", "`euclidean` (the default), or cosine where only direction matters")
+	flags.StringVar((*string)(&c.Metric), "metric", "", "`euclidean` (the default), manhattan, or cosine where only direction matters")
 	flags.StringVar((*string)(&c.Mode), "mode", "", "`batch` (the default, and far faster) or online")
 	countFlag(flags, &c.BatchSize, "batch-size", "`rows` in an online step (default 1; 100 for LVQ)")
 	scheduleFlag(flags, &c.Rate, "rate", "the online step's rate, `START:END`, or one number for a constant")
@@ -155,17 +157,15 @@ func (m *mapTrainer) registerTraining(flags *pflag.FlagSet) {
 }
 
 func (m *mapTrainer) validate(data read.Options) error {
-	switch {
-	case data.Target != "" && (m.config.Kind == stm.LVQ || m.config.Refine > 0):
+	if data.Target != "" && (m.config.Kind == stm.LVQ || m.config.Refine > 0) {
 		return stm.ErrTarget
-	case data.Weights != "":
-		return stm.ErrRowWeights
 	}
 	return m.config.Validate()
 }
 
-func (*mapTrainer) setClassWeights(string) error {
-	return errors.New("a map cannot weigh its classes: leave the flag out, or train smnn")
+func (m *mapTrainer) setClassWeights(text string) (err error) {
+	m.config.ClassWeights, m.config.Balanced, err = parseClassWeights(text)
+	return err
 }
 
 // categorical is none, since a label that was not named must not become a feature.
@@ -177,6 +177,7 @@ func (m *mapTrainer) needsMemory() wholeRowsNeed {
 }
 
 func (m *mapTrainer) readInputs(schema dataset.Schema) (err error) {
+	m.classes = schema.Classes
 	if m.startFile != "" {
 		if err := m.readStart(schema); err != nil {
 			return err
@@ -251,6 +252,7 @@ func (m *mapTrainer) fitFold(ctx context.Context, data *dataset.Large, device ba
 	config.Backend = device
 	config.Notice, config.Progress, config.StepProgress = nil, nil, nil
 	config.Checkpoint, config.Resume = "", ""
+	config.ClassWeights = weightsForFold(config.ClassWeights, m.classes, data)
 	return stm.FitLarge(ctx, data, config)
 }
 

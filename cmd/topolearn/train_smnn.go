@@ -4,9 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -99,28 +97,9 @@ func (s *smnnTrainer) setSupport(text string) (err error) {
 	return nil
 }
 
-func (s *smnnTrainer) setClassWeights(text string) error {
-	s.config.Balanced = text == "balanced"
-	s.config.ClassWeights = nil
-	if s.config.Balanced {
-		return nil
-	}
-	entries, err := parseList(text)
-	if err != nil {
-		return errors.New("give balanced, or write each weight as CLASS=NUMBER")
-	}
-	s.config.ClassWeights = map[string]float64{}
-	for _, entry := range entries {
-		class, weight, ok := cutWeight(entry)
-		if !ok {
-			return errors.New("give balanced, or write each weight as CLASS=NUMBER")
-		}
-		if _, twice := s.config.ClassWeights[class]; twice {
-			return fmt.Errorf("the class %q comes twice: give it one weight", class)
-		}
-		s.config.ClassWeights[class] = weight
-	}
-	return nil
+func (s *smnnTrainer) setClassWeights(text string) (err error) {
+	s.config.ClassWeights, s.config.Balanced, err = parseClassWeights(text)
+	return err
 }
 
 func (s *smnnTrainer) validate(read.Options) error { return s.config.Validate() }
@@ -203,12 +182,6 @@ func (s *smnnTrainer) fitFold(ctx context.Context, data *dataset.Large, device b
 	config.Backend = device
 	config.Notice, config.Progress, config.StepProgress = nil, nil, nil
 	config.Checkpoint, config.Resume = "", ""
-	// All the rows of a rare class may be in the fold that is left out.
-	config.ClassWeights = maps.Clone(config.ClassWeights)
-	for _, class := range s.classes {
-		if !slices.Contains(data.Outline().Classes(), class) {
-			delete(config.ClassWeights, class)
-		}
-	}
+	config.ClassWeights = weightsForFold(config.ClassWeights, s.classes, data)
 	return smnn.FitLarge(ctx, data, config)
 }

@@ -41,14 +41,15 @@ func (t *transforming) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	lines := resultLines{fields: m.Features(), results: func(part *dataset.Dataset) (rowResults, error) {
+	lines := resultLines{fields: m.Features(), results: func(part *dataset.Dataset) (partResults, error) {
 		rows, err := m.Transform(ctx, part)
-		return func(w rowWriter, i int) bool {
+		write := func(w rowWriter, i int) bool {
 			for _, feature := range rows[i] {
 				w.Float(feature)
 			}
 			return rows[i] != nil
-		}, err
+		}
+		return partResults{write, asWritten(part)}, err
 	}}
 	parts := t.data.maxMemory.parts(source, m)
 	return t.output(t.path, func(w io.Writer) error {

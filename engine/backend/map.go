@@ -49,6 +49,18 @@ type MapSpec struct {
 // IsPlain reports whether the spec has only what every backend supports.
 func (s MapSpec) IsPlain() bool { return s.Measure == Measure{} && !s.Weighted && !s.Sparse }
 
+// NoticeOfCPU tells a user why a spec that is not plain stays off a device.
+func (s MapSpec) NoticeOfCPU(device string) string {
+	lacking := "row weights"
+	switch {
+	case s.Measure.Manhattan:
+		lacking = "Manhattan distance"
+	case s.Measure.Gaps != nil:
+		lacking = "rows with gaps"
+	}
+	return "the map runs on the cpu, since " + device + " has no kernels for " + lacking
+}
+
 // Planes returns how many rows of totals a cell of the sums has: one for each limb and,
 // with gaps, one more that counts the rows which lack each column.
 func (s MapSpec) Planes() int {

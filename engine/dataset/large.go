@@ -41,8 +41,8 @@ type Large struct {
 	// borrowed says that another Large owns the share.
 	borrowed bool
 	watcher  func(done, rows int)
-	// relabelling, if set, gives the parts.
-	relabelling *relabelling
+	// view, if set, gives the parts.
+	view *view
 	// expands says that parts of sparse rows are sized as if they were dense.
 	expands bool
 }
@@ -98,8 +98,8 @@ func (l *Large) Whole() *Dataset {
 // part's Classes are those of all the rows. A part is valid until the next. An
 // error ends the sequence.
 func (l *Large) Parts() iter.Seq2[*Dataset, error] {
-	if l.relabelling != nil {
-		return l.relabelling.parts()
+	if l.view != nil {
+		return l.view.parts()
 	}
 	return func(yield func(*Dataset, error) bool) {
 		done := 0

@@ -3,11 +3,11 @@ package dataset
 // Match is [Dataset.Match] for the columns alone: labels keep their spelling.
 // The result shares l's rows, and needs no closing.
 func (l *Large) Match(schema Schema) (matched *Large, err error) {
-	if r := l.relabelling; r != nil {
-		if matched, err = r.source.Match(schema); err != nil {
+	if l.view != nil {
+		if matched, err = l.view.source.Match(schema); err != nil {
 			return nil, err
 		}
-		return matched.Relabelled(r.classes, r.classOf), nil
+		return matched.changed(l.view.change), nil
 	}
 	schema.Classes = nil
 	matched = l.borrow()

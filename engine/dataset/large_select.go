@@ -36,17 +36,32 @@ func (l *Large) eachRow(ctx context.Context, visit func(Row) bool) error {
 // Select returns the rows that keep accepts, numbered afresh; keep may see a row
 // twice. Close the result before l, which it may share its rows with.
 func (l *Large) Select(ctx context.Context, keep func(Row) bool) (*Large, error) {
-	all := true
-	if err := l.eachRow(ctx, func(row Row) bool { all = keep(row); return all }); err != nil {
+	return l.take(ctx, l, func(row Row) int {
+		if keep(row) {
+			return 1
+		}
+		return 0
+	})
+}
+
+// Repeat is Select for so many copies of each row, side by side. They have no weights.
+func (l *Large) Repeat(ctx context.Context, copies func(Row) int) (*Large, error) {
+	return l.take(ctx, l.changed((*Dataset).withoutWeights), copies)
+}
+
+// take copies rows in the form of like, which is l with or without its weights.
+func (l *Large) take(ctx context.Context, like *Large, copies func(Row) int) (*Large, error) {
+	allOnce := true
+	if err := l.eachRow(ctx, func(row Row) bool { allOnce = copies(row) == 1; return allOnce }); err != nil {
 		return nil, err
 	}
-	if drops, err := collective.Any(ctx, l.options.Ranks, !all); err != nil || !drops {
-		return l.borrow(), err
+	if differs, err := collective.Any(ctx, l.options.Ranks, !allOnce); err != nil || !differs {
+		return like.borrow(), err
 	}
 	selected := newLoader(l.options)
 	selected.watcher = l.watcher
 	selected.expands = l.expands
-	selected.outline = l.outline.withoutRows(false)
+	selected.outline = like.outline.withoutRows(false)
 	selected.schema = l.outline.schema
 	selected.bytes = l.outline.Bytes() != nil
 	// The rows stay where they were: in memory, or in a file.
@@ -54,7 +69,7 @@ func (l *Large) Select(ctx context.Context, keep func(Row) bool) (*Large, error)
 	if l.share.file != nil {
 		selected.share.room = 1
 	}
-	return selected.finish(ctx, selected.copyFrom(ctx, l, keep))
+	return selected.finish(ctx, selected.copyFrom(ctx, l, copies))
 }
 
 func (l *Large) borrow() *Large {
@@ -63,7 +78,7 @@ func (l *Large) borrow() *Large {
 	return &same
 }
 
-func (l *loader) copyFrom(ctx context.Context, from *Large, keep func(Row) bool) error {
+func (l *loader) copyFrom(ctx context.Context, from *Large, copies func(Row) int) error {
 	classes, index := map[string]bool{}, 0
 	for part, err := range from.Parts() {
 		if err = cmp.Or(err, ctx.Err()); err != nil {
@@ -72,7 +87,7 @@ func (l *loader) copyFrom(ctx context.Context, from *Large, keep func(Row) bool)
 		var rows []int
 		for at := range part.rows {
 			r := from.spanAt(index + at)
-			if keep(Row{part, at, r.Number + index + at - r.Index}) {
+			for range copies(Row{part, at, r.Number + index + at - r.Index}) {
 				if len(l.spans) == 0 || l.spans[len(l.spans)-1].Number != r.Number {
 					l.spans = append(l.spans, span{Index: l.share.rows + len(rows), Number: r.Number})
 				}
@@ -87,6 +102,9 @@ func (l *loader) copyFrom(ctx context.Context, from *Large, keep func(Row) bool)
 		kept, err := part.Subset(rows)
 		if err != nil {
 			return err
+		}
+		if l.outline.RowWeights() == nil {
+			kept = kept.withoutWeights()
 		}
 		for _, name := range kept.Classes() {
 			classes[name] = true

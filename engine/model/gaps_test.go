@@ -65,7 +65,12 @@ func TestAGapGetsTheMeanThoughTrainingHadNone(t *testing.T) {
 	data := new(rows).add(1, "a", 0, 10).add(1, "a", 2, 30).add(1, "b", 40, 20).add(1, "b", 42, 60).tableWith(dataset.MissingKeep)
 	later := new(rows).add(1, "", 41, math.NaN()).add(1, "", 41, 30).add(1, "", math.NaN(), math.NaN())
 	for _, p := range []dataset.Preparation{{}, {Scale: dataset.ScaleNone}, {Scale: dataset.ScalePixels}, {Scale: dataset.ScaleMinMax}, {Scale: dataset.ScaleNone, Components: 1}} {
-		for _, config := range []any{&stm.Config{Kind: stm.KMeans, Units: 2, Preparation: p}, &smnn.Config{Preparation: p}} {
+		configs := []any{&smnn.Config{Preparation: p}}
+		if p.Components > 0 {
+			// A map can skip a gap unless its features mix columns.
+			configs = append(configs, &stm.Config{Kind: stm.KMeans, Units: 2, Preparation: p})
+		}
+		for _, config := range configs {
 			m := reloaded(must(fitBy(t.Context(), data.Large(), config)))
 			got := m.predict(later.tableWith(dataset.MissingKeep))
 			if !reflect.DeepEqual(got[0], got[1]) || got[0].Label != "b" || !got[2].Skipped || !reflect.DeepEqual(m.predictRow(later.values[0]), m.predictRow(later.values[1])) {

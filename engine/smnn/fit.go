@@ -38,7 +38,7 @@ func newTraining(ctx context.Context, data *dataset.Dataset, c Config) (*trainin
 		return nil, err
 	}
 	trainingRows := data.Len()
-	if data, err = weighed(data, c); err != nil {
+	if data, err = weighed(ctx, data, c); err != nil {
 		return nil, err
 	}
 	if err := checkAnswers(data, c); err != nil {

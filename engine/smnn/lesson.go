@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/topolearn/topolearn/engine/internal/prepare"
+	"github.com/topolearn/topolearn/engine/internal/weights"
 	"github.com/topolearn/topolearn/engine/smnn/internal/space"
 	"github.com/topolearn/topolearn/engine/smnn/internal/vector"
 )
@@ -49,8 +50,8 @@ func varianceOfTargets(rows *pointSet, mean float64) float64 {
 	total, squares := 0.0, 0.0
 	for _, i := range slices.Concat(rows.members...) {
 		gap := rows.data.TargetValues()[i] - mean
-		total += weightOf(rows.data, i)
-		squares += float64(weightOf(rows.data, i) * gap * gap)
+		total += weights.Of(rows.data, i)
+		squares += float64(weights.Of(rows.data, i) * gap * gap)
 	}
 	return squares / total
 }

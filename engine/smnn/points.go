@@ -8,6 +8,7 @@ import (
 
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/internal/prepare"
+	"github.com/topolearn/topolearn/engine/internal/weights"
 	"github.com/topolearn/topolearn/engine/smnn/internal/vector"
 	"github.com/topolearn/topolearn/internal/exact"
 	"github.com/topolearn/topolearn/internal/parallel"
@@ -90,7 +91,7 @@ func newPointSet(ctx context.Context, pipeline *prepare.Pipeline, data *dataset.
 		if order := compare(a, b); order != 0 {
 			return order
 		}
-		return cmp.Or(cmp.Compare(answerOf(data, a), answerOf(data, b)), cmp.Compare(weightOf(data, a), weightOf(data, b)), cmp.Compare(keys[a], keys[b]), a-b)
+		return cmp.Or(cmp.Compare(answerOf(data, a), answerOf(data, b)), cmp.Compare(weights.Of(data, a), weights.Of(data, b)), cmp.Compare(keys[a], keys[b]), a-b)
 	})
 	s := &pointSet{data: data, pipeline: pipeline}
 	for first, end := 0, 1; first < len(rows); end++ {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/internal/scoring"
+	"github.com/topolearn/topolearn/engine/internal/weights"
 	"github.com/topolearn/topolearn/internal/exact"
 )
 
@@ -32,7 +33,7 @@ func newPrior(data *dataset.Dataset, c *Config) *prior {
 			row = data.Row(row, i)
 			p.Fingerprint.add(hashValues(row), data, i)
 		}
-		weight := weightOf(data, i)
+		weight := weights.Of(data, i)
 		if byClass {
 			if isCopy {
 				continue

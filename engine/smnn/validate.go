@@ -4,12 +4,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"math"
-	"slices"
 
 	"github.com/topolearn/topolearn/engine/internal/setting"
-	"github.com/topolearn/topolearn/internal/option"
 )
 
 // Validate reports settings that are wrong whatever the data. Fit calls it.
@@ -50,14 +47,10 @@ func (c Config) validateNumbers() error {
 
 func (c Config) validateCombination() error {
 	local := c.Method == "" || c.Method == Local
-	for _, class := range slices.Sorted(maps.Keys(c.ClassWeights)) {
-		if weight := c.ClassWeights[class]; !(weight > 0 && weight <= largestClassWeight) {
-			return fmt.Errorf(option.ClassWeights+": the weight of %q is %g: give a number above 0, up to %g", class, weight, largestClassWeight)
-		}
+	if err := c.classWeights().Validate(); err != nil {
+		return err
 	}
 	switch {
-	case c.Balanced && c.ClassWeights != nil:
-		return errors.New("give the classes either weights or a balance, not both")
 	case !local && c.Locality != nil:
 		return fmt.Errorf("the %s method has no locality: drop it, or use the local method", c.Method)
 	case local && c.Radius != 0:

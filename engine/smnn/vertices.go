@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/engine/internal/weights"
 	"github.com/topolearn/topolearn/engine/smnn/internal/vector"
 )
 
@@ -74,7 +75,7 @@ func newVertices(support *pointSet, classes []string) (v vertices, answers []flo
 func meanAnswer(dst []float64, data *dataset.Dataset, rows, classOf []int) (mass float64) {
 	clear(dst)
 	for _, i := range rows {
-		weight := weightOf(data, i)
+		weight := weights.Of(data, i)
 		mass += weight
 		switch {
 		case data.TargetValues() != nil:

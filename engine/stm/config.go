@@ -26,13 +26,14 @@ const (
 type Metric string
 
 // The metrics. Under Cosine, 1 - cos, rows and prototypes have length 1, and a
-// row of zeros counts as missing.
+// row of zeros counts as missing. Under Manhattan a prototype is still a mean of rows.
 const (
 	Euclidean Metric = "euclidean"
 	Cosine    Metric = "cosine"
+	Manhattan Metric = "manhattan"
 )
 
-var metrics = map[Metric]rows.Metric{"": rows.Euclidean, Euclidean: rows.Euclidean, Cosine: rows.Cosine}
+var metrics = map[Metric]rows.Metric{"": rows.Euclidean, Euclidean: rows.Euclidean, Cosine: rows.Cosine, Manhattan: rows.Manhattan}
 
 // Kernel is the shape of the neighbourhood φ.
 type Kernel string
@@ -100,6 +101,10 @@ type Config struct {
 	// Prototypes, it lets a map go on learning from other rows in the same space.
 	Pipeline *prepare.Pipeline `json:"-"`
 	Metric   Metric            `json:"metric"`
+	// ClassWeights multiplies the weights of the rows of some classes. Balanced instead
+	// gives every class the same total weight.
+	ClassWeights map[string]float64 `json:"class_weights,omitempty"`
+	Balanced     bool               `json:"balanced,omitempty"`
 
 	// Epochs is 300 at most for batch k-means, and 20 otherwise.
 	Epochs int `json:"epochs"`

@@ -21,12 +21,13 @@ func (m *Model) Distances(ctx context.Context, data *dataset.Dataset, device bac
 	distances := make([]float64, data.Len()*units)
 	err = parallel.Blocks(ctx, parallel.Threads(device), data.Len(), rowsPerTask, func(_, first, end int) {
 		scratch := make([]float32, width)
+		ruler := a.table.NewRuler()
 		for i := first; i < end; i++ {
-			row := a.table.Row(scratch, i)
+			ruler.From(a.table.Row(scratch, i))
 			for unit := range units {
 				distances[i*units+unit] = math.NaN()
 				if !a.skipped[i] {
-					distances[i*units+unit] = m.space.Distance(m.kernels.Distance(row, m.prototypes[unit*width:]))
+					distances[i*units+unit] = m.space.Distance(ruler.To(m.prototype(unit)))
 				}
 			}
 		}

@@ -47,26 +47,32 @@ const mostDriftColumns = 10
 // Monitor is [Model.EvaluateParts], and in the same pass finds the rows' drift.
 func (m *Model) Monitor(ctx context.Context, parts iter.Seq2[*dataset.Dataset, error], ranks dataset.Ranks, device backend.Backend) (Scores, Drift, error) {
 	t := rows.NewTotals(len(m.hits), m.space.Width())
-	scores, err := m.evaluate(ctx, parts, ranks, device, func(a *assignment) { t.Add(a.table, a.Winners, a.skipped) })
+	scores, err := m.evaluate(ctx, parts, ranks, device, func(a *assignment) { t.Add(a.data, a.table, a.Winners, a.skipped) })
 	if err != nil {
 		return scores, Drift{}, err
 	}
 	if err := t.Pool(ctx, ranks); err != nil {
 		return scores, Drift{}, err
 	}
-	drift := m.shareDrift(t.Hits)
-	drift.Columns = m.columnDrift(t)
+	hits := make([]float64, len(t.Hits))
+	for unit := range hits {
+		hits[unit] = t.Hits[unit].Total()
+	}
+	drift := m.shareDrift(hits, t.Squares.Total()/total(hits))
+	drift.Columns = m.columnDrift(t, total(hits))
 	return scores, drift, nil
 }
 
-func (m *Model) shareDrift(hits []int64) (d Drift) {
+// shareDrift takes the weight that a row has for the purposes of chance: Σw²/Σw.
+func (m *Model) shareDrift(hits []float64, rowWeight float64) (d Drift) {
 	segments := m.Segments()
-	own, trained := m.bySegment(segments, hits), m.bySegment(segments, m.hits)
-	count, trainedCount := float64(total(own)), float64(max(1, total(trained)))
+	own, trained := m.bySegment(segments, hits), m.bySegment(segments, rows.Converted[float64](m.hits))
+	count, trainedCount := total(own), max(1, total(trained))
+	trainedWeight := max(1, rowWeight)
 	for group := range own {
-		share, trainedShare := float64(own[group])/count, float64(trained[group])/trainedCount
+		share, trainedShare := own[group]/count, trained[group]/trainedCount
 		d.Total += math.Abs(share - trainedShare)
-		d.ByChance += chanceGap(float64(own[group]+trained[group]), count, trainedCount)
+		d.ByChance += chanceGap(own[group]/rowWeight+trained[group]/trainedWeight, count/rowWeight, trainedCount/trainedWeight)
 		if segments != nil {
 			d.Segments = append(d.Segments, SegmentDrift{segments[group], share, trainedShare})
 		}
@@ -80,15 +86,15 @@ func (m *Model) shareDrift(hits []int64) (d Drift) {
 }
 
 // bySegment totals the units' counts by segment, if there are segments.
-func (m *Model) bySegment(segments []string, counts []int64) []int64 {
+func (m *Model) bySegment(segments []string, counts []float64) []float64 {
 	if segments == nil {
 		return counts
 	}
-	byName := map[string]int64{}
+	byName := map[string]float64{}
 	for unit, count := range counts {
 		byName[m.segment(unit)] += count
 	}
-	totals := make([]int64, len(segments))
+	totals := make([]float64, len(segments))
 	for at, name := range segments {
 		totals[at] = byName[name]
 	}
@@ -103,14 +109,15 @@ func chanceGap(members, a, b float64) float64 {
 	return float64(min(math.Sqrt(2*variance/math.Pi), 2*variance) * (1/a + 1/b))
 }
 
-func (m *Model) columnDrift(t *rows.Totals) []ColumnDrift {
-	own, trained := make([]float64, len(t.Sums)), make([]float64, len(t.Sums))
-	count, trainedCount := float64(total(t.Hits)), float64(max(1, total(m.hits)))
+// columnDrift takes the weight of all the rows.
+func (m *Model) columnDrift(t *rows.Totals, count float64) []ColumnDrift {
+	trained := m.meanPrototype()
+	// A column that no row has has not moved.
+	own := slices.Clone(trained)
 	for j := range own {
-		own[j] = t.Sums[j].Total() / count
-	}
-	for unit, hits := range m.hits {
-		m.kernels.AddScaled(trained, float64(hits)/trainedCount, rows.Converted[float64](m.prototype(unit)))
+		if present := count - t.Lacking[j].Total(); present > count*0x1p-40 {
+			own[j] = t.Sums[j].Total() / present
+		}
 	}
 	features, trainedFeatures := m.space.Features(own), m.space.Features(trained)
 	means, trainedMeans := m.shownFeatures(own), m.shownFeatures(trained)

@@ -86,7 +86,7 @@ func (f *fitting) mergeEarlier(ctx context.Context, m *Model, masses []float64) 
 
 	r := e.kept
 	r.masses = masses
-	added := float64(f.rows.Len())
+	added := float64(float64(f.rows.Len()) * f.rows.MeanWeight)
 	m.quantiles = quantile.Mix(e.quantiles, m.quantiles, added/(added+total(r.rows)))
 	m.hits = slices.Clone(m.hits)
 	for unit, hits := range m.hits {
@@ -97,7 +97,7 @@ func (f *fitting) mergeEarlier(ctx context.Context, m *Model, masses []float64) 
 			m.meanDistances[unit] = distances / r.rows[unit]
 		}
 		for class, count := range f.votes[unit] {
-			r.vote(unit, class, float64(count))
+			r.vote(unit, class, f.rows.Weight(float64(count)))
 		}
 	}
 	m.record = r

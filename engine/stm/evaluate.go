@@ -8,15 +8,15 @@ import (
 	"github.com/topolearn/topolearn/engine/backend"
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/internal/rows"
-	"github.com/topolearn/topolearn/engine/internal/scoring"
+	"github.com/topolearn/topolearn/engine/internal/weights"
 	"github.com/topolearn/topolearn/engine/score"
 	"github.com/topolearn/topolearn/internal/blocks"
-	"github.com/topolearn/topolearn/internal/exact"
 )
 
 // Scores says how well a map fits some rows. A score that does not apply is nil.
 type Scores struct {
-	// Rows were scored; SkippedRows lacked a value.
+	// Rows were scored; SkippedRows lacked a value, or had the weight 0. In the other
+	// scores each row counts for its weight.
 	Rows        int `json:"rows"`
 	SkippedRows int `json:"skipped_rows"`
 	*score.Classification
@@ -82,7 +82,7 @@ func (m *Model) evaluate(ctx context.Context, parts iter.Seq2[*dataset.Dataset, 
 	return m.scores(t), nil
 }
 
-const problemNothingToScore = "every row lacks a value, so there is nothing to score"
+const problemNothingToScore = "every row lacks a value or weighs nothing, so there is nothing to score"
 
 // The sums of a tally.
 const (
@@ -94,30 +94,32 @@ const (
 	scoreSums
 )
 
-func newTally() *rows.Tally {
-	return &rows.Tally{Sums: make([]exact.Sum, scoreSums), Labels: scoring.Tally{}}
-}
+func newTally() *rows.Tally { return rows.NewTally(scoreSums) }
 
 func (m *Model) scores(t *rows.Tally) Scores {
 	s := Scores{
 		Rows: t.Rows, SkippedRows: t.Skipped, Classification: t.Labels.Classification(m.description.Classes),
-		QuantizationError: t.Sums[sumOfDistances].Mean(), Inertia: t.Sums[sumOfSquares].Total(),
+		QuantizationError: *t.Mean(sumOfDistances), Inertia: t.Sums[sumOfSquares].Total(),
 		TopographicError: t.Mean(sumOfTears), AnchorAccuracy: t.Mean(sumOfAnchorHits), AnchorDistance: t.Mean(sumOfAnchorDistances),
+	}
+	if rowWeights := &t.Weights[sumOfDistances]; rowWeights.Count() > 0 {
+		// As in training, weights that average under 1 are shares, and would round to no rows.
+		s.Classification = t.WeightedLabels.Classification(t.Labels, m.description.Classes, min(1, rowWeights.Mean()))
 	}
 	m.scoreTargets(&s, &t.Misses)
 	return s
 }
 
-// tallyPlace scores where a row lands on the grid. Its class is one of classes, and anchors may be nil.
-func (m *Model) tallyPlace(t *rows.Tally, row *rows.Match, classes []string, anchors rowAnchors) {
+// tallyPlace scores where a row lands on the grid. Its class is one of classes, and anchors and weight may be nil.
+func (m *Model) tallyPlace(t *rows.Tally, row *rows.Match, classes []string, anchors rowAnchors, weight *float64) {
 	g := &m.description.Settings.Grid
 	winner := int(row.Winner)
-	t.Sums[sumOfTears].Add(oneIf(row.RunnerUp >= 0 && !g.touch(winner, int(row.RunnerUp))))
+	t.Add(sumOfTears, oneIf(row.RunnerUp >= 0 && !g.touch(winner, int(row.RunnerUp))), weight)
 	if m.regions != nil && row.Class >= 0 {
-		t.Sums[sumOfAnchorHits].Add(oneIf(m.description.Classes[m.regions[winner]] == classes[row.Class]))
+		t.Add(sumOfAnchorHits, oneIf(m.description.Classes[m.regions[winner]] == classes[row.Class]), weight)
 	}
 	if anchors != nil && anchors.known(row.Index) {
-		t.Sums[sumOfAnchorDistances].Add(math.Sqrt(g.squared(anchors[row.Index], g.unitPlace(winner))))
+		t.Add(sumOfAnchorDistances, math.Sqrt(g.squared(anchors[row.Index], g.unitPlace(winner))), weight)
 	}
 }
 
@@ -129,35 +131,47 @@ func (m *Model) tallyPart(t *rows.Tally, a *assignment) error {
 	}
 	classes := a.data.Classes()
 	for i, skipped := range a.skipped {
-		if skipped {
+		var weight *float64
+		if a.data.RowWeights() != nil {
+			weight = &a.data.RowWeights()[i]
+		}
+		if skipped || weight != nil && *weight == 0 {
 			t.Skipped++
 			continue
 		}
 		distance := m.space.Distance(a.Distances[i])
 		t.Rows++
-		t.Sums[sumOfDistances].Add(distance)
-		t.Sums[sumOfSquares].Add(distance * distance)
+		t.Add(sumOfDistances, distance, weight)
+		t.Add(sumOfSquares, distance*distance, weight)
 		if onGrid {
 			row := rows.Match{Index: i, Class: int32(a.data.Class(i)), Winner: a.Winners[i], RunnerUp: a.RunnersUp[i]}
-			m.tallyPlace(t, &row, classes, anchors)
+			m.tallyPlace(t, &row, classes, anchors, weight)
 		}
 		if targets := a.data.TargetValues(); m.Regresses() && targets != nil && !math.IsNaN(targets[i]) {
-			m.tallyTarget(&t.Misses, int(a.Winners[i]), targets[i])
+			m.tallyTarget(&t.Misses, int(a.Winners[i]), targets[i], weights.Of(a.data, i))
 		}
 	}
 	if m.labels == nil {
 		return nil
 	}
-	return t.Labels.Add(a.data, func(i int) int {
+	predicted := func(i int) int {
 		if a.skipped[i] {
 			return -1
 		}
 		return int(m.answers()[a.labelling[i]])
-	})
+	}
+	if a.data.RowWeights() != nil {
+		t.WeightedLabels.Add(a.data, predicted)
+	}
+	return t.Labels.Add(a.data, predicted)
 }
 
 // score gives the scores that Evaluate would for the data, of which f.rows are the usable ones.
 func (f *fitting) score(ctx context.Context, m *Model, data *dataset.Large) (Scores, error) {
+	if f.weighsRows(data.Outline()) {
+		// The set's rows may be copies, and count by their classes' weights too.
+		return m.EvaluateParts(ctx, data.Parts(), data.Options().Ranks, f.Backend)
+	}
 	t, err := f.tallyRows(ctx, m, data.Options().Ranks)
 	if err == nil && m.Regresses() {
 		err = f.tallyTargets(ctx, m, t)
@@ -205,7 +219,7 @@ func (f *fitting) tallyPlaces(ctx context.Context, m *Model, ranks dataset.Ranks
 		}
 	}
 	t, err := rows.Fold(ctx, f.session, true, newTally, (*rows.Tally).Merge, func(t *rows.Tally, row rows.Match) {
-		m.tallyPlace(t, &row, m.description.Classes, f.rowAnchors)
+		m.tallyPlace(t, &row, m.description.Classes, f.rowAnchors, nil)
 	})
 	if err != nil {
 		return nil, err

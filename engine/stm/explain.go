@@ -9,6 +9,7 @@ import (
 	"github.com/topolearn/topolearn/engine/backend"
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/internal/rows"
+	"github.com/topolearn/topolearn/internal/simd"
 )
 
 // Explanation says why a row is where it is on a map.
@@ -33,7 +34,7 @@ type ColumnShare struct {
 	// Column is an input column or, where features mix columns, a feature.
 	Column           dataset.Column
 	Value, Prototype float64
-	// Share is the column's part of the squared distance; 0 if that is 0.
+	// Share is the column's part of the squared distance, or of the Manhattan distance itself. It is 0 if that is 0, and at a gap that is skipped.
 	Share float64
 }
 
@@ -45,8 +46,9 @@ func (m *Model) Explain(row []float64) (Explanation, error) {
 	if err != nil || prediction.Skipped {
 		return Explanation{Prediction: prediction}, err
 	}
-	runnerUp, _ := nearestUnit(m.kernels, prepared, m.prototypes, func(unit int) bool { return unit != prediction.Unit })
-	columns := m.columnShares(row, prepared, prediction.Unit)
+	ruler := mapper.From(prepared)
+	runnerUp, _ := ruler.Nearest(m.prototypes, func(unit int) bool { return unit != prediction.Unit })
+	columns := m.columnShares(row, prepared, ruler, prediction.Unit)
 	return Explanation{prediction, runnerUp, columns, m.layerShares(columns)}, nil
 }
 
@@ -58,11 +60,14 @@ func (m *Model) ExplainAll(ctx context.Context, data *dataset.Dataset, device ba
 	}
 	return func(yield func(int, Explanation) bool) {
 		scratch := make([]float32, m.space.Width())
+		ruler := a.table.NewRuler()
 		for i := range a.data.Len() {
 			e := Explanation{Prediction: m.predictionAt(a, i)}
 			if !e.Skipped {
 				e.RunnerUp = int(a.RunnersUp[i])
-				e.Columns = m.columnShares(a.data.Row(nil, i), a.table.Row(scratch, i), e.Unit)
+				prepared := a.table.Row(scratch, i)
+				ruler.From(prepared)
+				e.Columns = m.columnShares(a.data.Row(nil, i), prepared, ruler, e.Unit)
 				e.Layers = m.layerShares(e.Columns)
 			}
 			if !yield(i, e) {
@@ -72,7 +77,8 @@ func (m *Model) ExplainAll(ctx context.Context, data *dataset.Dataset, device ba
 	}, nil
 }
 
-func (m *Model) columnShares(row []float64, prepared []float32, unit int) []ColumnShare {
+// columnShares takes a ruler that measures from the prepared row.
+func (m *Model) columnShares(row []float64, prepared []float32, ruler *simd.Ruler, unit int) []ColumnShare {
 	prototype := rows.Converted[float64](m.prototype(unit))
 	sources := m.space.Pipeline.Sources()
 	columns := m.Schema().Columns
@@ -91,9 +97,9 @@ func (m *Model) columnShares(row []float64, prepared []float32, unit int) []Colu
 		shares[j] = ColumnShare{Column: column, Value: row[j], Prototype: shown[j]}
 	}
 	for feature, j := range sources {
-		gap := float64(prepared[feature]) - prototype[feature]
-		shares[j].Share += float64(gap * gap)
-		total += float64(gap * gap)
+		term := ruler.Term(m.prototype(unit), feature)
+		shares[j].Share += term
+		total += term
 	}
 	for j := range shares {
 		shares[j].Share /= cmp.Or(total, 1)

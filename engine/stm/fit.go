@@ -14,11 +14,8 @@ import (
 	"github.com/topolearn/topolearn/internal/option"
 )
 
-// A map refuses rows that have a target or weights which it would have to ignore.
-var (
-	ErrTarget     = errors.New("LVQ and refining tell classes apart, and cannot predict a number: train a plain STM for " + option.Target + ", or give " + option.Label)
-	ErrRowWeights = errors.New("a map cannot weigh its rows: train an SMNN for " + option.RowWeights + ", or give the column to " + option.Ignore)
-)
+// ErrTarget refuses rows that have a target which the map would have to ignore.
+var ErrTarget = errors.New("LVQ and refining tell classes apart, and cannot predict a number: train a plain STM for " + option.Target + ", or give " + option.Label)
 
 // Fit trains a map. The same data and settings give the same model, byte for
 // byte, on any backend.
@@ -82,8 +79,6 @@ func (f *fitting) fit(ctx context.Context, data *dataset.Large, use func(*fittin
 		return nil, ErrTarget
 	case data.Outline().TargetValues() != nil && data.Outline().Classes() != nil:
 		return nil, data.Outline().Errorf(-1, "the rows have both labels and a target: give one of them")
-	case data.Outline().RowWeights() != nil:
-		return nil, ErrRowWeights
 	}
 	data, err := prepare.Matched(data, f.Pipeline)
 	if err != nil {
@@ -96,11 +91,18 @@ func (f *fitting) fit(ctx context.Context, data *dataset.Large, use func(*fittin
 	if usable != data {
 		defer usable.Close()
 	}
+	weighed, err := f.weighed(ctx, usable)
+	if err != nil {
+		return nil, err
+	}
+	if weighed != usable {
+		defer weighed.Close()
+	}
 	load, setUp := f.load, f.setUp
 	if f.earlier != nil {
 		load, setUp = f.loadFurther, f.setUpUpdate
 	}
-	if err := load(ctx, usable); err != nil {
+	if err := load(ctx, weighed); err != nil {
 		return nil, err
 	}
 	// An encoder replaces the rows with their codes.

@@ -32,15 +32,20 @@ type hostStep struct {
 	// just moved is in the cache. Its Winner is -1 if it has not.
 	ahead        simd.Contest
 	aheadScratch []float32
+	ruler        *simd.Ruler
+	// whole is a row with a prototype's own values in its gaps, which then pull it nowhere.
+	whole []float32
 	// For each unit: Σh·x, Σh and Σ|h| over the batch, and Σ|h| over the epoch.
 	totals, weights, sizes, epochSizes []float64
+	// lacking holds, for each unit and column, the part of Σh from rows with a gap there. It is nil until there is one.
+	lacking []float64
 }
 
 func newHostStep(t *training) *hostStep {
 	s := &hostStep{
 		training: t, table: t.rows.InMemory(), h: make([]float64, t.units),
 		scratch: make([]float32, t.rows.Width()), aheadScratch: make([]float32, t.rows.Width()),
-		weights: make([]float64, t.units), sizes: make([]float64, t.units),
+		weights: make([]float64, t.units), sizes: make([]float64, t.units), ruler: t.rows.NewRuler(),
 	}
 	if t.batchSize != 1 {
 		s.totals = make([]float64, t.units*t.rows.Width())
@@ -88,6 +93,16 @@ func (s *hostStep) weigh(i int, match Match) []float64 {
 	match.Class = s.rows.Data.Class(i)
 	clear(s.h)
 	s.operator.weigh(match, s.h)
+	if s.rows.Weighted {
+		weight := s.rows.Data.RowWeights()[i]
+		if s.batchSize > 0 {
+			// The rate is that of an average row.
+			weight /= s.rows.MeanWeight
+		}
+		for unit := range s.h {
+			s.h[unit] *= weight
+		}
+	}
 	return s.h
 }
 
@@ -95,15 +110,17 @@ func (s *hostStep) weigh(i int, match Match) []float64 {
 func (s *hostStep) stepRow(ctx context.Context, i, next int, sigma, rate float64) error {
 	row := s.table.Row(s.scratch, i)
 	match := Match{Sigma: sigma}
-	if s.ahead.Winner >= 0 {
+	s.ruler.From(row)
+	if s.ahead.Winner >= 0 && s.ruler.IsPlain() {
 		match.Winner, match.distance = s.ahead.Winner, s.ahead.Distance()
 	} else {
-		match.Winner, match.distance = s.search(row, i, s.operator.scope)
+		match.Winner, match.distance = s.search(i, s.operator.scope)
 	}
 	if s.operator.needsRival {
-		match.rival, match.rivalDistance = s.search(row, i, backend.OtherGroups)
+		match.rival, match.rivalDistance = s.search(i, backend.OtherGroups)
 	}
-	looksAhead := s.operator.scope == backend.AllUnits
+	looksAhead := s.operator.scope == backend.AllUnits && s.ruler.IsPlain()
+	s.ahead.Begin(nil)
 	if looksAhead {
 		s.ahead.Begin(s.table.Row(s.aheadScratch, next))
 	}
@@ -115,7 +132,7 @@ func (s *hostStep) stepRow(ctx context.Context, i, next int, sigma, rate float64
 				share /= size
 			}
 			prototype := s.of(s.current, unit)
-			s.table.Kernels.Approach(prototype, float32(share), row)
+			s.table.Kernels.Approach(prototype, float32(share), s.withoutGaps(row, prototype))
 			s.constrain(prototype, row)
 		}
 		if looksAhead {
@@ -125,6 +142,20 @@ func (s *hostStep) stepRow(ctx context.Context, i, next int, sigma, rate float64
 	return ctx.Err()
 }
 
+// withoutGaps takes the ruler's row.
+func (s *hostStep) withoutGaps(row, prototype []float32) []float32 {
+	if !s.ruler.HasGaps() {
+		return row
+	}
+	s.whole = append(s.whole[:0], row...)
+	for j, value := range row {
+		if backend.IsGap(value) {
+			s.whole[j] = prototype[j]
+		}
+	}
+	return s.whole
+}
+
 // constrain puts a prototype back where the metric needs it, or else at the fallback.
 func (s *hostStep) constrain(prototype, fallback []float32) {
 	if !rows.Constrain(s.rows.Metric, prototype) {
@@ -132,15 +163,16 @@ func (s *hostStep) constrain(prototype, fallback []float32) {
 	}
 }
 
-func (s *hostStep) search(row []float32, i int, scope backend.Scope) (int, float64) {
+// search takes the index of the ruler's row.
+func (s *hostStep) search(i int, scope backend.Scope) (int, float64) {
 	if scope != backend.AllUnits {
 		group := int32(s.rows.Data.Class(i))
 		own := scope == backend.OwnGroup
-		if unit, squared := nearestUnit(s.table.Kernels, row, s.current, func(unit int) bool { return (s.unitClasses[unit] == group) == own }); unit >= 0 {
+		if unit, squared := s.ruler.Nearest(s.current, func(unit int) bool { return (s.unitClasses[unit] == group) == own }); unit >= 0 {
 			return unit, squared
 		}
 	}
-	return nearestUnit(s.table.Kernels, row, s.current, nil)
+	return s.ruler.Nearest(s.current, nil)
 }
 
 // stepBatch finds the winners of some rows on the backend, then moves each
@@ -164,9 +196,11 @@ func (s *hostStep) stepBatch(ctx context.Context, indices []int, sigma, rate flo
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		for j, value := range s.table.Row(s.scratch, i) {
+		row := s.table.Row(s.scratch, i)
+		for j, value := range row {
 			wide[j] = float64(value)
 		}
+		s.ruler.From(row)
 		match := Match{
 			Sigma: sigma, Winner: int(winners.Winners[at]), distance: winners.Distances[at],
 			rival: int(rivals.Winners[at]), rivalDistance: rivals.Distances[at],
@@ -176,6 +210,7 @@ func (s *hostStep) stepBatch(ctx context.Context, indices []int, sigma, rate flo
 				s.table.Kernels.AddScaled(s.totalOf(unit), h, wide)
 				s.weights[unit] += h
 				s.sizes[unit] += math.Abs(h)
+				s.noteGaps(row, unit, h)
 			}
 		}
 	}
@@ -187,6 +222,34 @@ func (s *hostStep) stepBatch(ctx context.Context, indices []int, sigma, rate flo
 	return s.session.SetPrototypes(s.current)
 }
 
+// noteGaps takes the ruler's row, and its weight on a unit.
+func (s *hostStep) noteGaps(row []float32, unit int, h float64) {
+	if !s.ruler.HasGaps() {
+		return
+	}
+	if s.lacking == nil {
+		s.lacking = make([]float64, len(s.totals))
+	}
+	for j, value := range row {
+		if backend.IsGap(value) {
+			s.lacking[unit*len(row)+j] += h
+		}
+	}
+}
+
+// weightIn returns a unit's Σh over the rows that have a column.
+func (s *hostStep) weightIn(unit, j int) float64 {
+	if s.lacking == nil {
+		return s.weights[unit]
+	}
+	// What is left of a sum that nearly cancels is rounding.
+	present := s.weights[unit] - s.lacking[unit*s.rows.Width()+j]
+	if math.Abs(present) < s.sizes[unit]*0x1p-30 {
+		return 0
+	}
+	return present
+}
+
 func (s *hostStep) totalOf(unit int) []float64 {
 	return s.totals[unit*s.rows.Width():][:s.rows.Width()]
 }
@@ -195,7 +258,6 @@ func (s *hostStep) totalOf(unit int) []float64 {
 func (s *hostStep) move(unit int, rate float64) bool {
 	prototype := s.of(s.current, unit)
 	totals := s.totalOf(unit)
-	weight := s.weights[unit]
 	size := s.sizes[unit]
 	copy(s.scratch, prototype)
 	switch {
@@ -203,15 +265,20 @@ func (s *hostStep) move(unit int, rate float64) bool {
 		// The online step. Without the divisor a large batch would overshoot.
 		share := rate / max(1, rate*size)
 		for j, value := range prototype {
-			prototype[j] = float32(float64(value) + float64(share*(totals[j]-float64(weight*float64(value)))))
+			prototype[j] = float32(float64(value) + float64(share*(totals[j]-float64(s.weightIn(unit, j)*float64(value)))))
 		}
-	case weight >= backend.LeastWeight:
+	default:
 		for j, total := range totals {
-			prototype[j] = float32(total / weight)
+			if weight := s.weightIn(unit, j); weight >= backend.LeastWeight {
+				prototype[j] = float32(total / weight)
+			}
 		}
 	}
 	s.constrain(prototype, s.scratch)
 	clear(totals)
+	if s.lacking != nil {
+		clear(s.lacking[unit*len(totals):][:len(totals)])
+	}
 	s.epochSizes[unit] += size
 	s.weights[unit], s.sizes[unit] = 0, 0
 	return size <= math.MaxFloat64 && finite(prototype)
@@ -219,20 +286,4 @@ func (s *hostStep) move(unit int, rate float64) bool {
 
 func finite(values []float32) bool {
 	return !slices.ContainsFunc(values, func(v float32) bool { return !(v >= -math.MaxFloat32 && v <= math.MaxFloat32) })
-}
-
-// nearestUnit is the full search, over the units that admit lets in, or all if
-// it is nil. It returns -1 if there is none.
-func nearestUnit(kernels *simd.Kernels, row, prototypes []float32, admit func(unit int) bool) (winner int, squared float64) {
-	contest := kernels.NewContest(prototypes, len(row))
-	contest.Begin(row)
-	for unit := range len(prototypes) / len(row) {
-		if admit == nil || admit(unit) {
-			contest.Enter(unit)
-		}
-	}
-	if contest.Winner < 0 {
-		return -1, 0
-	}
-	return contest.Winner, contest.Distance()
 }

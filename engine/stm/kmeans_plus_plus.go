@@ -92,10 +92,11 @@ func (p pool) try(ctx context.Context, trials []trial, nearest []float64) error 
 	const valuesPerTask = 1 << 17
 	return parallel.Blocks(ctx, p.Threads, p.Len(), 1+valuesPerTask/(p.Width()+64), func(_, first, end int) {
 		scratch := make([]float32, p.Width())
+		ruler := p.NewRuler()
 		for i := first; i < end; i++ {
-			row := p.Row(scratch, i)
+			ruler.From(p.Row(scratch, i))
 			for _, t := range trials {
-				t.nearest[i] = min(nearest[i], p.Kernels.Distance(row, t.candidate))
+				t.nearest[i] = min(nearest[i], ruler.To(t.candidate))
 			}
 		}
 	})
@@ -117,6 +118,7 @@ func drawInRounds(ctx context.Context, p pool, units int, random exact.Random) (
 	prototypes := slices.Clone(added)
 	found := rows.NewSearch(p.Len())
 	scratch := make([]float32, p.Width())
+	ruler := p.NewRuler()
 	for len(prototypes) < units*p.Width() {
 		if err := p.Assign(ctx, added, found); err != nil {
 			return nil, err
@@ -131,7 +133,8 @@ func drawInRounds(ctx context.Context, p pool, units int, random exact.Random) (
 		for attempt := 0; len(added) < wanted*p.Width() && attempt < mostAttempts*wanted; attempt++ {
 			i := drawByWeight(running, round.Uniform(2*attempt))
 			row := p.Row(scratch, i)
-			if unit, squared := nearestUnit(p.Kernels, row, added, nil); unit < 0 || squared >= round.Uniform(2*attempt+1)*nearest[i] {
+			ruler.From(row)
+			if unit, squared := ruler.Nearest(added, nil); unit < 0 || squared >= round.Uniform(2*attempt+1)*nearest[i] {
 				added = append(added, row...)
 			}
 		}
@@ -163,14 +166,17 @@ const (
 func (f *fitting) kMeansStart(ctx context.Context, random exact.Random) ([]float32, error) {
 	startRows := min(mostStartRows, max(f.rows.SampleSize(mostStartRows), startRowsPerUnit*f.Units))
 	count := f.rows.Len()
-	if table := f.rows.InMemory(); table != nil && count <= startRows {
+	if table := f.rows.InMemory(); table != nil && count <= startRows && !f.rows.Weighted {
 		return kMeansPlusPlus(ctx, evenPool(table), f.Units, random)
 	}
 	numbers := countTo(min(count, startRows))
 	if count > startRows {
 		numbers = random.Fork(-1).Sample(count, startRows)
 	}
-	weights := slices.Repeat([]float64{1}, len(numbers))
+	weights, err := f.rows.RelativeWeights(ctx, numbers)
+	if err != nil {
+		return nil, err
+	}
 	for redraws := 0; ; redraws++ {
 		sample, err := f.rows.Fetch(ctx, numbers)
 		if err != nil {
@@ -210,5 +216,6 @@ func (f *fitting) missedRows(ctx context.Context, sample *rows.Table, prototypes
 	if err != nil || survey.Beyond.Total() <= slight*survey.Inertia.Total()/float64(f.Units) {
 		return nil, 0, err
 	}
-	return survey.Numbers(), float64(survey.Beyond.Count()) / float64(len(survey.Farthest)), nil
+	beyond := f.rows.Weight(float64(survey.Beyond.Count())) / f.rows.MeanWeight
+	return survey.Numbers(), beyond / float64(len(survey.Farthest)), nil
 }

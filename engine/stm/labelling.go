@@ -7,6 +7,7 @@ import (
 
 	"github.com/topolearn/topolearn/engine/internal/quantile"
 	"github.com/topolearn/topolearn/engine/internal/rows"
+	"github.com/topolearn/topolearn/engine/internal/weights"
 	"github.com/topolearn/topolearn/internal/exact"
 )
 
@@ -32,9 +33,10 @@ func (f *fitting) newModel(ctx context.Context) (*Model, error) {
 			HoldsRows: new(f.holdsRows(makeup, c)), AllLabelled: f.rows.Labelled == f.rows.Len(),
 		},
 		space: f.rows.Space, prototypes: f.Best.prototypes,
-		hits: c.Hits, meanDistances: make([]float64, f.Units), quantiles: quantile.ForFresh(distances),
+		hits: make([]int64, f.Units), meanDistances: make([]float64, f.Units), quantiles: quantile.ForFresh(distances),
 	}
-	for unit, hits := range m.hits {
+	for unit, hits := range c.Hits {
+		m.hits[unit] = int64(weights.Count(f.rows.Weight(float64(hits))))
 		if hits > 0 {
 			m.meanDistances[unit] = c.Distances[unit].Mean()
 		}
@@ -66,10 +68,11 @@ func (f *fitting) newModel(ctx context.Context) (*Model, error) {
 // corrected returns the classes that units were trained for, except where a unit's
 // rows outvote its class. That happens when prototypes of several classes tie on
 // repeated rows: the first wins them all, and training cannot part them.
-func corrected(classes []int32, v rows.Votes, prototypes []float32) []int32 {
+func (f *fitting) corrected(classes []int32, prototypes []float32) []int32 {
+	inRows := func(count int) float64 { return f.rows.Weight(float64(count)) / f.rows.MeanWeight }
 	labels, twins := slices.Clone(classes), hasTwin(prototypes, len(classes))
-	for unit, majority := range v.Majorities() {
-		own, most := float64(v[unit][classes[unit]]), float64(v[unit][majority])
+	for unit, majority := range f.votes.Majorities() {
+		own, most := inRows(f.votes[unit][classes[unit]]), inRows(f.votes[unit][majority])
 		// A lead of two deviations is more than chance, also where a tie is not exact.
 		if most > own && twins[unit] || most-own > 2*math.Sqrt(most+own) {
 			labels[unit] = majority
@@ -98,7 +101,7 @@ func (f *fitting) label(ctx context.Context, m *Model) error {
 	m.labels = f.votes.Majorities()
 	m.purities = make([]float64, f.Units)
 	if f.Kind == LVQ {
-		m.labels = corrected(f.unitClasses, f.votes, m.prototypes)
+		m.labels = f.corrected(f.unitClasses, m.prototypes)
 	}
 	for unit, class := range f.unitClasses {
 		if m.labels[unit] < 0 {

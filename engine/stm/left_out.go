@@ -49,8 +49,13 @@ func (f *fitting) leftOutDistances(ctx context.Context, k *makeup, sample []rows
 			if walkers[worker] == nil {
 				walkers[worker] = outward.NewWalker()
 			}
+			ruler := values.NewRuler()
 			walkers[worker].Walk(end-first, func(i int) []float32 { return values.Row(nil, first+i) }, func(i int, nearestFirst iter.Seq2[int, float64]) {
 				at := weighty[first+i]
+				ruler.From(values.Row(nil, first+i))
+				if !ruler.IsPlain() {
+					nearestFirst = ruler.Outward(f.Best.prototypes)
+				}
 				squared[at] = k.nearestWithout(sample[at], leaving[at], nearestFirst)
 			})
 			if worker == 0 {

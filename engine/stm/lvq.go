@@ -81,8 +81,10 @@ func (f *fitting) majoritiesOf(ctx context.Context, prototypes []float32) ([]int
 	winners := make([]int, table.Len())
 	err := parallel.Blocks(ctx, table.Threads, table.Len(), taskRows, func(_, first, end int) {
 		scratch := make([]float32, table.Width())
+		ruler := table.NewRuler()
 		for i := first; i < end; i++ {
-			winners[i], _ = nearestUnit(table.Kernels, table.Row(scratch, i), prototypes, nil)
+			ruler.From(table.Row(scratch, i))
+			winners[i], _ = ruler.Nearest(prototypes, nil)
 		}
 	})
 	votes := make(rows.Votes, f.Units)
@@ -133,7 +135,7 @@ func (f *fitting) refine(ctx context.Context, m *Model) (err error) {
 	}
 	m.refined = run.prototypes
 	f.votes = census.Votes
-	if labels := corrected(m.labels, f.votes, m.refined); !slices.Equal(labels, m.labels) {
+	if labels := f.corrected(m.labels, m.refined); !slices.Equal(labels, m.labels) {
 		m.refinedLabels = labels
 		m.description.Relabelled = true
 	}

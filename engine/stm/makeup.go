@@ -19,6 +19,7 @@ import (
 type makeup struct {
 	pull  func(m Match, unit int) float64
 	sigma float64
+	rows.Counting
 	// totals holds the weight of all the rows on each unit, and largest that of
 	// the heaviest, with its copies.
 	totals, largest []float64
@@ -27,12 +28,13 @@ type makeup struct {
 // alikeRows is some rows that have the same weights on every unit.
 type alikeRows struct {
 	Match
-	rows int
+	// count sums their Counts.
+	count int
 }
 
 func (f *fitting) newMakeup(ctx context.Context, c *rows.Census) (*makeup, error) {
 	k := &makeup{
-		pull: f.operator.pull, sigma: f.lastSigma(),
+		pull: f.operator.pull, sigma: f.lastSigma(), Counting: f.rows.Counting,
 		totals: make([]float64, f.Units), largest: make([]float64, f.Units),
 	}
 	if f.earlier != nil {
@@ -40,14 +42,14 @@ func (f *fitting) newMakeup(ctx context.Context, c *rows.Census) (*makeup, error
 	}
 	for _, alike := range f.alikeRows(c) {
 		alike.Sigma = k.sigma
-		copies := c.Closest[alike.Winner].Rows
+		heaviest := max(c.Closest[alike.Winner].Rows, int(c.Heaviest[alike.Winner]))
 		if f.rowAnchors == nil {
-			copies = min(copies, alike.rows)
+			heaviest = min(heaviest, alike.count)
 		}
 		for unit := range f.unitsPulled(alike.Winner, k.sigma) {
-			weight := k.pull(alike.Match, unit)
-			k.totals[unit] += float64(weight * float64(alike.rows))
-			k.largest[unit] = max(k.largest[unit], weight*float64(copies))
+			weight := k.Weight(k.pull(alike.Match, unit))
+			k.totals[unit] += float64(weight * float64(alike.count))
+			k.largest[unit] = max(k.largest[unit], weight*float64(heaviest))
 		}
 		if err := ctx.Err(); err != nil {
 			return nil, err
@@ -69,7 +71,7 @@ func (f *fitting) alikeRows(c *rows.Census) []alikeRows {
 	var all []alikeRows
 	if f.rowAnchors != nil {
 		for i, winner := range c.Winners {
-			all = append(all, alikeRows{Match{index: i, Winner: int(winner)}, 1})
+			all = append(all, alikeRows{Match{index: i, Winner: int(winner)}, int(f.rows.CountOf(f.rows.Data, i))})
 		}
 		return all
 	}
@@ -103,7 +105,7 @@ func (k *makeup) share(row rows.Sampled, unit int) float64 {
 		return 0
 	}
 	match := Match{index: row.Index, Class: int(row.Class), Winner: int(row.Winner), Sigma: k.sigma}
-	return k.pull(match, unit) / k.totals[unit]
+	return k.pull(match, unit) * k.Weight(float64(row.Count)) / k.totals[unit]
 }
 
 // holdsRows reports whether one row, with its copies, makes up most of some prototype.
@@ -121,7 +123,7 @@ func (f *fitting) holdsRows(k *makeup, c *rows.Census) bool {
 		if equalsRow || total < backend.LeastWeight {
 			return true
 		}
-		kept := f.keptOfStartingRow(total)
+		kept := f.keptOfStartingRow(total / k.MeanWeight)
 		if kept+float64((1-kept)*(k.largest[unit]/total)) > 0.5 {
 			return true
 		}

@@ -49,7 +49,8 @@ type Unit struct {
 	// right and downwards, with layers side by side.
 	Point Point
 	X, Y  float64
-	Hits  int
+	// Hits counts each row for its weight, rounded.
+	Hits int
 	// MeanDistance is NaN without hits.
 	MeanDistance float64
 	// Label is the majority of the unit's rows. Without rows it is the nearest
@@ -80,6 +81,7 @@ func (c Config) saved() Config {
 		c.Rate = new(*c.Rate)
 	}
 	c.Preparation = prepare.CloneSettings(c.Preparation)
+	c.ClassWeights = maps.Clone(c.ClassWeights)
 	c.Anchors = maps.Clone(c.Anchors)
 	for label, point := range c.Anchors {
 		c.Anchors[label] = slices.Clone(point)
@@ -169,10 +171,12 @@ func (m *Model) UMatrix() ([]float64, error) {
 		return nil, err
 	}
 	heights := make([]float64, len(m.hits))
+	ruler := m.kernels.NewRuler(m.space.Measure(false))
 	for unit := range heights {
+		ruler.From(m.prototype(unit))
 		sides := g.sides(unit)
 		for _, other := range sides {
-			heights[unit] += m.space.Distance(m.kernels.Distance(m.prototype(unit), m.prototype(other)))
+			heights[unit] += m.space.Distance(ruler.To(m.prototype(other)))
 		}
 		heights[unit] /= float64(max(1, len(sides)))
 	}

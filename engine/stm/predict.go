@@ -43,10 +43,11 @@ func (m *Model) predictRow(mapper *rows.Mapper, row []float64) (Prediction, []fl
 	if err != nil {
 		return Prediction{}, nil, err
 	}
-	unit, squared := nearestUnit(m.kernels, prepared, m.prototypes, nil)
+	ruler := mapper.From(prepared)
+	unit, squared := ruler.Nearest(m.prototypes, nil)
 	labelling := unit
 	if m.refined != nil {
-		labelling, _ = nearestUnit(m.kernels, prepared, m.refined, nil)
+		labelling, _ = ruler.Nearest(m.refined, nil)
 	}
 	return m.prediction(unit, labelling, squared), prepared, nil
 }

@@ -25,6 +25,7 @@ func (t *training) revive(ctx context.Context, weights []float64) (revived bool,
 	for at, row := range survey.Farthest {
 		distances[at] = row.Squared
 	}
+	ruler := t.rows.NewRuler()
 	for unit, weight := range weights {
 		// The update may have brought a unit rows since its weight was summed.
 		if weight > 0 || survey.Hits[unit] > 0 {
@@ -37,7 +38,8 @@ func (t *training) revive(ctx context.Context, weights []float64) (revived bool,
 		prototype := t.of(prototypes, unit)
 		copy(prototype, t.of(farthest, slices.Index(distances, greatest)))
 		for at, squared := range distances {
-			distances[at] = min(squared, t.rows.Kernels.Distance(t.of(farthest, at), prototype))
+			ruler.From(t.of(farthest, at))
+			distances[at] = min(squared, ruler.To(prototype))
 		}
 		revived = true
 	}

@@ -43,7 +43,7 @@ func (d description) isBanded() bool { return d.Target != nil && d.Target.Bands 
 
 // FormatVersion implements modelfile.Versioned.
 func (d description) FormatVersion() int {
-	if d.Relabelled || d.Target != nil {
+	if d.Relabelled || d.Target != nil || d.Settings.Metric == Manhattan {
 		return 2
 	}
 	return d.Pipeline.FormatVersion()

@@ -100,23 +100,23 @@ func (f *fitting) unitTargets(ctx context.Context) ([]moments, error) {
 	}
 	units := make([]moments, f.Units)
 	for unit := range units {
-		if count := float64(sums.Gaps[unit].Count()); count > 0 {
+		if count := f.rows.Weight(float64(sums.Gaps[unit].Count())); count > 0 {
 			gap := sums.Gaps[unit].Mean()
-			units[unit] = moments{count, f.middleTarget + gap, max(0, sums.Squares[unit].Total()-float64(count*gap*gap))}
+			units[unit] = moments{count, f.middleTarget + gap, max(0, f.rows.Weight(sums.Squares[unit].Total())-float64(count*gap*gap))}
 		}
 	}
 	return units, nil
 }
 
-func (m *Model) tallyTarget(t *scoring.Misses, winner int, value float64) {
-	t.Model.Add(value, m.values[winner])
-	t.Baseline.Add(value, m.description.Target.Mean)
+func (m *Model) tallyTarget(t *scoring.Misses, winner int, value, weight float64) {
+	t.Model.AddWeighted(value, m.values[winner], weight)
+	t.Baseline.AddWeighted(value, m.description.Target.Mean, weight)
 }
 
-// tallyTargets is tallyTarget for the training rows of all the ranks.
+// tallyTargets is tallyTarget for the training rows of all the ranks, which have no weights.
 func (f *fitting) tallyTargets(ctx context.Context, m *Model, all *rows.Tally) error {
 	t := newTally()
-	if err := f.session.EachTarget(ctx, func(winner int, value float64) { m.tallyTarget(&t.Misses, winner, value) }); err != nil {
+	if err := f.session.EachTarget(ctx, func(winner int, value float64, _ int) { m.tallyTarget(&t.Misses, winner, value, 1) }); err != nil {
 		return err
 	}
 	err := t.Pool(ctx, f.rows.All.Options().Ranks)

@@ -77,7 +77,7 @@ func (m *Model) continuing(o UpdateOptions) Config {
 	return Config{
 		Kind: c.Kind, Grid: c.Grid, Units: c.Units, Pipeline: m.Pipeline(), Metric: c.Metric, Kernel: c.Kernel, Sigma: c.Sigma,
 		Epochs: updateEpochs, Mode: Batch, Restarts: 1, Seed: c.Seed,
-		Anchors: c.Anchors, AnchorSigma: c.AnchorSigma, WinnerInClass: c.WinnerInClass,
+		Anchors: c.Anchors, AnchorSigma: c.AnchorSigma, WinnerInClass: c.WinnerInClass, ClassWeights: c.ClassWeights, Balanced: c.Balanced,
 		Backend: o.Backend, Checkpoint: o.Checkpoint, Resume: o.Resume, Progress: o.Progress, StepProgress: o.StepProgress, Notice: o.Notice,
 	}
 }

@@ -13,7 +13,8 @@ import (
 func (c Config) Validate() error {
 	return cmp.Or(
 		setting.OneOf("kind", c.Kind, KMeans, SOM, STM, LVQ),
-		setting.OneOf("metric", c.Metric, Euclidean, Cosine),
+		setting.OneOf("metric", c.Metric, Euclidean, Cosine, Manhattan),
+		c.classWeights().Validate(),
 		setting.OneOf("mode", c.Mode, Batch, Online),
 		setting.OneOf("kernel", c.Kernel, Gaussian, Bubble),
 		setting.OneOf("start", c.Start, StartRandom, StartPCA, StartKMeansPlusPlus, StartGiven),
@@ -69,8 +70,8 @@ func (c Config) validateCombination() error {
 		return errors.New("a SOM or STM takes its number of units from its grid: size the grid instead")
 	case c.Kind != "" && c.Kind != STM && (c.Anchors != nil || c.AnchorSigma != 0 || c.WinnerInClass):
 		return fmt.Errorf("%s has no anchors: train an STM", c.Kind)
-	case c.Metric == Cosine && len(c.Preparation.Layers) > 0:
-		return errors.New("layers share out a Euclidean distance, and cosine has no such parts: drop one of them")
+	case c.Metric != "" && c.Metric != Euclidean && len(c.Preparation.Layers) > 0:
+		return fmt.Errorf("layers share out a squared Euclidean distance, and %s has no such parts: drop one of them", c.Metric)
 	case c.Kind != LVQ && c.Rule != "":
 		return errors.New("only LVQ has a rule")
 	case c.Kind == LVQ && c.Mode == Batch:

@@ -45,6 +45,7 @@ func (m *Model) Weigh(features, prototypes, anchors []float64, sigma float64) (W
 		return Weighing{}, err
 	}
 	w := Weighing{Weights: make([]float64, count*c.Units), Activations: make([]float64, count*c.Units)}
+	ruler := m.kernels.NewRuler(backend.Measure{})
 	for i := range count {
 		match := Match{Row: i, index: i, Class: -1, Sigma: sigma}
 		var admit func(unit int) bool
@@ -54,7 +55,8 @@ func (m *Model) Weigh(features, prototypes, anchors []float64, sigma float64) (W
 				admit = func(unit int) bool { return int(m.regions[unit]) == match.Class }
 			}
 		}
-		match.Winner, _ = nearestUnit(m.kernels, narrowRows[i*width:][:width], narrowPrototypes, admit)
+		ruler.From(narrowRows[i*width:][:width])
+		match.Winner, _ = ruler.Nearest(narrowPrototypes, admit)
 		w.Winners = append(w.Winners, match.Winner)
 		anchored.weigh(match, w.Weights[i*c.Units:][:c.Units])
 		plain.weigh(match, w.Activations[i*c.Units:][:c.Units])

@@ -2,6 +2,7 @@ package exact
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"math"
 	"math/big"
@@ -80,7 +81,10 @@ func (s *Sum) Count() int { return s.count }
 func (s *Sum) Total() float64 { return s.over(1) }
 
 // Mean returns the float64 nearest the mean, or 0 for an empty sum.
-func (s *Sum) Mean() float64 { return s.over(max(1, s.count)) }
+func (s *Sum) Mean() float64 { return s.over(float64(max(1, s.count))) }
+
+// Over returns the mean of values that were each multiplied by a weight, or 0 if those sum to 0.
+func (s *Sum) Over(weights *Sum) float64 { return s.over(cmp.Or(weights.Total(), 1)) }
 
 // Rat returns the sum itself, unrounded.
 func (s *Sum) Rat() *big.Rat {
@@ -101,11 +105,11 @@ func (s *Sum) units() (whole *big.Int, shift int) {
 	return whole, low * digitBits
 }
 
-func (s *Sum) over(divisor int) float64 {
+func (s *Sum) over(divisor float64) float64 {
 	whole, shift := s.units()
 	total := new(big.Float).SetInt(whole)
 	total.SetMantExp(total, shift-1074)
-	result, _ := new(big.Float).SetPrec(53).Quo(total, big.NewFloat(float64(divisor))).Float64()
+	result, _ := new(big.Float).SetPrec(53).Quo(total, big.NewFloat(divisor)).Float64()
 	return result
 }
 

@@ -37,6 +37,8 @@ type Options struct {
 	MarkGaps bool
 	// ByTarget weighs the features of a table by their effects on its target.
 	ByTarget bool
+	// WeighsRows has the steps heed the rows' weights, if they have any.
+	WeighsRows bool
 	// Kernels, if nil, are the fastest.
 	Kernels *simd.Kernels
 	// Backend, if set, takes the large products of a projection.

@@ -24,6 +24,9 @@ func (o Options) sample(ctx context.Context, data *dataset.Large, purpose string
 
 // draw returns up to so many rows of smallest hash, in their own order.
 func (o Options) draw(ctx context.Context, data *dataset.Large, most int) (*dataset.Dataset, error) {
+	if o.weighs(data) {
+		return o.drawByWeight(ctx, data, most)
+	}
 	if whole := data.Whole(); whole != nil && data.Len() <= most {
 		return whole, nil
 	}

@@ -84,7 +84,10 @@ func (p *Pipeline) summarise(ctx context.Context, data *dataset.Large, options O
 	if err != nil {
 		return nil, err
 	}
-	return columns, s.findDeviations(ctx, columns)
+	if err := s.findDeviations(ctx, columns); err != nil || !options.weighs(data) {
+		return columns, err
+	}
+	return columns, s.reweigh(ctx, columns)
 }
 
 // findRanges gives each column its extremes and its mean.

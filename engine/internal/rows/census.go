@@ -9,7 +9,7 @@ import (
 	"github.com/topolearn/topolearn/internal/exact"
 )
 
-// Census describes the rows that each unit wins. Its fields travel between ranks.
+// Census describes the rows that each unit wins, each as many times as its Count. Its fields travel between ranks.
 type Census struct {
 	Hits      []int64
 	Distances []exact.Sum
@@ -17,6 +17,8 @@ type Census struct {
 	Squares exact.Sum
 	Votes   Votes
 	Closest []Closest
+	// Heaviest holds the largest Count among each unit's rows.
+	Heaviest []int32
 	// Sample is the rows that quantiles are found from, in the same order on each rank.
 	Sample []Sampled
 	// Winners holds each row's, if they were asked for. That needs [Set.InMemory].
@@ -55,11 +57,13 @@ func (s *Session) Census(ctx context.Context, keepWinners bool) (*Census, error)
 	inSample := quantile.Sampler(s.set.options.Seed, s.set.Len())
 	c, err := Fold(ctx, s, false, s.newCensus, (*Census).merge, func(c *Census, row Match) {
 		distance := s.set.Distance(row.Squared)
-		c.Hits[row.Winner]++
-		c.Distances[row.Winner].Add(distance)
-		c.Squares.Add(distance * distance)
-		c.Closest[row.Winner].include(Closest{row.Squared, 1})
-		c.Votes.Add(int(row.Winner), row.Class, 1)
+		count := int(row.Count)
+		c.Hits[row.Winner] += int64(count)
+		c.Distances[row.Winner].AddTimes(distance, count)
+		c.Squares.AddTimes(distance*distance, count)
+		c.Closest[row.Winner].include(Closest{row.Squared, count})
+		c.Heaviest[row.Winner] = max(c.Heaviest[row.Winner], row.Count)
+		c.Votes.Add(int(row.Winner), row.Class, count)
 		if number := s.set.All.Number(row.Index); inSample(number) {
 			c.Sample = append(c.Sample, Sampled{row, number})
 		}
@@ -83,7 +87,7 @@ func (s *Session) Census(ctx context.Context, keepWinners bool) (*Census, error)
 func (s *Session) newCensus() *Census {
 	return &Census{
 		Hits: make([]int64, s.units), Distances: make([]exact.Sum, s.units),
-		Votes: make(Votes, s.units), Closest: make([]Closest, s.units),
+		Votes: make(Votes, s.units), Closest: make([]Closest, s.units), Heaviest: make([]int32, s.units),
 		Sample: make([]Sampled, 0, quantile.SampleRoom(s.set.share.Len())/min(s.set.Threads, 1+s.set.share.Len()/matchesPerTask)),
 	}
 }
@@ -95,6 +99,7 @@ func (c *Census) merge(other *Census) {
 		c.Hits[unit] += hits
 		c.Distances[unit].Merge(&other.Distances[unit])
 		c.Closest[unit].include(other.Closest[unit])
+		c.Heaviest[unit] = max(c.Heaviest[unit], other.Heaviest[unit])
 		for class, count := range other.Votes[unit] {
 			c.Votes.Add(unit, class, count)
 		}

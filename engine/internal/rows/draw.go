@@ -95,9 +95,9 @@ func (s *Set) countClasses(ctx context.Context) (above map[int][]int, sizes []in
 
 func (s *Set) eachClass(ctx context.Context, visit func(number, class int, startsPart bool)) error {
 	next := -1
-	return s.eachRange(func(first, _ int, classes []int32) error {
-		for at, class := range classes {
-			number := s.All.Number(first + at)
+	return s.eachRange(func(r rowRange) error {
+		for at, class := range r.classes {
+			number := s.All.Number(r.first + at)
 			visit(number, int(class), number != next)
 			next = number + 1
 		}

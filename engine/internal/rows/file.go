@@ -15,7 +15,8 @@ const readBytes = 1 << 20
 
 // file is a table in temporary files, and a backend.Source over it.
 type file struct {
-	values, classes *spool.File
+	// counts is nil unless the rows have weights.
+	values, classes, counts *spool.File
 	// shape has the table's size and no values.
 	shape     *Table
 	chunkRows int
@@ -28,10 +29,13 @@ type file struct {
 	watched map[int]backend.Chunk
 }
 
-func newFile(shape *Table, chunkRows int) (f *file, err error) {
+func newFile(shape *Table, chunkRows int, weighted bool) (f *file, err error) {
 	f = &file{shape: shape, chunkRows: chunkRows, current: shape.blank(0), watched: map[int]backend.Chunk{}}
 	if f.values, err = spool.Create(); err == nil {
 		f.classes, err = spool.Create()
+	}
+	if err == nil && weighted {
+		f.counts, err = spool.Create()
 	}
 	return f, err
 }
@@ -40,17 +44,25 @@ func (f *file) close() {
 	if f != nil {
 		f.values.Close()
 		f.classes.Close()
+		f.counts.Close()
 	}
 }
 
-func (f *file) append(rows *Table, classes []int32) error {
-	return cmp.Or(f.values.Append(rows.memory()), f.classes.Append(buffer.Bytes(classes)))
+func (f *file) append(rows *Table, classes, counts []int32) error {
+	err := cmp.Or(f.values.Append(rows.memory()), f.classes.Append(buffer.Bytes(classes)))
+	if err != nil || f.counts == nil {
+		return err
+	}
+	return f.counts.Append(buffer.Bytes(counts))
 }
 
-// readClasses returns the classes of so many rows, in dst if that has room.
-func (f *file) readClasses(dst []int32, first, rows int) ([]int32, error) {
+// readNumbers returns the classes or the counts of so many rows, in dst if that has room. A nil file has none.
+func readNumbers(from *spool.File, dst []int32, first, rows int) ([]int32, error) {
+	if from == nil {
+		return nil, nil
+	}
 	dst = buffer.Resized(dst, rows)
-	return dst, f.classes.Read(buffer.Bytes(dst), 4*int64(first))
+	return dst, from.Read(buffer.Bytes(dst), 4*int64(first))
 }
 
 // read fills a table with the rows from first on.
@@ -61,7 +73,10 @@ func (f *file) read(dst *Table, first int) (err error) {
 	_ = parallel.Blocks(context.Background(), dst.Threads, len(memory), readBytes, func(worker, from, to int) {
 		failures[worker] = cmp.Or(failures[worker], f.values.Read(memory[from:to], int64(first)*int64(dst.rowBytes())+int64(from)))
 	})
-	dst.chunk.Groups, err = f.readClasses(dst.chunk.Groups, first, dst.Len())
+	dst.chunk.Groups, err = readNumbers(f.classes, dst.chunk.Groups, first, dst.Len())
+	if err == nil {
+		dst.chunk.Weights, err = readNumbers(f.counts, dst.chunk.Weights, first, dst.Len())
+	}
 	return cmp.Or(err, cmp.Or(failures...))
 }
 

@@ -31,7 +31,7 @@ func (s *Space) Prepare(ctx context.Context, data *dataset.Dataset, device Devic
 
 // emptyTable returns a table with no rows yet, which holds bytes if the data does and the space allows.
 func (s *Space) emptyTable(device Device, data *dataset.Dataset) *Table {
-	t := &Table{Device: device, columns: s.Width()}
+	t := &Table{Device: device, columns: s.Width(), measure: s.Measure(data.Large().MayLack())}
 	if data.Bytes() != nil && s.keepsBytes() {
 		t.offsets = Converted[float32](s.Centre)
 	}
@@ -54,6 +54,9 @@ func (s *Space) fill(ctx context.Context, t *Table, data *dataset.Dataset, seen 
 			last := min(end, first+strip.rows)
 			strip.read(data, first, skipped[first:last])
 			strip.place(t.chunk.Floats[first*t.columns:], overflows[first:last])
+			if t.measure.Gaps != nil {
+				strip.markGaps(t, data, first, skipped[first:last])
+			}
 		}
 	})
 	for _, strip := range strips {
@@ -62,8 +65,8 @@ func (s *Space) fill(ctx context.Context, t *Table, data *dataset.Dataset, seen 
 	return skipped, slices.Index(overflows, true), err
 }
 
-// measure widens seen by a table of floats that are their own points, and so needed no fill.
-func (t *Table) measure(ctx context.Context, seen extremes) error {
+// findExtremes widens seen by a table of floats that are their own points, and so needed no fill.
+func (t *Table) findExtremes(ctx context.Context, seen extremes) error {
 	size := max(1, simd.StripValues/t.columns) * t.columns
 	taskValues := (1 + 8*valuesPerTask/size) * size
 	workers := min(t.Threads, 1+len(t.chunk.Floats)/taskValues)

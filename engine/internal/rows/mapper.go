@@ -7,6 +7,7 @@ import (
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/internal/prepare"
 	"github.com/topolearn/topolearn/internal/option"
+	"github.com/topolearn/topolearn/internal/simd"
 )
 
 const (
@@ -21,6 +22,7 @@ type Mapper struct {
 	steps *prepare.Mapper
 	raw   []float64
 	point []float32
+	ruler *simd.Ruler
 }
 
 // NewMapper returns a Mapper with its own scratch space.
@@ -67,7 +69,19 @@ func (m *Mapper) Apply(row []float64) ([]float32, error) {
 	if !m.space.narrow(m.point, values) {
 		return nil, &dataset.Error{Row: -1, Problem: problemTooFar}
 	}
+	if m.space.gaps() != nil {
+		m.space.markGaps(m.point, row)
+	}
 	return m.point, nil
+}
+
+// From returns a ruler that measures from a point which Apply gave.
+func (m *Mapper) From(point []float32) *simd.Ruler {
+	if m.ruler == nil {
+		m.ruler = simd.For(nil).NewRuler(m.space.Measure(true))
+	}
+	m.ruler.From(point)
+	return m.ruler
 }
 
 // Blend returns the point for row i with shares of its categories, or nil if the

@@ -20,6 +20,8 @@ type Match struct {
 	Index int
 	// Class is -1 for an unlabelled row, and RunnerUp where there is none or none was asked for.
 	Class, Winner, RunnerUp int32
+	// Count is what the row counts for, by the set's [Counting].
+	Count int32
 	// Squared is the backend's distance to the winner.
 	Squared float64
 }
@@ -31,24 +33,28 @@ func Fold[Total any](ctx context.Context, s *Session, runnersUp bool, start func
 	totals := make([]*Total, s.set.Threads)
 	totals[0] = start()
 	var found backend.Search
-	err := s.eachSearch(func(first, rows int, classes []int32) error {
-		if err := s.searchRange(ctx, &found, first, rows, runnersUp); err != nil {
+	err := s.eachSearch(func(r rowRange) error {
+		if err := s.searchRange(ctx, &found, r.first, r.rows, runnersUp); err != nil {
 			return err
 		}
-		return parallel.Blocks(ctx, len(totals), rows, matchesPerTask, func(worker, from, to int) {
+		return parallel.Blocks(ctx, len(totals), r.rows, matchesPerTask, func(worker, from, to int) {
 			if totals[worker] == nil {
 				totals[worker] = start()
 			}
 			for at := from; at < to; at++ {
 				// A Match that is filled in field by field and then copied stalls the processor.
 				class, runnerUp := int32(-1), int32(-1)
-				if classes != nil && classes[at] != unlabelled {
-					class = classes[at]
+				if len(r.classes) > 0 && r.classes[at] != unlabelled {
+					class = r.classes[at]
+				}
+				count := int32(1)
+				if len(r.counts) > 0 {
+					count = r.counts[at]
 				}
 				if runnersUp {
 					runnerUp = found.RunnersUp[at]
 				}
-				add(totals[worker], Match{Index: first + at, Class: class, Winner: found.Winners[at], RunnerUp: runnerUp, Squared: found.Distances[at]})
+				add(totals[worker], Match{Index: r.first + at, Count: count, Class: class, Winner: found.Winners[at], RunnerUp: runnerUp, Squared: found.Distances[at]})
 			}
 		})
 	})
@@ -62,13 +68,13 @@ func Fold[Total any](ctx context.Context, s *Session, runnersUp bool, start func
 
 // eachSearch goes through the ranges of rows that are searched at a time. The CPU gains
 // from having them all. On a card that would only cost the host fresh pages for the results.
-func (s *Session) eachSearch(visit func(first, rows int, classes []int32) error) error {
+func (s *Session) eachSearch(visit func(rowRange) error) error {
 	if _, onCard := s.MapSession.(backend.EpochRunner); !onCard {
 		return s.set.eachRange(visit)
 	}
-	return s.set.eachRange(func(first, rows int, classes []int32) (err error) {
-		for at := 0; at < rows && err == nil; at += cardRangeRows {
-			err = visit(first+at, min(cardRangeRows, rows-at), classes[min(at, len(classes)):])
+	return s.set.eachRange(func(r rowRange) (err error) {
+		for at := 0; at < r.rows && err == nil; at += cardRangeRows {
+			err = visit(rowRange{r.first + at, min(cardRangeRows, r.rows-at), r.classes[min(at, len(r.classes)):], r.counts[min(at, len(r.counts)):]})
 		}
 		return err
 	})

@@ -6,8 +6,8 @@ import (
 	"github.com/topolearn/topolearn/engine/dataset"
 )
 
-// Metric is a distance between rows. Backends measure squared Euclidean distance,
-// so a metric says where rows must lie for that to rank them, and how to convert it.
+// Metric is a distance between rows. Backends measure a squared Euclidean or Manhattan
+// distance, so a metric says where rows must lie for that to rank them, and how to convert it.
 type Metric struct {
 	// Scale suits the metric where none is asked for. If empty, the data decides.
 	Scale dataset.Scale
@@ -17,11 +17,13 @@ type Metric struct {
 	shiftable bool
 	// unitLength says that rows and prototypes are kept at length 1.
 	unitLength bool
+	manhattan  bool
 }
 
 // The metrics. Cosine is 1 - cos.
 var (
 	Euclidean = Metric{fromSquared: math.Sqrt, shiftable: true}
+	Manhattan = Metric{fromSquared: math.Sqrt, shiftable: true, manhattan: true}
 	Cosine    = Metric{Scale: dataset.ScaleNone, fromSquared: func(squared float64) float64 { return squared / 2 }, unitLength: true}
 )
 

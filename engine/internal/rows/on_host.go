@@ -1,11 +1,9 @@
 package rows
 
-import "github.com/topolearn/topolearn/cpu"
-
 // OnHost returns the same rows, to be searched on the CPU. That suits a few short
 // searches, for each of which a card would have to be sent the rows again.
 func (t *Table) OnHost() (*Table, error) {
-	host, err := cpu.New(cpu.Options{Threads: t.Threads, Kernels: t.Kernels.Name})
+	host, err := t.host()
 	if err != nil {
 		return nil, err
 	}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/topolearn/topolearn/cpu"
 	"github.com/topolearn/topolearn/engine/backend"
 	"github.com/topolearn/topolearn/internal/buffer"
 )
@@ -17,6 +16,8 @@ type pooledSession struct {
 	backend.MapSession
 	set   *Set
 	units int
+	// planes is that of the spec.
+	planes int
 	// width is the columns of every strip; zeros pad the last ones.
 	width int
 	strip backend.SumSharer
@@ -29,7 +30,7 @@ type pooledSession struct {
 
 // openPooled opens this rank's session, and the one that updates its strip.
 func (s *Set) openPooled(ctx context.Context, spec backend.MapSpec) (backend.MapSession, error) {
-	host, err := cpu.New(cpu.Options{Threads: s.Threads, Kernels: s.Kernels.Name})
+	host, err := s.host()
 	if err != nil {
 		return nil, err
 	}
@@ -40,16 +41,16 @@ func (s *Set) openPooled(ctx context.Context, spec backend.MapSpec) (backend.Map
 	// The strip's session only updates, and so needs no real row.
 	strip, err := host.OpenMap(ctx, backend.MapSpec{
 		Source: backend.Resident{All: backend.Chunk{Rows: 1, Floats: make([]float32, width)}}, Rows: 1, Columns: width,
-		Units: spec.Units, Groups: spec.Groups, FixedPoint: fixed,
+		Units: spec.Units, Groups: spec.Groups, FixedPoint: fixed, Measure: spec.Measure,
 	})
 	if err != nil {
 		return nil, err
 	}
-	own, err := s.Backend.OpenMap(ctx, spec)
+	own, err := s.openMap(ctx, spec)
 	if err != nil {
 		return nil, errors.Join(err, strip.Close())
 	}
-	return &pooledSession{MapSession: own, set: s, units: spec.Units, width: width, strip: strip.(backend.SumSharer)}, nil
+	return &pooledSession{MapSession: own, set: s, units: spec.Units, planes: spec.Planes(), width: width, strip: strip.(backend.SumSharer)}, nil
 }
 
 func (p *pooledSession) Close() error { return errors.Join(p.MapSession.Close(), p.strip.Close()) }

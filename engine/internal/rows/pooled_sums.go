@@ -16,7 +16,7 @@ func (p *pooledSession) ownSums() (backend.Sums, [][]int64, error) {
 		return sums, totals, nil
 	}
 	sums, err := p.Sums()
-	return backend.Sums{Cells: sums.Cells, Counts: sums.Counts}, slices.Collect(slices.Chunk(sums.Totals, p.set.fixed.Limbs*p.set.Width())), err
+	return backend.Sums{Cells: sums.Cells, Counts: sums.Counts}, slices.Collect(slices.Chunk(sums.Totals, p.planes*p.set.Width())), err
 }
 
 // poolSums gives the strip's session all the ranks' sums of its columns.
@@ -30,13 +30,12 @@ func (p *pooledSession) poolSums(ctx context.Context) error {
 		return err
 	}
 	pooled := poolCounts(all)
-	limbs := p.set.fixed.Limbs
 	ranks := p.set.ranks.Size()
 	packings := make([]packing, len(pooled.Cells))
 	words := 0
 	for at, count := range pooled.Counts {
 		packings[at] = newPacking(words, p.width, p.set.fixed.Bits, count)
-		words += limbs * packings[at].words
+		words += p.planes * packings[at].words
 	}
 	if words > cap(p.received) {
 		// More cells have rows as the map unfolds.
@@ -45,13 +44,13 @@ func (p *pooledSession) poolSums(ctx context.Context) error {
 	p.sent, p.received = p.sent[:ranks*words], p.received[:words]
 	for at, cell := range pooled.Cells {
 		k, here := slices.BinarySearch(own.Cells, cell)
-		for limb := range limbs {
+		for plane := range p.planes {
 			var row []int64
 			if here {
-				row = totals[k][limb*p.set.Width():][:p.set.Width()]
+				row = totals[k][plane*p.set.Width():][:p.set.Width()]
 			}
 			for rank := range ranks {
-				packings[at].pack(p.sent[rank*words:], limb, stripOf(row, rank, p.width))
+				packings[at].pack(p.sent[rank*words:], plane, stripOf(row, rank, p.width))
 			}
 		}
 	}
@@ -59,8 +58,8 @@ func (p *pooledSession) poolSums(ctx context.Context) error {
 		return err
 	}
 	p.strip.FillSums(pooled, func(at int, totals []int64) {
-		for limb := range limbs {
-			packings[at].unpack(totals[limb*p.width:][:p.width], p.received, limb)
+		for plane := range p.planes {
+			packings[at].unpack(totals[plane*p.width:][:p.width], p.received, plane)
 		}
 	})
 	return nil
@@ -86,7 +85,7 @@ func poolCounts(all []backend.Sums) (pooled backend.Sums) {
 // packing lays a cell's small totals side by side, as the signed digits of words
 // in base 2^bits. Adding words then adds the totals, and fewer bytes travel.
 type packing struct {
-	// first is where the cell starts in a message, and words the length of each limb.
+	// first is where the cell starts in a message, and words the length of each plane.
 	first, words int
 	bits         uint
 }
@@ -99,8 +98,8 @@ func newPacking(first, width, valueBits int, rows int64) packing {
 }
 
 // pack writes a strip, padded with zeros, in a message.
-func (p packing) pack(message []int64, limb int, strip []int64) {
-	words := message[p.first+limb*p.words:][:p.words]
+func (p packing) pack(message []int64, plane int, strip []int64) {
+	words := message[p.first+plane*p.words:][:p.words]
 	lowest := copy(words, strip)
 	clear(words[lowest:])
 	strip = strip[lowest:]
@@ -114,8 +113,8 @@ func (p packing) pack(message []int64, limb int, strip []int64) {
 }
 
 // unpack fills a strip, and overwrites the words that it reads.
-func (p packing) unpack(strip, message []int64, limb int) {
-	words, spare := message[p.first+limb*p.words:][:p.words], (64-p.bits)&63
+func (p packing) unpack(strip, message []int64, plane int) {
+	words, spare := message[p.first+plane*p.words:][:p.words], (64-p.bits)&63
 	for ; len(strip) > len(words); strip = strip[len(words):] {
 		for j, word := range words {
 			strip[j] = word << spare >> spare

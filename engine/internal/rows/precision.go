@@ -21,7 +21,8 @@ func (s *Set) centreOnSample(ctx context.Context) ([]float64, error) {
 		m, err := s.findMiddles(ctx, s.sample)
 		return m.spreads, err
 	}
-	unscaled := s.raw && s.divisor == 1
+	// A prototype keeps the centre in a column that none of its rows has.
+	unscaled := s.raw && s.divisor == 1 && !s.skipsKeptGaps()
 	if unscaled {
 		glance, err := s.findMiddles(ctx, s.sample[:min(glanceRows, len(s.sample))])
 		if err != nil || !slices.Contains(glance.sparse, true) && glance.nearOrigin() {
@@ -99,6 +100,10 @@ func (s *Set) findMiddles(ctx context.Context, numbers []int) (middles, error) {
 
 // fitRange stores the rows again if float32 cannot hold them, and chooses how to sum them.
 func (s *Set) fitRange(ctx context.Context, spread []float64) error {
+	if s.share.offsets != nil && s.Weighted {
+		s.fixed = s.fixedPoint(slices.Repeat([]float64{math.MaxUint8}, s.Width()), slices.Repeat([]float64{1}, s.Width()))
+		return nil
+	}
 	if s.share.offsets != nil {
 		// Whole numbers sum exactly at any scale, so this is the floats' result too.
 		s.fixed = backend.FixedPoint{Scales: slices.Repeat([]float64{1}, s.Width()), Limbs: 1, Bits: 8}
@@ -126,6 +131,15 @@ func (s *Set) fitRange(ctx context.Context, spread []float64) error {
 		largest[j] = narrowed(s.extremes.Largest[j])
 		spread[j] = narrowed(spread[j])
 	}
-	s.fixed = exact.NewFixedPoint(s.All.Len(), largest, spread)
+	s.fixed = s.fixedPoint(largest, spread)
 	return nil
+}
+
+// fixedPoint has room for the heaviest row, and digits for the lightest. It overwrites its arguments.
+func (s *Set) fixedPoint(largest, spread []float64) backend.FixedPoint {
+	for j := range largest {
+		largest[j] *= float64(s.most)
+		spread[j] *= float64(s.least)
+	}
+	return exact.NewFixedPoint(s.All.Len(), largest, spread)
 }

@@ -33,6 +33,8 @@ func (s *Set) Open(ctx context.Context, spec backend.MapSpec) (*Session, error) 
 	spec.Columns = s.Width()
 	spec.ByteOffsets = s.share.offsets
 	spec.FixedPoint = s.fixed
+	spec.Measure = s.share.measure
+	spec.Weighted = s.Weighted
 	spec.LastingChunks = s.file == nil
 	switch limit := s.All.Options().MaxMemory; {
 	case s.file != nil:
@@ -41,7 +43,10 @@ func (s *Set) Open(ctx context.Context, spec backend.MapSpec) (*Session, error) 
 		// The rows as they were read may take a third, and the rest is left for parts and sums.
 		spec.CacheMemory = max(1, limit/2-s.share.trainingBytes())
 	}
-	open := s.Backend.OpenMap
+	if !s.supports(spec) && s.options.Notice != nil {
+		s.options.Notice(spec.NoticeOfCPU(s.Backend.Name()))
+	}
+	open := s.openMap
 	if s.ranks != nil {
 		open = s.openPooled
 	}
@@ -72,13 +77,13 @@ func (s *Session) Current() ([]float32, error) {
 func (s *Session) Update(ctx context.Context, operator backend.Operator) (step backend.Step, err error) {
 	s.watched = nil
 	if !s.set.Metric.constrains() {
-		return s.MapSession.Update(ctx, operator)
+		return s.update(ctx, operator)
 	}
 	before, err := s.Current()
 	if err != nil {
 		return step, err
 	}
-	if step, err = s.MapSession.Update(ctx, operator); err != nil {
+	if step, err = s.update(ctx, operator); err != nil {
 		return step, err
 	}
 	after, err := s.Current()
@@ -93,6 +98,15 @@ func (s *Session) Update(ctx context.Context, operator backend.Operator) (step b
 	}
 	step.Shifts = s.Shifts(before, after)
 	return step, s.SetPrototypes(after)
+}
+
+// update reports the rows' own weights, not their counts.
+func (s *Session) update(ctx context.Context, operator backend.Operator) (backend.Step, error) {
+	step, err := s.MapSession.Update(ctx, operator)
+	for unit, count := range step.Weights {
+		step.Weights[unit] = s.set.Weight(count)
+	}
+	return step, err
 }
 
 // Shifts returns the squared distance that each prototype has moved.

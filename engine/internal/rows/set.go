@@ -10,8 +10,8 @@ import (
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/internal/prepare"
 	"github.com/topolearn/topolearn/internal/collective"
-	"github.com/topolearn/topolearn/internal/exact"
 	"github.com/topolearn/topolearn/internal/option"
+	"github.com/topolearn/topolearn/internal/simd"
 )
 
 // sampleRows is enough for medians, principal axes and an epoch's error.
@@ -51,6 +51,7 @@ type Options struct {
 type Set struct {
 	*Space
 	Device
+	Counting
 	// All is the same rows before preparation.
 	All *dataset.Large
 	// Data has their schema, and the rows too if they are all in memory.
@@ -69,10 +70,12 @@ type Set struct {
 	unprepared bool
 	ranges     []prepare.Range
 	// classes holds the class of each row in memory. That of an unlabelled row is one past the last.
-	classes  []int32
+	classes []int32
+	// counts holds what each row in memory counts for, if the rows have weights.
+	counts   []int32
 	extremes extremes
 	fixed    backend.FixedPoint
-	// sample holds the numbers of the rows of smallest hash.
+	// sample holds the numbers of some rows, drawn by their weights.
 	sample []int
 	// watched holds the indices of the rows that an epoch's error is measured on.
 	watched []int
@@ -94,7 +97,7 @@ func (s *Set) load(ctx context.Context) error {
 		return err
 	}
 	pipeline, err := prepare.FitOrReuse(ctx, s.All, o.Pipeline, o.Preparation, prepare.Options{
-		Seed: o.Seed, Threads: s.Threads, Kernels: s.Kernels, Backend: s.Backend, Notice: o.Notice, ByTarget: o.ByTarget,
+		Seed: o.Seed, Threads: s.Threads, Kernels: s.Kernels, Backend: s.Backend, Notice: o.Notice, ByTarget: o.ByTarget, WeighsRows: true,
 		Ranges: func(ranges []prepare.Range) { s.ranges = ranges },
 	})
 	if err != nil {
@@ -116,7 +119,12 @@ func (s *Set) load(ctx context.Context) error {
 		}
 	}
 	s.Data = cmp.Or(s.All.Whole(), s.All.Outline())
-	s.sample = exact.NewRandom(o.Seed, "sample").Sample(s.Len(), s.SampleSize(sampleRows))
+	if s.Counting, err = newCounting(ctx, s.All); err != nil {
+		return err
+	}
+	if s.sample, err = s.drawSample(ctx); err != nil {
+		return err
+	}
 	spread, err := s.centreOnSample(ctx)
 	if err != nil {
 		return err
@@ -177,6 +185,9 @@ func (s *Set) dropUnmeasurable(ctx context.Context) (err error) {
 
 // Len returns the number of rows on all ranks together.
 func (s *Set) Len() int { return s.All.Len() }
+
+// NewRuler returns one that measures from the set's rows.
+func (s *Set) NewRuler() *simd.Ruler { return s.share.NewRuler() }
 
 // InMemory returns all the rows if this process has them in memory, and otherwise nil.
 func (s *Set) InMemory() *Table {

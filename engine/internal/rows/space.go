@@ -3,7 +3,9 @@ package rows
 import (
 	"math"
 	"slices"
+	"sync"
 
+	"github.com/topolearn/topolearn/engine/backend"
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/internal/prepare"
 )
@@ -22,11 +24,14 @@ type Space struct {
 	// it and scales distances instead, so that pixels stay whole numbers.
 	raw     bool
 	divisor float64
+	// gaps returns how a distance skips them, or nil if they are filled in.
+	gaps func() *backend.Gaps
 }
 
 // NewSpace returns a space that is centred on the origin, with a gain of 1.
 func NewSpace(pipeline *prepare.Pipeline, metric Metric) *Space {
 	s := &Space{Pipeline: pipeline, Metric: metric, Centre: make([]float64, len(pipeline.Features())), Gain: 1, divisor: 1}
+	s.gaps = sync.OnceValue(s.findGaps)
 	if divisor, ok := pipeline.Divisor(); ok && metric.shiftable {
 		s.raw = true
 		s.divisor = divisor

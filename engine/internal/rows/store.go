@@ -28,6 +28,7 @@ func (s *Set) store(ctx context.Context, spread []float64) (err error) {
 	s.file.close()
 	s.file = nil
 	s.classes = nil
+	s.counts = nil
 	s.Labelled = 0
 	s.unprepared = false
 	s.extremes = newExtremes(s.Width())
@@ -37,7 +38,7 @@ func (s *Set) store(ctx context.Context, spread []float64) (err error) {
 	switch limit := s.All.Options().MaxMemory; {
 	case limit > 0 && share.trainingBytes() > limit/3 && s.options.NeedsMemory == "":
 		chunkRows := max(1, int(min(limit/8, int64(s.Threads)*threadChunkBytes))/(share.rowBytes()+4))
-		s.file, err = newFile(share, chunkRows)
+		s.file, err = newFile(share, chunkRows, s.Weighted)
 	case s.All.Whole() != nil && share.offsets != nil:
 		share.chunk.Bytes = s.Data.Bytes()
 	case s.All.Whole() != nil && s.Data.Floats() != nil && s.keepsFloats() && !s.All.MayLack():
@@ -45,6 +46,7 @@ func (s *Set) store(ctx context.Context, spread []float64) (err error) {
 	case s.putsOff(spread):
 		s.unprepared = true
 		s.addClasses(s.Data)
+		s.addCounts(s.Data)
 		return nil
 	default:
 		share.resize(share.Len())
@@ -80,10 +82,11 @@ func (s *Set) storePart(ctx context.Context, part *dataset.Dataset, first int, s
 	} else {
 		t.resize(part.Len())
 		s.classes = s.classes[:0]
+		s.counts = s.counts[:0]
 	}
 	switch {
 	case len(t.chunk.Floats) > 0 && len(part.Floats()) > 0 && &t.chunk.Floats[0] == &part.Floats()[0]:
-		if err := t.measure(ctx, s.extremes); err != nil {
+		if err := t.findExtremes(ctx, s.extremes); err != nil {
 			return err
 		}
 	case t.offsets == nil:
@@ -97,10 +100,11 @@ func (s *Set) storePart(ctx context.Context, part *dataset.Dataset, first int, s
 		copy(t.chunk.Bytes, part.Bytes())
 	}
 	s.addClasses(part)
+	s.addCounts(part)
 	if s.file == nil {
 		return nil
 	}
-	return s.file.append(t, s.classes)
+	return s.file.append(t, s.classes, s.counts)
 }
 
 func (s *Set) addClasses(part *dataset.Dataset) {
@@ -142,6 +146,7 @@ func (s *Set) sourceForOnePass(ctx context.Context) backend.Source {
 func (s *Set) resident() backend.Source {
 	all := s.share.chunk
 	all.Groups = s.classes
+	all.Weights = s.counts
 	return backend.Resident{All: all}
 }
 
@@ -160,21 +165,30 @@ func (s *Set) eachChunk(ctx context.Context, visit func(t *Table, classes []int3
 	return ctx.Err()
 }
 
-// eachRange goes through this rank's rows without reading their values, in ranges
-// that memory can keep something for. classes is nil if the rows have none.
-func (s *Set) eachRange(visit func(first, rows int, classes []int32) error) (err error) {
+// rowRange is some consecutive rows of a rank, without their values.
+type rowRange struct {
+	first, rows int
+	// Each of these is empty if the rows have none.
+	classes, counts []int32
+}
+
+// eachRange goes through this rank's rows, in ranges that memory can keep something for.
+func (s *Set) eachRange(visit func(rowRange) error) (err error) {
 	if s.file == nil {
-		return visit(0, s.share.Len(), s.classes)
+		return visit(rowRange{0, s.share.Len(), s.classes, s.counts})
 	}
-	var classes []int32
-	for first := 0; first < s.share.Len() && err == nil; first += searchedRows {
-		rows := min(searchedRows, s.share.Len()-first)
+	var r rowRange
+	for ; r.first < s.share.Len() && err == nil; r.first += searchedRows {
+		r.rows = min(searchedRows, s.share.Len()-r.first)
 		if s.Data.Classes() != nil {
-			if classes, err = s.file.readClasses(classes, first, rows); err != nil {
+			if r.classes, err = readNumbers(s.file.classes, r.classes, r.first, r.rows); err != nil {
 				return err
 			}
 		}
-		err = visit(first, rows, classes)
+		if r.counts, err = readNumbers(s.file.counts, r.counts, r.first, r.rows); err != nil {
+			return err
+		}
+		err = visit(r)
 	}
 	return err
 }

@@ -14,6 +14,8 @@ type strip struct {
 	kernels *simd.Kernels
 	mapper  *Mapper
 	rows    int
+	// input is a row before it is prepared.
+	input   []float64
 	values  []float64
 	centres []float64
 	// shifts and spreads are set if the pipeline only rescales.
@@ -69,5 +71,15 @@ func (s *strip) place(points []float32, overflows []bool) {
 	width := s.space.Width()
 	for at := range overflows {
 		overflows[at] = !s.space.narrow(points[at*width:], s.values[at*width:][:width])
+	}
+}
+
+// markGaps takes the rows that were placed in a table, from first on.
+func (s *strip) markGaps(t *Table, data *dataset.Dataset, first int, skipped []bool) {
+	for at, isSkipped := range skipped {
+		if !isSkipped {
+			s.input = data.Row(s.input, first+at)
+			s.space.markGaps(t.Row(nil, first+at), s.input)
+		}
 	}
 }

@@ -35,7 +35,7 @@ func (s *Set) Sample(ctx context.Context) ([][]float64, error) {
 	return tame, nil
 }
 
-// ClassMeans returns the mean row of each class, from exact sums.
+// ClassMeans returns the mean row of each class, from exact sums. A gap counts as its column's centre.
 func (s *Set) ClassMeans(ctx context.Context) ([][]float64, error) {
 	classes := len(s.Data.Classes())
 	width := s.fixed.Limbs * s.Width()
@@ -47,9 +47,13 @@ func (s *Set) ClassMeans(ctx context.Context) ([][]float64, error) {
 			scratch := make([]float32, s.Width())
 			for i, class := range classOf {
 				if int(class) >= first && int(class) < end {
+					count := int64(1)
+					if s.Weighted {
+						count = int64(t.chunk.Weights[i])
+					}
 					own := sums[int(class)*stride:]
-					s.Kernels.AddRow(s.fixed, own[:width], t.Row(scratch, i), 1)
-					own[width]++
+					s.Kernels.AddRow(s.fixed, own[:width], t.Row(scratch, i), count)
+					own[width] += count
 				}
 			}
 		}) == nil

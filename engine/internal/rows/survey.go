@@ -13,7 +13,7 @@ import (
 type Survey struct {
 	// Hits holds the number of rows that each unit wins.
 	Hits []int
-	// Inertia sums every row's squared distance, and Beyond those past the reach.
+	// Inertia sums every row's squared distance, times its Count, and Beyond those past the reach.
 	Inertia, Beyond exact.Sum
 	// Farthest holds the farthest rows past the reach, in order: more than there are units.
 	Farthest []FarRow
@@ -33,9 +33,9 @@ func (s *Session) Survey(ctx context.Context, reach float64) (*Survey, error) {
 	start := func() *Survey { return &Survey{Hits: make([]int, s.units), least: reach} }
 	v, err := Fold(ctx, s, false, start, (*Survey).merge, func(v *Survey, row Match) {
 		v.Hits[row.Winner]++
-		v.Inertia.Add(row.Squared)
+		v.Inertia.AddTimes(row.Squared, int(row.Count))
 		if row.Squared > reach {
-			v.Beyond.Add(row.Squared)
+			v.Beyond.AddTimes(row.Squared, int(row.Count))
 		}
 		if row.Squared > v.least {
 			v.Farthest = append(v.Farthest, FarRow{s.set.All.Number(row.Index), row.Squared})

@@ -34,6 +34,7 @@ type Table struct {
 	columns int
 	// offsets is set if the rows are held as bytes: it is the space's centre.
 	offsets []float32
+	measure backend.Measure
 }
 
 // Len returns the number of rows.
@@ -51,6 +52,9 @@ func (t *Table) Row(scratch []float32, i int) []float32 {
 	t.Kernels.Widen(scratch, t.chunk.Bytes[i*t.columns:][:t.columns], t.offsets)
 	return scratch
 }
+
+// NewRuler returns one that measures from the table's rows.
+func (t *Table) NewRuler() *simd.Ruler { return t.Kernels.NewRuler(t.measure) }
 
 // Prefetch asks for row i ahead of its use.
 func (t *Table) Prefetch(i int) { simd.Prefetch(t.Kernels, t.memoryOf(i)) }
@@ -76,9 +80,9 @@ func (t *Table) Subset(indices []int) *Table {
 
 // Assign finds the rows' winners among some prototypes, in a session of its own.
 func (t *Table) Assign(ctx context.Context, prototypes []float32, search backend.Search) error {
-	session, err := t.Backend.OpenMap(ctx, backend.MapSpec{
+	session, err := t.openMap(ctx, backend.MapSpec{
 		Source: backend.Resident{All: t.chunk}, Rows: t.Len(), Columns: t.columns, ByteOffsets: t.offsets,
-		Units: len(prototypes) / t.columns, Groups: 1,
+		Units: len(prototypes) / t.columns, Groups: 1, Measure: t.measure,
 	})
 	if err != nil {
 		return err
@@ -97,7 +101,7 @@ func NewSearch(rows int) backend.Search {
 
 // blank returns a table of the same form, with room for so many rows.
 func (t *Table) blank(rows int) *Table {
-	other := &Table{Device: t.Device, columns: t.columns, offsets: t.offsets}
+	other := &Table{Device: t.Device, columns: t.columns, offsets: t.offsets, measure: t.measure}
 	other.resize(rows)
 	return other
 }

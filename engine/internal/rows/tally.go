@@ -12,10 +12,27 @@ import (
 // Tally is what a map's scores are made from. Its fields travel between ranks.
 type Tally struct {
 	Rows, Skipped int
-	// Sums has one for each score, over the rows that it applies to.
-	Sums   []exact.Sum
-	Labels scoring.Tally
-	Misses scoring.Misses
+	// Sums has one for each score, over the rows that it applies to, times their weights.
+	// Weights sums those, and stays empty for rows that have none.
+	Sums, Weights  []exact.Sum
+	Labels         scoring.Tally
+	WeightedLabels scoring.WeightedTally
+	Misses         scoring.Misses
+}
+
+// NewTally returns one with so many sums.
+func NewTally(sums int) *Tally {
+	return &Tally{Sums: make([]exact.Sum, sums), Weights: make([]exact.Sum, sums), Labels: scoring.Tally{}, WeightedLabels: scoring.WeightedTally{}}
+}
+
+// Add takes in a row's value for one of the sums. weight is nil if the rows have none.
+func (t *Tally) Add(sum int, value float64, weight *float64) {
+	if weight == nil {
+		t.Sums[sum].Add(value)
+		return
+	}
+	t.Sums[sum].Add(value * *weight)
+	t.Weights[sum].Add(*weight)
 }
 
 // Pool adds the other ranks' tallies to this one.
@@ -29,8 +46,10 @@ func (t *Tally) Merge(other *Tally) {
 	t.Skipped += other.Skipped
 	for k := range t.Sums {
 		t.Sums[k].Merge(&other.Sums[k])
+		t.Weights[k].Merge(&other.Weights[k])
 	}
 	t.Labels.Merge(other.Labels)
+	t.WeightedLabels.Merge(other.WeightedLabels)
 	t.Misses.Merge(&other.Misses)
 }
 
@@ -38,6 +57,9 @@ func (t *Tally) Merge(other *Tally) {
 func (t *Tally) Mean(sum int) *float64 {
 	if t.Sums[sum].Count() == 0 {
 		return nil
+	}
+	if t.Weights[sum].Count() > 0 {
+		return new(t.Sums[sum].Over(&t.Weights[sum]))
 	}
 	return new(t.Sums[sum].Mean())
 }

@@ -9,12 +9,13 @@ import (
 	"github.com/topolearn/topolearn/engine/backend"
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/internal/quantile"
+	"github.com/topolearn/topolearn/engine/internal/weights"
 	"github.com/topolearn/topolearn/internal/collective"
 	"github.com/topolearn/topolearn/internal/exact"
 )
 
-// EachTarget visits each of this rank's rows that has a target, in order, with its winner.
-func (s *Session) EachTarget(ctx context.Context, visit func(winner int, target float64)) error {
+// EachTarget visits each of this rank's rows that has a target, in order, with its winner and its Count.
+func (s *Session) EachTarget(ctx context.Context, visit func(winner int, target float64, count int)) error {
 	first := 0
 	var found backend.Search
 	for part, err := range s.set.All.Parts() {
@@ -26,7 +27,7 @@ func (s *Session) EachTarget(ctx context.Context, visit func(winner int, target 
 		}
 		for i, target := range part.TargetValues() {
 			if !math.IsNaN(target) {
-				visit(int(found.Winners[i]), target)
+				visit(int(found.Winners[i]), target, int(s.set.CountOf(part, i)))
 			}
 		}
 		first += part.Len()
@@ -40,10 +41,10 @@ type TargetSums struct{ Gaps, Squares []exact.Sum }
 // SumTargets sums the targets about a value near them, which keeps their digits.
 func (s *Session) SumTargets(ctx context.Context, centre float64) (*TargetSums, error) {
 	sums := &TargetSums{make([]exact.Sum, s.units), make([]exact.Sum, s.units)}
-	err := s.EachTarget(ctx, func(winner int, target float64) {
+	err := s.EachTarget(ctx, func(winner int, target float64, count int) {
 		gap := target - centre
-		sums.Gaps[winner].Add(gap)
-		sums.Squares[winner].Add(gap * gap)
+		sums.Gaps[winner].AddTimes(gap, count)
+		sums.Squares[winner].AddTimes(gap*gap, count)
 	})
 	if err != nil {
 		return nil, err
@@ -58,6 +59,9 @@ func (s *Session) SumTargets(ctx context.Context, centre float64) (*TargetSums, 
 
 // SampleTargets returns, in ascending order, enough of the known targets to find quantiles from.
 func SampleTargets(ctx context.Context, data *dataset.Large, seed uint64) (sample []float64, err error) {
+	if data.Outline().RowWeights() != nil {
+		return drawTargets(ctx, data, seed)
+	}
 	ranks := data.Options().Ranks
 	known := []int{0}
 	if err := eachKnownTarget(ctx, data, func(int, float64) { known[0]++ }); err != nil {
@@ -77,6 +81,33 @@ func SampleTargets(ctx context.Context, data *dataset.Large, seed uint64) (sampl
 		return nil, err
 	}
 	sample, err = collective.Concat(ctx, ranks, sample)
+	slices.Sort(sample)
+	return sample, err
+}
+
+// drawTargets is SampleTargets for rows that have weights.
+func drawTargets(ctx context.Context, data *dataset.Large, seed uint64) (sample []float64, err error) {
+	const about = 1 << 16
+	known := data.Reweighted(func(part *dataset.Dataset, i int) float64 {
+		if math.IsNaN(part.TargetValues()[i]) {
+			return 0
+		}
+		return part.RowWeights()[i]
+	})
+	numbers, err := weights.Draw(ctx, known, about, exact.NewRandom(seed, "targets"))
+	if err != nil {
+		return nil, err
+	}
+	err = eachKnownTarget(ctx, data, func(number int, value float64) {
+		at, _ := slices.BinarySearch(numbers, number)
+		for ; at < len(numbers) && numbers[at] == number; at++ {
+			sample = append(sample, value+0)
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	sample, err = collective.Concat(ctx, data.Options().Ranks, sample)
 	slices.Sort(sample)
 	return sample, err
 }

@@ -90,6 +90,9 @@ func (c *chunkByChunk) Chunk(first int) (backend.Chunk, error) {
 	if s.classes != nil {
 		chunk.Groups = slices.Clip(s.classes[first:][:chunk.Rows])
 	}
+	if s.counts != nil {
+		chunk.Weights = slices.Clip(s.counts[first:][:chunk.Rows])
+	}
 	return chunk, nil
 }
 

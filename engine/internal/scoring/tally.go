@@ -2,11 +2,13 @@
 package scoring
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/internal/spelling"
+	"github.com/topolearn/topolearn/engine/internal/weights"
 	"github.com/topolearn/topolearn/engine/score"
 )
 
@@ -65,6 +67,11 @@ func (t Tally) Merge(other Tally) {
 
 // Classification returns the scores, or nil if no row counted.
 func (t Tally) Classification(classes []string) *score.Classification {
+	return t.classification(classes, func(label string, guess int) float64 { return float64(t[label][guess]) })
+}
+
+// classification takes what the rows of each of the tally's cells count for.
+func (t Tally) classification(classes []string, cell func(label string, guess int) float64) *score.Classification {
 	c := &score.Classification{Classes: slices.Clone(classes), PerClass: map[string]score.Class{}}
 	for _, label := range spelling.Sorted(maps.Keys(t)) {
 		if !slices.Contains(classes, label) {
@@ -72,29 +79,36 @@ func (t Tally) Classification(classes []string) *score.Classification {
 		}
 	}
 	c.Confusion = NewConfusion(len(c.Classes))
-	rows := make([]int, len(c.Classes))
-	guesses := make([]int, len(c.Classes))
-	total := 0
+	rows := make([]float64, len(c.Classes))
+	guesses := make([]float64, len(c.Classes))
+	right := make([]float64, len(c.Classes))
+	total := 0.0
 	for class, label := range c.Classes {
-		for guess, count := range t[label] {
-			c.Confusion[class][guess] = count
+		for _, guess := range slices.Sorted(maps.Keys(t[label])) {
+			count := cell(label, guess)
+			c.Confusion[class][guess] = weights.Count(count)
 			rows[class] += count
 			guesses[guess] += count
 			total += count
+			if guess == class {
+				right[class] = count
+			}
 		}
 	}
 	if total == 0 {
 		return nil
 	}
-	allRight, present := 0, 0
+	allRight, present := 0.0, 0
 	for class, name := range c.Classes {
-		right := c.Confusion[class][class]
-		c.PerClass[name] = score.Class{Rows: rows[class], Precision: ratio(right, guesses[class]), Recall: ratio(right, rows[class])}
-		c.BalancedAccuracy += ratio(right, rows[class])
-		allRight += right
-		present += min(1, rows[class])
+		recall := right[class] / cmp.Or(rows[class], 1)
+		c.PerClass[name] = score.Class{Rows: weights.Count(rows[class]), Precision: right[class] / cmp.Or(guesses[class], 1), Recall: recall}
+		c.BalancedAccuracy += recall
+		allRight += right[class]
+		if rows[class] > 0 {
+			present++
+		}
 	}
-	c.Accuracy = ratio(allRight, total)
+	c.Accuracy = allRight / total
 	c.BalancedAccuracy /= float64(present)
 	return c
 }

@@ -66,6 +66,16 @@ def prepared(x: Array, name: str, p: dict[str, Any]) -> Any:
     raise ValueError(name)
 
 
+def gap_factors(row: Array, preparation: dict[str, Any]) -> Any:
+    """Return what multiplies each feature's square, for a model without layers."""
+    schema = preparation["schema"]
+    if schema.get("missing") != "keep" or not np.isnan(row).any():
+        return 1
+    present = ~np.isnan(row)
+    features = [len(column.get("categories") or [0]) for column in schema["columns"]]
+    return np.repeat(present / present.mean(), features)
+
+
 def answer(path: str, row: list[float | None]) -> dict[str, Any]:
     """Return a row with its prediction."""
     with safe_open(path, framework="numpy") as file:
@@ -74,6 +84,7 @@ def answer(path: str, row: list[float | None]) -> dict[str, Any]:
             {name: file.get_tensor(name) for name in file.offset_keys()},
         )
     x, steps = np.array(row, float), model["preparation"]["steps"]
+    factors = gap_factors(x, model["preparation"])
     reserve = model["preparation"].get("reserve")
     if reserve:
         steps.insert(reserve["before"], {"name": "fill", "parameters": reserve})
@@ -86,7 +97,7 @@ def answer(path: str, row: list[float | None]) -> dict[str, Any]:
             return 1 - prototypes @ x / np.linalg.norm(prototypes, axis=1) / np.linalg.norm(x)
         if [step["name"] for step in steps] == ["divide"]:
             prototypes /= steps[0]["parameters"]["by"]
-        return np.linalg.norm(prototypes - x, axis=1)
+        return np.sqrt((factors * (prototypes - x) ** 2).sum(axis=1))
 
     unit, distance = int(distances("prototypes").argmin()), distances("prototypes").min()
     labelling = distances("refined").argmin() if "refined" in tensors else unit
