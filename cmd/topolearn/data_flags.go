@@ -49,6 +49,8 @@ func (f *dataFlags) register(all *pflag.FlagSet) {
 	flags.StringVar(&f.Encoding, "encoding", "", "the `encoding` of text that is not Unicode, such as windows-1252")
 	flags.StringVar(&f.Sheet, "sheet", "", "the workbook's `sheet`")
 	flags.StringVar(&f.Array, "array", "", "the `name` of the array in an .npz archive")
+	flags.StringVar(&f.Compensate, "compensate", "", "take the spillover off each FCS file by its own matrix; =`no` if that is done already (default: as for the model)")
+	flags.Lookup("compensate").NoOptDefVal = "yes"
 	f.maxMemory.register(flags)
 	f.flags = flags
 	all.AddFlagSet(flags)

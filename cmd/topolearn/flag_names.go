@@ -37,6 +37,7 @@ var asFlags = strings.NewReplacer(
 	option.Encoding, "--encoding",
 	option.Sheet, "--sheet",
 	option.Array, "--array",
+	option.Compensate, "--compensate",
 	option.MaxMemory, "--max-memory",
 	option.Ranks, "--mpi",
 	option.Scale, "--scale",

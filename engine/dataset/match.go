@@ -12,6 +12,9 @@ import (
 // match by their text; categories that the schema lacks come after its own, or
 // join its pool.
 func (d *Dataset) Match(schema Schema) (*Dataset, error) {
+	if err := d.checkSpillover(schema); err != nil {
+		return nil, err
+	}
 	sources, err := d.sourcesOf(schema)
 	if err != nil {
 		return nil, err

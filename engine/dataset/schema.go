@@ -71,6 +71,8 @@ type Schema struct {
 	// PictureBits is 8 or 16 if the rows came from picture files, which later ones are brought to.
 	PictureBits int     `json:"picture_bits,omitempty"`
 	Missing     Missing `json:"missing,omitempty"`
+	// Spillover says whether the rows are compensated events of a cytometer.
+	Spillover Spillover `json:"spillover,omitempty"`
 	// MissingValues are further marks for no value, words or numbers, in the source's cells.
 	MissingValues []string `json:"missing_values,omitempty"`
 	// SourceColumns names all the source's columns in order, if they are not

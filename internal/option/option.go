@@ -30,6 +30,7 @@ const (
 	Encoding      = "`Options.Encoding`"
 	Sheet         = "`Options.Sheet`"
 	Array         = "`Options.Array`"
+	Compensate    = "`Options.Compensate`"
 )
 
 // Those of large data.

@@ -46,6 +46,7 @@ func (c *contents) describe(first *roles) dataset.Description {
 	d.MissingValues = o.MissingValues
 	d.ExactLabels = o.ExactLabels
 	d.PictureBits = c.PictureBits
+	d.Spillover = c.Spillover
 	d.ImageShape = o.ImageShape
 	if d.ImageShape == nil {
 		d.ImageShape = c.imageShape()

@@ -82,6 +82,10 @@ type Options struct {
 	// Array names the array of an .npz archive that holds the rows. Label may
 	// name another.
 	Array string
+	// Compensate is "yes" to take the spillover off the events of each FCS file, by its own
+	// matrix, or "no" for events that are compensated already. With Like, the default is
+	// to do as was done for the model.
+	Compensate string
 
 	// Notice, if set, is told what was left out or assumed.
 	Notice func(string)
@@ -109,6 +113,8 @@ func (o Options) Validate() error {
 		return fmt.Errorf(option.Totals+" is %q: use auto, yes or no", o.Totals)
 	case !slices.Contains([]string{"", "auto", "no"}, o.Notes):
 		return fmt.Errorf(option.Notes+" is %q: use auto or no", o.Notes)
+	case !slices.Contains([]string{"", "yes", "no"}, o.Compensate):
+		return fmt.Errorf(option.Compensate+" is %q: use yes or no", o.Compensate)
 	case o.SkipLines < 0:
 		return fmt.Errorf(option.SkipLines+" is %d: give 0 or more", o.SkipLines)
 	}

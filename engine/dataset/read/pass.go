@@ -127,6 +127,7 @@ func (p *pass) inputOf(file *input.File) *format.Input {
 	in := &format.Input{
 		File: file, PartBytes: p.partBytes, Only: p.only,
 		Sheet: o.Sheet, Array: o.Array, Label: o.Label, Target: o.wantedTarget(), Totals: o.Totals, Like: o.Like,
+		Compensate: o.Compensate,
 		Options: sniff.Options{
 			Separator: o.Separator, Decimal: o.Decimal, Header: o.Header, Encoding: o.Encoding, SkipLines: o.SkipLines,
 			NoNotes: o.Notes == "no", Markers: p.markers,

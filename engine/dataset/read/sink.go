@@ -47,7 +47,7 @@ func (s *sink) Take(part *format.Part) error {
 	p := s.pass
 	c := &contents{Part: part, roles: *s.roles, in: s.in, options: p.options, markers: p.markers}
 	c.LabelArray = s.labelArray
-	if err := c.checkImageShape(); err != nil {
+	if err := cmp.Or(c.checkImageShape(), c.checkCompensated()); err != nil {
 		return err
 	}
 	c.leaveOutTotals()

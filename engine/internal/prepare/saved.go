@@ -30,7 +30,7 @@ func isPastFormatOne(s dataset.Schema) bool {
 		return spelling.DifferInCase(texts) || slices.ContainsFunc(texts, spelling.IsMissing)
 	}
 	isNewColumn := func(c dataset.Column) bool { return c.Pooled || c.Sign != "" || areNewTexts(c.Categories) }
-	if s.Missing == dataset.MissingKeep || s.MissingValues != nil || s.PictureBits != 0 {
+	if s.Missing == dataset.MissingKeep || s.MissingValues != nil || s.PictureBits != 0 || s.Spillover == dataset.SpilloverRemoved {
 		return true
 	}
 	return slices.ContainsFunc(s.Columns, isNewColumn) || !s.ExactLabels && areNewTexts(s.Classes)

@@ -1,6 +1,7 @@
 package format
 
 import (
+	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/dataset/read/internal/sniff"
 	"github.com/topolearn/topolearn/internal/fileout"
 	"github.com/topolearn/topolearn/internal/option"
@@ -14,8 +15,9 @@ type array struct {
 	first, rows, total int
 	// rowShape is the lengths of the axes within a row.
 	rowShape []int
-	// pictureBits is as in a Part.
+	// pictureBits and spillover are as in a Part.
 	pictureBits int
+	spillover   dataset.Spillover
 	// tabular says that the columns are a table's, so that one may be an id.
 	tabular bool
 	// sparse says that the values hold no zeros.
@@ -59,6 +61,7 @@ func (a *array) deliver(in *Input, to Sink) error {
 	part.Total = max(a.total, a.rows)
 	part.RowShape = a.rowShape
 	part.PictureBits = a.pictureBits
+	part.Spillover = a.spillover
 	part.Labels, part.IDs = a.labels, a.ids
 	for _, j := range wanted.Textual {
 		part.Texts[j] = a.columnText(j)

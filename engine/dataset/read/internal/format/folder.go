@@ -28,13 +28,14 @@ func ReadFolder(in *Input, to Sink) error {
 // isTableName allows the ending of a compressor after that of the table.
 func isTableName(path string) bool {
 	endings := strings.Split(strings.ToLower(filepath.Base(path)), ".")[1:]
-	return slices.ContainsFunc(endings, func(ending string) bool { return ending == "csv" || ending == "tsv" })
+	return slices.ContainsFunc(endings, func(ending string) bool { return ending == "csv" || ending == "tsv" || ending == "fcs" })
 }
 
 func refuseFolderOfTables(in *Input, paths []string) error {
 	example := paths[slices.IndexFunc(paths, isTableName)]
 	name := filepath.Base(example)
-	ending := name[max(strings.LastIndex(strings.ToLower(name), ".csv"), strings.LastIndex(strings.ToLower(name), ".tsv")):]
+	lower := strings.ToLower(name)
+	ending := name[max(strings.LastIndex(lower, ".csv"), strings.LastIndex(lower, ".tsv"), strings.LastIndex(lower, ".fcs")):]
 	pattern := filepath.Join(in.Name, strings.Repeat("*/", strings.Count(example, "/"))+"*"+ending)
-	return in.Errorf(0, "a folder is read only if it holds Parquet or pictures, and this one has tables of text such as %s: give a pattern, as in '%s'", quote.List(example), pattern)
+	return in.Errorf(0, "a folder is read only if it holds Parquet or pictures, and this one has tables such as %s: give a pattern, as in '%s'", quote.List(example), pattern)
 }

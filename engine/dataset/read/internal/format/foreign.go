@@ -52,7 +52,6 @@ var foreignFormats = []foreignFormat{
 	{"a Stata file", mendTable, signature(0, "<stata_dta>", "\x71\x02\x01", "\x72\x02\x01", "\x73\x02\x01", "\x71\x01\x01", "\x72\x01\x01", "\x73\x01\x01")},
 	{"a SAS file", mendTable, signature(12, "\xc2\xea\x81\x60\xb3\x14\x11\xcf")},
 	{"a SAS transport file", mendTable, opening(`HEADER RECORD\*{7}LIB`)},
-	{"an FCS file of cytometry", "export its events as CSV", opening(`FCS\d\.\d {4}`)},
 	{"an old .xls workbook, or an Office file with a password", mendSheet + ", with no password", signature(0, "\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1")},
 
 	{"a TIFF picture", mendPicture, signature(0, "II*\x00", "MM\x00*", "II+\x00", "MM\x00+")},

@@ -9,6 +9,7 @@ package format
 import (
 	"bytes"
 
+	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/dataset/read/internal/sniff"
 	"github.com/topolearn/topolearn/engine/internal/spelling"
 	"github.com/topolearn/topolearn/internal/option"
@@ -26,6 +27,7 @@ var binaryFormats = []reader{
 	{isBinaryArray, readBinaryArray},
 	{isParquet, readParquet},
 	{isPicture, readPicture},
+	{isFCS, readFCS},
 	{isModel, refuseModel},
 }
 
@@ -82,6 +84,8 @@ type Part struct {
 	RowShape []int
 	// PictureBits is as in a dataset.Schema.
 	PictureBits int
+	// Spillover is as in a dataset.Schema.
+	Spillover dataset.Spillover
 	// Labels and IDs are those that a format carries apart from its columns.
 	Labels, IDs []string
 	// Last is set in the last part of a table, which may end in a row of totals.

@@ -15,8 +15,8 @@ type Input struct {
 	*input.File
 	sniff.Options
 	// These are as in package read.
-	Sheet, Array, Label, Target, Totals string
-	Like                                *dataset.Schema
+	Sheet, Array, Label, Target, Totals, Compensate string
+	Like                                            *dataset.Schema
 	// First is nil unless another file of the same data came before this one.
 	First *FirstFile
 	// PartBytes is the size of a part, or 0 for the whole file as one.
