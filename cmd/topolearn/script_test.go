@@ -26,7 +26,7 @@ func TestScripts(t *testing.T) {
 				os.WriteFile(filepath.Join(env.WorkDir, "iris.csv"), demodata.IrisCSV, 0o666),
 				os.WriteFile(filepath.Join(env.WorkDir, "digits.csv.gz"), demodata.DigitsCSV, 0o666))
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"fails": fails, "between": between, "damage": damage},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"fails": fails, "between": between, "damage": damage, "fcs": writeFCS},
 	})
 }
 
