@@ -1,16 +1,14 @@
 package main
 
 import (
-	"encoding/json"
-	"maps"
-	"slices"
+	"fmt"
+	"reflect"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/topolearn/topolearn/engine/dataset"
-	"github.com/topolearn/topolearn/engine/stm"
 )
 
 type modelInfo struct {
@@ -46,27 +44,28 @@ func (info modelInfo) describe(p *page) {
 	if info.Epochs > 0 {
 		p.line("converged", info.Converged)
 	}
+	p.line()
+	describeSchema(p, info.Data, info.Classes)
+	p.line()
+	describeSettings(p, reflect.ValueOf(info.Settings))
+}
+
+func describeSchema(p *page, schema dataset.Schema, classes []string) {
+	var categorical []string
+	for _, column := range schema.Columns {
+		if column.Categories != nil {
+			categorical = append(categorical, fmt.Sprintf("%s (%d)", column.Name, len(column.Categories)))
+		}
+	}
 	for _, field := range [][2]string{
-		{"columns", abridged(info.Data.Names())}, {"classes", abridged(info.Classes)},
-		{"label column", info.Data.LabelColumn}, {"target column", info.Data.TargetColumn},
-		{"weight column", info.Data.WeightColumn}, {"group column", info.Data.GroupColumn},
-		{"id column", info.Data.IDColumn}, {"missing values", string(info.Data.Missing)},
+		{"columns", abridged(schema.Names())}, {"with categories", abridged(categorical)},
+		{"image shape", strings.ReplaceAll(joined(schema.ImageShape, strconv.Itoa), ", ", "x")}, {"classes", abridged(classes)},
+		{"label column", schema.LabelColumn}, {"target column", schema.TargetColumn},
+		{"weight column", schema.WeightColumn}, {"group column", schema.GroupColumn},
+		{"id column", schema.IDColumn}, {"missing values", string(schema.Missing)},
 	} {
 		if field[1] != "" {
 			p.line(field[0], field[1])
 		}
-	}
-	// The settings are listed by their JSON names. They were read from JSON, so marshalling cannot fail.
-	var settings map[string]json.RawMessage
-	text, _ := json.Marshal(info.Settings)
-	_ = json.Unmarshal(text, &settings)
-	plain := strings.NewReplacer(`":`, " ", `,"`, ", ", `"`, "", "{", "", "}", "")
-	delete(settings, "kind")
-	if string(settings["epochs"]) == strconv.Itoa(stm.NoEpochs) {
-		// This is how the flag asks for none.
-		settings["epochs"] = []byte("0")
-	}
-	for _, name := range slices.Sorted(maps.Keys(settings)) {
-		p.line(strings.ReplaceAll(name, "_", " "), plain.Replace(string(settings[name])))
 	}
 }
