@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"context"
 	"os"
 	"path/filepath"
@@ -10,28 +9,35 @@ import (
 
 	"github.com/topolearn/topolearn/engine/backend"
 	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/engine/dataset/read"
 	"github.com/topolearn/topolearn/engine/figure"
 	"github.com/topolearn/topolearn/engine/model"
 	"github.com/topolearn/topolearn/engine/stm"
 	"github.com/topolearn/topolearn/internal/demodata"
 )
 
-const demoHoldout = 0.25
-
 // demoModel is one model that the demo trains.
 type demoModel struct {
 	name string
-	data func() (*dataset.Dataset, error)
 	fit  func(ctx context.Context, data *dataset.Dataset, device backend.Backend) (view, error)
 	// pictures are the kinds that show the model best.
 	pictures []figure.Kind
 }
 
-var demoModels = []demoModel{
-	{"digits-stm", demodata.Digits, demoMap(stm.Rect(10, 10)), []figure.Kind{figure.Prototypes, figure.Classes}},
-	{"iris-stm", demodata.Iris, demoMap(stm.Rect(6, 6)), []figure.Kind{figure.Components, figure.UMatrix}},
-	{"digits-smnn", demodata.Digits, demoSMNN, []figure.Kind{figure.Confusion}},
-	{"iris-smnn", demodata.Iris, demoSMNN, []figure.Kind{figure.Decision}},
+func demoTables() []demoTable {
+	return []demoTable{
+		{"digits.csv.gz", demodata.DigitsCSV, read.Options{Label: "class", ImageShape: []int{8, 8}}, []demoModel{
+			{"digits-stm", demoMap(stm.Rect(10, 10)), []figure.Kind{figure.Prototypes, figure.Classes}},
+			{"digits-smnn", demoSMNN, []figure.Kind{figure.Confusion}},
+		}},
+		{"iris.csv", demodata.IrisCSV, read.Options{Label: "class"}, []demoModel{
+			{"iris-stm", demoMap(stm.Rect(6, 6)), []figure.Kind{figure.Components, figure.UMatrix}},
+			{"iris-smnn", demoSMNN, []figure.Kind{figure.Decision}},
+		}},
+		{"customers.csv", demodata.CustomersCSV(), read.Options{Label: "status", Categorical: []string{read.Auto}}, []demoModel{
+			{"customers-smnn", demoSMNN, []figure.Kind{figure.ROC}},
+		}},
+	}
 }
 
 func demoMap(grid stm.Grid) func(context.Context, *dataset.Dataset, backend.Backend) (view, error) {
@@ -63,19 +69,20 @@ func (d *demo) run(ctx context.Context) error {
 	if err := os.MkdirAll(d.files.folder, 0o777); err != nil {
 		return err
 	}
-	if err := d.files.add("iris.csv", copying(bytes.NewReader(demodata.IrisCSV))); err != nil {
-		return err
-	}
-	if err := d.files.add("digits.csv.gz", copying(bytes.NewReader(demodata.DigitsCSV))); err != nil {
-		return err
-	}
 	var names []string
 	var scores []model.Scores
-	for _, m := range demoModels {
-		if err := d.train(ctx, m); err != nil {
+	for _, table := range demoTables() {
+		training, held, err := d.split(table)
+		if err != nil {
 			return err
 		}
-		names, scores = append(names, m.name), append(scores, d.Scores[m.name])
+		for _, m := range table.models {
+			if err := d.train(ctx, m, training, held); err != nil {
+				return err
+			}
+			names = append(names, m.name)
+			scores = append(scores, d.Scores[m.name])
+		}
 	}
 	if err := d.files.save(); err != nil {
 		return err
@@ -91,21 +98,14 @@ func (d *demo) run(ctx context.Context) error {
 			p.line("", file)
 		}
 		p.line()
-		p.linef("Open %s in a browser, and drag the marker across the map.", filepath.Join(d.files.folder, demoModels[0].name+".html"))
+		p.linef("Open %s in a browser, and drag the marker across the map.", filepath.Join(d.files.folder, "digits-stm.html"))
+		p.linef("Open %s to move a threshold, and to see why a customer gets an answer.", filepath.Join(d.files.folder, "customers-smnn.html"))
 		p.line(demodata.Credit)
 	})
 }
 
-func (d *demo) train(ctx context.Context, plan demoModel) error {
+func (d *demo) train(ctx context.Context, plan demoModel, data, held *dataset.Dataset) error {
 	device, err := d.device()
-	if err != nil {
-		return err
-	}
-	all, err := plan.data()
-	if err != nil {
-		return err
-	}
-	data, held, err := all.Split(demoHoldout, 0)
 	if err != nil {
 		return err
 	}

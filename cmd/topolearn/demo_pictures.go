@@ -32,7 +32,7 @@ func (d *demo) draw(ctx context.Context, plan demoModel, m figure.Model, held *d
 		return err
 	}
 	return d.files.add(plan.name+".html", func(w io.Writer) error {
-		return figure.Report(ctx, w, m, figure.ReportOptions{Data: held, Backend: d.opened})
+		return figure.Report(ctx, w, m, figure.ReportOptions{Data: held, HeldOut: true, ModelFile: plan.name + modelEnding, Backend: d.opened})
 	})
 }
 

@@ -4,6 +4,8 @@
 //
 //   - Iris: R. A. Fisher, 1936.
 //   - Optical Recognition of Handwritten Digits: E. Alpaydin and C. Kaynak, 1998.
+//
+// It also makes up a mixed table of customers.
 package demodata
 
 import (
@@ -15,7 +17,7 @@ import (
 )
 
 // Credit names the data's authors and licence.
-const Credit = "Data: iris (Fisher, 1936) and 8x8 digits (Alpaydin and Kaynak, 1998), UCI Machine Learning Repository, CC BY 4.0."
+const Credit = "Data: iris (Fisher, 1936) and 8x8 digits (Alpaydin and Kaynak, 1998), UCI Machine Learning Repository, CC BY 4.0. The customers are made up."
 
 // IrisCSV has four measures and a class column.
 //
