@@ -57,12 +57,16 @@ func main() {
 	docs := flag.String("docs", "", "write the table into benchmarks.md, and the pictures into images/, in this folder")
 	check := flag.Bool("check", false, "fail if a workload that ran misses its target; with -only none, judge all the kept results")
 	ourCall := flag.String("ours", "", "only time our side of this SMNN or Delaunay workload, once")
+	redraw := flag.String("redraw", "", "time nothing, and draw "+speedPicture+" from the table of benchmarks.md in this folder")
 	flag.Parse()
 	runtime.GOMAXPROCS(b.threads)
 	var err error
-	if *ourCall != "" {
+	switch {
+	case *redraw != "":
+		err = drawSpeed(*redraw)
+	case *ourCall != "":
 		err = b.timeOurCall(*ourCall)
-	} else {
+	default:
 		err = b.compare(*only, *resultsFile, *docs, *check)
 	}
 	if err != nil {

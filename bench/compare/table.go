@@ -89,7 +89,7 @@ func (kept results) sweepSummary() string {
 		worst.rows, worst.columns, worst.kind.name, worst.units, worst.fastest.label())
 }
 
-// publish rewrites the marked part of benchmarks.md, and the sweep's picture.
+// publish rewrites the marked part of benchmarks.md, and its pictures.
 func (kept results) publish(docs string) error {
 	if len(kept) == 0 {
 		return errors.New("there are no results to publish: run a workload")
@@ -111,8 +111,12 @@ func (kept results) publish(docs string) error {
 		}
 		written += fmt.Sprintf("\n![How many times as fast as the fastest peer, at each shape of the sweep](%s)\n", sweepPicture)
 	}
-	return fileout.Write(path, func(w io.Writer) error {
+	err = fileout.Write(path, func(w io.Writer) error {
 		_, err := io.WriteString(w, before+tableBegins+written+tableEnds+after)
 		return err
 	})
+	if err != nil {
+		return err
+	}
+	return drawSpeed(docs)
 }
