@@ -8,7 +8,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/topolearn/topolearn/engine/dataset/read/internal/input"
 	"github.com/topolearn/topolearn/engine/internal/quote"
 	"github.com/topolearn/topolearn/engine/internal/spelling"
 )
@@ -35,22 +34,18 @@ func isMatrixMarket(in *Input) bool {
 }
 
 func readMatrixMarket(in *Input, to Sink) error {
-	in.cannotStream("a Matrix Market file")
 	text, err := newLines(in)
 	if err != nil {
 		return err
 	}
 	m := &matrixMarket{text: text}
+	m.entries.partBytes = in.PartBytes
+	defer m.entries.close()
 	if err := m.read(in); err != nil {
 		// The line at fault may be the stump of a file that could not be read to its end.
 		return cmp.Or(text.err(), err)
 	}
-	a := m.array(0)
-	if m.dense {
-		a.values = Float64s(a.values.Widen())
-		a.sparse = false
-	}
-	return a.deliver(in, to)
+	return m.deliver(in, to, 0, m.array())
 }
 
 func (m *matrixMarket) read(in *Input) error {
@@ -112,8 +107,6 @@ func (m *matrixMarket) readSize(in *Input) error {
 		return err
 	}
 	switch {
-	case m.dense && m.rows*m.columns > input.MaxSparseCells:
-		return m.text.errorf("%d rows of %d columns pass the limit of %d cells for a Matrix Market array: save it as .npy", m.rows, m.columns, input.MaxSparseCells)
 	case m.mirror != 0 && m.rows != m.columns:
 		return m.text.errorf("a matrix of %d by %d cannot be symmetric: correct the banner or the size", m.rows, m.columns)
 	case !m.dense:
@@ -155,9 +148,9 @@ func (m *matrixMarket) readEntries() error {
 		if err != nil {
 			return err
 		}
-		m.add(row, column, value)
+		m.entries.add(row, column, value)
 		if m.mirror != 0 && row != column {
-			m.add(column, row, m.mirror*value)
+			m.entries.add(column, row, m.mirror*value)
 		}
 		row++
 		if row == m.rows {

@@ -42,13 +42,13 @@ func readSciPy(in *Input, arrays npz) (*array, error) {
 	if err != nil {
 		return nil, err
 	}
-	var values Numbers
+	a := m.array()
 	if narrow, isNarrow := data.(matrix[float32]); isNarrow {
-		values, err = placeValues(m, format, narrow)
+		a.values, err = placeValues(m, format, narrow)
 	} else {
-		values, err = placeValues(m, format, data.Widen())
+		a.values, err = placeValues(m, format, data.Widen())
 	}
-	return m.arrayOf(values), err
+	return &a, err
 }
 
 // placeValues reads the row and the column of each value.

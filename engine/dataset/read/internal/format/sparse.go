@@ -50,9 +50,10 @@ type sparse struct {
 }
 
 func readSparse(in *Input, to Sink) error {
-	in.cannotStream("a sparse file")
 	text := in.text
 	s, lastLine := sparse{lowest: input.MaxColumns}, 0
+	s.entries.partBytes = in.PartBytes
+	defer s.entries.close()
 	for r, ok := text.Next(); ok; r, ok = text.Next() {
 		line, _, _ := bytes.Cut(r.Text, []byte("#"))
 		if s.rows > 0 && s.labels == nil && r.Line > lastLine+1 {
@@ -100,7 +101,7 @@ func (s *sparse) addRow(line []byte) error {
 		case index > input.MaxColumns:
 			return fmt.Errorf("index %d is past the limit of %d columns: number the columns closely", index, input.MaxColumns)
 		}
-		s.add(s.rows, index, value)
+		s.entries.add(s.rows, index, value)
 		indices = append(indices, index)
 		s.lowest, s.highest = min(s.lowest, index), max(s.highest, index)
 	}
@@ -118,13 +119,13 @@ func (s *sparse) deliver(in *Input, to Sink) error {
 	if err != nil {
 		return err
 	}
-	if s.blocks == nil {
+	if s.entries.count == 0 {
 		return in.NoRows()
 	}
 	if err := s.checkSize(in); err != nil {
 		return err
 	}
-	a := s.array(first)
+	a := s.array()
 	for j := range a.Names {
 		a.Names[j] = sniff.MadeUpName(j + first - 1)
 	}
@@ -137,7 +138,7 @@ func (s *sparse) deliver(in *Input, to Sink) error {
 	default:
 		a.labels = s.labels
 	}
-	return a.deliver(in, to)
+	return s.sparseMatrix.deliver(in, to, first, a)
 }
 
 // settleColumns sets the width, which a file does not state, and returns the index of the first

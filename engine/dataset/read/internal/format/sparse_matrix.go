@@ -11,14 +11,7 @@ import (
 // sparseMatrix is a matrix as a list of the cells that are not zero, in any order.
 type sparseMatrix struct {
 	rows, columns int
-	// blocks hold the entries. One long slice would be copied each time that it grew.
-	blocks [][]entry
-}
-
-// entry is a cell. Its row and column count from 0.
-type entry struct {
-	row, column int32
-	value       float64
+	entries       entryList
 }
 
 // checkSize refuses a matrix that has too many rows or columns, whatever its values.
@@ -30,34 +23,38 @@ func (m *sparseMatrix) checkSize(in *Input) error {
 	return err
 }
 
-func (m *sparseMatrix) add(row, column int, value float64) {
-	const firstBlock, largestBlock = 64, 1 << 16
-	last := len(m.blocks) - 1
-	if last < 0 || len(m.blocks[last]) == cap(m.blocks[last]) {
-		m.blocks = append(m.blocks, make([]entry, 0, min(largestBlock, firstBlock*(1+last*last))))
-		last++
+// deliver hands on the entries, whose columns count from first, in parts if they are wanted so. It leaves
+// out any past the last column. whole has the heading and the labels of all the rows.
+func (m *sparseMatrix) deliver(in *Input, to Sink, first int, whole array) error {
+	size := m.rows
+	if most := m.entries.mostHeld(m.columns); m.entries.count > most {
+		size = max(1, int(float64(m.rows)*float64(most)/float64(m.entries.count)))
 	}
-	m.blocks[last] = append(m.blocks[last], entry{int32(row), int32(column), value})
-}
-
-// array takes the entries, whose columns count from first. It leaves out any past the last column.
-func (m *sparseMatrix) array(first int) *array {
-	values := compress[float64](m.rows, m.columns, func(yield func(entry) bool) {
-		for _, block := range m.blocks {
-			for _, e := range block {
-				e.column -= int32(first)
-				if int(e.column) < m.columns && !yield(e) {
-					return
-				}
-			}
+	for top := 0; top < m.rows; top += size {
+		part := whole
+		part.first = top
+		part.rows = min(size, m.rows-top)
+		part.total = m.rows
+		if whole.labels != nil {
+			part.labels = whole.labels[top:][:part.rows]
 		}
-	})
-	m.blocks = nil
-	return m.arrayOf(values)
+		part.values = compress[float64](part.rows, m.columns, m.entries.within(top, top+part.rows, first, first+m.columns))
+		if err := m.entries.err; err != nil {
+			return err
+		}
+		if top+size >= m.rows {
+			m.entries.close()
+		}
+		if err := part.deliver(in, to); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
-func (m *sparseMatrix) arrayOf(values Numbers) *array {
-	return &array{Heading: sniff.UnnamedHeading(m.columns), values: values, rows: m.rows, sparse: true}
+// array has no values yet.
+func (m *sparseMatrix) array() array {
+	return array{Heading: sniff.UnnamedHeading(m.columns), rows: m.rows, sparse: true}
 }
 
 // compress sorts entries by row. It goes through them twice.
@@ -87,9 +84,10 @@ func (a *array) expandIfWanted(in *Input, wanted Wanted) error {
 	if !a.sparse || !wanted.Rewrites && len(wanted.Textual) <= mostSpeltOut {
 		return nil
 	}
-	if float64(a.rows)*float64(len(a.Names)) > input.MaxSparseCells {
+	rows := max(a.rows, a.total)
+	if float64(rows)*float64(len(a.Names)) > input.MaxSparseCells {
 		return in.Errorf(0, option.Categorical+", numbers in "+option.MissingValues+" and over %d columns in "+option.Keep+" need the zeros of sparse rows filled in, "+
-			"and %d rows of %d columns pass the limit of %d cells for that: do without them", mostSpeltOut, a.rows, len(a.Names), input.MaxSparseCells)
+			"and %d rows of %d columns pass the limit of %d cells for that: do without them", mostSpeltOut, rows, len(a.Names), input.MaxSparseCells)
 	}
 	a.values = Float64s(a.values.Widen())
 	return nil
