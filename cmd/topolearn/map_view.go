@@ -57,4 +57,9 @@ func (m mapView) answers() ([]string, func(rowWriter, model.Prediction)) {
 	}
 }
 
-func (m mapView) valuesPerRow() int { return len(m.Features()) }
+func (m mapView) valuesPerRow() int {
+	if m.IsSparse() {
+		return 1
+	}
+	return len(m.Features())
+}

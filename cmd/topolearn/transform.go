@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/internal/blocks"
 )
 
 type transforming struct {
@@ -51,7 +52,8 @@ func (t *transforming) run(ctx context.Context, args []string) error {
 		}
 		return partResults{write, asWritten(part)}, err
 	}}
-	parts := t.data.maxMemory.parts(source, m)
+	// A sparse map answers sparse rows as they are, but here their zeros are written too.
+	parts := blocks.Cut(t.data.maxMemory.parts(source, m), len(m.Features()))
 	return t.output(t.path, func(w io.Writer) error {
 		if extension(t.path) != ".npy" {
 			return lines.write(source, parts, func(header []string) rowWriter { return t.newRowWriter(w, header) })

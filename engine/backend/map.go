@@ -57,6 +57,8 @@ func (s MapSpec) NoticeOfCPU(device string) string {
 		lacking = "Manhattan distance"
 	case s.Measure.Gaps != nil:
 		lacking = "rows with gaps"
+	case s.Sparse:
+		lacking = "sparse rows"
 	}
 	return "the map runs on the cpu, since " + device + " has no kernels for " + lacking
 }

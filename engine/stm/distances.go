@@ -17,6 +17,9 @@ func (m *Model) Distances(ctx context.Context, data *dataset.Dataset, device bac
 	if err != nil {
 		return nil, err
 	}
+	if m.IsSparse() {
+		return m.sparseDistances(ctx, a)
+	}
 	units, width := len(m.hits), m.space.Width()
 	distances := make([]float64, data.Len()*units)
 	err = parallel.Blocks(ctx, parallel.Threads(device), data.Len(), rowsPerTask, func(_, first, end int) {

@@ -56,7 +56,7 @@ func (m *Model) EvaluateParts(ctx context.Context, parts iter.Seq2[*dataset.Data
 func (m *Model) evaluate(ctx context.Context, parts iter.Seq2[*dataset.Dataset, error], ranks dataset.Ranks, device backend.Backend, see func(*assignment)) (Scores, error) {
 	t := newTally()
 	nothing := &dataset.Error{Row: -1, Problem: problemNothingToScore}
-	for part, err := range blocks.Cut(parts, m.space.Width()) {
+	for part, err := range blocks.Cut(parts, m.valuesPerRow()) {
 		if err != nil {
 			return Scores{}, err
 		}

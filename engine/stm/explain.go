@@ -48,6 +48,9 @@ func (m *Model) Explain(row []float64) (Explanation, error) {
 	}
 	ruler := mapper.From(prepared)
 	runnerUp, _ := ruler.Nearest(m.prototypes, func(unit int) bool { return unit != prediction.Unit })
+	if m.IsSparse() {
+		runnerUp, _ = m.nearestSparse(prepared, prediction.Unit)
+	}
 	columns := m.columnShares(row, prepared, ruler, prediction.Unit)
 	return Explanation{prediction, runnerUp, columns, m.layerShares(columns)}, nil
 }

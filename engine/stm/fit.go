@@ -157,6 +157,7 @@ func (f *fitting) setUp(ctx context.Context) (err error) {
 	data := f.rows.Data
 	askedTolerance := f.Tolerance > 0
 	f.Preparation = f.rows.Pipeline.Settings()
+	f.sizeSparseGrid()
 	if err := f.resolveSize(f.rows.Len(), f.rows.Width(), len(data.Classes()), len(data.AnchorValues())); err != nil {
 		return err
 	}

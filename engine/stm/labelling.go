@@ -29,7 +29,7 @@ func (f *fitting) newModel(ctx context.Context) (*Model, error) {
 	m := &Model{
 		description: description{
 			Pipeline: f.rows.Pipeline, Settings: f.saved(), Classes: f.rows.Data.Classes(),
-			AnchorAxes: f.anchorAxes, Gain: f.rows.Gain, History: f.Best.History, OwnOperator: f.Operator != nil,
+			AnchorAxes: f.anchorAxes, Gain: f.rows.Gain, Sparse: f.rows.Sparse, History: f.Best.History, OwnOperator: f.Operator != nil,
 			HoldsRows: new(f.holdsRows(makeup, c)), AllLabelled: f.rows.Labelled == f.rows.Len(),
 		},
 		space: f.rows.Space, prototypes: f.Best.prototypes,

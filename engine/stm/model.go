@@ -39,6 +39,8 @@ type Model struct {
 	checksum string
 	// kernels are those of the default CPU, whichever backend trained the model.
 	kernels *simd.Kernels
+	// lengths returns each prototype's squared length, for a sparse map.
+	lengths func() []float64
 	// mappers holds a *rows.Mapper for each goroutine that predicts single rows.
 	mappers *sync.Pool
 }

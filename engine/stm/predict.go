@@ -43,6 +43,10 @@ func (m *Model) predictRow(mapper *rows.Mapper, row []float64) (Prediction, []fl
 	if err != nil {
 		return Prediction{}, nil, err
 	}
+	if m.IsSparse() {
+		unit, squared := m.nearestSparse(prepared, -1)
+		return m.prediction(unit, unit, squared), prepared, nil
+	}
 	ruler := mapper.From(prepared)
 	unit, squared := ruler.Nearest(m.prototypes, nil)
 	labelling := unit

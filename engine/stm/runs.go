@@ -115,11 +115,11 @@ func (f *fitting) mainTraining(ctx context.Context, random exact.Random) (*train
 	t.random = random
 	t.progress = f.Progress
 	if f.Tolerance > 0 {
-		sample, err := f.rows.Sample(ctx)
+		variance, err := f.meanVariance(ctx)
 		if err != nil {
 			return nil, err
 		}
-		t.stillness = f.Tolerance * meanVariance(f.rows.Kernels, sample)
+		t.stillness = f.Tolerance * variance
 	}
 	return t, nil
 }

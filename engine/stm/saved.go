@@ -34,6 +34,8 @@ type description struct {
 	AllLabelled bool `json:"all_labelled,omitempty"`
 	// Relabelled says that the refined prototypes have labels of their own.
 	Relabelled bool `json:"relabelled,omitempty"`
+	// Sparse says that rows are measured as sparse ones, which differs only in rounding.
+	Sparse bool `json:"sparse,omitempty"`
 	// Updates counts the times that the map has learnt from further rows.
 	Updates int     `json:"updates,omitempty"`
 	Target  *target `json:"target,omitempty"`
@@ -87,6 +89,7 @@ func (m *Model) seal() (err error) {
 func (m *Model) start() {
 	space := m.space
 	m.kernels = simd.For(nil)
+	m.lengths = sync.OnceValue(m.squaredLengths)
 	m.mappers = &sync.Pool{New: func() any { return space.NewMapper() }}
 }
 
@@ -151,6 +154,9 @@ func (m *Model) readTensors(file *modelfile.File) error {
 	d := m.description
 	m.space = rows.NewSpace(d.Pipeline, metrics[d.Settings.Metric])
 	m.space.Gain = d.Gain
+	if d.Sparse && (d.Settings.Refine > 0 || !m.space.KeepSparse()) {
+		return errInconsistent
+	}
 	units, width := d.Settings.Units, m.space.Width()
 	err := cmp.Or(
 		d.Pipeline.ReadTensors(file),

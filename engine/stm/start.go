@@ -14,11 +14,11 @@ func (f *fitting) start(ctx context.Context, random exact.Random) ([]float32, er
 	case f.Start == StartGiven:
 		return f.givenStart(ctx)
 	case f.Start == StartPCA:
-		sample, err := f.rows.Sample(ctx)
+		shape, err := f.findShape(ctx, len(f.Grid.longAxes()))
 		if err != nil {
 			return nil, err
 		}
-		return f.principalStart(sample), nil
+		return f.principalStart(shape), nil
 	case f.Start == StartKMeansPlusPlus && f.Kind == LVQ:
 		return f.kMeansStartByClass(ctx, random)
 	case f.Start == StartKMeansPlusPlus:
@@ -69,9 +69,9 @@ func (f *fitting) rowsNearestUnits(random exact.Random) []int {
 
 // principalStart lays the grid's longest side along the first principal axis,
 // one deviation each way, and so on; within the sample's range.
-func (f *fitting) principalStart(sample [][]float64) []float32 {
+func (f *fitting) principalStart(shape sampleShape) []float32 {
 	long := f.Grid.longAxes()
-	mean, axes := principalAxes(f.rows.Kernels, sample, len(long))
+	axes := shape.axes
 	// If the rows have no variance along an axis, its units would start equal and never
 	// part. The previous principal axis is then laid along the grid's diagonal instead.
 	const lacking = 0.01
@@ -81,24 +81,18 @@ func (f *fitting) principalStart(sample [][]float64) []float32 {
 			axes[index] = axes[index-1]
 		}
 	}
-	lowest, highest := slices.Clone(sample[0]), slices.Clone(sample[0])
-	for _, row := range sample {
-		for j, value := range row {
-			lowest[j], highest[j] = min(lowest[j], value), max(highest[j], value)
-		}
-	}
-	var prototypes []float32
+	prototypes := make([]float32, 0, f.Units*len(shape.mean))
 	for unit := range f.Units {
-		point := slices.Clone(mean)
+		point := slices.Clone(shape.mean)
 		for index, axis := range long {
 			along := float64(2*f.Grid.cell(unit)[axis])/float64(f.Grid.shape()[axis]-1) - 1
 			f.rows.Kernels.AddScaled(point, along*axes[index].deviation, axes[index].direction)
 		}
 		for j, value := range point {
-			point[j] = max(lowest[j], min(value, highest[j]))
+			point[j] = max(shape.lowest[j], min(value, shape.highest[j]))
 		}
 		if !rows.Constrain(f.rows.Metric, point) {
-			point = sample[unit%len(sample)]
+			point = shape.rowFor(unit)
 		}
 		prototypes = append(prototypes, rows.Converted[float32](point)...)
 	}

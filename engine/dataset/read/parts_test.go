@@ -217,7 +217,7 @@ func TestWhatCannotStreamSaysSoOnce(t *testing.T) {
 	folder := t.TempDir()
 	save(t, folder, "pictures/a/1.pgm", smallPGM)
 	for _, path := range []string{
-		"testdata/pandas.xlsx", "testdata/flowers.npz", save(t, folder, "sparse", smallLibSVM), filepath.Join(folder, "pictures"),
+		"testdata/pandas.xlsx", "testdata/flowers.npz", filepath.Join(folder, "pictures"),
 		save(t, folder, "fortran.gz", gzipped(counting(9, 2, true))), save(t, folder, "parquet.gz", gzipped(countingParquet(t, 9))),
 	} {
 		notices := ""

@@ -36,6 +36,8 @@ type fingerprint struct {
 func fingerprintOf(ctx context.Context, data *dataset.Large, threads int) (fingerprint, error) {
 	var values, labels atomic.Uint64
 	above := 0
+	// Sparse rows that could be expanded keep the fingerprint that the first release gave them.
+	listed := data.CheckExpansion("", "") != nil
 	table := crc32.MakeTable(crc32.Castagnoli)
 	for part, err := range data.Parts() {
 		if err != nil {
@@ -45,7 +47,7 @@ func fingerprintOf(ctx context.Context, data *dataset.Large, threads int) (finge
 			var row []float64
 			var ofValues, ofLabels uint64
 			for i := first; i < end; i++ {
-				row = valuesOf(row, part, i)
+				row = valuesOf(row, part, i, listed)
 				for _, column := range part.AnchorValues() {
 					row = append(row, column.Values[i])
 				}
@@ -71,9 +73,9 @@ func fingerprintOf(ctx context.Context, data *dataset.Large, threads int) (finge
 	return fingerprint{data.Len(), data.Outline().Schema().Columns, data.Outline().Classes(), sums[0], sums[1]}, err
 }
 
-// valuesOf returns what stands for row i, in dst if that has room. For a sparse row that is its values, then their indices.
-func valuesOf(dst []float64, part *dataset.Dataset, i int) []float64 {
-	if !part.IsSparse() {
+// valuesOf returns what stands for row i, in dst if that has room. For a listed row that is its values, then their indices.
+func valuesOf(dst []float64, part *dataset.Dataset, i int, listed bool) []float64 {
+	if !listed {
 		return part.Row(dst, i)
 	}
 	indices, values := part.SparseRow(dst, i)

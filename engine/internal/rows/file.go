@@ -17,6 +17,8 @@ const readBytes = 1 << 20
 type file struct {
 	// counts is nil unless the rows have weights.
 	values, classes, counts *spool.File
+	// pattern is unused unless the rows are sparse.
+	pattern patternFile
 	// shape has the table's size and no values.
 	shape     *Table
 	chunkRows int
@@ -37,6 +39,9 @@ func newFile(shape *Table, chunkRows int, weighted bool) (f *file, err error) {
 	if err == nil && weighted {
 		f.counts, err = spool.Create()
 	}
+	if err == nil && shape.sparse {
+		err = f.pattern.create()
+	}
 	return f, err
 }
 
@@ -45,11 +50,15 @@ func (f *file) close() {
 		f.values.Close()
 		f.classes.Close()
 		f.counts.Close()
+		f.pattern.close()
 	}
 }
 
 func (f *file) append(rows *Table, classes, counts []int32) error {
 	err := cmp.Or(f.values.Append(rows.memory()), f.classes.Append(buffer.Bytes(classes)))
+	if err == nil && rows.sparse {
+		err = f.pattern.append(rows.chunk.Sparse)
+	}
 	if err != nil || f.counts == nil {
 		return err
 	}
@@ -67,11 +76,17 @@ func readNumbers(from *spool.File, dst []int32, first, rows int) ([]int32, error
 
 // read fills a table with the rows from first on.
 func (f *file) read(dst *Table, first int) (err error) {
+	offset := int64(first) * int64(dst.rowBytes())
+	if dst.sparse {
+		if offset, err = f.pattern.read(&dst.chunk.Sparse, first, dst.Len()); err != nil {
+			return err
+		}
+	}
 	memory := dst.memory()
 	failures := make([]error, dst.Threads)
 	// One thread copies from the system's cache more slowly than many search.
 	_ = parallel.Blocks(context.Background(), dst.Threads, len(memory), readBytes, func(worker, from, to int) {
-		failures[worker] = cmp.Or(failures[worker], f.values.Read(memory[from:to], int64(first)*int64(dst.rowBytes())+int64(from)))
+		failures[worker] = cmp.Or(failures[worker], f.values.Read(memory[from:to], offset+int64(from)))
 	})
 	dst.chunk.Groups, err = readNumbers(f.classes, dst.chunk.Groups, first, dst.Len())
 	if err == nil {

@@ -21,6 +21,11 @@ func (s *Space) Prepare(ctx context.Context, data *dataset.Dataset, device Devic
 		t.chunk.Bytes = data.Bytes()
 		return t, make([]bool, data.Len()), nil
 	}
+	if !s.Sparse {
+		if err := data.Large().CheckExpansion("a map that was trained on dense rows", "give it fewer rows at a time"); err != nil {
+			return nil, nil, err
+		}
+	}
 	t.resize(data.Len())
 	skipped, tooFar, err := s.fill(ctx, t, data, newExtremes(t.columns))
 	if err == nil && tooFar >= 0 {
@@ -31,7 +36,7 @@ func (s *Space) Prepare(ctx context.Context, data *dataset.Dataset, device Devic
 
 // emptyTable returns a table with no rows yet, which holds bytes if the data does and the space allows.
 func (s *Space) emptyTable(device Device, data *dataset.Dataset) *Table {
-	t := &Table{Device: device, columns: s.Width(), measure: s.Measure(data.Large().MayLack())}
+	t := &Table{Device: device, columns: s.Width(), sparse: s.Sparse, measure: s.Measure(data.Large().MayLack())}
 	if data.Bytes() != nil && s.keepsBytes() {
 		t.offsets = Converted[float32](s.Centre)
 	}
@@ -41,6 +46,9 @@ func (s *Space) emptyTable(device Device, data *dataset.Dataset) *Table {
 // fill writes a dataset's rows in a table of floats that has its length, and widens
 // seen by them. tooFar is the first row that float32 cannot hold, or -1.
 func (s *Space) fill(ctx context.Context, t *Table, data *dataset.Dataset, seen extremes) (skipped []bool, tooFar int, err error) {
+	if s.Sparse {
+		return s.fillSparse(ctx, t, data, seen)
+	}
 	taskRows := 1 + valuesPerTask/t.columns
 	strips := make([]*strip, min(t.Threads, 1+t.Len()/taskRows))
 	for worker := range strips {

@@ -15,9 +15,10 @@ func (s *Space) Measure(mayLack bool) backend.Measure {
 	return measure
 }
 
-// findGaps returns nil if the space fills gaps in. A row must be whole to be given length 1.
+// findGaps returns nil if the space fills gaps in. A row must be whole to be given length 1,
+// and a sparse distance takes in every column of a prototype.
 func (s *Space) findGaps() *backend.Gaps {
-	if s.Metric.constrains() {
+	if s.Metric.constrains() || s.Sparse {
 		return nil
 	}
 	return s.Pipeline.Gaps()

@@ -17,6 +17,9 @@ const glanceRows = 15
 // centreOnSample sets the space's centre, and returns each column's spread. Unscaled
 // rows stay where they are if centring would gain little: those of float32 then need no copy.
 func (s *Set) centreOnSample(ctx context.Context) ([]float64, error) {
+	if s.Sparse {
+		return s.sparseSpread(ctx)
+	}
 	if s.options.Space != nil {
 		m, err := s.findMiddles(ctx, s.sample)
 		return m.spreads, err

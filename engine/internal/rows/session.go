@@ -35,6 +35,7 @@ func (s *Set) Open(ctx context.Context, spec backend.MapSpec) (*Session, error) 
 	spec.FixedPoint = s.fixed
 	spec.Measure = s.share.measure
 	spec.Weighted = s.Weighted
+	spec.Sparse = s.Sparse
 	spec.LastingChunks = s.file == nil
 	switch limit := s.All.Options().MaxMemory; {
 	case s.file != nil:

@@ -96,14 +96,13 @@ func (s *Set) load(ctx context.Context) error {
 	if err := s.checkShares(ctx); err != nil {
 		return err
 	}
-	pipeline, err := prepare.FitOrReuse(ctx, s.All, o.Pipeline, o.Preparation, prepare.Options{
+	err := s.fitSpace(ctx, prepare.Options{
 		Seed: o.Seed, Threads: s.Threads, Kernels: s.Kernels, Backend: s.Backend, Notice: o.Notice, ByTarget: o.ByTarget, WeighsRows: true,
 		Ranges: func(ranges []prepare.Range) { s.ranges = ranges },
 	})
 	if err != nil {
 		return err
 	}
-	s.Space = NewSpace(pipeline, o.Metric)
 	if o.Space != nil {
 		s.Centre = o.Space.Centre
 		s.Gain = o.Space.Gain
@@ -122,7 +121,7 @@ func (s *Set) load(ctx context.Context) error {
 	if s.Counting, err = newCounting(ctx, s.All); err != nil {
 		return err
 	}
-	if s.sample, err = s.drawSample(ctx); err != nil {
+	if s.sample, err = s.drawSample(ctx, s.SampleSize(sampleRows)); err != nil {
 		return err
 	}
 	spread, err := s.centreOnSample(ctx)
@@ -162,9 +161,9 @@ func (s *Set) checkShares(ctx context.Context) error {
 // dropUnmeasurable treats a row that the metric cannot measure as one that lacks a value.
 func (s *Set) dropUnmeasurable(ctx context.Context) (err error) {
 	var refusal error
-	mapper := s.NewMapper()
+	isMeasurable := s.newRowTest()
 	s.selected, err = s.All.Select(ctx, func(row dataset.Row) bool {
-		_, ok := mapper.values(row.Part, row.At)
+		ok := isMeasurable(row.Part, row.At)
 		if ok || skipsUnmeasurable(row.Part.Schema()) {
 			return ok
 		}

@@ -20,6 +20,8 @@ type Space struct {
 	Centre []float64
 	// Gain is 1, or the power of two that brings extreme data into range.
 	Gain float64
+	// Sparse says that rows are held, and measured, as [backend.SparseRows]. The centre is then the origin.
+	Sparse bool
 	// raw says that the pipeline only divides, by divisor. The space then skips
 	// it and scales distances instead, so that pixels stay whole numbers.
 	raw     bool

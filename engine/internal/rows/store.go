@@ -36,6 +36,11 @@ func (s *Set) store(ctx context.Context, spread []float64) (err error) {
 	share.chunk.Rows = s.All.ShareLen()
 	s.share = share
 	switch limit := s.All.Options().MaxMemory; {
+	case s.Sparse:
+		if err := s.storeSparse(ctx); err != nil {
+			return err
+		}
+		return s.poolFindings(ctx)
 	case limit > 0 && share.trainingBytes() > limit/3 && s.options.NeedsMemory == "":
 		chunkRows := max(1, int(min(limit/8, int64(s.Threads)*threadChunkBytes))/(share.rowBytes()+4))
 		s.file, err = newFile(share, chunkRows, s.Weighted)
@@ -65,6 +70,11 @@ func (s *Set) store(ctx context.Context, spread []float64) (err error) {
 		}
 		first += part.Len()
 	}
+	return s.poolFindings(ctx)
+}
+
+// poolFindings takes in what the other ranks found as they stored their rows.
+func (s *Set) poolFindings(ctx context.Context) error {
 	type seen struct {
 		Labelled int
 		Extremes extremes
@@ -199,7 +209,7 @@ func (s *Set) Fetch(ctx context.Context, numbers []int) (*Table, error) {
 		Positions []int
 		Values    []byte
 	}
-	if s.unprepared {
+	if s.unprepared || s.Sparse {
 		return s.fetchUnprepared(ctx, numbers)
 	}
 	var own sent

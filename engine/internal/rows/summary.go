@@ -52,7 +52,7 @@ func (s *Set) ClassMeans(ctx context.Context) ([][]float64, error) {
 						count = int64(t.chunk.Weights[i])
 					}
 					own := sums[int(class)*stride:]
-					s.Kernels.AddRow(s.fixed, own[:width], t.Row(scratch, i), count)
+					t.addRow(s.fixed, own[:width], scratch, i, count)
 					own[width] += count
 				}
 			}
@@ -82,7 +82,7 @@ func (s *Set) Distinct(ctx context.Context, limit int) (int, error) {
 	scratch := make([]float32, s.Width())
 	err := s.eachChunk(ctx, func(t *Table, _ []int32) bool {
 		for i := 0; i < t.Len() && len(seen) < limit; i++ {
-			seen[Hash(t.Row(scratch, i))] = true
+			seen[t.hashRow(scratch, i)] = true
 		}
 		return len(seen) < limit
 	})

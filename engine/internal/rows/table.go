@@ -35,6 +35,8 @@ type Table struct {
 	// offsets is set if the rows are held as bytes: it is the space's centre.
 	offsets []float32
 	measure backend.Measure
+	// sparse rows serve only the batch step, and so need no Prefetch or Subset.
+	sparse bool
 }
 
 // Len returns the number of rows.
@@ -45,6 +47,9 @@ func (t *Table) Width() int { return t.columns }
 
 // Row returns row i, read-only. It may use scratch, which may be nil.
 func (t *Table) Row(scratch []float32, i int) []float32 {
+	if t.sparse {
+		return t.expandRow(scratch, i)
+	}
 	if t.offsets == nil {
 		return t.chunk.Floats[i*t.columns:][:t.columns]
 	}
@@ -82,7 +87,7 @@ func (t *Table) Subset(indices []int) *Table {
 func (t *Table) Assign(ctx context.Context, prototypes []float32, search backend.Search) error {
 	session, err := t.openMap(ctx, backend.MapSpec{
 		Source: backend.Resident{All: t.chunk}, Rows: t.Len(), Columns: t.columns, ByteOffsets: t.offsets,
-		Units: len(prototypes) / t.columns, Groups: 1, Measure: t.measure,
+		Units: len(prototypes) / t.columns, Groups: 1, Measure: t.measure, Sparse: t.sparse,
 	})
 	if err != nil {
 		return err
@@ -101,7 +106,7 @@ func NewSearch(rows int) backend.Search {
 
 // blank returns a table of the same form, with room for so many rows.
 func (t *Table) blank(rows int) *Table {
-	other := &Table{Device: t.Device, columns: t.columns, offsets: t.offsets, measure: t.measure}
+	other := &Table{Device: t.Device, columns: t.columns, offsets: t.offsets, measure: t.measure, sparse: t.sparse}
 	other.resize(rows)
 	return other
 }
@@ -109,6 +114,10 @@ func (t *Table) blank(rows int) *Table {
 // resize makes room for so many rows, and may lose those that were there.
 func (t *Table) resize(rows int) {
 	t.chunk.Rows = rows
+	if t.sparse {
+		// Whatever fills them knows how many values they have.
+		return
+	}
 	if t.offsets == nil {
 		t.chunk.Floats = resized(t.chunk.Floats, rows*t.columns)
 	} else {
@@ -131,8 +140,11 @@ func (t *Table) between(first, end int) *Table {
 	return other
 }
 
-// memory returns the rows' own bytes, rowBytes for each.
+// memory returns the rows' own bytes: rowBytes for each, unless they are sparse.
 func (t *Table) memory() []byte {
+	if t.sparse {
+		return buffer.Bytes(t.chunk.Sparse.Values)
+	}
 	if t.offsets == nil {
 		return buffer.Bytes(t.chunk.Floats)
 	}

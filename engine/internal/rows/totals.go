@@ -34,6 +34,13 @@ func (t *Totals) Add(data *dataset.Dataset, table *Table, winners []int32, skipp
 		weight := weights.Of(data, i)
 		t.Hits[winner].Add(weight)
 		t.Squares.Add(weight * weight)
+		if table.sparse {
+			indices, values := table.chunk.Sparse.Row(i)
+			for k, j := range indices {
+				t.Sums[j].Add(float64(values[k]) * weight)
+			}
+			continue
+		}
 		for j, value := range table.Row(scratch, i) {
 			if value != 0 {
 				t.Sums[j].Add(float64(value) * weight)

@@ -96,12 +96,12 @@ func (c *chunkByChunk) Chunk(first int) (backend.Chunk, error) {
 	return chunk, nil
 }
 
-// fetchUnprepared is Fetch while the rows wait.
+// fetchUnprepared is Fetch by way of the rows as they came: for those that wait, and for sparse ones.
 func (s *Set) fetchUnprepared(ctx context.Context, numbers []int) (*Table, error) {
 	if len(numbers) == 0 {
 		return s.share.blank(0), nil
 	}
-	data, err := s.Data.Subset(numbers)
+	data, err := s.All.Fetch(ctx, numbers)
 	if err != nil {
 		return nil, err
 	}

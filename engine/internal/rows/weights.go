@@ -55,10 +55,9 @@ func (s *Set) addCounts(part *dataset.Dataset) {
 	}
 }
 
-// drawSample returns the numbers of the set's fixed sample, in random order.
-func (s *Set) drawSample(ctx context.Context) ([]int, error) {
+// drawSample returns the numbers of a fixed sample of about some size, in random order.
+func (s *Set) drawSample(ctx context.Context, size int) ([]int, error) {
 	random := exact.NewRandom(s.options.Seed, "sample")
-	size := s.SampleSize(sampleRows)
 	if !s.Weighted {
 		return random.Sample(s.Len(), size), nil
 	}
