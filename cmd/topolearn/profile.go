@@ -10,7 +10,7 @@ func (a *app) profileCommand() *cobra.Command {
 	var path string
 	var flags dataFlags
 	var options stm.ProfileOptions
-	var plain bool
+	var plain, wide bool
 	command := &cobra.Command{
 		Use: "profile MODEL DATA...", Short: "Describe the rows of each unit or segment", Args: arguments("MODEL", "DATA..."),
 		Long: "Describe the rows of each unit or segment, as CSV: their count and share, and every column's mean or\n" +
@@ -32,6 +32,9 @@ func (a *app) profileCommand() *cobra.Command {
 			}
 			if options.Backend, err = a.device(); err != nil {
 				return err
+			}
+			if wide {
+				return a.writeWideProfile(command.Context(), m, flags, args[1:], options, path)
 			}
 			options.Detailed = !plain && m.Schema().ImageShape == nil && extension(path) != ".npy"
 			if m.Schema().ImageShape == nil || options.Within != "" {
@@ -60,8 +63,9 @@ func (a *app) profileCommand() *cobra.Command {
 	}
 	command.Flags().StringVarP(&path, "output", "o", "", "the CSV `file` to write (default: standard output)")
 	switchFlag(command.Flags(), &options.BySegment, "by", "unit", "segment", "`unit` or segment (default: segment, if the map has any)")
-	command.Flags().StringVar(&options.Within, "group", "", "profile each value of this `column` apart, such as each sample; shares then sum to 1 within it")
+	command.Flags().StringVar(&options.Within, "group", "", "profile each value of this `column` apart, or with file each file; shares then sum to 1 within it")
 	command.Flags().BoolVar(&plain, "plain", false, "write only the groups' counts, shares, means and commonest values")
+	command.Flags().BoolVar(&wide, "wide", false, "write a line for each value of --group, with its share in each segment or unit")
 	flags.register(command.Flags())
 	return command
 }

@@ -20,7 +20,7 @@ type ProfileOptions struct {
 	// BySegment groups rows by their winner's segment, not by their winner.
 	BySegment bool
 	// Within names a kept column, such as a sample or a month, whose values are
-	// each profiled apart.
+	// each profiled apart. It may also be [WithinFile].
 	Within string
 	// Detailed adds the Overall group, and gives each group its Details.
 	Detailed bool
@@ -67,7 +67,7 @@ func (m *Model) Profile(ctx context.Context, data *dataset.Dataset, options Prof
 	if options.BySegment && m.description.Segments == nil {
 		return Profile{}, errors.New("the map has no segments: make some with the segment command, or profile it by unit")
 	}
-	within, err := keptColumn(data, options.Within)
+	within, err := withinColumn(data, options.Within)
 	if err != nil {
 		return Profile{}, err
 	}
