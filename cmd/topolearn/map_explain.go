@@ -21,6 +21,7 @@ type mapExplanation struct {
 	Segment    string           `json:"segment,omitempty"`
 	Columns    []columnShare    `json:"columns"`
 	Layers     []stm.LayerShare `json:"layers,omitempty"`
+	Next       *nextGroup       `json:"next,omitempty"`
 
 	units []stm.Unit
 	parts imageParts
@@ -51,7 +52,7 @@ func (m mapView) newExplanation(row explainedRow, e stm.Explanation, units []stm
 	}
 	shown := mapExplanation{
 		explainedRow: row, Unit: e.Unit, RunnerUp: e.RunnerUp, Distance: e.Distance, Percentile: e.Percentile,
-		Label: e.Label, Segment: e.Segment, Layers: e.Layers, units: units, parts: parts,
+		Label: e.Label, Segment: e.Segment, Layers: e.Layers, Next: newNextGroup(e.Rival), units: units, parts: parts,
 	}
 	if m.Regresses() {
 		shown.Prediction = &e.Value
@@ -81,6 +82,9 @@ func (e mapExplanation) describe(p *page) {
 	if ninths, ok := e.parts.sum(e.Columns); ok {
 		ninths.describe(p)
 		return
+	}
+	if e.Next != nil {
+		e.describeNext(p)
 	}
 	p.line("column", "value", "prototype", "share of the distance")
 	for _, c := range e.Columns[:min(len(e.Columns), shownColumns)] {

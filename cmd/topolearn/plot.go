@@ -16,6 +16,7 @@ Kinds, for a map:
   hits         the rows that each unit wins
   classes      the classes' regions and anchors, and each unit's purity
   segments     the groups that 'segment' made
+  profile      a heat map of the segments, or the units of k-means, by the columns
 for an SMNN:
   roc          recall against false alarms, at every threshold; needs DATA
   calibration  how often the probabilities come true; needs DATA
@@ -41,7 +42,10 @@ func (a *app) plotCommand() *cobra.Command {
 			if err := checkPicture(path, flags.inputs(args)...); err != nil {
 				return err
 			}
-			m, data, err := flags.readToShow(a, args, func(s dataset.Schema) bool { return options.Color != "" && (s.ImageShape == nil || !s.Unnamed) })
+			mayProfile := options.Kind == figure.Profile || options.Kind == ""
+			m, data, err := flags.readToShow(a, args, func(s dataset.Schema) bool {
+				return options.Color != "" && (s.ImageShape == nil || !s.Unnamed) || mayProfile && s.ImageShape == nil
+			})
 			if err != nil {
 				return err
 			}

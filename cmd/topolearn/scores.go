@@ -44,6 +44,8 @@ func scoreLines(s model.Scores) []scoreLine {
 		{"quantization error", s.QuantizationError, nil},
 		{"topographic error", s.TopographicError, nil},
 		{"inertia", s.Inertia, nil},
+		{"silhouette", s.Silhouette, nil},
+		{"segment agreement", s.SegmentAgreement, nil},
 	}
 }
 

@@ -2,66 +2,116 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
+	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/stm"
 )
 
+type segmenting struct {
+	*app
+	data       dataFlags
+	path, from string
+	count      int
+	options    stm.SegmentOptions
+}
+
 func (a *app) segmentCommand() *cobra.Command {
-	var path, from string
-	var count int
-	var options stm.SegmentOptions
+	s := &segmenting{app: a, options: stm.SegmentOptions{Notice: a.notice}}
 	command := &cobra.Command{
-		Use: "segment MODEL --segments K | --from FILE -o MODEL", Short: "Group a map's units, without retraining", Args: arguments("MODEL"),
+		Use: "segment MODEL [DATA...] --segments K|auto | --from FILE -o MODEL", Short: "Group a map's units, without retraining", Args: modelThenData,
+		Long: "Group a map's units, without retraining. With DATA, such as the training rows, also measure the\n" +
+			"segments' silhouette, and their stability: the agreement between refits on resampled rows.",
+		Example: "  topolearn segment customers.topo customers.csv --segments auto -o customers.topo",
 		RunE: func(command *cobra.Command, args []string) error {
-			if err := cmp.Or(exactlyOne(command, "--segments", "--from"), needs(command, "--connected", "--segments"), needs(command, "--linkage", "--segments")); err != nil {
+			err := cmp.Or(exactlyOne(command, "--segments", "--from"), needs(command, "--connected", "--segments"), needs(command, "--linkage", "--segments"))
+			if err := cmp.Or(err, s.checkCall(args)); err != nil {
 				return err
 			}
-			if err := options.Validate(); err != nil {
-				return wrongCall{err}
-			}
-			if path == "" {
-				return wrongCallf("name the model file to write with -o; it may be the same one")
-			}
-			if err := checkModelOutput(path, from); err != nil {
-				return err
-			}
-			m, err := stm.Load(args[0])
-			if err != nil {
-				return err
-			}
-			if from != "" {
-				m, err = segmentsFromFile(m, from)
-			} else {
-				m, err = m.SegmentBy(command.Context(), count, options)
-			}
-			if err != nil {
-				return err
-			}
-			if err := m.Save(path); err != nil {
-				return err
-			}
-			return a.printSegments(m)
+			return s.run(command.Context(), args)
 		},
 	}
 	flags := command.Flags()
-	flags.StringVarP(&path, "output", "o", "", "the model `file` to write")
-	segmentFlags(flags, &count, &options.Linkage, &options.Connected)
-	flags.StringVar(&from, "from", "", "a CSV `file` of unit,segment; a segment may be a name")
+	flags.StringVarP(&s.path, "output", "o", "", "the model `file` to write")
+	segmentFlags(flags, &s.count, &s.options.Linkage, &s.options.Connected, &s.options.Refits)
+	flags.StringVar(&s.from, "from", "", "a CSV `file` of unit,segment; a segment may be a name")
+	s.data.register(flags)
 	return command
 }
 
-// segmentFlags are those that train shares.
-func segmentFlags(flags *pflag.FlagSet, count *int, linkage *stm.Linkage, connected *bool) {
-	countFlag(flags, count, "segments", "join the units into this `many` segments")
-	flags.StringVar((*string)(linkage), "linkage", "", "`how` units are joined: kmeans (the default), ward, or average for well-parted groups of very unequal size")
-	flags.BoolVar(connected, "connected", false, "keep each segment in one piece on the grid, by Ward's method")
+func (s *segmenting) checkCall(args []string) error {
+	if err := s.options.Validate(); err != nil {
+		return wrongCall{err}
+	}
+	switch {
+	case s.path == "":
+		return wrongCallf("name the model file to write with -o; it may be the same one")
+	case len(args) == 1 && (s.options.Refits > 0 || s.data.Weights != ""):
+		return wrongCallf("--refits and --weights need rows: name the data after the model")
+	case len(args) == 1:
+		return cmp.Or(s.data.checkUnused(), checkModelOutput(s.path, s.from))
+	}
+	return checkModelOutput(s.path, append(s.data.inputs(args[1:]), s.from)...)
+}
+
+func (s *segmenting) run(ctx context.Context, args []string) error {
+	m, err := stm.Load(args[0])
+	if err != nil {
+		return err
+	}
+	var data *dataset.Large
+	if len(args) > 1 {
+		if data, err = s.load(ctx, m, args[1:]); err != nil {
+			return err
+		}
+		defer data.Close()
+	}
+	m, assessment, err := s.segment(ctx, m, data)
+	if err != nil {
+		return err
+	}
+	if err := m.Save(s.path); err != nil {
+		return err
+	}
+	return s.printSegments(m, assessment)
+}
+
+func (s *segmenting) load(ctx context.Context, m *stm.Model, paths []string) (_ *dataset.Large, err error) {
+	if s.options.Backend, err = s.device(); err != nil {
+		return nil, err
+	}
+	source, err := s.data.open(s.app, paths, new(m.Schema()))
+	if err != nil {
+		return nil, err
+	}
+	return s.loadLarge(ctx, source, s.data.maxMemory, wholeRowsNeed{})
+}
+
+// segment takes nil for no data. The assessment is nil if there is none.
+func (s *segmenting) segment(ctx context.Context, m *stm.Model, data *dataset.Large) (_ *stm.Model, _ *stm.Assessment, err error) {
+	switch {
+	case s.count == stm.Auto:
+		if data == nil {
+			s.notice("the prototypes stand in for the rows, which flatters the silhouette and gives no stability: name the data after the model")
+		}
+		segmented, chosen, err := m.ChooseSegments(ctx, data, s.options)
+		return segmented, &chosen, err
+	case s.from != "":
+		m, err = segmentsFromFile(m, s.from)
+	default:
+		m, err = m.SegmentBy(ctx, s.count, s.options)
+	}
+	if err != nil || data == nil {
+		return m, nil, err
+	}
+	assessment, err := m.Assess(ctx, data, s.options)
+	return m, &assessment, err
 }
 
 func segmentsFromFile(m *stm.Model, path string) (*stm.Model, error) {
@@ -86,7 +136,7 @@ func segmentsFromFile(m *stm.Model, path string) (*stm.Model, error) {
 	return m, nil
 }
 
-func (a *app) printSegments(m *stm.Model) error {
+func (a *app) printSegments(m *stm.Model, assessment *stm.Assessment) error {
 	type segment struct {
 		Segment string `json:"segment"`
 		Units   int    `json:"units"`
@@ -100,10 +150,47 @@ func (a *app) printSegments(m *stm.Model) error {
 		s.Units++
 		s.Rows += unit.Hits
 	}
-	return a.print(map[string]any{"model": m.Checksum(), "segments": segments}, func(p *page) {
+	result := struct {
+		Model    string    `json:"model"`
+		Segments []segment `json:"segments"`
+		*stm.Assessment
+	}{m.Checksum(), segments, assessment}
+	return a.print(result, func(p *page) {
 		p.line("segment", "units", "training rows")
 		for _, s := range segments {
 			p.line(s.Segment, s.Units, s.Rows)
 		}
+		describeAssessment(p, assessment)
 	})
+}
+
+// describeAssessment passes over nil.
+func describeAssessment(p *page, a *stm.Assessment) {
+	if a == nil {
+		return
+	}
+	figure := func(value *float64) string {
+		if value == nil {
+			return "-"
+		}
+		return strconv.FormatFloat(*value, 'f', 3, 64)
+	}
+	candidates := a.Candidates
+	if candidates == nil {
+		candidates = []stm.Candidate{a.Candidate}
+	}
+	p.line()
+	p.line("groups", "silhouette", "stability", "clear")
+	for _, c := range candidates {
+		clarity := "no"
+		if c.Clear {
+			clarity = "yes"
+		}
+		if len(candidates) > 1 && c.Count == a.Count {
+			clarity += " (chosen)"
+		}
+		p.line(c.Count, figure(c.Silhouette), figure(c.Stability), clarity)
+	}
+	p.line()
+	p.line(a.Verdict())
 }

@@ -66,6 +66,8 @@ type training struct {
 	holdout float64
 	folds   int
 	onRanks bool
+	// assessment is set during the fit, if there is one.
+	assessment *stm.Assessment
 	// These point into the kind's settings.
 	seed               *uint64
 	checkpoint, resume *string
@@ -113,6 +115,8 @@ type trainResult struct {
 
 	Folds          *foldScores `json:"folds,omitempty"`
 	FoldsDeviation *foldScores `json:"folds_deviation,omitempty"`
+	// Assessment is nil unless a map has segments, or chose its units.
+	*stm.Assessment
 }
 
 // checkCall refuses what it can before any file is read.
@@ -186,6 +190,7 @@ func (t *training) run(ctx context.Context, paths []string) error {
 		Epochs: about.Epochs, Converged: about.Converged, Device: device.Name(), Model: m.Checksum(), ID: m.Schema().IDColumn,
 		LoadSeconds: loaded.Sub(began).Seconds(), FitSeconds: fitted.Sub(loaded).Seconds(), Rows: cmp.Or(about.trainingRows, trainScores.Rows), Train: trainScores,
 	}
+	result.Assessment = t.assessment
 	if held != nil {
 		scores, err := m.EvaluateParts(ctx, held.Parts(), held.Options().Ranks, device)
 		if err != nil {
@@ -226,4 +231,5 @@ func (t *training) describe(p *page, r trainResult) {
 		scores = append(scores, r.Folds.Scores)
 	}
 	describeScores(p, titles, scores...)
+	describeAssessment(p, r.Assessment)
 }

@@ -65,9 +65,13 @@ func (a *app) trainMapCommand(kind stm.Kind) *cobra.Command {
 	command.Example = fmt.Sprintf("  topolearn train %s %s", kind, help.example)
 	command.PreRunE = func(*cobra.Command, []string) error { return checkOutput(t.output, m.startFile, m.anchorsFile) }
 	flags := command.Flags()
-	if kind == stm.KMeans || kind == stm.LVQ {
+	m.config.Assessed = func(found stm.Assessment) { t.assessment = &found }
+	switch kind {
+	case stm.KMeans:
+		autoCountFlag(flags, &m.config.Units, "units", "the `number` of prototypes, or auto to try a range (default: from the classes, or 8)")
+	case stm.LVQ:
 		countFlag(flags, &m.config.Units, "units", "the `number` of prototypes (default: from the classes, or 8)")
-	} else {
+	default:
 		m.registerGrid(flags)
 	}
 	m.registerTraining(flags)
@@ -153,7 +157,7 @@ func (m *mapTrainer) registerTraining(flags *pflag.FlagSet) {
 			return nil
 		})
 	flags.IntVar(&c.Refine, "refine", 0, "GLVQ `epochs` on a second copy of the prototypes, which then gives the labels; 5 is plenty")
-	segmentFlags(flags, &c.Segments, &c.Linkage, &c.Connected)
+	segmentFlags(flags, &c.Segments, &c.Linkage, &c.Connected, &c.Refits)
 }
 
 func (m *mapTrainer) validate(data read.Options) error {
@@ -252,6 +256,9 @@ func (m *mapTrainer) fitFold(ctx context.Context, data *dataset.Large, device ba
 	config.Backend = device
 	config.Notice, config.Progress, config.StepProgress = nil, nil, nil
 	config.Checkpoint, config.Resume = "", ""
+	// No score of a fold depends on segments.
+	config.Segments, config.Linkage, config.Connected = 0, "", false
+	config.Assessed = nil
 	config.ClassWeights = weightsForFold(config.ClassWeights, m.classes, data)
 	return stm.FitLarge(ctx, data, config)
 }

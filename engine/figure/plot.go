@@ -44,6 +44,8 @@ const (
 	Classes Kind = "classes"
 	// Segments shows the groups of units.
 	Segments Kind = "segments"
+	// Profile is a heat map of the segments, or the units of k-means, by the columns.
+	Profile Kind = "profile"
 	// Training shows the error by epoch.
 	Training Kind = "training"
 	// Confusion counts rows by true and predicted class.
@@ -70,8 +72,8 @@ type Options struct {
 // Validate reports options that are wrong whatever the model. Plot calls it.
 func (o Options) Validate() error {
 	switch {
-	case !slices.Contains([]Kind{"", Prototypes, UMatrix, Components, Hits, Classes, Segments, Training, Confusion, Decision, Importance}, o.Kind) && !o.Kind.scoresRows():
-		return fmt.Errorf("unknown kind %q: use prototypes, umatrix, components, hits, classes, segments, training, confusion, roc, calibration, residuals, importance or decision", o.Kind)
+	case !slices.Contains([]Kind{"", Prototypes, UMatrix, Components, Hits, Classes, Segments, Profile, Training, Confusion, Decision, Importance}, o.Kind) && !o.Kind.scoresRows():
+		return fmt.Errorf("unknown kind %q: use prototypes, umatrix, components, hits, classes, segments, profile, training, confusion, roc, calibration, residuals, importance or decision", o.Kind)
 	case o.Color != "" && !slices.Contains([]Kind{"", Prototypes, Components, Hits}, o.Kind):
 		return fmt.Errorf("the %s picture has colours of its own: give "+option.Color+" alone, or with prototypes, components or hits", o.Kind)
 	}
@@ -129,6 +131,8 @@ func plotMap(ctx context.Context, model *stm.Model, options Options) (*Picture, 
 		return s.classesPicture()
 	case Segments:
 		return s.segmentsPicture()
+	case Profile:
+		return s.profilePicture(ctx)
 	case UMatrix:
 		distances, err := s.distances()
 		if err != nil {
@@ -144,6 +148,8 @@ func plotMap(ctx context.Context, model *stm.Model, options Options) (*Picture, 
 
 func (s *survey) mostTelling() Kind {
 	switch {
+	case s.suitsProfile():
+		return Profile
 	case len(s.units) <= mostTiles && (s.model.Schema().ImageShape != nil || !s.board.onGrid()):
 		return Prototypes
 	case s.model.Segments() != nil:

@@ -183,7 +183,7 @@ func (m *redactedMap) segmentProfile(schema pageSchema) *pageProfile {
 	if m.profiles == nil {
 		return nil
 	}
-	page := &pageProfile{Columns: schema.Columns, Meaning: "Each column's mean among the prototypes that are not blank, weighted by their training rows."}
+	page := &pageProfile{Noun: "Segment", Columns: schema.Columns, Meaning: "Each column's mean among the prototypes that are not blank, weighted by their training rows."}
 	if m.data != nil {
 		page.Meaning = "Each column's mean or commonest value among the " + m.rowsName() + ". A segment's blank units count only if they have five rows between them."
 	}

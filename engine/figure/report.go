@@ -63,6 +63,8 @@ type report struct {
 	Importance *importanceTable
 	// ScorePictures stand with the scores, and Pictures with the settings.
 	ScorePictures, Pictures []embeddedPicture
+	// Clusters is nil unless the model has segments, or is k-means.
+	Clusters *clusterSection
 	// Map or Network is what the script works on. A redacted network has neither.
 	Map     *mapPage
 	Network *networkPage
@@ -146,7 +148,7 @@ func (r *report) write(w io.Writer) error {
 	r.Script, r.Style = template.JS(script), template.CSS(style)
 	// The browser itself then refuses any request, and any script but ours.
 	r.Policy = "default-src 'none'; img-src data:; style-src " + digest(style) + "; script-src " + digest(script)
-	page, err := template.ParseFS(pageFiles, "page/page.html")
+	page, err := template.ParseFS(pageFiles, "page/page.html", "page/segments.html")
 	if err != nil {
 		return err
 	}

@@ -92,12 +92,14 @@ func (r *report) describeMap(ctx context.Context, model *stm.Model, options Repo
 		return err
 	}
 	r.Title = mapName(model)
+	var redacted *redactedMap
 	if options.Redact {
-		r.exploreRedactedMap(s)
-	} else {
-		err = r.exploreMap(ctx, s, options)
+		redacted = newRedactedMap(s)
+		r.exploreRedactedMap(redacted)
+	} else if err := r.exploreMap(ctx, s, options); err != nil {
+		return err
 	}
-	if err != nil {
+	if err := r.describeClusters(ctx, s, redacted); err != nil {
 		return err
 	}
 	r.Data = dataWords(model.Schema(), options, model.Classes(), rowsWon(model.Units()), s.redaction)
@@ -110,8 +112,7 @@ func (r *report) describeMap(ctx context.Context, model *stm.Model, options Repo
 	return r.embed(training, SVG)
 }
 
-func (r *report) exploreRedactedMap(s *survey) {
-	m := newRedactedMap(s)
+func (r *report) exploreRedactedMap(m *redactedMap) {
 	r.Map = m.page()
 	r.Redacted = append([]string{redactedWords}, m.notice()...)
 }
@@ -123,9 +124,6 @@ func (r *report) exploreMap(ctx context.Context, s *survey, options ReportOption
 	page.showSeries(s.prototypes)
 	page.Generator = newPageGenerator(s.model)
 	if err := page.addLayers(ctx, s); err != nil {
-		return err
-	}
-	if page.Segments, err = s.segmentProfile(ctx, page.pageSchema); err != nil {
 		return err
 	}
 	r.Map = page

@@ -114,6 +114,7 @@ func MapScores(s stm.Scores) Scores {
 	scores := Scores{
 		Rows: s.Rows, SkippedRows: s.SkippedRows, Classification: s.Classification,
 		QuantizationError: &s.QuantizationError, Inertia: &s.Inertia, TopographicError: s.TopographicError,
+		Silhouette: s.Silhouette, SegmentAgreement: s.SegmentAgreement,
 		AnchorAccuracy: s.AnchorAccuracy, AnchorDistance: s.AnchorDistance,
 		R2: s.R2, RMSE: s.RMSE, MAE: s.MAE, Baseline: s.Baseline,
 	}

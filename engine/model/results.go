@@ -39,6 +39,8 @@ type Scores struct {
 	QuantizationError *float64        `json:"quantization_error,omitempty"`
 	Inertia           *float64        `json:"inertia,omitempty"`
 	TopographicError  *float64        `json:"topographic_error,omitempty"`
+	Silhouette        *float64        `json:"silhouette,omitempty"`
+	SegmentAgreement  *float64        `json:"segment_agreement,omitempty"`
 	AnchorAccuracy    *float64        `json:"anchor_accuracy,omitempty"`
 	AnchorDistance    *float64        `json:"anchor_distance,omitempty"`
 	R2                *float64        `json:"r2,omitempty"`

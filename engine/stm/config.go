@@ -94,7 +94,7 @@ type Config struct {
 	Kind Kind `json:"kind"`
 	// Grid, for a SOM or STM, has about 5·√rows units unless sized.
 	Grid Grid `json:"grid,omitzero"`
-	// Units is the size of a k-means or LVQ model.
+	// Units is the size of a k-means or LVQ model. For k-means it may be [Auto].
 	Units       int                 `json:"units"`
 	Preparation dataset.Preparation `json:"preparation"`
 	// Pipeline, from [Model.Pipeline], is used as it is, instead of a Preparation. With
@@ -146,10 +146,14 @@ type Config struct {
 	// which then gives the labels. Everything else uses the first.
 	Refine int  `json:"refine,omitempty"`
 	Rule   Rule `json:"rule,omitempty"`
-	// Segments, if set, groups the units as [Model.SegmentBy] does, with Linkage and Connected.
+	// Segments, if set, groups the units as [Model.SegmentBy] does or, if it is [Auto], as
+	// [Model.ChooseSegments] does. Linkage, Connected and Refits are those of [SegmentOptions].
 	Segments  int     `json:"segments,omitempty"`
 	Linkage   Linkage `json:"linkage,omitempty"`
 	Connected bool    `json:"connected,omitempty"`
+	Refits    int     `json:"-"`
+	// Assessed, if set, is told how good the segments are, or the units that [Auto] chose.
+	Assessed func(Assessment) `json:"-"`
 
 	// Encoder, if set, holds the widths of a network's layers, such as 512, 128, 16. The network, a
 	// decoder that mirrors it, and a map of the last layer's codes are then trained together, and saved as one model.

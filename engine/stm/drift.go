@@ -44,14 +44,21 @@ type ColumnDrift struct {
 
 const mostDriftColumns = 10
 
-// Monitor is [Model.EvaluateParts], and in the same pass finds the rows' drift.
+// Monitor is [Model.EvaluateParts], and in the same pass finds the rows' drift, and scores the segments.
 func (m *Model) Monitor(ctx context.Context, parts iter.Seq2[*dataset.Dataset, error], ranks dataset.Ranks, device backend.Backend) (Scores, Drift, error) {
 	t := rows.NewTotals(len(m.hits), m.space.Width())
-	scores, err := m.evaluate(ctx, parts, ranks, device, func(a *assignment) { t.Add(a.data, a.table, a.Winners, a.skipped) })
+	segments := m.newSegmentTally(rows.On(device))
+	scores, err := m.evaluate(ctx, parts, ranks, device, func(a *assignment) {
+		t.Add(a.data, a.table, a.Winners, a.skipped)
+		segments.add(a)
+	})
 	if err != nil {
 		return scores, Drift{}, err
 	}
 	if err := t.Pool(ctx, ranks); err != nil {
+		return scores, Drift{}, err
+	}
+	if err := segments.score(ctx, ranks, &scores); err != nil {
 		return scores, Drift{}, err
 	}
 	hits := make([]float64, len(t.Hits))

@@ -27,6 +27,11 @@ type Scores struct {
 	// TopographicError is the share of rows whose best two units do not touch. On
 	// a square grid a shared corner counts as touching.
 	TopographicError *float64 `json:"topographic_error,omitempty"`
+	// Silhouette is that of the segments or, if there are none, of the units, over up to 5,000 of the
+	// rows. SegmentAgreement is the adjusted Rand index between the labels and the segments, or
+	// the units of k-means. Only [Model.Monitor] gives these two.
+	Silhouette       *float64 `json:"silhouette,omitempty"`
+	SegmentAgreement *float64 `json:"segment_agreement,omitempty"`
 	// AnchorAccuracy is the share of labelled rows whose winner is nearer to their
 	// own label's anchor than to any other.
 	AnchorAccuracy *float64 `json:"anchor_accuracy,omitempty"`

@@ -21,6 +21,8 @@ type Explanation struct {
 	Columns []ColumnShare
 	// Layers divides it among the layers, largest first. It is nil without layers, or with principal components.
 	Layers []LayerShare `json:",omitempty"`
+	// Rival is nil unless the model has segments or is k-means, and has more than one group.
+	Rival *Rival `json:",omitempty"`
 }
 
 // LayerShare is a layer's part of a row's squared distance from its winner.
@@ -52,7 +54,7 @@ func (m *Model) Explain(row []float64) (Explanation, error) {
 		runnerUp, _ = m.nearestSparse(prepared, prediction.Unit)
 	}
 	columns := m.columnShares(row, prepared, ruler, prediction.Unit)
-	return Explanation{prediction, runnerUp, columns, m.layerShares(columns)}, nil
+	return Explanation{prediction, runnerUp, columns, m.layerShares(columns), m.rival(row, prepared, ruler, prediction.Unit)}, nil
 }
 
 // ExplainAll explains every row, in order, with its index in the data.
@@ -70,7 +72,9 @@ func (m *Model) ExplainAll(ctx context.Context, data *dataset.Dataset, device ba
 				e.RunnerUp = int(a.RunnersUp[i])
 				prepared := a.table.Row(scratch, i)
 				ruler.From(prepared)
-				e.Columns = m.columnShares(a.data.Row(nil, i), prepared, ruler, e.Unit)
+				row := a.data.Row(nil, i)
+				e.Rival = m.rival(row, prepared, ruler, e.Unit)
+				e.Columns = m.columnShares(row, prepared, ruler, e.Unit)
 				e.Layers = m.layerShares(e.Columns)
 			}
 			if !yield(i, e) {
@@ -82,6 +86,20 @@ func (m *Model) ExplainAll(ctx context.Context, data *dataset.Dataset, device ba
 
 // columnShares takes a ruler that measures from the prepared row.
 func (m *Model) columnShares(row []float64, prepared []float32, ruler *simd.Ruler, unit int) []ColumnShare {
+	shares := m.columnTerms(row, prepared, ruler, unit)
+	total := 0.0
+	for _, c := range shares {
+		total += c.Share
+	}
+	for j := range shares {
+		shares[j].Share /= cmp.Or(total, 1)
+	}
+	slices.SortStableFunc(shares, func(a, b ColumnShare) int { return cmp.Compare(b.Share, a.Share) })
+	return shares
+}
+
+// columnTerms is columnShares in the columns' own order, with each one's term of the distance as its Share.
+func (m *Model) columnTerms(row []float64, prepared []float32, ruler *simd.Ruler, unit int) []ColumnShare {
 	prototype := rows.Converted[float64](m.prototype(unit))
 	sources := m.space.Pipeline.Sources()
 	columns := m.Schema().Columns
@@ -95,19 +113,12 @@ func (m *Model) columnShares(row []float64, prepared []float32, ruler *simd.Rule
 		}
 	}
 	shares := make([]ColumnShare, len(columns))
-	total := 0.0
 	for j, column := range columns {
 		shares[j] = ColumnShare{Column: column, Value: row[j], Prototype: shown[j]}
 	}
 	for feature, j := range sources {
-		term := ruler.Term(m.prototype(unit), feature)
-		shares[j].Share += term
-		total += term
+		shares[j].Share += ruler.Term(m.prototype(unit), feature)
 	}
-	for j := range shares {
-		shares[j].Share /= cmp.Or(total, 1)
-	}
-	slices.SortStableFunc(shares, func(a, b ColumnShare) int { return cmp.Compare(b.Share, a.Share) })
 	return shares
 }
 

@@ -98,6 +98,11 @@ func (f *fitting) fit(ctx context.Context, data *dataset.Large, use func(*fittin
 	if weighed != usable {
 		defer weighed.Close()
 	}
+	if f.Units == Auto {
+		if err := f.chooseUnits(ctx, data); err != nil {
+			return nil, err
+		}
+	}
 	load, setUp := f.load, f.setUp
 	if f.earlier != nil {
 		load, setUp = f.loadFurther, f.setUpUpdate
@@ -112,11 +117,8 @@ func (f *fitting) fit(ctx context.Context, data *dataset.Large, use func(*fittin
 	}
 	m, err := f.train(ctx)
 	err = f.keeper.Close(err)
-	if err == nil && f.Segments > 0 {
-		m.start()
-		m, err = m.SegmentBy(ctx, f.Segments, f.segmentOptions())
-	} else if err == nil {
-		err = m.seal()
+	if err == nil {
+		m, err = f.segment(ctx, m, data)
 	}
 	if err == nil {
 		err = use(f, m)

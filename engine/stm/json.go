@@ -18,6 +18,15 @@ func (c ColumnShare) MarshalJSON() ([]byte, error) {
 	}{plain(c), jsonnumber.Of(c.Value)})
 }
 
+// MarshalJSON writes a missing Value as null.
+func (c ColumnLead) MarshalJSON() ([]byte, error) {
+	type plain ColumnLead
+	return json.Marshal(struct {
+		plain
+		Value *float64
+	}{plain(c), jsonnumber.Of(c.Value)})
+}
+
 // MarshalJSON writes null for what a unit without rows lacks.
 func (u Unit) MarshalJSON() ([]byte, error) {
 	type plain Unit
@@ -36,9 +45,9 @@ func (d Details) MarshalJSON() ([]byte, error) {
 	}
 	return json.Marshal(struct {
 		plain
-		Medians []*float64
-		Shares  [][]*float64
-	}{plain(d), jsonnumber.List(d.Medians), shares})
+		Medians, Deviations []*float64
+		Shares              [][]*float64
+	}{plain(d), jsonnumber.List(d.Medians), jsonnumber.List(d.Deviations), shares})
 }
 
 // MarshalJSON writes null for a column in which no row has a value.

@@ -74,14 +74,16 @@ func (m *Model) link(ctx context.Context, options SegmentOptions, most int) (*li
 	case LinkWard:
 		l.tree, err = l.points.Ward(ctx)
 	case LinkAverage:
-		l.tree, err = l.points.Average(ctx, m.distanceBetween)
+		l.tree, err = l.points.Average(ctx, m.metric(false))
 	}
 	return l, err
 }
 
-// distanceBetween measures two points of the model's space by its metric.
-func (m *Model) distanceBetween(a, b []float32) float64 {
-	return m.space.Distance(m.kernels.Distance(a, b))
+// metric measures between rows, which may lack values, or else between prototypes.
+func (m *Model) metric(mayLack bool) cluster.Metric {
+	return func(others [][]float32) func([]float64, []float32) {
+		return m.space.Between(m.kernels, mayLack, others)
+	}
 }
 
 func (l *linking) gather(ctx context.Context, count int) error {
@@ -106,7 +108,7 @@ func (l *linking) adoptEmptyUnits(ctx context.Context, m *Model) error {
 	if !slices.Contains(l.pointOf, -1) {
 		return nil
 	}
-	units, err := l.points.TableOf(m.prototypes, m.space.Width()).OnHost()
+	units, err := m.space.TableOf(l.points.Device, m.prototypes)
 	if err != nil {
 		return err
 	}

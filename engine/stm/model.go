@@ -73,6 +73,8 @@ func (m *Model) Settings() Config { return m.description.Settings.saved() }
 func (c Config) saved() Config {
 	c.Prototypes, c.Operator, c.Backend, c.Progress, c.Notice = nil, nil, nil, nil, nil
 	c.StepProgress = nil
+	c.Assessed = nil
+	c.Refits = 0
 	c.Pipeline = nil
 	c.Init = nil
 	c.Checkpoint, c.Resume = "", ""

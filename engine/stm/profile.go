@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"maps"
-	"math"
 	"slices"
 
 	"github.com/topolearn/topolearn/engine/backend"
@@ -13,6 +12,7 @@ import (
 	"github.com/topolearn/topolearn/engine/internal/describe"
 	"github.com/topolearn/topolearn/engine/internal/selector"
 	"github.com/topolearn/topolearn/engine/internal/spelling"
+	"github.com/topolearn/topolearn/engine/internal/weights"
 )
 
 // ProfileOptions says how [Model.Profile] groups rows.
@@ -89,7 +89,7 @@ func (m *Model) Profile(ctx context.Context, data *dataset.Dataset, options Prof
 	for _, i := range counted {
 		k := key{within.Cells[i], groupOf[a.Winners[i]]}
 		members[k] = append(members[k], i)
-		totals[k.within] += table.Weight(i)
+		totals[k.within] += weights.Of(a.data, i)
 	}
 	profile := Profile{Within: within.Name, Columns: table.Columns, LeftOut: table.LeftOut}
 	var detail *detailing
@@ -119,13 +119,12 @@ func (m *Model) Profile(ctx context.Context, data *dataset.Dataset, options Prof
 
 // newGroup describes some rows, out of a total weight.
 func newGroup(summary describe.Summary, total float64) Group {
-	return Group{Unit: -1, Rows: int(max(1, math.Round(summary.Weight))), Share: summary.Weight / total, Values: summary.Typical()}
+	return Group{Unit: -1, Rows: weights.Count(summary.Weight), Share: summary.Weight / total, Values: summary.Typical()}
 }
 
 // counted lists the rows that have a winner and some weight.
 func (a *assignment) counted() []int {
-	weights := a.data.RowWeights()
-	return slices.DeleteFunc(countTo(len(a.skipped)), func(i int) bool { return a.skipped[i] || weights != nil && weights[i] == 0 })
+	return slices.DeleteFunc(countTo(len(a.skipped)), func(i int) bool { return a.skipped[i] || weights.Of(a.data, i) == 0 })
 }
 
 // keptColumn returns a column of empty cells for an empty name.

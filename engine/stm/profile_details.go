@@ -18,6 +18,8 @@ type Details struct {
 	TypicalRows []int
 	// Medians has one for each of the profile's columns, NaN for categories. It is nil past 1,000 columns.
 	Medians []float64
+	// Deviations has each column's standard deviation; 0 for categories, and NaN where no row has a value.
+	Deviations []float64
 	// Shares has those of each column's categories; nil for numbers, and past 100 categories.
 	Shares [][]float64
 }
@@ -61,6 +63,7 @@ func (d *detailing) mediansAndShares(members []int, summary describe.Summary) *D
 	}
 	for _, column := range summary.Columns {
 		details.Shares = append(details.Shares, column.Shares)
+		details.Deviations = append(details.Deviations, column.Deviation)
 	}
 	return details
 }
@@ -86,8 +89,10 @@ func (d *detailing) nearestRows(members []int, centre []float32) (nearest []int)
 	order := func(a, b candidate) int { return cmp.Or(a.gaps-b.gaps, cmp.Compare(a.squared, b.squared)) }
 	var best []candidate
 	scratch := make([]float32, len(centre))
+	ruler := d.table.NewRuler()
 	for _, i := range members {
-		c := candidate{row: i, squared: d.table.Kernels.Distance(d.table.Row(scratch, i), centre)}
+		ruler.From(d.table.Row(scratch, i))
+		c := candidate{row: i, squared: ruler.To(centre)}
 		if len(best) == mostTypicalRows && order(c, best[mostTypicalRows-1]) >= 0 {
 			continue
 		}

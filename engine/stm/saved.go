@@ -140,7 +140,7 @@ func (d description) validate() error {
 	if err := c.Validate(); err != nil {
 		return err
 	}
-	if d.Pipeline == nil || c.Kind == "" || c.Units == 0 || !(d.Gain > 0) ||
+	if d.Pipeline == nil || c.Kind == "" || c.Units < 1 || c.Segments < 0 || !(d.Gain > 0) ||
 		d.Segments != nil && len(d.Segments) != c.Units ||
 		d.AnchorAxes != nil && (!c.onGrid() || len(d.AnchorAxes) != len(c.Grid.longAxes())) ||
 		d.Target != nil && len(d.Classes) > 0 || d.isBanded() && (!c.onGrid() || len(d.Target.Bands) == 0) ||

@@ -20,14 +20,21 @@ type SegmentOptions struct {
 	Linkage Linkage
 	// Connected joins only groups that share a side on the grid, so that each segment is in one piece.
 	Connected bool
+	// Refits is the number of refits that measure stability: 5, or none for [NoRefits].
+	Refits int
 	// Backend is the CPU if nil. It never changes the segments.
 	Backend backend.Backend
+	// Notice is told what was chosen, and what could not be measured.
+	Notice func(string)
 }
 
 // Validate reports options that are wrong whatever the map.
 func (o SegmentOptions) Validate() error {
 	if err := setting.OneOf("linkage", o.Linkage, LinkKMeans, LinkAverage, LinkWard); err != nil {
 		return err
+	}
+	if o.Refits < NoRefits || o.Refits == 1 || o.Refits > mostRefits {
+		return fmt.Errorf("stability cannot be measured by %d refits: ask for 2 to %d, or none", o.Refits, mostRefits)
 	}
 	if o.Connected && o.resolved().Linkage != LinkWard {
 		return errors.New("only Ward's method keeps segments connected: leave out " + option.Linkage)
@@ -44,13 +51,17 @@ func (o SegmentOptions) resolved() SegmentOptions {
 }
 
 func (c Config) segmentOptions() SegmentOptions {
-	return SegmentOptions{Linkage: c.Linkage, Connected: c.Connected, Backend: c.Backend}
+	return SegmentOptions{Linkage: c.Linkage, Connected: c.Connected, Refits: c.Refits, Backend: c.Backend, Notice: c.Notice}
 }
 
 func (c Config) validateSegments() error {
 	switch {
 	case c.Segments == 0 && (c.Linkage != "" || c.Connected):
 		return errors.New("there are no segments to link or connect: ask for some with " + option.Segments)
+	case c.Units == Auto && (c.Kind != KMeans || c.Prototypes != nil || c.Init != nil || c.Encoder != nil):
+		return errors.New("only k-means, with no given start or encoder, can choose its number of units: give a number")
+	case c.Units == Auto && c.Segments != 0:
+		return errors.New("the units that k-means chooses are its segments: give a number of units, or leave out " + option.Segments)
 	case c.Connected && !c.onGrid():
 		return fmt.Errorf("%s has no grid on which to connect segments: train a SOM", c.Kind)
 	}

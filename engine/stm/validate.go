@@ -33,9 +33,15 @@ func (c Config) validateNumbers() error {
 		value float64
 	}
 	numbers := []number{
-		{"number of units", float64(c.Units)}, {"batch size", float64(c.BatchSize)}, {"number of restarts", float64(c.Restarts)},
-		{"number of refining epochs", float64(c.Refine)}, {"number of segments", float64(c.Segments)},
+		{"batch size", float64(c.BatchSize)}, {"number of restarts", float64(c.Restarts)},
+		{"number of refining epochs", float64(c.Refine)},
 		{"anchors' sigma", c.AnchorSigma},
+	}
+	if c.Units != Auto {
+		numbers = append(numbers, number{"number of units", float64(c.Units)})
+	}
+	if c.Segments != Auto {
+		numbers = append(numbers, number{"number of segments", float64(c.Segments)})
 	}
 	if c.Epochs != NoEpochs {
 		numbers = append(numbers, number{"number of epochs", float64(c.Epochs)})

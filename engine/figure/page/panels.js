@@ -133,7 +133,7 @@ export function rowsPanel(unit, rows, marked) {
 }
 
 // Within a line, the darker cell has the greater value.
-export function segmentsPanel({ columns, groups }) {
+export function segmentsPanel({ noun, columns, groups }) {
   const line = (column, j) => {
     const values = groups.map((group) => group.values[j]);
     const ends = range(values);
@@ -149,11 +149,11 @@ export function segmentsPanel({ columns, groups }) {
       groups.map((group) => cell(content(group))),
     );
   return table(
-    ["Segment", ...groups.map((group) => [swatch(group.colour), group.name])],
+    [noun, ...groups.map((group) => [swatch(group.colour), group.name])],
     [
       across("Rows", (group) => (group.rows ? grouped(group.rows) : "under 5")),
       across("Share", (group) => (group.rows ? percent(group.share) : "–")),
-      page.image ? across("Mean image", (group) => (group.shades ? image(decoded(group.shades), `Segment ${group.name}`) : "–")) : null,
+      page.image ? across("Mean image", (group) => (group.shades ? image(decoded(group.shades), `${noun} ${group.name}`) : "–")) : null,
       ...(columns ?? []).map(line),
     ],
   );

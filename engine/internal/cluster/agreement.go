@@ -30,8 +30,8 @@ func Agreement(cells []Cell) float64 {
 	return (both - byChance) / ((inA+inB)/2 - byChance)
 }
 
-// AgreementOf is the Agreement of two groupings of the same rows, which each count once.
-func AgreementOf(a, b []int) float64 {
+// AgreementOf is the Agreement of two groupings of the same rows, which have some weights.
+func AgreementOf(a, b []int, weights []float64) float64 {
 	var cells []Cell
 	at := map[[2]int]int{}
 	for i := range a {
@@ -40,8 +40,8 @@ func AgreementOf(a, b []int) float64 {
 			at[pair] = len(cells)
 			cells = append(cells, Cell{A: a[i], B: b[i]})
 		}
-		cells[at[pair]].Weight++
-		cells[at[pair]].Selves++
+		cells[at[pair]].Weight += weights[i]
+		cells[at[pair]].Selves += float64(weights[i] * min(1, weights[i]))
 	}
 	return Agreement(cells)
 }

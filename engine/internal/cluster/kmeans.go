@@ -13,7 +13,7 @@ import (
 const (
 	// There are as many restarts as read about restartBudget values in one sweep each, within these limits.
 	restartBudget                = 1 << 26
-	fewestRestarts, mostRestarts = 4, 100
+	fewestRestarts, mostRestarts = 4, 50
 	// mostSweeps ends a run that rounding keeps moving.
 	mostSweeps = 100
 )

@@ -5,16 +5,26 @@ import (
 	"slices"
 )
 
+// mostParted limits the groups, since the time can grow with their cube. More are taken not to be parted.
+const mostParted = 200
+
 // Parted reports whether the points thin out between every two neighbouring groups.
 // A silhouette cannot tell that: the halves of an even spread have one of up to 0.6.
-// centres holds each group's, and squared measures a point against one.
-func (p Points) Parted(groups []int, centres [][]float32, squared Distance) bool {
-	if len(centres) < 2 {
+func (p Points) Parted(groups []int) bool {
+	groups, count := renumbered(groups)
+	if count < 2 || count > mostParted {
 		return false
+	}
+	centres := p.Means(groups, count).Vectors
+	squared := make([][]float64, count)
+	for group, centre := range centres {
+		for _, vector := range p.Vectors {
+			squared[group] = append(squared[group], p.Kernels.Distance(vector, centre))
+		}
 	}
 	for a := range centres {
 		for b := range a {
-			if p.areNeighbours(centres, a, b) && !hasValley(p.alongLine(groups, centres, a, b, squared)) {
+			if p.areNeighbours(centres, a, b) && !hasValley(p.alongLine(groups, a, b, p.Kernels.Distance(centres[a], centres[b]), squared)) {
 				return false
 			}
 		}
@@ -34,16 +44,15 @@ func (p Points) areNeighbours(centres [][]float32, a, b int) bool {
 // counts the points up to reachSteps steps before and after it.
 const lineSteps, reachSteps = 12, 2
 
-// alongLine returns the weight of the points at each place on the line from centre
-// a to centre b. It counts those of any group in a tube round the line: the two groups'
-// own would thin out at their border even in an even spread.
-func (p Points) alongLine(groups []int, centres [][]float32, a, b int, squared Distance) (weights [lineSteps + 1]float64) {
-	apart := p.Kernels.Distance(centres[a], centres[b])
+// alongLine returns the weight of the points at each place on the line between the centres
+// of groups a and b, given the squared distances between those and from each centre to each
+// point. It counts the points of any group in a tube round the line: the two groups' own
+// would thin out at their border even in an even spread.
+func (p Points) alongLine(groups []int, a, b int, apart float64, squared [][]float64) (weights [lineSteps + 1]float64) {
 	along, aside := make([]float64, len(groups)), make([]float64, len(groups))
 	members := map[int][]float64{}
-	for i, vector := range p.Vectors {
-		fromA := squared(vector, centres[a])
-		along[i] = (fromA - squared(vector, centres[b]) + apart) / (2 * apart)
+	for i, fromA := range squared[a] {
+		along[i] = (fromA - squared[b][i] + apart) / (2 * apart)
 		aside[i] = fromA - float64(along[i]*along[i]*apart)
 		if groups[i] == a || groups[i] == b {
 			members[groups[i]] = append(members[groups[i]], aside[i])
@@ -55,10 +64,12 @@ func (p Points) alongLine(groups []int, centres [][]float32, a, b int, squared D
 		slices.Sort(own)
 		tube = max(tube, own[len(own)*3/4])
 	}
+	// In this unit, weights vary by chance as counts do.
+	unit := p.mean(p.Weights)
 	for i, weight := range p.Weights {
 		for place := range weights {
 			if aside[i] <= tube && math.Abs(float64(along[i]*lineSteps)-float64(place)) <= reachSteps {
-				weights[place] += weight
+				weights[place] += weight / unit
 			}
 		}
 	}

@@ -8,15 +8,30 @@ import (
 	"github.com/topolearn/topolearn/internal/parallel"
 )
 
-// Distance measures two vectors. It is NaN if they cannot be compared, and need
-// not be safe for concurrent use.
-type Distance func(a, b []float32) float64
+// Metric returns a function, for one goroutine, that fills in the distances from a vector to
+// the first so many of some others. A distance is NaN if the two cannot be compared.
+type Metric func(others [][]float32) func(distances []float64, from []float32)
+
+// eachDistances calls use, on several goroutines, with each point's distances to the first count(i) points.
+func (p Points) eachDistances(ctx context.Context, metric Metric, count func(i int) int, use func(i int, distances []float64)) error {
+	const pointsPerTask = 16
+	measures := make([]func([]float64, []float32), p.Threads)
+	return parallel.Blocks(ctx, p.Threads, len(p.Vectors), pointsPerTask, func(worker, first, end int) {
+		if measures[worker] == nil {
+			measures[worker] = metric(p.Vectors)
+		}
+		distances := make([]float64, len(p.Vectors))
+		for i := first; i < end; i++ {
+			measures[worker](distances[:count(i)], p.Vectors[i])
+			use(i, distances[:count(i)])
+		}
+	})
+}
 
 // Silhouettes returns the weighted mean silhouette (Rousseeuw, 1987) of each way to
 // group the points, or NaN if it has only one group. A weight counts as so many copies
 // of its point. The time grows with the square of the points.
-func (p Points) Silhouettes(ctx context.Context, newDistance func() Distance, groupings ...[]int) ([]float64, error) {
-	const pointsPerTask = 16
+func (p Points) Silhouettes(ctx context.Context, metric Metric, groupings ...[]int) ([]float64, error) {
 	compact := make([][]int, len(groupings))
 	each := make([][]float64, len(groupings))
 	counts := make([]int, len(groupings))
@@ -24,16 +39,9 @@ func (p Points) Silhouettes(ctx context.Context, newDistance func() Distance, gr
 		compact[g], counts[g] = renumbered(groups)
 		each[g] = make([]float64, len(p.Vectors))
 	}
-	err := parallel.Blocks(ctx, p.Threads, len(p.Vectors), pointsPerTask, func(_, first, end int) {
-		distance := newDistance()
-		distances := make([]float64, len(p.Vectors))
-		for i := first; i < end; i++ {
-			for j, other := range p.Vectors {
-				distances[j] = distance(p.Vectors[i], other)
-			}
-			for g, groups := range compact {
-				each[g][i] = p.silhouette(i, distances, groups, counts[g])
-			}
+	err := p.eachDistances(ctx, metric, func(int) int { return len(p.Vectors) }, func(i int, distances []float64) {
+		for g, groups := range compact {
+			each[g][i] = p.silhouette(i, distances, groups, counts[g])
 		}
 	})
 	means := make([]float64, len(groupings))

@@ -51,10 +51,17 @@ func root(parents []int, i int) int {
 
 // Ward joins, again and again, the two groups whose union adds least to the weighted sum of squares.
 func (p Points) Ward(ctx context.Context) (Tree, error) {
-	between := func(i, j int) float64 {
-		return wardCost(p.Weights[i], p.Weights[j], p.Kernels.Distance(p.Vectors[i], p.Vectors[j]))
+	costs := make(costTable, len(p.Vectors))
+	err := parallel.Blocks(ctx, p.Threads, len(costs), 1, func(_, i, _ int) {
+		costs[i] = make([]float64, i)
+		for j := range i {
+			costs[i][j] = wardCost(p.Weights[i], p.Weights[j], p.Kernels.Distance(p.Vectors[i], p.Vectors[j]))
+		}
+	})
+	if err != nil {
+		return nil, err
 	}
-	return p.agglomerate(ctx, between, func(a, b side, other, apart float64) float64 {
+	return p.agglomerate(ctx, costs, func(a, b side, other, apart float64) float64 {
 		return (float64((a.weight+other)*a.cost) + float64((b.weight+other)*b.cost) - float64(other*apart)) / (a.weight + b.weight + other)
 	})
 }
@@ -62,9 +69,13 @@ func (p Points) Ward(ctx context.Context) (Tree, error) {
 func wardCost(a, b, squared float64) float64 { return a * b / (a + b) * squared }
 
 // Average joins the two groups whose members have the least weighted mean distance from each other's.
-func (p Points) Average(ctx context.Context, distance Distance) (Tree, error) {
-	between := func(i, j int) float64 { return distance(p.Vectors[i], p.Vectors[j]) }
-	return p.agglomerate(ctx, between, func(a, b side, _, _ float64) float64 {
+func (p Points) Average(ctx context.Context, metric Metric) (Tree, error) {
+	costs := make(costTable, len(p.Vectors))
+	err := p.eachDistances(ctx, metric, func(i int) int { return i }, func(i int, distances []float64) { costs[i] = slices.Clone(distances) })
+	if err != nil {
+		return nil, err
+	}
+	return p.agglomerate(ctx, costs, func(a, b side, _, _ float64) float64 {
 		return (float64(a.weight*a.cost) + float64(b.weight*b.cost)) / (a.weight + b.weight)
 	})
 }
@@ -83,17 +94,7 @@ func (t costTable) of(i, j int) *float64 { return &t[max(i, j)][min(i, j)] }
 
 // agglomerate follows a chain of nearest neighbours until two are each other's, and
 // joins those. Its time and memory grow with the square of the points.
-func (p Points) agglomerate(ctx context.Context, between func(i, j int) float64, rule costRule) (Tree, error) {
-	costs := make(costTable, len(p.Vectors))
-	err := parallel.Blocks(ctx, p.Threads, len(costs), 1, func(_, i, _ int) {
-		costs[i] = make([]float64, i)
-		for j := range i {
-			costs[i][j] = between(i, j)
-		}
-	})
-	if err != nil {
-		return nil, err
-	}
+func (p Points) agglomerate(ctx context.Context, costs costTable, rule costRule) (Tree, error) {
 	weights := slices.Clone(p.Weights)
 	live := make([]int, len(costs))
 	for i := range live {

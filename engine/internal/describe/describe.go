@@ -105,11 +105,3 @@ func (t *Table) row(dst []float64, i int) []float64 {
 	}
 	return dst
 }
-
-// Weight returns how many rows row i counts for.
-func (t *Table) Weight(i int) float64 {
-	if weights := t.data.RowWeights(); weights != nil {
-		return weights[i]
-	}
-	return 1
-}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/topolearn/topolearn/engine/internal/rows"
+	"github.com/topolearn/topolearn/engine/internal/weights"
 )
 
 // MostShared is the most categories that a column may have for each to get a share.
@@ -99,7 +100,7 @@ func (t *Table) Summarise(members []int) (s Summary) {
 	var row []float64
 	for _, i := range members {
 		row = t.row(row, i)
-		weight := t.Weight(i)
+		weight := weights.Of(t.data, i)
 		s.Weight += weight
 		for j, value := range row {
 			if !math.IsNaN(value) {
@@ -152,8 +153,8 @@ func (t *Table) median(values []float64, members []int) float64 {
 	total := 0.0
 	for at, value := range values {
 		if !math.IsNaN(value) {
-			known = append(known, weighted{value, t.Weight(members[at])})
-			total += t.Weight(members[at])
+			known = append(known, weighted{value, weights.Of(t.data, members[at])})
+			total += weights.Of(t.data, members[at])
 		}
 	}
 	slices.SortFunc(known, func(a, b weighted) int { return cmp.Compare(a.value, b.value) })
