@@ -195,10 +195,10 @@ func addWeightedSizesAVX2(partials *[8]float64, x []float32, w []float32, factor
 func scoreSizesAVX2(scores []float32, stride int, rows []float32, factors []float32, columns int, panel []float32)
 
 //go:noescape
-func sparseProducts8AVX2(products []float64, indices []int32, values []float32, panel []float32)
+func sparseProducts8AVX2(products []float64, indices []int32, ahead []int32, values []float32, panel []float32)
 
 //go:noescape
-func sparseProducts32AVX2(products []float64, indices []int32, values []float32, panel []float32)
+func sparseProducts32AVX2(products []float64, indices []int32, ahead []int32, values []float32, panel []float32)
 
 //go:noescape
 func prefetchLines(bytes []uint8)

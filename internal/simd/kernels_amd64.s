@@ -4891,47 +4891,52 @@ test177:
 	VZEROUPPER
 	RET
 
-// func sparseProducts8AVX2(products []float64, indices []int32, values []float32, panel []float32)
-// Requires: AVX, FMA3
-TEXT ·sparseProducts8AVX2(SB), NOSPLIT, $0-96
+// func sparseProducts8AVX2(products []float64, indices []int32, ahead []int32, values []float32, panel []float32)
+// Requires: AVX, FMA3, MMX+
+TEXT ·sparseProducts8AVX2(SB), NOSPLIT, $0-120
 	MOVQ   products_base+0(FP), AX
 	MOVQ   indices_base+24(FP), CX
-	MOVQ   values_base+48(FP), DX
-	MOVQ   panel_base+72(FP), BX
+	MOVQ   ahead_base+48(FP), DX
+	MOVQ   values_base+72(FP), BX
+	MOVQ   panel_base+96(FP), SI
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
-	MOVQ   indices_len+32(FP), SI
-	XORQ   DI, DI
-	ANDQ   $-1, SI
+	MOVQ   indices_len+32(FP), DI
+	XORQ   R8, R8
+	ANDQ   $-1, DI
 	JMP    test179
 
 loop178:
-	MOVLQSX      (CX)(DI*4), R8
-	IMUL3Q       $0x00000020, R8, R8
-	ADDQ         BX, R8
-	VBROADCASTSS (DX)(DI*4), X2
+	MOVLQSX      (DX)(R8*4), R9
+	IMUL3Q       $0x00000020, R9, R9
+	PREFETCHT0   (SI)(R9*1)
+	MOVLQSX      (CX)(R8*4), R9
+	IMUL3Q       $0x00000020, R9, R9
+	ADDQ         SI, R9
+	VBROADCASTSS (BX)(R8*4), X2
 	VCVTPS2PD    X2, Y2
-	VCVTPS2PD    (R8), Y3
+	VCVTPS2PD    (R9), Y3
 	VFMADD231PD  Y3, Y2, Y0
-	VCVTPS2PD    16(R8), Y3
+	VCVTPS2PD    16(R9), Y3
 	VFMADD231PD  Y3, Y2, Y1
-	ADDQ         $0x00000001, DI
+	ADDQ         $0x00000001, R8
 
 test179:
-	CMPQ    DI, SI
+	CMPQ    R8, DI
 	JLT     loop178
 	VMOVUPD Y0, (AX)
 	VMOVUPD Y1, 32(AX)
 	VZEROUPPER
 	RET
 
-// func sparseProducts32AVX2(products []float64, indices []int32, values []float32, panel []float32)
-// Requires: AVX, FMA3
-TEXT ·sparseProducts32AVX2(SB), NOSPLIT, $0-96
+// func sparseProducts32AVX2(products []float64, indices []int32, ahead []int32, values []float32, panel []float32)
+// Requires: AVX, FMA3, MMX+
+TEXT ·sparseProducts32AVX2(SB), NOSPLIT, $0-120
 	MOVQ   products_base+0(FP), AX
 	MOVQ   indices_base+24(FP), CX
-	MOVQ   values_base+48(FP), DX
-	MOVQ   panel_base+72(FP), BX
+	MOVQ   ahead_base+48(FP), DX
+	MOVQ   values_base+72(FP), BX
+	MOVQ   panel_base+96(FP), SI
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -4940,37 +4945,41 @@ TEXT ·sparseProducts32AVX2(SB), NOSPLIT, $0-96
 	VXORPS Y5, Y5, Y5
 	VXORPS Y6, Y6, Y6
 	VXORPS Y7, Y7, Y7
-	MOVQ   indices_len+32(FP), SI
-	XORQ   DI, DI
-	ANDQ   $-1, SI
+	MOVQ   indices_len+32(FP), DI
+	XORQ   R8, R8
+	ANDQ   $-1, DI
 	JMP    test181
 
 loop180:
-	MOVLQSX      (CX)(DI*4), R8
-	IMUL3Q       $0x00000080, R8, R8
-	ADDQ         BX, R8
-	VBROADCASTSS (DX)(DI*4), X8
+	MOVLQSX      (DX)(R8*4), R9
+	IMUL3Q       $0x00000080, R9, R9
+	PREFETCHT0   (SI)(R9*1)
+	PREFETCHT0   64(SI)(R9*1)
+	MOVLQSX      (CX)(R8*4), R9
+	IMUL3Q       $0x00000080, R9, R9
+	ADDQ         SI, R9
+	VBROADCASTSS (BX)(R8*4), X8
 	VCVTPS2PD    X8, Y8
-	VCVTPS2PD    (R8), Y9
+	VCVTPS2PD    (R9), Y9
 	VFMADD231PD  Y9, Y8, Y0
-	VCVTPS2PD    16(R8), Y9
+	VCVTPS2PD    16(R9), Y9
 	VFMADD231PD  Y9, Y8, Y1
-	VCVTPS2PD    32(R8), Y9
+	VCVTPS2PD    32(R9), Y9
 	VFMADD231PD  Y9, Y8, Y2
-	VCVTPS2PD    48(R8), Y9
+	VCVTPS2PD    48(R9), Y9
 	VFMADD231PD  Y9, Y8, Y3
-	VCVTPS2PD    64(R8), Y9
+	VCVTPS2PD    64(R9), Y9
 	VFMADD231PD  Y9, Y8, Y4
-	VCVTPS2PD    80(R8), Y9
+	VCVTPS2PD    80(R9), Y9
 	VFMADD231PD  Y9, Y8, Y5
-	VCVTPS2PD    96(R8), Y9
+	VCVTPS2PD    96(R9), Y9
 	VFMADD231PD  Y9, Y8, Y6
-	VCVTPS2PD    112(R8), Y9
+	VCVTPS2PD    112(R9), Y9
 	VFMADD231PD  Y9, Y8, Y7
-	ADDQ         $0x00000001, DI
+	ADDQ         $0x00000001, R8
 
 test181:
-	CMPQ    DI, SI
+	CMPQ    R8, DI
 	JLT     loop180
 	VMOVUPD Y0, (AX)
 	VMOVUPD Y1, 32(AX)

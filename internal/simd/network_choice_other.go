@@ -27,5 +27,5 @@ func addWeightedSizesAVX2(_ *[8]float64, _, _, _ []float32)   {}
 func scoreSquaresAVX2(_ []float32, _ int, _, _ []float32, _ int, _ []float32) {}
 func scoreSizesAVX2(_ []float32, _ int, _, _ []float32, _ int, _ []float32)   {}
 
-func sparseProducts8AVX2(_ []float64, _ []int32, _, _ []float32)  {}
-func sparseProducts32AVX2(_ []float64, _ []int32, _, _ []float32) {}
+func sparseProducts8AVX2(_ []float64, _, _ []int32, _, _ []float32)  {}
+func sparseProducts32AVX2(_ []float64, _, _ []int32, _, _ []float32) {}

@@ -12,6 +12,9 @@ import (
 // A panel has wideSparsePanel units, which fill two cache lines. The units left over go in narrow ones.
 const wideSparsePanel, narrowSparsePanel = 32, 8
 
+// sparseValuesAhead is how far ahead of its use a column is asked for.
+const sparseValuesAhead = 64
+
 // SparsePanels holds prototypes column by column, so that each value of a sparse row
 // reads one short run of memory for many units.
 type SparsePanels struct {
@@ -82,8 +85,7 @@ func (p *SparsePanels) Measure(rows backend.SparseRows, visit func(i, first int,
 		lengths := p.lengths[first:min(p.units, first+width)]
 		squared := products[:len(lengths)]
 		for i, rowLength := range rowLengths {
-			indices, values := rows.Row(i)
-			p.multiply(products[:width], indices, values, panel)
+			p.multiply(products[:width], rows, i, panel)
 			for at, length := range lengths {
 				squared[at] = exact.SparseDistance(rowLength, length, squared[at])
 			}
@@ -92,14 +94,17 @@ func (p *SparsePanels) Measure(rows backend.SparseRows, visit func(i, first int,
 	}
 }
 
-func (p *SparsePanels) multiply(products []float64, indices []int32, values, panel []float32) {
+func (p *SparsePanels) multiply(products []float64, rows backend.SparseRows, i int, panel []float32) {
+	indices, values := rows.Row(i)
+	// Columns come in no order that the processor could foresee, and most are not in its cache.
+	ahead := rows.Indices[min(rows.Starts[i]+sparseValuesAhead, len(rows.Indices)-len(indices)):]
 	switch {
 	case !p.kernels.hasAVX2():
 		sparseProductsPortable(products, indices, values, panel)
 	case len(products) == wideSparsePanel:
-		sparseProducts32AVX2(products, indices, values, panel)
+		sparseProducts32AVX2(products, indices, ahead, values, panel)
 	default:
-		sparseProducts8AVX2(products, indices, values, panel)
+		sparseProducts8AVX2(products, indices, ahead, values, panel)
 	}
 }
 
