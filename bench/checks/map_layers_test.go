@@ -22,8 +22,8 @@ func TestMapLayersGiveKohonensWinners(t *testing.T) {
 	config := stm.Config{Grid: stm.Rect(5, 5), Epochs: stm.NoEpochs, Prototypes: mapRowsWhere(t, complete, func(i int) bool { return i < 25 })}
 	config.Preparation.Scale = dataset.ScaleStandard
 	winners := func() (units []string) {
-		model := orFatal(stm.Fit(t.Context(), complete, config))(t)
-		for _, p := range orFatal(model.Predict(t.Context(), complete, nil))(t) {
+		model := orFatal(stm.Fit(t.Context(), all, config))(t)
+		for _, p := range orFatal(model.Predict(t.Context(), all, nil))(t) {
 			units = append(units, strconv.Itoa(p.Unit))
 		}
 		return units

@@ -27,6 +27,8 @@ func contractors() map[string]any {
 	return map[string]any{
 		"k-means":        &stm.Config{Kind: stm.KMeans, Units: 5, Preparation: weighted()},
 		"cosine k-means": &stm.Config{Kind: stm.KMeans, Units: 5, Metric: stm.Cosine},
+		"manhattan som":  &stm.Config{Kind: stm.SOM, Metric: stm.Manhattan},
+		"weighted stm":   &stm.Config{ClassWeights: map[string]float64{"1": 2.5}},
 		"som":            &stm.Config{Kind: stm.SOM, Sigma: &stm.Schedule{Start: 2, End: 1}, Segments: 3},
 		"online som":     &stm.Config{Kind: stm.SOM, Rate: &stm.Schedule{Start: 0.4, End: 0.1}, Epochs: 3},
 		"stm":            &stm.Config{Grid: stm.Rect(4, 4), Anchors: map[string]stm.Point{"0": {0, 0}, "1": {0, 3}, "2": {3, 1}}, Refine: 1},
@@ -92,6 +94,12 @@ func TestMapsWithATargetKeepTheContract(t *testing.T) {
 	}
 	keepTheContract(t, must(dataset.New(values, 4, description)), map[string]any{
 		"stm": &stm.Config{Segments: 2}, "k-means": &stm.Config{Kind: stm.KMeans}, "updated stm": &updated{},
+	})
+}
+
+func TestMapsThatSkipGapsKeepTheContract(t *testing.T) {
+	keepTheContract(t, dirtyTable(dataset.MissingKeep), map[string]any{
+		"stm": &stm.Config{Segments: 2}, "manhattan k-means": &stm.Config{Kind: stm.KMeans, Metric: stm.Manhattan}, "updated stm": &updated{},
 	})
 }
 
@@ -182,7 +190,7 @@ func (c contract) recordsGetTheSameAnswers() {
 	record := map[string]string{"Town": " B ", "flag": "1", "SIZE": "90.0", "age": "120", "other": "x"}
 	c.same("a record", must(model.PredictRecord(c.trained, record)), c.predictRow([]float64{1, 1, 90, 120}))
 	record["age"] = "NA"
-	c.same("a record with a gap", must(model.PredictRecord(c.trained, record)).Skipped, true)
+	c.same("a record with a gap", must(model.PredictRecord(c.trained, record)).Skipped, !c.Schema().Missing.Fills())
 	delete(record, "age")
 	_, err := model.PredictRecord(c.trained, record)
 	if fault, ok := errors.AsType[*dataset.Error](err); !ok || !strings.Contains(fault.Error(), "age") {

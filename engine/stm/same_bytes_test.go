@@ -40,24 +40,33 @@ func varieties() map[string]variety {
 	targets[5] = math.NaN()
 	grid := stm.Rect(5, 7)
 	layeredSOM := stm.Config{Kind: stm.SOM, Grid: grid, Preparation: dataset.Preparation{Layers: []dataset.Layer{layer("few", 2, "x1", "x2")}}}
+	gapped := keptGaps(withSomeGaps(rows), labels...)
+	uneven := unevenWeights(len(rows))
+	copies := slices.Repeat([]float64{2, 0, 1}, len(rows))[:len(rows)]
 	return map[string]variety{
-		"kmeans":        {floats, stm.Config{Kind: stm.KMeans, Units: 26, Restarts: 2}},
-		"outlier":       {tableOf(append(rows[:300:300], slices.Repeat([]float64{1e25}, 11))), stm.Config{Kind: stm.KMeans, Units: 5, Preparation: unscaled}},
-		"som":           {floats, stm.Config{Kind: stm.SOM, Grid: grid, Segments: 4}},
-		"hex torus":     {floats, stm.Config{Kind: stm.SOM, Grid: stm.Grid{Rows: 4, Columns: 5, Hex: true, Torus: true}, Kernel: stm.Bubble}},
-		"cosine cube":   {floats, stm.Config{Grid: stm.Grid{Rows: 3, Columns: 2, Layers: 4}, Metric: stm.Cosine}},
-		"stm of bytes":  {images, stm.Config{Grid: grid, Refine: 1}},
-		"few labels":    {tableOf(rows, few...), stm.Config{Grid: grid, WinnerInClass: true}},
-		"row anchors":   {anchored, stm.Config{Grid: stm.Rect(1, 9)}},
-		"target":        {withTargets(rows, targets...), stm.Config{Grid: grid}},
-		"kmeans target": {withTargets(rows, targets...), stm.Config{Kind: stm.KMeans}},
-		"layers":        {floats, layeredSOM},
-		"components":    {floats, stm.Config{Grid: grid, Preparation: dataset.Preparation{Components: 3}}},
-		"online":        {images, stm.Config{Grid: grid, Mode: stm.Online}},
-		"mini-batch":    {floats, stm.Config{Grid: grid, BatchSize: 50}},
-		"glvq":          {floats, stm.Config{Kind: stm.LVQ, Units: 13}},
-		"lvq1":          {images, stm.Config{Kind: stm.LVQ, Units: 7, Rule: stm.LVQ1, Start: stm.StartKMeansPlusPlus}},
-		"online kmeans": {floats, stm.Config{Kind: stm.KMeans, Units: 9, BatchSize: 33}},
+		"gaps":            {gapped, stm.Config{Grid: grid, Preparation: layeredSOM.Preparation}},
+		"online gaps":     {gapped, stm.Config{Kind: stm.LVQ, Units: 13, BatchSize: 1, Metric: stm.Manhattan}},
+		"manhattan":       {images, stm.Config{Grid: grid, Metric: stm.Manhattan, Balanced: true}},
+		"weights":         {weighted(gapped, uneven...), stm.Config{Kind: stm.KMeans, Units: 9}},
+		"weighted target": {weighted(withTargets(rows, targets...), uneven...), stm.Config{Grid: grid}},
+		"whole weights":   {weighted(floats, copies...), stm.Config{Kind: stm.SOM, Grid: grid}},
+		"kmeans":          {floats, stm.Config{Kind: stm.KMeans, Units: 26, Restarts: 2}},
+		"outlier":         {tableOf(append(rows[:300:300], slices.Repeat([]float64{1e25}, 11))), stm.Config{Kind: stm.KMeans, Units: 5, Preparation: unscaled}},
+		"som":             {floats, stm.Config{Kind: stm.SOM, Grid: grid, Segments: 4}},
+		"hex torus":       {floats, stm.Config{Kind: stm.SOM, Grid: stm.Grid{Rows: 4, Columns: 5, Hex: true, Torus: true}, Kernel: stm.Bubble}},
+		"cosine cube":     {floats, stm.Config{Grid: stm.Grid{Rows: 3, Columns: 2, Layers: 4}, Metric: stm.Cosine}},
+		"stm of bytes":    {images, stm.Config{Grid: grid, Refine: 1}},
+		"few labels":      {tableOf(rows, few...), stm.Config{Grid: grid, WinnerInClass: true}},
+		"row anchors":     {anchored, stm.Config{Grid: stm.Rect(1, 9)}},
+		"target":          {withTargets(rows, targets...), stm.Config{Grid: grid}},
+		"kmeans target":   {withTargets(rows, targets...), stm.Config{Kind: stm.KMeans}},
+		"layers":          {floats, layeredSOM},
+		"components":      {floats, stm.Config{Grid: grid, Preparation: dataset.Preparation{Components: 3}}},
+		"online":          {images, stm.Config{Grid: grid, Mode: stm.Online}},
+		"mini-batch":      {floats, stm.Config{Grid: grid, BatchSize: 50}},
+		"glvq":            {floats, stm.Config{Kind: stm.LVQ, Units: 13}},
+		"lvq1":            {images, stm.Config{Kind: stm.LVQ, Units: 7, Rule: stm.LVQ1, Start: stm.StartKMeansPlusPlus}},
+		"online kmeans":   {floats, stm.Config{Kind: stm.KMeans, Units: 9, BatchSize: 33}},
 	}
 }
 
