@@ -19,9 +19,10 @@ PEER_PYTHON = $(or $(BENCH_PYTHON),$(PEERS)/bin/python)
 PEERS_INSTALLED = $(if $(BENCH_PYTHON),,$(PEERS)/installed)
 EMBEDDINGS := $(abspath $(TOOLS))/wordnet-minilm.npy
 SPARSE_SOMOCLU := $(abspath $(BUILD))/somoclu/sparse_som
+KOHONEN := $(abspath $(TOOLS))/kohonen-3.0.13
 COMPARE = go run ./bench/compare -python $(PEER_PYTHON) -data $(TOPOLEARN_DATA) -embeddings $(EMBEDDINGS) -results $(BUILD)/bench.json
 
-.PHONY: bench check-speed bench-mixed bench-sparse
+.PHONY: bench check-speed bench-mixed bench-sparse bench-manhattan
 
 bench: build $(PEERS_INSTALLED) $(EMBEDDINGS) ## Time topolearn beside its peers, and rewrite docs/benchmarks.md
 	$(COMPARE) -docs docs $(BENCH_FLAGS)
@@ -34,6 +35,12 @@ bench-mixed: $(PEERS_INSTALLED) ## Set the SMNN beside boosted trees on the mixe
 
 bench-sparse: build $(PEERS_INSTALLED) $(SPARSE_SOMOCLU) ## Time sparse rows beside scikit-learn and Somoclu, and fail if they miss a target
 	go run ./bench/sparse -program bin/topolearn -python $(PEER_PYTHON) -somoclu $(SPARSE_SOMOCLU) $(BENCH_FLAGS)
+
+bench-manhattan: build $(PEERS_INSTALLED) $(KOHONEN)/bin/Rscript ## Time Manhattan distance beside MiniSom and kohonen, and fail if it misses its target
+	$(PEER_PYTHON) bench/manhattan/race.py --program bin/topolearn --rscript $(KOHONEN)/bin/Rscript --data $(TOPOLEARN_DATA)
+
+$(KOHONEN)/bin/Rscript:
+	$(call conda,$(KOHONEN),r-kohonen=3.0.13)
 
 # Somoclu's Python package has no way to its sparse kernel, but has its sources.
 $(SPARSE_SOMOCLU): bench/peers/sparse_som.cc | $(PEERS_INSTALLED)

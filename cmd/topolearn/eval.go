@@ -25,12 +25,16 @@ func (a *app) evalCommand() *cobra.Command {
 	}
 	e.decision.register(command.Flags())
 	e.data.register(command.Flags())
+	e.data.registerWeights(command.Flags())
 	return command
 }
 
 func (e *evaluating) run(ctx context.Context, args []string) error {
 	m, err := e.decision.loadModel(args[0])
 	if err != nil {
+		return err
+	}
+	if err := e.data.weighFor(m); err != nil {
 		return err
 	}
 	device, err := e.device()

@@ -36,6 +36,7 @@ func (a *app) updateCommand() *cobra.Command {
 	flags.StringVarP(&u.output, "output", "o", "", "the model `file` to write; it may be the same one")
 	flags.Float64Var(&u.options.Forget, "forget", 0, "the `share`, from 0 to 1, by which each earlier row counts less from now on")
 	u.data.register(flags)
+	u.data.registerWeights(flags)
 	flags.StringVar(&u.options.Checkpoint, "checkpoint", "", "a `file` to save the update in as it goes, and when it is interrupted")
 	flags.StringVar(&u.options.Resume, "resume", "", "a checkpoint `file` to go on from, and to keep saving in; give the same model, data and settings")
 	flags.BoolVar(&u.onRanks, "mpi", false, "share the rows among the ranks that mpirun started")
@@ -93,6 +94,7 @@ func (u *updating) run(ctx context.Context, modelPath string, paths []string) er
 	if err := u.describeJob(ctx, u.device, u.keptCheckpoint()); err != nil {
 		return err
 	}
+	u.data.LikeWeights = true
 	source, err := u.data.open(u.app, paths, new(earlier.Schema()))
 	if err != nil {
 		return err

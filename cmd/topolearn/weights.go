@@ -7,7 +7,22 @@ import (
 	"slices"
 
 	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/spf13/pflag"
 )
+
+// registerWeights adds the flag of a command that counts a map's rows by their weights.
+func (f *dataFlags) registerWeights(flags *pflag.FlagSet) {
+	flags.StringVar(&f.Weights, "weights", "", "the `column` that says how many rows each counts for (maps only; default: as in training, if the file has it)")
+}
+
+// weighFor has the rows read with the weights that a map was trained with.
+func (f *dataFlags) weighFor(m view) error {
+	_, f.LikeWeights = m.(mapView)
+	if !f.LikeWeights && f.Weights != "" {
+		return wrongCallf("an SMNN's scores count each row once: leave --weights out")
+	}
+	return nil
+}
 
 // parseClassWeights reads --class-weights.
 func parseClassWeights(text string) (named map[string]float64, balanced bool, err error) {

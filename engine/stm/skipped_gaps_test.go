@@ -79,3 +79,10 @@ func TestAColumnDriftsOnlyByTheRowsThatHaveIt(t *testing.T) {
 	columns := driftOf(t, model, keptGaps([][]float64{{1, 11, gap}, {1, gap, gap}})).Columns
 	wantNear(t, "the largest mean, and the other shifts", []float64{columns[0].Mean, columns[1].Shift, columns[2].Shift}, 1e-6, 11, 0, 0)
 }
+
+func TestALayerCountsInFullHoweverManyGapsItHas(t *testing.T) {
+	// Each column's values have the variance 1, so layers of equal weight change nothing. The last has none.
+	data := keptGaps([][]float64{{-1, -1, gap}, {1, 1, gap}, {-1, gap, gap}, {1, gap, gap}})
+	config := layered(layer("a", 1, "x1"), layer("b", 1, "x2"), layer("c", 1, "x3"))
+	wantNear(t, "features", must(fit(t, data, config).Transform(t.Context(), data))[1], 1e-12, 1, 1, 0)
+}

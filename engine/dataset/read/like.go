@@ -20,6 +20,8 @@ type modelMatcher struct {
 	narrowed bool
 	// target is the name of the model's target, if that is to be looked for.
 	target string
+	// weight is the same for its column of weights.
+	weight string
 }
 
 // follow replaces the features with the model's columns.
@@ -38,6 +40,9 @@ func (m modelMatcher) follow(r *roles) error {
 	if !r.hasTarget() {
 		remembered(&r.Label, like.LabelColumn)
 	}
+	if found := names.Called(m.weight); found != nil && !slices.Contains(like.Names(), names[found[0]]) {
+		remembered(&r.weight, m.weight)
+	}
 	// An index called x1 must not be found in a feature called X1.
 	if found := names.Called(like.IDColumn); found != nil && !slices.Contains(like.Names(), names[found[0]]) {
 		remembered(&r.ID, like.IDColumn)
@@ -55,6 +60,9 @@ func (m modelMatcher) follow(r *roles) error {
 		r.features, err = m.matchByName(r)
 	} else {
 		r.features, err = m.matchByPosition(r)
+	}
+	if m.weight != "" && r.weight == sniff.None {
+		m.in.NoticeOnce("no weights", "warning: the model was trained with the weights in %s, which these rows lack, so each counts once: add them, or name them with "+option.RowWeights, quote.List(m.weight))
 	}
 	r.categorical = columnSet{}
 	for k, j := range r.features {
@@ -110,6 +118,9 @@ func (m modelMatcher) matchByPosition(r *roles) ([]int, error) {
 	}
 	if r.Label == sniff.None && !r.hasTarget() {
 		r.Label = slices.Index(names, like.LabelColumn)
+	}
+	if m.weight != "" && r.weight == sniff.None {
+		r.weight = slices.Index(names, m.weight)
 	}
 	if r.ID == sniff.None {
 		r.ID = slices.Index(names, like.IDColumn)

@@ -59,6 +59,8 @@ type Options struct {
 	// Like is a model's schema, which gives the columns, their categories and
 	// the defaults of Label, Target, ID, ExactLabels, ImageShape, Missing and MissingValues.
 	Like *dataset.Schema
+	// LikeWeights also finds that schema's column of weights, if it has one.
+	LikeWeights bool
 
 	// Separator is one character, "tab" or "space".
 	Separator string

@@ -135,6 +135,9 @@ func assignRoles(in *input.File, o Options, lateText []int, h sniff.Heading, top
 		if name := o.wantedTarget(); !r.hasTarget() && !slices.ContainsFunc(choose.names.Called(name), setOf(ignored...).has) {
 			matcher.target = name
 		}
+		if name := o.Like.WeightColumn; o.LikeWeights && !slices.ContainsFunc(choose.names.Called(name), setOf(ignored...).has) {
+			matcher.weight = name
+		}
 		err := matcher.follow(r)
 		if o.KeepOthers {
 			r.keep = slices.DeleteFunc(r.all(), setOf(r.features...).has)

@@ -26,7 +26,7 @@ func (p *Pipeline) addLayers(ctx context.Context, data *dataset.Large, options O
 	if err := p.resolveLayers(options); err != nil {
 		return err
 	}
-	variances, err := p.layerVariances(ctx, data, options)
+	variances, err := p.asMeasured().layerVariances(ctx, data, options)
 	if err != nil {
 		return err
 	}
@@ -60,7 +60,7 @@ func (p *Pipeline) layerVariances(ctx context.Context, data *dataset.Large, opti
 		return nil, err
 	}
 	fences := make([]wild.Fence, len(p.features))
-	if err := p.eachColumn(ctx, sample, func(k int, values []float64) { fences[k] = wild.FarFenceOf(values) }); err != nil {
+	if err := p.eachColumn(ctx, sample, func(k int, values []float64) { fences[k] = wild.FarFenceOf(slices.DeleteFunc(values, math.IsNaN)) }); err != nil {
 		return nil, err
 	}
 	columns, err := p.summarise(ctx, data, options, fences)
@@ -69,7 +69,7 @@ func (p *Pipeline) layerVariances(ctx context.Context, data *dataset.Large, opti
 	}
 	variances := make([]float64, len(p.settings.Layers))
 	for k, at := range p.featureLayers() {
-		if column := columns[k]; !wild.OnlyRounding(column.Lowest, column.Highest) {
+		if column := columns[k]; column.values > 0 && !wild.OnlyRounding(column.Lowest, column.Highest) {
 			variances[at] += float64(column.deviation * column.deviation)
 		}
 	}

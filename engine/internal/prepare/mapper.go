@@ -32,6 +32,9 @@ func (m *Mapper) Row(data *dataset.Dataset, i int) (features []float64, ok bool)
 	}
 	skipped := m.pipeline.skips(row, data.Schema().Missing)
 	features = m.run(row, m.pipeline.reserve)
+	if m.pipeline.showsGaps {
+		m.pipeline.restoreGaps(features, data.Row(nil, i))
+	}
 	return features, !skipped && !slices.ContainsFunc(features, math.IsNaN)
 }
 

@@ -27,6 +27,8 @@ type Pipeline struct {
 	// filled says that training rows had gaps, which were kept.
 	filled  bool
 	reserve *reserve
+	// showsGaps has a mapper's Row put NaN back in place of what was filled in.
+	showsGaps bool
 }
 
 // Options is what Fit needs besides the user's settings.

@@ -1,6 +1,8 @@
 package prepare
 
 import (
+	"math"
+
 	"github.com/topolearn/topolearn/engine/backend"
 	"github.com/topolearn/topolearn/engine/dataset"
 )
@@ -27,4 +29,19 @@ func (p *Pipeline) Gaps() *backend.Gaps {
 		gaps.Layers[k] = int32(layer)
 	}
 	return gaps
+}
+
+// asMeasured returns the pipeline so far as a distance will see it: with the gaps that it skips.
+func (p *Pipeline) asMeasured() *Pipeline {
+	measured := *p
+	measured.showsGaps = p.filled && p.settings.Components == 0
+	return &measured
+}
+
+func (p *Pipeline) restoreGaps(features, row []float64) {
+	for k, j := range p.sources {
+		if math.IsNaN(row[j]) {
+			features[k] = math.NaN()
+		}
+	}
 }
