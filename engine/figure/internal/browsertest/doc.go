@@ -1,3 +1,3 @@
-// Package browsertest opens reports in headless Chromium, and compares what
-// they show with what the program prints. It has only tests.
+// Package browsertest opens reports in headless Chromium and Firefox, and compares
+// what they show with what the program prints. It has only tests.
 package browsertest

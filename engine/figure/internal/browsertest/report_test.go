@@ -29,6 +29,9 @@ func TestReportInABrowser(t *testing.T) {
 	run("a map without a grid", withoutAGrid)
 	run("a table's explanations", func(b *tab) { equalsExplain(b, "iris.csv", "--columns 1..2 --holdout 0.3") })
 	run("an image's explanations", func(b *tab) { equalsExplain(b, "digits.csv.gz", "--image-shape 8x8 --support random:200") })
+	for name, test := range readingTests {
+		run(name, test)
+	}
 	run("SVG and PDF look like the PNG", formatsAgree)
 	run("markup stays text", markupStaysText)
 	run("a redacted map has blanks", redactedMap)
