@@ -7,7 +7,7 @@ PICTURES := $(abspath $(BUILD))/pictures
 RUN_SECTION = sed -n '/^\#\#\# $(1)$$/,/^```$$/p' docs/pictures.md | sed '1,/^```sh$$/d; $$d' > $(PICTURES)/$(1).sh && \
 	cd $(PICTURES) && test -s $(1).sh && PATH="$(PICTURES):$$PATH" DATA="$(abspath $(TOPOLEARN_DATA))" sh -e $(1).sh > /dev/null
 
-.PHONY: pictures paper-figures lint-report format-report test-browser $(PICTURES)/topolearn
+.PHONY: pictures report-picture speed-picture test-firefox paper-figures lint-report format-report test-browser $(PICTURES)/topolearn
 
 pictures: $(PICTURES)/topolearn ## Redraw docs/images from built-in and generated data
 	mkdir -p docs/images
@@ -17,6 +17,14 @@ pictures: $(PICTURES)/topolearn ## Redraw docs/images from built-in and generate
 	cp $(PICTURES)/demo/digits-smnn-explanation.png docs/images/digit-explanation.png
 	$(call RUN_SECTION,Spirals)
 	cp $(PICTURES)/spiral-regions.png docs/images
+
+# Chromium's sandbox cannot start as root, and the page is our own.
+report-picture: pictures ## Redraw docs/images/report.png from the demo; needs chromium
+	chromium --headless --no-sandbox --host-resolver-rules='MAP * ~NOTFOUND' --user-data-dir=$(PICTURES)/browser --hide-scrollbars \
+		--window-size=1240,800 --virtual-time-budget=5000 --screenshot=$(abspath docs/images/report.png) file://$(PICTURES)/demo/customers-smnn.html
+
+speed-picture: ## Redraw docs/images/speed.png from the table in docs/benchmarks.md
+	go run ./bench/compare -redraw docs
 
 paper-figures: $(PICTURES)/topolearn ## Redo the papers' figures from the data in TOPOLEARN_DATA
 	@test -d "$(TOPOLEARN_DATA)" || { echo 'Set TOPOLEARN_DATA to the folder that holds mnist, faces and tables.'; exit 1; }
@@ -36,6 +44,11 @@ format-report: $(BIOME) ## Format the report's script and styles
 
 test-browser: ## Test the report, SVG and PDF; fails without chromium and pdftoppm
 	TOPOLEARN_REQUIRE_BROWSER=1 go test -count=1 ./engine/figure/internal/browsertest
+
+test-firefox: ## Test the report's main path in Firefox; fails without firefox-esr
+	TOPOLEARN_REQUIRE_BROWSER=1 go test -count=1 -tags release -run Firefox ./engine/figure/internal/browsertest
+
+release-check: test-firefox
 
 $(BIOME):
 	$(call conda,$(abspath $(@D)/..),biome=$(BIOME_VERSION))

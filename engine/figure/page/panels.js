@@ -44,8 +44,9 @@ export function legend(layer) {
   if (layer.low === layer.high) return [entry(page.ramp[page.ramp.length >> 1], formatted(layer.low)), ...notes];
   const scale = styled(element("div", { className: "scale" }), { background: `linear-gradient(to right, ${page.ramp})` });
   const [least, greatest] = range(layer.values);
-  const end = (value, beyond) => element("span", {}, formatted(value, digitsAcross(layer.low, layer.high)), beyond);
-  const ends = [end(layer.low, least < layer.low ? " or less" : null), end(layer.high, greatest > layer.high ? " or more" : null)];
+  const text = (value) => formatted(value, digitsAcross(layer.low, layer.high));
+  const end = (value, extreme, beyond) => element("span", {}, text(value), text(extreme) === text(value) ? null : beyond);
+  const ends = [end(layer.low, Math.min(least, layer.low), " or less"), end(layer.high, greatest, " or more")];
   return [element("div", {}, scale, element("div", { className: "ends" }, ends)), ...notes];
 }
 

@@ -49,8 +49,8 @@ func thresholdEqualsEval(b *tab) {
 	b.topolearn("eval m.topo new.csv --json", &half)
 	b.topolearn("eval m.topo new.csv --json --threshold 0.1", &low)
 	want := []string{percent(trained.Train.Accuracy), percent(trained.Train.Baseline.Accuracy), percent(half.Accuracy), percent(half.Baseline.Accuracy)}
-	if got := b.texts("#scores tbody tr:first-child td")[:4]; !slices.Equal(got, want) || half.Accuracy == low.Accuracy {
-		b.Errorf("the accuracies and their baselines are %v, want %v, and another at a low threshold", got, want)
+	if got := b.texts("#scores tbody tr:first-child td")[:4]; !slices.Equal(got, want) || slices.Equal(half.Confusion[0], low.Confusion[0]) {
+		b.Errorf("the accuracies and their baselines are %v, want %v, and other counts at a low threshold", got, want)
 	}
 	wantCounts(half)
 	b.do(chromedp.Focus("#threshold"), chromedp.KeyEvent(kb.Home+strings.Repeat(kb.ArrowRight, 9)))

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
@@ -76,6 +77,15 @@ func (b *tab) find(words string) {
 	b.do(chromedp.Focus("#find"), chromedp.KeyEvent(words+kb.Enter))
 }
 
+// readable is a copy of a canvas. Reading the canvas itself more than once would put a hint on the console.
+func readable(selector string) string {
+	return fmt.Sprintf(`(canvas => {
+		const copy = new OffscreenCanvas(canvas.width, canvas.height);
+		copy.getContext("2d", { willReadFrequently: true }).drawImage(canvas, 0, 0);
+		return copy;
+	})(document.querySelector(%q))`, selector)
+}
+
 func (b *tab) wantTrue(what, expression string) {
 	b.Helper()
 	if !evaluate[bool](b, expression) {
@@ -110,7 +120,14 @@ func (b *tab) leaveAndGoBack() {
 	b.Helper()
 	b.write("other.html", "<title>Another page</title>")
 	evaluate[bool](b, `(addEventListener("unload", () => {}), window.isOld = true)`)
-	b.do(chromedp.Click(`nav a[href="#settings"]`), chromedp.Navigate("file://"+filepath.Join(b.folder, "other.html")), chromedp.NavigateBack())
+	b.do(chromedp.Click(`nav a[href="#settings"]`), chromedp.Navigate("file://"+filepath.Join(b.folder, "other.html")))
+	evaluate[bool](b, `(setTimeout(() => history.back()), true)`)
+	// While the browser is between the two pages, any command fails.
+	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
+		if isBack, _ := chromedp.Run(b.ctx, chromedp.Evaluate[bool](`location.hash === "#settings"`)); isBack {
+			break
+		}
+	}
 	b.waitUntilDrawn()
 	b.wantTrue("the page was loaded afresh", "!window.isOld")
 	if faults := b.takeFaults(); len(faults) != 1 || !strings.HasSuffix(faults[0], "other.html") {
@@ -232,9 +249,9 @@ func theCommandRuns(b *tab) {
 
 // The rows' notes are long enough that the page holds only some of them in full.
 func everyRowCanBeReached(b *tab) {
-	const rows = 5000
-	b.write("rows.csv", csvOf("name,v,note", rows, func(i int) string {
-		return fmt.Sprintf("id-%d,%d,<b>note %[1]d%[3]s", i, i%100+1000*(i%2), strings.Repeat(".", 450))
+	const rows = 1300
+	b.write("rows.csv", csvOf("name,v,note,second,third,fourth", rows, func(i int) string {
+		return fmt.Sprintf("id-%d,%d,<b>note %[1]d%[3]s,%[3]s,%[3]s,%[3]s", i, i%100+1000*(i%2), strings.Repeat(".x", 240))
 	}))
 	b.show("kmeans rows.csv --id name --columns v --units 2", "rows.csv")
 	b.wantText(".aside", "Every other row is listed")
@@ -316,7 +333,7 @@ func wildAndConstantColumns(b *tab) {
 	}
 	colours := evaluate[int](b, `(board => new Set(Array.from({ length: 15 }, (_, unit) =>
 		String(board.getContext("2d").getImageData((unit % 5 + 0.2) * board.width / 5, (Math.floor(unit / 5) + 0.2) * board.height / 3, 1, 1).data),
-	)).size)(document.getElementById("board"))`)
+	)).size)(`+readable("#board")+`)`)
 	if colours != 14 {
 		b.Errorf("the units have %d colours, want one for each but the wild one", colours)
 	}
@@ -341,10 +358,10 @@ func spectraShareAScale(b *tab) {
 	}))
 	b.show("som spectra.csv --init spectra.csv --grid 2 --epochs 0", "")
 	// The curve's height over the scale's foot, at its peak and near its end.
-	const heights = `(canvas => [0.5, 0.9].map(along => {
+	heights := `(canvas => [0.5, 0.9].map(along => {
 		const strip = canvas.getContext("2d").getImageData(along * canvas.width, 0, 1, canvas.height).data;
 		return 0.92 * canvas.height - 2 - (strip.findIndex(level => level > 0) >> 2);
-	}))(document.querySelector("#members .curves"))`
+	}))(` + readable("#members .curves") + `)`
 	low := evaluate[[]float64](b, heights)
 	b.do(chromedp.Focus("#board"), chromedp.KeyEvent(kb.ArrowRight))
 	high := evaluate[[]float64](b, heights)
