@@ -38,7 +38,7 @@ func (a *app) profileCommand() *cobra.Command {
 			}
 			options.Detailed = !plain && m.Schema().ImageShape == nil && extension(path) != ".npy"
 			if m.Schema().ImageShape == nil || options.Within != "" {
-				flags.Keep = []string{"all"}
+				flags.keepForProfile(options.Within, m.Schema())
 			}
 			data, err := flags.readFor(a, args[1:], m.Schema())
 			if err != nil {

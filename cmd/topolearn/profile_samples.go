@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -46,6 +47,16 @@ func (a *app) writeWideProfile(ctx context.Context, m *stm.Model, flags dataFlag
 			w.EndRow()
 		}
 	}})
+}
+
+// keepForProfile keeps the model's own columns as text only if --group may name one, since that is slow.
+func (f *dataFlags) keepForProfile(group string, schema dataset.Schema) {
+	isFile := func(name string) bool { return strings.EqualFold(name, stm.WithinFile) }
+	if group == "" || group == stm.WithinFile && !slices.ContainsFunc(schema.Names(), isFile) {
+		f.KeepOthers = true
+	} else {
+		f.Keep = []string{"all"}
+	}
 }
 
 // columnsToGroupBy returns what to keep of DATA, since keeping every column as text takes far longer than the rest.
