@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/engine/internal/prepare"
 	"github.com/topolearn/topolearn/engine/internal/quote"
 	"github.com/topolearn/topolearn/engine/internal/spelling"
 	"github.com/topolearn/topolearn/internal/option"
@@ -26,6 +27,10 @@ func (c *Config) resolveInit(data *dataset.Dataset) (err error) {
 		return err
 	}
 	saved := c.Init.Settings()
+	if data.IsSparse() && prepare.IsForCounts(saved.Preparation.Transforms, len(data.Schema().Columns)) {
+		// The automatic scale chooses that again.
+		saved.Preparation.Transforms = nil
+	}
 	if c.Pipeline == nil && reshapes(saved.Preparation) && !reshapes(c.Preparation) {
 		c.noticef("warning: the starting map's transforms, weights, layers and components are not taken over: give them again to keep them")
 	}

@@ -223,6 +223,26 @@ func TestTheDefaultScaleLetsNeitherRareWordsNorAnAmountDecide(t *testing.T) {
 	wantBetween(t, "accuracy on new rows", 0.95, scoresOf(t, model, withAmount(2)).Accuracy, 1)
 }
 
+func TestTheDefaultScaleDrawsInCounts(t *testing.T) {
+	// A few words are said a thousand times, whatever the topic.
+	counted := func(seed uint64) *dataset.Dataset {
+		rows := newDocuments(300, 400, seed)
+		for k, value := range rows.values {
+			rows.values[k] = math.Ceil(3 * value)
+			if k%120 == 9 {
+				rows.values[k] *= 300
+			}
+		}
+		return rows.sparse()
+	}
+	config := stm.Config{Kind: stm.SOM, Grid: stm.Rect(3, 3)}
+	model := fitSparse(t, counted(1), config)
+	wantEqual(t, "function", []dataset.Function{model.Settings().Preparation.Transforms[0].Function}, dataset.Asinh)
+	wantBetween(t, "accuracy on new rows", 0.95, scoresOf(t, model, counted(2)).Accuracy, 1)
+	config.Preparation = unscaled
+	wantEqual(t, "transforms when none is asked for", []int{len(fitSparse(t, counted(1), config).Settings().Preparation.Transforms)}, 0)
+}
+
 func TestARowOfZerosHasADistanceButNoAngle(t *testing.T) {
 	rows := newDocuments(60, 120, 1)
 	clear(rows.values[:12])

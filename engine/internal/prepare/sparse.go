@@ -56,6 +56,14 @@ func FitSparse(ctx context.Context, data *dataset.Large, settings dataset.Prepar
 		return nil, err
 	}
 	columns := p.describeSparse(sample)
+	if p.rescales() && len(p.steps) == 0 && columns.areLongTailedCounts() {
+		options.noticef("the values look like counts, so asinh draws in their long tails; if only their proportions matter, train with cosine distance")
+		p.settings.Transforms = []dataset.Transform{{Function: dataset.Asinh, Cofactor: 1, Columns: []string{"*"}}}
+		if err := p.addTransforms(ctx, data, options); err != nil {
+			return nil, err
+		}
+		columns = p.describeSparse(sample)
+	}
 	if p.schema.Missing.Fills() {
 		p.reserve = &reserve{fill: fill{columns.means}, Before: len(p.steps)}
 	}
@@ -77,6 +85,18 @@ type sparseColumns struct {
 	means, deviations []float64
 	// usual is the size of a value that is not 0, in the median column of those that have any.
 	usual float64
+	// areCounts says that the values are whole and positive, and that many columns are more than flags.
+	areCounts bool
+}
+
+// areLongTailedCounts reports rows such as the words of documents, of which a few long ones would take most units.
+func (c sparseColumns) areLongTailedCounts() bool {
+	return c.areCounts && slices.Max(c.deviations) > mostDeviation*c.usual
+}
+
+// IsForCounts reports whether some transforms are those that FitSparse chooses for counts in so many columns.
+func IsForCounts(transforms []dataset.Transform, columns int) bool {
+	return len(transforms) == 1 && transforms[0].Function == dataset.Asinh && transforms[0].Cofactor == 1 && len(transforms[0].Columns) == columns
 }
 
 func (p *Pipeline) describeSparse(sample *dataset.Dataset) sparseColumns {
@@ -94,7 +114,9 @@ func (p *Pipeline) describeSparse(sample *dataset.Dataset) sparseColumns {
 	width, rows := len(p.features), float64(sample.Len())
 	c := sparseColumns{means: make([]float64, width), deviations: make([]float64, width)}
 	counts, sizes := make([]float64, width), make([]float64, width)
+	areWhole := true
 	eachValue(func(j int32, value float64) {
+		areWhole = areWhole && value > 0 && value == math.Floor(value)
 		counts[j]++
 		sizes[j] += math.Abs(value)
 		c.means[j] += value
@@ -112,6 +134,8 @@ func (p *Pipeline) describeSparse(sample *dataset.Dataset) sparseColumns {
 	slices.Sort(sizes)
 	if len(sizes) > 0 {
 		c.usual = sizes[(len(sizes)-1)/2]
+		// A tenth of the columns is far more than the few amounts in a table of flags.
+		c.areCounts = areWhole && sizes[len(sizes)*9/10] > 1
 	}
 	return c
 }
