@@ -3,12 +3,13 @@ package stm
 import (
 	"context"
 
+	"github.com/topolearn/topolearn/engine/backend"
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/internal/weights"
 	"github.com/topolearn/topolearn/internal/exact"
 )
 
-// Placement says where the training rows lie on their map.
+// Placement says where some rows lie on a map.
 type Placement struct {
 	// Units holds each row's winner, and -1 for a row that Predict would skip.
 	Units []int32
@@ -16,7 +17,25 @@ type Placement struct {
 	Inertia float64
 }
 
-// FitAndPlace is Fit, and also returns the winners that its last pass found, which saves a search.
+// Place finds the rows' winners, on a device or, if that is nil, on the CPU. It needs less memory than Predict.
+func (m *Model) Place(ctx context.Context, data *dataset.Dataset, device backend.Backend) (Placement, error) {
+	a, err := m.assign(ctx, data, device, false)
+	if err != nil {
+		return Placement{}, err
+	}
+	var inertia exact.Sum
+	for i, skipped := range a.skipped {
+		if skipped {
+			a.Winners[i] = -1
+			continue
+		}
+		distance := m.space.Distance(a.Distances[i])
+		inertia.Add(distance * distance * weights.Of(data, i))
+	}
+	return Placement{a.Winners, inertia.Total()}, nil
+}
+
+// FitAndPlace is Fit followed by [Model.Place] on the same rows, which it usually need not search again.
 func FitAndPlace(ctx context.Context, data *dataset.Dataset, config Config) (*Model, Placement, error) {
 	var placed Placement
 	f := &fitting{Config: config, keepsWinners: true}
@@ -24,24 +43,9 @@ func FitAndPlace(ctx context.Context, data *dataset.Dataset, config Config) (*Mo
 		placed = Placement{f.census.Winners, f.census.Squares.Total()}
 		return nil
 	})
-	if err != nil || len(placed.Units) == data.Len() && !config.weighsRows(data) {
-		return m, placed, err
+	// If training left some rows out or copied them, its winners do not line up with the data.
+	if err == nil && (len(placed.Units) != data.Len() || config.weighsRows(data)) {
+		placed, err = m.Place(ctx, data, config.Backend)
 	}
-	// Training left some rows out or copied them, so its winners do not line up with the data.
-	a, err := m.assign(ctx, data, config.Backend, false)
-	if err != nil {
-		return nil, Placement{}, err
-	}
-	placed.Units = a.Winners
-	var inertia exact.Sum
-	for i, skipped := range a.skipped {
-		if skipped {
-			placed.Units[i] = -1
-			continue
-		}
-		distance := m.space.Distance(a.Distances[i])
-		inertia.Add(distance * distance * weights.Of(data, i))
-	}
-	placed.Inertia = inertia.Total()
-	return m, placed, nil
+	return m, placed, err
 }

@@ -1,0 +1,135 @@
+package bridge
+
+import (
+	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/engine/model"
+	"github.com/topolearn/topolearn/engine/smnn"
+)
+
+type predictOptions struct {
+	// Fields, if set, names the columns that are wanted.
+	Fields   []string
+	Decision smnn.Decision
+}
+
+// predict gives a table with the fields of the command line's predict.
+func (c *call) predict(o predictOptions) (any, error) {
+	m, err := model.With(c.model, o.Decision)
+	if err != nil {
+		return nil, err
+	}
+	data, err := c.answeredRows()
+	if err != nil {
+		return nil, err
+	}
+	t := &table{call: c, rows: data.Len(), only: o.Fields}
+	switch m := m.(type) {
+	case model.Map:
+		err = c.predictByMap(t, m, data)
+	case model.Network:
+		err = c.predictByNetwork(t, m, data)
+	}
+	if err == nil && m.Schema().Missing.Fills() {
+		t.skips = nil
+		t.integers("missing", func(i int) int { return len(data.Lacking(i)) })
+	}
+	return t.columns, err
+}
+
+func (c *call) predictByMap(t *table, m model.Map, data *dataset.Dataset) error {
+	answers, err := m.Model.Predict(c.ctx, data, c.device)
+	if err != nil {
+		return err
+	}
+	t.skips = func(i int) bool { return answers[i].Skipped }
+	t.places(m.Model, func(i int) int { return answers[i].Unit })
+	t.floats("distance", func(i int) float64 { return answers[i].Distance })
+	t.floats("percentile", func(i int) float64 { return answers[i].Percentile })
+	if m.Classes() != nil {
+		t.labels(func(i int) string { return answers[i].Label })
+	}
+	if m.Regresses() {
+		t.floats("prediction", func(i int) float64 { return answers[i].Value })
+	}
+	t.segments(m.Model, func(i int) string { return answers[i].Segment })
+	return nil
+}
+
+func (c *call) predictByNetwork(t *table, m model.Network, data *dataset.Dataset) error {
+	answers, err := m.Model.Predict(c.ctx, data, c.device)
+	if err != nil {
+		return err
+	}
+	t.skips = func(i int) bool { return answers[i].Skipped }
+	if m.Regresses() {
+		t.floats("prediction", func(i int) float64 { return answers[i].Value })
+		t.floats("low", func(i int) float64 { return answers[i].Low })
+		t.floats("high", func(i int) float64 { return answers[i].High })
+	} else {
+		t.labels(func(i int) string { return answers[i].Label })
+	}
+	for class, name := range m.Classes() {
+		t.floats("p_"+name, func(i int) float64 { return answers[i].Probabilities[class] })
+	}
+	t.floats("residual", func(i int) float64 { return answers[i].Residual })
+	t.floats("percentile", func(i int) float64 { return answers[i].Percentile })
+	return nil
+}
+
+// place gives only a map's winners and inertia, which is quicker.
+func (c *call) place(noOptions) (any, error) {
+	m, err := c.asMap()
+	if err != nil {
+		return nil, err
+	}
+	data, err := c.answeredRows()
+	if err != nil {
+		return nil, err
+	}
+	placed, err := m.Place(c.ctx, data, c.device)
+	return placement{send(c, placed.Units), placed.Inertia}, err
+}
+
+// distances gives a matrix of rows by units.
+func (c *call) distances(noOptions) (any, error) {
+	m, err := c.asMap()
+	if err != nil {
+		return nil, err
+	}
+	data, err := c.answeredRows()
+	if err != nil {
+		return nil, err
+	}
+	distances, err := m.Distances(c.ctx, data, c.device)
+	return send(c, distances, data.Len(), len(distances)/data.Len()), err
+}
+
+// evaluate gives the scores of the command line's eval.
+func (c *call) evaluate(decision smnn.Decision) (any, error) {
+	m, err := model.With(c.model, decision)
+	if err != nil {
+		return nil, err
+	}
+	data, err := c.modelRows()
+	if err != nil {
+		return nil, err
+	}
+	return m.Evaluate(c.ctx, data, c.device)
+}
+
+// features gives a table of the rows in the space where the model measures distance.
+func (c *call) features(noOptions) (any, error) {
+	data, err := c.answeredRows()
+	if err != nil {
+		return nil, err
+	}
+	features, err := c.model.Transform(c.ctx, data)
+	if err != nil {
+		return nil, err
+	}
+	t := &table{call: c, rows: len(features), skips: func(i int) bool { return features[i] == nil }}
+	for j, name := range c.model.Features() {
+		t.floats(name, func(i int) float64 { return features[i][j] })
+	}
+	return t.columns, nil
+}

@@ -1,0 +1,35 @@
+package bridge
+
+import "github.com/topolearn/topolearn/engine/stm"
+
+// profile gives a table with a row for each unit or segment.
+func (c *call) profile(options stm.ProfileOptions) (any, error) {
+	m, err := c.asMap()
+	if err != nil {
+		return nil, err
+	}
+	c.keepOtherColumns()
+	data, err := c.modelRows()
+	if err != nil {
+		return nil, err
+	}
+	options.Backend = c.device
+	profile, err := m.Profile(c.ctx, data, options)
+	if err != nil {
+		return nil, err
+	}
+	groups := profile.Groups
+	t := &table{call: c, rows: len(groups)}
+	if options.Within != "" {
+		t.texts(profile.Within, func(i int) string { return groups[i].Within })
+	}
+	if options.BySegment {
+		t.segments(m, func(i int) string { return groups[i].Segment })
+	} else {
+		t.integers("unit", func(i int) int { return groups[i].Unit })
+	}
+	t.integers("rows", func(i int) int { return groups[i].Rows })
+	t.floats("share", func(i int) float64 { return groups[i].Share })
+	t.data(profile.Columns, func(i int) []float64 { return groups[i].Values })
+	return t.columns, nil
+}

@@ -1,0 +1,139 @@
+package bridge
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+
+	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/engine/dataset/read"
+	"github.com/topolearn/topolearn/internal/fileout"
+)
+
+// rows is data in the caller's memory: a frame's Columns, or else a Matrix.
+type rows struct {
+	// Name appears in errors.
+	Name    string
+	Columns []frameColumn
+	Matrix  *array
+	// Labels, or targets under Read.Target, and Weights go with a Matrix. In a frame they are columns.
+	Labels  *frameColumn
+	Weights *array
+}
+
+// frameColumn is a [read.Column].
+type frameColumn struct {
+	Name           string
+	Numbers, Codes *array
+	Texts          []string
+	Nominal        bool
+}
+
+// modelRows reads the request's rows as its model takes them.
+func (c *call) modelRows() (*dataset.Dataset, error) {
+	options := c.Read
+	options.Like = new(c.model.Schema())
+	return c.read(c.Rows, options)
+}
+
+// answeredRows is modelRows for an operation that gives every row a line.
+func (c *call) answeredRows() (*dataset.Dataset, error) {
+	c.Read.Totals = "no"
+	return c.modelRows()
+}
+
+// keepOtherColumns has a frame's columns kept, so that those the map was not trained on can be described.
+func (c *call) keepOtherColumns() {
+	if c.Rows != nil && c.Rows.Columns != nil && c.model.Schema().ImageShape == nil {
+		c.Read.Keep = []string{"all"}
+	}
+}
+
+func (c *call) read(r *rows, options read.Options) (*dataset.Dataset, error) {
+	options.Notice = c.news.notice
+	switch {
+	case r == nil:
+		return nil, fmt.Errorf("%s needs rows", c.Do)
+	case r.Matrix == nil && (r.Labels != nil || r.Weights != nil):
+		return nil, errors.New("a frame's labels and weights are among its columns: name them in the options for reading")
+	case r.Matrix == nil:
+		return c.readFrame(r, options)
+	}
+	data, err := c.readMatrix(r, options)
+	if err != nil || r.Weights == nil {
+		return data, err
+	}
+	weights, err := received[float64](c, r.Weights)
+	if err != nil {
+		return nil, err
+	}
+	return data.WithRowWeights(weights)
+}
+
+func (c *call) readFrame(r *rows, options read.Options) (_ *dataset.Dataset, err error) {
+	columns := make([]read.Column, len(r.Columns))
+	for j, given := range r.Columns {
+		columns[j], err = c.column(given)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return read.Frame(columns, r.Name, options)
+}
+
+func (c *call) column(given frameColumn) (read.Column, error) {
+	numbers, numbersErr := received[float64](c, given.Numbers)
+	codes, codesErr := received[int32](c, given.Codes)
+	return read.Column{Name: given.Name, Numbers: numbers, Codes: codes, Texts: given.Texts, Nominal: given.Nominal}, cmp.Or(numbersErr, codesErr)
+}
+
+func (c *call) readMatrix(r *rows, options read.Options) (*dataset.Dataset, error) {
+	if len(r.Matrix.Shape) != 2 {
+		return nil, fmt.Errorf("the matrix has the shape %v: give its rows and its columns", r.Matrix.Shape)
+	}
+	labels, err := c.cells(r.Labels)
+	if err != nil {
+		return nil, err
+	}
+	switch r.Matrix.Type {
+	case "uint8":
+		return readArray[uint8](c, r, labels, options)
+	case "float32":
+		return readArray[float32](c, r, labels, options)
+	}
+	return readArray[float64](c, r, labels, options)
+}
+
+func readArray[T dataset.Number](c *call, r *rows, labels []string, options read.Options) (*dataset.Dataset, error) {
+	values, err := received[T](c, r.Matrix)
+	if err != nil {
+		return nil, err
+	}
+	return read.Array(read.Matrix[T]{Values: values, Columns: r.Matrix.Shape[1], Labels: labels}, r.Name, options)
+}
+
+// cells spells out a column, if there is one.
+func (c *call) cells(given *frameColumn) ([]string, error) {
+	if given == nil {
+		return nil, nil
+	}
+	column, err := c.column(*given)
+	if err != nil {
+		return nil, err
+	}
+	cells := make([]string, 0, len(column.Numbers)+len(column.Codes))
+	for _, number := range column.Numbers {
+		cells = append(cells, fileout.Number(number))
+	}
+	for _, code := range column.Codes {
+		switch {
+		case code == -1:
+			cells = append(cells, "")
+		case code < 0 || int(code) >= len(column.Texts):
+			return nil, fmt.Errorf("the code %d is none of the %d labels: give -1 for a gap", code, len(column.Texts))
+		default:
+			cells = append(cells, column.Texts[code])
+		}
+	}
+	return cells, nil
+}

@@ -1,0 +1,145 @@
+"""What k-means, SOM, STM and LVQ share."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, ClassVar, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from topolearn import _engine, _labels, _roles
+from topolearn import _settings as settings
+from topolearn._engine import Json
+from topolearn._estimator import Estimator, labels_in
+from topolearn._frames import Frame
+from topolearn._roles import Values
+from topolearn._rows import Data, rows_of
+
+_STARTS = {"auto": "", "pca": "pca", "random": "random", "k-means++": "kmeans++"}
+
+
+@dataclass(repr=False, eq=False, kw_only=True)
+class Map(Estimator):
+    """The parameters that all maps share, besides those of `Estimator`.
+
+    Parameters
+    ----------
+    metric : "euclidean", "cosine" or "manhattan"
+    init : "auto", "pca", "random", "k-means++", or rows
+        Where the prototypes start. Rows give one for each unit.
+    n_init : int or "auto"
+        Train so many times, and keep the least inertia.
+    tol : float
+        Stop when the squared moves sum to this share of the variance.
+    batch_size : int
+    learning_rate : float or (start, end)
+        Either asks for online steps, in place of the far faster batch steps.
+    layers : dict
+        Groups of columns that each count alike, however many they are: {"genes": ["g*"]}.
+        A value may also be {"columns": [...], "weight": 2}.
+    """
+
+    metric: str = "euclidean"
+    init: str | Data = "auto"
+    n_init: int | Literal["auto"] = 1
+    tol: float | None = None
+    batch_size: int | None = None
+    learning_rate: settings.Schedule | None = None
+    layers: Mapping[str, Any] | None = None
+
+    _kind: ClassVar[str]
+
+    @property
+    def cluster_centers_(self) -> NDArray[np.float64]:
+        """Each unit's prototype, in the columns and units of X. Categories and columns that were left out are NaN."""
+        self._check_fitted()
+        return self._centers
+
+    def units(self) -> Frame:
+        """Describes each unit: its place, its training rows and its prototype, categories too."""
+        return self._frame(self._ask("units", None))
+
+    def explain(self, X: Data) -> Frame:
+        """Returns each column's share of each row's distance from its winner."""
+        return self._frame(self._ask("explain", X), X)
+
+    def profile(
+        self, X: Data, y: Values = None, *, by: Literal["unit", "segment"] | None = None, group: str | None = None
+    ) -> Frame:
+        """Describes the rows of each segment or unit, by all the columns of X. `group` parts them by a column first."""
+        self._check_fitted()
+        by_segment = self._segments is not None if by is None else settings.word("by", by, "unit", "segment") != "unit"
+        options = {"bySegment": by_segment, "within": settings.word("group", group)}
+        return self._frame(self._ask("profile", X, options, y=y), X, by_row=False)
+
+    def _config(self) -> Json:
+        """Returns the engine's stm.Config."""
+        start = settings.word("init", self.init, *_STARTS) if isinstance(self.init, str) else "auto"
+        # As in scikit-learn, "auto" makes up for a random start with several.
+        restarts = (10 if start == "random" else 1) if self.n_init == "auto" else self.n_init
+        return {
+            "kind": self._kind,
+            "preparation": {**self._preparation(), "layers": self._layers()},
+            "metric": settings.word("metric", self.metric),
+            "start": _STARTS[start],
+            "restarts": settings.whole("n_init", restarts),
+            "tolerance": settings.tolerance(self.tol),
+            "batch_size": settings.whole("batch_size", self.batch_size),
+            "rate": settings.schedule("learning_rate", self.learning_rate),
+            "seed": settings.seed(self.random_state),
+        }
+
+    def _layers(self) -> list[Json] | None:
+        layers = []
+        for name, given in settings.mapping("layers", self.layers).items():
+            layer = given if isinstance(given, Mapping) else {"columns": given}
+            layers.append({**layer, "name": str(name), "columns": settings.columns("layers", layer.get("columns"))})
+        return layers or None
+
+    def _fit_options(self, names: list[str]) -> Json:
+        options: Json = {"map": self._config()}
+        if isinstance(self.init, str):
+            return options
+        if self.init is None or callable(self.init):
+            raise settings.refused("init", self.init, f"one of {list(_STARTS)}, or a row for each unit")
+        start = rows_of(self.init, "init")
+        if start.names is None and start.width != len(names):
+            raise ValueError(f"init has {start.width} columns but X has {len(names)}: give it the same ones")
+        options["start"] = start.named(start.names or names).request("init")
+        return options
+
+    def _parameters_of(self, saved: Json) -> Json:
+        layers = {one["name"]: {"columns": one["columns"], "weight": one["weight"]} for one in saved["preparation"].get("layers", [])}
+        return super()._parameters_of(saved) | {
+            "metric": saved["metric"],
+            "init": next((name for name, start in _STARTS.items() if start == saved["start"]), "auto"),
+            "n_init": saved["restarts"],
+            "tol": max(0, saved["tolerance"]),
+            "batch_size": saved.get("batch_size"),
+            "learning_rate": settings.ends_of(saved.get("rate")),
+            "layers": layers or None,
+        }
+
+    def _adopt(self, model: _engine.Model, description: Json, labels: NDArray[Any]) -> None:
+        super()._adopt(model, description, labels)
+        prototypes = _engine.call({"do": "prototypes"}, model, brief=True).result
+        columns = description["schema"]["columns"]
+        numeric = {column["name"]: k for k, column in enumerate(columns) if "categories" not in column}
+        sources = np.array([numeric.get(name, -1) for name in self._column_names])
+        self._centers: NDArray[np.float64] = np.where(sources >= 0, prototypes[:, sources], np.nan)
+        table = _engine.call({"do": "units", "options": {"fields": ["segment"]}}, model, brief=True).result
+        # Each unit's segment, if the map has any.
+        self._segments: NDArray[np.int32] | None = table[0]["values"] if table else None
+
+    def _update(self, X: Data, y: Values, sample_weight: Values, forget: float) -> tuple[Any, int]:
+        """Is `_fit` for further rows."""
+        rows = self._later_rows(X)
+        roles = self._roles(X, rows, y, sample_weight)
+        options = {"forget": settings.number("forget", forget)}
+        request = {"do": "update", "options": options, "rows": rows.request(), "read": {"totals": self.totals}}
+        _roles.attach(roles, rows, request)
+        reply = self._call(request, self._model, verbose=bool(self.verbose))
+        description = _engine.call({"do": "describe"}, reply.made(), brief=True).result
+        known = [*labels_in(roles), *self._labels]
+        self._adopt(reply.made(), description, _labels.labels_for(description["classes"] or [], known))
+        return reply.result, rows.length

@@ -1,0 +1,77 @@
+"""Turns the engine's notices and errors into Python's, with the names of Python's parameters."""
+
+import logging
+import re
+import warnings
+from collections.abc import Mapping
+from pathlib import Path
+from types import FrameType
+from typing import Any
+
+import inspect
+
+logger = logging.getLogger("topolearn")
+
+
+class TopolearnWarning(UserWarning):
+    """Says that rows or columns were left out, or that something looks wrong."""
+
+
+# The engine writes an option as `Type.Field`: see internal/option. Any other is its field's name in snake case.
+_PARAMETERS = {
+    "Options.Label": "y",
+    "Options.LabelsFile": "y",
+    "Options.Target": "a regressor's y",
+    "Options.Weights": "sample_weight",
+    "Options.ID": "id_column",
+    "Options.Separator": "the columns' types",
+    "Preparation.Weights": "column_weights",
+    "Preparation.Components": "pca",
+    "Config.WinnerInClass": 'winner="class"',
+    "Config.ClassWeights": "class_weight",
+    "ReasonOptions.Samples": "n_samples",
+}
+_OPTION = re.compile(r"`([A-Z]\w*\.(\w+))`(?: (auto|none|keep|drop|mean|refuse|yes|no|NA)\b)?")
+_FILE_WORDS = {r"\bthe file has\b": "X has", r"\bunknown start\b": "unknown init"}
+
+
+def worded(message: str, words: Mapping[str, str]) -> str:
+    message = _OPTION.sub(_parameter, message)
+    for pattern, replacement in (*_FILE_WORDS.items(), *words.items()):
+        message = re.sub(pattern, replacement, message)
+    return message
+
+
+def _parameter(found: re.Match[str]) -> str:
+    option, field, value = found.groups()
+    name = _PARAMETERS.get(option) or re.sub(r"(?<=[a-z])(?=[A-Z])", "_", field).lower()
+    return f'{name}="{value}"' if value else name
+
+
+def tell(notice: str, words: Mapping[str, str]) -> None:
+    """Warns of what may surprise, and logs the rest."""
+    message = worded(notice, words)
+    if message.startswith("warning: ") or "left out" in message:
+        warn(message.removeprefix("warning: "))
+    else:
+        logger.info("%s", message)
+
+
+def warn(message: str) -> None:
+    """Gives a warning that points at the first caller outside this package."""
+    folder = Path(__file__).parent
+    level = 1
+    frame: FrameType | None = inspect.currentframe()
+    while frame is not None and Path(frame.f_code.co_filename).parent == folder:
+        frame = frame.f_back
+        level += 1
+    warnings.warn(message, TopolearnWarning, stacklevel=level)
+
+
+def exception(error: Mapping[str, Any], words: Mapping[str, str]) -> Exception:
+    message = worded(error["message"], words)
+    if error["kind"] == "input":
+        return ValueError(message)
+    if error["kind"] == "file":
+        return OSError(error["errno"], message) if "errno" in error else OSError(message)
+    return RuntimeError(f"a fault in topolearn itself: {message}")

@@ -1,0 +1,52 @@
+"""What classifiers and regressors add to an estimator."""
+
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.base import ClassifierMixin, RegressorMixin
+
+from topolearn import _engine, _frames, _labels, _messages, _roles
+from topolearn._engine import Json
+from topolearn._estimator import Estimator
+from topolearn._roles import Role, Values
+from topolearn._rows import Data
+
+
+class Supervised(Estimator):
+    def fit(self, X: Data, y: Values, sample_weight: Values = None) -> Self:
+        """Trains the model. y and sample_weight may name columns of X. None or NaN in y marks an unlabelled row."""
+        if y is None:
+            raise ValueError(f"{type(self).__name__} requires y to be passed, but the target y is None")
+        self._fit(X, y, sample_weight)
+        return self
+
+    def _warn_of_unanswered(self, unanswered: NDArray[np.bool_], answer: str) -> None:
+        if unanswered.any():
+            _messages.warn(
+                f"{unanswered.sum()} of the rows, first row {unanswered.argmax()}, "
+                f"lack the values that the model needs, so their answer is {answer}"
+            )
+
+
+class Classifier(ClassifierMixin, Supervised):  # type: ignore[misc]
+    def predict(self, X: Data) -> NDArray[Any]:
+        """Returns each row's class, and None for a row that has no values."""
+        codes = self._field("label", X)
+        self._warn_of_unanswered(codes < 0, "None")
+        return _frames.decoded(codes, self._labels)
+
+    def _adopt(self, model: _engine.Model, description: Json, labels: NDArray[Any]) -> None:
+        super()._adopt(model, description, labels)
+        self.classes_: NDArray[Any] = labels[_labels.sorting_order(labels)]
+
+
+class Regressor(RegressorMixin, Supervised):  # type: ignore[misc]
+    def predict(self, X: Data) -> NDArray[np.float64]:
+        """Returns each row's number, and NaN for a row that has no values."""
+        numbers = self._field("prediction", X)
+        self._warn_of_unanswered(np.isnan(numbers), "NaN")
+        return numbers
+
+    def _y_role(self, X: Data, y: Values) -> Role:
+        return _roles.target_role(X, y)
