@@ -8,7 +8,7 @@ define conda
 micromamba create --quiet --yes --prefix $(1) --override-channels --channel conda-forge $(2)
 endef
 
-.PHONY: help build test
+.PHONY: help build test test-go
 
 help: ## List the targets
 	@grep -hE '^[a-z0-9-]+:.*## ' $(MAKEFILE_LIST) | sed -E 's/:.*## /\t/' | sort | expand -t 20
@@ -16,11 +16,14 @@ help: ## List the targets
 build: ## Write bin/topolearn for the CPU; needs only Go
 	CGO_ENABLED=0 go build -o bin/topolearn ./cmd/topolearn
 
-test: ## Run the tests; needs only Go
+test: test-go test-python ## Run the tests of both languages
+
+test-go: ## Run the Go tests; needs only Go
 	go test ./...
 
 include gpu/cuda.mk
 include engine/mpi/mpi.mk
+include python/python.mk
 include bench/bench.mk
 include docs/pictures.mk
 include .ci/checks.mk

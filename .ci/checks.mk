@@ -27,10 +27,10 @@ lint: $(LINTERS)/golangci-lint cuda-toolchain mpi-toolchain ## Run go vet and go
 	GOARCH=arm64 $(LINTERS)/golangci-lint run --allow-parallel-runners ./internal/simd/...
 	cd internal/simd/generate && $(LINTERS)/golangci-lint run --allow-parallel-runners ./...
 
-lint-python: $(LINTERS)/golangci-lint ## Run ruff and mypy
+lint-python: $(LINTERS)/golangci-lint $(PYTHON_INSTALLED) ## Run ruff and mypy
 	$(LINTERS)/ruff check --config .ci/ruff.toml .
 	$(LINTERS)/ruff format --config .ci/ruff.toml --check $$(git ls-files '*.py')
-	$(LINTERS)/mypy --strict --ignore-missing-imports --allow-untyped-decorators $$(git ls-files '*.py')
+	$(LINTERS)/mypy --strict --ignore-missing-imports --allow-untyped-decorators --python-executable $(TEST_PYTHON) $$(git ls-files '*.py')
 
 check-generated: ## Check that the assembly is what its generator writes
 	before=$$(cat internal/simd/*_amd64.* internal/simd/peak/*_amd64.* | cksum) && go generate ./internal/... && \
@@ -50,7 +50,7 @@ test-arm64: ## Test the NEON and portable kernels, and models' bytes, under qemu
 	$(QEMU_TEST) ./internal/simd/... ./internal/exact
 	$(QEMU_TEST) ./cpu ./engine/model ./engine/stm ./engine/smnn -run 'Conform|TypeThatHolds|Saved|Checksums' -rapid.checks 10
 
-release-check: check-platforms test-race test-arm64-release test-gpu-release test-large paper-figures check-dist check-speed ## Run the slow checks; set TOPOLEARN_DATA
+release-check: check-platforms test-race test-arm64-release test-gpu-release test-large paper-figures check-dist check-wheel check-python-speed check-speed ## Run the slow checks; set TOPOLEARN_DATA
 
 check-platforms: ## Build and vet for each system and processor
 	for platform in $(PLATFORMS); do \

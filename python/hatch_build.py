@@ -21,7 +21,9 @@ class GoBuild(BuildHookInterface[Any]):
         package = Path(self.root, "python", "topolearn")
         self.folder = Path(tempfile.mkdtemp())
         # An editable install imports the package from the clone, so its library goes there.
-        library = (package if version == "editable" else self.folder) / runpy.run_path(str(package / "_library.py"))["FILE_NAME"]
+        library = (package if version == "editable" else self.folder) / runpy.run_path(str(package / "_library.py"))[
+            "FILE_NAME"
+        ]
         command = self.folder / ("topolearn.exe" if sys.platform == "win32" else "topolearn")
         self.compile("./cmd/libtopolearn", library, "-buildmode=c-shared")
         # On Linux a position-independent program shares the library's compiled packages, which halves the wait.

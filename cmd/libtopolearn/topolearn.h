@@ -2,8 +2,8 @@
  *
  * Every call is a job: a request in JSON, some buffers of numbers, and perhaps a model.
  * In a request or a reply, an array is {"buffer": 0, "type": "float32", "shape": [150, 4]}:
- * the index of its buffer, then uint8, int32, float32 or float64 in this machine's byte
- * order, and its lengths, with the last axis running fastest. This trains k-means:
+ * the index of its buffer, then uint8, int32, int64, float32 or float64 in this machine's
+ * byte order, and its lengths, with the last axis running fastest. This trains k-means:
  *
  *   {"do": "fit", "options": {"map": {"kind": "kmeans", "units": 3}},
  *    "rows": {"matrix": {"buffer": 0, "type": "float32", "shape": [150, 4]}}}

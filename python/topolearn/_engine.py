@@ -20,7 +20,7 @@ Json = dict[str, Any]
 # Python handles Ctrl-C, and shows progress, between waits of this length.
 _WAIT_MILLISECONDS = 50
 # np.dtype.name is slow enough to matter in the prediction of one row.
-_TYPE_NAMES = {np.dtype(name): name for name in ("uint8", "int32", "float32", "float64")}
+_TYPE_NAMES = {np.dtype(name): name for name in ("uint8", "int32", "int64", "float32", "float64")}
 
 # The arrays that running jobs read. If Ctrl-C comes before a job's handle is known, they stay here and stay valid.
 _lent: dict[int, list[NDArray[Any]]] = {}

@@ -172,7 +172,10 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
             "transforms": [{**one, "columns": settings.columns("transforms", one.get("columns"))} for one in transforms]
             or None,
             "weights": [
-                {"columns": settings.columns("column_weights", name), "factor": settings.number("column_weights", value)}
+                {
+                    "columns": settings.columns("column_weights", name),
+                    "factor": settings.number("column_weights", value),
+                }
                 for name, value in weights.items()
             ]
             or None,

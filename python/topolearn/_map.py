@@ -1,6 +1,6 @@
 """What k-means, SOM, STM and LVQ share."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Literal
 
@@ -37,6 +37,10 @@ class Map(Estimator):
     layers : dict
         Groups of columns that each count alike, however many they are: {"genes": ["g*"]}.
         A value may also be {"columns": [...], "weight": 2}.
+    encoder : list of int
+        The widths of a network's layers, such as [512, 128, 16]. It is trained with the map, which is of its codes.
+    jitter : float
+        Multiplies the random changes to the rows that train an encoder.
     """
 
     metric: str = "euclidean"
@@ -46,6 +50,8 @@ class Map(Estimator):
     batch_size: int | None = None
     learning_rate: settings.Schedule | None = None
     layers: Mapping[str, Any] | None = None
+    encoder: Sequence[int] | None = None
+    jitter: float | None = None
 
     _kind: ClassVar[str]
 
@@ -86,6 +92,8 @@ class Map(Estimator):
             "tolerance": settings.tolerance(self.tol),
             "batch_size": settings.whole("batch_size", self.batch_size),
             "rate": settings.schedule("learning_rate", self.learning_rate),
+            "encoder": settings.sizes("encoder", self.encoder),
+            "jitter": None if self.jitter is None else settings.number("jitter", self.jitter),
             "seed": settings.seed(self.random_state),
         }
 
@@ -109,7 +117,10 @@ class Map(Estimator):
         return options
 
     def _parameters_of(self, saved: Json) -> Json:
-        layers = {one["name"]: {"columns": one["columns"], "weight": one["weight"]} for one in saved["preparation"].get("layers", [])}
+        layers = {
+            one["name"]: {"columns": one["columns"], "weight": one["weight"]}
+            for one in saved["preparation"].get("layers", [])
+        }
         return super()._parameters_of(saved) | {
             "metric": saved["metric"],
             "init": next((name for name, start in _STARTS.items() if start == saved["start"]), "auto"),
@@ -118,6 +129,8 @@ class Map(Estimator):
             "batch_size": saved.get("batch_size"),
             "learning_rate": settings.ends_of(saved.get("rate")),
             "layers": layers or None,
+            "encoder": saved.get("encoder"),
+            "jitter": saved.get("jitter"),
         }
 
     def _adopt(self, model: _engine.Model, description: Json, labels: NDArray[Any]) -> None:

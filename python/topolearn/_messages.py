@@ -1,5 +1,6 @@
 """Turns the engine's notices and errors into Python's, with the names of Python's parameters."""
 
+import inspect
 import logging
 import re
 import warnings
@@ -7,8 +8,6 @@ from collections.abc import Mapping
 from pathlib import Path
 from types import FrameType
 from typing import Any
-
-import inspect
 
 logger = logging.getLogger("topolearn")
 

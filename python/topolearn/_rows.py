@@ -46,8 +46,18 @@ class Rows:
         if self.matrix is None:
             return {"name": name, "columns": list(self.columns)}
         if scipy.sparse.issparse(self.matrix):
-            return {"name": name, "matrix": self.matrix.toarray()}
+            return {"name": name, "sparse": _sparse_rows(self.matrix)}
         return {"name": name, "matrix": self.matrix}
+
+
+def _sparse_rows(matrix: Any) -> Json:
+    count = matrix.indptr[-1]
+    return {
+        "starts": matrix.indptr.astype(np.int64),
+        "indices": matrix.indices[:count].astype(np.int32, copy=False),
+        "values": matrix.data[:count].astype(np.float32 if matrix.dtype == np.uint8 else matrix.dtype, copy=False),
+        "columns": matrix.shape[1],
+    }
 
 
 def is_polars(value: object, kind: str) -> bool:

@@ -1,6 +1,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -114,6 +114,8 @@ class SMNNClassifier(Classifier, Network):
     """
 
     class_weight: Mapping[Any, float] | Literal["balanced"] | None = None
+
+    _words: ClassVar[Mapping[str, str]] = {"X: every row has the label": "y has one class, which is"}
 
     def predict_proba(self, X: Data) -> NDArray[np.float64]:
         """Returns the probability of each of `classes_`, and NaN for a row that has no values."""

@@ -89,6 +89,8 @@ class STM(Classifier, SupervisedMap):
 class STMRegressor(Regressor, SupervisedMap):
     """A supervised topological map along which a number rises. Each unit predicts it."""
 
+    _words: ClassVar[Mapping[str, str]] = {'X: ".*" does not vary': "y has one sample or does not vary"}
+
     def partial_fit(self, X: Data, y: Values, sample_weight: Values = None) -> Self:
         """Learns from further rows."""
         if not self.__sklearn_is_fitted__():

@@ -46,6 +46,23 @@ func Array[T dataset.Number](m Matrix[T], name string, options Options) (*datase
 	})
 }
 
+// SparseMatrix is compressed sparse rows, as [dataset.NewSparse] takes them.
+type SparseMatrix[T float32 | float64] struct {
+	Starts  []int
+	Indices []int32
+	Values  []T
+	Columns int
+	// Labels is as in a [Matrix].
+	Labels []string
+}
+
+// SparseArray is [Array] for sparse rows.
+func SparseArray[T float32 | float64](m SparseMatrix[T], name string, options Options) (*dataset.Dataset, error) {
+	return readMemory(name, options, func(in *format.Input, to format.Sink) error {
+		return format.ReadBorrowedRows(in, to, m.Starts, m.Indices, m.Values, m.Columns, m.Labels)
+	})
+}
+
 func readMemory(name string, options Options, read func(*format.Input, format.Sink) error) (*dataset.Dataset, error) {
 	// An empty list of paths, unlike the nil of a stream, may be read again.
 	return readWhole([]string{}, options, func(p *pass) error {

@@ -122,3 +122,18 @@ func TestAnArraysLabelsMayBeTargets(t *testing.T) {
 	_, err = read.Array(m, "rows", read.Options{})
 	contains(t, fmt.Sprint(err), "2 rows but 1 labels")
 }
+
+func TestASparseArrayStaysSparseAndIsNeverWritten(t *testing.T) {
+	m := read.SparseMatrix[float64]{Starts: []int{0, 2, 3}, Indices: []int32{0, 2, 1}, Values: []float64{4, 5, 6}, Columns: 3}
+	got := collect(t, read.Options{Ignore: []string{"1"}}, func(o read.Options) (*dataset.Dataset, error) { return read.SparseArray(m, "rows", o) })
+	equal(t, "sparse", got.hasRows([]float64{0, 5}, []float64{6, 0}).IsSparse(), true)
+	equal(t, "the matrix", fmt.Sprint(m.Starts, m.Indices, m.Values), "[0 2 3] [0 2 1] [4 5 6]")
+	for problem, faulty := range map[string]read.SparseMatrix[float64]{
+		"no rows":        {Columns: 3},
+		"must rise":      {Starts: []int{0, 4, 3}, Indices: m.Indices, Values: m.Values, Columns: 3},
+		"needs a column": {Starts: m.Starts, Indices: m.Indices, Values: m.Values, Columns: 2},
+	} {
+		_, err := read.SparseArray(faulty, "rows", read.Options{})
+		contains(t, fmt.Sprint(err), problem)
+	}
+}

@@ -18,7 +18,7 @@ type array struct {
 }
 
 type element interface {
-	uint8 | int32 | float32 | float64
+	uint8 | int32 | int64 | float32 | float64
 }
 
 // received returns an array's numbers in the caller's own memory, or nil for no array.

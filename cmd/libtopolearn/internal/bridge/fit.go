@@ -5,6 +5,7 @@ import (
 
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/dataset/read"
+	"github.com/topolearn/topolearn/engine/layer"
 	"github.com/topolearn/topolearn/engine/model"
 	"github.com/topolearn/topolearn/engine/smnn"
 	"github.com/topolearn/topolearn/engine/stm"
@@ -52,6 +53,7 @@ func (c *call) fitMap(data *dataset.Dataset, config stm.Config, start *rows) (_ 
 	config.Notice = c.news.notice
 	config.StepProgress = c.news.step
 	config.Progress = c.showEpoch
+	config.Trainer = layer.Trainer{}
 	m, placed, err := stm.FitAndPlace(c.ctx, data, config)
 	if err != nil {
 		return nil, err

@@ -10,15 +10,22 @@ import (
 	"github.com/topolearn/topolearn/internal/fileout"
 )
 
-// rows is data in the caller's memory: a frame's Columns, or else a Matrix.
+// rows is data in the caller's memory: a frame's Columns, a Matrix, or Sparse rows.
 type rows struct {
 	// Name appears in errors.
 	Name    string
 	Columns []frameColumn
 	Matrix  *array
-	// Labels, or targets under Read.Target, and Weights go with a Matrix. In a frame they are columns.
+	Sparse  *sparseRows
+	// Labels, or targets under Read.Target, and Weights go with those two. In a frame they are columns.
 	Labels  *frameColumn
 	Weights *array
+}
+
+// sparseRows is a [read.SparseMatrix].
+type sparseRows struct {
+	Starts, Indices, Values *array
+	Columns                 int
 }
 
 // frameColumn is a [read.Column].
@@ -54,9 +61,9 @@ func (c *call) read(r *rows, options read.Options) (*dataset.Dataset, error) {
 	switch {
 	case r == nil:
 		return nil, fmt.Errorf("%s needs rows", c.Do)
-	case r.Matrix == nil && (r.Labels != nil || r.Weights != nil):
+	case r.Columns != nil && (r.Labels != nil || r.Weights != nil):
 		return nil, errors.New("a frame's labels and weights are among its columns: name them in the options for reading")
-	case r.Matrix == nil:
+	case r.Columns != nil:
 		return c.readFrame(r, options)
 	}
 	data, err := c.readMatrix(r, options)
@@ -88,20 +95,36 @@ func (c *call) column(given frameColumn) (read.Column, error) {
 }
 
 func (c *call) readMatrix(r *rows, options read.Options) (*dataset.Dataset, error) {
-	if len(r.Matrix.Shape) != 2 {
-		return nil, fmt.Errorf("the matrix has the shape %v: give its rows and its columns", r.Matrix.Shape)
-	}
 	labels, err := c.cells(r.Labels)
-	if err != nil {
+	switch {
+	case err != nil:
 		return nil, err
-	}
-	switch r.Matrix.Type {
-	case "uint8":
+	case r.Sparse != nil && r.Sparse.Values != nil && r.Sparse.Values.Type == "float32":
+		return readSparse[float32](c, r, labels, options)
+	case r.Sparse != nil:
+		return readSparse[float64](c, r, labels, options)
+	case r.Matrix == nil || len(r.Matrix.Shape) != 2:
+		return nil, errors.New("rows need columns, sparse rows, or a matrix that has two axes")
+	case r.Matrix.Type == "uint8":
 		return readArray[uint8](c, r, labels, options)
-	case "float32":
+	case r.Matrix.Type == "float32":
 		return readArray[float32](c, r, labels, options)
 	}
 	return readArray[float64](c, r, labels, options)
+}
+
+func readSparse[T float32 | float64](c *call, r *rows, labels []string, options read.Options) (*dataset.Dataset, error) {
+	starts, startsErr := received[int64](c, r.Sparse.Starts)
+	indices, indicesErr := received[int32](c, r.Sparse.Indices)
+	values, valuesErr := received[T](c, r.Sparse.Values)
+	if err := cmp.Or(startsErr, indicesErr, valuesErr); err != nil {
+		return nil, err
+	}
+	m := read.SparseMatrix[T]{Starts: make([]int, len(starts)), Indices: indices, Values: values, Columns: r.Sparse.Columns, Labels: labels}
+	for i, start := range starts {
+		m.Starts[i] = int(start)
+	}
+	return read.SparseArray(m, r.Name, options)
 }
 
 func readArray[T dataset.Number](c *call, r *rows, labels []string, options read.Options) (*dataset.Dataset, error) {
