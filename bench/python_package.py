@@ -41,7 +41,7 @@ def memory(field: str) -> int:
 
 
 def fit_once(path: Path) -> tuple[float, float, str]:
-    """Returns the seconds of a fresh process's first large fit, its further memory over the array's, and its checksum."""
+    """Returns the seconds of a fresh process's large fit, its further memory over the array's, and its checksum."""
     X = np.load(path)
     topolearn.KMeans(2).fit(X[:10])
     before = memory("VmRSS")

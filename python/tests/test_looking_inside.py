@@ -44,6 +44,7 @@ def test_a_profile_has_each_segments_means(customers: Any) -> None:
     model = SOM(n_clusters=3, columns=["spend", "discount"]).fit(customers)
     profile = model.profile(customers)
     groups = customers.groupby(model.labels_)
+    assert profile["summary"].str.contains("spend|discount").all()
     assert profile["rows"].tolist() == groups.size().tolist()
     assert profile["visits"].tolist() == pytest.approx(groups["visits"].mean().tolist())
     assert profile["outcome"].tolist() == groups["outcome"].agg(lambda cells: cells.mode()[0]).tolist()
@@ -55,7 +56,10 @@ def test_a_point_of_the_grid_generates_its_prototype(blobs: Any) -> None:
     path = model.generate(path=((0, 0), (3, 4)), steps=5)
     assert path.iloc[[0, -1]].to_numpy() == pytest.approx(model.generate([(0, 0), (3, 4)]).to_numpy())
     assert model.generate(n_samples=7).shape == (7, 3)
-    with pytest.raises(ValueError, match="give one of at, n_samples"):
+    assert model.generate((1, 2)).equals(model.generate([(1, 2)]))
+    assert model.predict(model.generate(labels=[2, 0])).tolist() == [2, 0]
+    assert model.predict(model.generate(path=(1, 2), steps=2)).tolist() == [1, 2]
+    with pytest.raises(ValueError, match="give one of at, labels"):
         model.generate()
 
 

@@ -38,6 +38,9 @@ SAME_SETTINGS = [
         "outcome",
         "lvq --label outcome --units 4 --scale robust --missing-values 0",
     ),
+    (SOM(metric="manhattan", n_clusters=2, linkage="ward"), None, "som --metric manhattan --segments 2 --linkage ward"),
+    (STM(class_weight={"leaves": 3}), "outcome", "stm --label outcome --class-weights leaves=3"),
+    (KMeans(2, scale="auto", encoder=[8, 2], max_iter=2), None, "kmeans --units 2 --encoder 8,2 --epochs 2"),
     (SMNNClassifier(class_weight="balanced"), "outcome", "smnn --label outcome --class-weights balanced"),
     (SMNNRegressor(support="medoids", support_size=0.5), "spend", "smnn --target spend --support medoids:50%"),
 ]
@@ -69,6 +72,15 @@ def test_a_frame_gives_the_command_lines_model(
     assert loaded.predict(customers).tolist() == model.predict(customers).tolist()
     # Its parameters are ones that it can be trained with again.
     assert clone(loaded).fit(customers, y).n_features_in_ == model.n_features_in_
+
+
+def test_weights_are_those_of_a_column(customers: Any, file: Path, command: Any) -> None:
+    customers["times"] = np.arange(len(customers)) % 4
+    customers.to_csv(file, index=False)
+    trained = command("train", "som", file, "--weights", "times", "-o", file.with_name("model.topo"), "--json")
+    assert SOM().fit(customers, sample_weight="times").checksum_ == json.loads(trained)["model"]
+    apart = SOM().fit(customers.drop(columns="times"), sample_weight=customers["times"])
+    assert apart.checksum_ == json.loads(trained)["model"]
 
 
 def test_a_series_stands_for_the_last_column(customers: Any) -> None:

@@ -1,6 +1,7 @@
 """The estimators keep scikit-learn's conventions."""
 
 import pickle
+import re
 from typing import Any
 
 import numpy as np
@@ -42,9 +43,10 @@ def test_a_pipeline_is_searched_by_two_workers_as_by_one(kind: type, blobs: Any)
         assert alone.min() > 0.9
 
 
-def test_kmeans_gives_scikit_learns_answers_from_the_same_start(blobs: Any) -> None:
+@pytest.mark.parametrize("weights", [None, np.arange(60) % 5 / 2])
+def test_kmeans_gives_scikit_learns_answers_from_the_same_start(weights: Any, blobs: Any) -> None:
     X = blobs[0] * [1, 100, 0.01]
-    ours, theirs = (kind(4, init=X[:4], tol=0).fit(X[:60]) for kind in (KMeans, sklearn.cluster.KMeans))
+    ours, theirs = (kind(4, init=X[:4], tol=0).fit(X[:60], sample_weight=weights) for kind in (KMeans, sklearn.cluster.KMeans))
     assert ours.labels_.tolist() == theirs.labels_.tolist()
     assert ours.predict(X[60:]).tolist() == theirs.predict(X[60:]).tolist()
     assert ours.cluster_centers_ == pytest.approx(theirs.cluster_centers_, rel=1e-4, abs=1e-5)
@@ -113,3 +115,9 @@ def test_labels_come_back_as_they_were_given(labels: list[Any], blobs: Any) -> N
     assert model.classes_.tolist() == sorted(set(labels))
     assert model.predict(X).tolist() == y.tolist()
     assert model.classes_[model.predict_proba(X).argmax(axis=1)].tolist() == y.tolist()
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_help_describes_every_parameter(kind: Any) -> None:
+    described = {name for line in re.findall(r"(?m)^\w[\w, ]*", kind.__doc__) for name in re.split("[, ]+", line)}
+    assert set(kind().get_params()) <= described

@@ -15,6 +15,7 @@ from sklearn.exceptions import NotFittedError
 
 from topolearn import _engine, _frames, _labels, _roles
 from topolearn import _settings as settings
+from topolearn._docstrings import inherit_sections
 from topolearn._engine import Json
 from topolearn._frames import Frame
 from topolearn._pictures import Picture, Report
@@ -27,10 +28,7 @@ _BRIEF_ROWS = 16
 
 @dataclass(repr=False, eq=False, kw_only=True)
 class Estimator(BaseEstimator):  # type: ignore[misc]
-    """The parameters that all estimators share.
-
-    A column is given by its name, its position from 0, a range ("a..d") or a pattern ("CD*").
-
+    """
     Parameters
     ----------
     scale : "auto", "standard", "minmax", "robust" or "none"
@@ -42,7 +40,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
     column_weights : dict
         Make scaled columns count more or less.
     columns, ignore : columns
-        Use only these, or leave these out.
+        Use only these, or leave these out. Give names, positions from 0, ranges ("a..d") or patterns ("CD*").
     categorical : columns, "auto" or "none"
         The columns that name categories. "auto" takes each column of text whose values repeat.
     id_column : column
@@ -95,6 +93,10 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
 
     # Patterns in the engine's messages, and this estimator's words for them.
     _words: ClassVar[Mapping[str, str]] = {}
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        inherit_sections(cls)
 
     def predict_frame(self, X: Data) -> Frame:
         """Returns all that the model says of each row, in the fields of the command line's predict."""
@@ -150,6 +152,10 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
     def _fit_options(self, names: list[str]) -> Json:
         """Returns the options of the library's fit, for columns of those names."""
         raise NotImplementedError
+
+    def _config(self) -> Json:
+        """Returns the engine's stm.Config or smnn.Config."""
+        return {"preparation": self._preparation(), "seed": settings.seed(self.random_state)}
 
     def _parameters_of(self, saved: Json) -> Json:
         """Returns the parameters that the settings of a saved model stand for."""

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import TransformerMixin
 
+from topolearn import _labels
 from topolearn import _settings as settings
 from topolearn._engine import Json
 from topolearn._frames import Frame
@@ -34,6 +35,10 @@ class GridMap(TransformerMixin, Map):  # type: ignore[misc]
         The neighbourhood's radius, in grid units.
     epochs : int
         The passes over the rows; 20 by default.
+    linkage : "kmeans", "average" or "ward"
+        How units are joined into segments.
+    connected : bool
+        Keep each segment in one piece on the grid.
     """
 
     grid: int | Sequence[int] | None = None
@@ -43,6 +48,8 @@ class GridMap(TransformerMixin, Map):  # type: ignore[misc]
     kernel: str = "gaussian"
     sigma: settings.Schedule | None = None
     epochs: int | None = None
+    linkage: str | None = None
+    connected: bool = False
 
     def transform(self, X: Data) -> NDArray[np.float64]:
         """Returns the place on the grid of each row's winner."""
@@ -55,28 +62,34 @@ class GridMap(TransformerMixin, Map):  # type: ignore[misc]
 
     def generate(
         self,
-        at: Sequence[Point] | None = None,
+        at: Point | Sequence[Point] | None = None,
         *,
+        labels: Any = None,
         n_samples: int | None = None,
-        path: tuple[Point, Point] | None = None,
+        path: tuple[Any, Any] | None = None,
         steps: int = 10,
         smoothing: float | None = None,
         random_state: settings.Seed = None,
     ) -> Frame:
-        """Makes a row of new data for each point `at`, for `n_samples` random points, or for `steps` along a `path`.
+        """Makes a row of new data for each point `at`, each of the classes in `labels`, `n_samples` random points,
+        or `steps` along a `path` between two points or classes.
 
         Points may lie between units. `smoothing` is the radius within which prototypes blend; 0 takes the nearest.
         """
-        if sum(given is not None for given in (at, n_samples, path)) != 1:
-            raise ValueError("give one of at, n_samples and path")
+        if sum(given is not None for given in (at, labels, n_samples, path)) != 1:
+            raise ValueError("give one of at, labels, n_samples and path")
+        points = settings.several(at)
+        if points and np.isscalar(points[0]):
+            points = [at]
+        places: list[Json] = [{"point": settings.point("at", point)} for point in points]
         options: Json = {
-            "at": [settings.point("at", point) for point in settings.several(at)],
+            "at": places + [{"class": _labels.spelled(label)} for label in settings.several(labels)],
             "samples": settings.whole("n_samples", n_samples),
             "seed": settings.seed(random_state),
             "smoothing": None if smoothing is None else settings.number("smoothing", smoothing),
         }
         if path is not None:
-            ends = [settings.point("path", end) for end in settings.several(path)]
+            ends = [_place(end) for end in settings.several(path)]
             if len(ends) != 2:
                 raise settings.refused("path", path, "its two ends")
             options |= {"from": ends[0], "to": ends[1], "steps": settings.whole("steps", steps, least=2)}
@@ -99,6 +112,8 @@ class GridMap(TransformerMixin, Map):  # type: ignore[misc]
             "kernel": settings.word("kernel", self.kernel),
             "sigma": settings.schedule("sigma", self.sigma),
             "epochs": settings.epochs("epochs", self.epochs),
+            "linkage": settings.word("linkage", self.linkage),
+            "connected": bool(self.connected),
         }
 
     def _parameters_of(self, saved: Json) -> Json:
@@ -110,4 +125,10 @@ class GridMap(TransformerMixin, Map):  # type: ignore[misc]
             "kernel": saved["kernel"],
             "sigma": settings.ends_of(saved.get("sigma")),
             "epochs": max(0, saved["epochs"]),
+            "linkage": saved.get("linkage"),
+            "connected": saved.get("connected", False),
         }
+
+
+def _place(end: object) -> Json:
+    return {"class": _labels.spelled(end)} if np.isscalar(end) else {"point": settings.point("path", end)}

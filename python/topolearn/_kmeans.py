@@ -48,7 +48,8 @@ class KMeans(TransformerMixin, Clusterer):  # type: ignore[misc]
         return distances
 
     def get_feature_names_out(self, input_features: object = None) -> NDArray[Any]:
-        return np.array([f"kmeans{unit}" for unit in range(len(self.cluster_centers_))], object)
+        self._check_fitted()
+        return np.array([f"kmeans{unit}" for unit in range(self.settings_["units"])], object)
 
     def _config(self) -> Json:
         settings.word("algorithm", self.algorithm, "lloyd", "elkan")

@@ -8,7 +8,7 @@ from topolearn._supervised import Classifier
 
 
 @dataclass(repr=False, eq=False)
-class LVQ(Classifier, Map):
+class LVQ(Map, Classifier):
     """Learning vector quantisation: labelled prototypes, trained to classify.
 
     Parameters

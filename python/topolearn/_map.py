@@ -1,7 +1,7 @@
 """What k-means, SOM, STM and LVQ share."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, ClassVar, Literal
 
 import numpy as np
@@ -20,8 +20,7 @@ _STARTS = {"auto": "", "pca": "pca", "random": "random", "k-means++": "kmeans++"
 
 @dataclass(repr=False, eq=False, kw_only=True)
 class Map(Estimator):
-    """The parameters that all maps share, besides those of `Estimator`.
-
+    """
     Parameters
     ----------
     metric : "euclidean", "cosine" or "manhattan"
@@ -54,11 +53,16 @@ class Map(Estimator):
     jitter: float | None = None
 
     _kind: ClassVar[str]
+    _centers: NDArray[np.float64] | None = field(init=False)
 
     @property
     def cluster_centers_(self) -> NDArray[np.float64]:
         """Each unit's prototype, in the columns and units of X. Categories and columns that were left out are NaN."""
         self._check_fitted()
+        if self._centers is None:
+            # They are fetched when asked for, since those of wide sparse rows are large.
+            prototypes = self._ask("prototypes", None)
+            self._centers = np.where(self._center_sources >= 0, prototypes[:, self._center_sources], np.nan)
         return self._centers
 
     def units(self) -> Frame:
@@ -79,13 +83,11 @@ class Map(Estimator):
         return self._frame(self._ask("profile", X, options, y=y), X, by_row=False)
 
     def _config(self) -> Json:
-        """Returns the engine's stm.Config."""
         start = settings.word("init", self.init, *_STARTS) if isinstance(self.init, str) else "auto"
         # As in scikit-learn, "auto" makes up for a random start with several.
         restarts = (10 if start == "random" else 1) if self.n_init == "auto" else self.n_init
-        return {
+        return super()._config() | {
             "kind": self._kind,
-            "preparation": {**self._preparation(), "layers": self._layers()},
             "metric": settings.word("metric", self.metric),
             "start": _STARTS[start],
             "restarts": settings.whole("n_init", restarts),
@@ -94,15 +96,14 @@ class Map(Estimator):
             "rate": settings.schedule("learning_rate", self.learning_rate),
             "encoder": settings.sizes("encoder", self.encoder),
             "jitter": None if self.jitter is None else settings.number("jitter", self.jitter),
-            "seed": settings.seed(self.random_state),
         }
 
-    def _layers(self) -> list[Json] | None:
+    def _preparation(self) -> Json:
         layers = []
         for name, given in settings.mapping("layers", self.layers).items():
             layer = given if isinstance(given, Mapping) else {"columns": given}
             layers.append({**layer, "name": str(name), "columns": settings.columns("layers", layer.get("columns"))})
-        return layers or None
+        return super()._preparation() | {"layers": layers or None}
 
     def _fit_options(self, names: list[str]) -> Json:
         options: Json = {"map": self._config()}
@@ -135,11 +136,10 @@ class Map(Estimator):
 
     def _adopt(self, model: _engine.Model, description: Json, labels: NDArray[Any]) -> None:
         super()._adopt(model, description, labels)
-        prototypes = _engine.call({"do": "prototypes"}, model, brief=True).result
         columns = description["schema"]["columns"]
         numeric = {column["name"]: k for k, column in enumerate(columns) if "categories" not in column}
-        sources = np.array([numeric.get(name, -1) for name in self._column_names])
-        self._centers: NDArray[np.float64] = np.where(sources >= 0, prototypes[:, sources], np.nan)
+        self._center_sources = np.array([numeric.get(name, -1) for name in self._column_names])
+        self._centers = None
         table = _engine.call({"do": "units", "options": {"fields": ["segment"]}}, model, brief=True).result
         # Each unit's segment, if the map has any.
         self._segments: NDArray[np.int32] | None = table[0]["values"] if table else None

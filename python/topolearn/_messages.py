@@ -28,17 +28,17 @@ _PARAMETERS = {
     "Preparation.Components": "pca",
     "Config.WinnerInClass": 'winner="class"',
     "Config.ClassWeights": "class_weight",
+    "Config.Segments": "n_segments",
     "ReasonOptions.Samples": "n_samples",
 }
 _OPTION = re.compile(r"`([A-Z]\w*\.(\w+))`(?: (auto|none|keep|drop|mean|refuse|yes|no|NA)\b)?")
-_FILE_WORDS = {r"\bthe file has\b": "X has", r"\bunknown start\b": "unknown init"}
+_FILE_WORDS = {"the file has": "X has", "make some with the segment command": "fit it with `Config.Segments`"}
 
 
 def worded(message: str, words: Mapping[str, str]) -> str:
-    message = _OPTION.sub(_parameter, message)
     for pattern, replacement in (*_FILE_WORDS.items(), *words.items()):
         message = re.sub(pattern, replacement, message)
-    return message
+    return _OPTION.sub(_parameter, message)
 
 
 def _parameter(found: re.Match[str]) -> str:

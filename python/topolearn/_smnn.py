@@ -1,6 +1,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, ClassVar, Literal
+from typing import ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -62,17 +62,14 @@ class Network(Estimator):
         return {"smnn": self._config()}
 
     def _config(self) -> Json:
-        """Returns the engine's smnn.Config."""
-        return {
+        return super()._config() | {
             "method": settings.word("method", self.method),
-            "preparation": self._preparation(),
             "support": self._support(),
             "locality": None if self.locality is None else settings.number("locality", self.locality),
             "radius": settings.number("radius", self.radius, above_zero=True),
             "epochs": settings.epochs("epochs", self.epochs),
             "batch_size": settings.whole("batch_size", self.batch_size),
             "rate": settings.schedule("learning_rate", self.learning_rate),
-            "seed": settings.seed(self.random_state),
         }
 
     def _support(self) -> Json:
@@ -103,17 +100,11 @@ class Network(Estimator):
 
 
 @dataclass(repr=False, eq=False, kw_only=True)
-class SMNNClassifier(Classifier, Network):
+class SMNNClassifier(Network, Classifier):
     """A simplicial map neural network for classes. Every answer is a weighted vote of a few training rows.
 
     The model holds those rows, so share its file or its pickle only as you would them.
-
-    Parameters
-    ----------
-    class_weight : dict or "balanced"
     """
-
-    class_weight: Mapping[Any, float] | Literal["balanced"] | None = None
 
     _words: ClassVar[Mapping[str, str]] = {"X: every row has the label": "y has one class, which is"}
 
@@ -123,21 +114,9 @@ class SMNNClassifier(Classifier, Network):
         table = self._ask("predict", X, {"fields": ["p_" + name for name in self._classes]})
         return np.column_stack([table[at]["values"] for at in _labels.sorting_order(self._labels)])
 
-    def _config(self) -> Json:
-        if isinstance(self.class_weight, str):
-            settings.word("class_weight", self.class_weight, "balanced")
-            return super()._config() | {"balanced": True}
-        given = settings.mapping("class_weight", self.class_weight)
-        weights = {_labels.spelled(label): settings.number("class_weight", weight) for label, weight in given.items()}
-        return super()._config() | {"class_weights": weights or None}
-
-    def _parameters_of(self, saved: Json) -> Json:
-        weights = "balanced" if saved.get("balanced") else saved.get("class_weights")
-        return super()._parameters_of(saved) | {"class_weight": weights}
-
 
 @dataclass(repr=False, eq=False, kw_only=True)
-class SMNNRegressor(Regressor, Network):
+class SMNNRegressor(Network, Regressor):
     """A simplicial map neural network for a number. Every answer is a blend of a few training rows.
 
     The model holds those rows, so share its file or its pickle only as you would them.

@@ -1,3 +1,4 @@
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -20,6 +21,7 @@ class SOM(GridMap, Clusterer):
     n_clusters: int | None = None
 
     _kind: ClassVar[str] = "som"
+    _words: ClassVar[Mapping[str, str]] = {"`Config.Segments`": "n_clusters"}
 
     def _config(self) -> Json:
         return super()._config() | {"segments": settings.whole("n_clusters", self.n_clusters)}

@@ -42,7 +42,7 @@ class SupervisedMap(GridMap):
 
 
 @dataclass(repr=False, eq=False, kw_only=True)
-class STM(Classifier, SupervisedMap):
+class STM(SupervisedMap, Classifier):
     """A supervised topological map: a SOM with each class pinned to a place.
 
     Parameters
@@ -86,7 +86,7 @@ class STM(Classifier, SupervisedMap):
 
 
 @dataclass(repr=False, eq=False, kw_only=True)
-class STMRegressor(Regressor, SupervisedMap):
+class STMRegressor(SupervisedMap, Regressor):
     """A supervised topological map along which a number rises. Each unit predicts it."""
 
     _words: ClassVar[Mapping[str, str]] = {'X: ".*" does not vary': "y has one sample or does not vary"}

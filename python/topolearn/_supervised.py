@@ -1,12 +1,18 @@
-"""What classifiers and regressors add to an estimator."""
+"""What classifiers and regressors add to an estimator.
 
-from typing import Any, Self
+List these last among a class's bases. An earlier base's defaults win, and these have only those of Estimator.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Literal, Self
 
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import ClassifierMixin, RegressorMixin
 
 from topolearn import _engine, _frames, _labels, _messages, _roles
+from topolearn import _settings as settings
 from topolearn._engine import Json
 from topolearn._estimator import Estimator
 from topolearn._roles import Role, Values
@@ -29,12 +35,34 @@ class Supervised(Estimator):
             )
 
 
+@dataclass(repr=False, eq=False, kw_only=True)
 class Classifier(ClassifierMixin, Supervised):  # type: ignore[misc]
+    """
+    Parameters
+    ----------
+    class_weight : dict or "balanced"
+        Multiplies the weights of the rows of some classes, or gives every class the same total weight.
+    """
+
+    class_weight: Mapping[Any, float] | Literal["balanced"] | None = None
+
     def predict(self, X: Data) -> NDArray[Any]:
         """Returns each row's class, and None for a row that has no values."""
         codes = self._field("label", X)
         self._warn_of_unanswered(codes < 0, "None")
         return _frames.decoded(codes, self._labels)
+
+    def _config(self) -> Json:
+        if isinstance(self.class_weight, str):
+            settings.word("class_weight", self.class_weight, "balanced")
+            return super()._config() | {"balanced": True}
+        given = settings.mapping("class_weight", self.class_weight)
+        weights = {_labels.spelled(label): settings.number("class_weight", weight) for label, weight in given.items()}
+        return super()._config() | {"class_weights": weights or None}
+
+    def _parameters_of(self, saved: Json) -> Json:
+        weights = "balanced" if saved.get("balanced") else saved.get("class_weights")
+        return super()._parameters_of(saved) | {"class_weight": weights}
 
     def _adopt(self, model: _engine.Model, description: Json, labels: NDArray[Any]) -> None:
         super()._adopt(model, description, labels)

@@ -13,11 +13,30 @@ const mostGenerated = 1 << 27
 
 // generateOptions gives the points At, or so many random Samples, or Steps along a path From one point To another.
 type generateOptions struct {
-	At             []stm.Point
-	From, To       stm.Point
+	At             []place
+	From, To       *place
 	Samples, Steps int
 	Seed           uint64
 	Smoothing      *float64
+}
+
+// place is a Point of the grid, or else the point that stands for a Class.
+type place struct {
+	Point stm.Point
+	Class string
+}
+
+func pointsOf(m *stm.Model, places ...place) (points []stm.Point, err error) {
+	for _, p := range places {
+		if p.Point == nil {
+			p.Point, err = m.ClassPoint(p.Class)
+		}
+		if err != nil {
+			return nil, err
+		}
+		points = append(points, p.Point)
+	}
+	return points, nil
 }
 
 // generate gives a table in the model's columns, with a row for each point.
@@ -53,8 +72,12 @@ func (o generateOptions) points(m *stm.Model) ([]stm.Point, error) {
 		return nil, fmt.Errorf("%d rows are past the limit of %d for this model: ask for fewer at a time", max(o.Samples, o.Steps), most)
 	case o.Samples > 0:
 		return grid.RandomPoints(o.Samples, o.Seed), nil
-	case o.From != nil:
-		return grid.Path(o.From, o.To, o.Steps)
+	case o.From == nil || o.To == nil:
+		return pointsOf(m, o.At...)
 	}
-	return o.At, nil
+	ends, err := pointsOf(m, *o.From, *o.To)
+	if err != nil {
+		return nil, err
+	}
+	return grid.Path(ends[0], ends[1], o.Steps)
 }

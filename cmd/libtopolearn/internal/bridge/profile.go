@@ -14,6 +14,7 @@ func (c *call) profile(options stm.ProfileOptions) (any, error) {
 		return nil, err
 	}
 	options.Backend = c.device
+	options.Detailed = m.Schema().ImageShape == nil
 	profile, err := m.Profile(c.ctx, data, options)
 	if err != nil {
 		return nil, err
@@ -30,6 +31,9 @@ func (c *call) profile(options stm.ProfileOptions) (any, error) {
 	}
 	t.integers("rows", func(i int) int { return groups[i].Rows })
 	t.floats("share", func(i int) float64 { return groups[i].Share })
+	if options.Detailed {
+		t.texts("summary", func(i int) string { return groups[i].Details.Summary })
+	}
 	t.data(profile.Columns, func(i int) []float64 { return groups[i].Values })
 	return t.columns, nil
 }
