@@ -46,7 +46,9 @@ def test_a_pipeline_is_searched_by_two_workers_as_by_one(kind: type, blobs: Any)
 @pytest.mark.parametrize("weights", [None, np.arange(60) % 5 / 2])
 def test_kmeans_gives_scikit_learns_answers_from_the_same_start(weights: Any, blobs: Any) -> None:
     X = blobs[0] * [1, 100, 0.01]
-    ours, theirs = (kind(4, init=X[:4], tol=0).fit(X[:60], sample_weight=weights) for kind in (KMeans, sklearn.cluster.KMeans))
+    ours, theirs = (
+        kind(4, init=X[:4], tol=0).fit(X[:60], sample_weight=weights) for kind in (KMeans, sklearn.cluster.KMeans)
+    )
     assert ours.labels_.tolist() == theirs.labels_.tolist()
     assert ours.predict(X[60:]).tolist() == theirs.predict(X[60:]).tolist()
     assert ours.cluster_centers_ == pytest.approx(theirs.cluster_centers_, rel=1e-4, abs=1e-5)

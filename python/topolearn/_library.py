@@ -14,7 +14,7 @@ class Buffer(ctypes.Structure):
 
 
 _HANDLE = ctypes.c_uint64
-_JOB_ARGUMENTS = [_HANDLE, ctypes.c_char_p, ctypes.POINTER(Buffer), ctypes.c_int]
+_JOB_ARGUMENTS: list[type] = [_HANDLE, ctypes.c_char_p, ctypes.POINTER(Buffer), ctypes.c_int]
 _SIGNATURES: dict[str, tuple[type | None, list[type]]] = {
     "topolearn_start": (_HANDLE, _JOB_ARGUMENTS),
     "topolearn_run": (_HANDLE, _JOB_ARGUMENTS),

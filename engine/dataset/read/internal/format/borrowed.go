@@ -60,7 +60,8 @@ func ReadBorrowedRows[T float32 | float64](in *Input, to Sink, starts []int, ind
 	case len(indices) != len(values) || slices.ContainsFunc(indices, isOutside):
 		return in.Errorf(0, "each of the %d values needs a column, from 0 to %d", len(values), columns-1)
 	}
-	a := shape.arrayOf(borrowedRows[T]{&compressedRows[T]{starts, indices, values, columns}})
+	a := shape.array()
+	a.values = borrowedRows[T]{&compressedRows[T]{starts, indices, values, columns}}
 	return a.deliverFromMemory(in, to, columns, labels)
 }
 
