@@ -131,6 +131,8 @@ type Config struct {
 	// the Grid, the Anchors and its last Sigma. Unlike [Model.Update], this fits a new
 	// preparation, and the earlier rows no longer count.
 	Init *Model `json:"-"`
+	// AllowEmptyUnits lets k-means have more units than there are distinct rows, with a warning. It is not saved.
+	AllowEmptyUnits bool `json:"-"`
 	// Restarts is the number of runs; the one of least inertia is kept.
 	Restarts int    `json:"restarts"`
 	Seed     uint64 `json:"seed"`

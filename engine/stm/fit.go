@@ -200,7 +200,7 @@ func (f *fitting) checkDistinctRows(ctx context.Context) error {
 		return err
 	}
 	problem := fmt.Sprintf("there are %d distinct points for %d units", distinct, f.Units)
-	if f.Start != StartGiven {
+	if f.Start != StartGiven && !f.AllowEmptyUnits {
 		return f.rows.Data.Errorf(-1, "%s: ask for %d units or fewer", problem, distinct)
 	}
 	f.noticef("warning: %s, so some units stay empty", problem)

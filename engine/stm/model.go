@@ -77,6 +77,7 @@ func (c Config) saved() Config {
 	c.Refits = 0
 	c.Pipeline = nil
 	c.Init = nil
+	c.AllowEmptyUnits = false
 	c.Checkpoint, c.Resume = "", ""
 	if c.Sigma != nil {
 		c.Sigma = new(*c.Sigma)

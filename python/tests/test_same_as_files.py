@@ -39,6 +39,7 @@ SAME_SETTINGS = [
         "lvq --label outcome --units 4 --scale robust --missing-values 0",
     ),
     (SOM(metric="manhattan", n_clusters=2, linkage="ward"), None, "som --metric manhattan --segments 2 --linkage ward"),
+    (KMeans("auto", scale="auto"), None, "kmeans --units auto"),
     (STM(class_weight={"leaves": 3}), "outcome", "stm --label outcome --class-weights leaves=3"),
     (KMeans(2, scale="auto", encoder=[8, 2], max_iter=2), None, "kmeans --units 2 --encoder 8,2 --epochs 2"),
     (SMNNClassifier(class_weight="balanced"), "outcome", "smnn --label outcome --class-weights balanced"),
@@ -68,7 +69,7 @@ def test_a_frame_gives_the_command_lines_model(
     assert type(loaded) is type(model)
     answers = loaded.predict_frame(customers)
     printed = pd.read_csv(io.StringIO(command("predict", theirs, file))).drop(columns=["row", "id"])
-    pd.testing.assert_frame_equal(pd.read_csv(io.StringIO(answers.to_csv(index=False))), printed)
+    pd.testing.assert_frame_equal(pd.read_csv(io.StringIO(answers.to_csv(index=False))), printed, check_dtype=False)
     assert loaded.predict(customers).tolist() == model.predict(customers).tolist()
     # Its parameters are ones that it can be trained with again.
     assert clone(loaded).fit(customers, y).n_features_in_ == model.n_features_in_

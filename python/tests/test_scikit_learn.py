@@ -15,11 +15,23 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import check_estimator
 
-from topolearn import LVQ, SOM, STM, KMeans, SMNNClassifier, SMNNRegressor, STMRegressor
+from topolearn import LVQ, SOM, STM, KMeans, SMNNClassifier, SMNNRegressor, STMRegressor, TopolearnWarning
 
 KINDS = [KMeans, SOM, STM, LVQ, SMNNClassifier, SMNNRegressor, STMRegressor]
-WEIGHTS_AS_REPEATS = ["check_sample_weight_equivalence_on_dense_data", "check_sample_weight_equivalence_on_sparse_data"]
-EXPECTED_FAILURES: dict[type, dict[str, str]] = {}
+SHUFFLED_WEIGHTS = dict.fromkeys(
+    ["check_sample_weight_equivalence_on_dense_data", "check_sample_weight_equivalence_on_sparse_data"],
+    "The check also shuffles the rows, so the random start draws other ones. scikit-learn's KMeans fails it too.",
+)
+RESERVED_UNITS = {
+    "check_class_weight_classifiers": "Every class has units of its own, and one that wins no row of the heavy "
+    "class keeps its label, so no weight gives that class 87% of the answers."
+}
+EXPECTED_FAILURES: dict[type, dict[str, str]] = {
+    KMeans: SHUFFLED_WEIGHTS,
+    STM: SHUFFLED_WEIGHTS | RESERVED_UNITS,
+    STMRegressor: SHUFFLED_WEIGHTS,
+    LVQ: RESERVED_UNITS,
+}
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -56,6 +68,25 @@ def test_kmeans_gives_scikit_learns_answers_from_the_same_start(weights: Any, bl
     assert ours.score(X[60:]) == pytest.approx(theirs.score(X[60:]), rel=1e-5)
     assert ours.transform(X[60:]) == pytest.approx(theirs.transform(X[60:]), rel=1e-4)
     assert set(theirs.get_params()) <= set(ours.get_params())
+
+
+@pytest.mark.parametrize("init", ["k-means++", "random"])
+@pytest.mark.parametrize("rows", [3, 3000])
+def test_kmeans_only_warns_of_too_few_distinct_rows(init: str, rows: int) -> None:
+    X = np.resize([1.0, 5.0, 9.0], (rows, 1))
+    with pytest.warns(TopolearnWarning, match="3 distinct points for 20 clusters"):
+        model = KMeans(20, init=init).fit(X)
+    assert model.cluster_centers_.shape == (20, 1)
+    assert (model.cluster_centers_[model.labels_] == X).all()
+
+
+@pytest.mark.parametrize("kind", [KMeans, SOM])
+def test_auto_finds_the_groups_or_says_that_there_are_none(kind: type, blobs: Any) -> None:
+    model = kind(n_clusters="auto").fit(blobs[0])
+    assert model.assessment_["k"] == 3
+    assert len(set(zip(model.labels_, blobs[1], strict=True))) == 3
+    with pytest.warns(TopolearnWarning, match="no clear groups"):
+        model.fit(np.random.default_rng(0).normal(size=(200, 3)))
 
 
 def test_set_output_gives_frames(blobs: Any) -> None:

@@ -76,7 +76,7 @@ def call(
     lib = library()
     arrays: list[NDArray[Any]] = []
     text = json.dumps(request, default=lambda value: _encoded(value, arrays), allow_nan=False).encode()
-    buffers = (Buffer * len(arrays))(*[(array.ctypes.data, array.nbytes) for array in arrays])
+    buffers = (Buffer * len(arrays))(*[Buffer(array.ctypes.data, array.nbytes) for array in arrays])
     handle = 0 if model is None else model.handle()
     _lent[id(arrays)] = arrays
     job = (lib.topolearn_run if brief else lib.topolearn_start)(handle, text, buffers, len(arrays))

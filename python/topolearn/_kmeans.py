@@ -18,14 +18,14 @@ class KMeans(TransformerMixin, Clusterer):  # type: ignore[misc]
 
     Parameters
     ----------
-    n_clusters : int
+    n_clusters : int or "auto"
     max_iter : int
         The most passes over the rows.
     copy_x, algorithm
         Are accepted for scikit-learn's sake. X is never changed, and every search finds the same winners.
     """
 
-    n_clusters: int = 8
+    n_clusters: int | Literal["auto"] = 8
     _: KW_ONLY
     init: str | Data = "k-means++"
     n_init: int | Literal["auto"] = "auto"
@@ -37,7 +37,7 @@ class KMeans(TransformerMixin, Clusterer):  # type: ignore[misc]
 
     _kind: ClassVar[str] = "kmeans"
     _words: ClassVar[Mapping[str, str]] = {
-        r"ask for (\d+) units or fewer": r"give n_clusters=\1 or fewer",
+        "some units stay": "some clusters stay",
         r"(\d+) units\b": r"\1 clusters",
         r"change the map's size": "change n_clusters",
     }
@@ -51,10 +51,14 @@ class KMeans(TransformerMixin, Clusterer):  # type: ignore[misc]
         self._check_fitted()
         return np.array([f"kmeans{unit}" for unit in range(self.settings_["units"])], object)
 
+    def _fit_options(self, names: list[str]) -> Json:
+        # scikit-learn only warns of too few distinct rows, and a replacement must not stop where it went on.
+        return super()._fit_options(names) | {"allowEmptyUnits": True}
+
     def _config(self) -> Json:
         settings.word("algorithm", self.algorithm, "lloyd", "elkan")
         return super()._config() | {
-            "units": settings.whole("n_clusters", self.n_clusters),
+            "units": settings.groups("n_clusters", self.n_clusters),
             "epochs": settings.epochs("max_iter", self.max_iter),
         }
 

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from topolearn import _engine, _labels, _roles
+from topolearn import _engine, _labels, _messages, _roles
 from topolearn import _settings as settings
 from topolearn._engine import Json
 from topolearn._estimator import Estimator, labels_in
@@ -40,6 +40,11 @@ class Map(Estimator):
         The widths of a network's layers, such as [512, 128, 16]. It is trained with the map, which is of its codes.
     jitter : float
         Multiplies the random changes to the rows that train an encoder.
+
+    Attributes
+    ----------
+    assessment_ : dict or None
+        If "auto" chose a number of groups: that number `k`, a `verdict` in words, and the scores of the `candidates`.
     """
 
     metric: str = "euclidean"
@@ -85,7 +90,7 @@ class Map(Estimator):
     def _config(self) -> Json:
         start = settings.word("init", self.init, *_STARTS) if isinstance(self.init, str) else "auto"
         # As in scikit-learn, "auto" makes up for a random start with several.
-        restarts = (10 if start == "random" else 1) if self.n_init == "auto" else self.n_init
+        restarts = (10 if start == "random" else None) if self.n_init == "auto" else self.n_init
         return super()._config() | {
             "kind": self._kind,
             "metric": settings.word("metric", self.metric),
@@ -104,6 +109,15 @@ class Map(Estimator):
             layer = given if isinstance(given, Mapping) else {"columns": given}
             layers.append({**layer, "name": str(name), "columns": settings.columns("layers", layer.get("columns"))})
         return super()._preparation() | {"layers": layers or None}
+
+    def _fit(self, X: Data, y: Values, sample_weight: Values) -> tuple[Any, int]:
+        result, rows = super()._fit(X, y, sample_weight)
+        self.assessment_: dict[str, Any] | None = None
+        if "assessment" in result:
+            self.assessment_ = result["assessment"] | {"verdict": result["verdict"]}
+            if not result["assessment"]["clear_groups"]:
+                _messages.warn(result["verdict"])
+        return result, rows
 
     def _fit_options(self, names: list[str]) -> Json:
         options: Json = {"map": self._config()}

@@ -19,6 +19,8 @@ Seed = int | np.random.RandomState | np.random.Generator | None
 _MOST = 2**31 - 1
 # In the engine's settings 0 asks for the default, and this for none.
 _NONE = -1
+# This has the engine choose a number of groups.
+_AUTO = -1
 
 
 def refused(name: str, value: object, wanted: str) -> ValueError:
@@ -76,6 +78,11 @@ def columns(name: str, value: object) -> list[str] | None:
 
 def epochs(name: str, value: object) -> int:
     return 0 if value is None else whole(name, value, least=0) or _NONE
+
+
+def groups(name: str, value: object) -> int:
+    """Takes a number of clusters or segments, or "auto"."""
+    return _AUTO if isinstance(value, str) and word(name, value, "auto") else whole(name, value)
 
 
 def tolerance(value: object) -> float:

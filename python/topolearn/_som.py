@@ -1,6 +1,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import ClassVar, Literal
 
 from topolearn import _settings as settings
 from topolearn._clusterer import Clusterer
@@ -14,17 +14,17 @@ class SOM(GridMap, Clusterer):
 
     Parameters
     ----------
-    n_clusters : int
+    n_clusters : int or "auto"
         Group the units into so many segments, which `predict` and `labels_` then give in place of units.
     """
 
-    n_clusters: int | None = None
+    n_clusters: int | Literal["auto"] | None = None
 
     _kind: ClassVar[str] = "som"
     _words: ClassVar[Mapping[str, str]] = {"`Config.Segments`": "n_clusters"}
 
     def _config(self) -> Json:
-        return super()._config() | {"segments": settings.whole("n_clusters", self.n_clusters)}
+        return super()._config() | {"segments": settings.groups("n_clusters", self.n_clusters)}
 
     def _parameters_of(self, saved: Json) -> Json:
         return super()._parameters_of(saved) | {"n_clusters": saved.get("segments")}

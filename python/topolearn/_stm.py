@@ -1,6 +1,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Literal, Self
 
 from topolearn import _labels
 from topolearn import _settings as settings
@@ -18,14 +18,14 @@ class SupervisedMap(GridMap):
     ----------
     anchor_sigma : float
         The radius of an anchor's pull, in grid units. A smaller one keeps classes apart.
-    n_segments : int
+    n_segments : int or "auto"
         Group the units into so many segments, for `profile` and `predict_frame`.
     forget : float
         The share, from 0 to 1, by which each earlier row counts less after a `partial_fit`.
     """
 
     anchor_sigma: float | None = None
-    n_segments: int | None = None
+    n_segments: int | Literal["auto"] | None = None
     forget: float = 0.0
 
     _kind: ClassVar[str] = "stm"
@@ -33,7 +33,7 @@ class SupervisedMap(GridMap):
     def _config(self) -> Json:
         return super()._config() | {
             "anchor_sigma": settings.number("anchor_sigma", self.anchor_sigma, above_zero=True),
-            "segments": settings.whole("n_segments", self.n_segments),
+            "segments": settings.groups("n_segments", self.n_segments),
         }
 
     def _parameters_of(self, saved: Json) -> Json:

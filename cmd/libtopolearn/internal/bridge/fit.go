@@ -17,12 +17,21 @@ type fitOptions struct {
 	SMNN *smnn.Config
 	// Start gives a map its first prototypes.
 	Start *rows
+	// AllowEmptyUnits is as in a [stm.Config], whose JSON leaves it out.
+	AllowEmptyUnits bool
 }
 
 // placement is a [stm.Placement]. It lacks a last row of totals that the reader left out.
 type placement struct {
 	Units   array   `json:"units"`
 	Inertia float64 `json:"inertia"`
+}
+
+// fittedMap has an Assessment, and its Verdict, if the number of units or of segments was chosen.
+type fittedMap struct {
+	placement
+	Assessment *stm.Assessment `json:"assessment,omitempty"`
+	Verdict    string          `json:"verdict,omitempty"`
 }
 
 func (c *call) fit(o fitOptions) (any, error) {
@@ -39,6 +48,7 @@ func (c *call) fit(o fitOptions) (any, error) {
 	if o.SMNN != nil {
 		return nil, c.fitNetwork(data, *o.SMNN)
 	}
+	o.Map.AllowEmptyUnits = o.AllowEmptyUnits
 	return c.fitMap(data, *o.Map, o.Start)
 }
 
@@ -54,12 +64,20 @@ func (c *call) fitMap(data *dataset.Dataset, config stm.Config, start *rows) (_ 
 	config.StepProgress = c.news.step
 	config.Progress = c.showEpoch
 	config.Trainer = layer.Trainer{}
+	var result fittedMap
+	if config.Units == stm.Auto || config.Segments == stm.Auto {
+		config.Assessed = func(found stm.Assessment) {
+			result.Assessment = &found
+			result.Verdict = found.Verdict()
+		}
+	}
 	m, placed, err := stm.FitAndPlace(c.ctx, data, config)
 	if err != nil {
 		return nil, err
 	}
 	c.made = model.Of(m)
-	return placement{send(c, placed.Units), placed.Inertia}, nil
+	result.placement = placement{send(c, placed.Units), placed.Inertia}
+	return result, nil
 }
 
 func (c *call) showEpoch(p stm.Progress) { c.news.step("epoch", p.Epoch, p.Epochs) }
