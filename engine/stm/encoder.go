@@ -77,7 +77,7 @@ func (f *fitting) learnEncoder(ctx context.Context) error {
 	if f.Trainer == nil {
 		return errNoTrainer
 	}
-	j, err := f.newJointTraining()
+	j, err := f.newJointTraining(ctx)
 	if err != nil {
 		return err
 	}

@@ -22,59 +22,55 @@ var (
 	imageTilt  = 0.12
 )
 
-// networkInputs gives a network the training rows, at a size that suits it.
+// networkInputs gives a network the training rows, at a size that suits it. It prepares
+// them as a saved model will, and so with their gaps filled in, which the map's own rows are not.
 type networkInputs struct {
-	table *rows.Table
-	// gain gives the table's values a mean square of about 1.
-	gain float32
+	data  *dataset.Dataset
+	frame prepare.Frame
 	// largest is the size at which a value is cut off, so that no wild one steers the training.
-	largest float32
-	frame   prepare.Frame
+	largest float64
 	jitter  neural.Jitter
-	// scratch holds the jitter's for each thread.
-	scratch [][]float32
+	workers []inputWorker
 }
 
-func newNetworkInputs(set *rows.Set, strength float64, random exact.Random) *networkInputs {
+// inputWorker is one thread's scratch space.
+type inputWorker struct {
+	mapper *prepare.Mapper
+	plane  []float32
+}
+
+func newNetworkInputs(ctx context.Context, set *rows.Set, strength float64, random exact.Random) (*networkInputs, error) {
 	// A value is wild if it alone is so many times the length of a usual row.
 	const wild = 5
-	table, width := set.InMemory(), set.Width()
-	in := &networkInputs{
-		table: table, gain: float32(1 / usualSize(table, random)), largest: float32(wild * math.Sqrt(float64(width))),
+	in := &networkInputs{data: set.Data, largest: wild * math.Sqrt(float64(set.Width()))}
+	in.frame = centredFrame(set, random)
+	in.jitter = newJitter(set.Pipeline, in.frame, strength)
+	for range set.Threads {
+		in.workers = append(in.workers, inputWorker{set.Pipeline.NewMapper(), in.jitter.Scratch()})
 	}
-	// Distance(1) is the length, in features, of one step in the table.
-	in.frame = prepare.Frame{Centre: set.Features(make([]float64, width)), Gain: float64(in.gain) / set.Distance(1)}
-	in.findExtremes()
+	return in, in.findExtremes(ctx)
+}
 
-	in.jitter = neural.Jitter{Noise: strength * tableNoise}
-	if layout, ok := set.Pipeline.Schema().ImageLayout(); ok && keepsPixels(set.Pipeline) {
-		centre := make([]float32, width)
-		for j, value := range in.frame.Centre {
-			centre[j] = float32(value * in.frame.Gain)
+// centredFrame takes each feature's median from it, which leaves a background of zeros as it is, and
+// gives the values a mean square of about 1. It goes by a sample of the rows, without their longest few.
+func centredFrame(set *rows.Set, random exact.Random) prepare.Frame {
+	const sampled, leftOut = 1024, 0.02
+	mapper := set.Pipeline.NewMapper()
+	var sample [][]float64
+	for _, i := range random.Choose(set.Len(), set.SampleSize(sampled)) {
+		features, _ := mapper.Row(set.Data, i)
+		sample = append(sample, slices.Clone(features))
+	}
+	centre, column, squares := make([]float64, set.Width()), make([]float64, len(sample)), make([]float64, len(sample))
+	for j := range centre {
+		for at, features := range sample {
+			column[at] = features[j]
 		}
-		image := &neural.Image{ImageLayout: layout, Centre: centre}
-		in.jitter = neural.Jitter{Image: image, Shift: strength * imageShift, Tilt: strength * imageTilt, Noise: strength * imageNoise}
-	}
-	for range table.Threads {
-		in.scratch = append(in.scratch, in.jitter.Scratch())
-	}
-	return in
-}
-
-// keepsPixels reports whether an image's features are still its pixels, all on one scale, so that they can be moved about.
-func keepsPixels(p *prepare.Pipeline) bool {
-	schema, settings := p.Schema(), p.Settings()
-	onOneScale := (settings.Scale == dataset.ScaleNone || settings.Scale == dataset.ScalePixels) && !reshapes(settings)
-	return onOneScale && len(p.Features()) == len(schema.Columns)
-}
-
-// usualSize is the root mean square of the values of a sample of rows, without its longest few.
-func usualSize(table *rows.Table, random exact.Random) float64 {
-	const sampled, leftOut = 4096, 0.02
-	origin, scratch := make([]float32, table.Width()), make([]float32, table.Width())
-	var squares []float64
-	for _, i := range random.Choose(table.Len(), sampled) {
-		squares = append(squares, table.Kernels.Distance(table.Row(scratch, i), origin))
+		slices.Sort(column)
+		centre[j] = column[len(column)/2]
+		for at, features := range sample {
+			squares[at] += (features[j] - centre[j]) * (features[j] - centre[j])
+		}
 	}
 	slices.Sort(squares)
 	kept := len(squares) - int(math.Ceil(leftOut*float64(len(squares)-1)))
@@ -83,50 +79,73 @@ func usualSize(table *rows.Table, random exact.Random) float64 {
 		mean += square / float64(kept)
 	}
 	// Nearly all the rows may be the same.
-	return math.Sqrt(cmp.Or(mean, squares[len(squares)-1], 1) / float64(table.Width()))
+	usual := cmp.Or(mean, squares[len(squares)-1], 1)
+	return prepare.Frame{Centre: centre, Gain: math.Sqrt(float64(len(centre))) / math.Sqrt(usual)}
 }
 
-func (in *networkInputs) findExtremes() {
-	width := in.table.Width()
-	lowest, highest := slices.Clone(in.table.Row(nil, 0)), slices.Clone(in.table.Row(nil, 0))
-	scratch := make([]float32, width)
-	for i := range in.table.Len() {
-		for j, value := range in.table.Row(scratch, i) {
-			if value < lowest[j] {
-				lowest[j] = value
-			} else if value > highest[j] {
-				highest[j] = value
+// newJitter moves images about if their features are still pixels, all on one scale. Other rows get noise.
+func newJitter(p *prepare.Pipeline, frame prepare.Frame, strength float64) neural.Jitter {
+	settings := p.Settings()
+	onOneScale := (settings.Scale == dataset.ScaleNone || settings.Scale == dataset.ScalePixels) && !reshapes(settings)
+	layout, areImages := p.Schema().ImageLayout()
+	if !areImages || !onOneScale || len(frame.Centre) != len(p.Schema().Columns) {
+		return neural.Jitter{Noise: strength * tableNoise}
+	}
+	image := &neural.Image{ImageLayout: layout}
+	for _, centre := range frame.Centre {
+		image.Centre = append(image.Centre, float32(centre*frame.Gain))
+	}
+	return neural.Jitter{Image: image, Shift: strength * imageShift, Tilt: strength * imageTilt, Noise: strength * imageNoise}
+}
+
+func (in *networkInputs) findExtremes(ctx context.Context) error {
+	const valuesAtOnce = 1 << 18
+	width := len(in.frame.Centre)
+	// The centre is a value of some row, so 0 lies between the extremes.
+	lowest, highest := make([]float32, width), make([]float32, width)
+	values := make([]float32, max(width, valuesAtOnce))
+	for indices := range slices.Chunk(countTo(in.data.Len()), len(values)/width) {
+		if err := in.fetch(ctx, values, nil, indices, 0); err != nil {
+			return err
+		}
+		for row := range slices.Chunk(values[:len(indices)*width], width) {
+			for j, value := range row {
+				if value < lowest[j] {
+					lowest[j] = value
+				} else if value > highest[j] {
+					highest[j] = value
+				}
 			}
 		}
 	}
-	in.scale(lowest, lowest)
-	in.scale(highest, highest)
 	in.frame.Lowest, in.frame.Highest = lowest, highest
+	return nil
 }
 
-// scale turns some of the table's values into the network's.
-func (in *networkInputs) scale(dst, values []float32) {
-	for j, value := range values {
-		value *= in.gain
-		if value > in.largest {
-			value = in.largest
-		} else if value < -in.largest {
-			value = -in.largest
+// scale turns a row's features into the network's inputs.
+func (in *networkInputs) scale(dst []float32, features []float64) {
+	gain, largest := in.frame.Gain, in.largest
+	for j, centre := range in.frame.Centre {
+		value := (features[j] - centre) * gain
+		if math.Abs(value) > largest {
+			value = math.Copysign(largest, value)
 		}
-		dst[j] = value
+		dst[j] = float32(value)
 	}
 }
 
 // fetch writes some rows as they are and, unless jittered is nil, changed at random.
 func (in *networkInputs) fetch(ctx context.Context, plain, jittered []float32, indices []int, random exact.Random) error {
-	const valuesPerTask = 1 << 14
-	width := in.table.Width()
-	return parallel.Blocks(ctx, len(in.scratch), len(indices), 1+valuesPerTask/width, func(worker, first, end int) {
+	const valuesPerTask = 1 << 13
+	width := len(in.frame.Centre)
+	return parallel.Blocks(ctx, len(in.workers), len(indices), 1+valuesPerTask/width, func(worker, first, end int) {
+		w := in.workers[worker]
 		for at := first; at < end; at++ {
+			features, _ := w.mapper.Row(in.data, indices[at])
 			row := plain[at*width:][:width]
-			in.scale(row, in.table.Row(row, indices[at]))
+			in.scale(row, features)
 			if jittered != nil {
-				in.jitter.Apply(jittered[at*width:][:width], row, in.scratch[worker], random.Fork(at))
+				in.jitter.Apply(jittered[at*width:][:width], row, w.plane, random.Fork(at))
 			}
 		}
 	})

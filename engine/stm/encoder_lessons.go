@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/topolearn/topolearn/engine/internal/weights"
 	"github.com/topolearn/topolearn/internal/exact"
 )
 
@@ -70,16 +71,34 @@ func (l *lessons) batches(steps int, random exact.Random) [][]int {
 	inBatch := [2]int{l.anchoredInBatch, l.BatchSize - l.anchoredInBatch}
 	batches := make([][]int, steps)
 	for kind, members := range [2][]int{l.anchored, l.free} {
-		var order []int
-		for round := 0; len(order) < steps*inBatch[kind]; round++ {
-			order = append(order, random.Fork(kind).Fork(round).Sample(len(members), len(members))...)
-		}
-		for at, member := range order[:steps*inBatch[kind]] {
+		for at, i := range l.draw(members, steps*inBatch[kind], random.Fork(kind)) {
 			step := at / inBatch[kind]
-			batches[step] = append(batches[step], members[member])
+			batches[step] = append(batches[step], i)
 		}
 	}
 	return batches
+}
+
+// draw returns so many of some rows, in random order. Each comes as nearly in proportion to its weight as can be.
+func (l *lessons) draw(members []int, count int, random exact.Random) []int {
+	total := 0.0
+	for _, i := range members {
+		total += weights.Of(l.rows.Data, i)
+	}
+	drawn := make([]int, 0, count)
+	due := random.Uniform(0)
+	for at, member := range random.Fork(1).Sample(len(members), len(members)) {
+		due += float64(count) * weights.Of(l.rows.Data, members[member]) / total
+		// The last row makes up for any rounding.
+		for len(drawn) < count && (len(drawn) < int(due) || at == len(members)-1) {
+			drawn = append(drawn, members[member])
+		}
+	}
+	shuffled := random.Fork(2).Sample(count, count)
+	for at, from := range shuffled {
+		shuffled[at] = drawn[from]
+	}
+	return shuffled
 }
 
 // plan takes a batch, the squared distances of its free rows as they are without
@@ -115,11 +134,8 @@ func (l *lessons) plan(batch []int, squared []float32, sigma, done float64) {
 }
 
 // updateHandicaps holds back the units that win often, as DeSieno's conscience does (1988). Otherwise
-// the encoder would send a whole class to a few units. A k-means is free to have clusters of any size.
+// the encoder would send a whole class to a few units.
 func (l *lessons) updateHandicaps() {
-	if !l.onGrid() {
-		return
-	}
 	kept := float32(math.Exp(-float64(l.BatchSize) / (rememberedWins * float64(l.Units))))
 	for unit := range l.wins {
 		// Counting down to 1, not 0, keeps the logarithm finite.

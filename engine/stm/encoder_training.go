@@ -47,7 +47,7 @@ type jointTraining struct {
 	history                       History
 }
 
-func (f *fitting) newJointTraining() (*jointTraining, error) {
+func (f *fitting) newJointTraining(ctx context.Context) (*jointTraining, error) {
 	width := f.rows.Width()
 	network, err := neural.NewNetwork(width, f.Encoder)
 	if err != nil {
@@ -62,7 +62,9 @@ func (f *fitting) newJointTraining() (*jointTraining, error) {
 		j.firstMapStep = int(waitingShare * float64(j.steps))
 	}
 	network.Randomise(j.random.Fork(0))
-	j.inputs = newNetworkInputs(f.rows, *f.Jitter, j.random.Fork(1))
+	if j.inputs, err = newNetworkInputs(ctx, f.rows, *f.Jitter, j.random.Fork(1)); err != nil {
+		return nil, err
+	}
 	j.lessons = f.newLessons()
 	j.task = &neural.Task{
 		Machine: neural.NewMachine(f.rows.Kernels, f.rows.Threads), Network: network,
@@ -172,7 +174,9 @@ func (j *jointTraining) placeMap(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	j.inputs.scale(start, start)
+	for point := range slices.Chunk(start, j.rows.Width()) {
+		j.inputs.scale(point, j.rows.Features(rows.Converted[float64](point)))
+	}
 	copy(j.task.Prototypes, j.encoder.Run(start))
 	return nil
 }
