@@ -3,7 +3,7 @@
 //
 //	go run ./bench/encoder -python PYTHON -data FOLDER
 //
-// It fails if either side learns too little, or if ours is under the target.
+// It fails if either side learns too little, or if ours misses a target.
 package main
 
 import (
@@ -34,6 +34,8 @@ const (
 	leastAccuracy = 0.96
 	// leastSpeed is the target, as a multiple of PyTorch's speed.
 	leastSpeed = 0.7
+	// A run of the default length must take no more than mostSeconds.
+	defaultEpochs, mostSeconds = 30, 300
 )
 
 // outcome is one side's run. Its time takes in the training and the encoding of every training row.
@@ -69,6 +71,9 @@ func compare(ctx context.Context, python, folder string, epochs int) error {
 		epochs, runtime.GOMAXPROCS(0), ours.Seconds, ours.Accuracy, theirs.Seconds, theirs.Accuracy, speed)
 	if !(speed >= leastSpeed) {
 		return fmt.Errorf("the target is %gx", leastSpeed)
+	}
+	if whole := ours.Seconds * max(1, defaultEpochs/float64(epochs)); !(whole <= mostSeconds) {
+		return fmt.Errorf("%d epochs would take %.0f s, and the target is %d s", defaultEpochs, whole, mostSeconds)
 	}
 	return nil
 }

@@ -21,8 +21,9 @@ SIDE = 28
 PIXELS = SIDE * SIDE
 # These are the constants of engine/stm/encoder_*.go.
 SHIFT, TILT = 0.06, 0.12
-DECODER_WEIGHT, REPULSION = 3.0, 0.9
-PROTOTYPE_HASTE, WARMING_SHARE = 5, 0.05
+DECODER_WEIGHT, REPULSION = 1.5, 0.9
+USUAL_INPUTS, MOST_HASTE = 512, 5
+WARMING_SHARE, WEIGHT_DECAY = 0.05, 0.1
 CONSCIENCE, REMEMBERED_WINS = 4.0, 20
 
 
@@ -102,14 +103,17 @@ class DeepMap:
     def train(self, images: Tensor, digits: Tensor) -> None:
         """Run all the epochs."""
         size, radii = self.settings["batch_size"], self.settings["sigma"]
-        weights = [*self.encoder.parameters(), *self.decoder.parameters()]
-        solver = torch.optim.Adam([{"params": weights}, {"params": [self.prototypes]}], betas=(0.9, 0.99), fused=True)
+        groups: list[dict[str, Any]] = [{"params": [self.prototypes], "weight_decay": 0, "haste": MOST_HASTE}]
+        for layer in [*self.encoder[::2], *self.decoder[::2]]:
+            haste = min(MOST_HASTE, math.sqrt(USUAL_INPUTS / layer.in_features))
+            groups.append({"params": layer.parameters(), "weight_decay": WEIGHT_DECAY, "haste": haste})
+        solver = torch.optim.AdamW(groups, betas=(0.9, 0.99), fused=True)
         batches = [rows for _ in range(self.settings["epochs"]) for rows in torch.randperm(len(images)).split(size)]
         for step, rows in enumerate(batches):
             done = step / len(batches)
             rate = self.settings["rate"]["start"] * (1 - done) * min(1, (step + 1) / len(batches) / WARMING_SHARE)
-            solver.param_groups[0]["lr"] = rate
-            solver.param_groups[1]["lr"] = PROTOTYPE_HASTE * rate
+            for group in solver.param_groups:
+                group["lr"] = group["haste"] * rate
             solver.zero_grad()
             self.loss(images[rows], digits[rows], radii["start"] * (radii["end"] / radii["start"]) ** done).backward()
             solver.step()
@@ -127,7 +131,7 @@ def main(folder: Path, threads: int) -> None:
     settings = json.load(sys.stdin)
     images, digits = read(folder, "train")
     # The first solver imports much of PyTorch, which is not training.
-    torch.optim.Adam([torch.zeros(1, requires_grad=True)], fused=True)
+    torch.optim.AdamW([torch.zeros(1, requires_grad=True)], fused=True)
     began = time.perf_counter()
     model = DeepMap(settings, images, digits)
     model.train(images, digits)

@@ -18,7 +18,7 @@ type Trainer = neural.Trainer
 
 var errNoTrainer = errors.New("an encoder needs a trainer, which only the programs that train one have to link: set Config.Trainer to layer.Trainer{}")
 
-var (
+const (
 	encoderBatchSize = 128
 	// By default a network makes usualEncoderEpochs, but more if that is under leastEncoderSteps,
 	// and fewer if it is over mostEncoderSteps.

@@ -15,11 +15,11 @@ import (
 )
 
 // These are at a Config.Jitter of 1. See [neural.Jitter].
-var (
-	tableNoise = 0.15
-	imageNoise = 0.0
-	imageShift = 0.06
-	imageTilt  = 0.12
+const (
+	// A table's noise is noiseShare of the spacing of its rows, and so fills the gaps between them. It is at most mostNoise.
+	noiseShare, mostNoise = 0.7, 0.5
+	imageShift            = 0.06
+	imageTilt             = 0.12
 )
 
 // networkInputs gives a network the training rows, at a size that suits it. It prepares
@@ -44,9 +44,16 @@ func newNetworkInputs(ctx context.Context, set *rows.Set, strength float64, rand
 	const wild = 5
 	in := &networkInputs{data: set.Data, largest: wild * math.Sqrt(float64(set.Width()))}
 	in.frame = centredFrame(set, random)
-	in.jitter = newJitter(set.Pipeline, in.frame, strength)
+	in.jitter = imageJitter(set.Pipeline, in.frame, strength)
 	for range set.Threads {
 		in.workers = append(in.workers, inputWorker{set.Pipeline.NewMapper(), in.jitter.Scratch()})
+	}
+	if in.jitter.Image == nil {
+		spacing, err := in.spacing(ctx, neural.NewMachine(set.Kernels, set.Threads), random.Fork(0))
+		if err != nil {
+			return nil, err
+		}
+		in.jitter.Noise = strength * min(mostNoise, noiseShare*spacing)
 	}
 	return in, in.findExtremes(ctx)
 }
@@ -83,32 +90,69 @@ func centredFrame(set *rows.Set, random exact.Random) prepare.Frame {
 	return prepare.Frame{Centre: centre, Gain: math.Sqrt(float64(len(centre))) / math.Sqrt(usual)}
 }
 
-// newJitter moves images about if their features are still pixels, all on one scale. Other rows get noise.
-func newJitter(p *prepare.Pipeline, frame prepare.Frame, strength float64) neural.Jitter {
+// imageJitter does nothing unless the features are still pixels, all on one scale.
+func imageJitter(p *prepare.Pipeline, frame prepare.Frame, strength float64) neural.Jitter {
 	settings := p.Settings()
 	onOneScale := (settings.Scale == dataset.ScaleNone || settings.Scale == dataset.ScalePixels) && !reshapes(settings)
 	layout, areImages := p.Schema().ImageLayout()
 	if !areImages || !onOneScale || len(frame.Centre) != len(p.Schema().Columns) {
-		return neural.Jitter{Noise: strength * tableNoise}
+		return neural.Jitter{}
 	}
 	image := &neural.Image{ImageLayout: layout}
 	for _, centre := range frame.Centre {
 		image.Centre = append(image.Centre, float32(centre*frame.Gain))
 	}
-	return neural.Jitter{Image: image, Shift: strength * imageShift, Tilt: strength * imageTilt, Noise: strength * imageNoise}
+	return neural.Jitter{Image: image, Shift: strength * imageShift, Tilt: strength * imageTilt}
 }
 
-func (in *networkInputs) findExtremes(ctx context.Context) error {
-	const valuesAtOnce = 1 << 18
+// eachPart visits all the rows, a few at a time.
+func (in *networkInputs) eachPart(ctx context.Context, visit func(values []float32)) error {
 	width := len(in.frame.Centre)
-	// The centre is a value of some row, so 0 lies between the extremes.
-	lowest, highest := make([]float32, width), make([]float32, width)
-	values := make([]float32, max(width, valuesAtOnce))
-	for indices := range slices.Chunk(countTo(in.data.Len()), len(values)/width) {
+	values := make([]float32, in.partRows()*width)
+	for indices := range slices.Chunk(countTo(in.data.Len()), in.partRows()) {
 		if err := in.fetch(ctx, values, nil, indices, 0); err != nil {
 			return err
 		}
-		for row := range slices.Chunk(values[:len(indices)*width], width) {
+		visit(values[:len(indices)*width])
+	}
+	return nil
+}
+
+// partRows is the size of a part that stays in the cache.
+func (in *networkInputs) partRows() int { return min(1024, 1+(1<<18)/len(in.frame.Centre)) }
+
+// spacing is the median distance from some rows to their nearest unlike others, over √features.
+func (in *networkInputs) spacing(ctx context.Context, m neural.Machine, random exact.Random) (float64, error) {
+	const sampled = 64
+	width, indices := len(in.frame.Centre), random.Choose(in.data.Len(), sampled)
+	sample := make([]float32, len(indices)*width)
+	if err := in.fetch(ctx, sample, nil, indices, 0); err != nil {
+		return 0, err
+	}
+	// A smaller squared distance may be only the rounding of one of 0.
+	least := 1e-5 * float32(width)
+	nearest := slices.Repeat([]float32{float32(width)}, len(indices))
+	squared := make([]float32, in.partRows()*len(indices))
+	err := in.eachPart(ctx, func(values []float32) {
+		own := squared[:len(values)/width*len(indices)]
+		m.SquaredDistances(own, values, sample, width)
+		for at, d := range own {
+			if k := at % len(indices); d > least && d < nearest[k] {
+				nearest[k] = d
+			}
+		}
+	})
+	slices.Sort(nearest)
+	return math.Sqrt(float64(nearest[len(nearest)/2]) / float64(width)), err
+}
+
+func (in *networkInputs) findExtremes(ctx context.Context) error {
+	width := len(in.frame.Centre)
+	// The centre is a value of some row, so 0 lies between the extremes.
+	lowest, highest := make([]float32, width), make([]float32, width)
+	in.frame.Lowest, in.frame.Highest = lowest, highest
+	return in.eachPart(ctx, func(values []float32) {
+		for row := range slices.Chunk(values, width) {
 			for j, value := range row {
 				if value < lowest[j] {
 					lowest[j] = value
@@ -117,9 +161,7 @@ func (in *networkInputs) findExtremes(ctx context.Context) error {
 				}
 			}
 		}
-	}
-	in.frame.Lowest, in.frame.Highest = lowest, highest
-	return nil
+	})
 }
 
 // scale turns a row's features into the network's inputs.

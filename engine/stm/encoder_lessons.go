@@ -8,14 +8,13 @@ import (
 	"github.com/topolearn/topolearn/internal/exact"
 )
 
-var (
+const (
 	// leastAnchoredShare of each batch has anchors, if any row has, so that a few labels are not drowned.
 	leastAnchoredShare = 0.25
 	// A row without an anchor is taken for a member of its winner's class if the map is this sure of it.
 	leastCertainty = 0.8
 	// Rows without anchors gain their full weight over this share of the steps.
 	trustingShare = 0.4
-	guessWeight   = 1.0
 	// conscience is the squared distance that is added to a unit's for each factor of e in its wins.
 	conscience = 4.0
 	// A unit's wins are counted over about so many rows for each unit.
@@ -31,8 +30,8 @@ type lessons struct {
 	// anchored and free list the rows with and without an anchor. A batch begins with anchoredInBatch of the first.
 	anchored, free  []int
 	anchoredInBatch int
-	// homes holds, for each class, the units where its rows may win.
-	homes map[int][]int
+	// regions holds each class's units. It is nil unless classes have anchors.
+	regions [][]int
 	// wins counts each unit's recent ones, from which come its handicaps.
 	wins, handicaps []float32
 	// everywhere lists all the units.
@@ -48,10 +47,16 @@ type lesson struct {
 }
 
 func (f *fitting) newLessons() *lessons {
-	l := &lessons{fitting: f, homes: map[int][]int{}, h: make([]float64, f.Units)}
+	l := &lessons{fitting: f, h: make([]float64, f.Units)}
 	l.wins = slices.Repeat([]float32{1}, f.Units)
 	l.handicaps = make([]float32, f.Units)
 	l.everywhere = countTo(f.Units)
+	if f.unitClasses != nil {
+		l.regions = make([][]int, len(f.rows.Data.Classes()))
+		for unit, class := range f.unitClasses {
+			l.regions[class] = append(l.regions[class], unit)
+		}
+	}
 	for i := range f.rows.Len() {
 		if f.rowAnchors != nil && f.rowAnchors.known(i) || f.unitClasses != nil && f.rows.Data.Class(i) >= 0 {
 			l.anchored = append(l.anchored, i)
@@ -111,7 +116,7 @@ func (l *lessons) plan(batch []int, squared []float32, sigma, done float64) {
 		l.batch = append(l.batch, lesson{match, float64(len(batch)) / float64(l.anchoredInBatch)})
 	}
 	free := batch[l.anchoredInBatch:]
-	weight := guessWeight * min(1, done/trustingShare) * float64(len(batch)) / float64(max(1, len(free)))
+	weight := min(1, done/trustingShare) * float64(len(batch)) / float64(max(1, len(free)))
 	if l.anchored != nil {
 		// Together the free rows count for no more than the anchored ones, and for less if they are fewer.
 		weight *= min(1, float64(len(free))/float64(l.anchoredInBatch))
@@ -123,7 +128,7 @@ func (l *lessons) plan(batch []int, squared []float32, sigma, done float64) {
 		if l.unitClasses != nil {
 			// A NaN is found nowhere. The loss then ends the training.
 			guess.Class = int(l.unitClasses[max(0, slices.Index(own, slices.Min(own)))])
-			units = l.home(guess.Match)
+			units = l.regions[guess.Class]
 			if l.certainty(own, guess.Class) < leastCertainty {
 				guess.weight = 0
 			}
@@ -161,10 +166,8 @@ func (l *lessons) certainty(squared []float32, class int) (share float64) {
 		l.h[unit] = -float64(d) / 2
 	}
 	l.rows.Kernels.Softmax(l.h)
-	for unit, own := range l.unitClasses {
-		if int(own) == class {
-			share += l.h[unit]
-		}
+	for _, unit := range l.regions[class] {
+		share += l.h[unit]
 	}
 	return share
 }
@@ -194,20 +197,16 @@ func (l *lessons) weigh(h, squared []float32) {
 	}
 }
 
-// home returns the units where ψ is at least half of its largest. Elsewhere
-// φ·ψ would be near 0 at every unit, and nothing would draw a row to its anchor.
+// home returns the units where a row with an anchor may win: its class's region or, if it has none, where ψ is
+// at least half of its largest. With a winner elsewhere, φ·ψ would be near 0, and nothing would draw the row to its anchor.
 func (l *lessons) home(m Match) []int {
-	if units, ok := l.homes[m.Class]; ok {
-		return units
+	if l.regions != nil && l.regions[m.Class] != nil {
+		return l.regions[m.Class]
 	}
 	for unit := range l.h {
 		m.Winner = unit
 		l.h[unit] = l.operator.pull(m, unit)
 	}
 	least := slices.Max(l.h) / 2
-	units := slices.DeleteFunc(countTo(l.Units), func(unit int) bool { return l.h[unit] < least })
-	if l.rowAnchors == nil {
-		l.homes[m.Class] = units
-	}
-	return units
+	return slices.DeleteFunc(countTo(l.Units), func(unit int) bool { return l.h[unit] < least })
 }

@@ -17,17 +17,20 @@ import (
 	"github.com/topolearn/topolearn/internal/option"
 )
 
-var (
+// These were chosen on rows held out of MNIST's training set, and of some small tables.
+const (
 	// decoderWeight multiplies the mean squared error of a row's features, beside a map's loss of weight 1.
-	decoderWeight = 3.0
+	decoderWeight = 1.5
 	repulsion     = 0.9
-	weightDecay   = 0.0
-	// prototypeHaste is the prototypes' rate over the network's. They have much further to go than a weight.
-	prototypeHaste = 5.0
+	weightDecay   = 0.1
+	// The rate is that of a layer with usualInputs. One with fewer has larger weights, and so learns up to
+	// mostHaste times as fast. So do the prototypes, which have much further to go than a weight.
+	usualInputs = 512.0
+	mostHaste   = 5.0
 	// The rate rises over the first warmingShare of the steps.
 	warmingShare = 0.05
 	// A map without anchors waits for this share of the steps, until the codes are worth mapping.
-	waitingShare = 0.3
+	waitingShare = 0.5
 )
 
 var errNetworkDiverged = errors.New("the encoder's training diverged: lower the rate")
@@ -71,7 +74,7 @@ func (f *fitting) newJointTraining(ctx context.Context) (*jointTraining, error) 
 		Prototypes: make([]float32, f.Units*network.CodeWidth()),
 		Inputs:     make([]float32, f.BatchSize*width), Targets: make([]float32, f.BatchSize*width),
 		Lowest: j.inputs.frame.Lowest, Highest: j.inputs.frame.Highest,
-		Weigh: j.lessons.weigh, DecoderWeight: float32(decoderWeight / float64(width)), Repulsion: float32(repulsion),
+		Weigh: j.lessons.weigh, DecoderWeight: float32(decoderWeight / float64(width)), Repulsion: repulsion,
 	}
 	j.encoder = neural.Pass{Machine: j.task.Machine, Layers: network.Encoder()}
 	for _, layer := range network {
@@ -157,11 +160,12 @@ func (j *jointTraining) squaredDistances(codes []float32) []float32 {
 func (j *jointTraining) descend(gradients [][]float32, step int) {
 	rate := j.Rate.At(step, j.steps) * min(1, float64(step+1)/(warmingShare*float64(j.steps)))
 	last := len(j.solvers) - 1
-	for k, solver := range j.solvers[:last] {
-		solver.Step(j.task.Machine, gradients[k], step, rate, weightDecay)
+	for k, layer := range j.task.Network {
+		haste := min(mostHaste, math.Sqrt(usualInputs/float64(layer.Inputs)))
+		j.solvers[k].Step(j.task.Machine, gradients[k], step, haste*rate, weightDecay)
 	}
 	if step >= j.firstMapStep {
-		j.solvers[last].Step(j.task.Machine, gradients[last], step-j.firstMapStep, prototypeHaste*rate, 0)
+		j.solvers[last].Step(j.task.Machine, gradients[last], step-j.firstMapStep, mostHaste*rate, 0)
 	}
 }
 

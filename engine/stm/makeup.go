@@ -110,6 +110,10 @@ func (k *makeup) share(row rows.Sampled, unit int) float64 {
 
 // holdsRows reports whether one row, with its copies, makes up most of some prototype.
 func (f *fitting) holdsRows(k *makeup, c *rows.Census) bool {
+	// A decoder can learn single rows by heart.
+	if f.rows.Pipeline.Encodes() {
+		return true
+	}
 	if f.Epochs == NoEpochs && f.Start == StartPCA {
 		return false
 	}
@@ -151,7 +155,7 @@ func (f *fitting) keptOfStartingRow(weight float64) float64 {
 }
 
 // HoldsTrainingRows reports whether the model gives a training row away, because
-// that row makes up most of a prototype. The first release did not record this, so
+// that row makes up most of a prototype, or may do so through a decoder. The first release did not record this, so
 // for its models it is true unless their units' counts show otherwise.
 func (m *Model) HoldsTrainingRows() bool {
 	if m.description.HoldsRows != nil {
