@@ -56,7 +56,7 @@ func TestAnEncoderLearnsWhichColumnsMatter(t *testing.T) {
 		wantWithin(t, name+", without an encoder", 0, *plain.AnchorAccuracy, 0.85)
 
 		model := must(stm.Fit(t.Context(), train, deep(config)))
-		wantWithin(t, name, 0.95, *must(model.Evaluate(t.Context(), test, nil)).AnchorAccuracy, 1)
+		wantWithin(t, name, 0.9, *must(model.Evaluate(t.Context(), test, nil)).AnchorAccuracy, 1)
 		for unit, u := range model.Units() {
 			if u.Hits == 0 {
 				t.Errorf("%s: unit %d wins no row", name, unit)

@@ -33,7 +33,7 @@ type LayerShare struct {
 
 // ColumnShare compares a row with its winner's prototype in one column.
 type ColumnShare struct {
-	// Column is an input column or, where features mix columns, a feature.
+	// Column is an input column or, with principal components, a feature.
 	Column           dataset.Column
 	Value, Prototype float64
 	// Share is the column's part of the squared distance, or of the Manhattan distance itself. It is 0 if that is 0, and at a gap that is skipped.
@@ -100,6 +100,9 @@ func (m *Model) columnShares(row []float64, prepared []float32, ruler *simd.Rule
 
 // columnTerms is columnShares in the columns' own order, with each one's term of the distance as its Share.
 func (m *Model) columnTerms(row []float64, prepared []float32, ruler *simd.Ruler, unit int) []ColumnShare {
+	if m.space.Pipeline.Encodes() {
+		return m.decodedTerms(row, unit)
+	}
 	prototype := rows.Converted[float64](m.prototype(unit))
 	sources := m.space.Pipeline.Sources()
 	columns := m.Schema().Columns
