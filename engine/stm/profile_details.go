@@ -88,11 +88,9 @@ func (d *detailing) nearestRows(members []int, centre []float32) (nearest []int)
 	}
 	order := func(a, b candidate) int { return cmp.Or(a.gaps-b.gaps, cmp.Compare(a.squared, b.squared)) }
 	var best []candidate
-	scratch := make([]float32, len(centre))
-	ruler := d.table.NewRuler()
+	squaredFrom := d.table.SquaredTo(centre)
 	for _, i := range members {
-		ruler.From(d.table.Row(scratch, i))
-		c := candidate{row: i, squared: ruler.To(centre)}
+		c := candidate{row: i, squared: squaredFrom(i)}
 		if len(best) == mostTypicalRows && order(c, best[mostTypicalRows-1]) >= 0 {
 			continue
 		}

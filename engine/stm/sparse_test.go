@@ -243,6 +243,20 @@ func TestTheDefaultScaleDrawsInCounts(t *testing.T) {
 	wantEqual(t, "transforms when none is asked for", []int{len(fitSparse(t, counted(1), config).Settings().Preparation.Transforms)}, 0)
 }
 
+func TestSparseRowsHaveTheProfileOfDenseOnes(t *testing.T) {
+	rows := newDocuments(90, 120, 1).weighted(func(i int) float64 { return 0.3 + float64(i%4) })
+	rows.values[5] = math.NaN()
+	model := fitSparse(t, rows.sparse(), stm.Config{Kind: stm.KMeans})
+	options := stm.ProfileOptions{Detailed: true}
+	dense := must(model.Profile(t.Context(), rows.dense(), options))
+	for at, got := range must(model.Profile(t.Context(), rows.sparse(), options)).Groups {
+		want := dense.Groups[at]
+		wantNear(t, "means", got.Values, 1e-12, want.Values...)
+		wantNear(t, "deviations", got.Details.Deviations, 1e-9, want.Details.Deviations...)
+		wantEqual(t, "summary", []string{got.Details.Summary}, want.Details.Summary)
+	}
+}
+
 func TestARowOfZerosHasADistanceButNoAngle(t *testing.T) {
 	rows := newDocuments(60, 120, 1)
 	clear(rows.values[:12])

@@ -97,21 +97,61 @@ func (t *Table) Summarise(members []int) (s Summary) {
 			tallies[j].votes = map[float64]float64{}
 		}
 	}
+	for _, i := range members {
+		s.Weight += weights.Of(t.data, i)
+	}
+	if t.data.IsSparse() {
+		t.tallySparse(tallies, members, s.Weight)
+	} else {
+		t.tallyDense(tallies, members)
+	}
+	s.Columns = make([]ColumnSummary, len(t.Columns))
+	for j, column := range t.Columns {
+		s.Columns[j] = tallies[j].summary(len(column.Categories))
+	}
+	return s
+}
+
+func (t *Table) tallyDense(tallies []tally, members []int) {
 	var row []float64
 	for _, i := range members {
 		row = t.row(row, i)
 		weight := weights.Of(t.data, i)
-		s.Weight += weight
 		for j, value := range row {
 			if !math.IsNaN(value) {
 				tallies[j].add(value, weight)
 			}
 		}
 	}
-	for j, column := range t.Columns {
-		s.Columns = append(s.Columns, tallies[j].summary(len(column.Categories)))
+}
+
+// tallySparse adds all the zeros of a column at once. total is the members' weight.
+func (t *Table) tallySparse(tallies []tally, members []int, total float64) {
+	features := len(t.Columns) - len(t.others)
+	// These sum in the order that total did, so a column without zeros comes to just that.
+	listed := make([]float64, features)
+	var indices []int32
+	var values []float64
+	for _, i := range members {
+		weight := weights.Of(t.data, i)
+		indices, values = t.data.SparseRow(values, i)
+		for k, j := range indices {
+			listed[j] += weight
+			if !math.IsNaN(values[k]) {
+				tallies[j].add(values[k], weight)
+			}
+		}
+		for k, other := range t.others {
+			if !math.IsNaN(other[i]) {
+				tallies[features+k].add(other[i], weight)
+			}
+		}
 	}
-	return s
+	for j, weight := range listed {
+		if weight < total {
+			tallies[j].add(0, total-weight)
+		}
+	}
 }
 
 // Medians returns each column's among some rows; NaN for categories, and where no row has a value.

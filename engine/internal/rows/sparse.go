@@ -9,6 +9,7 @@ import (
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/internal/prepare"
 	"github.com/topolearn/topolearn/internal/buffer"
+	"github.com/topolearn/topolearn/internal/exact"
 	"github.com/topolearn/topolearn/internal/parallel"
 )
 
@@ -137,6 +138,23 @@ func (s *Space) narrowSparse(point []float32, indices []int32, values []float64,
 
 // SparseRows returns those of a table in a sparse space.
 func (t *Table) SparseRows() backend.SparseRows { return t.chunk.Sparse }
+
+// SquaredTo returns what gives each row's squared distance to one point, for one goroutine.
+func (t *Table) SquaredTo(point []float32) func(i int) float64 {
+	if t.sparse {
+		length := exact.SquaredLength(point)
+		return func(i int) float64 {
+			indices, values := t.chunk.Sparse.Row(i)
+			return exact.SparseDistance(exact.SquaredLength(values), length, exact.SparseProduct(indices, values, point))
+		}
+	}
+	scratch := make([]float32, t.columns)
+	ruler := t.NewRuler()
+	return func(i int) float64 {
+		ruler.From(t.Row(scratch, i))
+		return ruler.To(point)
+	}
+}
 
 // expandRow is Row for a sparse table.
 func (t *Table) expandRow(scratch []float32, i int) []float32 {
