@@ -33,6 +33,7 @@ func (a *app) profileCommand() *cobra.Command {
 			if options.Backend, err = a.device(); err != nil {
 				return err
 			}
+			flags.LikeWeights = true
 			if wide {
 				return a.writeWideProfile(command.Context(), m, flags, args[1:], options, path)
 			}
@@ -67,6 +68,7 @@ func (a *app) profileCommand() *cobra.Command {
 	command.Flags().BoolVar(&plain, "plain", false, "write only the groups' counts, shares, means and commonest values")
 	command.Flags().BoolVar(&wide, "wide", false, "write a line for each value of --group, with its share in each segment or unit")
 	flags.register(command.Flags())
+	flags.registerWeights(command.Flags())
 	return command
 }
 

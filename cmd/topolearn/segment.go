@@ -42,6 +42,7 @@ func (a *app) segmentCommand() *cobra.Command {
 	segmentFlags(flags, &s.count, &s.options.Linkage, &s.options.Connected, &s.options.Refits)
 	flags.StringVar(&s.from, "from", "", "a CSV `file` of unit,segment; a segment may be a name")
 	s.data.register(flags)
+	s.data.registerWeights(flags)
 	return command
 }
 
@@ -86,6 +87,7 @@ func (s *segmenting) load(ctx context.Context, m *stm.Model, paths []string) (_ 
 	if s.options.Backend, err = s.device(); err != nil {
 		return nil, err
 	}
+	s.data.LikeWeights = true
 	source, err := s.data.open(s.app, paths, new(m.Schema()))
 	if err != nil {
 		return nil, err
@@ -98,7 +100,7 @@ func (s *segmenting) segment(ctx context.Context, m *stm.Model, data *dataset.La
 	switch {
 	case s.count == stm.Auto:
 		if data == nil {
-			s.notice("the prototypes stand in for the rows, which flatters the silhouette and gives no stability: name the data after the model")
+			s.notice("there are no rows to judge by: for a surer choice, name the data after the model")
 		}
 		segmented, chosen, err := m.ChooseSegments(ctx, data, s.options)
 		return segmented, &chosen, err
@@ -185,6 +187,8 @@ func describeAssessment(p *page, a *stm.Assessment) {
 		clarity := "no"
 		if c.Clear {
 			clarity = "yes"
+		} else if a.FromPrototypes {
+			clarity = "-"
 		}
 		if len(candidates) > 1 && c.Count == a.Count {
 			clarity += " (chosen)"

@@ -61,6 +61,15 @@ func (s *survey) clusterNames() (names []string, ofUnits []int) {
 	return names, ofUnits
 }
 
+// numberedUnits gives the units of k-means the names and colours that its profile does. It is nil for any other map.
+func (s *survey) numberedUnits() *layer {
+	if !s.model.Clusters() || s.model.Segments() != nil || len(s.units) > mostClusters {
+		return nil
+	}
+	names, _ := s.clusterNames()
+	return namedLayer("Unit", "Each unit is one group of rows.", names, len(names), strconv.Itoa)
+}
+
 // clusterProfile describes the data's rows if there are any, and otherwise the prototypes.
 func (s *survey) clusterProfile(ctx context.Context) (*clusterProfile, error) {
 	if !s.model.Clusters() {

@@ -26,6 +26,10 @@ func (s *survey) driftSection(ctx context.Context) (*driftSection, error) {
 	if s.data == nil || s.redaction.hides(rowsWon(s.units)) {
 		return nil, nil
 	}
+	if s.model.Schema().WeightColumn != "" && s.data.RowWeights() == nil {
+		// Plain counts cannot be compared with the weighted ones of training.
+		return nil, nil
+	}
 	scores, drift, err := model.Map{Model: s.model}.Monitor(ctx, s.data.Large().Parts(), nil, s.device)
 	if err != nil || scores.SeenRows == scores.Rows {
 		return nil, err

@@ -208,6 +208,7 @@ func (page *mapPage) addUnitLayers(s *survey, distances, hits *layer) {
 		page.addLayer("Map", newLayer(dataset.Column{Name: "Purity (%)"}, "The share of each unit's rows that are in its class.",
 			s.each(func(unit int) float64 { return 100 * s.units[unit].Purity })))
 	}
+	page.addLayer("Map", s.numberedUnits())
 	if s.board.onGrid() {
 		distances.Name = "Distance to neighbours (U-matrix)"
 		page.addLayer("Map", distances)

@@ -53,8 +53,8 @@ func (m *Model) Assess(ctx context.Context, data *dataset.Large, options Segment
 
 // ChooseSegments is [Model.SegmentBy] with the best number of segments from 2 to 12, or up to
 // 30 if the rows look to have more. That is the most groups that are Clear or, if there are none, the
-// best silhouette among the stable. If data is nil the prototypes stand in for the rows, which
-// flatters the silhouette and gives no stability.
+// best silhouette among the stable. If data is nil, it goes by silhouettes that are estimated
+// from the prototypes.
 func (m *Model) ChooseSegments(ctx context.Context, data *dataset.Large, options SegmentOptions) (*Model, Assessment, error) {
 	options = options.resolved()
 	p, err := newPanel(ctx, data, m.description.Settings, options)

@@ -27,6 +27,7 @@ type panel struct {
 	points  cluster.Points
 	judged  *dataset.Dataset
 	winners []int
+	metric  cluster.Metric
 	// refits holds the maps that refitSegments has fitted.
 	refits []refit
 }
@@ -82,6 +83,7 @@ func (p *panel) seat(ctx context.Context, m *Model) error {
 		return p.sample.Errorf(-1, problemNothingToScore)
 	}
 	p.points = pointsOf(kept, rows.On(p.options.Backend))
+	p.metric = m.metric(true)
 	var indices []int
 	for _, row := range kept.Rows {
 		indices = append(indices, row.Index)
@@ -89,22 +91,6 @@ func (p *panel) seat(ctx context.Context, m *Model) error {
 	}
 	p.judged, err = p.sample.Subset(indices)
 	return err
-}
-
-// seatPrototypes lets units stand in for rows, each drawn in proportion to those that it won.
-func (p *panel) seatPrototypes() {
-	hits := p.model.unitWeights()
-	p.points.Device = rows.On(p.options.Backend)
-	step := max(1, total(hits)/float64(silhouetteRows(p.model.space.Width())))
-	passed := 0.0
-	for unit, weight := range hits {
-		passed += weight
-		for float64(len(p.winners))*step < passed {
-			p.points.Vectors = append(p.points.Vectors, p.model.prototype(unit))
-			p.points.Weights = append(p.points.Weights, 1)
-			p.winners = append(p.winners, unit)
-		}
-	}
 }
 
 // distinctPoints counts no further than mostCandidates.
@@ -141,14 +127,18 @@ func (p *panel) judge(ctx context.Context, groupings ...grouping) ([]Candidate, 
 	for _, g := range groupings {
 		all = append(all, g.ofRows)
 	}
-	silhouettes, err := p.points.Silhouettes(ctx, p.model.metric(p.sample != nil), all...)
+	silhouettes, err := p.points.Silhouettes(ctx, p.metric, all...)
 	if err != nil {
 		return nil, err
 	}
 	var candidates []Candidate
 	for at, g := range groupings {
-		c := Candidate{Count: g.count, Silhouette: jsonnumber.Of(silhouettes[at]), Stability: p.stability(g.ofRefits), parted: p.points.Parted(g.ofRows)}
-		c.Clear = c.parted && !c.isUnstable()
+		c := Candidate{Count: g.count, Silhouette: jsonnumber.Of(silhouettes[at]), Stability: p.stability(g.ofRefits)}
+		// Rows are lumped at their prototypes, and would seem to thin out anywhere.
+		if p.sample != nil {
+			c.parted = p.points.Parted(g.ofRows)
+		}
+		c.Clear = c.parted > 0 && !c.isUnstable()
 		candidates = append(candidates, c)
 	}
 	return candidates, nil
@@ -190,13 +180,14 @@ func (p *panel) choose(ctx context.Context, most int, group func(count int) (gro
 			return Assessment{}, err
 		}
 		candidates = append(candidates, judged...)
-		if count > most || !slices.ContainsFunc(candidates[max(0, len(candidates)-3):], func(c Candidate) bool { return c.parted }) {
+		if count > most || !slices.ContainsFunc(candidates[max(0, len(candidates)-3):], func(c Candidate) bool { return 2*c.parted > c.Count }) {
 			break
 		}
 	}
 	chosen := choose(candidates)
+	chosen.FromPrototypes = p.sample == nil
 	p.noticef("groups: %d, of %d to %d that were tried", chosen.Count, candidates[0].Count, count-1)
-	if !chosen.Clear {
+	if !chosen.Clear && p.sample != nil {
 		p.noticef("warning: the rows have no clear groups")
 	}
 	return chosen, nil

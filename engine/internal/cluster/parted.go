@@ -8,12 +8,13 @@ import (
 // mostParted limits the groups, since the time can grow with their cube. More are taken not to be parted.
 const mostParted = 200
 
-// Parted reports whether the points thin out between every two neighbouring groups.
-// A silhouette cannot tell that: the halves of an even spread have one of up to 0.6.
-func (p Points) Parted(groups []int) bool {
+// Parted counts the groups, those of a few strays aside, if the points thin out between every
+// two neighbours among them. Otherwise it is 0. A silhouette cannot tell that: the halves of an
+// even spread have one of up to 0.6.
+func (p Points) Parted(groups []int) int {
 	groups, count := renumbered(groups)
 	if count < 2 || count > mostParted {
-		return false
+		return 0
 	}
 	centres := p.Means(groups, count).Vectors
 	squared := make([][]float64, count)
@@ -22,21 +23,40 @@ func (p Points) Parted(groups []int) bool {
 			squared[group] = append(squared[group], p.Kernels.Distance(vector, centre))
 		}
 	}
-	for a := range centres {
-		for b := range a {
-			if p.areNeighbours(centres, a, b) && !hasValley(p.alongLine(groups, a, b, p.Kernels.Distance(centres[a], centres[b]), squared)) {
-				return false
+	large := withoutStrays(groups, count)
+	for at, a := range large {
+		for _, b := range large[:at] {
+			if p.areNeighbours(centres, large, a, b) && !hasValley(p.alongLine(groups, a, b, p.Kernels.Distance(centres[a], centres[b]), squared)) {
+				return 0
 			}
 		}
 	}
-	return true
+	if len(large) < 2 {
+		return 0
+	}
+	return len(large)
 }
 
-// areNeighbours reports whether no third centre is nearer to the middle of two than they are.
-func (p Points) areNeighbours(centres [][]float32, a, b int) bool {
+// withoutStrays lists the groups, but for those that are both a slight part of the points and too small to show a peak.
+func withoutStrays(groups []int, count int) (large []int) {
+	const fewestForAPeak, slightParts = 9, 50
+	sizes := make([]int, count)
+	for _, group := range groups {
+		sizes[group]++
+	}
+	for group, size := range sizes {
+		if size >= fewestForAPeak || size*slightParts >= len(groups) {
+			large = append(large, group)
+		}
+	}
+	return large
+}
+
+// areNeighbours reports whether, among some groups, no third centre is nearer to the middle of two than they are.
+func (p Points) areNeighbours(centres [][]float32, among []int, a, b int) bool {
 	apart := p.Kernels.Distance(centres[a], centres[b])
-	return !slices.ContainsFunc(centres, func(third []float32) bool {
-		return p.Kernels.Distance(third, centres[a])+p.Kernels.Distance(third, centres[b]) < apart
+	return !slices.ContainsFunc(among, func(third int) bool {
+		return p.Kernels.Distance(centres[third], centres[a])+p.Kernels.Distance(centres[third], centres[b]) < apart
 	})
 }
 
