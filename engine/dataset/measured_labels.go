@@ -26,7 +26,7 @@ func (l *Large) CheckLabels(ctx context.Context) error {
 		return err
 	}
 	fault := l.outline.Errorf(-1, "the labels are %d different numbers from %.6g to %.6g, which look like a measurement and not like classes: "+
-		"to predict the number, train an SMNN with "+option.Target+"; if they are classes, give "+option.ExactLabels, numbers.count, numbers.low, numbers.high)
+		"to predict the number, give the column to "+option.Target+"; if they are classes, give "+option.ExactLabels, numbers.count, numbers.low, numbers.high)
 	fault.ColumnName = schema.LabelColumn
 	return fault
 }

@@ -26,14 +26,16 @@ type redactedMap struct {
 func newRedactedMap(s *survey) *redactedMap {
 	trained := s.model.Units()
 	s.redaction = newRedaction(s.data)
-	if s.model.AllLabelled() {
+	if countsClassRows(s.model) {
 		s.redaction.admit(trainingClassRows(trained))
 	}
 	m := &redactedMap{survey: s}
 	columns := s.model.Schema().Columns
+	// One heavy row can give a unit any number of hits.
+	countsRows := s.data != nil || !s.model.WeighsRows()
 	var tallies []*tally
 	for unit := range s.units {
-		m.crowded = append(m.crowded, min(trained[unit].Hits, s.units[unit].Hits) >= fewestUnredacted)
+		m.crowded = append(m.crowded, countsRows && min(trained[unit].Hits, s.units[unit].Hits) >= fewestUnredacted)
 		tallies = append(tallies, newTally(columns))
 	}
 	if s.data != nil {
@@ -96,7 +98,7 @@ func (m *redactedMap) rowsOfTheirClasses(trained []stm.Unit) []int {
 				rows[p.Unit]++
 			}
 		}
-	case m.model.AllLabelled():
+	case countsClassRows(m.model):
 		for index, unit := range trained {
 			rows[index] = rowsOfItsClass(unit)
 		}
@@ -158,15 +160,19 @@ func (m *redactedMap) hits() *layer {
 // from those would be enough to work out the prototype of a blank one.
 func (m *redactedMap) distances() *layer {
 	scaled := m.model.ScaledPrototypes()
-	cosine := m.model.Settings().Metric == stm.Cosine
+	metric := m.model.Settings().Metric
+	norm := 2.0
+	if metric == stm.Manhattan {
+		norm = 1
+	}
 	heights := m.each(func(unit int) float64 {
 		total, neighbours := 0.0, 0.0
 		for _, other := range m.board.across[unit] {
 			if other < 0 || isBlank(m.values[unit]) || isBlank(m.values[other]) {
 				continue
 			}
-			distance := floats.Distance(scaled[unit], scaled[other], 2)
-			if cosine {
+			distance := floats.Distance(scaled[unit], scaled[other], norm)
+			if metric == stm.Cosine {
 				distance *= distance / 2
 			}
 			total += distance

@@ -28,7 +28,9 @@ func whyPrototypesMayBeRows(model *stm.Model) string {
 	case model.HasOwnOperator():
 		return "the map has an operator of its own"
 	case model.Pipeline().Filled():
-		return "missing values were filled in"
+		return "some values were missing"
+	case model.WeighsRows():
+		return "the rows had weights"
 	case settings.Kind == stm.STM && settings.Anchors == nil:
 		return "each row has an anchor of its own"
 	case settings.Kind == stm.STM && !model.AllLabelled():
@@ -36,6 +38,9 @@ func whyPrototypesMayBeRows(model *stm.Model) string {
 	}
 	return ""
 }
+
+// countsClassRows reports whether a unit's purity and hits give the rows of its class.
+func countsClassRows(model *stm.Model) bool { return model.AllLabelled() && !model.WeighsRows() }
 
 // rowsBehind counts the training rows that have the largest weight in a unit's
 // prototype. In an STM they must be of the class whose anchor is nearest: one

@@ -132,9 +132,19 @@ func TestFiveRowsAreShownAndFourAreNot(t *testing.T) {
 	}
 }
 
+func TestAHeavyRowIsNotTakenForMany(t *testing.T) {
+	for _, heavy := range []float64{50, 50.5} {
+		rows := must(column(0, 1, 2, 3, 9, 107).WithRowWeights([]float64{1, 1, 1, 1, 1, heavy}))
+		model := lineOfUnits(t, rows, stm.Config{Grid: stm.Rect(1, 2)})
+		contentsOf(t, report(t, model, figure.ReportOptions{Data: rows, Redact: true})).wantLayer(t, "v", 3, math.NaN())
+		bare := report(t, model, figure.ReportOptions{Redact: true})
+		wantIn(t, contentsOf(t, bare).text, "Because the rows had weights")
+	}
+}
+
 func TestAMapOfCrowdedUnitsKeepsItsDistances(t *testing.T) {
 	iris := must(demodata.Iris())
-	for _, metric := range []stm.Metric{stm.Euclidean, stm.Cosine} {
+	for _, metric := range []stm.Metric{stm.Euclidean, stm.Cosine, stm.Manhattan} {
 		model := must(stm.Fit(t.Context(), iris, stm.Config{Kind: stm.SOM, Grid: stm.Rect(1, 3), Metric: metric}))
 		page := contentsOf(t, report(t, model, figure.ReportOptions{Redact: true}))
 		page.wantLayer(t, "Distance to neighbours (U-matrix)", must(model.UMatrix())...)
@@ -150,7 +160,7 @@ func TestAColumnThatOneRowFillsIsBlank(t *testing.T) {
 		t.Error("a page holds the column's only value")
 	}
 	page.wantLayer(t, "v", 3.5)
-	wantIn(t, bare.text, "Because missing values were filled in")
+	wantIn(t, bare.text, "Because some values were missing")
 }
 
 // The prototype of the unit at an anchor is the only row of that class, though it wins many of another.

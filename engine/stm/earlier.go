@@ -81,6 +81,7 @@ func (f *fitting) mergeEarlier(ctx context.Context, m *Model, masses []float64) 
 	m.description.History = own.History
 	m.description.HoldsRows = new(*own.HoldsRows || e.HoldsTrainingRows())
 	m.description.AllLabelled = own.AllLabelled && e.AllLabelled()
+	m.description.Weighted = own.Weighted || e.WeighsRows()
 	m.description.Updates++
 	m.space.Pipeline = m.description.Pipeline
 

@@ -58,6 +58,8 @@ type fitting struct {
 	// target is nil without one, and middleTarget is a typical value of it.
 	target       *target
 	middleTarget float64
+	// weighted says that the rows had weights, which may since have become copies.
+	weighted bool
 	// earlier is nil unless this is an update.
 	earlier *earlier
 	// census is by the prototypes of the best run.

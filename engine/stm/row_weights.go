@@ -18,6 +18,7 @@ func (c Config) weighsRows(data *dataset.Dataset) bool {
 
 // weighed is [weights.Apply].
 func (f *fitting) weighed(ctx context.Context, data *dataset.Large) (*dataset.Large, error) {
+	f.weighted = f.weighsRows(data.Outline())
 	classes := f.classWeights()
 	if f.earlier != nil {
 		// Later rows may lack some of the classes, or all.
@@ -25,3 +26,6 @@ func (f *fitting) weighed(ctx context.Context, data *dataset.Large) (*dataset.La
 	}
 	return weights.Apply(ctx, data, classes)
 }
+
+// WeighsRows reports whether the training rows had weights, so that a unit's hits are not its number of rows.
+func (m *Model) WeighsRows() bool { return m.description.Weighted }

@@ -32,6 +32,8 @@ type description struct {
 	// AllLabelled says that every training row had a label, so that a unit's purity is
 	// a share of its hits. The first release did not record it.
 	AllLabelled bool `json:"all_labelled,omitempty"`
+	// Weighted says that some training rows may have counted for more than others.
+	Weighted bool `json:"weighted,omitempty"`
 	// Relabelled says that the refined prototypes have labels of their own.
 	Relabelled bool `json:"relabelled,omitempty"`
 	// Sparse says that rows are measured as sparse ones, which differs only in rounding.

@@ -46,7 +46,7 @@ func (l *labeller) of(c *contents, ids []string) ([]string, error) {
 		if label != "" && !l.classes[label] {
 			l.classes[label] = true
 			if len(l.classes) > input.MaxClasses {
-				return nil, c.in.Errorf(0, "there are more than the limit of %d classes: if the labels are a measurement, train an SMNN with "+option.Target+"; if they are ids, give them to "+option.ID, input.MaxClasses)
+				return nil, c.in.Errorf(0, "there are more than the limit of %d classes: if the labels are a measurement, give the column to "+option.Target+"; if they are ids, give them to "+option.ID, input.MaxClasses)
 			}
 		}
 	}
