@@ -46,6 +46,9 @@ func FitOrReuse(ctx context.Context, data *dataset.Large, given *Pipeline, setti
 	reused.schema.AnchorColumns = own.AnchorColumns
 	reused.schema.Classes = own.Classes
 	reused.schema.ExactLabels = own.ExactLabels
+	if own.Spillover == dataset.SpilloverRemoved {
+		reused.schema.Spillover = own.Spillover
+	}
 	gaps, err := data.Gaps(ctx)
 	reused.filled = given.schema.Missing == dataset.MissingKeep && gaps != nil
 	return &reused, err

@@ -84,6 +84,9 @@ func (p *Pipeline) addTransforms(ctx context.Context, data *dataset.Large, optio
 			return err
 		}
 	}
+	if len(transformed) == 0 && p.schema.Spillover != "" {
+		options.noticef("warning: on a linear scale the few brightest cells decide every distance: give " + option.Transforms + " logicle:COLUMNS for the markers")
+	}
 	if len(transformed) == 0 {
 		return nil
 	}

@@ -1,6 +1,6 @@
 """Write predictions.json: what the saved models answer, by docs/model-file.md and numpy.
 
-Run it from this folder. The models were trained on made-up tables of fruit, doses, homes and 2x2 pictures, and on iris.
+Run it from this folder. The models were trained on made-up fruit, doses, homes, cells and 2x2 pictures, and on iris.
 """
 
 import json
@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from safetensors import safe_open
+from scipy.optimize import brentq
 
 Array = NDArray[np.float64]
 
@@ -26,6 +27,7 @@ ROWS: dict[str, list[Any]] = {
     "som-updated.topo": [(155, 7.2), (115, 19), (60, 5)],
     "stm-target.topo": [(5.0, 3.4, 1.5), (6.1, 2.8, 4.5), (7.5, None, 6.5)],
     "som-layers.topo": [(5.0, 3.4, 1.5, 0.2), (6.1, 2.8, 4.5, 1.4), (7.5, 3.0, 6.5, 2.0)],
+    "som-cells.topo": [(9000, -120), (35, 20000), (-400, 15)],
     "lvq-reserve.topo": [(12, 3.4, 0), (None, 4.5, 2), (19, 4.1, None)],
 }
 
@@ -37,12 +39,28 @@ def one_hot(value: float, categories: list[str] | None) -> Array:
     return np.full(len(categories), np.nan) if np.isnan(value) else np.eye(len(categories))[int(value)]
 
 
+def logicle(value: float, top: float, width: float, decades: float) -> float:
+    """Find the place at which the biexponential function has a value."""
+    ratio = brentq(lambda p: 2 * p * np.log10(p) / (p + 1) - width, 1, 1e6)
+
+    def size(s: float) -> Any:
+        return np.expm1(s) - ratio**2 * np.expm1(-s / ratio)
+
+    rate, zero = decades * np.log(10), width / decades
+    s = brentq(lambda s: top * size(s) / size(rate * (1 - zero)) - abs(value), 0, 100)
+    return float(zero + np.sign(value) * s / rate)
+
+
 def prepared(x: Array, name: str, p: dict[str, Any]) -> Any:
     """Apply one step of the preparation."""
     match name:
         case "transform":
             x, chosen = x.copy(), x[p["columns"]]
             x[p["columns"]] = np.log1p(chosen) if p["function"] == "log1p" else np.arcsinh(chosen / p["cofactor"])
+            return x
+        case "logicle":
+            x = x.copy()
+            x[p["columns"]] = [logicle(x[j], **scale) for j, scale in zip(p["columns"], p["scales"], strict=True)]
             return x
         case "one-hot":
             return np.concatenate([one_hot(*column) for column in zip(x, p["categories"], strict=True)])

@@ -91,7 +91,7 @@ func chooseCompensation(in *Input, file *fcs.File) (*fcs.Compensation, dataset.S
 		}
 		return compensation, dataset.SpilloverRemoved, nil
 	case in.Compensate == "" && file.Spills():
-		if in.Like == nil {
+		if in.Like == nil || in.Like.Spillover != dataset.SpilloverLeft {
 			in.NoticeOnce("spillover", "warning: the spillover matrix of %s is not applied: give "+option.Compensate+", or "+option.Compensate+"=no if its events are compensated already", in.Name)
 		}
 		return nil, dataset.SpilloverLeft, nil
