@@ -102,6 +102,10 @@ func mapWords(model *stm.Model) []string {
 	if settings.Sigma != nil {
 		training += fmt.Sprintf(" The neighbourhood's radius went from %s units to %s.", number(settings.Sigma.Start), number(settings.Sigma.End))
 	}
+	if model.Pipeline().Encodes() {
+		training = fmt.Sprintf("A neural network then turns each row into a code of %s, and distances are between codes. Prototypes are shown decoded. ", counted(len(model.Features()), "number")) +
+			"This page blends decoded prototypes, so its rows differ a little from those of the generate command, which decodes their blend. " + training
+	}
 	return []string{
 		map[stm.Kind]string{
 			stm.KMeans: "K-means splits the rows into clusters, called units.",

@@ -1,6 +1,9 @@
 // Package layer puts a topological map on top of a gorgonia network, so that
 // one solver trains both.
 //
+// To have a network made, trained and saved with the map, set [stm.Config.Encoder],
+// and set Config.Trainer to [Trainer]. The rest of this is for a network of your own.
+//
 // For codes x and prototypes w, the map's loss is
 //
 //	E = ½ Σᵢ Σⱼ hᵢⱼ·|xᵢ - wⱼ|²
@@ -15,5 +18,5 @@
 // Fit a map to some codes, give it to [New], add [Layer.Loss] to your cost and
 // [Layer.Prototypes] to your weights, and call [Layer.Model] when done. The loss
 // alone is least when every code is the same, so the cost needs a term that
-// keeps them apart, as in the program in the folder autoencoder.
+// keeps them apart. [BLAS] makes gorgonia's matrix products faster.
 package layer

@@ -75,8 +75,8 @@ func TestDigitsGeneratedAtTheirAnchorsAreThoseDigits(t *testing.T) {
 		if own, seen := must(model.PredictRow(image)).Label, must(judge.PredictRow(image)).Label; own != class || seen != class {
 			t.Errorf("the image at the anchor of %s is placed as %s, and looks like %s", class, own, seen)
 		}
-		wantWithin(t, "darkest pixel", -1e-3, slices.Min(image), 1)
-		wantWithin(t, "lightest pixel", 8, slices.Max(image), 16.001)
+		wantWithin(t, "darkest pixel", 0, slices.Min(image), 1)
+		wantWithin(t, "lightest pixel", 8, slices.Max(image), 16)
 	}
 }
 

@@ -105,25 +105,9 @@ func imageJitter(p *prepare.Pipeline, frame prepare.Frame, strength float64) neu
 	return neural.Jitter{Image: image, Shift: strength * imageShift, Tilt: strength * imageTilt}
 }
 
-// eachPart visits all the rows, a few at a time.
-func (in *networkInputs) eachPart(ctx context.Context, visit func(values []float32)) error {
-	width := len(in.frame.Centre)
-	values := make([]float32, in.partRows()*width)
-	for indices := range slices.Chunk(countTo(in.data.Len()), in.partRows()) {
-		if err := in.fetch(ctx, values, nil, indices, 0); err != nil {
-			return err
-		}
-		visit(values[:len(indices)*width])
-	}
-	return nil
-}
-
-// partRows is the size of a part that stays in the cache.
-func (in *networkInputs) partRows() int { return min(1024, 1+(1<<18)/len(in.frame.Centre)) }
-
 // spacing is the median distance from some rows to their nearest unlike others, over √features.
 func (in *networkInputs) spacing(ctx context.Context, m neural.Machine, random exact.Random) (float64, error) {
-	const sampled = 64
+	const sampled, valuesAtOnce = 64, 1 << 18
 	width, indices := len(in.frame.Centre), random.Choose(in.data.Len(), sampled)
 	sample := make([]float32, len(indices)*width)
 	if err := in.fetch(ctx, sample, nil, indices, 0); err != nil {
@@ -132,36 +116,39 @@ func (in *networkInputs) spacing(ctx context.Context, m neural.Machine, random e
 	// A smaller squared distance may be only the rounding of one of 0.
 	least := 1e-5 * float32(width)
 	nearest := slices.Repeat([]float32{float32(width)}, len(indices))
-	squared := make([]float32, in.partRows()*len(indices))
-	err := in.eachPart(ctx, func(values []float32) {
-		own := squared[:len(values)/width*len(indices)]
-		m.SquaredDistances(own, values, sample, width)
+	partRows := min(1024, 1+valuesAtOnce/width)
+	values, squared := make([]float32, partRows*width), make([]float32, partRows*len(indices))
+	for part := range slices.Chunk(countTo(in.data.Len()), partRows) {
+		if err := in.fetch(ctx, values, nil, part, 0); err != nil {
+			return 0, err
+		}
+		own := squared[:len(part)*len(indices)]
+		m.SquaredDistances(own, values[:len(part)*width], sample, width)
 		for at, d := range own {
 			if k := at % len(indices); d > least && d < nearest[k] {
 				nearest[k] = d
 			}
 		}
-	})
+	}
 	slices.Sort(nearest)
-	return math.Sqrt(float64(nearest[len(nearest)/2]) / float64(width)), err
+	return math.Sqrt(float64(nearest[len(nearest)/2]) / float64(width)), nil
 }
 
 func (in *networkInputs) findExtremes(ctx context.Context) error {
-	width := len(in.frame.Centre)
-	// The centre is a value of some row, so 0 lies between the extremes.
-	lowest, highest := make([]float32, width), make([]float32, width)
+	// The centre is a value of some row, and so lies between the extremes.
+	lowest, highest := slices.Clone(in.frame.Centre), slices.Clone(in.frame.Centre)
 	in.frame.Lowest, in.frame.Highest = lowest, highest
-	return in.eachPart(ctx, func(values []float32) {
-		for row := range slices.Chunk(values, width) {
-			for j, value := range row {
-				if value < lowest[j] {
-					lowest[j] = value
-				} else if value > highest[j] {
-					highest[j] = value
-				}
+	for i := 0; i < in.data.Len() && ctx.Err() == nil; i++ {
+		features, _ := in.workers[0].mapper.Row(in.data, i)
+		for j, value := range features {
+			if value < lowest[j] {
+				lowest[j] = value
+			} else if value > highest[j] {
+				highest[j] = value
 			}
 		}
-	})
+	}
+	return ctx.Err()
 }
 
 // scale turns a row's features into the network's inputs.

@@ -73,9 +73,11 @@ func (f *fitting) newJointTraining(ctx context.Context) (*jointTraining, error) 
 		Machine: neural.NewMachine(f.rows.Kernels, f.rows.Threads), Network: network,
 		Prototypes: make([]float32, f.Units*network.CodeWidth()),
 		Inputs:     make([]float32, f.BatchSize*width), Targets: make([]float32, f.BatchSize*width),
-		Lowest: j.inputs.frame.Lowest, Highest: j.inputs.frame.Highest,
+		Lowest: make([]float32, width), Highest: make([]float32, width),
 		Weigh: j.lessons.weigh, DecoderWeight: float32(decoderWeight / float64(width)), Repulsion: repulsion,
 	}
+	j.inputs.scale(j.task.Lowest, j.inputs.frame.Lowest)
+	j.inputs.scale(j.task.Highest, j.inputs.frame.Highest)
 	j.encoder = neural.Pass{Machine: j.task.Machine, Layers: network.Encoder()}
 	for _, layer := range network {
 		j.solvers = append(j.solvers, neural.NewAdam(layer.Weights))

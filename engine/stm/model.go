@@ -77,6 +77,11 @@ func (c Config) saved() Config {
 	c.Refits = 0
 	c.Pipeline = nil
 	c.Init = nil
+	c.Trainer = nil
+	c.Encoder = slices.Clone(c.Encoder)
+	if c.Jitter != nil {
+		c.Jitter = new(*c.Jitter)
+	}
 	c.AllowEmptyUnits = false
 	c.Checkpoint, c.Resume = "", ""
 	if c.Sigma != nil {

@@ -17,9 +17,9 @@ type Frame struct {
 	// The network's input is (feature - Centre)·Gain.
 	Centre []float64 `json:"centre"`
 	Gain   float64   `json:"gain"`
-	// Lowest and Highest are the training rows' extremes, as inputs. The decoder's output is kept within them.
-	Lowest  []float32 `json:"lowest"`
-	Highest []float32 `json:"highest"`
+	// Lowest and Highest are the features' extremes among the training rows. The decoder's output is kept within them.
+	Lowest  []float64 `json:"lowest"`
+	Highest []float64 `json:"highest"`
 }
 
 // encode takes a row's code, and its inverse is the decoder. The weights are saved as tensors.
@@ -63,7 +63,7 @@ func (s *encode) apply(dst, src []float64) {
 func (s *encode) invert(dst, src []float64) {
 	s.decoder.Run(dst, src)
 	for j, centre := range s.Centre {
-		dst[j] = min(max(dst[j], float64(s.Lowest[j])), float64(s.Highest[j]))/s.Gain + centre
+		dst[j] = min(max(dst[j]/s.Gain+centre, s.Lowest[j]), s.Highest[j])
 	}
 }
 
