@@ -20,9 +20,11 @@ PEERS_INSTALLED = $(if $(BENCH_PYTHON),,$(PEERS)/installed)
 EMBEDDINGS := $(abspath $(TOOLS))/wordnet-minilm.npy
 SPARSE_SOMOCLU := $(abspath $(BUILD))/somoclu/sparse_som
 KOHONEN := $(abspath $(TOOLS))/kohonen-3.0.13
+# flowsom needs an older pandas than the other peers have.
+FLOWSOM := $(abspath $(TOOLS))/flowsom-0.2.2
 COMPARE = go run ./bench/compare -python $(PEER_PYTHON) -data $(TOPOLEARN_DATA) -embeddings $(EMBEDDINGS) -results $(BUILD)/bench.json
 
-.PHONY: bench check-speed bench-mixed bench-sparse bench-manhattan
+.PHONY: bench bench-cytometry check-speed bench-mixed bench-sparse bench-manhattan
 
 bench: build $(PEERS_INSTALLED) $(EMBEDDINGS) ## Time topolearn beside its peers, and rewrite docs/benchmarks.md
 	$(COMPARE) -docs docs $(BENCH_FLAGS)
@@ -38,6 +40,16 @@ bench-sparse: build $(PEERS_INSTALLED) $(SPARSE_SOMOCLU) ## Time sparse rows bes
 
 bench-manhattan: build $(PEERS_INSTALLED) $(KOHONEN)/bin/Rscript ## Time Manhattan distance beside MiniSom and kohonen, and fail if it misses its target
 	$(PEER_PYTHON) bench/manhattan/race.py --program bin/topolearn --rscript $(KOHONEN)/bin/Rscript --data $(TOPOLEARN_DATA)
+
+bench-cytometry: build $(FLOWSOM)/installed ## Set FCS values, segments and speed beside FlowIO, FlowUtils and flowsom
+	$(FLOWSOM)/bin/python -B bench/cytometry/values.py bin/topolearn $(TOPOLEARN_DATA)/cytometry/68983.fcs
+	$(FLOWSOM)/bin/python -B bench/cytometry/gates.py bin/topolearn $(TOPOLEARN_DATA)/cytometry
+	$(FLOWSOM)/bin/python -B bench/cytometry/speed.py bin/topolearn $(BENCH_FLAGS)
+
+$(FLOWSOM)/installed:
+	python3 -m venv $(FLOWSOM)
+	$(FLOWSOM)/bin/pip install --quiet --no-cache-dir flowsom==0.2.2 flowio==1.4.0 flowutils==1.2.2
+	touch $@
 
 $(KOHONEN)/bin/Rscript:
 	$(call conda,$(KOHONEN),r-kohonen=3.0.13)
