@@ -43,19 +43,24 @@ func pairAgreement(a, b []stm.Prediction) float64 {
 func TestSegmentsOfCustomersSurviveRefits(t *testing.T) {
 	data := orFatal(read.File(publicFile(t, "files/marketing_campaign.csv"), read.Options{}))(t)
 	preparation := dataset.Preparation{Transforms: []dataset.Transform{{Function: dataset.Log1p, Columns: []string{"Mnt*"}}}}
-	for _, count := range []int{3, 4, 5} {
+	agreement := func(config stm.Config) (mean float64) {
 		var refits [][]stm.Prediction
-		mean := 0.0
+		config.Preparation = preparation
 		for seed := range uint64(5) {
+			config.Seed = seed
 			most, _, err := data.Split(0.05, seed)
-			model := orFatal(stm.Fit(t.Context(), orFatal(most, err)(t), stm.Config{Preparation: preparation, Segments: count, Seed: seed}))(t)
+			model := orFatal(stm.Fit(t.Context(), orFatal(most, err)(t), config))(t)
 			segments := orFatal(model.Predict(t.Context(), data, nil))(t)
 			for _, earlier := range refits {
 				mean += pairAgreement(earlier, segments) / 10
 			}
 			refits = append(refits, segments)
 		}
-		mapWithin(t, fmt.Sprintf("agreement of five refits with %d segments", count), 0.8, mean, 1)
+		return mean
+	}
+	for _, count := range []int{3, 4, 5} {
+		mapWithin(t, fmt.Sprintf("agreement of five refits of a SOM with %d segments", count), 0.8, agreement(stm.Config{Segments: count}), 1)
+		mapWithin(t, "of k-means", 0.9, agreement(stm.Config{Kind: stm.KMeans, Units: count, Segments: count, Restarts: 10}), 1)
 	}
 }
 

@@ -106,7 +106,9 @@ func (m Map) areTrainingRows(s stm.Scores) bool {
 			distances += float64(unit.MeanDistance * float64(unit.Hits))
 		}
 	}
-	return hits == s.Rows && math.Abs(distances/float64(hits)-s.QuantizationError) < 1e-10*s.QuantizationError
+	// Hits count weights, and Rows does not.
+	countsAgree := hits == s.Rows || m.Schema().WeightColumn != ""
+	return countsAgree && math.Abs(distances/float64(hits)-s.QuantizationError) < 1e-10*s.QuantizationError
 }
 
 // MapScores returns a map's scores in the common form. The baseline answers the commonest class of the scored rows.

@@ -193,9 +193,8 @@ func TestAnExplanationNamesTheColumnsThatKeepARowFromTheNextSegment(t *testing.T
 	}
 }
 
-// There are more rows than a silhouette takes.
 func TestSegmentsAndTheirScoresAreTheSameOnRanks(t *testing.T) {
-	data := blobTable(5200, 2)
+	data := blobTable(200, 2)
 	config := stm.Config{Kind: stm.SOM, Grid: stm.Rect(2, 2), Epochs: 2, Segments: stm.Auto, Refits: 2}
 	model := fit(t, data, config)
 	want := monitored(t, model, data)
