@@ -70,8 +70,17 @@ func (l resultLines) header(part *dataset.Dataset, severalFiles bool) (header []
 	for _, column := range part.Kept() {
 		names = append(names, column.Name)
 	}
+	// There may be a million names, so the header is searched only for those that it has.
+	used := map[string]bool{}
+	for _, name := range header {
+		used[name] = true
+	}
 	for _, name := range names {
-		header = append(header, unusedName(header, name))
+		if used[name] {
+			name = unusedName(header, name)
+		}
+		used[name] = true
+		header = append(header, name)
 	}
 	return header
 }

@@ -103,6 +103,17 @@ func TestMapsThatSkipGapsKeepTheContract(t *testing.T) {
 	})
 }
 
+func TestSparseRowsKeepTheContract(t *testing.T) {
+	logged := dataset.Preparation{Transforms: []dataset.Transform{{Function: dataset.Log1p, Columns: []string{"size"}}}}
+	keepTheContract(t, sparseTable(), map[string]any{
+		"k-means":     &stm.Config{Kind: stm.KMeans, Units: 5, Preparation: logged},
+		"cosine som":  &stm.Config{Kind: stm.SOM, Grid: stm.Rect(3, 3), Metric: stm.Cosine, Segments: 3},
+		"updated stm": &updated{Config: stm.Config{Grid: stm.Rect(4, 4)}},
+		"lvq":         &stm.Config{Kind: stm.LVQ, Epochs: 2},
+		"smnn":        &smnn.Config{Locality: new(0.1), Preparation: dataset.Preparation{Components: 3}},
+	})
+}
+
 func keepTheContract(t *testing.T, data *dataset.Dataset, configs map[string]any) {
 	for name, config := range configs {
 		t.Run(name, func(t *testing.T) {
@@ -188,7 +199,15 @@ func (c contract) singleRowsGetTheSameAnswers() {
 
 func (c contract) recordsGetTheSameAnswers() {
 	record := map[string]string{"Town": " B ", "flag": "1", "SIZE": "90.0", "age": "120", "other": "x"}
-	c.same("a record", must(model.PredictRecord(c.trained, record)), c.predictRow([]float64{1, 1, 90, 120}))
+	row := []float64{1, 1, 90, 120}
+	if c.data.IsSparse() {
+		record["Town"] = " 1 "
+		for _, name := range c.data.Schema().Names()[len(row):] {
+			record[name] = "0"
+			row = append(row, 0)
+		}
+	}
+	c.same("a record", must(model.PredictRecord(c.trained, record)), c.predictRow(row))
 	record["age"] = "NA"
 	c.same("a record with a gap", must(model.PredictRecord(c.trained, record)).Skipped, !c.Schema().Missing.Fills())
 	delete(record, "age")

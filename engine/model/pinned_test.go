@@ -72,6 +72,28 @@ func dirtyTable(missing dataset.Missing) *dataset.Dataset {
 	return must(dataset.New(values, 4, description))
 }
 
+// sparseTable is some rows of dirtyTable, with its category as a number, and a few counts among a hundred more columns.
+func sparseTable() *dataset.Dataset {
+	dirty := dirtyTable(dataset.MissingDrop)
+	description := dataset.Description{Schema: dataset.Schema{Missing: dataset.MissingDrop}}
+	for _, name := range dirty.Schema().Names() {
+		description.Columns = append(description.Columns, dataset.Column{Name: name})
+	}
+	for word := range 100 {
+		description.Columns = append(description.Columns, dataset.Column{Name: "word" + strconv.Itoa(word)})
+	}
+	starts := []int{0}
+	var indices []int32
+	var values []float64
+	for i := range 90 {
+		indices = append(indices, 0, 1, 2, 3, int32(4+i%3), int32(7+i*i%97))
+		values = append(append(values, dirty.Row(nil, i)...), 2, 1)
+		starts = append(starts, len(values))
+		description.Labels = append(description.Labels, dirty.Label(i))
+	}
+	return must(dataset.NewSparse(starts, indices, values, len(description.Columns), description))
+}
+
 func anchoredTable() *dataset.Dataset {
 	values, description := wholeNumbers(240, 3)
 	description.Labels = nil
@@ -117,6 +139,8 @@ func pinnedFits() map[string]pinned {
 		"stm, updated":           {filled, &updated{Options: stm.UpdateOptions{Forget: 0.3}}},
 		"stm, target":            {pricedTable(), &stm.Config{}},
 		"som, layers":            {filled, &stm.Config{Kind: stm.SOM, Preparation: layered}},
+		"k-means, sparse":        {sparseTable(), &stm.Config{Kind: stm.KMeans, Units: 5}},
+		"som, sparse cosine":     {sparseTable(), &stm.Config{Kind: stm.SOM, Metric: stm.Cosine}},
 		"glvq":                   {plain, &stm.Config{Kind: stm.LVQ}},
 		"lvq1":                   {filled, &stm.Config{Kind: stm.LVQ, Rule: stm.LVQ1}},
 		"smnn, local":            {plain, &smnn.Config{}},

@@ -46,7 +46,7 @@ func kMeansPlusPlus(ctx context.Context, p pool, units int, random exact.Random)
 	}
 	p.Table = onHost
 	// Each row has an overhead, of about 64 values.
-	if draws := min(2+bits.Len(uint(units))*2/3, greedyBudget/(p.Len()*(p.Width()+64)*units)); draws > 1 {
+	if draws := min(2+bits.Len(uint(units))*2/3, greedyBudget/(p.Len()*(p.ValuesPerRow()+64)*units)); draws > 1 {
 		return drawGreedily(ctx, p, units, draws, random)
 	}
 	return drawInRounds(ctx, p, units, random)
@@ -89,6 +89,9 @@ type trial struct {
 
 // try measures all the candidates in one pass, since reading a row takes longer than its distances.
 func (p pool) try(ctx context.Context, trials []trial, nearest []float64) error {
+	if p.IsSparse() {
+		return p.trySparse(ctx, trials, nearest)
+	}
 	const valuesPerTask = 1 << 17
 	return parallel.Blocks(ctx, p.Threads, p.Len(), 1+valuesPerTask/(p.Width()+64), func(_, first, end int) {
 		scratch := make([]float32, p.Width())

@@ -78,3 +78,13 @@ func (m *Model) sparseDistances(ctx context.Context, a *assignment) ([]float64, 
 		})
 	})
 }
+
+// trySparse is try for sparse rows. It takes a candidate at a time, since that is far larger than a row.
+func (p pool) trySparse(ctx context.Context, trials []trial, nearest []float64) error {
+	return parallel.Blocks(ctx, p.Threads, len(trials), 1, func(_, at, _ int) {
+		squaredFrom := p.SquaredTo(trials[at].candidate)
+		for i, squared := range nearest {
+			trials[at].nearest[i] = min(squared, squaredFrom(i))
+		}
+	})
+}

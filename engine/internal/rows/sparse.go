@@ -136,6 +136,17 @@ func (s *Space) narrowSparse(point []float32, indices []int32, values []float64,
 	return finite
 }
 
+// IsSparse reports whether the table is of a sparse space.
+func (t *Table) IsSparse() bool { return t.sparse }
+
+// ValuesPerRow returns how many a row holds, on average.
+func (t *Table) ValuesPerRow() int {
+	if t.sparse {
+		return len(t.chunk.Sparse.Values) / max(1, t.Len())
+	}
+	return t.columns
+}
+
 // SparseRows returns those of a table in a sparse space.
 func (t *Table) SparseRows() backend.SparseRows { return t.chunk.Sparse }
 
