@@ -66,3 +66,8 @@ func TestAFileOfANewerFormatIsRefusedByName(t *testing.T) {
 func TestAnSTMOfTheFirstReleaseOwnsUpToARow(t *testing.T) {
 	wantEqual(t, "holds a row", []bool{must(stm.Load("testdata/stm-rare-class.topo")).HoldsTrainingRows()}, true)
 }
+
+// The expected values are numpy's, by docs/model-file.md.
+func TestASavedDecoderKeepsItsRows(t *testing.T) {
+	wantNear(t, "prototype", must(stm.Load("testdata/stm-encoder.topo")).Prototypes()[4], 1e-6, 5.480936, 3.290778, 2.663526, 0.765257)
+}

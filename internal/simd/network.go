@@ -19,6 +19,14 @@ func (k *Kernels) Blend(dst []float64, rows []int32, weights, matrix []float64) 
 		blendAVX2(dst, weights, matrix, width, rows)
 		done = width &^ (wholeLanes - 1)
 	}
+	if done == 0 && width > 8*wholeLanes {
+		// Going down the columns of a wide matrix would miss the cache at every row.
+		clear(dst)
+		for at, row := range rows {
+			k.AddScaled(dst, weights[at], matrix[int(row)*width:][:width])
+		}
+		return
+	}
 	for j := done; j < width; j++ {
 		total := 0.0
 		for at, row := range rows {

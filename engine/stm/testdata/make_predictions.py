@@ -28,6 +28,7 @@ ROWS: dict[str, list[Any]] = {
     "stm-target.topo": [(5.0, 3.4, 1.5), (6.1, 2.8, 4.5), (7.5, None, 6.5)],
     "som-layers.topo": [(5.0, 3.4, 1.5, 0.2), (6.1, 2.8, 4.5, 1.4), (7.5, 3.0, 6.5, 2.0)],
     "som-cells.topo": [(9000, -120), (35, 20000), (-400, 15)],
+    "stm-encoder.topo": [(5.0, 3.4, 1.5, 0.2), (6.1, None, 4.5, 1.4), (7.5, 3.0, 6.5, 2.0)],
     "lvq-reserve.topo": [(12, 3.4, 0), (None, 4.5, 2), (19, 4.1, None)],
 }
 
@@ -87,11 +88,20 @@ def prepared(x: Array, name: str, p: dict[str, Any]) -> Any:
 def gap_factors(row: Array, preparation: dict[str, Any]) -> Any:
     """Return what multiplies each feature's square, for a model without layers."""
     schema = preparation["schema"]
-    if schema.get("missing") != "keep" or not np.isnan(row).any():
+    encodes = any(step["name"] == "encode" for step in preparation["steps"])
+    if schema.get("missing") != "keep" or encodes or not np.isnan(row).any():
         return 1
     present = ~np.isnan(row)
     features = [len(column.get("categories") or [0]) for column in schema["columns"]]
     return np.repeat(present / present.mean(), features)
+
+
+def encoded(x: Array, p: dict[str, Any], tensors: dict[str, Any]) -> Any:
+    """Return a row's code."""
+    x = (x - p["centre"]) * p["gain"]
+    for k in range(len(p["widths"])):
+        x = np.append(np.maximum(x, 0) if k else x, 1) @ tensors[f"encoder_{k + 1}"]
+    return x
 
 
 def answer(path: str, row: list[float | None]) -> dict[str, Any]:
@@ -107,7 +117,8 @@ def answer(path: str, row: list[float | None]) -> dict[str, Any]:
     if reserve:
         steps.insert(reserve["before"], {"name": "fill", "parameters": reserve})
     for step in steps:
-        x = prepared(x, step["name"], step["parameters"])
+        name, parameters = step["name"], step["parameters"]
+        x = encoded(x, parameters, tensors) if name == "encode" else prepared(x, name, parameters)
 
     def distances(name: str) -> Any:
         prototypes = tensors[name].astype(float) / model["gain"] + tensors["centre"]
