@@ -56,6 +56,7 @@ var asFlags = strings.NewReplacer(
 	option.Resume, "--resume",
 	option.Init, "--init",
 	option.Segments, "--segments",
+	option.Refits, "--refits",
 	option.Linkage, "--linkage",
 	option.Forget, "--forget",
 	option.ReasonSamples, "--reason-samples",

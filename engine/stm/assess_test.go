@@ -213,3 +213,11 @@ func TestSegmentsAndTheirScoresAreTheSameOnRanks(t *testing.T) {
 		t.Fatal(err)
 	}
 }
+
+func TestTheSilhouetteOfManyRowsIsEstimatedFromASample(t *testing.T) {
+	values := []float64{0, 1, 3, 6, 7, 12}
+	model := must(mapWith(t, stm.Rect(1, 2), column(1, 8)).WithSegments([]string{"low", "high"}))
+	weighted := must(column(values...).WithRowWeights(slices.Repeat([]float64{2000}, len(values))))
+	estimate := monitored(t, model, column(slices.Repeat(values, 2000)...))
+	wantNear(t, "silhouette", []float64{*estimate.Silhouette}, 0.015, *monitored(t, model, weighted).Silhouette)
+}

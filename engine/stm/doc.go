@@ -16,7 +16,8 @@
 // is a good start: an STM for labelled rows and a SOM for the rest. The [Model]
 // predicts rows ([Model.Predict], [Model.PredictRow], [Model.Explain]), scores
 // them ([Model.Evaluate]), turns any point of its grid into data
-// ([Model.Generate]), and groups its units ([Model.Segment], [Model.Profile]).
+// ([Model.Generate]), and groups its units ([Model.SegmentBy], [Model.ChooseSegments],
+// [Model.Assess], [Model.Profile]).
 // [Model.Monitor] says how later rows have drifted, and [Model.Update] learns from them.
 //
 // The same rows and settings give the same model, byte for byte, whatever the

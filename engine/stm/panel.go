@@ -77,7 +77,7 @@ func (p *panel) seat(ctx context.Context, m *Model) error {
 	if err != nil {
 		return err
 	}
-	kept := rows.Reservoir{Size: silhouetteRows(m.space.Width())}
+	kept := m.silhouetteSample()
 	kept.Add(a.data, a.table, a.Search, a.skipped)
 	if len(kept.Rows) == 0 {
 		return p.sample.Errorf(-1, problemNothingToScore)
@@ -127,7 +127,7 @@ func (p *panel) judge(ctx context.Context, groupings ...grouping) ([]Candidate, 
 	for _, g := range groupings {
 		all = append(all, g.ofRows)
 	}
-	silhouettes, err := p.points.Silhouettes(ctx, p.metric, all...)
+	silhouettes, err := p.points.Silhouettes(ctx, p.metric, silhouetteRows(p.model.space.Width()), all...)
 	if err != nil {
 		return nil, err
 	}

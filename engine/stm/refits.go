@@ -7,6 +7,7 @@ import (
 	"fmt"
 
 	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/internal/option"
 )
 
 const usualRefits, mostRefits = 5, 100
@@ -102,7 +103,11 @@ func (p *panel) refitUnits(ctx context.Context, config Config) (all [][]int, err
 
 // refitSegments returns the segments by each refit. The maps are fitted once, for all counts.
 func (p *panel) refitSegments(ctx context.Context, count int) (all [][]int, err error) {
+	const manyUnits = 5000
 	if p.refits == nil {
+		if len(p.model.hits) >= manyUnits && p.options.Refits != NoRefits {
+			p.noticef("stability takes several refits, which are slow for so many units: " + option.Refits + " can leave them out")
+		}
 		ok, err := p.eachResample(ctx, p.model.refitConfig(), func(data *dataset.Dataset, config Config) error {
 			return p.addRefit(ctx, data, config, max(count, mostCandidates))
 		})

@@ -14,11 +14,16 @@ import (
 	"github.com/topolearn/topolearn/engine/internal/weights"
 )
 
-// silhouetteRows returns the most rows that a silhouette is taken over, since it
+// silhouetteRows returns the most rows whose silhouette is exact, since it
 // measures every pair of them. Rows of over about 50 features get fewer.
 func silhouetteRows(width int) int {
 	const fewest, most, valuesRead, overhead = 30, 5000, 1 << 31, 32
 	return min(most, max(fewest, int(math.Sqrt(valuesRead/float64(width+overhead)))))
+}
+
+// silhouetteSample has room for one row more, which shows that it is only a sample.
+func (m *Model) silhouetteSample() rows.Reservoir {
+	return rows.Reservoir{Size: silhouetteRows(m.space.Width()) + 1}
 }
 
 // segmentTally gathers, part by part, what the silhouette and the agreement with the labels need.
@@ -31,7 +36,7 @@ type segmentTally struct {
 }
 
 func (m *Model) newSegmentTally(device rows.Device) *segmentTally {
-	return &segmentTally{model: m, groupOf: m.groupOfUnits(), device: device, sample: rows.Reservoir{Size: silhouetteRows(m.space.Width())}}
+	return &segmentTally{model: m, groupOf: m.groupOfUnits(), device: device, sample: m.silhouetteSample()}
 }
 
 func (t *segmentTally) add(a *assignment) {
@@ -55,7 +60,7 @@ func (t *segmentTally) score(ctx context.Context, ranks dataset.Ranks, scores *S
 	for _, row := range t.sample.Rows {
 		groups = append(groups, t.groupOf[row.Winner])
 	}
-	silhouettes, err := pointsOf(t.sample, t.device).Silhouettes(ctx, t.model.metric(true), groups)
+	silhouettes, err := pointsOf(t.sample, t.device).Silhouettes(ctx, t.model.metric(true), t.sample.Size-1, groups)
 	scores.Silhouette = jsonnumber.Of(silhouettes[0])
 	if t.crossing.Cells != nil {
 		scores.SegmentAgreement = new(t.agreement())

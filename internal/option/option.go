@@ -62,6 +62,7 @@ const (
 	Encoder       = "`Config.Encoder`"
 	Init          = "`Config.Init`"
 	Segments      = "`Config.Segments`"
+	Refits        = "`Config.Refits`"
 	Linkage       = "`Config.Linkage`"
 	Forget        = "`UpdateOptions.Forget`"
 )

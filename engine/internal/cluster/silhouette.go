@@ -30,8 +30,9 @@ func (p Points) eachDistances(ctx context.Context, metric Metric, count func(i i
 
 // Silhouettes returns the weighted mean silhouette (Rousseeuw, 1987) of each way to
 // group the points, or NaN if it has only one group. A weight counts as so many copies
-// of its point. The time grows with the square of the points.
-func (p Points) Silhouettes(ctx context.Context, metric Metric, groupings ...[]int) ([]float64, error) {
+// of its point. The time grows with the square of the points, so more than mostExact
+// get an estimate, from the silhouettes of every fourth.
+func (p Points) Silhouettes(ctx context.Context, metric Metric, mostExact int, groupings ...[]int) ([]float64, error) {
 	compact := make([][]int, len(groupings))
 	each := make([][]float64, len(groupings))
 	counts := make([]int, len(groupings))
@@ -39,7 +40,19 @@ func (p Points) Silhouettes(ctx context.Context, metric Metric, groupings ...[]i
 		compact[g], counts[g] = renumbered(groups)
 		each[g] = make([]float64, len(p.Vectors))
 	}
-	err := p.eachDistances(ctx, metric, func(int) int { return len(p.Vectors) }, func(i int, distances []float64) {
+	measured := Points{Weights: slices.Clone(p.Weights)}
+	for i := range measured.Weights {
+		if len(p.Vectors) > mostExact && i%4 != 0 {
+			measured.Weights[i] = 0
+		}
+	}
+	others := func(i int) int {
+		if measured.Weights[i] == 0 {
+			return 0
+		}
+		return len(p.Vectors)
+	}
+	err := p.eachDistances(ctx, metric, others, func(i int, distances []float64) {
 		for g, groups := range compact {
 			each[g][i] = p.silhouette(i, distances, groups, counts[g])
 		}
@@ -48,7 +61,7 @@ func (p Points) Silhouettes(ctx context.Context, metric Metric, groupings ...[]i
 	for g := range means {
 		means[g] = math.NaN()
 		if counts[g] > 1 {
-			means[g] = p.mean(each[g])
+			means[g] = measured.mean(each[g])
 		}
 	}
 	return means, err
