@@ -1,6 +1,6 @@
 """Trains scikit-learn's k-means on sparse rows for bench/sparse, and prints its time as JSON.
 
-usage: sparse_kmeans.py FOLDER VALUES_PER_ROW EPOCHS ALGORITHM
+usage: sparse_kmeans.py FOLDER VALUES_PER_ROW EPOCHS ALGORITHM TYPE
 
 FOLDER has start.npy, and the rows as bare arrays in the files indices and values.
 The file prototypes there gets the result, as bare float32 values.
@@ -19,12 +19,14 @@ from sklearn.cluster import KMeans
 
 def main() -> None:
     folder = Path(sys.argv[1])
-    start = np.load(folder / "start.npy")
-    values = np.fromfile(folder / "values", "<f4")
+    algorithm, number_type = sys.argv[4:]
+    start = np.load(folder / "start.npy").astype(number_type)
+    values = np.fromfile(folder / "values", "<f4").astype(number_type)
     starts = np.arange(0, len(values) + 1, int(sys.argv[2]), dtype=np.int32)
     rows = csr_matrix((values, np.fromfile(folder / "indices", "<i4"), starts), (len(starts) - 1, start.shape[1]))
     sklearn.set_config(assume_finite=True)
-    model = KMeans(len(start), init=start, n_init=1, max_iter=int(sys.argv[3]), tol=0, copy_x=False, algorithm=sys.argv[4])
+    epochs = int(sys.argv[3])
+    model = KMeans(len(start), init=start, n_init=1, max_iter=epochs, tol=0, copy_x=False, algorithm=algorithm)
     began = time.perf_counter()
     model.fit(rows)
     seconds = time.perf_counter() - began

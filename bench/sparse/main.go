@@ -7,7 +7,6 @@
 package main
 
 import (
-	"encoding/binary"
 	"encoding/json"
 	"errors"
 	"flag"
@@ -24,10 +23,11 @@ import (
 )
 
 const (
-	// The peers sum in float32, so a few rows near a border go another way, and others follow them.
-	inertiaTolerance, leastAgreement = 1e-5, 0.95
-	mostMegabytes                    = 600
-	firstSigma, lastSigma            = 3, 0.5
+	// Where a peer sums in float32, a few rows near a border go another way, and others follow them.
+	float32Tolerance, float64Tolerance = 1e-4, 1e-6
+	leastAgreement                     = 0.95
+	mostMegabytes                      = 600
+	firstSigma, lastSigma              = 3, 0.5
 )
 
 // race is one job, done by topolearn and by its peers.
@@ -41,6 +41,8 @@ type race struct {
 type peer struct {
 	name    string
 	command []any
+	// tolerance is the share by which its inertia may differ from ours.
+	tolerance float64
 }
 
 func main() {
@@ -63,14 +65,18 @@ func main() {
 			"--epochs", *epochs, "--device", "cpu", "--json", "-o", filepath.Join(folder, "model.topo"),
 		}, flags...)
 	}
-	scikitLearn := func(algorithm string) peer {
-		return peer{"scikit-learn, " + algorithm, []any{*python, "bench/peers/sparse_kmeans.py", folder, valuesPerRow, *epochs, algorithm}}
+	scikitLearn := func(algorithm, numberType string, tolerance float64) peer {
+		command := []any{*python, "bench/peers/sparse_kmeans.py", folder, valuesPerRow, *epochs, algorithm, numberType}
+		return peer{fmt.Sprint("scikit-learn ", algorithm, " ", numberType), command, tolerance}
+	}
+	kMeansPeers := []peer{
+		scikitLearn("lloyd", "float64", float64Tolerance), scikitLearn("lloyd", "float32", float32Tolerance), scikitLearn("elkan", "float32", float32Tolerance),
 	}
 	races := []race{
-		{"kmeans", train("kmeans", "--tol", 0), []peer{scikitLearn("lloyd"), scikitLearn("elkan")}, 1.5},
+		{"kmeans", train("kmeans", "--tol", 0), kMeansPeers, 1.5},
 		{
 			"som", train("som", "--grid", fmt.Sprint(side, "x", side), "--sigma", fmt.Sprint(firstSigma, ":", lastSigma)),
-			[]peer{{"Somoclu", []any{*somoclu, folder, valuesPerRow, *epochs, side, firstSigma, lastSigma}}}, 5,
+			[]peer{{"Somoclu", []any{*somoclu, folder, valuesPerRow, *epochs, side, firstSigma, lastSigma}, float32Tolerance}}, 5,
 		},
 	}
 	err = errors.Join(writeRows(folder), writeStart(folder))
@@ -97,7 +103,7 @@ func (r race) run(folder string, runs int) error {
 	if err := ours.improve(r.ours, runs-1); err != nil {
 		return err
 	}
-	fmt.Printf("%-6s  %-19s  %6.2f s  %d epochs  inertia %.4f  %.0f MB\n", r.name, "topolearn", ours.Seconds, ours.Epochs, want.inertia, ours.megabytes)
+	fmt.Printf("%-6s  %-26s  %6.2f s  %d epochs  inertia %.4f  %.0f MB\n", r.name, "topolearn", ours.Seconds, ours.Epochs, want.inertia, ours.megabytes)
 	var misses []error
 	if !(ours.megabytes < mostMegabytes) {
 		misses = append(misses, fmt.Errorf("%s took %.0f MB, and the target is under %d", r.name, ours.megabytes, mostMegabytes))
@@ -112,14 +118,14 @@ func (r race) run(folder string, runs int) error {
 			return err
 		}
 		agreement := got.agreement(want)
-		if !(math.Abs(got.inertia/want.inertia-1) <= inertiaTolerance && agreement >= leastAgreement) || theirs.Epochs != ours.Epochs {
+		if !(math.Abs(got.inertia/want.inertia-1) <= p.tolerance && agreement >= leastAgreement) || theirs.Epochs != ours.Epochs {
 			return fmt.Errorf("%s has the inertia %.4f after %d epochs, and %.4f of our winners", p.name, got.inertia, theirs.Epochs, agreement)
 		}
 		if err := theirs.improve(p.command, runs-1); err != nil {
 			return err
 		}
 		ratio := theirs.Seconds / ours.Seconds
-		fmt.Printf("%-6s  %-19s  %6.2f s  %d epochs  inertia %.4f  %.4f of our winners  %.1fx\n", r.name, p.name, theirs.Seconds, theirs.Epochs, got.inertia, agreement, ratio)
+		fmt.Printf("%-6s  %-26s  %6.2f s  %d epochs  inertia %.4f  %.4f of our winners  %.1fx\n", r.name, p.name, theirs.Seconds, theirs.Epochs, got.inertia, agreement, ratio)
 		if !(ratio >= r.leastRatio) {
 			misses = append(misses, fmt.Errorf("%s is %.2f times as fast as %s, and the target is %g", r.name, ratio, p.name, r.leastRatio))
 		}
@@ -177,19 +183,14 @@ func judgeOurs(folder string) (verdict, error) {
 			prototypes = append(prototypes, float32(value))
 		}
 	}
-	return judge(prototypes), nil
+	return judge(folder, prototypes)
 }
 
 // judgePeer removes the prototypes that a peer wrote, so that they cannot pass for the next one's.
 func judgePeer(folder string) (verdict, error) {
-	path := filepath.Join(folder, "prototypes")
-	written, err := os.ReadFile(path)
-	if err != nil {
-		return verdict{}, err
-	}
 	prototypes := make([]float32, units*columns)
-	if _, err := binary.Decode(written, binary.LittleEndian, prototypes); err != nil {
+	if err := errors.Join(readBare(folder, "prototypes", prototypes), os.Remove(filepath.Join(folder, "prototypes"))); err != nil {
 		return verdict{}, err
 	}
-	return judge(prototypes), os.Remove(path)
+	return judge(folder, prototypes)
 }

@@ -9,8 +9,10 @@ import (
 	"io"
 	"math"
 	"math/rand/v2"
+	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 
 	"github.com/topolearn/topolearn/internal/buffer"
 	"github.com/topolearn/topolearn/internal/fileout"
@@ -53,28 +55,32 @@ func row(i int) (indices []int32, values []float32) {
 }
 
 // writeRows writes them as libsvm text for topolearn, and as bare arrays for the peers. The text has the same values exactly.
-func writeRows(folder string) error {
-	each := func(name string, write func(w io.Writer, indices []int32, values []float32)) error {
-		return fileout.Write(filepath.Join(folder, name), func(file io.Writer) error {
-			// The writer keeps its error for Flush.
-			w := bufio.NewWriter(file)
-			for i := range rows {
-				indices, values := row(i)
-				write(w, indices, values)
-			}
-			return w.Flush()
-		})
+func writeRows(folder string) (err error) {
+	var writers []*bufio.Writer
+	for _, name := range []string{"indices", "values", "rows.svm"} {
+		file, createErr := os.Create(filepath.Join(folder, name))
+		if createErr != nil {
+			return createErr
+		}
+		// A writer keeps its error for Flush.
+		w := bufio.NewWriter(file)
+		defer func() { err = errors.Join(err, w.Flush(), file.Close()) }()
+		writers = append(writers, w)
 	}
-	return errors.Join(
-		each("indices", func(w io.Writer, indices []int32, _ []float32) { _, _ = w.Write(buffer.Bytes(indices)) }),
-		each("values", func(w io.Writer, _ []int32, values []float32) { _, _ = w.Write(buffer.Bytes(values)) }),
-		each("rows.svm", func(w io.Writer, indices []int32, values []float32) {
-			for k, j := range indices {
-				_, _ = fmt.Fprintf(w, "%d:%v ", j+1, float64(values[k]))
-			}
-			_, _ = fmt.Fprintln(w)
-		}),
-	)
+	var line []byte
+	for i := range rows {
+		indices, values := row(i)
+		line = line[:0]
+		for k, j := range indices {
+			line = append(strconv.AppendInt(line, int64(j+1), 10), ':')
+			line = append(strconv.AppendFloat(line, float64(values[k]), 'g', -1, 64), ' ')
+		}
+		line[len(line)-1] = '\n'
+		for at, bytes := range [][]byte{buffer.Bytes(indices), buffer.Bytes(values), line} {
+			_, _ = writers[at].Write(bytes)
+		}
+	}
+	return nil
 }
 
 // writeStart makes each prototype the mean of some rows. One that was a single row would keep that row alone.
@@ -102,7 +108,21 @@ type verdict struct {
 	winners []int
 }
 
-func judge(prototypes []float32) (v verdict) {
+// readBare fills some values from a file in the folder that holds just those.
+func readBare[T int32 | float32](folder, name string, values []T) error {
+	contents, err := os.ReadFile(filepath.Join(folder, name))
+	if err == nil && len(contents) != 4*len(values) {
+		return fmt.Errorf("%s has %d bytes, not %d", name, len(contents), 4*len(values))
+	}
+	copy(buffer.Bytes(values), contents)
+	return err
+}
+
+func judge(folder string, prototypes []float32) (v verdict, err error) {
+	indices, values := make([]int32, rows*valuesPerRow), make([]float32, rows*valuesPerRow)
+	if err := errors.Join(readBare(folder, "indices", indices), readBare(folder, "values", values)); err != nil {
+		return v, err
+	}
 	byColumn := make([][units]float32, columns)
 	var lengths [units]float64
 	for at, value := range prototypes {
@@ -111,10 +131,9 @@ func judge(prototypes []float32) (v verdict) {
 	}
 	for i := range rows {
 		squared := lengths
-		indices, values := row(i)
-		for k, j := range indices {
+		for k := i * valuesPerRow; k < (i+1)*valuesPerRow; k++ {
 			x := float64(values[k])
-			for unit, w := range &byColumn[j] {
+			for unit, w := range &byColumn[indices[k]] {
 				squared[unit] += x * (x - 2*float64(w))
 			}
 		}
@@ -122,7 +141,7 @@ func judge(prototypes []float32) (v verdict) {
 		v.inertia += least
 		v.winners = append(v.winners, slices.Index(squared[:], least))
 	}
-	return v
+	return v, nil
 }
 
 // agreement returns the share of the rows that have the same winner in both.

@@ -139,8 +139,15 @@ func collectWithin(limit int64) {
 // collectSoonerIfLarge keeps garbage from growing to the size of a large model, as
 // Go would let it. A model has few pointers, so collecting costs little.
 func collectSoonerIfLarge(path string) {
-	const largeFile, percent = 32 << 20, 25
-	if file, err := os.Stat(path); err == nil && file.Size() > largeFile && os.Getenv("GOGC") == "" {
+	const largeFile = 32 << 20
+	if file, err := os.Stat(path); err == nil && file.Size() > largeFile {
+		collectSooner()
+	}
+}
+
+func collectSooner() {
+	const percent = 25
+	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(percent)
 	}
 }

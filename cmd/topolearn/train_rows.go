@@ -86,6 +86,10 @@ func (a *app) loadLarge(ctx context.Context, source *read.Source, maxMemory memo
 	if !options.NoFile {
 		limitIfSwollen(data, processes)
 	}
+	if data.Outline().IsSparse() {
+		// The prototypes may be as large as the rows, and training leaves copies of them behind.
+		collectSooner()
+	}
 	data.Watch(a.showPass)
 	return data, nil
 }
