@@ -122,6 +122,12 @@ func TestAStrayRowDoesNotHideClearGroups(t *testing.T) {
 	wantEqual(t, "verdict", []string{found.Verdict()}, "The rows fall into 2 clear groups, and 1 of a few stray rows.")
 }
 
+func TestAFewRowsFarApartAreClearGroups(t *testing.T) {
+	rows, _ := groupsAt([][]float64{{0, 0}, {40, 0}, {0, 40}}, 5)
+	_, found := assessed(t, tableOf(rows), stm.Config{Kind: stm.KMeans, Units: stm.Auto, Refits: stm.NoRefits})
+	wantEqual(t, "verdict", []string{found.Verdict()}, "The rows fall into 3 clear groups.")
+}
+
 func TestStabilityIsLowWhereTheCutIsArbitrary(t *testing.T) {
 	// Any two of three groups on a triangle may be joined.
 	rows, _ := groupsAt([][]float64{{90, 0, 0}, {0, 90, 0}, {0, 0, 90}}, 30)

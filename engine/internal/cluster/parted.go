@@ -1,8 +1,11 @@
 package cluster
 
 import (
+	"cmp"
 	"math"
 	"slices"
+
+	"github.com/topolearn/topolearn/internal/exact"
 )
 
 // mostParted limits the groups, since the time can grow with their cube. More are taken not to be parted.
@@ -26,7 +29,11 @@ func (p Points) Parted(groups []int) int {
 	large := withoutStrays(groups, count)
 	for at, a := range large {
 		for _, b := range large[:at] {
-			if p.areNeighbours(centres, large, a, b) && !hasValley(p.alongLine(groups, a, b, p.Kernels.Distance(centres[a], centres[b]), squared)) {
+			if !p.areNeighbours(centres, large, a, b) {
+				continue
+			}
+			stops := p.alongLine(groups, a, b, p.Kernels.Distance(centres[a], centres[b]), squared)
+			if !hasValley(stops) && !hasGulf(stops) {
 				return 0
 			}
 		}
@@ -60,15 +67,14 @@ func (p Points) areNeighbours(centres [][]float32, among []int, a, b int) bool {
 	})
 }
 
-// The line between two centres is sampled at lineSteps+1 places, each of which
-// counts the points up to reachSteps steps before and after it.
-const lineSteps, reachSteps = 12, 2
+// stop is a point's place along a line, from 0 at one centre to 1 at the other.
+type stop struct{ along, weight float64 }
 
-// alongLine returns the weight of the points at each place on the line between the centres
-// of groups a and b, given the squared distances between those and from each centre to each
-// point. It counts the points of any group in a tube round the line: the two groups' own
-// would thin out at their border even in an even spread.
-func (p Points) alongLine(groups []int, a, b int, apart float64, squared [][]float64) (weights [lineSteps + 1]float64) {
+// alongLine returns the points that are near the line between the centres of groups a and b,
+// given the squared distances between those and from each centre to each point. It takes
+// those of any group in a tube round the line: the two groups' own would thin out at their
+// border even in an even spread.
+func (p Points) alongLine(groups []int, a, b int, apart float64, squared [][]float64) (stops []stop) {
 	along, aside := make([]float64, len(groups)), make([]float64, len(groups))
 	members := map[int][]float64{}
 	for i, fromA := range squared[a] {
@@ -87,23 +93,44 @@ func (p Points) alongLine(groups []int, a, b int, apart float64, squared [][]flo
 	// In this unit, weights vary by chance as counts do.
 	unit := p.mean(p.Weights)
 	for i, weight := range p.Weights {
+		if aside[i] <= tube && along[i] >= -0.5 && along[i] <= 1.5 {
+			stops = append(stops, stop{along[i], weight / unit})
+		}
+	}
+	return stops
+}
+
+// hasValley reports whether some third of the line has at most half the weight of
+// one on each side of it, and less than chance would explain.
+func hasValley(stops []stop) bool {
+	const steps, reach, deviations = 12, 2, 2.5
+	var weights [steps + 1]float64
+	for _, s := range stops {
 		for place := range weights {
-			if aside[i] <= tube && math.Abs(float64(along[i]*lineSteps)-float64(place)) <= reachSteps {
-				weights[place] += weight / unit
+			if math.Abs(float64(s.along*steps)-float64(place)) <= reach {
+				weights[place] += s.weight
 			}
 		}
 	}
-	return weights
-}
-
-// hasValley reports whether some place has at most half the weight of a peak on
-// each side of it, and less than chance would explain.
-func hasValley(weights [lineSteps + 1]float64) bool {
-	const deviations = 2.5
-	for place := 1; place < lineSteps; place++ {
+	for place := 1; place < steps; place++ {
 		low := weights[place]
 		peak := min(slices.Max(weights[:place]), slices.Max(weights[place+1:]))
 		if low <= peak/2 && peak-low > deviations*math.Sqrt(peak+low) {
+			return true
+		}
+	}
+	return false
+}
+
+// hasGulf serves where there are too few points to show a valley. It reports whether
+// most of their range is one gap, wider than an even spread would leave by chance.
+func hasGulf(stops []stop) bool {
+	const fewestOnASide, chance = 3, 0.01
+	slices.SortFunc(stops, func(a, b stop) int { return cmp.Compare(a.along, b.along) })
+	gaps := float64(len(stops) - 1)
+	for at := fewestOnASide; at <= len(stops)-fewestOnASide; at++ {
+		share := (stops[at].along - stops[at-1].along) / (stops[len(stops)-1].along - stops[0].along)
+		if share >= 1 || share > 0.5 && float64((gaps-1)*exact.Log(1-share)) < exact.Log(chance/gaps) {
 			return true
 		}
 	}
