@@ -22,12 +22,6 @@ type rows struct {
 	Weights *array
 }
 
-// sparseRows is a [read.SparseMatrix].
-type sparseRows struct {
-	Starts, Indices, Values *array
-	Columns                 int
-}
-
 // frameColumn is a [read.Column].
 type frameColumn struct {
 	Name           string
@@ -40,6 +34,9 @@ type frameColumn struct {
 func (c *call) modelRows() (*dataset.Dataset, error) {
 	options := c.Read
 	options.Like = new(c.model.Schema())
+	if data := c.plainRows(*options.Like); data != nil {
+		return data, nil
+	}
 	return c.read(c.Rows, options)
 }
 
@@ -95,44 +92,12 @@ func (c *call) column(given frameColumn) (read.Column, error) {
 }
 
 func (c *call) readMatrix(r *rows, options read.Options) (*dataset.Dataset, error) {
-	labels, err := c.cells(r.Labels)
-	switch {
-	case err != nil:
-		return nil, err
-	case r.Sparse != nil && r.Sparse.Values != nil && r.Sparse.Values.Type == "float32":
-		return readSparse[float32](c, r, labels, options)
-	case r.Sparse != nil:
-		return readSparse[float64](c, r, labels, options)
-	case r.Matrix == nil || len(r.Matrix.Shape) != 2:
-		return nil, errors.New("rows need columns, sparse rows, or a matrix that has two axes")
-	case r.Matrix.Type == "uint8":
-		return readArray[uint8](c, r, labels, options)
-	case r.Matrix.Type == "float32":
-		return readArray[float32](c, r, labels, options)
-	}
-	return readArray[float64](c, r, labels, options)
-}
-
-func readSparse[T float32 | float64](c *call, r *rows, labels []string, options read.Options) (*dataset.Dataset, error) {
-	starts, startsErr := received[int64](c, r.Sparse.Starts)
-	indices, indicesErr := received[int32](c, r.Sparse.Indices)
-	values, valuesErr := received[T](c, r.Sparse.Values)
-	if err := cmp.Or(startsErr, indicesErr, valuesErr); err != nil {
+	labels, labelsErr := c.cells(r.Labels)
+	m, err := c.matrixOf(r)
+	if err := cmp.Or(labelsErr, err); err != nil {
 		return nil, err
 	}
-	m := read.SparseMatrix[T]{Starts: make([]int, len(starts)), Indices: indices, Values: values, Columns: r.Sparse.Columns, Labels: labels}
-	for i, start := range starts {
-		m.Starts[i] = int(start)
-	}
-	return read.SparseArray(m, r.Name, options)
-}
-
-func readArray[T dataset.Number](c *call, r *rows, labels []string, options read.Options) (*dataset.Dataset, error) {
-	values, err := received[T](c, r.Matrix)
-	if err != nil {
-		return nil, err
-	}
-	return read.Array(read.Matrix[T]{Values: values, Columns: r.Matrix.Shape[1], Labels: labels}, r.Name, options)
+	return m.read(labels, r.Name, options)
 }
 
 // cells spells out a column, if there is one.
