@@ -30,7 +30,7 @@ lint: $(LINTERS)/golangci-lint cuda-toolchain mpi-toolchain ## Run go vet and go
 lint-python: $(LINTERS)/golangci-lint $(PYTHON_INSTALLED) ## Run ruff and mypy
 	$(LINTERS)/ruff check --config .ci/ruff.toml .
 	$(LINTERS)/ruff format --config .ci/ruff.toml --check $$(git ls-files '*.py')
-	$(LINTERS)/mypy --strict --ignore-missing-imports --allow-untyped-decorators --python-executable $(TEST_PYTHON) $$(git ls-files '*.py')
+	MYPYPATH=python:bench/peers $(LINTERS)/mypy --explicit-package-bases --strict --ignore-missing-imports --allow-untyped-decorators --python-executable $(TEST_PYTHON) $$(git ls-files '*.py')
 
 check-generated: ## Check that the assembly is what its generator writes
 	before=$$(cat internal/simd/*_amd64.* internal/simd/peak/*_amd64.* | cksum) && go generate ./internal/... && \

@@ -19,6 +19,9 @@ type Placement struct {
 
 // Place finds the rows' winners, on a device or, if that is nil, on the CPU. It needs less memory than Predict.
 func (m *Model) Place(ctx context.Context, data *dataset.Dataset, device backend.Backend) (Placement, error) {
+	if placed, ok := m.placeFew(data); ok {
+		return placed, nil
+	}
 	a, err := m.assign(ctx, data, device, false)
 	if err != nil {
 		return Placement{}, err
@@ -33,6 +36,31 @@ func (m *Model) Place(ctx context.Context, data *dataset.Dataset, device backend
 		inertia.Add(distance * distance * weights.Of(data, i))
 	}
 	return Placement{a.Winners, inertia.Total()}, nil
+}
+
+// fewRows are placed one by one in less time than it takes to lay the prototypes out for a search.
+const fewRows = 4
+
+// placeFew declines more rows, and any that PredictRow refuses: the full search may skip those, or words their error.
+func (m *Model) placeFew(data *dataset.Dataset) (placed Placement, ok bool) {
+	if data.Len() > fewRows || data.IsSparse() {
+		return Placement{}, false
+	}
+	data, err := data.Match(m.Schema())
+	if err != nil {
+		return Placement{}, false
+	}
+	var inertia exact.Sum
+	for i := range data.Len() {
+		p, err := m.PredictRow(data.Row(nil, i))
+		if err != nil || p.Skipped || data.Lacking(i) != nil {
+			return Placement{}, false
+		}
+		placed.Units = append(placed.Units, int32(p.Unit))
+		inertia.Add(p.Distance * p.Distance * weights.Of(data, i))
+	}
+	placed.Inertia = inertia.Total()
+	return placed, true
 }
 
 // FitAndPlace is Fit followed by [Model.Place] on the same rows, which it usually need not search again.

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
+from sklearn.base import clone
 
 import topolearn
 from topolearn import LVQ, SOM, STM, KMeans, SMNNClassifier, SMNNRegressor, TopolearnWarning
@@ -37,6 +38,31 @@ def test_later_columns_match_by_name_or_else_by_position(customers: Any) -> None
         model.predict(X.drop(columns="spend"))
     with pytest.warns(TopolearnWarning, match='"Paris", which the model has not seen'):
         model.predict(X.assign(town="Paris"))
+
+
+def test_years_are_names_too(blobs: Any) -> None:
+    X = pd.DataFrame(blobs[0], columns=[2020, 2021, 2022])
+    model = KMeans(3).fit(X)
+    assert model.predict(X[[2022, 2020, 2021]]).tolist() == model.labels_.tolist()
+
+
+@pytest.mark.parametrize("estimator", [KMeans(), SOM(metric="manhattan"), STM(missing="drop"), SMNNClassifier()])
+@pytest.mark.parametrize("columns", [["spend", "visits"], ["spend", "visits", "town"]])
+def test_a_row_gets_the_same_answer_alone(estimator: Any, columns: list[str], customers: Any) -> None:
+    X = customers[columns]
+    model = clone(estimator).set_params(categorical="auto").fit(X, customers["outcome"])
+    new = X[:9].replace({"York": "Paris"})
+    if "town" not in columns:
+        new = np.vstack([new.to_numpy(float, na_value=np.nan), [np.nan, np.nan]])
+    rows = [new[i : i + 1] for i in range(len(new))]
+    assert [model.predict(row)[0] for row in rows] == model.predict(new).tolist()
+    alone = [model.predict_frame(row)["percentile"].iloc[0] for row in rows]
+    assert alone == pytest.approx(model.predict_frame(new)["percentile"].tolist(), nan_ok=True)
+
+
+def test_a_score_takes_the_name_of_a_column(customers: Any) -> None:
+    for model, y in ((STM(), "outcome"), (SMNNRegressor(), "member")):
+        assert model.fit(customers, y).score(customers, y) == model.score(customers, customers[y])
 
 
 def test_y_is_never_its_own_feature(customers: Any) -> None:
@@ -107,6 +133,7 @@ def test_a_categorical_column_of_numbers_is_categories(blobs: Any) -> None:
         (SOM((2, 2, 2, 2)), "grid is"),
         (SOM(sigma=(3, -2)), "sigma is"),
         (STM(anchors={0: []}), "anchors is"),
+        (LVQ(1), "give n_units=3 or more"),
         (LVQ(rule="lvq9"), "unknown rule"),
         (SMNNClassifier(support="net"), "support_size"),
         (SMNNClassifier(class_weight={7: 2}), "class_weight"),

@@ -139,7 +139,7 @@ def test_an_stm_learns_further_rows_of_the_classes_that_it_began_with(blobs: Any
 
 
 @pytest.mark.parametrize(
-    "labels", [["10", "9", "b"], [10, 9, -1], [1.0, 3.0, 2.0], [" a", "b ", "NA!"], [True, False, True]]
+    "labels", [["10", "9", "b"], [10, 9, -1], [1.0, 3.0, 2.0], [" a", "b ", "NA"], [True, False, True]]
 )
 def test_labels_come_back_as_they_were_given(labels: list[Any], blobs: Any) -> None:
     X, groups = blobs

@@ -173,7 +173,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         transforms = [settings.mapping("transforms", one) for one in settings.several(self.transforms)]
         weights = settings.mapping("column_weights", self.column_weights)
         return {
-            "scale": settings.word("scale", self.scale),
+            "scale": settings.word("scale", self.scale) or "none",
             "components": settings.whole("pca", self.pca),
             "transforms": [{**one, "columns": settings.columns("transforms", one.get("columns"))} for one in transforms]
             or None,

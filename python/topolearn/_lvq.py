@@ -1,3 +1,4 @@
+from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass
 from typing import ClassVar
 
@@ -26,6 +27,7 @@ class LVQ(Map, Classifier):
     epochs: int | None = None
 
     _kind: ClassVar[str] = "lvq"
+    _words: ClassVar[Mapping[str, str]] = {r"classes: ask for (\d+)": r"classes: give n_units=\1"}
 
     def _config(self) -> Json:
         return super()._config() | {

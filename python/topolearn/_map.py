@@ -13,7 +13,7 @@ from topolearn._engine import Json
 from topolearn._estimator import Estimator, labels_in
 from topolearn._frames import Frame
 from topolearn._roles import Values
-from topolearn._rows import Data, rows_of
+from topolearn._rows import Data, made_up_names, rows_of
 
 _STARTS = {"auto": "", "pca": "pca", "random": "random", "k-means++": "kmeans++"}
 
@@ -152,7 +152,8 @@ class Map(Estimator):
         super()._adopt(model, description, labels)
         columns = description["schema"]["columns"]
         numeric = {column["name"]: k for k, column in enumerate(columns) if "categories" not in column}
-        self._center_sources = np.array([numeric.get(name, -1) for name in self._column_names])
+        names = zip(self._column_names, made_up_names(self.n_features_in_), strict=True)
+        self._center_sources = np.array([numeric.get(name or made_up, -1) for name, made_up in names])
         self._centers = None
         table = _engine.call({"do": "units", "options": {"fields": ["segment"]}}, model, brief=True).result
         # Each unit's segment, if the map has any.

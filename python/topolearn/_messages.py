@@ -32,11 +32,15 @@ _PARAMETERS = {
     "ReasonOptions.Samples": "n_samples",
 }
 _OPTION = re.compile(r"`([A-Z]\w*\.(\w+))`(?: (auto|none|keep|drop|mean|refuse|yes|no|NA)\b)?")
-_FILE_WORDS = {"the file has": "X has", "make some with the segment command": "fit it with `Config.Segments`"}
+_COMMON_WORDS = {
+    "train an SMNN with `Options.Target`": "use SMNNRegressor",
+    "the file has": "X has",
+    "make some with the segment command": "fit it with `Config.Segments`",
+}
 
 
 def worded(message: str, words: Mapping[str, str]) -> str:
-    for pattern, replacement in (*_FILE_WORDS.items(), *words.items()):
+    for pattern, replacement in (*_COMMON_WORDS.items(), *words.items()):
         message = re.sub(pattern, replacement, message)
     return _OPTION.sub(_parameter, message)
 

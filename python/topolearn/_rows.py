@@ -81,7 +81,9 @@ def rows_of(X: Data, name: str = "X") -> Rows:
         raise ValueError(f"{name} is a LazyFrame: give {name}.collect()")
     if not scipy.sparse.issparse(X):
         X = _as_array(X)
-        if X.dtype == object and X.ndim == 2:
+        if X.dtype == object and X.ndim != 2:
+            raise ValueError(f"{name} has the shape {X.shape}: give a table, such as frame.iloc[[0]] for one row")
+        if X.dtype == object:
             return rows_of(pd.DataFrame(X), name)
     matrix = check_array(X, accept_sparse="csr", dtype=_MATRIX_TYPES, ensure_all_finite=False, input_name=name)
     return Rows(matrix.shape[0], matrix.shape[1], matrix=matrix)
@@ -107,7 +109,8 @@ def _frame_rows(frame: Any, series: list[Any], name: str) -> Rows:
     if length == 0 or width == 0:
         raise ValueError(f"{name} has {length} rows and {width} columns: give at least one of each")
     labels = list(frame.columns)
-    names = [str(label) for label in labels] if any(isinstance(label, str) for label in labels) else None
+    # Labels such as years are names too, so that a later frame may have them in another order.
+    names = [str(label) for label in labels] if labels != list(range(width)) else None
     rows = Rows(length, width, columns=[column_of(one) for one in series], names=names)
     return rows.named(names or made_up_names(width))
 

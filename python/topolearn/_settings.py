@@ -17,6 +17,7 @@ Schedule = float | tuple[float, float]
 Seed = int | np.random.RandomState | np.random.Generator | None
 
 _MOST = 2**31 - 1
+_MOST_THREADS = 4096
 # In the engine's settings 0 asks for the default, and this for none.
 _NONE = -1
 # This has the engine choose a number of groups.
@@ -121,6 +122,8 @@ def threads(n_jobs: object) -> int:
     if not isinstance(n_jobs, Integral) or int(n_jobs) == 0:
         raise refused("n_jobs", n_jobs, "a number of threads, or -1 for every core")
     count = int(n_jobs)
+    if count > _MOST_THREADS:
+        raise refused("n_jobs", n_jobs, f"up to {_MOST_THREADS} threads")
     if count == -1:
         return 0
     return count if count > 0 else max(1, (os.cpu_count() or 1) + 1 + count)

@@ -27,6 +27,14 @@ class Supervised(Estimator):
         self._fit(X, y, sample_weight)
         return self
 
+    def _with_values(self, X: Data, y: Values, sample_weight: Values) -> tuple[Data, Values, Values]:
+        """Puts its column in the place of each name, since scikit-learn's scores take only values."""
+        if isinstance(y, str):
+            y = _roles.series_of(X, y, "y")
+        if isinstance(sample_weight, str):
+            sample_weight = _roles.series_of(X, sample_weight, "sample_weight")
+        return X, y, sample_weight
+
     def _warn_of_unanswered(self, unanswered: NDArray[np.bool_], answer: str) -> None:
         if unanswered.any():
             _messages.warn(
@@ -52,6 +60,10 @@ class Classifier(ClassifierMixin, Supervised):  # type: ignore[misc]
         self._warn_of_unanswered(codes < 0, "None")
         return _frames.decoded(codes, self._labels)
 
+    def score(self, X: Data, y: Values, sample_weight: Values = None) -> float:
+        """Returns the accuracy."""
+        return float(super().score(*self._with_values(X, y, sample_weight)))
+
     def _config(self) -> Json:
         if isinstance(self.class_weight, str):
             settings.word("class_weight", self.class_weight, "balanced")
@@ -75,6 +87,10 @@ class Regressor(RegressorMixin, Supervised):  # type: ignore[misc]
         numbers = self._field("prediction", X)
         self._warn_of_unanswered(np.isnan(numbers), "NaN")
         return numbers
+
+    def score(self, X: Data, y: Values, sample_weight: Values = None) -> float:
+        """Returns R²."""
+        return float(super().score(*self._with_values(X, y, sample_weight)))
 
     def _y_role(self, X: Data, y: Values) -> Role:
         return _roles.target_role(X, y)

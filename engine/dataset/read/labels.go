@@ -58,7 +58,7 @@ func (l *labeller) withoutMarks(c *contents, labels []string) []string {
 	if c.options.ExactLabels && c.options.MissingValues == nil {
 		return labels
 	}
-	rules := textRules{column: "the labels", literal: c.options.ExactLabels, hasNulls: c.HasNulls && c.Label != sniff.None, ofLabels: true}
+	rules := textRules{column: "the labels", literal: c.options.ExactLabels, hasNulls: c.HasNulls && l.file == nil, ofLabels: true}
 	// A 0 that stands for no measurement is still a class.
 	rules.isMarker = func(label string) bool { return c.markers.HasWord([]byte(label)) }
 	if like := c.options.Like; like != nil {

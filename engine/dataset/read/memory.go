@@ -34,7 +34,7 @@ type Matrix[T dataset.Number] struct {
 	// Values holds one row after another.
 	Values  []T
 	Columns int
-	// Labels, if set, has a cell for each row, as a file of labels would. With Options.Target they are numbers.
+	// Labels, if set, has a cell for each row, which is empty for an unlabelled one. With Options.Target they are numbers.
 	Labels []string
 }
 

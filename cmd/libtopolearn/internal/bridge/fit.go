@@ -2,6 +2,7 @@ package bridge
 
 import (
 	"errors"
+	"runtime/debug"
 
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/dataset/read"
@@ -64,6 +65,12 @@ func (c *call) fitMap(data *dataset.Dataset, config stm.Config, start *rows) (_ 
 	config.StepProgress = c.news.step
 	config.Progress = c.showEpoch
 	config.Trainer = layer.Trainer{}
+	// Other fits make garbage all the time, so collecting it eagerly would slow them.
+	if c.isLarge() && c.Rows.Matrix != nil && config.NeedsMemory() == "" && config.Segments == 0 && config.Units != stm.Auto {
+		// The prepared rows go back to the system before the caller copies the winners.
+		defer debug.FreeOSMemory()
+		defer collectEagerly()()
+	}
 	var result fittedMap
 	if config.Units == stm.Auto || config.Segments == stm.Auto {
 		config.Assessed = func(found stm.Assessment) {

@@ -16,9 +16,6 @@ import (
 	"github.com/topolearn/topolearn/engine/model"
 )
 
-// largeInputBytes leave enough garbage to be worth handing back to the system.
-const largeInputBytes = 32 << 20
-
 // Job is one request, from its start until its reply is freed. Goroutines may share it.
 // The bytes that its methods return are pinned, so C may read them.
 type Job struct {
@@ -168,11 +165,7 @@ func (j *Job) Close() {
 	j.closed = true
 	j.pinned.Unpin()
 	j.lastProgress.Unpin()
-	size := 0
-	for _, input := range j.call.inputs {
-		size += len(input)
-	}
-	if size >= largeInputBytes {
+	if j.call.isLarge() {
 		// The host may never call again, and an idle runtime collects only every two minutes.
 		go debug.FreeOSMemory()
 	}

@@ -1,6 +1,9 @@
 package bridge
 
 import (
+	"context"
+
+	"github.com/topolearn/topolearn/engine/backend"
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/model"
 	"github.com/topolearn/topolearn/engine/smnn"
@@ -36,8 +39,25 @@ func (c *call) predict(o predictOptions) (any, error) {
 	return t.columns, err
 }
 
+// predictor is either family's model.
+type predictor[Prediction any] interface {
+	Predict(context.Context, *dataset.Dataset, backend.Backend) ([]Prediction, error)
+	PredictRow([]float64) (Prediction, error)
+}
+
+// answersOf saves a single row the time of opening a session.
+func answersOf[Prediction any](c *call, m predictor[Prediction], data *dataset.Dataset) ([]Prediction, error) {
+	if data.Len() == 1 && !data.IsSparse() {
+		// Predict skips some rows that PredictRow refuses, and says where the others are at fault.
+		if answer, err := m.PredictRow(data.Row(nil, 0)); err == nil {
+			return []Prediction{answer}, nil
+		}
+	}
+	return m.Predict(c.ctx, data, c.device)
+}
+
 func (c *call) predictByMap(t *table, m model.Map, data *dataset.Dataset) error {
-	answers, err := m.Model.Predict(c.ctx, data, c.device)
+	answers, err := answersOf(c, m.Model, data)
 	if err != nil {
 		return err
 	}
@@ -56,7 +76,7 @@ func (c *call) predictByMap(t *table, m model.Map, data *dataset.Dataset) error 
 }
 
 func (c *call) predictByNetwork(t *table, m model.Network, data *dataset.Dataset) error {
-	answers, err := m.Model.Predict(c.ctx, data, c.device)
+	answers, err := answersOf(c, m.Model, data)
 	if err != nil {
 		return err
 	}

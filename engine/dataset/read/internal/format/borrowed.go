@@ -71,6 +71,7 @@ func (a *array) deliverFromMemory(in *Input, to Sink, columns int, labels []stri
 		return in.Errorf(0, "there are %d rows but %d labels or targets: give one for each row", a.rows, len(labels))
 	}
 	a.Heading = sniff.UnnamedHeading(columns)
+	a.HasNulls = true
 	if labels != nil {
 		a.labels = labels
 		a.TargetArray = in.Target
