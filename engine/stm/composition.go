@@ -13,7 +13,7 @@ import (
 	"github.com/topolearn/topolearn/engine/internal/spelling"
 )
 
-// WithinFile, as ProfileOptions.Within, keeps the rows of each file apart. A kept column of that name comes first.
+// WithinFile is the ProfileOptions.Within that keeps the rows of each file apart. A kept column of that name comes first.
 const WithinFile = "file"
 
 // Composition is a table of samples by segments, or by units.

@@ -51,7 +51,7 @@ func ratioFor(width float64) float64 {
 	logWidth := float64(width * math.Ln10)
 	low, high := 1.0, exact.Exp(logWidth)
 	for {
-		p := (low + high) / 2
+		p := float64((low + high) / 2)
 		if p <= low || p >= high {
 			return p
 		}
