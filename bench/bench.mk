@@ -24,13 +24,16 @@ KOHONEN := $(abspath $(TOOLS))/kohonen-3.0.13
 FLOWSOM := $(abspath $(TOOLS))/flowsom-0.2.2
 COMPARE = go run ./bench/compare -python $(PEER_PYTHON) -data $(TOPOLEARN_DATA) -embeddings $(EMBEDDINGS) -results $(BUILD)/bench.json
 
-.PHONY: bench bench-cytometry check-speed bench-mixed bench-sparse bench-manhattan
+.PHONY: bench bench-encoder bench-cytometry check-speed bench-mixed bench-sparse bench-manhattan
 
 bench: build $(PEERS_INSTALLED) $(EMBEDDINGS) ## Time topolearn beside its peers, and rewrite docs/benchmarks.md
 	$(COMPARE) -docs docs $(BENCH_FLAGS)
 
 check-speed: build $(PEERS_INSTALLED) $(EMBEDDINGS) ## Time topolearn beside its peers, and fail if it misses a target
 	$(COMPARE) -check $(BENCH_FLAGS)
+
+bench-encoder: $(PEERS_INSTALLED) ## Time a deep map's training beside PyTorch, and fail if it misses a target
+	go run ./bench/encoder -python $(PEER_PYTHON) -data $(TOPOLEARN_DATA) $(BENCH_FLAGS)
 
 bench-mixed: $(PEERS_INSTALLED) ## Set the SMNN beside boosted trees on the mixed tables
 	go run ./bench/mixed -python $(PEER_PYTHON) -data $(TOPOLEARN_DATA) $(BENCH_FLAGS)

@@ -38,7 +38,7 @@ func TestEncoderOnMNIST(t *testing.T) {
 
 	placedHome, lookRight := 0.0, 0.0
 	for class, anchor := range model.Settings().Anchors {
-		image := encoderGenerate(t, model, anchor)
+		image := encoderGenerate(t, model, anchor, stm.DefaultSmoothing)
 		if encoderRegion(t, model, image) == class {
 			placedHome++
 		}
@@ -58,7 +58,8 @@ func TestEncoderOnMNISTWithFewLabels(t *testing.T) {
 }
 
 func TestEncoderMorphsFacesSmoothly(t *testing.T) {
-	const people, steps = 8, 40
+	// The smoothing is the one that the manual gives for a morph.
+	const people, steps, smoothing = 8, 40, 1
 	all, err := read.File(publicFile(t, "faces"), read.Options{})
 	if err != nil {
 		t.Fatal(err)
@@ -89,7 +90,7 @@ func TestEncoderMorphsFacesSmoothly(t *testing.T) {
 	var frames [][]float64
 	var changes []float64
 	for k, point := range path {
-		frames = append(frames, encoderGenerate(t, model, point))
+		frames = append(frames, encoderGenerate(t, model, point, smoothing))
 		if k > 0 {
 			changes = append(changes, floats.Distance(frames[k], frames[k-1], 2))
 		}
@@ -102,9 +103,9 @@ func TestEncoderMorphsFacesSmoothly(t *testing.T) {
 	mapWithin(t, "the largest change between frames, over that between the ends", 0, slices.Max(changes)/floats.Distance(first, last, 2), 0.25)
 }
 
-func encoderGenerate(t *testing.T, model *stm.Model, at stm.Point) []float64 {
+func encoderGenerate(t *testing.T, model *stm.Model, at stm.Point, smoothing float64) []float64 {
 	t.Helper()
-	image, err := model.Generate(at)
+	image, err := model.GenerateSmoothed(at, smoothing)
 	if err != nil {
 		t.Fatal(err)
 	}
