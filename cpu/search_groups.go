@@ -35,7 +35,7 @@ func newGroupSearch(k *sketchSearch) *groupSearch {
 	g := &groupSearch{
 		sketchSearch: k, groups: groups, workers: make([]*groupWorker, s.threads),
 		unitDrifts: make([]float32, s.Units), groupDrifts: make([]float32, groups.Stride),
-		winners: repeated(-1, s.Rows), reaches: make([]float32, s.Rows), bounds: buffer.Large[float32](s.Rows * groups.Stride),
+		winners: unsetForEach(s.Rows), reaches: make([]float32, s.Rows), bounds: buffer.Large[float32](s.Rows * groups.Stride),
 		unknown: slices.Repeat([]float32{excluded}, groups.Stride),
 	}
 	clear(g.unknown[:groups.Count])

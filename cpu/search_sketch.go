@@ -107,7 +107,7 @@ func sketchBytes(width int) int { return 2*width + 4 }
 // keep makes room for every row's sketch, to be filled in by the next pass.
 func (k *sketchSearch) keep() {
 	rows := k.session.Rows
-	k.kept = sketches{buffer.Large[int16]((rows + simd.TileRows) * k.width), repeated(-1, rows)}
+	k.kept = sketches{buffer.Large[int16]((rows + simd.TileRows) * k.width), unsetForEach(rows)}
 }
 
 func (k *sketchSearch) blockRows() int { return rowsThatFit(k.width/2 + k.panels.Stride) }

@@ -44,7 +44,7 @@ func (s *sparseSession) Accumulate(ctx context.Context, scope backend.Scope) (mo
 	if sums.winners == nil {
 		sums.clear()
 		if d.HostMemory == 0 {
-			sums.winners = repeated(-1, d.Rows)
+			sums.winners = unsetForEach(d.Rows)
 		}
 	}
 	var winners []int32

@@ -49,7 +49,7 @@ func (s *mapSession) Accumulate(ctx context.Context, scope backend.Scope) (moved
 			clear(cell)
 		}
 		if s.HostMemory == 0 {
-			s.sums.winners = repeated(-1, s.Rows)
+			s.sums.winners = unsetForEach(s.Rows)
 		}
 	}
 	s.sums.moved.Store(0)
@@ -63,11 +63,11 @@ func (s *mapSession) Accumulate(ctx context.Context, scope backend.Scope) (moved
 	return int(s.sums.moved.Load()), err
 }
 
-// repeated returns a value for each of many rows.
-func repeated(value int32, rows int) []int32 {
+// unsetForEach returns -1 for each of many rows.
+func unsetForEach(rows int) []int32 {
 	values := buffer.Large[int32](rows)
 	for i := range values {
-		values[i] = value
+		values[i] = -1
 	}
 	return values
 }
