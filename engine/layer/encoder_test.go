@@ -95,7 +95,7 @@ func TestMapsWithoutAnchorsKeepClustersApart(t *testing.T) {
 	for _, config := range []stm.Config{{Kind: stm.KMeans, Units: 4}, {Kind: stm.SOM, Grid: stm.Rect(4, 4)}} {
 		config.Epochs = 100
 		model := must(stm.Fit(t.Context(), data, deep(config)))
-		wantWithin(t, string(config.Kind), 0.99, must(model.Evaluate(t.Context(), data, nil)).Classification.Accuracy, 1)
+		wantWithin(t, string(config.Kind), 0.99, must(model.Evaluate(t.Context(), data, nil)).Accuracy, 1)
 	}
 }
 
