@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	// Auto, as Config.Segments or the Config.Units of k-means, tries a range and chooses: see [Model.ChooseSegments].
+	// Auto is the Config.Segments, or the Config.Units of k-means, that tries a range and chooses: see [Model.ChooseSegments].
 	Auto = -1
 	// NoRefits is the number of Refits that leaves stability unmeasured.
 	NoRefits = -1

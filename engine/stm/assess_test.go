@@ -85,7 +85,7 @@ var autoConfigs = []stm.Config{
 
 // The best silhouette is that of two groups, since three of the four lie together.
 func TestAutoFindsPartedGroupsThoughSomeAreNearerThanOthers(t *testing.T) {
-	rows, _ := groupsAt([][]float64{{0, 0}, {8, 0}, {0, 8}, {60, 60}}, 40)
+	rows := groupsAt([][]float64{{0, 0}, {8, 0}, {0, 8}, {60, 60}}, 40)
 	for _, config := range autoConfigs {
 		model, found := assessed(t, tableOf(rows), config)
 		settings := model.Settings()
@@ -117,20 +117,20 @@ func TestAutoSaysWhenThereAreNoGroups(t *testing.T) {
 }
 
 func TestAStrayRowDoesNotHideClearGroups(t *testing.T) {
-	rows, _ := groupsAt([][]float64{{0, 0}, {9, 0}, {200, -200}}, 50, 50, 1)
+	rows := groupsAt([][]float64{{0, 0}, {9, 0}, {200, -200}}, 50, 50, 1)
 	_, found := assessed(t, tableOf(rows), stm.Config{Kind: stm.KMeans, Units: stm.Auto, Refits: stm.NoRefits, Preparation: unscaled})
 	wantEqual(t, "verdict", []string{found.Verdict()}, "The rows fall into 2 clear groups, and 1 of a few stray rows.")
 }
 
 func TestAFewRowsFarApartAreClearGroups(t *testing.T) {
-	rows, _ := groupsAt([][]float64{{0, 0}, {40, 0}, {0, 40}}, 5)
+	rows := groupsAt([][]float64{{0, 0}, {40, 0}, {0, 40}}, 5)
 	_, found := assessed(t, tableOf(rows), stm.Config{Kind: stm.KMeans, Units: stm.Auto, Refits: stm.NoRefits})
 	wantEqual(t, "verdict", []string{found.Verdict()}, "The rows fall into 3 clear groups.")
 }
 
 func TestStabilityIsLowWhereTheCutIsArbitrary(t *testing.T) {
 	// Any two of three groups on a triangle may be joined.
-	rows, _ := groupsAt([][]float64{{90, 0, 0}, {0, 90, 0}, {0, 0, 90}}, 30)
+	rows := groupsAt([][]float64{{90, 0, 0}, {0, 90, 0}, {0, 0, 90}}, 30)
 	stability := func(units int) float64 {
 		model := fit(t, tableOf(rows), stm.Config{Kind: stm.KMeans, Units: units})
 		return *must(model.Assess(t.Context(), tableOf(rows).Large(), stm.SegmentOptions{Refits: 12})).Stability
@@ -154,7 +154,7 @@ func TestAssessingCountsWholeWeightsAsRepeatedRows(t *testing.T) {
 }
 
 func TestWithoutRowsTheSilhouetteIsEstimatedAndNothingIsClaimed(t *testing.T) {
-	rows, _ := groupsAt([][]float64{{9, 0, 0, 0}, {0, 9, 0, 0}, {0, 0, 9, 0}}, 50)
+	rows := groupsAt([][]float64{{9, 0, 0, 0}, {0, 9, 0, 0}, {0, 0, 9, 0}}, 50)
 	model := fit(t, tableOf(rows), stm.Config{Kind: stm.KMeans, Units: 9, Preparation: unscaled})
 	segmented, found, err := model.ChooseSegments(t.Context(), nil, stm.SegmentOptions{})
 	if err != nil || found.Count != 3 || !found.FromPrototypes || found.Clear || found.Stability != nil {

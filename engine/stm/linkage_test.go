@@ -169,8 +169,8 @@ func TestKMeansLinkageCountsEachUnitByItsRows(t *testing.T) {
 	wantEqual(t, "uneven", segmentsOf(must(mapWithHits(t, stm.Rect(1, 3), points, []int{10, 10, 1}).Segment(t.Context(), 2, false))), "1", "0", "0")
 }
 
-// groupsAt returns rows in round groups of deviation 1, each labelled by its number.
-func groupsAt(centres [][]float64, sizes ...int) (rows [][]float64, labels []string) {
+// groupsAt returns rows in round groups of deviation 1.
+func groupsAt(centres [][]float64, sizes ...int) (rows [][]float64) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for group, centre := range centres {
 		for range sizes[group%len(sizes)] {
@@ -178,10 +178,10 @@ func groupsAt(centres [][]float64, sizes ...int) (rows [][]float64, labels []str
 			for j := range row {
 				row[j] += random.NormFloat64()
 			}
-			rows, labels = append(rows, row), append(labels, strconv.Itoa(group))
+			rows = append(rows, row)
 		}
 	}
-	return rows, labels
+	return rows
 }
 
 func rowsBySegment(model *stm.Model) []int {
@@ -195,7 +195,7 @@ func rowsBySegment(model *stm.Model) []int {
 
 // Halving a large group would take a little more off the inertia.
 func TestASmallFarGroupGetsItsOwnSegment(t *testing.T) {
-	rows, _ := groupsAt([][]float64{{0, 0}, {40, 0}, {0, 5.8}}, 500, 500, 10)
+	rows := groupsAt([][]float64{{0, 0}, {40, 0}, {0, 5.8}}, 500, 500, 10)
 	for _, options := range allLinkages {
 		model := fit(t, tableOf(rows), stm.Config{Segments: 3, Linkage: options.Linkage, Connected: options.Connected, Preparation: unscaled, Sigma: &stm.Schedule{Start: 4, End: 0.2}})
 		if options.Linkage != stm.LinkWard {
@@ -206,7 +206,7 @@ func TestASmallFarGroupGetsItsOwnSegment(t *testing.T) {
 }
 
 func TestTheUnitsOfALargeMapAreGatheredWithoutLosingARareGroup(t *testing.T) {
-	rows, _ := groupsAt([][]float64{{0, 0}, {30, 0}, {0, 90}}, 1500, 1097, 3)
+	rows := groupsAt([][]float64{{0, 0}, {30, 0}, {0, 90}}, 1500, 1097, 3)
 	model := mapWith(t, stm.Rect(50, 52), tableOf(rows))
 	for _, linkage := range []stm.Linkage{stm.LinkKMeans, stm.LinkAverage} {
 		wantEqual(t, string(linkage), rowsBySegment(must(model.SegmentBy(t.Context(), 3, stm.SegmentOptions{Linkage: linkage}))), 1500, 1097, 3)

@@ -53,7 +53,7 @@ func TestADetailedProfileTellsGroupsApart(t *testing.T) {
 }
 
 func TestAColumnThatDiffersOnlyByChanceIsNotDistinctive(t *testing.T) {
-	rows, _ := groupsAt([][]float64{{0, 0, 0, 0}, {20, 0, 0, 0}}, 300, 12)
+	rows := groupsAt([][]float64{{0, 0, 0, 0}, {20, 0, 0, 0}}, 300, 12)
 	model := fit(t, tableOf(rows), stm.Config{Kind: stm.KMeans, Units: 2, Restarts: 5, Preparation: unscaled})
 	for _, group := range must(model.Profile(t.Context(), tableOf(rows), detailed)).Groups {
 		found := group.Details.Distinctive

@@ -23,7 +23,8 @@ func Agreement(cells []Cell) float64 {
 	// Each of these counts ordered pairs of rows that are together.
 	both -= selves
 	inA, inB := sumOfSquares(ofA)-selves, sumOfSquares(ofB)-selves
-	if both == inA && both == inB {
+	// Neither has a pair that the other lacks.
+	if inA+inB == 2*both {
 		return 1
 	}
 	byChance := inA * inB / (float64(total*total) - selves)

@@ -58,7 +58,7 @@ func (p Points) ConnectedWard(ctx context.Context, neighbours [][]int) (Tree, er
 		tree = append(tree, o.join)
 		parents[o.b] = o.a
 		centres[o.a].absorb(centres[o.b])
-		others := append(touching[o.a], touching[o.b]...)
+		others := slices.Concat(touching[o.a], touching[o.b])
 		for at, other := range others {
 			others[at] = root(parents, other)
 		}
