@@ -18,10 +18,11 @@ pictures: $(PICTURES)/topolearn ## Redraw docs/images from built-in and generate
 	$(call RUN_SECTION,Spirals)
 	cp $(PICTURES)/spiral-regions.png docs/images
 
-# Chromium's sandbox cannot start as root, and the page is our own.
+# Chromium's screenshot of a scrolled page is blank, so the page scrolls in a frame. Its sandbox cannot start as root.
 report-picture: pictures ## Redraw docs/images/report.png from the demo; needs chromium
+	echo '<body style="margin:0"><iframe src="demo/customers-smnn.html#answers" width=1300 height=640 style="border:0"></iframe>' > $(PICTURES)/frame.html
 	chromium --headless --no-sandbox --host-resolver-rules='MAP * ~NOTFOUND' --user-data-dir=$(PICTURES)/browser --hide-scrollbars \
-		--window-size=1240,800 --virtual-time-budget=5000 --screenshot=$(abspath docs/images/report.png) file://$(PICTURES)/demo/customers-smnn.html
+		--window-size=1300,640 --virtual-time-budget=5000 --screenshot=$(abspath docs/images/report.png) file://$(PICTURES)/frame.html
 
 speed-picture: ## Redraw docs/images/speed.png from the table in docs/benchmarks.md
 	go run ./bench/compare -redraw docs

@@ -34,7 +34,7 @@ func mapConfusion(ctx context.Context, model *stm.Model, options Options) (*Pict
 // trainingScoreRows names the rows of a network's training scores.
 func trainingScoreRows(model *smnn.Model) string {
 	if model.ScoredHeldOutRows() {
-		return "held-out training rows, each scored by a model that never saw it"
+		return "cross-validated training rows, each scored by a model that never saw it"
 	}
 	return "training rows, each with its own vertex left out but by weights that had seen it"
 }

@@ -81,7 +81,7 @@ func TestARedactedPageHoldsNothingOfASingleRow(t *testing.T) {
 			if slices.ContainsFunc(lonerValues, page.holds) {
 				t.Errorf("%s, %s: the page holds a value of the loner", name, rows)
 			}
-			for _, part := range []string{`"name":"row `, "image/png"} {
+			for _, part := range []string{`"name":"row `, "image/png", `"roster":`, `"detections":`, "ROC curve", "Calibration of", `id="find"`} {
 				if strings.Contains(page.text, part) {
 					t.Errorf("%s, %s: the page holds %s", name, rows, part)
 				}

@@ -62,7 +62,7 @@ func networkRedaction(network *smnn.Model, data *dataset.Dataset) *redaction {
 	return redaction
 }
 
-// scoreNetwork sets the scores of the held-out training rows beside those of any data.
+// scoreNetwork sets the scores from training, which are cross-validated, beside those of any data.
 func (r *report) scoreNetwork(ctx context.Context, network *smnn.Model, options ReportOptions, redaction *redaction) error {
 	trained := model.NetworkScores(network.TrainingScores())
 	sets := r.scoreTraining(network, trained, redaction)
@@ -98,7 +98,7 @@ func (r *report) scoreTraining(network *smnn.Model, trained model.Scores, redact
 	if !network.ScoredHeldOutRows() {
 		return []scoreSet{{"Training rows", trained}}
 	}
-	return []scoreSet{{"Held-out training rows", trained}}
+	return []scoreSet{{"Cross-validated", trained}}
 }
 
 // exploreNetwork adds all that shows single rows: the support, the curves, the threshold and the explanations.

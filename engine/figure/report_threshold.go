@@ -75,7 +75,7 @@ func trainingDetections(model *smnn.Model) []pageDetection {
 		return nil
 	}
 	_, rows := answered(trained.Classification)
-	d := pageDetection{Class: trained.Positive, Source: counted(rows, "held-out training row"), Positives: trained.PerClass[trained.Positive].Rows}
+	d := pageDetection{Class: trained.Positive, Source: counted(rows, "cross-validated training row"), Positives: trained.PerClass[trained.Positive].Rows}
 	d.Negatives = rows - d.Positives
 	for _, t := range trained.Thresholds {
 		found := int(math.Round(t.Recall * float64(d.Positives)))

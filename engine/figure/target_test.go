@@ -9,6 +9,7 @@ import (
 	"github.com/topolearn/topolearn/engine/dataset/read"
 	"github.com/topolearn/topolearn/engine/figure"
 	"github.com/topolearn/topolearn/engine/smnn"
+	"github.com/topolearn/topolearn/engine/stm"
 )
 
 // houses has prices that rest on areas of 1,000 to 6,900, and not on ages.
@@ -50,4 +51,14 @@ func TestAModelWithATargetHasPicturesAndReports(t *testing.T) {
 func TestTheReportOfAFirstReleaseModelSaysThatItsWeightsSawTheRows(t *testing.T) {
 	page := report(t, must(smnn.Load("../smnn/testdata/local.topo")), figure.ReportOptions{Redact: true})
 	wantIn(t, page, "by weights that had seen it")
+}
+
+func TestAMapWithATargetIsScoredAndDrawn(t *testing.T) {
+	north, south := houses("north.csv", 0), houses("south.csv", 1)
+	m := must(stm.Fit(t.Context(), north, stm.Config{Grid: stm.Rect(2, 2)}))
+	wantIn(t, report(t, m, figure.ReportOptions{Data: south}), "On 30 rows of south.csv, it misses by", "Predicted price", "Residuals of the 2×2 STM", "always answering")
+	redacted := report(t, m, figure.ReportOptions{Data: south, Redact: true})
+	if strings.Contains(redacted, "Residuals of") || strings.Contains(redacted, "Predicted price") {
+		t.Error("the redacted page shows the errors of single rows, or the units' numbers")
+	}
 }

@@ -103,12 +103,13 @@ func number(value float64) string { return withDigits(value, 3) }
 
 // withDigits groups thousands only from five figures on, since four may be a year.
 func withDigits(value float64, digits int) string {
+	text := strconv.FormatFloat(value+0, 'g', digits, 64)
 	switch size := math.Abs(value); {
 	case math.IsNaN(value):
 		return "missing"
-	case size < math.Pow10(digits-1) || size >= 1e15:
-		return strconv.FormatFloat(value+0, 'g', digits, 64)
-	case size < 10_000:
+	case size >= 1e15 || size < 1 || size < math.Pow10(digits-1) && strings.Contains(text, "."):
+		return text
+	case math.Round(size) < 10_000:
 		return strconv.Itoa(int(math.Round(value)))
 	}
 	return count(int(math.Round(value)))

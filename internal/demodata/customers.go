@@ -9,7 +9,7 @@ import (
 )
 
 // CustomersCSV makes up a table as a business might keep it: 600 customers with an id, a year,
-// categories, gaps and a line of text. Its last column, status, says whether each stayed or left.
+// categories, gaps and a line of text. Its last column, status, says whether each is active or lost.
 // Those on a monthly contract, with many calls for support or with a high bill leave more often.
 func CustomersCSV() []byte {
 	table := bytes.NewBufferString("customer_id,joined,contract,region,monthly_bill,support_calls,age,last_contact,status\n")
@@ -42,9 +42,9 @@ func customer(i int) string {
 		pick("Rang", "Wrote", "Called in"), pick("a bill", "a slow line", "moving house", "a new router", "an offer"), 1+below(28), pick("March", "April", "May", "June"))
 
 	risk := map[string]int{"monthly": 30, "one year": 8}[contract] + 8*calls + pence/200 + 2*(joined-2009)
-	status := "stayed"
+	status := "active"
 	if risk+below(24)+below(24) > 112 {
-		status = "left"
+		status = "lost"
 	}
 	return fmt.Sprintf("C%04d,%d,%s,%s,%d.%02d,%d,%s,%s,%s\n", 1001+i, joined, contract, region, pence/100, pence%100, calls, age, contact, status)
 }

@@ -55,7 +55,8 @@ function votes(answer) {
 }
 
 function likenesses(answer) {
-  const names = (columns) => element("td", { className: "wordy" }, columns?.join(", ") ?? "–");
+  const brief = (name) => (name.length > 40 ? `${name.slice(0, 39)}…` : name);
+  const names = (columns) => element("td", { className: "wordy", title: columns?.join(", ") ?? "" }, columns?.map(brief).join(", ") ?? "–");
   const line = (part) => tableRow(page.vertices[part.vertex].name, [names(part.like), names(part.unlike)]);
   return table(
     ["Precedent", ...["Most like the row in", "Most unlike it in"].map((text) => element("div", { className: "wordy" }, text))],

@@ -25,7 +25,7 @@ function showThreshold() {
   byId("confusion").replaceChildren(table(["The row", `Taken for ${name}`, "Not taken"], lines), element("p", {}, words.join(" ")));
 }
 
-// moveSlider goes to the step nearest a threshold: the held-out training rows have fewer steps than the data.
+// moveSlider goes to the step nearest a threshold: the cross-validated training rows have fewer steps than the data.
 function moveSlider(threshold) {
   const gaps = detection().steps.map((step) => Math.abs(step.threshold - threshold));
   Object.assign(byId("threshold"), { max: gaps.length - 1, value: gaps.indexOf(Math.min(...gaps)) });

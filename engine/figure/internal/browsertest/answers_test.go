@@ -38,7 +38,8 @@ func thresholdEqualsEval(b *tab) {
 	wantCounts := func(scores classScores) {
 		b.Helper()
 		var want []string
-		for _, rows := range slices.Concat(scores.Confusion...) {
+		// The class to detect comes second in eval, and first on the page.
+		for _, rows := range slices.Backward(slices.Concat(scores.Confusion...)) {
 			want = append(want, strconv.Itoa(rows))
 		}
 		if got := b.texts("#confusion td b"); !slices.Equal(got, want) {
@@ -61,7 +62,7 @@ func thresholdEqualsEval(b *tab) {
 	b.wantText("#importance", "contract")
 	b.fitsAPhone()
 
-	// The training rows would flatter the model, so the slider starts on those that were held out.
+	// The training rows would flatter the model, so the slider starts on the cross-validated counts.
 	b.topolearn("report m.topo old.csv -o page.html", nil)
 	b.open()
 	b.wantText("#scores .notice", "flatter")

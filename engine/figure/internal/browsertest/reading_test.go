@@ -300,7 +300,7 @@ func longNames(b *tab) {
 	b.write("long.csv", strings.NewReplacer("sepal_width", column, "virginica", class).Replace(string(demodata.IrisCSV)))
 	for _, train := range []string{"stm --grid 4x4 --label class", "som --grid 4x4 --categorical class", "smnn --label class"} {
 		b.show(train+" long.csv", "long.csv")
-		b.find("row 120")
+		b.find("row 133")
 		for _, width := range []int{1280, 390} {
 			b.do(chromedp.EmulateViewport(int64(width), 800))
 			// A cell may take a third of a phone's width, and four lines.
