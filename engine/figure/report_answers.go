@@ -104,14 +104,21 @@ func (r scoredRows) byInterest() (mistakes, others []int) {
 	return mistakes, others
 }
 
-// briefAnswer is all that the roster says of row i's answer.
-func (r scoredRows) briefAnswer(i int) any {
+// briefAnswer is all that the roster says of row i: its class and that one's percentage, or its number and interval.
+func (r scoredRows) briefAnswer(i int) []float64 {
 	p := r.predictions[i]
-	if r.model.Regresses() {
-		texts := apart(p.Value, p.Low, p.High)
-		return fmt.Sprintf("%s, likely from %s to %s", texts[0], texts[1], texts[2])
+	if !r.model.Regresses() {
+		return []float64{float64(p.Class), math.Round(100 * p.Probabilities[p.Class])}
 	}
-	return fmt.Sprintf("%s, with a probability of %.0f%%", p.Label, 100*p.Probabilities[p.Class])
+	answer := []float64{p.Value, p.Low, p.High}
+	if p.High > p.Low {
+		// Digits past a hundredth of the interval tell a reader nothing, and take most of the room.
+		step := math.Pow10(int(math.Floor(math.Log10(p.High-p.Low))) - 2)
+		for k, value := range answer {
+			answer[k] = math.Round(value/step) * step
+		}
+	}
+	return answer
 }
 
 // explainRows explains the worst mistakes and the least sure answers, lists the rest in the roster, and says what it took.

@@ -284,7 +284,7 @@ func (page *mapPage) sampleRows(s *survey) (words string, err error) {
 		return "The page holds all " + s.rowsName() + ". A unit lists its own from the nearest to the farthest.", nil
 	}
 	rest := unheld(s.data.Len(), held, func(i int) bool { return s.predictions[i].Skipped })
-	page.Roster, words, err = page.newRoster(encodedSize(page), s.data, rest, func(i int) any { return s.predictions[i].Unit })
+	page.Roster, words, err = page.newRoster(encodedSize(page), s.data, rest, func(i int) []float64 { return []float64{float64(s.predictions[i].Unit)} })
 	return fmt.Sprintf("The page holds a sample of %s of the %s: up to %s for a unit, evenly spaced from its nearest row to its farthest.%s Counts and scores use every row.",
 		count(len(held)), s.rowsName(), count(allowance), words), err
 }

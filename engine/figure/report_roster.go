@@ -7,6 +7,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
+	"unicode/utf8"
 
 	"github.com/topolearn/topolearn/engine/dataset"
 )
@@ -15,18 +17,21 @@ import (
 // It is gzipped JSON: a list of parts, each with its fields in columns, since those compress well.
 type rosterPart struct {
 	// Steps holds each row's number less that of the row before it in the part.
-	Steps   []int    `json:"steps"`
-	Files   []string `json:"files,omitempty"`
-	IDs     []string `json:"ids,omitempty"`
-	Labels  []string `json:"labels,omitempty"`
-	Answers []any    `json:"answers"`
+	Steps []int    `json:"steps"`
+	Files []string `json:"files,omitempty"`
+	// IDs lack the prefix that they share. What is left of serial numbers then repeats from part to part.
+	IDPrefix string   `json:"idPrefix"`
+	IDs      []string `json:"ids,omitempty"`
+	Labels   []string `json:"labels,omitempty"`
+	// Answers has a list for each number of an answer: a map's unit, or those of scoredRows.briefAnswer.
+	Answers []numbers `json:"answers"`
 	// Texts has a list for each of the page's text columns.
 	Texts [][]string `json:"texts,omitempty"`
 }
 
 const (
 	// mostPageData leaves a page of 10 MB room for its pictures. A very large map passes it, and still gets leastRosterRoom.
-	mostPageData, leastRosterRoom = 8_500_000, 1_000_000
+	mostPageData, leastRosterRoom = 8_000_000, 1_000_000
 	// mostRosterText, before it is gzipped, keeps a page quick to open.
 	mostRosterText = 48 << 20
 	rosterPartRows = 256
@@ -34,7 +39,7 @@ const (
 
 // newRoster lists as many of some rows as fit beside the bytes that the page has used,
 // in their order, with the model's answer for each. The words say how many that is.
-func (s pageSchema) newRoster(used int, data *dataset.Dataset, rows []int, answer func(i int) any) (roster []byte, words string, err error) {
+func (s pageSchema) newRoster(used int, data *dataset.Dataset, rows []int, answer func(i int) []float64) (roster []byte, words string, err error) {
 	if len(rows) == 0 {
 		return nil, "", nil
 	}
@@ -66,13 +71,15 @@ func (s pageSchema) newRoster(used int, data *dataset.Dataset, rows []int, answe
 	return packed.Bytes(), words, nil
 }
 
-func (s pageSchema) rosterPart(data *dataset.Dataset, rows []int, answer func(i int) any) rosterPart {
-	part := rosterPart{Texts: make([][]string, len(s.texts))}
+func (s pageSchema) rosterPart(data *dataset.Dataset, rows []int, answer func(i int) []float64) rosterPart {
+	part := rosterPart{Answers: make([]numbers, len(answer(rows[0]))), Texts: make([][]string, len(s.texts))}
 	before := 0
 	for _, i := range rows {
 		part.Steps = append(part.Steps, data.Position(i)-before)
 		before = data.Position(i)
-		part.Answers = append(part.Answers, answer(i))
+		for k, value := range answer(i) {
+			part.Answers[k] = append(part.Answers[k], value)
+		}
 		if file := fileOfRow(data, i); file != "" {
 			part.Files = append(part.Files, file)
 		}
@@ -86,7 +93,26 @@ func (s pageSchema) rosterPart(data *dataset.Dataset, rows []int, answer func(i 
 			part.Texts[k] = append(part.Texts[k], text)
 		}
 	}
+	part.IDPrefix = commonPrefix(part.IDs)
+	for k, id := range part.IDs {
+		part.IDs[k] = id[len(part.IDPrefix):]
+	}
 	return part
+}
+
+// commonPrefix ends between letters, never inside one.
+func commonPrefix(texts []string) string {
+	if len(texts) == 0 {
+		return ""
+	}
+	prefix := texts[0]
+	for _, text := range texts {
+		for !strings.HasPrefix(text, prefix) {
+			_, size := utf8.DecodeLastRuneInString(prefix)
+			prefix = prefix[:len(prefix)-size]
+		}
+	}
+	return prefix
 }
 
 // unheld lists the rows, in order, that have an answer and are not among those held in full.

@@ -60,7 +60,7 @@ func classNames(all, named []string) string {
 	return opening + ". Those known to have five rows are: " + listed(named) + "."
 }
 
-func preparationWords(p dataset.Preparation, missing dataset.Missing) string {
+func preparationWords(p dataset.Preparation, missing dataset.Missing, skipsGaps bool) string {
 	var words []string
 	for _, transform := range p.Transforms {
 		words = append(words, fmt.Sprintf("The long tails of %s are drawn in by %s.", listed(transform.Columns), transform.Function))
@@ -88,8 +88,12 @@ func preparationWords(p dataset.Preparation, missing dataset.Missing) string {
 	if p.Components > 0 {
 		words = append(words, fmt.Sprintf("Rows are then reduced to %s.", counted(p.Components, "principal component")))
 	}
+	kept := "A row that lacks a value stays, and the gap is filled in."
+	if skipsGaps {
+		kept = "A row that lacks a value stays, and is placed by the values that it has."
+	}
 	return strings.Join(append(words, map[dataset.Missing]string{
-		dataset.MissingKeep: "A row that lacks a value stays, and the gap is filled in.",
+		dataset.MissingKeep: kept,
 		dataset.MissingDrop: "A row that lacks a value is skipped.",
 		dataset.MissingMean: "A missing value is filled in with its column's mean.",
 	}[missing]), " ")
@@ -98,7 +102,7 @@ func preparationWords(p dataset.Preparation, missing dataset.Missing) string {
 func mapWords(model *stm.Model) []string {
 	settings := model.Settings()
 	training := fmt.Sprintf("It trained for %s in %s mode, with %s distance and seed %d.", counted(len(model.History().Errors), "epoch"), settings.Mode,
-		map[stm.Metric]string{stm.Euclidean: "Euclidean", stm.Cosine: "cosine"}[settings.Metric], settings.Seed)
+		map[stm.Metric]string{stm.Euclidean: "Euclidean", stm.Cosine: "cosine", stm.Manhattan: "Manhattan"}[settings.Metric], settings.Seed)
 	if settings.Sigma != nil {
 		training += fmt.Sprintf(" The neighbourhood's radius went from %s units to %s.", number(settings.Sigma.Start), number(settings.Sigma.End))
 	}
@@ -106,6 +110,7 @@ func mapWords(model *stm.Model) []string {
 		training = fmt.Sprintf("A neural network then turns each row into a code of %s, and distances are between codes. Prototypes are shown decoded. ", counted(len(model.Features()), "number")) +
 			"This page blends decoded prototypes, so its rows differ a little from those of the generate command, which decodes their blend. " + training
 	}
+	needsWholeRows := settings.Metric == stm.Cosine || settings.Preparation.Components > 0 || model.Pipeline().Encodes()
 	return []string{
 		map[stm.Kind]string{
 			stm.KMeans: "K-means splits the rows into clusters, called units.",
@@ -113,7 +118,7 @@ func mapWords(model *stm.Model) []string {
 			stm.SOM:    "A self-organising map (SOM) lays units on a grid so that like rows lie near each other.",
 			stm.STM:    "A supervised topological map (STM) lays units on a grid so that like rows lie near each other, and near the anchor that their label gives them.",
 		}[settings.Kind] + fmt.Sprintf(" This one has %s. Each has a prototype, its typical row, and wins the rows that are nearest to that.", counted(settings.Units, "unit")),
-		preparationWords(settings.Preparation, model.Schema().Missing), training,
+		preparationWords(settings.Preparation, model.Schema().Missing, !needsWholeRows), training,
 	}
 }
 
@@ -123,7 +128,7 @@ func networkWords(model *smnn.Model) []string {
 	if settings.Method == smnn.Local {
 		method += fmt.Sprintf(" with a locality of %g", *settings.Locality)
 	}
-	preparation := preparationWords(settings.Preparation, model.Schema().Missing)
+	preparation := preparationWords(settings.Preparation, model.Schema().Missing, false)
 	if model.Pipeline().Sources() == nil && settings.Preparation.Components == 0 {
 		preparation += " The space is then stretched where the answer changes, as learnt from the training rows."
 	}

@@ -87,8 +87,9 @@ function choose(place) {
 
 // showRow goes to a row's unit, and turns to the row.
 function showRow(row) {
-  if (onGrid) moveMarker(pointOf(row.answer));
-  else chooseUnit(row.answer);
+  const [unit] = row.answer;
+  if (onGrid) moveMarker(pointOf(unit));
+  else chooseUnit(unit);
   state.marked = row.name;
   turnTo(Math.floor(shown.rows.findIndex((other) => other.name === row.name) / rowsOnALeaf));
   byId("unit").querySelector(".marked").scrollIntoView({ block: "nearest" });
@@ -151,7 +152,7 @@ if (kept) {
   turnTo(kept.leaf);
 }
 if (byId("find")) {
-  const held = page.rows.flatMap((rows, unit) => (rows ?? []).map((row) => ({ ...row, answer: unit })));
+  const held = page.rows.flatMap((rows, unit) => (rows ?? []).map((row) => ({ ...row, answer: [unit] })));
   startFinder(held, showRow);
 }
 if (page.segments) byId("segments").append(segmentsPanel(page.segments));

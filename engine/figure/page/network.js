@@ -18,8 +18,15 @@ function groupName({ wrong, number }) {
 // picked is an index in the page's answers, or else a row that the page only lists.
 let picked = 0;
 
+// See briefAnswer in report_answers.go.
+function briefAnswer(numbers) {
+  if (numbers.length === 2) return `${page.classes[numbers[0]]}, with a probability of ${numbers[1]}%`;
+  const [prediction, low, high] = numbers.map((value) => numberText({ number: { low: numbers[1], high: numbers[2] } }, value));
+  return `${prediction}, likely from ${low} to ${high}`;
+}
+
 function showListed(row) {
-  byId("verdict").textContent = `The answer for ${row.name} is ${row.answer}${row.label ? `; its own is ${row.label}` : ""}`;
+  byId("verdict").textContent = `The answer for ${row.name} is ${briefAnswer(row.answer)}${row.label ? `; its own is ${row.label}` : ""}`;
   const words = "The page has no room for this row's explanation. The command topolearn explain gives it.";
   byId("explanation").replaceChildren(element("div", {}, textsOf(row), element("p", { className: "note" }, words)));
 }

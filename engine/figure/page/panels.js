@@ -99,7 +99,7 @@ export function asText(values) {
 }
 
 // rowsOf lists first those that the page holds in full.
-export const rowsOf = (unit) => [...(page.rows[unit] ?? []), ...listedRows((part, k) => part.answers[k] === unit)];
+export const rowsOf = (unit) => [...(page.rows[unit] ?? []), ...listedRows((part, k) => part.answers[0][k] === unit)];
 
 // unitFacts is what stands above a unit's rows.
 export function unitFacts(unit, shown) {

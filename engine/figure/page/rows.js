@@ -6,6 +6,8 @@ const rosterParts = page.roster
   ? await new Response(new Blob([decoded(page.roster)]).stream().pipeThrough(new DecompressionStream("gzip"))).json()
   : [];
 
+const idOf = (part, k) => part.ids && part.idPrefix + part.ids[k];
+
 // listedRows returns those for which test(part, k, number) holds. Only these become objects, since there may be a million.
 export function listedRows(test, most = Infinity) {
   const rows = [];
@@ -14,9 +16,15 @@ export function listedRows(test, most = Infinity) {
     for (let k = 0; k < part.steps.length; k++) {
       number += part.steps[k];
       if (!test(part, k, number)) continue;
-      const id = part.ids?.[k];
+      const id = idOf(part, k);
       const name = `row ${number}${part.files ? ` of ${part.files[k]}` : ""}${id ? ` (${id})` : ""}`;
-      rows.push({ name, id, label: part.labels?.[k], texts: part.texts?.map((column) => column[k]), answer: part.answers[k] });
+      rows.push({
+        name,
+        id,
+        label: part.labels?.[k],
+        texts: part.texts?.map((column) => column[k]),
+        answer: part.answers.map((column) => column[k]),
+      });
       if (rows.length >= most) return rows;
     }
   }
@@ -33,9 +41,9 @@ function found(words, held, most) {
   const number = Number(/^(?:row )?(\d+)$/.exec(lower)?.[1]);
   const holds = (text) => text?.toLowerCase().includes(lower);
   const searches = [
-    [(row) => row.id === words, (part, k) => part.ids?.[k] === words],
+    [(row) => row.id === words, (part, k) => idOf(part, k) === words],
     [(row) => Number.parseInt(row.name.slice("row ".length), 10) === number, (_part, _k, own) => own === number],
-    [(row) => holds(row.id) || row.texts?.some(holds), (part, k) => holds(part.ids?.[k]) || part.texts?.some((column) => holds(column[k]))],
+    [(row) => holds(row.id) || row.texts?.some(holds), (part, k) => holds(idOf(part, k)) || part.texts?.some((column) => holds(column[k]))],
   ];
   const rows = searches.flatMap(([ofHeld, ofListed]) => [...held.filter(ofHeld).slice(0, most), ...listedRows(ofListed, most)]);
   return [...new Map(rows.map((row) => [row.name, row])).values()].slice(0, most);

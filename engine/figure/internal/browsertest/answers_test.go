@@ -117,20 +117,20 @@ func aNumbersAnswer(b *tab) {
 	b.fitsAPhone()
 }
 
-// Every row is right, and the page explains only the least sure thousand. Images get no reasons, which keeps this quick.
+// The page explains a thousand of the rows that are right. Images get no reasons, which keeps this quick.
 func findAListedAnswer(b *tab) {
-	line := func(i int) string { return fmt.Sprintf("id-%d,%d,0,%t", i, i%2*200+i%13, i%2 == 1) }
-	b.write("old.csv", csvOf("name,a,b,class", 8, line))
-	b.write("new.csv", csvOf("name,a,b,class", 1100, line))
-	b.show("smnn old.csv --label class --id name --image-shape 1x2", "new.csv")
-	explained := strings.Join(b.texts("#rows option"), "\n")
-	for i := range 1100 {
-		if name := fmt.Sprintf("row %d (id-%[1]d)", i); !strings.Contains(explained, name) {
-			b.find(fmt.Sprint("id-", i))
-			b.wantText("#verdict", fmt.Sprintf("The answer for %s is %t, with a probability of", name, i%2 == 1))
-			b.wantText("#explanation", "no room")
-			return
+	line := func(i int) string { return fmt.Sprintf("ид-%d,%d,0,%d", i, i%2*200+i%13, 10+i%2*50) }
+	b.write("old.csv", csvOf("name,a,b,y", 24, line))
+	b.write("new.csv", csvOf("name,a,b,y", 1100, line))
+	for flag, answer := range map[string]string{"--label": "%d, with a probability of", "--target": "%d, likely from"} {
+		b.show("smnn old.csv --id name --image-shape 1x2 "+flag+" y", "new.csv")
+		explained := strings.Join(b.texts("#rows option"), "\n")
+		i := 0
+		for strings.Contains(explained, fmt.Sprintf("(ид-%d)", i)) {
+			i++
 		}
+		b.find(fmt.Sprint("row ", i))
+		b.wantText("#verdict", fmt.Sprintf("The answer for row %d (ид-%d) is "+answer, i, i, 10+i%2*50))
+		b.wantText("#explanation", "no room")
 	}
-	b.Error("the page explains every row")
 }
