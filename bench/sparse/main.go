@@ -70,7 +70,9 @@ func main() {
 		return peer{fmt.Sprint("scikit-learn ", algorithm, " ", numberType), command, tolerance}
 	}
 	kMeansPeers := []peer{
-		scikitLearn("lloyd", "float64", float64Tolerance), scikitLearn("lloyd", "float32", float32Tolerance), scikitLearn("elkan", "float32", float32Tolerance),
+		scikitLearn("elkan", "float32", float32Tolerance),
+		scikitLearn("lloyd", "float32", float32Tolerance),
+		scikitLearn("lloyd", "float64", float64Tolerance),
 	}
 	races := []race{
 		{"kmeans", train("kmeans", "--tol", 0), kMeansPeers, 1.5},
