@@ -28,7 +28,7 @@ func (a *app) reportCommand() *cobra.Command {
 				return err
 			}
 			var m figure.Model
-			others := func(s dataset.Schema) bool { return !options.Redact }
+			others := func(dataset.Schema) bool { return !options.Redact }
 			if m, options.Data, err = flags.readToShow(a, args, others); err != nil {
 				return err
 			}
