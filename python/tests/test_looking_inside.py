@@ -85,5 +85,5 @@ def test_pictures_and_reports_show_in_a_notebook(blobs: Any, tmp_path: Path) -> 
         picture.save(tmp_path / "confusion.svg")
     report = model.report(X)
     framed = report._repr_html_().split('srcdoc="')[1].split('"')[0]
-    assert html.unescape(framed) == report.html
+    assert html.unescape(framed).replace("about:srcdoc", "") == report.html
     assert report.html.lower().startswith("<!doctype html>")

@@ -37,7 +37,9 @@ class Report:
 
     def _repr_html_(self) -> str:
         # The frame keeps the page's styles and scripts apart from the notebook's.
+        # A bare link to a section would load the notebook's own address into it.
+        page = self.html.replace('<a href="#', '<a href="about:srcdoc#')
         return (
             '<iframe title="topolearn report" sandbox="allow-scripts allow-downloads" '
-            f'style="width: 100%; height: 800px; border: 0" srcdoc="{html.escape(self.html)}"></iframe>'
+            f'style="width: 100%; height: 800px; border: 0" srcdoc="{html.escape(page)}"></iframe>'
         )
