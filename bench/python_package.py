@@ -96,19 +96,19 @@ def one_row() -> float:
 
 def growth() -> float:
     """Returns the megabytes that a thousand fits and predictions add to a process that has warmed up."""
-    X = blobs(500)
+    large = blobs(200_000)
+    X = large[:500]
     frame = pd.DataFrame(X[:60, :5], columns=list("abcde")).assign(town=["Leeds", "York"] * 30)
     y = X[:60, 0] > 0
 
     def fit_and_predict(rounds: int) -> int:
-        # The collectors make the size swing, so its least over many rounds is what stays.
-        sizes = []
         for _ in range(rounds):
             topolearn.KMeans(50, max_iter=3).fit(X).transform(X)
             topolearn.SMNNClassifier(scale="standard", epochs=1, locality=0.1).fit(frame, y).predict_proba(frame)
-            sizes.append(memory("VmRSS"))
         gc.collect()
-        return min(sizes[-100:])
+        # A large fit ends by handing Go's garbage back to the system, which leaves only what is still held.
+        topolearn.KMeans(1).fit(large)
+        return memory("VmRSS")
 
     before = fit_and_predict(300)
     return (fit_and_predict(1000) - before) / 1e6

@@ -89,8 +89,9 @@ def test_a_series_stands_for_the_last_column(customers: Any) -> None:
     assert SMNNClassifier().fit(X, y).checksum_ == SMNNClassifier().fit(customers, "outcome").checksum_
 
 
-def test_scores_are_the_command_lines(customers: Any, file: Path, command: Any) -> None:
-    model = SMNNClassifier().fit(customers[:80], "outcome")
+@pytest.mark.parametrize("kind", [SMNNClassifier, STM])
+def test_scores_are_the_command_lines(kind: type, customers: Any, file: Path, command: Any) -> None:
+    model = kind().fit(customers[:80], "outcome")
     model.save(file.with_name("model.topo"))
     printed = json.loads(command("eval", file.with_name("model.topo"), file, "--json"))
     assert model.evaluate(customers) == printed

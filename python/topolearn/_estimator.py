@@ -107,7 +107,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         return self._frame(self._ask("features", X), X)
 
     def evaluate(self, X: Data, y: Values = None) -> dict[str, Any]:
-        """Returns the scores of the command line's eval."""
+        """Returns the scores of the command line's eval, with a map's drift."""
         scores: dict[str, Any] = self._ask("evaluate", X, y=y)
         return scores
 

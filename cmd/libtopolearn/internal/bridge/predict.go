@@ -124,19 +124,6 @@ func (c *call) distances(noOptions) (any, error) {
 	return send(c, distances, data.Len(), len(distances)/data.Len()), err
 }
 
-// evaluate gives the scores of the command line's eval.
-func (c *call) evaluate(decision smnn.Decision) (any, error) {
-	m, err := model.With(c.model, decision)
-	if err != nil {
-		return nil, err
-	}
-	data, err := c.modelRows()
-	if err != nil {
-		return nil, err
-	}
-	return m.Evaluate(c.ctx, data, c.device)
-}
-
 // features gives a table of the rows in the space where the model measures distance.
 func (c *call) features(noOptions) (any, error) {
 	data, err := c.answeredRows()

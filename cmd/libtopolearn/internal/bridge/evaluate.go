@@ -1,0 +1,38 @@
+package bridge
+
+import (
+	"fmt"
+
+	"github.com/topolearn/topolearn/engine/model"
+	"github.com/topolearn/topolearn/engine/smnn"
+	"github.com/topolearn/topolearn/engine/stm"
+)
+
+// evaluation has a Drift for a map.
+type evaluation struct {
+	model.Scores
+	*stm.Drift
+}
+
+// evaluate gives the scores of the command line's eval.
+func (c *call) evaluate(decision smnn.Decision) (any, error) {
+	m, err := model.With(c.model, decision)
+	if err != nil {
+		return nil, err
+	}
+	data, err := c.modelRows()
+	if err != nil {
+		return nil, err
+	}
+	var result evaluation
+	if asMap, isMap := m.(model.Map); isMap {
+		result.Drift = &stm.Drift{}
+		result.Scores, *result.Drift, err = asMap.Monitor(c.ctx, data.Large().Parts(), nil, c.device)
+	} else {
+		result.Scores, err = m.Evaluate(c.ctx, data, c.device)
+	}
+	if result.SeenRows > 0 {
+		c.news.notice(fmt.Sprintf("warning: %d of these %d rows trained the model, so the scores flatter it", result.SeenRows, result.Rows))
+	}
+	return result, err
+}
