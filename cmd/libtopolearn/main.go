@@ -25,7 +25,7 @@ func newJob(handle C.topolearn_handle, request *C.topolearn_text, buffers *C.top
 		}
 	}
 	m, _ := handles.Get(uint64(handle)).(model.Model)
-	return bridge.NewJob(m, C.GoString((*C.char)(request)), inputs)
+	return bridge.NewJob(m, C.GoString(request), inputs)
 }
 
 func bytesOf(buffer C.topolearn_input) []byte {
