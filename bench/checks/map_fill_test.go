@@ -38,8 +38,10 @@ func TestMapFillsDigitsBetterThanColumnMeans(t *testing.T) {
 		var ofMap, ofMeans float64
 		for at, value := range values {
 			if j := at % width; math.IsNaN(value) {
-				ofMap += math.Pow(fillings[predictions[at/width].Unit][j]-truth[at], 2)
-				ofMeans += math.Pow(sums[j]/counts[j]-truth[at], 2)
+				mapMiss := fillings[predictions[at/width].Unit][j] - truth[at]
+				meanMiss := sums[j]/counts[j] - truth[at]
+				ofMap += mapMiss * mapMiss
+				ofMeans += meanMiss * meanMiss
 			}
 		}
 		mapWithin(t, "the error of filling, over that of column means", 0, math.Sqrt(ofMap/ofMeans), 0.72)

@@ -2,6 +2,7 @@ package stm_test
 
 import (
 	"bytes"
+	"encoding/json"
 	"math"
 	"math/rand/v2"
 	"path/filepath"
@@ -143,7 +144,9 @@ func TestASavedModelGivesTheSameAnswers(t *testing.T) {
 			loaded := must(stm.Load(path))
 			answers := func(m *stm.Model) []any {
 				return []any{
-					must(m.Predict(t.Context(), v.data, nil)), scoresOf(t, m, v.data), must(m.Explain(v.data.Row(nil, 5))),
+					must(m.Predict(t.Context(), v.data, nil)), scoresOf(t, m, v.data),
+					// A gap is NaN, which equals nothing, but its JSON does.
+					must(json.Marshal(must(m.Explain(v.data.Row(nil, 5))))),
 					m.Prototypes(), m.Settings(), m.Schema(), m.History(), m.Classes(), m.Segments(), m.Checksum(), fileOf(m),
 				}
 			}
