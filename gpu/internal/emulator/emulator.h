@@ -1,5 +1,34 @@
 // A libcuda.so.1 for tests, which runs the kernels' C++ source on the CPU.
-// docs/gpu.md says what it can and cannot catch, and lists its settings.
+// The Go code is what a card would run; only LD_LIBRARY_PATH differs.
+//
+// Each thread is a fibre. Where CUDA leaves a choice, the emulator makes an unkind one:
+// each warp runs as far as it can before the next starts, float sums on tensor cores
+// truncate, and an asynchronous copy spoils its destination at once and fills it as late
+// as it may. A graph runs as late as it may too, in no order but that of its dependencies.
+// Each buffer ends in a guard page, so a kernel that goes too far reports an illegal address.
+//
+// Blocks run one after another, so a race between them or a missing atomic goes unseen.
+// CUDA_FORCE_PTX_JIT is ignored. docs/gpu.md lists what else only a real card can show.
+//
+// Its settings are environment variables whose names start with TOPOLEARN_EMULATOR_:
+//
+//   SEED                The order of blocks, warps and lanes.
+//   CARDS, MEMORY       The number of cards, and each one's memory in bytes.
+//   VERSION             The driver's CUDA version (12090).
+//   CAPABILITY          The cards' compute capability (80). Under that, kernels take Turing's path.
+//   INIT_ERROR          The result of cuInit.
+//   GRAPH_ERROR         The result of making a graph executable.
+//   IDLE                If 1, the card runs no kernel and answers with zeros, so that the host can be
+//                       timed. Set it after the self-check. A copy from or to pageable memory still
+//                       costs the host a copy, but equal results are kind to the host's caches.
+//   FAILING_ALLOCATION  Which allocation to refuse, from 1.
+//   FAILING_COPY        Which copy to or from the host to fail, from 1.
+//   FAULT               A fault and how a kernel's name starts, such as "fragment screen_bytes". The
+//                       faults are barrier, wait, fragment, rounding, skip, crash and unloadable;
+//                       +N, -N and 0N raise, lower or zero argument N.
+//   SOUND_LAUNCHES      How many launches go well before the fault begins.
+//   LOG                 A file that receives a line for each kernel loaded, launch, copy to or from
+//                       the host, allocation, free, graph built or destroyed, submission and wait.
 #pragma once
 #include <cstdlib>
 #include <functional>
