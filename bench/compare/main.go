@@ -6,6 +6,51 @@
 //	go run ./bench/compare -python PYTHON -data FOLDER -embeddings FILE [-only clumps8,sweep] [-docs docs] [-check]
 //
 // Results are kept by workload, so one can be run again alone.
+//
+// # The method in full
+//
+// Every side of a map starts from the prototypes that topolearn would choose, and no side
+// pays for them. The line "with k-means++" has each side choose its own, and the sweep
+// starts from evenly spaced rows. Rows are one float32 .npy file for every side, but for
+// plain MNIST, where we read the gzipped bytes and the peers get scaled floats.
+//
+// The sides take turns, twice, or eight times if all take under 0.1 seconds. A peer's longer
+// run is not repeated if it takes 1.3 times the best peer's time, or if it is behind and takes
+// over 3 seconds. The online SOM and the SMNN on MNIST run once. The fit calls of scikit-learn
+// and intelex also label the rows. A whole job is set against the peer that is fastest at it.
+//
+//   - The k-means of scikit-learn, intelex and faiss run on every row, with no copy and no
+//     check for NaN. A run fails if intelex falls back to scikit-learn, if faiss has no
+//     vector kernels, or if a peer stops before we do.
+//   - In the sweep, every side stays loaded, ours is a call of stm.Fit, and a peer may stop
+//     early. Elkan's method joins on clumps of 128 columns or more. intelex sits out the
+//     long, narrow shapes with many units, where it is far behind.
+//   - SuperKMeans takes no start, so both sides begin from random rows. It runs in float32
+//     and with its fastest quantizer, RaBitQ.
+//   - The SOM peers follow our radius on a few evenly spaced rows, which also give their
+//     memory and quality. Somoclu is compiled with -O3 -march=native -ffast-math. torchsom
+//     learns in batches of 1,000, searches with faiss, and always scores each batch.
+//     MiniSom computes in float32.
+//   - The SMNN runs through the Go API with its defaults. Its time includes scaling and the
+//     principal components, and the SVC's does not. On letter every fourth row is held out.
+//   - Delaunay triangulations are of uniform points.
+//
+// # The checks
+//
+// QE and inertia come from a plain float64 search, and a prototype that is not finite fails.
+//
+//   - k-means: each peer's QE is within 1% of ours, or 2% from its own start. It is taken
+//     on MNIST's test rows, or on 10,000 evenly spaced rows; in the sweep, on 2,000.
+//   - STM: our own scores on the test rows meet the limits in workloads.go.
+//   - SOM: each peer's QE is within 5% of that of our map of the same few rows, and our
+//     full map is no more than 5% worse.
+//   - SMNN: its accuracy is at most one point under the SVC's.
+//   - Delaunay: a fingerprint of all the simplices equals SciPy's.
+//
+// # The generated rows
+//
+// Noise is standard normal. Clumps are that noise around 36 centres, which spread three times
+// as wide. Generated embeddings mix 64 random directions of falling weight with noise, at unit length.
 package main
 
 import (

@@ -2,6 +2,20 @@
 // and gaps, and prints the comparison. docs/benchmarks.md gives the method.
 //
 //	go run ./bench/mixed -python PYTHON -data FOLDER [-only pima,ozone]
+//
+// The boosted side is the mean of five LightGBM models, each trained on four fifths of the
+// training rows and stopped after 50 trees with no gain on the rest. Its rate is 0.05, text
+// columns are its categories, and its other settings are LightGBM's own.
+//
+// A time counts only if every row has an answer, the probabilities add up to 1, and the
+// scores beat a blind guess or the mean. Our answers must also be the same in every run.
+//
+// Each table is FOLDER/mixed/NAME.csv.gz, shuffled once and cut to 5,000 rows. Its last
+// column is class, or target for a number. The tables come from three R packages:
+//
+//   - modeldata (Kuhn): ames, attrition, biomass, cells, concrete, credit, deliveries, hpc, mlc_churn and remote.
+//   - mlbench (Leisch and Dimitriadou), from UCI: dna, ozone, pima, sonar, soybean, vehicle and vowel.
+//   - datasets (Dawson): titanic.
 package main
 
 import (
