@@ -1,6 +1,7 @@
 """Times a batch SOM with Manhattan distance on MNIST, beside MiniSom and R kohonen. `make bench-manhattan` runs it.
 
-It fails unless topolearn's winners are those of SciPy's cdist, every side's map is about as good, and the target is met.
+It fails unless topolearn's winners are those of SciPy's cdist, every side's map is about as good,
+and the target is met.
 """
 
 import argparse
