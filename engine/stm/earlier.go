@@ -24,7 +24,7 @@ type earlier struct {
 type epochStep func(ctx context.Context, epoch int) (backend.Step, error)
 
 // holdBack turns a batch step on the new rows into one on the earlier rows too.
-func (e *earlier) holdBack(session *rows.Session, onNewRows epochStep) epochStep {
+func (e *earlier) holdBack(session *rows.Session, present presence, onNewRows epochStep) epochStep {
 	return func(ctx context.Context, epoch int) (step backend.Step, err error) {
 		before, err := session.Current()
 		if err != nil {
@@ -38,7 +38,7 @@ func (e *earlier) holdBack(session *rows.Session, onNewRows epochStep) epochStep
 			return step, err
 		}
 		for unit, weight := range step.Weights {
-			e.blend(means[unit*e.space.Width():][:e.space.Width()], unit, weight)
+			e.blend(means[unit*e.space.Width():][:e.space.Width()], unit, weight, present)
 		}
 		step.Shifts = session.Shifts(before, means)
 		return step, session.SetPrototypes(means)
@@ -46,14 +46,20 @@ func (e *earlier) holdBack(session *rows.Session, onNewRows epochStep) epochStep
 }
 
 // blend moves the mean of a unit's new rows, of some weight, to that of all its rows.
-func (e *earlier) blend(mean []float32, unit int, weight float64) {
+func (e *earlier) blend(mean []float32, unit int, weight float64, present presence) {
 	former := e.prototype(unit)
 	if weight < backend.LeastWeight {
 		copy(mean, former)
 		return
 	}
-	share := weight / (weight + max(e.kept.masses[unit], e.leastMass()))
 	for j, value := range former {
+		// A column is the mean of the rows that have it.
+		added := float64(weight * present.of(j))
+		kept := max(float64(e.kept.masses[unit]*e.description.Present.of(j)), e.leastMass())
+		share := 1.0
+		if kept > 0 {
+			share = added / (added + kept)
+		}
 		mean[j] = float32(float64(value) + float64(share*(float64(mean[j])-float64(value))))
 	}
 	if !rows.Constrain(e.space.Metric, mean) {
@@ -88,7 +94,9 @@ func (f *fitting) mergeEarlier(ctx context.Context, m *Model, masses []float64) 
 	r := e.kept
 	r.masses = masses
 	added := float64(float64(f.rows.Len()) * f.rows.MeanWeight)
-	m.quantiles = quantile.Mix(e.quantiles, m.quantiles, added/(added+total(r.rows)))
+	addedShare := added / (added + total(r.rows))
+	m.quantiles = quantile.Mix(e.quantiles, m.quantiles, addedShare)
+	m.description.Present = e.description.Present.mixed(own.Present, addedShare)
 	m.hits = slices.Clone(m.hits)
 	for unit, hits := range m.hits {
 		distances := float64(r.rows[unit]*e.meanDistances[unit]) + float64(float64(hits)*m.meanDistances[unit])

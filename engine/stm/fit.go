@@ -60,6 +60,8 @@ type fitting struct {
 	middleTarget float64
 	// weighted says that the rows had weights, which may since have become copies.
 	weighted bool
+	// present is nil unless the rows have gaps.
+	present presence
 	// earlier is nil unless this is an update.
 	earlier *earlier
 	// census is by the prototypes of the best run.
@@ -116,6 +118,9 @@ func (f *fitting) fit(ctx context.Context, data *dataset.Large, use func(*fittin
 	defer func() { f.rows.Close() }()
 	if err := setUp(ctx); err != nil {
 		return nil, err
+	}
+	if f.present, err = f.rows.PresentShares(ctx); err != nil {
+		return nil, f.keeper.Close(err)
 	}
 	m, err := f.train(ctx)
 	err = f.keeper.Close(err)

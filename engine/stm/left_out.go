@@ -9,6 +9,7 @@ import (
 
 	"github.com/topolearn/topolearn/engine/internal/quantile"
 	"github.com/topolearn/topolearn/engine/internal/rows"
+	"github.com/topolearn/topolearn/engine/internal/weights"
 	"github.com/topolearn/topolearn/internal/exact"
 	"github.com/topolearn/topolearn/internal/parallel"
 	"github.com/topolearn/topolearn/internal/simd"
@@ -28,40 +29,20 @@ const (
 // Without a row that makes up the share s of it, a prototype is 1/(1-s) times as far from that row.
 func (f *fitting) leftOutDistances(ctx context.Context, k *makeup, sample []rows.Sampled) ([]float64, error) {
 	squared := make([]float64, len(sample))
-	leaving := rowsLeaving(sample)
-	var weighty, numbers []int
+	leaving := rowsLeaving(sample, f.chanceCopies())
+	var weighty []int
 	for at, row := range sample {
 		share := float64(leaving[at] * k.share(row, int(row.Winner)))
 		squared[at] = squaredWithout(row.Squared, share)
 		if share > weightyShare {
 			weighty = append(weighty, at)
-			numbers = append(numbers, row.Number)
 		}
 	}
-	values, err := f.rows.Fetch(ctx, numbers)
-	if err != nil {
-		return nil, err
-	}
-	if len(weighty) > 0 {
-		outward := f.rows.Kernels.NewOutward(f.Best.prototypes, f.rows.Width())
-		walkers := make([]*simd.Walker, f.rows.Threads)
-		err = parallel.Blocks(ctx, len(walkers), len(weighty), simd.TileRows, func(worker, first, end int) {
-			if walkers[worker] == nil {
-				walkers[worker] = outward.NewWalker()
-			}
-			ruler := values.NewRuler()
-			walkers[worker].Walk(end-first, func(i int) []float32 { return values.Row(nil, first+i) }, func(i int, nearestFirst iter.Seq2[int, float64]) {
-				at := weighty[first+i]
-				ruler.From(values.Row(nil, first+i))
-				if !ruler.IsPlain() {
-					nearestFirst = ruler.Outward(f.Best.prototypes)
-				}
-				squared[at] = k.nearestWithout(sample[at], leaving[at], nearestFirst)
-			})
-			if worker == 0 {
-				f.reportStep("finding percentiles", end, len(weighty))
-			}
-		})
+	var err error
+	if f.present != nil {
+		err = f.leaveOutByColumn(ctx, k, sample, leaving, squared)
+	} else {
+		err = f.leaveOutWeighty(ctx, k, sample, weighty, leaving, squared)
 	}
 	for at := range squared {
 		squared[at] = f.rows.Distance(squared[at])
@@ -69,9 +50,55 @@ func (f *fitting) leftOutDistances(ctx context.Context, k *makeup, sample []rows
 	return squared, err
 }
 
+// leaveOutWeighty corrects the squared distances at some places in the sample, whose rows may have other winners when left out.
+func (f *fitting) leaveOutWeighty(ctx context.Context, k *makeup, sample []rows.Sampled, weighty []int, leaving, squared []float64) error {
+	values, err := f.fetchSampled(ctx, sample, weighty)
+	if err != nil || len(weighty) == 0 {
+		return err
+	}
+	outward := f.rows.Kernels.NewOutward(f.Best.prototypes, f.rows.Width())
+	walkers := make([]*simd.Walker, f.rows.Threads)
+	return parallel.Blocks(ctx, len(walkers), len(weighty), simd.TileRows, func(worker, first, end int) {
+		if walkers[worker] == nil {
+			walkers[worker] = outward.NewWalker()
+		}
+		ruler := values.NewRuler()
+		walkers[worker].Walk(end-first, func(i int) []float32 { return values.Row(nil, first+i) }, func(i int, nearestFirst iter.Seq2[int, float64]) {
+			at := weighty[first+i]
+			ruler.From(values.Row(nil, first+i))
+			if !ruler.IsPlain() {
+				nearestFirst = ruler.Outward(f.Best.prototypes)
+			}
+			squared[at] = nearestWithout(sample[at], nearestFirst, func(unit int, squared float64) float64 {
+				return squaredWithout(squared, float64(leaving[at]*k.share(sample[at], unit)))
+			})
+		})
+		if worker == 0 {
+			f.reportStep("finding percentiles", end, len(weighty))
+		}
+	})
+}
+
+// fetchSampled returns the rows at some places in a sample.
+func (f *fitting) fetchSampled(ctx context.Context, sample []rows.Sampled, places []int) (*rows.Table, error) {
+	numbers := make([]int, len(places))
+	for i, at := range places {
+		numbers[i] = sample[at].Number
+	}
+	return f.rows.Fetch(ctx, numbers)
+}
+
+// chanceCopies is [quantile.ChanceCopies]. The copies that a weight became are one row, and no sign that a new row will be the same.
+func (f *fitting) chanceCopies() int32 {
+	if f.weighted && !f.rows.Weighted {
+		return quantile.ChanceCopies * weights.MostCopies
+	}
+	return quantile.ChanceCopies
+}
+
 // rowsLeaving returns how many rows go when each is left out: itself alone, or its
 // copies too. Rows of one class at one distance from one winner are taken for copies.
-func rowsLeaving(sample []rows.Sampled) []float64 {
+func rowsLeaving(sample []rows.Sampled, chanceCopies int32) []float64 {
 	// Each row is counted under the first of its copies.
 	firstOf := firstCopies(sample)
 	copies := make([]int32, len(sample))
@@ -82,7 +109,7 @@ func rowsLeaving(sample []rows.Sampled) []float64 {
 	}
 	leaving := slices.Repeat([]float64{1}, len(sample))
 	for at, first := range firstOf {
-		if before[at] < quantile.ChanceCopies {
+		if before[at] < chanceCopies {
 			leaving[at] = float64(copies[first])
 		}
 	}
@@ -117,11 +144,11 @@ func squaredWithout(squared, share float64) float64 {
 	return squared / ((1 - share) * (1 - share))
 }
 
-// nearestWithout returns a squared distance, given the units in order of theirs.
-func (k *makeup) nearestWithout(row rows.Sampled, leaving float64, nearestFirst iter.Seq2[int, float64]) float64 {
+// nearestWithout returns a squared distance, given the units in order of theirs, and what each becomes without the row.
+func nearestWithout(row rows.Sampled, nearestFirst iter.Seq2[int, float64], without func(unit int, squared float64) float64) float64 {
 	least := math.Inf(1)
 	for unit, squared := range nearestFirst {
-		least = min(least, squaredWithout(squared, float64(leaving*k.share(row, unit))))
+		least = min(least, without(unit, squared))
 		// Leaving a row out brings no unit closer.
 		if squared >= least {
 			break

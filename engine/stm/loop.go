@@ -29,6 +29,7 @@ type training struct {
 	progress  func(Progress)
 	// earlier is nil unless this is an update.
 	earlier *earlier
+	present presence
 
 	// history holds the epochs that are over, and keep, if set, is told of each.
 	history History
@@ -51,7 +52,7 @@ func (t *training) run(ctx context.Context) (History, error) {
 		runEpoch = newHostStep(t).epoch
 	}
 	if t.earlier != nil {
-		runEpoch = t.earlier.holdBack(t.session, runEpoch)
+		runEpoch = t.earlier.holdBack(t.session, t.present, runEpoch)
 	}
 	annealed := !t.sigma.constant() || !t.rate.constant()
 	for epoch := len(t.history.Errors); epoch < t.epochs && (annealed || !t.history.Converged); epoch++ {

@@ -169,3 +169,19 @@ func TestImpossibleWeightsAreRefused(t *testing.T) {
 		wantError(t, err, part)
 	}
 }
+
+func TestWholeWeightsDoNotMakeFreshRowsLookFar(t *testing.T) {
+	rows, _ := blobs(200, 10, 1)
+	fresh, _ := blobs(2000, 10, 2)
+	for _, weight := range []float64{10, 300} {
+		model := fit(t, weighted(tableOf(rows), slices.Repeat([]float64{weight}, len(rows))...), stm.Config{})
+		wantBetween(t, "the share above 95", 0.01, shareAbove(t, model, tableOf(fresh), 95), 0.09)
+	}
+}
+
+func TestTheSizeOfWeightsDoesNotChangeATargetsSmoothing(t *testing.T) {
+	data := measured(150, 1, func(row []float64) float64 { return row[0] + row[1] })
+	config := stm.Config{Kind: stm.SOM, Prototypes: must(data.Subset([]int{0, 1, 2, 3, 4, 5, 6, 7, 8})), Grid: stm.Rect(3, 3), Epochs: stm.NoEpochs}
+	heavy := weighted(data, slices.Repeat([]float64{200.5}, data.Len())...)
+	wantNear(t, "values", valuesOf(fit(t, heavy, config)), 1e-6, valuesOf(fit(t, data, config))...)
+}

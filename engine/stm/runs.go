@@ -112,6 +112,7 @@ func (f *fitting) mainTraining(ctx context.Context, random exact.Random) (*train
 	t.batchSize = f.BatchSize
 	t.revives = f.Kind == KMeans && f.Operator == nil && f.earlier == nil
 	t.earlier = f.earlier
+	t.present = f.present
 	t.random = random
 	t.progress = f.Progress
 	if f.Tolerance > 0 {

@@ -34,6 +34,8 @@ type description struct {
 	AllLabelled bool `json:"all_labelled,omitempty"`
 	// Weighted says that some training rows may have counted for more than others.
 	Weighted bool `json:"weighted,omitempty"`
+	// Present is nil unless the training rows had gaps.
+	Present presence `json:"present,omitempty"`
 	// Relabelled says that the refined prototypes have labels of their own.
 	Relabelled bool `json:"relabelled,omitempty"`
 	// Sparse says that rows are measured as sparse ones, which differs only in rounding.
@@ -160,6 +162,9 @@ func (m *Model) readTensors(file *modelfile.File) error {
 		return errInconsistent
 	}
 	units, width := d.Settings.Units, m.space.Width()
+	if d.Present != nil && (len(d.Present) != width || slices.Min(d.Present) < 0) {
+		return errInconsistent
+	}
 	err := cmp.Or(
 		d.Pipeline.ReadTensors(file),
 		readTensor(file, "prototypes", &m.prototypes, units*width),

@@ -2,6 +2,7 @@ package stm_test
 
 import (
 	"math"
+	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -85,4 +86,39 @@ func TestALayerCountsInFullHoweverManyGapsItHas(t *testing.T) {
 	data := keptGaps([][]float64{{-1, -1, gap}, {1, 1, gap}, {-1, gap, gap}, {1, gap, gap}})
 	config := layered(layer("a", 1, "x1"), layer("b", 1, "x2"), layer("c", 1, "x3"))
 	wantNear(t, "features", must(fit(t, data, config).Transform(t.Context(), data))[1], 1e-12, 1, 1, 0)
+}
+
+// shareAbove returns the share of some rows that pass a percentile.
+func shareAbove(t *testing.T, model *stm.Model, data *dataset.Dataset, percentile float64) (share float64) {
+	for _, p := range must(model.Predict(t.Context(), data, nil)) {
+		if p.Percentile > percentile {
+			share += 1 / float64(data.Len())
+		}
+	}
+	return share
+}
+
+func TestFreshRowsWithGapsPassAPercentileAsOftenAsItSays(t *testing.T) {
+	halfEmpty := func(count int, seed uint64) *dataset.Dataset {
+		rows, _ := blobs(count, 10, seed)
+		random := rand.New(rand.NewPCG(seed, 1))
+		for _, row := range rows {
+			for _, j := range random.Perm(len(row))[:len(row)/2] {
+				row[j] = gap
+			}
+		}
+		return keptGaps(rows)
+	}
+	for _, config := range []stm.Config{{}, {Metric: stm.Manhattan}, {Kind: stm.KMeans, Units: 20}} {
+		model := fit(t, halfEmpty(300, 1), config)
+		wantBetween(t, "the share above 95", 0.02, shareAbove(t, model, halfEmpty(2000, 2), 95), 0.09)
+	}
+}
+
+func TestAnUpdateWeighsAColumnByTheRowsThatHaveIt(t *testing.T) {
+	model := fit(t, keptGaps([][]float64{{0, 0, gap}, {0, 2, gap}, {0, 4, 8}}), stm.Config{Kind: stm.KMeans, Units: 1})
+	model = update(t, model, keptGaps([][]float64{{6, 10, 0}, {6, gap, 0}, {6, gap, 0}}), 0)
+	wantNear(t, "prototype", flat(model), 1e-5, 3, 4, 2)
+	model = update(t, model, keptGaps([][]float64{{10, 9, 7}}), 0)
+	wantNear(t, "prototype after whole rows", flat(model), 1e-5, 4, 5, 3)
 }

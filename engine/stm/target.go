@@ -88,7 +88,12 @@ func (f *fitting) learnTargets(ctx context.Context, m *Model) (err error) {
 		}
 	}
 	learnt := target{Mean: pooled(m.targets).mean, Bands: f.target.Bands}
-	m.values, learnt.Smoothing = smoothedMeans(f.Config, m.targets)
+	// How far a unit's mean can be trusted goes by its number of rows, however large their weights are.
+	inRows := make([]moments, len(m.targets))
+	for unit, own := range m.targets {
+		inRows[unit] = own.discounted(1 / f.rows.MeanWeight)
+	}
+	m.values, learnt.Smoothing = smoothedMeans(f.Config, inRows)
 	m.description.Target = &learnt
 	return nil
 }

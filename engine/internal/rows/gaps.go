@@ -1,7 +1,9 @@
 package rows
 
 import (
+	"context"
 	"math"
+	"slices"
 
 	"github.com/topolearn/topolearn/engine/backend"
 )
@@ -38,3 +40,29 @@ func (s *Space) markGaps(point []float32, row []float64) {
 
 // skipsKeptGaps reports whether the rows that the pipeline was fitted on had gaps, which distances skip.
 func (s *Space) skipsKeptGaps() bool { return s.Pipeline.Filled() && s.gaps() != nil }
+
+// PresentShares returns the share of the rows' weight that has each feature, by a sample. It is nil if that has no gaps.
+func (s *Set) PresentShares(ctx context.Context) ([]float64, error) {
+	if s.share.measure.Gaps == nil {
+		return nil, nil
+	}
+	sample, err := s.Fetch(ctx, s.sample)
+	if err != nil {
+		return nil, err
+	}
+	shares := make([]float64, s.Width())
+	for i := range sample.Len() {
+		for j, value := range sample.Row(nil, i) {
+			if !backend.IsGap(value) {
+				shares[j]++
+			}
+		}
+	}
+	for j := range shares {
+		shares[j] /= float64(sample.Len())
+	}
+	if slices.Min(shares) == 1 {
+		return nil, nil
+	}
+	return shares, nil
+}

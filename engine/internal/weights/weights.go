@@ -15,8 +15,12 @@ import (
 // mostCopiedValues is the size of table up to which whole weights become copies of their rows.
 const mostCopiedValues = 1 << 22
 
+// MostCopies is the largest weight that becomes copies. With more, as in a survey, a few
+// rows would pass for a great many, and get a map so large that it learns them by heart.
+const MostCopies = 10
+
 // Apply multiplies the rows' weights by their classes', and leaves out rows that weigh nothing.
-// In a small table whole weights become that many copies, so that every choice is just as for a
+// In a small table small whole weights become that many copies, so that every choice is just as for a
 // table that repeats its rows. Weights that average under 1 are taken for shares, and scaled up to
 // that. Close the result, unless it is data itself, before data.
 func Apply(ctx context.Context, data *dataset.Large, classes Classes) (*dataset.Large, error) {
@@ -34,8 +38,8 @@ func Apply(ctx context.Context, data *dataset.Large, classes Classes) (*dataset.
 	if s.Largest == 0 {
 		return nil, NoneError(data.Outline())
 	}
-	total := s.Positive.Total()
-	if !s.HasFractions && (s.Largest == 1 || total*float64(data.Outline().Schema().Width()) <= mostCopiedValues) {
+	copiedValues := s.Positive.Total() * float64(data.Outline().Schema().Width())
+	if !s.HasFractions && (s.Largest == 1 || s.Largest <= MostCopies && copiedValues <= mostCopiedValues) {
 		return weighted.Repeat(ctx, func(row dataset.Row) int { return int(row.Part.RowWeights()[row.At]) })
 	}
 	if mean := s.Positive.Mean(); mean < 1 {
