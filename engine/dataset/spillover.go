@@ -22,4 +22,3 @@ func (d *Dataset) checkSpillover(model Schema) error {
 	}
 	return nil
 }
-

@@ -11,6 +11,7 @@ import (
 
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/internal/spelling"
+	"github.com/topolearn/topolearn/engine/internal/weights"
 )
 
 // WithinFile is the ProfileOptions.Within that keeps the rows of each file apart. A kept column of that name comes first.
@@ -33,7 +34,8 @@ func (m *Model) Composition(ctx context.Context, parts iter.Seq2[*dataset.Datase
 	var c Composition
 	groupOf := countTo(len(m.hits))
 	if options.BySegment {
-		if c.Groups = m.Segments(); c.Groups == nil {
+		c.Groups = m.Segments()
+		if c.Groups == nil {
 			return c, errors.New("the map has no segments: make some with the segment command, or profile it by unit")
 		}
 		groupOf = m.groupOfUnits()
@@ -56,19 +58,14 @@ func (m *Model) Composition(ctx context.Context, parts iter.Seq2[*dataset.Datase
 			return Composition{}, err
 		}
 		c.Within = within.Name
-		weights := part.RowWeights()
 		for i, sample := range within.Cells {
 			own := counts[sample]
 			if own == nil {
 				own = make([]float64, len(c.Groups))
 				counts[sample] = own
 			}
-			switch {
-			case a.skipped[i]:
-			case weights == nil:
-				own[groupOf[a.Winners[i]]]++
-			default:
-				own[groupOf[a.Winners[i]]] += weights[i]
+			if !a.skipped[i] {
+				own[groupOf[a.Winners[i]]] += weights.Of(part, i)
 			}
 		}
 	}

@@ -14,7 +14,7 @@ import (
 
 // counting counts the sessions that are opened and closed.
 type counting struct {
-	backend.Backend
+	*cpu.Backend
 	opened, closed int
 }
 
@@ -52,12 +52,17 @@ func TestAFitWithItsScoreOpensOneSession(t *testing.T) {
 			}
 			// Refining gives the units other classes, which takes another session.
 			want := 1 + min(1, v.config.Refine)
+			wantScored := want
+			if v.data.RowWeights() != nil || v.config.Balanced {
+				// Weighted rows are scored as they came, not as they trained.
+				wantScored++
+			}
 			whenFitted := 0
 			model, scores, err := stm.FitAndScore(t.Context(), v.data.Large(), v.config, func() { whenFitted = device.opened })
 			if err != nil {
 				t.Fatal(err)
 			}
-			wantEqual(t, "sessions when fitted, when scored, and closed", []int{whenFitted, device.opened, device.closed}, want, want, want)
+			wantEqual(t, "sessions when fitted, when scored, and closed", []int{whenFitted, device.opened, device.closed}, want, wantScored, wantScored)
 			if evaluated := scoresOf(t, model, v.data); !reflect.DeepEqual(scores, evaluated) {
 				t.Errorf("got the scores %+v, and Evaluate gives %+v", scores, evaluated)
 			}

@@ -48,8 +48,7 @@ func newPanel(ctx context.Context, data *dataset.Large, settings Config, options
 		p.options.Refits = NoRefits
 		return p, nil
 	}
-	classes := weights.Classes{Named: settings.ClassWeights, Balanced: settings.Balanced}
-	weighted, err := weights.Apply(ctx, data, classes.Among(data.Outline().Classes()))
+	weighted, err := weights.Apply(ctx, data, settings.classWeights().Among(data.Outline().Classes()))
 	if err != nil {
 		return nil, err
 	}

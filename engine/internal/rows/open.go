@@ -7,8 +7,8 @@ import (
 	"github.com/topolearn/topolearn/engine/backend"
 )
 
-// host returns the CPU, with the device's threads and kernels.
-func (d Device) host() (*cpu.Backend, error) {
+// Host returns the CPU, with the device's threads and kernels.
+func (d Device) Host() (*cpu.Backend, error) {
 	return cpu.New(cpu.Options{Threads: d.Threads, Kernels: d.Kernels.Name})
 }
 
@@ -22,7 +22,7 @@ func (d Device) openMap(ctx context.Context, spec backend.MapSpec) (backend.MapS
 	if d.supports(spec) {
 		return d.Backend.OpenMap(ctx, spec)
 	}
-	host, err := d.host()
+	host, err := d.Host()
 	if err != nil {
 		return nil, err
 	}

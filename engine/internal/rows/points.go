@@ -15,9 +15,6 @@ func (s *Space) TableOf(device Device, values []float32) (*Table, error) {
 	return (&Table{Device: device, chunk: chunk, columns: s.Width(), measure: s.Measure(false)}).OnHost()
 }
 
-// Host returns the CPU, with the device's threads and kernels.
-func (d Device) Host() (backend.Backend, error) { return d.host() }
-
 // Between returns a function, for one goroutine, that gives the distance from a point to
 // each of some others by the space's metric. If mayLack, it skips the gaps of both, and
 // gives NaN for two that have no column in common.

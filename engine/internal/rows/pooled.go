@@ -30,7 +30,7 @@ type pooledSession struct {
 
 // openPooled opens this rank's session, and the one that updates its strip.
 func (s *Set) openPooled(ctx context.Context, spec backend.MapSpec) (backend.MapSession, error) {
-	host, err := s.host()
+	host, err := s.Host()
 	if err != nil {
 		return nil, err
 	}
