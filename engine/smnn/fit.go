@@ -9,6 +9,7 @@ import (
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/internal/prepare"
 	"github.com/topolearn/topolearn/engine/internal/scoring"
+	"github.com/topolearn/topolearn/engine/internal/weights"
 	"github.com/topolearn/topolearn/engine/smnn/internal/walk"
 	"github.com/topolearn/topolearn/internal/option"
 	"github.com/topolearn/topolearn/internal/simd"
@@ -38,9 +39,11 @@ func newTraining(ctx context.Context, data *dataset.Dataset, c Config) (*trainin
 		return nil, err
 	}
 	trainingRows := data.Len()
+	hadWeights := data.RowWeights() != nil || c.classWeights().AreSet()
 	if data, err = weighed(ctx, data, c); err != nil {
 		return nil, err
 	}
+	chanceCopies := weights.ChanceCopies(hadWeights && data.RowWeights() == nil)
 	if err := checkAnswers(data, c); err != nil {
 		return nil, err
 	}
@@ -67,7 +70,7 @@ func newTraining(ctx context.Context, data *dataset.Dataset, c Config) (*trainin
 		return nil, err
 	}
 	m.description.Rows = trainingRows
-	t := &training{Config: c, model: m, rows: rows, support: support, own: rows.indicesIn(support), leaving: newLeaving(m), learnt: space}
+	t := &training{Config: c, model: m, rows: rows, support: support, own: rows.indicesIn(support), leaving: newLeaving(m, chanceCopies), learnt: space}
 	t.weighedColumns = given.Pipeline == nil && given.Preparation.Weights == nil && c.Preparation.Weights != nil
 	if c.Method == Local && c.Locality == nil {
 		return t, t.chooseLocality(ctx)

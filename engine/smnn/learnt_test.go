@@ -132,6 +132,22 @@ func TestAWeightOfThreeActsAsThreeCopies(t *testing.T) {
 	}
 }
 
+func TestWholeWeightsDoNotMakeFreshRowsLookFar(t *testing.T) {
+	data, fresh := blobs(1, 120, 3), blobs(2, 600, 3)
+	for _, weight := range []float64{10, 300} {
+		m := must(smnn.Fit(t.Context(), must(data.WithRowWeights(slices.Repeat([]float64{weight}, data.Len()))), smnn.Config{}))
+		far := 0
+		for _, p := range must(m.Predict(t.Context(), fresh, nil)) {
+			if !(p.Percentile <= 95) {
+				far++
+			}
+		}
+		if far > fresh.Len()/10 {
+			t.Errorf("with weights of %g, %d of %d fresh rows pass the 95th percentile", weight, far, fresh.Len())
+		}
+	}
+}
+
 func TestWeightsMoveTheAnswers(t *testing.T) {
 	// One point has three rows of a and one of b, which weighs 4.5.
 	tiny := must(table("aaab", []float64{0}, []float64{0}, []float64{0}, []float64{0}).WithRowWeights([]float64{1, 1, 1, 4.5}))

@@ -1,7 +1,6 @@
 package smnn
 
 import (
-	"github.com/topolearn/topolearn/engine/internal/quantile"
 	"github.com/topolearn/topolearn/engine/smnn/internal/cloud"
 	"github.com/topolearn/topolearn/internal/exact"
 )
@@ -14,15 +13,17 @@ type leaving struct {
 	rows []int
 	// sole marks each vertex that is the only one of its class.
 	sole []bool
+	// chanceCopies is how many copies of a row say nothing of new rows.
+	chanceCopies int
 }
 
 // newLeaving returns the rule for a model's vertices, with no rows counted yet.
-func newLeaving(m *Model) leaving {
+func newLeaving(m *Model, chanceCopies int) leaving {
 	ofClass := make([]int, m.outputs())
 	for _, class := range m.vertices.labels {
 		ofClass[class]++
 	}
-	l := leaving{rows: make([]int, m.Vertices()), sole: make([]bool, m.Vertices())}
+	l := leaving{rows: make([]int, m.Vertices()), sole: make([]bool, m.Vertices()), chanceCopies: chanceCopies}
 	for t, class := range m.vertices.labels {
 		l.sole[t] = ofClass[class] == 1
 	}
@@ -50,7 +51,7 @@ func (l leaving) stays(vertex int32) bool { return l.isSole(vertex) || l.hasCopi
 // New rows often fall on a point that has many copies. But a few copies may come of
 // joining or resampling a table, and say nothing of new rows.
 func (l leaving) distance(own int32, lot int, without float64) float64 {
-	if l.hasCopies(own) && lot%l.rows[own] >= quantile.ChanceCopies {
+	if l.hasCopies(own) && lot%l.rows[own] >= l.chanceCopies {
 		return 0
 	}
 	return without

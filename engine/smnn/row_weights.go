@@ -10,14 +10,14 @@ import (
 	"github.com/topolearn/topolearn/internal/exact"
 )
 
-// Whole weights become copies while they add up to at most mostCopies, or copiesPerRow times the rows.
-const mostCopies, copiesPerRow = 100_000, 4
+// Whole weights of up to [weights.MostCopies] become copies while they add up to at most mostCopiedRows, or copiesPerRow times the rows.
+const mostCopiedRows, copiesPerRow = 100_000, 4
 
 func (c Config) classWeights() weights.Classes {
 	return weights.Classes{Named: c.ClassWeights, Balanced: c.Balanced}
 }
 
-// weighed applies the class weights, and leaves out rows that weigh nothing. Whole
+// weighed applies the class weights, and leaves out rows that weigh nothing. Small whole
 // weights become that many copies, so that every choice is just as for a table that
 // repeats its rows. Other weights are scaled to a mean of 1.
 func weighed(ctx context.Context, data *dataset.Dataset, c Config) (*dataset.Dataset, error) {
@@ -34,7 +34,7 @@ func weighed(ctx context.Context, data *dataset.Dataset, c Config) (*dataset.Dat
 		return nil, weights.NoneError(data)
 	}
 	areWhole := !slices.ContainsFunc(given, func(weight float64) bool { return weight != math.Floor(weight) })
-	asCopies := areWhole && (mean <= copiesPerRow || mean*float64(len(given)) <= mostCopies)
+	asCopies := areWhole && slices.Max(given) <= weights.MostCopies && (mean <= copiesPerRow || mean*float64(len(given)) <= mostCopiedRows)
 	var rows []int
 	var kept []float64
 	for i, weight := range given {

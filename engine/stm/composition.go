@@ -2,7 +2,6 @@ package stm
 
 import (
 	"context"
-	"errors"
 	"iter"
 	"maps"
 	"slices"
@@ -36,7 +35,7 @@ func (m *Model) Composition(ctx context.Context, parts iter.Seq2[*dataset.Datase
 	if options.BySegment {
 		c.Groups = m.Segments()
 		if c.Groups == nil {
-			return c, errors.New("the map has no segments: make some with the segment command, or profile it by unit")
+			return c, errNoSegments
 		}
 		groupOf = m.groupOfUnits()
 	} else {

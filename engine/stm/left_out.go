@@ -7,7 +7,6 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/topolearn/topolearn/engine/internal/quantile"
 	"github.com/topolearn/topolearn/engine/internal/rows"
 	"github.com/topolearn/topolearn/engine/internal/weights"
 	"github.com/topolearn/topolearn/internal/exact"
@@ -29,7 +28,7 @@ const (
 // Without a row that makes up the share s of it, a prototype is 1/(1-s) times as far from that row.
 func (f *fitting) leftOutDistances(ctx context.Context, k *makeup, sample []rows.Sampled) ([]float64, error) {
 	squared := make([]float64, len(sample))
-	leaving := rowsLeaving(sample, f.chanceCopies())
+	leaving := rowsLeaving(sample, weights.ChanceCopies(f.weighted && !f.rows.Weighted))
 	var weighty []int
 	for at, row := range sample {
 		share := float64(leaving[at] * k.share(row, int(row.Winner)))
@@ -88,17 +87,9 @@ func (f *fitting) fetchSampled(ctx context.Context, sample []rows.Sampled, place
 	return f.rows.Fetch(ctx, numbers)
 }
 
-// chanceCopies is [quantile.ChanceCopies]. The copies that a weight became are one row, and no sign that a new row will be the same.
-func (f *fitting) chanceCopies() int32 {
-	if f.weighted && !f.rows.Weighted {
-		return quantile.ChanceCopies * weights.MostCopies
-	}
-	return quantile.ChanceCopies
-}
-
 // rowsLeaving returns how many rows go when each is left out: itself alone, or its
 // copies too. Rows of one class at one distance from one winner are taken for copies.
-func rowsLeaving(sample []rows.Sampled, chanceCopies int32) []float64 {
+func rowsLeaving(sample []rows.Sampled, chanceCopies int) []float64 {
 	// Each row is counted under the first of its copies.
 	firstOf := firstCopies(sample)
 	copies := make([]int32, len(sample))
@@ -109,7 +100,7 @@ func rowsLeaving(sample []rows.Sampled, chanceCopies int32) []float64 {
 	}
 	leaving := slices.Repeat([]float64{1}, len(sample))
 	for at, first := range firstOf {
-		if before[at] < chanceCopies {
+		if int(before[at]) < chanceCopies {
 			leaving[at] = float64(copies[first])
 		}
 	}

@@ -61,11 +61,13 @@ type Group struct {
 	Details *Details `json:",omitempty"`
 }
 
+var errNoSegments = errors.New("the map has no segments: make some with the segment command, or profile it by unit")
+
 // Profile describes the groups that the map makes of some rows, in their
 // original units and with the columns that it was not trained on.
 func (m *Model) Profile(ctx context.Context, data *dataset.Dataset, options ProfileOptions) (Profile, error) {
 	if options.BySegment && m.description.Segments == nil {
-		return Profile{}, errors.New("the map has no segments: make some with the segment command, or profile it by unit")
+		return Profile{}, errNoSegments
 	}
 	within, err := withinColumn(data, options.Within)
 	if err != nil {

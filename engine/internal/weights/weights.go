@@ -7,6 +7,7 @@ import (
 	"math"
 
 	"github.com/topolearn/topolearn/engine/dataset"
+	"github.com/topolearn/topolearn/engine/internal/quantile"
 	"github.com/topolearn/topolearn/internal/collective"
 	"github.com/topolearn/topolearn/internal/exact"
 	"github.com/topolearn/topolearn/internal/option"
@@ -18,6 +19,15 @@ const mostCopiedValues = 1 << 22
 // MostCopies is the largest weight that becomes copies. With more, as in a survey, a few
 // rows would pass for a great many, and get a map so large that it learns them by heart.
 const MostCopies = 10
+
+// ChanceCopies is [quantile.ChanceCopies], given whether weights became copies. Those
+// stand for one row, and are no sign that a new row will be the same.
+func ChanceCopies(copied bool) int {
+	if copied {
+		return quantile.ChanceCopies * MostCopies
+	}
+	return quantile.ChanceCopies
+}
 
 // Apply multiplies the rows' weights by their classes', and leaves out rows that weigh nothing.
 // In a small table small whole weights become that many copies, so that every choice is just as for a
