@@ -65,7 +65,9 @@ func (m *Model) Monitor(ctx context.Context, parts iter.Seq2[*dataset.Dataset, e
 	for unit := range hits {
 		hits[unit] = t.Hits[unit].Total()
 	}
-	drift := m.shareDrift(hits, t.Squares.Total()/total(hits))
+	// This is never under the mean weight, unless the squares of tiny weights have vanished.
+	rowWeight := max(t.Squares.Total()/total(hits), total(hits)/float64(scores.Rows))
+	drift := m.shareDrift(hits, rowWeight)
 	drift.Columns = m.columnDrift(t, total(hits))
 	return scores, drift, nil
 }
@@ -73,7 +75,7 @@ func (m *Model) Monitor(ctx context.Context, parts iter.Seq2[*dataset.Dataset, e
 // shareDrift takes the weight that a row has for the purposes of chance: Σw²/Σw.
 func (m *Model) shareDrift(hits []float64, rowWeight float64) (d Drift) {
 	segments := m.Segments()
-	own, trained := m.bySegment(segments, hits), m.bySegment(segments, rows.Converted[float64](m.hits))
+	own, trained := m.bySegment(segments, hits), m.bySegment(segments, m.plainHits())
 	count, trainedCount := total(own), max(1, total(trained))
 	trainedWeight := max(1, rowWeight)
 	for group := range own {

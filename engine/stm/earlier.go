@@ -81,6 +81,7 @@ func (e *earlier) leastMass() float64 {
 func (f *fitting) mergeEarlier(ctx context.Context, m *Model, masses []float64) error {
 	e := f.earlier
 	own := m.description
+	addedHits := m.plainHits()
 	m.description = e.description
 	m.description.Pipeline = e.Pipeline().WithClasses(own.Pipeline.Schema().LabelColumn, own.Classes)
 	m.description.Classes = own.Classes
@@ -89,6 +90,12 @@ func (f *fitting) mergeEarlier(ctx context.Context, m *Model, masses []float64) 
 	m.description.AllLabelled = own.AllLabelled && e.AllLabelled()
 	m.description.Weighted = own.Weighted || e.WeighsRows()
 	m.description.Updates++
+	if own.PlainHits != nil || e.description.PlainHits != nil {
+		m.description.PlainHits = make([]float64, f.Units)
+		for unit, hits := range e.plainHits() {
+			m.description.PlainHits[unit] = float64((1-e.forget)*hits) + addedHits[unit]
+		}
+	}
 	m.space.Pipeline = m.description.Pipeline
 
 	r := e.kept

@@ -20,9 +20,10 @@ func (m *Model) Fillings() [][]float64 {
 // meanPrototype weighs each by its hits, and so is near the mean of the training rows.
 func (m *Model) meanPrototype() []float64 {
 	mean := make([]float64, m.space.Width())
-	count := float64(max(1, total(m.hits)))
-	for unit, hits := range m.hits {
-		m.kernels.AddScaled(mean, float64(hits)/count, rows.Converted[float64](m.prototype(unit)))
+	plainHits := m.plainHits()
+	count := max(1, total(plainHits))
+	for unit, hits := range plainHits {
+		m.kernels.AddScaled(mean, hits/count, rows.Converted[float64](m.prototype(unit)))
 	}
 	return mean
 }

@@ -60,6 +60,8 @@ type fitting struct {
 	middleTarget float64
 	// weighted says that the rows had weights, which may since have become copies.
 	weighted bool
+	// classFactors is nil without class weights.
+	classFactors *classFactors
 	// present is nil unless the rows have gaps.
 	present presence
 	// earlier is nil unless this is an update.

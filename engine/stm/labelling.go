@@ -30,7 +30,8 @@ func (f *fitting) newModel(ctx context.Context) (*Model, error) {
 		description: description{
 			Pipeline: f.rows.Pipeline, Settings: f.saved(), Classes: f.rows.Data.Classes(),
 			AnchorAxes: f.anchorAxes, Gain: f.rows.Gain, Sparse: f.rows.Sparse, History: f.Best.History, OwnOperator: f.Operator != nil,
-			HoldsRows: new(f.holdsRows(makeup, c)), AllLabelled: f.rows.Labelled == f.rows.Len(), Weighted: f.weighted, Present: f.present,
+			HoldsRows: new(f.holdsRows(makeup, c)), AllLabelled: f.rows.Labelled == f.rows.Len(), Weighted: f.weighted,
+			Present: f.present, PlainHits: f.plainHits(c),
 		},
 		space: f.rows.Space, prototypes: f.Best.prototypes,
 		hits: make([]int64, f.Units), meanDistances: make([]float64, f.Units), quantiles: quantile.ForFresh(distances),

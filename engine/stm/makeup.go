@@ -68,13 +68,18 @@ func (c Config) lastSigma() float64 {
 
 // alikeRows returns all the training rows, in an order that ranks do not change.
 func (f *fitting) alikeRows(c *rows.Census) []alikeRows {
-	var all []alikeRows
 	if f.rowAnchors != nil {
+		var all []alikeRows
 		for i, winner := range c.Winners {
 			all = append(all, alikeRows{Match{index: i, Winner: int(winner)}, int(f.rows.CountOf(f.rows.Data, i))})
 		}
 		return all
 	}
+	return votingRows(c)
+}
+
+// votingRows groups a census's rows by winner and class.
+func votingRows(c *rows.Census) (all []alikeRows) {
 	for winner, counts := range c.Votes {
 		unlabelled := int(c.Hits[winner])
 		for _, class := range slices.Sorted(maps.Keys(counts)) {

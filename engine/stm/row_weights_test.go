@@ -161,6 +161,7 @@ func TestImpossibleWeightsAreRefused(t *testing.T) {
 	labelled := tableOf([][]float64{{0}, {1}}, "a", "b")
 	for part, v := range map[string]variety{
 		"every row has the weight 0": {weighted(labelled, 0, 0), stm.Config{}},
+		"the weights add up to":      {weighted(labelled, 1e16, 1e16), stm.Config{}},
 		"no row has the label":       {labelled, stm.Config{ClassWeights: map[string]float64{"c": 2}}},
 		"give a number above 0":      {labelled, stm.Config{ClassWeights: map[string]float64{"a": math.NaN()}}},
 		"needs classes":              {column(0, 1), stm.Config{Balanced: true}},
@@ -184,4 +185,33 @@ func TestTheSizeOfWeightsDoesNotChangeATargetsSmoothing(t *testing.T) {
 	config := stm.Config{Kind: stm.SOM, Prototypes: must(data.Subset([]int{0, 1, 2, 3, 4, 5, 6, 7, 8})), Grid: stm.Rect(3, 3), Epochs: stm.NoEpochs}
 	heavy := weighted(data, slices.Repeat([]float64{200.5}, data.Len())...)
 	wantNear(t, "values", valuesOf(fit(t, heavy, config)), 1e-6, valuesOf(fit(t, data, config))...)
+}
+
+func TestClassWeightsAreNotTakenForDrift(t *testing.T) {
+	data := tableOf([][]float64{{0}, {0}, {0}, {0}, {0}, {0}, {9}, {9}}, "a", "a", "a", "a", "a", "", "b", "b")
+	for _, config := range []stm.Config{{Balanced: true}, {ClassWeights: map[string]float64{"b": 4}}} {
+		config.Kind, config.Units = stm.KMeans, 2
+		model := fit(t, data, config)
+		for _, m := range []*stm.Model{model, update(t, model, data, 0.5), update(t, model, tableOf(rowsOf(data)), 0)} {
+			drift := driftOf(t, m, tableOf(rowsOf(data)))
+			wantNear(t, "the drift and the shift", []float64{drift.Total, drift.Columns[0].Shift}, 1e-6, 0, 0)
+		}
+	}
+}
+
+func TestTinyWeightsGiveTheDriftOfEvenOnes(t *testing.T) {
+	data := blobTable(60, 2)
+	model := fit(t, data, stm.Config{Kind: stm.KMeans})
+	tiny := driftOf(t, model, weighted(data, slices.Repeat([]float64{1e-300}, data.Len())...))
+	wantNear(t, "the drift, and that by chance", []float64{tiny.Total, tiny.ByChance}, 1e-9, 0, driftOf(t, model, data).ByChance)
+}
+
+// Its rows were (0, gap), (0, gap) and (0, 2) of class a, and (9, 9) of b, which weighed 3.
+func TestASavedMapRemembersItsGapsAndClassWeights(t *testing.T) {
+	model := must(stm.Load("testdata/kmeans-weighted.topo"))
+	later := keptGaps([][]float64{{0, 6}, {0, 6}, {0, 6}, {9, 9}})
+	wantNear(t, "drift", []float64{driftOf(t, model, later).Total}, 1e-9, 0)
+	// Two thirds of the earlier weight had the second column: (2·2 + 3·6)/5.
+	unit := must(model.PredictRow([]float64{0, 6})).Unit
+	wantNear(t, "prototype", update(t, model, later, 0).Prototypes()[unit], 1e-5, 0, 4.4)
 }

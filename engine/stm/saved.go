@@ -34,6 +34,8 @@ type description struct {
 	AllLabelled bool `json:"all_labelled,omitempty"`
 	// Weighted says that some training rows may have counted for more than others.
 	Weighted bool `json:"weighted,omitempty"`
+	// PlainHits holds the hits without the class weights, if there were any.
+	PlainHits []float64 `json:"plain_hits,omitempty"`
 	// Present is nil unless the training rows had gaps.
 	Present presence `json:"present,omitempty"`
 	// Relabelled says that the refined prototypes have labels of their own.
@@ -162,7 +164,8 @@ func (m *Model) readTensors(file *modelfile.File) error {
 		return errInconsistent
 	}
 	units, width := d.Settings.Units, m.space.Width()
-	if d.Present != nil && (len(d.Present) != width || slices.Min(d.Present) < 0) {
+	if d.Present != nil && (len(d.Present) != width || slices.Min(d.Present) < 0) ||
+		d.PlainHits != nil && (len(d.PlainHits) != units || slices.Min(d.PlainHits) < 0) {
 		return errInconsistent
 	}
 	err := cmp.Or(

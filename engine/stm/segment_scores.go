@@ -63,7 +63,7 @@ func (t *segmentTally) score(ctx context.Context, ranks dataset.Ranks, scores *S
 	silhouettes, err := pointsOf(t.sample, t.device).Silhouettes(ctx, t.model.metric(true), t.sample.Size-1, groups)
 	scores.Silhouette = jsonnumber.Of(silhouettes[0])
 	if t.crossing.Cells != nil {
-		scores.SegmentAgreement = new(t.agreement())
+		scores.SegmentAgreement = jsonnumber.Of(t.agreement())
 	}
 	return err
 }

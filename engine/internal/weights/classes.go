@@ -55,8 +55,8 @@ func (c Classes) Among(classes []string) Classes {
 	return c
 }
 
-// factors returns one for each of the rows' classes.
-func (c Classes) factors(ctx context.Context, data *dataset.Large) ([]float64, error) {
+// Factors returns one for each of the rows' classes.
+func (c Classes) Factors(ctx context.Context, data *dataset.Large) ([]float64, error) {
 	outline := data.Outline()
 	classes := outline.Classes()
 	switch {
@@ -109,7 +109,7 @@ func (c Classes) Apply(ctx context.Context, data *dataset.Large) (*dataset.Large
 	if !c.AreSet() {
 		return data, nil
 	}
-	factors, err := c.factors(ctx, data)
+	factors, err := c.Factors(ctx, data)
 	if err != nil {
 		return nil, err
 	}

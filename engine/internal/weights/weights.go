@@ -16,6 +16,9 @@ import (
 // mostCopiedValues is the size of table up to which whole weights become copies of their rows.
 const mostCopiedValues = 1 << 22
 
+// mostTotal is the largest total weight that can be counted as rows.
+const mostTotal = 1 << 53
+
 // MostCopies is the largest weight that becomes copies. With more, as in a survey, a few
 // rows would pass for a great many, and get a map so large that it learns them by heart.
 const MostCopies = 10
@@ -48,6 +51,9 @@ func Apply(ctx context.Context, data *dataset.Large, classes Classes) (*dataset.
 	if s.Largest == 0 {
 		return nil, NoneError(data.Outline())
 	}
+	if total := s.Positive.Total(); total > mostTotal {
+		return nil, data.Outline().Errorf(-1, "the weights add up to %.3g, and a map counts no more than %.3g rows: divide them all by one number", total, float64(mostTotal))
+	}
 	copiedValues := s.Positive.Total() * float64(data.Outline().Schema().Width())
 	if !s.HasFractions && (s.Largest == 1 || s.Largest <= MostCopies && copiedValues <= mostCopiedValues) {
 		return weighted.Repeat(ctx, func(row dataset.Row) int { return int(row.Part.RowWeights()[row.At]) })
@@ -76,7 +82,7 @@ func Count(total float64) int {
 	if total == 0 {
 		return 0
 	}
-	return int(max(1, min(math.Round(total), 1<<53)))
+	return int(max(1, min(math.Round(total), mostTotal)))
 }
 
 // Summary describes the weights above 0. Its fields travel between ranks.
