@@ -22,6 +22,7 @@ type Folds struct {
 // Folds deals the rows out by the seed, so that each fold has its share of every class,
 // or of low and high targets. The rows of a group stay in one fold. The result is the
 // same wherever the rows are, and is valid until l is closed.
+// Dealing takes about 40 bytes a row in every process, or a few hundred for each group.
 func (l *Large) Folds(ctx context.Context, count int, seed uint64) (*Folds, error) {
 	if count < 2 {
 		return nil, fmt.Errorf("cannot cross-validate in %d folds: give 2 or more, such as 5", count)

@@ -36,7 +36,7 @@ func TestAnEpochAgreesWithMiniSom(t *testing.T) {
 	wantNear(t, "online", flat(fit(t, data, config)), 1e-5, peer.Online...)
 }
 
-// slowMap is the definitions of docs/maps.md in float64, with nothing shared with the engine.
+// slowMap is the definitions of docs/mathematics.md in float64, with nothing shared with the engine.
 type slowMap struct {
 	stm.Config
 	prototypes [][]float64
