@@ -35,6 +35,8 @@ type block struct {
 	terms             termBlock
 	widened, scores   []float32
 	candidates, moved []int32
+	// copied holds the rows as tiles, where they cannot be read in place.
+	copied []float32
 	// norms, lowest and thresholds hold a value for each row.
 	norms, lowest, thresholds []float32
 }
@@ -77,11 +79,52 @@ func (b *block) row(i int) []float32 { return b.session.readRow(b.widened, b.chu
 // distance returns the squared one from a row to a unit.
 func (b *block) distance(row []float32, unit int32) float64 {
 	s := b.session
-	if s.searches.terms == nil {
+	if !s.Measure.Manhattan && s.Measure.Gaps == nil {
 		return s.kernels.Distance(row, s.prototype(int(unit)))
 	}
 	b.ruler.From(row)
 	return b.ruler.To(s.prototype(int(unit)))
+}
+
+// tiles returns the block as whole tiles. Rows past its end are stale, and their scores unread.
+func (b *block) tiles() []float32 {
+	s, count := b.session, len(b.winners)
+	if s.ByteOffsets == nil && count%simd.TileRows == 0 {
+		return b.chunk.Floats[b.first*s.Columns:][:count*s.Columns]
+	}
+	rows := buffer.Resized(b.copied, wholeTiles(count)*s.Columns)
+	for i := range count {
+		if row := s.readRow(rows[i*s.Columns:], b.chunk, b.first+i); s.ByteOffsets == nil {
+			copy(rows[i*s.Columns:], row)
+		}
+	}
+	b.copied = rows
+	return rows
+}
+
+// tieAllUnits makes every unit a candidate for a row whose scores cannot be trusted.
+func (s *mapSession) tieAllUnits(scores []float32) {
+	clear(scores[:s.Units])
+	for padding := s.Units; padding < len(scores); padding++ {
+		scores[padding] = excluded
+	}
+}
+
+// nearestCandidate settles a near tie by the session's measure. The candidates ascend.
+func (b *block) nearestCandidate(row []float32) int32 {
+	winner := b.candidates[0]
+	if len(b.candidates) == 1 {
+		return winner
+	}
+	b.ruler.From(row)
+	least := b.ruler.To(b.session.prototype(int(winner)))
+	for _, unit := range b.candidates[1:] {
+		squared := b.ruler.To(b.session.prototype(int(unit)))
+		if squared < least {
+			winner, least = unit, squared
+		}
+	}
+	return winner
 }
 
 func (b *block) group(i int) int32 { return groupOf(b.chunk, b.first+i) }

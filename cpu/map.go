@@ -156,7 +156,7 @@ func (s *mapSession) scan(ctx context.Context, p pass, visit func(*block), finis
 	if p.keeps {
 		s.searches.carrying = carries(chosen)
 	}
-	chosen = s.withMeasure(chosen)
+	chosen = s.withGaps(chosen)
 	if p.batch != nil && s.HostMemory == 0 {
 		all, err := s.Source.Chunk(0)
 		if err != nil {

@@ -55,6 +55,7 @@ type searches struct {
 	// productLock lets the product search wait until some worker has a near tie for it.
 	productLock sync.Mutex
 	terms       *termSearch
+	manhattan   *manhattanSearch
 	lineup      *lineupSearch
 	triedBoxes  bool
 	boxes       *boxSearch
@@ -85,9 +86,11 @@ const (
 
 // choose prepares the search that should be the quickest for a pass of so many rows.
 func (s *mapSession) choose(ctx context.Context, p pass, rows int) (search, error) {
-	// No row needs the squared Euclidean distance under Manhattan's.
-	if s.Units == 1 || s.Measure.Manhattan {
+	if s.Units == 1 {
 		return onlyUnit{}, nil
+	}
+	if s.Measure.Manhattan {
+		return s.manhattanSearch(), nil
 	}
 	plainCost := s.productCost()
 	linesUp := s.searches.forced == byLineup && p.plain()

@@ -12,8 +12,6 @@ type productSearch struct {
 	panels  *simd.Panels
 	// packed is the version of the prototypes in panels.
 	packed int
-	// copies holds each worker's rows, where they cannot be read in place.
-	copies [][]float32
 }
 
 // productSearch returns the session's, ready for its prototypes. Workers may call it.
@@ -21,7 +19,7 @@ func (s *mapSession) productSearch() *productSearch {
 	s.searches.productLock.Lock()
 	defer s.searches.productLock.Unlock()
 	if s.searches.product == nil {
-		s.searches.product = &productSearch{session: s, panels: s.kernels.NewPanels(s.Units, s.Columns), copies: make([][]float32, s.threads)}
+		s.searches.product = &productSearch{session: s, panels: s.kernels.NewPanels(s.Units, s.Columns)}
 	}
 	p := s.searches.product
 	if p.packed != s.version {
@@ -35,7 +33,7 @@ func (p *productSearch) blockRows() int { return rowsThatFit(p.session.Columns +
 
 func (p *productSearch) find(b *block) {
 	s := p.session
-	rows := p.rows(b)
+	rows := b.tiles()
 	stride := p.panels.Stride
 	b.scores = buffer.Resized(b.scores, len(rows)/s.Columns*stride)
 	p.panels.Score(b.scores, rows)
@@ -44,12 +42,7 @@ func (p *productSearch) find(b *block) {
 	for i := range norms {
 		norms[i] = s.kernels.Norm(rows[i*s.Columns:][:s.Columns])
 		if !p.bounds(norms[i]) {
-			// Equal scores make every unit a candidate.
-			scores := b.scores[i*stride:][:stride]
-			clear(scores[:s.Units])
-			for padding := s.Units; padding < stride; padding++ {
-				scores[padding] = excluded
-			}
+			s.tieAllUnits(b.scores[i*stride:][:stride])
 		}
 	}
 	b.decide(stride, func(units []int32) {
@@ -81,22 +74,6 @@ func (p *productSearch) nearest(b *block, row, scores []float32, norm float32) i
 		b.contest.Enter(int(unit))
 	}
 	return int32(b.contest.Winner)
-}
-
-// rows returns the block as whole tiles. Rows past its end are stale, and their scores unread.
-func (p *productSearch) rows(b *block) []float32 {
-	s, count := p.session, len(b.winners)
-	if s.ByteOffsets == nil && count%simd.TileRows == 0 {
-		return b.chunk.Floats[b.first*s.Columns:][:count*s.Columns]
-	}
-	rows := buffer.Resized(p.copies[b.worker], wholeTiles(count)*s.Columns)
-	for i := range count {
-		if row := s.readRow(rows[i*s.Columns:], b.chunk, b.first+i); s.ByteOffsets == nil {
-			copy(rows[i*s.Columns:], row)
-		}
-	}
-	p.copies[b.worker] = rows
-	return rows
 }
 
 // onlyUnit is the search of a map that has one unit.

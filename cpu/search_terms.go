@@ -5,7 +5,7 @@ import (
 	"github.com/topolearn/topolearn/internal/simd"
 )
 
-// termSearch finds the winners of the rows whose distance is not the squared Euclidean one.
+// termSearch finds the winners of the rows that have gaps.
 // The other rows keep those of the plain search, so a few gaps cost little.
 type termSearch struct {
 	plain   search
@@ -22,9 +22,9 @@ type termBlock struct {
 	indices []int
 }
 
-// withMeasure returns a search by the session's measure, given one by squared Euclidean distance.
-func (s *mapSession) withMeasure(plain search) search {
-	if s.Measure == (backend.Measure{}) {
+// withGaps returns a search that heeds any gaps, given one that does not.
+func (s *mapSession) withGaps(plain search) search {
+	if s.Measure.Gaps == nil {
 		return plain
 	}
 	if s.searches.terms == nil {
@@ -39,12 +39,7 @@ func (s *mapSession) withMeasure(plain search) search {
 	return t
 }
 
-func (t *termSearch) blockRows() int {
-	if t.session.Measure.Manhattan {
-		return t.scoredRows()
-	}
-	return t.plain.blockRows()
-}
+func (t *termSearch) blockRows() int { return t.plain.blockRows() }
 
 func (t *termSearch) scoredRows() int { return rowsThatFit(2*t.session.Columns + t.panels.Stride) }
 
@@ -52,7 +47,7 @@ func (t *termSearch) find(b *block) {
 	t.plain.find(b)
 	for i := range b.winners {
 		b.ruler.From(b.row(i))
-		if b.ruler.IsPlain() {
+		if !b.ruler.HasGaps() {
 			continue
 		}
 		b.terms.rows.Add(b.ruler)
@@ -88,16 +83,5 @@ func (t *termSearch) nearest(b *block, i int, scores []float32) int32 {
 		return -1
 	}
 	b.candidates = t.panels.Below(b.candidates, scores, t.panels.Threshold(lowest))
-	winner := b.candidates[0]
-	if len(b.candidates) == 1 {
-		return winner
-	}
-	b.ruler.From(b.row(i))
-	least := b.ruler.To(t.session.prototype(int(winner)))
-	for _, unit := range b.candidates[1:] {
-		if squared := b.ruler.To(t.session.prototype(int(unit))); squared < least {
-			winner, least = unit, squared
-		}
-	}
-	return winner
+	return b.nearestCandidate(b.row(i))
 }

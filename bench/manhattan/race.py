@@ -53,10 +53,11 @@ def time_minisom(rows: Array, start: Array) -> tuple[float, Array]:
         decay_function=lambda rate, _epoch, _epochs: rate,
         neighborhood_function="bubble",
         activation_distance="manhattan",
-        sigma_decay_function="linear_decay_to_one",
     )
-    # MiniSom has no public way to take a start. It is the faster in float32.
+    # MiniSom has no public way to take a start or a radius's schedule. It is the faster in float32.
     model._weights = start.reshape(SIDE, SIDE, -1).astype(np.float32)
+    # Its bubble leaves out its edge, so at a radius under 1 only the winner moves, as in the others' last epochs.
+    model._sigma_decay_function = lambda sigma, epoch, epochs: sigma * (1 - epoch / epochs)
     narrow = rows.astype(np.float32)
     began = time.perf_counter()
     model.train_batch_offline(narrow, EPOCHS)

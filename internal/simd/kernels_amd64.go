@@ -183,6 +183,15 @@ func missesAVX2(dst []float32, outputs []float32, targets []float32, lowest []fl
 func adamAVX2(weights []float32, slopes []float32, means []float32, squares []float32, factors *[5]float32)
 
 //go:noescape
+func scoreMaxima1AVX2(scores []float32, stride int, rows []float32, columns int, panel []float32)
+
+//go:noescape
+func scoreMaxima2AVX2(scores []float32, stride int, rows []float32, columns int, panel []float32)
+
+//go:noescape
+func scoreMaxima3AVX2(scores []float32, stride int, rows []float32, columns int, panel []float32)
+
+//go:noescape
 func addWeightedSquaresAVX2(partials *[8]float64, x []float32, w []float32, factors []float32)
 
 //go:noescape

@@ -10,8 +10,8 @@ import (
 // A kernel scores termRows rows against a panel of termUnits units.
 const termRows, termUnits = 2, 32
 
-// TermPanels holds prototypes for the distances that are no matrix product: Manhattan's, and
-// those of rows with gaps. A score is the float32 sum of a distance's terms. None of them
+// TermPanels holds prototypes for the distances from rows with gaps.
+// A score is the float32 sum of a distance's terms. None of them
 // is negative, so its error is a small share of the score itself.
 type TermPanels struct {
 	layout[float32]

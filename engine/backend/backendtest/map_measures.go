@@ -8,14 +8,14 @@ import (
 	"github.com/topolearn/topolearn/internal/exact"
 )
 
-// measuredCases are the map cases again, for a backend that has MeasuresMaps. They take turns at
-// each of Manhattan distance, gaps and weights, and at all three together.
+// measuredCases are the map cases again, for a backend that has MeasuresMaps. Each has Manhattan
+// distance, and they take turns at gaps, weights, and all three together.
 func measuredCases() (cases []mapCase) {
 	for k, c := range mapCases() {
 		all := c.byManhattan().withGaps().withWeights()
-		cases = append(cases, all, []mapCase{c.byManhattan(), c.withWeights(), c.withGaps()}[k%3])
+		cases = append(cases, c.byManhattan(), []mapCase{c.withGaps(), all, c.withWeights()}[k%3])
 	}
-	return append(cases, mapCases()[0].withGaps())
+	return append(cases, mapCases()[0].byManhattan().withGaps().withWeights(), mapCases()[0].withWeights(), mapCases()[5].byManhattan().withWeights())
 }
 
 func (c mapCase) byManhattan() mapCase {

@@ -66,6 +66,9 @@ func main() {
 	avx2.gate()
 	avx2.misses()
 	avx2.adam()
+	for vectors := 1; vectors <= 3; vectors++ {
+		avx2.scoreMaxima(vectors)
+	}
 	for _, sizes := range []bool{false, true} {
 		avx2.addTerms(sizes)
 		avx2.scoreTerms(sizes)

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"sync"
 
 	"github.com/mmcloughlin/avo/build"
@@ -8,7 +9,8 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// The kernels in this file sum differences' squares or sizes, each times its column's factor.
+// The kernels in this file serve Manhattan distance and rows with gaps. A term is a
+// difference's square or size, times its column's factor.
 
 // signless is all the bits of a float64 but its sign. Its upper half is the same for a float32.
 var signless = sync.OnceValue(func() operand.Mem {
@@ -114,4 +116,17 @@ func (s instructionSet) scoreTerms(sizes bool) {
 		build.LEAQ(element(out, stride, 4), out)
 	}
 	finish()
+}
+
+// scoreMaxima is a product that takes the larger of two values where it would multiply them.
+func (s instructionSet) scoreMaxima(vectors int) {
+	s.function(fmt.Sprintf("scoreMaxima%d", vectors), "func(scores []float32, stride int, rows []float32, columns int, panel []float32)")
+	s.product(vectors, arithmetic{
+		rowElement: 4, heldWeights: 2, cellsPerStep: 1, toScore: func(reg.VecVirtual) {},
+		multiplyAdd: func(weights operand.Op, value, sum reg.VecVirtual) {
+			larger := s.vector()
+			build.VMAXPS(weights, value, larger)
+			build.VADDPS(larger, sum, sum)
+		},
+	})
 }
