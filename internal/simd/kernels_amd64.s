@@ -4658,54 +4658,57 @@ test169:
 	RET
 
 // func scoreMaxima1AVX2(scores []float32, stride int, rows []float32, columns int, panel []float32)
-// Requires: AVX
+// Requires: AVX, AVX2, FMA3
 TEXT ·scoreMaxima1AVX2(SB), NOSPLIT, $0-88
-	MOVQ scores_base+0(FP), AX
-	MOVQ rows_base+32(FP), CX
-	MOVQ rows_len+40(FP), DX
-	LEAQ (CX)(DX*4), DX
-	MOVQ stride+24(FP), BX
-	MOVQ columns+56(FP), SI
-	SHLQ $0x02, BX
-	SHLQ $0x02, SI
-	LEAQ (SI)(SI*2), DI
+	MOVL         $0x3f800000, AX
+	VMOVD        AX, X0
+	VBROADCASTSS X0, Y0
+	MOVQ         scores_base+0(FP), AX
+	MOVQ         rows_base+32(FP), CX
+	MOVQ         rows_len+40(FP), DX
+	LEAQ         (CX)(DX*4), DX
+	MOVQ         stride+24(FP), BX
+	MOVQ         columns+56(FP), SI
+	SHLQ         $0x02, BX
+	SHLQ         $0x02, SI
+	LEAQ         (SI)(SI*2), DI
 
 tile:
 	MOVQ    panel_base+64(FP), R8
-	VMOVUPS (R8), Y0
+	VMOVUPS (R8), Y1
 	MOVQ    CX, R9
 	LEAQ    (CX)(SI*4), CX
-	VMOVUPS (R8), Y1
 	VMOVUPS (R8), Y2
 	VMOVUPS (R8), Y3
+	VMOVUPS (R8), Y4
 	MOVQ    columns+56(FP), R10
 	LEAQ    (CX)(SI*8), R11
 
 column:
-	VMOVUPS      32(R8), Y4
-	VBROADCASTSS (R9), Y5
-	VMAXPS       Y4, Y5, Y5
-	VADDPS       Y5, Y0, Y0
-	VBROADCASTSS (R9)(SI*1), Y5
-	VMAXPS       Y4, Y5, Y5
-	VADDPS       Y5, Y1, Y1
-	VBROADCASTSS (R9)(SI*2), Y5
-	VMAXPS       Y4, Y5, Y5
-	VADDPS       Y5, Y2, Y2
-	VBROADCASTSS (R9)(DI*1), Y5
-	VMAXPS       Y4, Y5, Y4
-	VADDPS       Y4, Y3, Y3
+	VMOVUPS      32(R8), Y5
+	VBROADCASTSS (R9), Y6
+	VMAXPS       Y5, Y6, Y6
+	VFMADD231PS  Y6, Y0, Y1
+	VBROADCASTSS (R9)(SI*1), Y6
+	VMAXPS       Y5, Y6, Y6
+	VFMADD231PS  Y6, Y0, Y2
+	VBROADCASTSS (R9)(SI*2), Y6
+	VMAXPS       Y5, Y6, Y6
+	VFMADD231PS  Y6, Y0, Y3
+	VBROADCASTSS (R9)(DI*1), Y6
+	VMAXPS       Y5, Y6, Y5
+	VFMADD231PS  Y5, Y0, Y4
 	ADDQ         $0x00000020, R8
 	ADDQ         $0x04, R9
 	SUBQ         $0x01, R10
 	JNZ          column
-	VMOVUPS      Y0, (AX)
-	ADDQ         BX, AX
 	VMOVUPS      Y1, (AX)
 	ADDQ         BX, AX
 	VMOVUPS      Y2, (AX)
 	ADDQ         BX, AX
 	VMOVUPS      Y3, (AX)
+	ADDQ         BX, AX
+	VMOVUPS      Y4, (AX)
 	ADDQ         BX, AX
 	CMPQ         CX, DX
 	JCS          tile
@@ -4713,71 +4716,73 @@ column:
 	RET
 
 // func scoreMaxima2AVX2(scores []float32, stride int, rows []float32, columns int, panel []float32)
-// Requires: AVX
+// Requires: AVX, AVX2, FMA3
 TEXT ·scoreMaxima2AVX2(SB), NOSPLIT, $0-88
-	MOVQ scores_base+0(FP), AX
-	MOVQ rows_base+32(FP), CX
-	MOVQ rows_len+40(FP), DX
-	LEAQ (CX)(DX*4), DX
-	MOVQ stride+24(FP), BX
-	MOVQ columns+56(FP), SI
-	SHLQ $0x02, BX
-	SHLQ $0x02, SI
-	LEAQ (SI)(SI*2), DI
+	MOVL         $0x3f800000, AX
+	VMOVD        AX, X0
+	VBROADCASTSS X0, Y0
+	MOVQ         scores_base+0(FP), AX
+	MOVQ         rows_base+32(FP), CX
+	MOVQ         rows_len+40(FP), DX
+	LEAQ         (CX)(DX*4), DX
+	MOVQ         stride+24(FP), BX
+	MOVQ         columns+56(FP), SI
+	SHLQ         $0x02, BX
+	SHLQ         $0x02, SI
+	LEAQ         (SI)(SI*2), DI
 
 tile:
 	MOVQ    panel_base+64(FP), R8
-	VMOVUPS (R8), Y0
-	VMOVUPS 32(R8), Y1
+	VMOVUPS (R8), Y1
+	VMOVUPS 32(R8), Y2
 	MOVQ    CX, R9
 	LEAQ    (CX)(SI*4), CX
-	VMOVUPS (R8), Y2
-	VMOVUPS 32(R8), Y3
-	VMOVUPS (R8), Y4
-	VMOVUPS 32(R8), Y5
-	VMOVUPS (R8), Y6
-	VMOVUPS 32(R8), Y7
+	VMOVUPS (R8), Y3
+	VMOVUPS 32(R8), Y4
+	VMOVUPS (R8), Y5
+	VMOVUPS 32(R8), Y6
+	VMOVUPS (R8), Y7
+	VMOVUPS 32(R8), Y8
 	MOVQ    columns+56(FP), R10
 	LEAQ    (CX)(SI*8), R11
 
 column:
-	VMOVUPS      64(R8), Y8
-	VMOVUPS      96(R8), Y9
+	VMOVUPS      64(R8), Y9
 	VBROADCASTSS (R9), Y10
-	VMAXPS       Y8, Y10, Y11
-	VADDPS       Y11, Y0, Y0
-	VMAXPS       Y9, Y10, Y10
-	VADDPS       Y10, Y1, Y1
+	VMAXPS       Y9, Y10, Y11
+	VFMADD231PS  Y11, Y0, Y1
+	VMAXPS       96(R8), Y10, Y10
+	VFMADD231PS  Y10, Y0, Y2
 	VBROADCASTSS (R9)(SI*1), Y10
-	VMAXPS       Y8, Y10, Y11
-	VADDPS       Y11, Y2, Y2
-	VMAXPS       Y9, Y10, Y10
-	VADDPS       Y10, Y3, Y3
+	VMAXPS       Y9, Y10, Y11
+	VFMADD231PS  Y11, Y0, Y3
+	VMAXPS       96(R8), Y10, Y10
+	VFMADD231PS  Y10, Y0, Y4
 	VBROADCASTSS (R9)(SI*2), Y10
-	VMAXPS       Y8, Y10, Y11
-	VADDPS       Y11, Y4, Y4
-	VMAXPS       Y9, Y10, Y10
-	VADDPS       Y10, Y5, Y5
+	VMAXPS       Y9, Y10, Y11
+	VFMADD231PS  Y11, Y0, Y5
+	VMAXPS       96(R8), Y10, Y10
+	VFMADD231PS  Y10, Y0, Y6
 	VBROADCASTSS (R9)(DI*1), Y10
-	VMAXPS       Y8, Y10, Y8
-	VADDPS       Y8, Y6, Y6
-	VMAXPS       Y9, Y10, Y8
-	VADDPS       Y8, Y7, Y7
+	VMAXPS       Y9, Y10, Y9
+	VFMADD231PS  Y9, Y0, Y7
+	VMAXPS       96(R8), Y10, Y9
+	VFMADD231PS  Y9, Y0, Y8
 	ADDQ         $0x00000040, R8
 	ADDQ         $0x04, R9
 	SUBQ         $0x01, R10
 	JNZ          column
-	VMOVUPS      Y0, (AX)
-	VMOVUPS      Y1, 32(AX)
+	VMOVUPS      Y1, (AX)
+	VMOVUPS      Y2, 32(AX)
 	ADDQ         BX, AX
-	VMOVUPS      Y2, (AX)
-	VMOVUPS      Y3, 32(AX)
+	VMOVUPS      Y3, (AX)
+	VMOVUPS      Y4, 32(AX)
 	ADDQ         BX, AX
-	VMOVUPS      Y4, (AX)
-	VMOVUPS      Y5, 32(AX)
+	VMOVUPS      Y5, (AX)
+	VMOVUPS      Y6, 32(AX)
 	ADDQ         BX, AX
-	VMOVUPS      Y6, (AX)
-	VMOVUPS      Y7, 32(AX)
+	VMOVUPS      Y7, (AX)
+	VMOVUPS      Y8, 32(AX)
 	ADDQ         BX, AX
 	CMPQ         CX, DX
 	JCS          tile
@@ -4785,87 +4790,89 @@ column:
 	RET
 
 // func scoreMaxima3AVX2(scores []float32, stride int, rows []float32, columns int, panel []float32)
-// Requires: AVX
+// Requires: AVX, AVX2, FMA3
 TEXT ·scoreMaxima3AVX2(SB), NOSPLIT, $0-88
-	MOVQ scores_base+0(FP), AX
-	MOVQ rows_base+32(FP), CX
-	MOVQ rows_len+40(FP), DX
-	LEAQ (CX)(DX*4), DX
-	MOVQ stride+24(FP), BX
-	MOVQ columns+56(FP), SI
-	SHLQ $0x02, BX
-	SHLQ $0x02, SI
-	LEAQ (SI)(SI*2), DI
+	MOVL         $0x3f800000, AX
+	VMOVD        AX, X0
+	VBROADCASTSS X0, Y0
+	MOVQ         scores_base+0(FP), AX
+	MOVQ         rows_base+32(FP), CX
+	MOVQ         rows_len+40(FP), DX
+	LEAQ         (CX)(DX*4), DX
+	MOVQ         stride+24(FP), BX
+	MOVQ         columns+56(FP), SI
+	SHLQ         $0x02, BX
+	SHLQ         $0x02, SI
+	LEAQ         (SI)(SI*2), DI
 
 tile:
 	MOVQ    panel_base+64(FP), R8
-	VMOVUPS (R8), Y0
-	VMOVUPS 32(R8), Y1
-	VMOVUPS 64(R8), Y2
+	VMOVUPS (R8), Y1
+	VMOVUPS 32(R8), Y2
+	VMOVUPS 64(R8), Y3
 	MOVQ    CX, R9
 	LEAQ    (CX)(SI*4), CX
-	VMOVUPS (R8), Y3
-	VMOVUPS 32(R8), Y4
-	VMOVUPS 64(R8), Y5
-	VMOVUPS (R8), Y6
-	VMOVUPS 32(R8), Y7
-	VMOVUPS 64(R8), Y8
-	VMOVUPS (R8), Y9
-	VMOVUPS 32(R8), Y10
-	VMOVUPS 64(R8), Y11
+	VMOVUPS (R8), Y4
+	VMOVUPS 32(R8), Y5
+	VMOVUPS 64(R8), Y6
+	VMOVUPS (R8), Y7
+	VMOVUPS 32(R8), Y8
+	VMOVUPS 64(R8), Y9
+	VMOVUPS (R8), Y10
+	VMOVUPS 32(R8), Y11
+	VMOVUPS 64(R8), Y12
 	MOVQ    columns+56(FP), R10
 	LEAQ    (CX)(SI*8), R11
 
 column:
-	VMOVUPS      96(R8), Y12
-	VMOVUPS      128(R8), Y13
+	VMOVUPS      96(R8), Y13
 	VBROADCASTSS (R9), Y14
-	VMAXPS       Y12, Y14, Y15
-	VADDPS       Y15, Y0, Y0
 	VMAXPS       Y13, Y14, Y15
-	VADDPS       Y15, Y1, Y1
+	VFMADD231PS  Y15, Y0, Y1
+	VMAXPS       128(R8), Y14, Y15
+	VFMADD231PS  Y15, Y0, Y2
 	VMAXPS       160(R8), Y14, Y14
-	VADDPS       Y14, Y2, Y2
+	VFMADD231PS  Y14, Y0, Y3
 	VBROADCASTSS (R9)(SI*1), Y14
-	VMAXPS       Y12, Y14, Y15
-	VADDPS       Y15, Y3, Y3
 	VMAXPS       Y13, Y14, Y15
-	VADDPS       Y15, Y4, Y4
+	VFMADD231PS  Y15, Y0, Y4
+	VMAXPS       128(R8), Y14, Y15
+	VFMADD231PS  Y15, Y0, Y5
 	VMAXPS       160(R8), Y14, Y14
-	VADDPS       Y14, Y5, Y5
+	VFMADD231PS  Y14, Y0, Y6
 	VBROADCASTSS (R9)(SI*2), Y14
-	VMAXPS       Y12, Y14, Y15
-	VADDPS       Y15, Y6, Y6
 	VMAXPS       Y13, Y14, Y15
-	VADDPS       Y15, Y7, Y7
+	VFMADD231PS  Y15, Y0, Y7
+	VMAXPS       128(R8), Y14, Y15
+	VFMADD231PS  Y15, Y0, Y8
 	VMAXPS       160(R8), Y14, Y14
-	VADDPS       Y14, Y8, Y8
+	VFMADD231PS  Y14, Y0, Y9
 	VBROADCASTSS (R9)(DI*1), Y14
-	VMAXPS       Y12, Y14, Y12
-	VADDPS       Y12, Y9, Y9
-	VMAXPS       Y13, Y14, Y12
-	VADDPS       Y12, Y10, Y10
-	VMAXPS       160(R8), Y14, Y12
-	VADDPS       Y12, Y11, Y11
+	VMAXPS       Y13, Y14, Y13
+	VFMADD231PS  Y13, Y0, Y10
+	VMAXPS       128(R8), Y14, Y13
+	VFMADD231PS  Y13, Y0, Y11
+	VMAXPS       160(R8), Y14, Y13
+	VFMADD231PS  Y13, Y0, Y12
 	ADDQ         $0x00000060, R8
 	ADDQ         $0x04, R9
 	SUBQ         $0x01, R10
 	JNZ          column
-	VMOVUPS      Y0, (AX)
-	VMOVUPS      Y1, 32(AX)
-	VMOVUPS      Y2, 64(AX)
+	VMOVUPS      Y1, (AX)
+	VMOVUPS      Y2, 32(AX)
+	VMOVUPS      Y3, 64(AX)
 	ADDQ         BX, AX
-	VMOVUPS      Y3, (AX)
-	VMOVUPS      Y4, 32(AX)
-	VMOVUPS      Y5, 64(AX)
+	VMOVUPS      Y4, (AX)
+	VMOVUPS      Y5, 32(AX)
+	VMOVUPS      Y6, 64(AX)
 	ADDQ         BX, AX
-	VMOVUPS      Y6, (AX)
-	VMOVUPS      Y7, 32(AX)
-	VMOVUPS      Y8, 64(AX)
+	VMOVUPS      Y7, (AX)
+	VMOVUPS      Y8, 32(AX)
+	VMOVUPS      Y9, 64(AX)
 	ADDQ         BX, AX
-	VMOVUPS      Y9, (AX)
-	VMOVUPS      Y10, 32(AX)
-	VMOVUPS      Y11, 64(AX)
+	VMOVUPS      Y10, (AX)
+	VMOVUPS      Y11, 32(AX)
+	VMOVUPS      Y12, 64(AX)
 	ADDQ         BX, AX
 	CMPQ         CX, DX
 	JCS          tile

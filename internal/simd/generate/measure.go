@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"math"
 	"sync"
 
 	"github.com/mmcloughlin/avo/build"
@@ -121,12 +122,17 @@ func (s instructionSet) scoreTerms(sizes bool) {
 // scoreMaxima is a product that takes the larger of two values where it would multiply them.
 func (s instructionSet) scoreMaxima(vectors int) {
 	s.function(fmt.Sprintf("scoreMaxima%d", vectors), "func(scores []float32, stride int, rows []float32, columns int, panel []float32)")
+	// On some processors a maximum and a sum share their two ports, so the multipliers do the summing.
+	ones, one := s.vector(), build.GP32()
+	build.MOVL(operand.U32(math.Float32bits(1)), one)
+	build.VMOVD(one, ones.AsX())
+	build.VBROADCASTSS(ones.AsX(), ones)
 	s.product(vectors, arithmetic{
-		rowElement: 4, heldWeights: 2, cellsPerStep: 1, toScore: func(reg.VecVirtual) {},
+		rowElement: 4, heldWeights: 1, cellsPerStep: 1, toScore: func(reg.VecVirtual) {},
 		multiplyAdd: func(weights operand.Op, value, sum reg.VecVirtual) {
 			larger := s.vector()
 			build.VMAXPS(weights, value, larger)
-			build.VADDPS(larger, sum, sum)
+			build.VFMADD231PS(larger, ones, sum)
 		},
 	})
 }
