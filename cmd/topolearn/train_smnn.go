@@ -42,7 +42,7 @@ func (a *app) trainSMNNCommand() *cobra.Command {
 	flags := command.Flags()
 	flags.StringVar((*string)(&c.Method), "method", "", "`local` (the default, and the most accurate), paper (as published) or fixed (untrained, with the label unknown)")
 	flags.Func("support", "the `rows` that become vertices: auto, all, medoids:N, random:N (N is a count or 10%), net:SPACING, boundary, a file of labelled rows or a saved map", s.setSupport)
-	flags.Func("locality", "the `price` of a far vertex: a larger one takes fewer, and 0 gives Delaunay coordinates (default: 0.03, 0.1 or 0.3, by leaving rows out)",
+	flags.Func("locality", "the `price` of a far vertex: a larger one takes fewer, and 0 gives Delaunay coordinates (default: 0.2 in a learnt space, else chosen by leaving rows out)",
 		func(text string) error {
 			locality, err := strconv.ParseFloat(text, 64)
 			c.Locality = &locality

@@ -27,7 +27,7 @@ func whyPrototypesMayBeRows(model *stm.Model) string {
 		return "training stopped early"
 	case model.HasOwnOperator():
 		return "the map has an operator of its own"
-	case model.Pipeline().Filled():
+	case model.HadGaps():
 		return "some values were missing"
 	case model.WeighsRows():
 		return "the rows had weights"

@@ -132,6 +132,14 @@ func TestFiveRowsAreShownAndFourAreNot(t *testing.T) {
 	}
 }
 
+func TestGapsThatCameWithAnUpdateHideThePrototypes(t *testing.T) {
+	model := must(stm.Fit(t.Context(), table("a,b\n1,2\n2,3\n3,4\n4,5\n5,6\n", read.Options{}), stm.Config{Kind: stm.KMeans, Units: 1}))
+	// Once the earlier rows are forgotten, the prototype's b is one row's.
+	later := table("a,b\n1,\n2,\n3,\n4,\n5,77\n", read.Options{Like: new(model.Schema())})
+	updated := must(model.Update(t.Context(), later, stm.UpdateOptions{Forget: 1}))
+	wantIn(t, contentsOf(t, report(t, updated, figure.ReportOptions{Redact: true})).text, "Because some values were missing")
+}
+
 func TestAHeavyRowIsNotTakenForMany(t *testing.T) {
 	for _, heavy := range []float64{50, 50.5} {
 		rows := must(column(0, 1, 2, 3, 9, 107).WithRowWeights([]float64{1, 1, 1, 1, 1, heavy}))

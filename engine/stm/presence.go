@@ -17,3 +17,6 @@ func (p presence) mixed(others presence, share float64) (all presence) {
 	}
 	return all
 }
+
+// HadGaps reports whether any row that the map learnt from, in training or in an update, may have lacked a value.
+func (m *Model) HadGaps() bool { return m.Pipeline().Filled() || m.description.Present != nil }
