@@ -69,7 +69,7 @@ func (c *call) fitMap(data *dataset.Dataset, config stm.Config, start *rows) (_ 
 	if c.isLarge() && c.Rows.Matrix != nil && config.NeedsMemory() == "" && config.Segments == 0 && config.Units != stm.Auto {
 		// The prepared rows go back to the system before the caller copies the winners.
 		defer debug.FreeOSMemory()
-		defer collectEagerly()()
+		defer collectEagerlyPast(c.inputBytes() / 2)()
 	}
 	var result fittedMap
 	if config.Units == stm.Auto || config.Segments == stm.Auto {
