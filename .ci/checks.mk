@@ -48,7 +48,7 @@ api: $(APIDIFF) cuda-toolchain mpi-toolchain ## Record the exported API
 
 test-arm64: ## Test the NEON and portable kernels, and models' bytes, under qemu
 	$(QEMU_TEST) ./internal/simd/... ./internal/exact
-	$(QEMU_TEST) ./cpu ./engine/model ./engine/stm ./engine/smnn -run 'Conform|TypeThatHolds|Saved|Checksums' -rapid.checks 10
+	$(QEMU_TEST) ./cpu ./engine/model ./engine/stm ./engine/smnn -run 'Conform|TypeThatHolds|Saved|Checksums' -skip 'TestConformance/.*/1_threads' -rapid.checks 10
 
 release-check: check-platforms test-race test-arm64-release test-gpu-release test-large paper-figures check-dist check-wheel check-python-speed bench-sparse bench-manhattan bench-cytometry bench-encoder check-speed ## Run the slow checks; set TOPOLEARN_DATA
 

@@ -11,11 +11,30 @@ import (
 // measuredCases are the map cases again, for a backend that has MeasuresMaps. Each has Manhattan
 // distance, and they take turns at gaps, weights, and all three together.
 func measuredCases() (cases []mapCase) {
-	for k, c := range mapCases() {
+	const mostRows, mostUnits = 60, 130
+	plain := mapCases()
+	for k := range plain {
+		// The reference is slow, and the plain cases have tried many rows and units.
+		plain[k] = plain[k].firstRows(mostRows)
+	}
+	for k, c := range plain {
+		if c.units() > mostUnits {
+			continue
+		}
 		all := c.byManhattan().withGaps().withWeights()
 		cases = append(cases, c.byManhattan(), []mapCase{c.withGaps(), all, c.withWeights()}[k%3])
 	}
-	return append(cases, mapCases()[0].byManhattan().withGaps().withWeights(), mapCases()[0].withWeights(), mapCases()[5].byManhattan().withWeights())
+	return append(cases, plain[0].byManhattan().withGaps().withWeights(), plain[0].withWeights(), plain[5].byManhattan().withWeights())
+}
+
+func (c mapCase) firstRows(most int) mapCase {
+	c.rows = min(c.rows, most)
+	c.values = c.values[:c.rows*c.columns]
+	c.rowGroups = c.rowGroups[:c.rows]
+	if c.bytes != nil {
+		c.bytes = c.bytes[:len(c.values)]
+	}
+	return c
 }
 
 func (c mapCase) byManhattan() mapCase {
@@ -75,4 +94,8 @@ func (c mapCase) distance(i int, prototype []float32) float64 {
 	}
 	p.AddWeighted(c.row(i), prototype, factors)
 	return p.Total()
+}
+
+func (c mapCase) planes(f backend.FixedPoint) int {
+	return backend.MapSpec{FixedPoint: f, Measure: c.measure}.Planes()
 }

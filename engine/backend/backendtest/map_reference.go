@@ -35,7 +35,7 @@ func (c mapCase) assign(prototypes []float32, rows []int, scope backend.Scope) (
 }
 
 func (c mapCase) sums(f backend.FixedPoint, winners []int32) (want backend.Sums) {
-	planes := c.spec().Planes()
+	planes := c.planes(f)
 	for cell := range c.groups * c.units() {
 		count, totals := int64(0), make([]int64, planes*c.columns)
 		for i, winner := range winners {
@@ -65,7 +65,7 @@ func (c mapCase) sums(f backend.FixedPoint, winners []int32) (want backend.Sums)
 
 // update follows the order of operations that backend.Operator lays down.
 func (c mapCase) update(f backend.FixedPoint, sums backend.Sums, op backend.Operator, before []float32) ([]float32, backend.Step) {
-	width := c.spec().Planes() * c.columns
+	width := c.planes(f) * c.columns
 	readBack := make([]float64, c.columns)
 	totalsOf := func(value func(slot int) float64) []float64 {
 		cells := make([]float64, c.groups*c.units())
