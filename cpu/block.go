@@ -102,6 +102,19 @@ func (b *block) tiles() []float32 {
 	return rows
 }
 
+// scoreTiles gives the block its rows' scores, stride to a row, and their squared lengths. It returns the rows.
+func (b *block) scoreTiles(stride int, score func(scores, rows []float32)) []float32 {
+	s := b.session
+	rows := b.tiles()
+	b.scores = buffer.Resized(b.scores, len(rows)/s.Columns*stride)
+	score(b.scores, rows)
+	b.norms = buffer.Resized(b.norms, len(b.winners))
+	for i := range b.norms {
+		b.norms[i] = s.kernels.Norm(rows[i*s.Columns:][:s.Columns])
+	}
+	return rows
+}
+
 // tieAllUnits makes every unit a candidate for a row whose scores cannot be trusted.
 func (s *mapSession) tieAllUnits(scores []float32) {
 	clear(scores[:s.Units])

@@ -1,7 +1,6 @@
 package cpu
 
 import (
-	"github.com/topolearn/topolearn/internal/buffer"
 	"github.com/topolearn/topolearn/internal/simd"
 )
 
@@ -30,14 +29,10 @@ func (m *manhattanSearch) blockRows() int { return rowsThatFit(m.session.Columns
 
 func (m *manhattanSearch) find(b *block) {
 	s := m.session
-	rows := b.tiles()
 	stride := m.panels.Stride
-	b.scores = buffer.Resized(b.scores, len(rows)/s.Columns*stride)
-	m.panels.Score(b.scores, rows)
-	b.norms = buffer.Resized(b.norms, len(b.winners))
-	for i := range b.norms {
-		b.norms[i] = s.kernels.Norm(rows[i*s.Columns:][:s.Columns])
-		if !m.panels.Holds(b.norms[i]) {
+	rows := b.scoreTiles(stride, m.panels.Score)
+	for i, norm := range b.norms {
+		if !m.panels.Holds(norm) {
 			s.tieAllUnits(b.scores[i*stride:][:stride])
 		}
 	}

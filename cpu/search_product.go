@@ -1,7 +1,6 @@
 package cpu
 
 import (
-	"github.com/topolearn/topolearn/internal/buffer"
 	"github.com/topolearn/topolearn/internal/simd"
 )
 
@@ -33,20 +32,15 @@ func (p *productSearch) blockRows() int { return rowsThatFit(p.session.Columns +
 
 func (p *productSearch) find(b *block) {
 	s := p.session
-	rows := b.tiles()
 	stride := p.panels.Stride
-	b.scores = buffer.Resized(b.scores, len(rows)/s.Columns*stride)
-	p.panels.Score(b.scores, rows)
-	norms := buffer.Resized(b.norms, len(b.winners))
-	b.norms = norms
-	for i := range norms {
-		norms[i] = s.kernels.Norm(rows[i*s.Columns:][:s.Columns])
-		if !p.bounds(norms[i]) {
+	rows := b.scoreTiles(stride, p.panels.Score)
+	for i, norm := range b.norms {
+		if !p.bounds(norm) {
 			s.tieAllUnits(b.scores[i*stride:][:stride])
 		}
 	}
 	b.decide(stride, func(units []int32) {
-		for i, norm := range norms {
+		for i, norm := range b.norms {
 			units[i] = p.nearest(b, rows[i*s.Columns:][:s.Columns], b.scores[i*stride:], norm)
 		}
 	})
