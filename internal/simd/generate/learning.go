@@ -10,18 +10,8 @@ import (
 func (s instructionSet) transpose() {
 	s.function("transpose", "func(dst []float32, dstStride int, src []float32, srcStride, columns int)")
 	dst, src := base("dst"), base("src")
-	inBytes := func(name string) (one, three reg.Register) {
-		one = build.Load(build.Param(name), build.GP64())
-		build.SHLQ(operand.U8(2), one)
-		three = build.GP64()
-		build.LEAQ(element(one, one, 2), three)
-		return one, three
-	}
-	fourRows := func(first, one, three reg.Register) [4]operand.Mem {
-		return [4]operand.Mem{{Base: first}, element(first, one, 1), element(first, one, 2), element(first, three, 1)}
-	}
-	dstStep, threeDst := inBytes("dstStride")
-	srcStep, threeSrc := inBytes("srcStride")
+	dstStep, threeDst := strideInBytes("dstStride", 2)
+	srcStep, threeSrc := strideInBytes("srcStride", 2)
 	lower := build.GP64()
 	build.LEAQ(element(src, srcStep, 4), lower)
 	loop(build.Load(build.Param("columns"), build.GP64()), 4, func(reg.Register) {

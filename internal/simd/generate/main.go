@@ -119,6 +119,20 @@ func element(slice, index reg.Register, size uint8) operand.Mem {
 	return operand.Mem{Base: slice, Index: index, Scale: size}
 }
 
+// strideInBytes loads a parameter that counts cells of 2^shift bytes, as one row's bytes and as three rows'.
+func strideInBytes(parameter string, shift uint8) (one, three reg.Register) {
+	one = build.Load(build.Param(parameter), build.GP64())
+	build.SHLQ(operand.U8(shift), one)
+	three = build.GP64()
+	build.LEAQ(element(one, one, 2), three)
+	return one, three
+}
+
+// fourRows addresses the rows from first on, given strideInBytes.
+func fourRows(first, one, three reg.Register) [4]operand.Mem {
+	return [4]operand.Mem{{Base: first}, element(first, one, 1), element(first, one, 2), element(first, three, 1)}
+}
+
 var labels int
 
 func newLabel(name string) string {

@@ -12,25 +12,15 @@ func (s instructionSet) addTiles() {
 	const tileRows, vectors = 4, 2
 	s.function("addTiles", "func(totals []float64, totalsStride int, weights []float64, weightsStride int, strip []float64, stripStride, stripRows, tiles int)")
 	totals, weights := base("totals"), base("weights")
-	inBytes := func(name string) (one, three reg.Register) {
-		one = build.Load(build.Param(name), build.GP64())
-		build.SHLQ(operand.U8(3), one)
-		three = build.GP64()
-		build.LEAQ(element(one, one, 2), three)
-		return one, three
-	}
-	totalsStep, threeTotals := inBytes("totalsStride")
-	weightsStep, threeWeights := inBytes("weightsStride")
-	rowsAt := func(first, one, three reg.Register) [tileRows]operand.Mem {
-		return [tileRows]operand.Mem{{Base: first}, element(first, one, 1), element(first, one, 2), element(first, three, 1)}
-	}
+	totalsStep, threeTotals := strideInBytes("totalsStride", 3)
+	weightsStep, threeWeights := strideInBytes("weightsStride", 3)
 	stripStep := build.Load(build.Param("stripStride"), build.GP64())
 	build.SHLQ(operand.U8(3), stripStep)
 	tiles := build.Load(build.Param("tiles"), build.GP64())
 	top := newLabel("tile")
 	build.Label(top)
 	var sums [tileRows][vectors]reg.VecVirtual
-	for r, row := range rowsAt(totals, totalsStep, threeTotals) {
+	for r, row := range fourRows(totals, totalsStep, threeTotals) {
 		for v := range vectors {
 			sums[r][v] = s.vector()
 			build.VMOVUPD(row.Offset(v*s.width), sums[r][v])
@@ -44,7 +34,7 @@ func (s instructionSet) addTiles() {
 			factors[v] = s.vector()
 			build.VMOVUPD(s.vectorAt(strip, v), factors[v])
 		}
-		for r, cell := range rowsAt(column, weightsStep, threeWeights) {
+		for r, cell := range fourRows(column, weightsStep, threeWeights) {
 			weight := s.vector()
 			build.VBROADCASTSD(cell, weight)
 			for v, sum := range sums[r] {
@@ -56,7 +46,7 @@ func (s instructionSet) addTiles() {
 		build.ADDQ(operand.U8(8), column)
 		build.ADDQ(stripStep, strip)
 	})
-	for r, row := range rowsAt(totals, totalsStep, threeTotals) {
+	for r, row := range fourRows(totals, totalsStep, threeTotals) {
 		for v, sum := range sums[r] {
 			build.VMOVUPD(sum, row.Offset(v*s.width))
 		}
