@@ -32,17 +32,12 @@ func NewFixedPoint(rows int, largest, spread []float64) backend.FixedPoint {
 	return f
 }
 
-// AddRow adds a row to sums, Limbs x columns, or with sign -1 takes it away.
-func AddRow(f backend.FixedPoint, sums []int64, row []float32, sign int64) {
-	AddWeightedRow(f, sums, row, float64(sign))
-}
-
-// AddWeightedRow adds a multiple of a row. Rounding to even is symmetric, so the
-// opposite weight takes away just what a weight added.
-func AddWeightedRow(f backend.FixedPoint, sums []int64, row []float32, weight float64) {
+// AddRow adds a multiple of a row to sums, Limbs x columns. Rounding to even is
+// symmetric, so the opposite weight takes away just what a weight added.
+func AddRow(f backend.FixedPoint, sums []int64, row []float32, weight int64) {
 	shift := float64(uint64(1) << f.Bits)
 	for j, value := range row {
-		rest := float64(float64(float64(value)*f.Scales[j]) * weight)
+		rest := float64(float64(float64(value)*f.Scales[j]) * float64(weight))
 		for limb := range f.Limbs {
 			whole := (rest + Rounder) - Rounder
 			sums[limb*len(row)+j] += int64(whole)

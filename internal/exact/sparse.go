@@ -30,7 +30,7 @@ func SparseDistance(rowLength, prototypeLength, product float64) float64 {
 	return squared
 }
 
-// AddSparseRow adds a multiple of a sparse row to sums, as AddWeightedRow would with its zeros filled in.
+// AddSparseRow adds a multiple of a sparse row to sums, as AddRow would with its zeros filled in.
 func AddSparseRow(f backend.FixedPoint, sums []int64, indices []int32, values []float32, weight float64) {
 	shift := float64(uint64(1) << f.Bits)
 	for k, j := range indices {

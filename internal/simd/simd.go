@@ -116,10 +116,10 @@ func (k *Kernels) Widen(row []float32, bytes []uint8, offsets []float32) {
 	widenPortable(row[whole:], bytes[whole:], offsets[whole:])
 }
 
-// AddRow is exact.AddWeightedRow.
+// AddRow is exact.AddRow.
 func (k *Kernels) AddRow(f backend.FixedPoint, sums []int64, row []float32, weight int64) {
 	if f.Limbs > 1 {
-		exact.AddWeightedRow(f, sums, row, float64(weight))
+		exact.AddRow(f, sums, row, weight)
 		return
 	}
 	whole := len(row) &^ (k.lanes/2 - 1)
