@@ -59,48 +59,17 @@ func (s *Session) SumTargets(ctx context.Context, centre float64) (*TargetSums, 
 
 // SampleTargets returns, in ascending order, enough of the known targets to find quantiles from.
 func SampleTargets(ctx context.Context, data *dataset.Large, seed uint64) (sample []float64, err error) {
+	draw := drawTargetsEvenly
 	if data.Outline().RowWeights() != nil {
-		return drawTargets(ctx, data, seed)
+		draw = drawTargetsByWeight
 	}
-	ranks := data.Options().Ranks
-	known := []int{0}
-	if err := eachKnownTarget(ctx, data, func(int, float64) { known[0]++ }); err != nil {
+	copies, err := draw(ctx, data, seed)
+	if err != nil {
 		return nil, err
 	}
-	if err := collective.Add(ctx, ranks, known); err != nil {
-		return nil, err
-	}
-	inSample := quantile.Sampler(seed, known[0])
 	err = eachKnownTarget(ctx, data, func(number int, value float64) {
-		if inSample(number) {
+		for range copies(number) {
 			// Adding 0 turns -0 into 0, so that nothing depends on how the sort leaves them.
-			sample = append(sample, value+0)
-		}
-	})
-	if err != nil {
-		return nil, err
-	}
-	sample, err = collective.Concat(ctx, ranks, sample)
-	slices.Sort(sample)
-	return sample, err
-}
-
-// drawTargets is SampleTargets for rows that have weights.
-func drawTargets(ctx context.Context, data *dataset.Large, seed uint64) (sample []float64, err error) {
-	const about = 1 << 16
-	known := data.Reweighted(func(part *dataset.Dataset, i int) float64 {
-		if math.IsNaN(part.TargetValues()[i]) {
-			return 0
-		}
-		return part.RowWeights()[i]
-	})
-	numbers, err := weights.Draw(ctx, known, about, exact.NewRandom(seed, "targets"))
-	if err != nil {
-		return nil, err
-	}
-	err = eachKnownTarget(ctx, data, func(number int, value float64) {
-		at, _ := slices.BinarySearch(numbers, number)
-		for ; at < len(numbers) && numbers[at] == number; at++ {
 			sample = append(sample, value+0)
 		}
 	})
@@ -110,6 +79,42 @@ func drawTargets(ctx context.Context, data *dataset.Large, seed uint64) (sample 
 	sample, err = collective.Concat(ctx, data.Options().Ranks, sample)
 	slices.Sort(sample)
 	return sample, err
+}
+
+// drawnCopies says how many times the row of some number is in a sample.
+type drawnCopies func(number int) int
+
+func drawTargetsEvenly(ctx context.Context, data *dataset.Large, seed uint64) (drawnCopies, error) {
+	known := []int{0}
+	if err := eachKnownTarget(ctx, data, func(int, float64) { known[0]++ }); err != nil {
+		return nil, err
+	}
+	if err := collective.Add(ctx, data.Options().Ranks, known); err != nil {
+		return nil, err
+	}
+	inSample := quantile.Sampler(seed, known[0])
+	return func(number int) int {
+		if inSample(number) {
+			return 1
+		}
+		return 0
+	}, nil
+}
+
+func drawTargetsByWeight(ctx context.Context, data *dataset.Large, seed uint64) (drawnCopies, error) {
+	const about = 1 << 16
+	known := data.Reweighted(func(part *dataset.Dataset, i int) float64 {
+		if math.IsNaN(part.TargetValues()[i]) {
+			return 0
+		}
+		return part.RowWeights()[i]
+	})
+	numbers, err := weights.Draw(ctx, known, about, exact.NewRandom(seed, "targets"))
+	return func(number int) int {
+		first, _ := slices.BinarySearch(numbers, number)
+		end, _ := slices.BinarySearch(numbers, number+1)
+		return end - first
+	}, err
 }
 
 func eachKnownTarget(ctx context.Context, data *dataset.Large, visit func(number int, value float64)) error {
