@@ -5,7 +5,6 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/topolearn/topolearn/cpu"
 	"github.com/topolearn/topolearn/engine/backend"
 )
 
@@ -28,7 +27,7 @@ func (f *fitting) labelByNearest(ctx context.Context, labels []int32, prototypes
 	if bare == nil {
 		return nil
 	}
-	host, err := cpu.New(cpu.Options{Threads: f.rows.Threads, Kernels: f.rows.Kernels.Name})
+	host, err := f.rows.Host()
 	if err != nil {
 		return err
 	}
