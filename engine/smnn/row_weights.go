@@ -54,9 +54,9 @@ func weighed(ctx context.Context, data *dataset.Dataset, c Config) (*dataset.Dat
 
 // withClassWeights returns each row's whole weight, or nil if nothing gives any.
 func withClassWeights(ctx context.Context, data *dataset.Dataset, c Config) ([]float64, error) {
-	weighted, err := c.classWeights().Apply(ctx, data.Large())
+	factors, err := c.classWeights().Factors(ctx, data.Large())
 	if err != nil {
 		return nil, err
 	}
-	return weighted.Whole().RowWeights(), nil
+	return weights.ByClass(data.Large(), factors).Whole().RowWeights(), nil
 }

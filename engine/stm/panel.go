@@ -48,7 +48,11 @@ func newPanel(ctx context.Context, data *dataset.Large, settings Config, options
 		p.options.Refits = NoRefits
 		return p, nil
 	}
-	weighted, err := weights.Apply(ctx, data, settings.classWeights().Among(data.Outline().Classes()))
+	factors, err := settings.classWeights().Among(data.Outline().Classes()).Factors(ctx, data)
+	if err != nil {
+		return nil, err
+	}
+	weighted, err := weights.Apply(ctx, data, factors)
 	if err != nil {
 		return nil, err
 	}

@@ -26,14 +26,14 @@ func (f *fitting) weighed(ctx context.Context, data *dataset.Large) (*dataset.La
 		// Later rows may lack some of the classes, or all.
 		classes = classes.Among(data.Outline().Classes())
 	}
-	if classes.AreSet() {
-		factors, err := classes.Factors(ctx, data)
-		if err != nil {
-			return nil, err
-		}
+	factors, err := classes.Factors(ctx, data)
+	if err != nil {
+		return nil, err
+	}
+	if factors != nil {
 		f.classFactors = &classFactors{spelling.NewIndex(data.Outline().Classes()), factors}
 	}
-	return weights.Apply(ctx, data, classes)
+	return weights.Apply(ctx, data, factors)
 }
 
 // classFactors holds what multiplied the weights of each class's rows.

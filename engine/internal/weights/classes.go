@@ -55,11 +55,13 @@ func (c Classes) Among(classes []string) Classes {
 	return c
 }
 
-// Factors returns one for each of the rows' classes.
+// Factors returns one for each of the rows' classes, or nil if none is set.
 func (c Classes) Factors(ctx context.Context, data *dataset.Large) ([]float64, error) {
 	outline := data.Outline()
 	classes := outline.Classes()
 	switch {
+	case !c.AreSet():
+		return nil, nil
 	case outline.TargetValues() != nil:
 		return nil, outline.Errorf(-1, option.ClassWeights+" needs classes, and the rows have a target: give "+option.RowWeights+" instead")
 	case classes == nil:
@@ -104,19 +106,15 @@ func balance(ctx context.Context, data *dataset.Large) ([]float64, error) {
 	return factors, nil
 }
 
-// Apply returns the rows with their weights multiplied. That of an unlabelled row stays as it is.
-func (c Classes) Apply(ctx context.Context, data *dataset.Large) (*dataset.Large, error) {
-	if !c.AreSet() {
-		return data, nil
-	}
-	factors, err := c.Factors(ctx, data)
-	if err != nil {
-		return nil, err
+// ByClass returns the rows with their weights multiplied by [Classes.Factors]. That of an unlabelled row stays as it is.
+func ByClass(data *dataset.Large, factors []float64) *dataset.Large {
+	if factors == nil {
+		return data
 	}
 	return data.Reweighted(func(part *dataset.Dataset, i int) float64 {
 		if part.Class(i) < 0 {
 			return Of(part, i)
 		}
 		return Of(part, i) * factors[part.Class(i)]
-	}), nil
+	})
 }

@@ -32,18 +32,15 @@ func ChanceCopies(copied bool) int {
 	return quantile.ChanceCopies
 }
 
-// Apply multiplies the rows' weights by their classes', and leaves out rows that weigh nothing.
+// Apply multiplies the rows' weights by their classes' factors, which may be nil, and leaves out rows that weigh nothing.
 // In a small table small whole weights become that many copies, so that every choice is just as for a
 // table that repeats its rows. Weights that average under 1 are taken for shares, and scaled up to
 // that. Close the result, unless it is data itself, before data.
-func Apply(ctx context.Context, data *dataset.Large, classes Classes) (*dataset.Large, error) {
-	if data.Outline().RowWeights() == nil && !classes.AreSet() {
+func Apply(ctx context.Context, data *dataset.Large, factors []float64) (*dataset.Large, error) {
+	if data.Outline().RowWeights() == nil && factors == nil {
 		return data, nil
 	}
-	weighted, err := classes.Apply(ctx, data)
-	if err != nil {
-		return nil, err
-	}
+	weighted := ByClass(data, factors)
 	s, err := Summarise(ctx, weighted)
 	if err != nil {
 		return nil, err
