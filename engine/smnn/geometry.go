@@ -199,6 +199,12 @@ type search struct {
 	progress func(done int)
 }
 
+func (s search) report(done int) {
+	if s.progress != nil {
+		s.progress(done)
+	}
+}
+
 func (g *geometry) locate(ctx context.Context, s search) (*located, error) {
 	session, err := openNeighbours(ctx, s.device, g.searched, s.rows.Len())
 	if err != nil {
@@ -225,8 +231,8 @@ func (g *geometry) locateBy(ctx context.Context, session backend.NeighbourSessio
 		size = max(size, min(count/s.threads+1, batchesPerTask*session.Batch()))
 	}
 	results := make([]*located, (count+size-1)/size)
-	var done, entries atomic.Int64
-	err := parallel.Blocks(ctx, s.threads, count, size, func(worker, first, end int) {
+	var entries atomic.Int64
+	err := parallel.BlocksWithProgress(ctx, s.threads, count, size, s.report, func(_, first, end int) {
 		f := g.finders.Get().(*finder)
 		defer g.finders.Put(f)
 		var skips []int32
@@ -252,9 +258,6 @@ func (g *geometry) locateBy(ctx context.Context, session backend.NeighbourSessio
 		}
 		results[first/size] = result
 		entries.Add(int64(len(result.Values)))
-		if sofar := done.Add(int64(end - first)); worker == 0 && s.progress != nil {
-			s.progress(int(sofar))
-		}
 	})
 	if first := failure.Load(); first != nil {
 		return nil, *first

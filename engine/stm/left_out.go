@@ -57,7 +57,8 @@ func (f *fitting) leaveOutWeighty(ctx context.Context, k *makeup, sample []rows.
 	}
 	outward := f.rows.Kernels.NewOutward(f.Best.prototypes, f.rows.Width())
 	walkers := make([]*simd.Walker, f.rows.Threads)
-	return parallel.Blocks(ctx, len(walkers), len(weighty), simd.TileRows, func(worker, first, end int) {
+	progress := func(done int) { f.reportStep("finding percentiles", done, len(weighty)) }
+	return parallel.BlocksWithProgress(ctx, len(walkers), len(weighty), simd.TileRows, progress, func(worker, first, end int) {
 		if walkers[worker] == nil {
 			walkers[worker] = outward.NewWalker()
 		}
@@ -72,9 +73,6 @@ func (f *fitting) leaveOutWeighty(ctx context.Context, k *makeup, sample []rows.
 				return squaredWithout(squared, float64(leaving[at]*k.share(sample[at], unit)))
 			})
 		})
-		if worker == 0 {
-			f.reportStep("finding percentiles", end, len(weighty))
-		}
 	})
 }
 

@@ -44,6 +44,25 @@ func Blocks(ctx context.Context, threads, n, size int, do func(worker, first, en
 	return ctx.Err()
 }
 
+// BlocksWithProgress is Blocks that tells progress how many of the n are done, and
+// last of all that n are. Only the caller's goroutine calls progress.
+func BlocksWithProgress(ctx context.Context, threads, n, size int, progress func(done int), do func(worker, first, end int)) error {
+	var done atomic.Int64
+	err := Blocks(ctx, threads, n, size, func(worker, first, end int) {
+		do(worker, first, end)
+		soFar := int(done.Add(int64(end - first)))
+		if worker == 0 && soFar < n {
+			progress(soFar)
+		}
+	})
+	if err != nil || n == 0 {
+		return err
+	}
+	// The other workers may have taken the last block, or every one.
+	progress(n)
+	return ctx.Err()
+}
+
 // Threads returns how many goroutines a model on this backend may use on the
 // host. A nil backend is the default CPU.
 func Threads(device backend.Backend) int { return backend.CapabilitiesOf(device).Threads }

@@ -37,6 +37,29 @@ func TestEachIndexIsDoneOnceAndNoWorkerIsShared(t *testing.T) {
 	})
 }
 
+func TestProgressRisesToTheTotalWhicheverWorkersDoTheBlocks(t *testing.T) {
+	rapid.Check(t, func(r *rapid.T) {
+		threads := rapid.IntRange(1, 5).Draw(r, "threads")
+		n := rapid.IntRange(1, 100).Draw(r, "n")
+		size := rapid.IntRange(1, 30).Draw(r, "size")
+		var reports []int
+		progress := func(done int) { reports = append(reports, done) }
+		err := parallel.BlocksWithProgress(t.Context(), threads, n, size, progress, func(_, _, _ int) { runtime.Gosched() })
+		if err != nil || !slices.IsSorted(reports) || len(reports) == 0 || slices.Index(reports, n) != len(reports)-1 {
+			r.Fatalf("got reports %v and error %v", reports, err)
+		}
+	})
+}
+
+func TestCancellingFromTheLastReportIsHeard(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	err := parallel.BlocksWithProgress(ctx, 3, 1, 1, func(int) { cancel() }, func(_, _, _ int) {})
+	if !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestCancellingStopsNewBlocks(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	var done atomic.Int32
