@@ -35,30 +35,50 @@ func run(t *testing.T, folder, program string, args ...string) {
 	}
 }
 
+// runCommands runs a shell example's lines with the built program.
+func runCommands(t *testing.T, folder, topolearn, text string) {
+	t.Helper()
+	for line := range strings.Lines(text) {
+		command, _, _ := strings.Cut(line, "#")
+		command = strings.TrimSpace(command)
+		if command == "go test ./..." || command == "go install ./cmd/topolearn" {
+			continue
+		}
+		args, ok := strings.CutPrefix(strings.TrimPrefix(command, "go run ./cmd/"), "topolearn ")
+		if !ok {
+			t.Fatalf("cannot run %q", line)
+		}
+		run(t, folder, topolearn, strings.Fields(args)...)
+	}
+}
+
 func TestTheFirstExamplesRun(t *testing.T) {
 	folder := t.TempDir()
 	topolearn, program, source := filepath.Join(folder, "topolearn.exe"), filepath.Join(folder, "example.exe"), filepath.Join(folder, "main.go")
 	run(t, ".", "go", "build", "-o", topolearn, "../cmd/topolearn")
-	// The README's examples use what the demo in Getting started writes.
+	// The README's examples use what the demo in Getting started writes, and quote its programs.
+	var programs string
 	for _, path := range []string{"getting-started.md", "../README.md"} {
 		ran := map[string]bool{}
 		for _, block := range example.FindAllStringSubmatch(page(t, path), -1) {
 			language, text := block[1], block[2]
 			ran[language] = true
-			if language == "go" {
+			switch {
+			case language == "sh":
+				runCommands(t, folder, topolearn, text)
+			case strings.HasPrefix(text, "package main"):
 				if err := os.WriteFile(source, []byte(text), 0o600); err != nil {
 					t.Fatal(err)
 				}
 				run(t, ".", "go", "build", "-o", program, source)
 				run(t, folder, program)
-				continue
-			}
-			for line := range strings.Lines(text) {
-				args, ok := strings.CutPrefix(line, "topolearn ")
-				if !ok {
-					t.Fatalf("%s: cannot run %q", path, line)
+				programs += text
+			default:
+				for line := range strings.Lines(text) {
+					if !strings.Contains(programs, line) {
+						t.Errorf("%s: no whole program has the line %q", path, line)
+					}
 				}
-				run(t, folder, topolearn, strings.Fields(args)...)
 			}
 		}
 		if !ran["sh"] || !ran["go"] {
