@@ -116,9 +116,12 @@ func (p *predicting) lines(ctx context.Context, m view, awaitDevice func() (back
 			return partResults{}, err
 		}
 		predictions, err := m.Predict(ctx, part, device)
+		if err != nil {
+			return partResults{}, err
+		}
 		results := partResults{kept: asWritten(part)}
-		if err == nil && p.filler != nil {
-			results.kept, err = p.filler.cells(part, predictions)
+		if p.filler != nil {
+			results.kept = p.filler.cells(part, predictions)
 		}
 		results.fields = func(w rowWriter, i int) bool {
 			if predictions[i].Skipped {
@@ -130,7 +133,7 @@ func (p *predicting) lines(ctx context.Context, m view, awaitDevice func() (back
 			}
 			return true
 		}
-		return results, err
+		return results, nil
 	}
 	return lines
 }

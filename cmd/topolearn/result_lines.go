@@ -111,3 +111,10 @@ func (l resultLines) writeRow(w rowWriter, part *dataset.Dataset, i int, results
 	}
 	w.EndRow()
 }
+
+// keptCell writes row i's cell of the kth kept column of a part.
+type keptCell func(w rowWriter, k, i int)
+
+func asWritten(part *dataset.Dataset) keptCell {
+	return func(w rowWriter, k, i int) { w.Text(part.Kept()[k].Cells[i]) }
+}

@@ -6,6 +6,9 @@ type TextColumn struct {
 	Cells []string
 	// Values holds the cells as numbers, NaN for a missing one; nil if any is a word.
 	Values []float64
+	// Input names the dataset's column that was read from these cells, if any. It differs
+	// from Name where a model's columns were found by position, or under another spelling.
+	Input string
 }
 
 // NumberColumn is a column of numbers that is not a feature. NaN stands for an

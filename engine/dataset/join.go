@@ -24,7 +24,7 @@ func Join(schema Schema, parts ...*Dataset) (*Dataset, error) {
 	first := parts[0]
 	joined := &Dataset{schema: schema, file: first.file, ignored: first.ignored, values: joinValues(parts)}
 	for _, column := range first.kept {
-		joined.kept = append(joined.kept, TextColumn{Name: column.Name})
+		joined.kept = append(joined.kept, TextColumn{Name: column.Name, Input: column.Input})
 	}
 	for _, column := range first.anchorValues {
 		joined.anchorValues = append(joined.anchorValues, NumberColumn{Name: column.Name})

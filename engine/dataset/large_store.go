@@ -106,7 +106,9 @@ func (d *Dataset) view(first, end int) *Dataset {
 	v.kept = nil
 	v.anchorValues = nil
 	for _, c := range d.kept {
-		v.kept = append(v.kept, TextColumn{c.Name, between(c.Cells, first, end), between(c.Values, first, end)})
+		c.Cells = between(c.Cells, first, end)
+		c.Values = between(c.Values, first, end)
+		v.kept = append(v.kept, c)
 	}
 	for _, c := range d.anchorValues {
 		v.anchorValues = append(v.anchorValues, NumberColumn{c.Name, c.Values[first:end]})

@@ -11,7 +11,7 @@ func TestMatchFindsColumnsByNameOrPosition(t *testing.T) {
 	kept := []dataset.TextColumn{{Name: "k", Cells: []string{"x"}}}
 	data := must(t)(dataset.New([]float64{1, 2, 3}, 3, dataset.Description{Schema: named("c", "B", "a"), Kept: kept}))
 	matched := must(t)(data.Match(named("a", "b")))
-	printed(t, []any{rowsOf(matched), matched.Schema().Names(), matched.Kept()}, "[[[3 2]] [a b] [{k [x] []}]]")
+	printed(t, []any{rowsOf(matched), matched.Schema().Names(), matched.Kept()}, "[[[3 2]] [a b] [{k [x] [] }]]")
 	_, err := data.Match(named("d"))
 	printed(t, err, `there is no column "d", which the model was trained on: add it, or correct its name`)
 

@@ -19,7 +19,7 @@ func TestEverythingFollowsASubset(t *testing.T) {
 	}))
 	subset := must(t)(must(t)(data.Subset([]int{0, 2, 3})).Subset([]int{2, 1}))
 	printed(t, []any{rowsOf(subset), subset.Classes(), subset.Label(0), subset.IDs()}, "[[[3] [2]] [c d] d [s r]]")
-	printed(t, []any{subset.Kept(), subset.AnchorValues(), subset.Position(0)}, "[[{k [z y] []}] [{t [7 6]}] 3]")
+	printed(t, []any{subset.Kept(), subset.AnchorValues(), subset.Position(0)}, "[[{k [z y] [] }] [{t [7 6]}] 3]")
 	printed(t, subset.Errorf(1, "odd"), "row 2: odd")
 	printed(t, data.Classes(), "[a b c d]")
 

@@ -38,7 +38,7 @@ func TestColumnsAreChosen(t *testing.T) {
 func TestKeptAndAnchorColumnsAreNotFeatures(t *testing.T) {
 	data := fromText(t, customers, read.Options{Keep: []string{"name", "spend"}, AnchorColumns: []string{"age"}, ID: "id"}).hasNames("spend")
 	equal(t, "kept", data.Kept(), []dataset.TextColumn{
-		{Name: "name", Cells: []string{"Ng, A", `B "5" C`, "3M"}}, {Name: "spend", Cells: []string{"1.5", "2.5", "3.5"}, Values: []float64{1.5, 2.5, 3.5}},
+		{Name: "name", Cells: []string{"Ng, A", `B "5" C`, "3M"}}, {Name: "spend", Cells: []string{"1.5", "2.5", "3.5"}, Values: []float64{1.5, 2.5, 3.5}, Input: "spend"},
 	})
 	equal(t, "anchor columns", data.AnchorValues(), []dataset.NumberColumn{{Name: "age", Values: []float64{30, 40, 50}}})
 	equal(t, "all", len(fromText(t, customers, read.Options{Keep: []string{"all"}}).Kept()), 7)

@@ -77,10 +77,23 @@ func (c *contents) describe(first *roles) dataset.Description {
 		d.IDColumn, d.IDs = first.Names[first.ID], make([]string, c.Rows)
 	}
 	d.Ignored = c.NamesOf(slices.DeleteFunc(c.all(), setOf(append(c.numeric(), c.Label, c.ID, c.group)...).has))
-	for _, j := range c.keep {
-		d.Kept = append(d.Kept, dataset.TextColumn{Name: c.Names[j], Cells: c.Texts[j], Values: c.Notation.ParseAll(c.Texts[j])})
-	}
+	d.Kept = c.kept(d.Columns)
 	return d
+}
+
+// kept takes the columns that the features become.
+func (c *contents) kept(columns []dataset.Column) (kept []dataset.TextColumn) {
+	if len(c.keep) == 0 {
+		return nil
+	}
+	inputs := make([]string, len(c.Names))
+	for k, j := range c.features {
+		inputs[j] = columns[k].Name
+	}
+	for _, j := range c.keep {
+		kept = append(kept, dataset.TextColumn{Name: c.Names[j], Cells: c.Texts[j], Values: c.Notation.ParseAll(c.Texts[j]), Input: inputs[j]})
+	}
+	return kept
 }
 
 // dataset parts the anchor columns from the features.
