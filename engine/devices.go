@@ -129,8 +129,18 @@ type Device struct {
 
 // Devices lists the CPU and then each card, which it opens briefly to be sure.
 // When no card can be seen, one entry named "cuda" says why.
-func Devices() []Device {
-	host := cpu.Default()
+func Devices() []Device { return devicesBeside(cpu.Default()) }
+
+// DevicesWith is [Devices], with the CPU's threads and kernels as some options set them.
+func DevicesWith(options cpu.Options) ([]Device, error) {
+	host, err := cpu.New(options)
+	if err != nil {
+		return nil, err
+	}
+	return devicesBeside(host), nil
+}
+
+func devicesBeside(host *cpu.Backend) []Device {
 	devices := []Device{{
 		Name:        host.Name(),
 		Description: fmt.Sprintf("%s kernels, threads: %d", host.Kernels(), host.Threads()),

@@ -92,8 +92,8 @@ func (a *app) device() (backend.Backend, error) {
 	if a.opened != nil {
 		return a.opened, nil
 	}
-	if a.deviceOptions.CPU.Threads < 0 {
-		return nil, wrongCallf("--threads is %d: give 1 or more", a.deviceOptions.CPU.Threads)
+	if err := a.checkThreads(); err != nil {
+		return nil, err
 	}
 	a.deviceOptions.Notice = a.notice
 	device, err := engine.Open(a.deviceName, a.deviceOptions)
@@ -107,6 +107,13 @@ func (a *app) device() (backend.Backend, error) {
 		a.noticef("device: %s", device.Name())
 	}
 	return device, nil
+}
+
+func (a *app) checkThreads() error {
+	if threads := a.deviceOptions.CPU.Threads; threads < 0 {
+		return wrongCallf("--threads is %d: give 1 or more", threads)
+	}
+	return nil
 }
 
 func (a *app) close() error {
