@@ -36,6 +36,7 @@ func describeDrift(p *page, d stm.Drift) {
 	p.line()
 	p.line("column", "mean", "in training", "scaled shift")
 	for _, c := range d.Columns[:min(shown, len(d.Columns))] {
-		p.line(c.Name, c.Mean, c.TrainingMean, c.Shift)
+		means := toldApart(c.Mean, c.TrainingMean)
+		p.line(c.Name, means[0], means[1], c.Shift)
 	}
 }

@@ -88,10 +88,8 @@ func (e mapExplanation) describe(p *page) {
 	}
 	p.line("column", "value", "prototype", "share of the distance")
 	for _, c := range e.Columns[:min(len(e.Columns), shownColumns)] {
-		if c.Value == nil {
-			c.Value = "missing"
-		}
-		p.line(c.Name, c.Value, c.Prototype, percent(c.Share))
+		values := toldApart(orMissing(c.Value), c.Prototype)
+		p.line(c.Name, values[0], values[1], percent(c.Share))
 	}
 	if more := len(e.Columns) - shownColumns; more > 0 {
 		p.linef("and %d more; --json lists them all", more)
@@ -113,4 +111,12 @@ func (e mapExplanation) unitName(index int, label string) string {
 		name += ", segment " + unit.Segment
 	}
 	return name
+}
+
+// orMissing words the nil by which jsonValue gives a gap.
+func orMissing(value any) any {
+	if value == nil {
+		return "missing"
+	}
+	return value
 }

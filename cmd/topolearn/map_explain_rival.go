@@ -45,7 +45,8 @@ func (e mapExplanation) describeNext(p *page) {
 	p.line("column", "value", "prototype in "+own, "in "+next, "speaks for "+own)
 	for at, c := range e.Next.Columns {
 		if at < mostFor && c.Effect >= leastEffect || at >= len(e.Next.Columns)-mostAgainst && c.Effect <= -leastEffect {
-			p.line(c.Name, c.Value, c.Prototype, c.Next, percent(c.Effect))
+			values := toldApart(orMissing(c.Value), c.Prototype, c.Next)
+			p.line(c.Name, values[0], values[1], values[2], percent(c.Effect))
 		}
 	}
 	p.line()

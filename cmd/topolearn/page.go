@@ -4,9 +4,11 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"strconv"
+	"slices"
 	"strings"
 	"text/tabwriter"
+
+	"github.com/topolearn/topolearn/internal/digits"
 )
 
 // page is text for people, with cells aligned in columns.
@@ -32,14 +34,31 @@ func (p *page) linef(format string, args ...any) { p.line(fmt.Sprintf(format, ar
 func (p *page) flush() error { return p.w.Flush() }
 
 // rounded keeps four digits, and all of those before the point.
-func rounded(value float64) string {
-	switch size := math.Abs(value); {
-	case math.IsNaN(value):
+func rounded(value float64) string { return roundedTo(value, digits.Usual) }
+
+func roundedTo(value float64, significant int) string {
+	if math.IsNaN(value) {
 		return "-"
-	case size >= 1000 && size < 1e15:
-		return strconv.FormatFloat(value, 'f', 0, 64)
 	}
-	return strconv.FormatFloat(value, 'g', 4, 64)
+	return digits.Text(value, significant)
+}
+
+// toldApart rounds the numbers among some values of one column, with digits enough to show how they differ.
+func toldApart(values ...any) []any {
+	var numbers []float64
+	for _, value := range values {
+		if number, ok := value.(float64); ok {
+			numbers = append(numbers, number)
+		}
+	}
+	significant := digits.ToCompare(numbers...)
+	cells := slices.Clone(values)
+	for k, value := range values {
+		if number, ok := value.(float64); ok {
+			cells[k] = roundedTo(number, significant)
+		}
+	}
+	return cells
 }
 
 func percent(share float64) string { return fmt.Sprintf("%.1f%%", 100*share) }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/topolearn/topolearn/engine/internal/describe"
 	"github.com/topolearn/topolearn/engine/stm"
+	"github.com/topolearn/topolearn/internal/digits"
 )
 
 const (
@@ -78,9 +79,9 @@ func (l profileLine) texts() (texts []string) {
 		values = append(values, cell.Value)
 	}
 	ends := spanOf(values)
-	digits := describe.DigitsToTellApart(ends.low, ends.high)
+	significant := digits.ToTellApart(ends.low, ends.high)
 	// All have the decimals of the largest.
-	decimals := digits - 1 - int(math.Floor(math.Log10(cmp.Or(max(-ends.low, ends.high), 1))))
+	decimals := significant - 1 - int(math.Floor(math.Log10(cmp.Or(max(-ends.low, ends.high), 1))))
 	for _, value := range append(values, l.cells[0].Overall) {
 		switch {
 		case math.IsNaN(value):
@@ -88,7 +89,7 @@ func (l profileLine) texts() (texts []string) {
 		case l.cells[0].Category >= 0:
 			texts = append(texts, fmt.Sprintf("%.0f%%", 100*value))
 		case decimals > mostDecimals || decimals < -mostDecimals:
-			texts = append(texts, strconv.FormatFloat(value, 'g', digits, 64))
+			texts = append(texts, strconv.FormatFloat(value, 'g', significant, 64))
 		case math.Abs(value) < math.Pow10(-max(0, decimals))/2:
 			texts = append(texts, "0")
 		default:

@@ -7,10 +7,10 @@ import (
 	"math"
 	"slices"
 
-	"github.com/topolearn/topolearn/engine/internal/describe"
 	"github.com/topolearn/topolearn/engine/internal/weights"
 	"github.com/topolearn/topolearn/engine/model"
 	"github.com/topolearn/topolearn/engine/stm"
+	"github.com/topolearn/topolearn/internal/digits"
 )
 
 // driftSection compares the data with the training rows.
@@ -40,8 +40,8 @@ func (s *survey) driftSection(ctx context.Context) (*driftSection, error) {
 		return section, nil
 	}
 	for _, c := range drift.Columns {
-		digits := min(5, describe.DigitsToTellApart(c.Mean, c.TrainingMean))
-		section.Columns = append(section.Columns, driftLine{c.Name, describe.Digits(c.Mean, digits), describe.Digits(c.TrainingMean, digits), fmt.Sprintf("%+.2f", c.Shift)})
+		shown := digits.ToCompare(c.Mean, c.TrainingMean)
+		section.Columns = append(section.Columns, driftLine{c.Name, digits.Text(c.Mean, shown), digits.Text(c.TrainingMean, shown), fmt.Sprintf("%+.2f", c.Shift)})
 	}
 	return section, nil
 }
@@ -67,10 +67,12 @@ func (s *survey) shareChanges() (lines []driftLine) {
 	names, ofUnits := s.clusterNames()
 	changes := make([]change, len(names))
 	trained := s.model.Units()
+	trainedShares := s.model.TrainingShares()
 	for unit, index := range ofUnits {
 		changes[index].name = names[index]
 		changes[index].rows += s.units[unit].Hits
 		changes[index].trainedRows += trained[unit].Hits
+		changes[index].trainedShare += trainedShares[unit]
 	}
 	total := 0.0
 	for i, p := range s.predictions {
@@ -79,10 +81,8 @@ func (s *survey) shareChanges() (lines []driftLine) {
 			total += weights.Of(s.data, i)
 		}
 	}
-	allTrained := float64(rowsWon(trained))
 	for index := range changes {
 		changes[index].share /= total
-		changes[index].trainedShare = float64(changes[index].trainedRows) / allTrained
 	}
 	changes = slices.DeleteFunc(changes, func(c change) bool { return s.redaction.hides(min(c.rows, c.trainedRows)) })
 	slices.SortStableFunc(changes, func(a, b change) int {

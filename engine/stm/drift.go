@@ -72,6 +72,17 @@ func (m *Model) Monitor(ctx context.Context, parts iter.Seq2[*dataset.Dataset, e
 	return scores, drift, nil
 }
 
+// TrainingShares returns each unit's share of the training rows, which drift is measured
+// against. Rows count for their own weights, but not for their classes'.
+func (m *Model) TrainingShares() []float64 {
+	shares := slices.Clone(m.plainHits())
+	count := max(1, total(shares))
+	for unit := range shares {
+		shares[unit] /= count
+	}
+	return shares
+}
+
 // shareDrift takes the weight that a row has for the purposes of chance: Σw²/Σw.
 func (m *Model) shareDrift(hits []float64, rowWeight float64) (d Drift) {
 	segments := m.Segments()

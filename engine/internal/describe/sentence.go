@@ -5,6 +5,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"github.com/topolearn/topolearn/internal/digits"
 )
 
 // Sentence says what share of the rows the group has, and what sets it apart, such as
@@ -42,10 +44,10 @@ func (c Comparison) phrase(contrast Contrast) string {
 	case isAmount && own.Zeros >= 0.9 && contrast.Effect < 0:
 		return "almost no " + column.Name
 	case isAmount && (ratio >= 1.5 || ratio <= 1/1.5):
-		return way + column.Name + " (" + Digits(ratio, 2) + " times the average)"
+		return way + column.Name + " (" + digits.Text(ratio, 2) + " times the average)"
 	}
-	digits := DigitsToTellApart(contrast.Value, contrast.Overall)
-	return way + column.Name + " (" + Digits(contrast.Value, digits) + " against " + Digits(contrast.Overall, digits) + " overall)"
+	shown := digits.ToTellApart(contrast.Value, contrast.Overall)
+	return way + column.Name + " (" + digits.Text(contrast.Value, shown) + " against " + digits.Text(contrast.Overall, shown) + " overall)"
 }
 
 // Percent has a decimal only near 0 and 100, and is those only if it is exactly so.
@@ -59,22 +61,4 @@ func Percent(share float64) string {
 		return "over 99.9%"
 	}
 	return strconv.FormatFloat(100*share, 'f', 1, 64) + "%"
-}
-
-// DigitsToTellApart returns the significant digits, three at least, that show the first digit of two numbers' difference.
-func DigitsToTellApart(a, b float64) int {
-	const fewest, most = 3, 15
-	digits := math.Ceil(math.Log10(max(math.Abs(a), math.Abs(b))/math.Abs(a-b))) + 1
-	if a == b || !(digits > fewest) {
-		return fewest
-	}
-	return int(min(digits, most))
-}
-
-// Digits writes so many significant digits of a number, and all those before its point.
-func Digits(value float64, digits int) string {
-	if size := math.Abs(value); size >= math.Pow10(digits-1) && size < 1e15 {
-		return strconv.FormatFloat(value, 'f', 0, 64)
-	}
-	return strconv.FormatFloat(value, 'g', digits, 64)
 }
