@@ -39,15 +39,20 @@ func (o outcome) hasID(column string, first ...string) outcome {
 func TestANameSaysThatAColumnIsAnID(t *testing.T) {
 	for _, name := range []string{
 		"id", "Id", "ID", "#", "CustomerID", "PassengerId", "store_id", "customer id", "ID_CLIENT", "idCliente", "IDClient", "Order.ID", "customerid", "USERID", "uuid",
+		"Sample Number", "EmployeeNumber", "patient_no", "Serial No.", "Order #", "Sample code number",
 	} {
 		data := fromText(t, name+",size\n17,1\n012,2\n", read.Options{}).hasNames("size").hasID(name, "17", "012")
 		data.says(fmt.Sprintf("%q is an id", name), option.Columns)
 	}
-	for _, name := range []string{"paid", "PAID", "acid", "Citric Acid", "GRID", "valid", "isValid", "has_id", "COVID", "width", "Idle", "IDH1", "ID2", "rooms #", "pipe_id_mm"} {
+	for _, name := range []string{
+		"paid", "PAID", "acid", "Citric Acid", "GRID", "valid", "isValid", "has_id", "COVID", "width", "Idle", "IDH1", "ID2", "rooms #", "pipe_id_mm",
+		"atomic number", "Copy Number", "number", "NO", "number of samples", "customer_num", "casino",
+	} {
 		equal(t, "notices", fromText(t, name+",size\n17,1\n12,2\n", read.Options{}).hasNames(name, "size").hasID("").notices, "")
 	}
 	fromText(t, "ID_mm,size\n12.7,1\n25.4,2\n", read.Options{}).hasNames("ID_mm", "size")
 	fromText(t, "id_verified,size\n0,1\n1,2\n1,3\n", read.Options{}).hasNames("id_verified", "size")
+	fromText(t, "member_no,size\n0,1\n1,2\n1,3\n", read.Options{}).hasNames("member_no", "size")
 	refused(t, "id,town\n1,Ely\n2,Rye\n", read.Options{}, "no column of numbers")
 }
 

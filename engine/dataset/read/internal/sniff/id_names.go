@@ -6,20 +6,30 @@ import (
 	"strings"
 )
 
+// recordNouns are the things that a table's rows often stand for.
+const recordNouns = `account|case|client|cust|customer|emp|employee|invoice|item|member|movie|object|order|` +
+	`participant|passenger|patient|person|product|record|row|sample|serial|session|specimen|store|student|subject|transaction|user`
+
 var (
 	// camelCaseJoint matches where a word begins, as in storeId, CustomerID and IDClient.
 	camelCaseJoint = regexp.MustCompile(`([\p{Ll}\d])(\p{Lu})|(\p{Lu})(\p{Lu}\p{Ll})`)
 	wordsOfAName   = regexp.MustCompile(`[\p{L}\d]+`)
 	// idWord takes in names that a database has put in one letter case. Only a
 	// list can tell customerid from paid and GRID.
-	idWord = regexp.MustCompile(`^(uu|gu|account|case|client|cust|customer|emp|employee|invoice|item|member|movie|object|order|` +
-		`passenger|patient|person|product|record|row|sample|session|store|student|subject|transaction|user)?id$`)
+	idWord = regexp.MustCompile(`^(uu|gu|` + recordNouns + `)?id$`)
+	// recordNumber matches Sample Number, patient_no and "Order #". It needs the
+	// list too, since an atomic number or a copy number is a measurement.
+	recordNumber = regexp.MustCompile(`^(` + recordNouns + `)[ _.-]?(code[ _.-]?)?(number|no|nr|#)\.?$`)
 )
 
-// isIDName reports whether a name is "#", or begins or ends with the word id.
+// isIDName reports whether a name is "#", is a record's number, or begins or ends with the word id.
 func isIDName(name string) bool {
-	if !strings.Contains(strings.ToLower(name), "id") {
-		return name == "#"
+	lower := strings.ToLower(name)
+	if name == "#" || recordNumber.MatchString(lower) {
+		return true
+	}
+	if !strings.Contains(lower, "id") {
+		return false
 	}
 	words := wordsOfAName.FindAllString(strings.ToLower(camelCaseJoint.ReplaceAllString(name, "$1$3 $2$4")), -1)
 	first, last := words[0], words[len(words)-1]
