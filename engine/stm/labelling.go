@@ -26,11 +26,15 @@ func (f *fitting) newModel(ctx context.Context) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
+	holdsRows, err := f.holdsRows(ctx, makeup, c)
+	if err != nil {
+		return nil, err
+	}
 	m := &Model{
 		description: description{
 			Pipeline: f.rows.Pipeline, Settings: f.saved(), Classes: f.rows.Data.Classes(),
 			AnchorAxes: f.anchorAxes, Gain: f.rows.Gain, Sparse: f.rows.Sparse, History: f.Best.History, OwnOperator: f.Operator != nil,
-			HoldsRows: new(f.holdsRows(makeup, c)), AllLabelled: f.rows.Labelled == f.rows.Len(), Weighted: f.weighted,
+			HoldsRows: &holdsRows, AllLabelled: f.rows.Labelled == f.rows.Len(), Weighted: f.weighted,
 			Present: f.present, PlainHits: f.plainHits(c),
 		},
 		space: f.rows.Space, prototypes: f.Best.prototypes,

@@ -40,7 +40,7 @@ func (f *fitting) leaveOutByColumn(ctx context.Context, k *makeup, sample []rows
 		fitting: f, makeup: k, sample: sample, leaving: leaving,
 		seen: make([]float64, f.Units), present: make([]float64, f.Units*f.rows.Width()),
 	}
-	err := g.eachBatch(ctx, places, func(batch []int, values *rows.Table) error {
+	err := f.eachSampledBatch(ctx, sample, places, func(batch []int, values *rows.Table) error {
 		for i, at := range batch {
 			g.add(sample[at], values.Row(nil, i))
 		}
@@ -49,7 +49,7 @@ func (f *fitting) leaveOutByColumn(ctx context.Context, k *makeup, sample []rows
 	if err != nil {
 		return err
 	}
-	return g.eachBatch(ctx, places, func(batch []int, values *rows.Table) error {
+	return f.eachSampledBatch(ctx, sample, places, func(batch []int, values *rows.Table) error {
 		return parallel.Blocks(ctx, f.rows.Threads, len(batch), simd.TileRows, func(_, first, end int) {
 			ruler, scratch := values.NewRuler(), make([]float32, values.Width())
 			for i := first; i < end; i++ {
@@ -59,11 +59,11 @@ func (f *fitting) leaveOutByColumn(ctx context.Context, k *makeup, sample []rows
 	})
 }
 
-// eachBatch fetches the rows at some places in the sample, a few at a time.
-func (g *gappedMakeup) eachBatch(ctx context.Context, places []int, use func(batch []int, values *rows.Table) error) error {
+// eachSampledBatch fetches the rows at some places in a sample, a few at a time.
+func (f *fitting) eachSampledBatch(ctx context.Context, sample []rows.Sampled, places []int, use func(batch []int, values *rows.Table) error) error {
 	const batchRows = 1024
-	for batch := range slices.Chunk(places, g.rows.SampleSize(batchRows)) {
-		values, err := g.fetchSampled(ctx, g.sample, batch)
+	for batch := range slices.Chunk(places, f.rows.SampleSize(batchRows)) {
+		values, err := f.fetchSampled(ctx, sample, batch)
 		if err != nil {
 			return err
 		}

@@ -10,7 +10,6 @@ import (
 
 	"github.com/topolearn/topolearn/engine/backend"
 	"github.com/topolearn/topolearn/engine/internal/rows"
-	"github.com/topolearn/topolearn/internal/exact"
 )
 
 // makeup says how much of each prototype a training row makes up. A trained
@@ -111,74 +110,4 @@ func (k *makeup) share(row rows.Sampled, unit int) float64 {
 	}
 	match := Match{index: row.Index, Class: int(row.Class), Winner: int(row.Winner), Sigma: k.sigma}
 	return k.pull(match, unit) * k.Weight(float64(row.Count)) / k.totals[unit]
-}
-
-// holdsRows reports whether one row, with its copies, makes up most of some prototype.
-func (f *fitting) holdsRows(k *makeup, c *rows.Census) bool {
-	// A decoder can learn single rows by heart.
-	if f.rows.Pipeline.Encodes() {
-		return true
-	}
-	if f.Epochs == NoEpochs && f.Start == StartPCA {
-		return false
-	}
-	// In online training, a row that is alone on its winner in the last batch takes it this far.
-	if f.Mode == Online && f.Rate.End > 0.5 {
-		return true
-	}
-	for unit, total := range k.totals {
-		equalsRow := c.Closest[unit].Rows > 0 && c.Closest[unit].Squared == 0
-		// A unit that no row pulls keeps its start, or whatever pulled it last.
-		if equalsRow || total < backend.LeastWeight {
-			return true
-		}
-		kept := f.keptOfStartingRow(total / k.MeanWeight)
-		if kept+float64((1-kept)*(k.largest[unit]/total)) > 0.5 {
-			return true
-		}
-	}
-	return false
-}
-
-// keptOfStartingRow estimates how much of a prototype is still the row that it
-// started at, given the weight of an epoch's rows on it.
-func (f *fitting) keptOfStartingRow(weight float64) float64 {
-	switch {
-	case f.Start == StartPCA || f.Start == StartGiven || f.Kind == LVQ:
-		// An LVQ's start is settled by k-means first.
-		return 0
-	case f.Epochs == NoEpochs:
-		return 1
-	case f.Mode == Batch:
-		return 0
-	}
-	rates := 0.0
-	for stage := range leastStages {
-		rates += f.Rate.At(stage, leastStages) / leastStages
-	}
-	return exact.Exp(-rates * float64(f.Epochs) * weight)
-}
-
-// HoldsTrainingRows reports whether the model gives a training row away, because
-// that row makes up most of a prototype, or may do so through a decoder. The first release did not record this, so
-// for its models it is true unless their units' counts show otherwise.
-func (m *Model) HoldsTrainingRows() bool {
-	if m.description.HoldsRows != nil {
-		return *m.description.HoldsRows
-	}
-	c := m.description.Settings
-	if c.Epochs == NoEpochs && c.Start != StartPCA || c.Mode == Online && c.Rate != nil && c.Rate.End > 0.5 {
-		return true
-	}
-	const fewest = 3
-	if slices.Min(m.hits) < fewest || slices.Contains(m.meanDistances, 0) {
-		return true
-	}
-	// In an STM, one row of a region's class outweighs any number of others.
-	for unit, class := range m.regions {
-		if m.labels[unit] != class || math.Round(m.purities[unit]*float64(m.hits[unit])) < fewest {
-			return true
-		}
-	}
-	return false
 }
