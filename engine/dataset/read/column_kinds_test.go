@@ -67,3 +67,10 @@ func TestOverOneWordInTwentyMakesAColumnText(t *testing.T) {
 	fromText(t, withWords(40), read.Options{MissingValues: []string{"<lod"}}).hasNames("x", "code")
 	fromText(t, "x,Ticket\n1.5,A/5 21171\n2.5,113803\n3.5,PC 17599\n", read.Options{}).hasNames("x")
 }
+
+func TestAnAccountantsNegativeIsNotCalledAGap(t *testing.T) {
+	for _, negative := range []string{"(1.5)", "1.5-"} {
+		text := "size,profit\n1,2.5\n2," + negative + "\n3,4.5\n4," + negative + "\n5,1\n"
+		fromText(t, text, read.Options{}).hasNames("size").says(negative, "minus sign")
+	}
+}

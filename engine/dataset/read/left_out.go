@@ -2,6 +2,7 @@ package read
 
 import (
 	"maps"
+	"regexp"
 	"slices"
 
 	"github.com/topolearn/topolearn/engine/dataset"
@@ -90,6 +91,9 @@ func (l leftOut) find(c *contents) error {
 	return nil
 }
 
+// accountantsNegative matches (1.5) and 1.5-. They are not read as numbers, since they may also be a standard error and an open range.
+var accountantsNegative = regexp.MustCompile(`^(\([\d.,]+\)|[\d.,]+-)$`)
+
 // noticeNearlyNumbers says how to keep a column that is text although most of its cells are numbers or amounts.
 func noticeNearlyNumbers(in *input.File, name string, seen *sniff.Tally) {
 	words, amounts := seen[spelling.Word], seen[spelling.Amount]
@@ -98,6 +102,8 @@ func noticeNearlyNumbers(in *input.File, name string, seen *sniff.Tally) {
 	case words.Count >= plain+amounts.Count:
 	case amounts.Mixed || amounts.Count > 0 && plain > 0:
 		in.Noticef("column %s is text, since its numbers do not all have the sign of %s: to train on it, take the signs off, with every number in one unit", quote.List(name), quote.List(amounts.Text))
+	case accountantsNegative.MatchString(words.Text):
+		in.Noticef("column %s is text, since %d of its cells are like %s: if those are negative numbers, write them with a minus sign in front", quote.List(name), words.Count, quote.List(words.Text))
 	case words.Count > 0:
 		in.Noticef("column %s is text, since %d of its cells are words such as %s: if those mark gaps, list them in "+option.MissingValues, quote.List(name), words.Count, quote.List(words.Text))
 	}

@@ -38,6 +38,11 @@ func TestMatrixMarketLayoutsAndSymmetries(t *testing.T) {
 	}
 }
 
+func TestADamagedBannerDoesNotMakeATableOfTheEntries(t *testing.T) {
+	fromText(t, strings.Replace(smallMarket, " ", "\u00a0", 1), read.Options{}).hasRows(sparseRows...)
+	refused(t, strings.Replace(smallMarket, " ", "", 1), read.Options{}, "banner")
+}
+
 func TestMatrixMarketFaults(t *testing.T) {
 	for rest, says := range map[string]string{
 		"coordinate complex general\n1 1 1\n1 1 2 3\n":     "complex values",

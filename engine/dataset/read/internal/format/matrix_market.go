@@ -30,7 +30,8 @@ type matrixMarket struct {
 func isMatrixMarket(in *Input) bool {
 	const bannerBytes = 64
 	keyword, _ := cutKeyword(bytes.TrimSpace(textHead(in, bannerBytes)))
-	return keyword == "%%matrixmarket" || keyword == "%matrixmarket"
+	// A damaged banner must be refused, or the entries would pass for a table of three columns.
+	return strings.Contains(keyword, "%matrixmarket")
 }
 
 func readMatrixMarket(in *Input, to Sink) error {
