@@ -3,9 +3,11 @@ package smnn_test
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"math"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -22,8 +24,11 @@ func TestSavedModelsKeepTheirAnswers(t *testing.T) {
 		Row []*float64
 		smnn.Prediction
 	}
-	if err := json.Unmarshal(must(os.ReadFile("testdata/predictions.json")), &saved); err != nil || len(saved) != 11 {
-		t.Fatal(len(saved), err)
+	if err := json.Unmarshal(must(os.ReadFile("testdata/predictions.json")), &saved); err != nil {
+		t.Fatal(err)
+	}
+	if files := must(filepath.Glob("testdata/*.topo")); len(files) != len(saved) {
+		t.Fatalf("%d models have saved answers, of %v", len(saved), files)
 	}
 	methods := map[smnn.Method]bool{}
 	for name, answers := range saved {
@@ -46,6 +51,27 @@ func TestSavedModelsKeepTheirAnswers(t *testing.T) {
 	}
 	if !methods[smnn.Local] || !methods[smnn.Paper] || !methods[smnn.Fixed] {
 		t.Errorf("only the methods %v have saved answers", methods)
+	}
+}
+
+// Its rows came from two files, of 24 rows and 21, with the ids h1 to h45.
+func TestASavedModelKeepsTheSourceOfEachVertex(t *testing.T) {
+	m := must(smnn.Load("testdata/sources-2.topo"))
+	rowsBefore := map[string]int{"north.csv": 0, "south.csv": 24}
+	for index := range 45 {
+		v := m.Vertex(index)
+		before, known := rowsBefore[v.File]
+		if !known || v.ID != fmt.Sprint("h", before+v.Row+1) {
+			t.Errorf("row %d of %q has the id %q", v.Row, v.File, v.ID)
+		}
+	}
+}
+
+// Only a large model has the tensors lifts and confusion. This small one was written with those limits lowered.
+func TestASavedModelKeepsItsConfusionTensor(t *testing.T) {
+	got := must(smnn.Load("testdata/large-parts-2.topo")).TrainingScores().Confusion
+	if want := [][]int{{10, 1, 1}, {1, 8, 0}, {1, 0, 8}}; !reflect.DeepEqual(got, want) {
+		t.Errorf("got %v, want %v", got, want)
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/stm"
 )
 
@@ -49,6 +50,26 @@ func TestSavedModelsKeepTheirGrids(t *testing.T) {
 		row := must(anchored.Generate(anchored.Settings().Anchors[class]))
 		wantEqual(t, "label at an anchor", []string{must(anchored.PredictRow(row)).Label}, class)
 	}
+}
+
+func TestSavedModelsKeepTheirSegmentSettings(t *testing.T) {
+	average := must(stm.Load("testdata/som-linkage.topo")).Settings()
+	connected := must(stm.Load("testdata/som-connected.topo")).Settings()
+	wantEqual(t, "linkages", []stm.Linkage{average.Linkage, connected.Linkage}, "average", "ward")
+	wantEqual(t, "connected", []bool{average.Connected, connected.Connected}, false, true)
+}
+
+func TestSavedModelsKeepHowToReadLaterFiles(t *testing.T) {
+	schemaOf := func(name string) dataset.Schema { return must(stm.Load("testdata/" + name + ".topo")).Schema() }
+	homes := schemaOf("som-connected")
+	wantEqual(t, "roles", []string{homes.IDColumn, homes.TargetColumn, homes.GroupColumn, schemaOf("som-linkage").WeightColumn}, "id", "price", "street", "share")
+	codes := schemaOf("stm-codes")
+	wantEqual(t, "categories", codes.Columns[2].Categories, "APAC", "EU", "NA")
+	wantEqual(t, "classes", codes.Classes, "AA", "Aa", "aa")
+	wantEqual(t, "exact labels", []bool{codes.ExactLabels}, true)
+	wantEqual(t, "picture bits", []int{schemaOf("kmeans-deep-pictures").PictureBits}, 16)
+	spillovers := []dataset.Spillover{schemaOf("som-cells").Spillover, schemaOf("kmeans-spillover-left").Spillover}
+	wantEqual(t, "spillovers", spillovers, dataset.SpilloverRemoved, dataset.SpilloverLeft)
 }
 
 // A later format may sum its bytes another way, so it must not be called damaged.

@@ -16,6 +16,7 @@ Array = NDArray[np.float64]
 
 FRUIT = [(150, 7.5, 9), (112, 19, 16.5), (70, 4, 6), (171, 9.5, 14), (100, 12, 2), (400, 30, 1)]
 PICTURES = [(210, 180, 40, 75), (190, 20, 230, 66), (240, 60, 35, 170), (150, 125, 120, 130), (3, 250, 255, 9)]
+HOMES = [(52, 29), (88, None), (135, 12)]
 ROWS: dict[str, list[Any]] = {
     "kmeans.topo": [(*row, i % 3) for i, row in enumerate(FRUIT)] + [(130, None, 12, 2), (55, 5, 8, None)],
     "som.topo": FRUIT,
@@ -31,6 +32,13 @@ ROWS: dict[str, list[Any]] = {
     "stm-encoder.topo": [(5.0, 3.4, 1.5, 0.2), (6.1, None, 4.5, 1.4), (7.5, 3.0, 6.5, 2.0)],
     "kmeans-sparse.topo": [(2, 0, 1, 3, *[0] * 96), (*[0] * 12, 4, 1, *[0] * 86)],
     "lvq-reserve.topo": [(12, 3.4, 0), (None, 4.5, 2), (19, 4.1, None)],
+    "som-linkage.topo": HOMES,
+    "som-connected.topo": HOMES,
+    "stm-target-updated.topo": HOMES,
+    "stm-codes.topo": [(52, 29, 2), (88, None, 1), (135, 12, 0)],
+    "kmeans-deep-pictures.topo": [(9000, 4000, 12000, 15000), (52000, 41000, 47000, 50000)],
+    "kmeans-spillover-left.topo": [(450, 3100), (4700, 420)],
+    "kmeans-own-operator.topo": [(20, 100, 15), (170, 30, 120)],
 }
 
 
@@ -87,7 +95,7 @@ def prepared(x: Array, name: str, p: dict[str, Any]) -> Any:
 
 
 def gap_factors(row: Array, preparation: dict[str, Any]) -> Any:
-    """Return what multiplies each feature's square, for a model without layers."""
+    """Return what multiplies each feature's term, for a model without layers."""
     schema = preparation["schema"]
     encodes = any(step["name"] == "encode" for step in preparation["steps"])
     if schema.get("missing") != "keep" or encodes or not np.isnan(row).any():
@@ -127,6 +135,8 @@ def answer(path: str, row: list[float | None]) -> dict[str, Any]:
             return 1 - prototypes @ x / np.linalg.norm(prototypes, axis=1) / np.linalg.norm(x)
         if [step["name"] for step in steps] == ["divide"]:
             prototypes /= steps[0]["parameters"]["by"]
+        if model["settings"]["metric"] == "manhattan":
+            return (factors * abs(prototypes - x)).sum(axis=1)
         return np.sqrt((factors * (prototypes - x) ** 2).sum(axis=1))
 
     unit, distance = int(distances("prototypes").argmin()), distances("prototypes").min()
