@@ -124,6 +124,8 @@ func TestSavedMapsCanBeUpdated(t *testing.T) {
 		switch {
 		case model.Settings().Kind == stm.LVQ:
 			wantError(t, err, "train again")
+		case filepath.Base(path) == "kmeans-own-operator.topo":
+			wantError(t, err, "operator is not saved")
 		case model.Schema().AnchorColumns != nil:
 			wantError(t, err, "which the map is laid out by")
 		case err != nil:
