@@ -35,6 +35,7 @@ type block struct {
 	terms             termBlock
 	widened, scores   []float32
 	candidates, moved []int32
+	totals            []float64
 	// copied holds the rows as tiles, where they cannot be read in place.
 	copied []float32
 	// norms, lowest and thresholds hold a value for each row.

@@ -1,6 +1,12 @@
 package cpu
 
-import "math"
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/topolearn/topolearn/internal/parallel"
+)
 
 // drift says how far the prototypes have moved since a search last saw them. By the
 // triangle inequality, no row's distance to one has changed by more than that.
@@ -11,16 +17,19 @@ type drift struct {
 }
 
 // measure takes in the session's prototypes. The first call finds no move.
-func (d *drift) measure(s *mapSession) {
+func (d *drift) measure(ctx context.Context, s *mapSession) error {
 	if d.seen == nil {
-		d.seen = append(d.seen, s.prototypes...)
+		d.seen = slices.Clone(s.prototypes)
 		d.moved = make([]float64, s.Units)
-		return
+		return nil
 	}
 	// The spare covers the rounding of this and of any reference distance, and a narrowing to float32.
 	const spare = 1 + 0x1p-20
-	for unit := range d.moved {
-		d.moved[unit] = math.Sqrt(s.kernels.Distance(s.prototype(unit), d.seen[unit*s.Columns:])) * spare
-	}
-	copy(d.seen, s.prototypes)
+	return parallel.Blocks(ctx, s.threads, s.Units, 1+leastSharedValues/s.distanceValues(), func(_, first, end int) {
+		for unit := first; unit < end; unit++ {
+			seen := d.seen[unit*s.Columns:][:s.Columns]
+			d.moved[unit] = math.Sqrt(s.kernels.Distance(s.prototype(unit), seen)) * spare
+			copy(seen, s.prototype(unit))
+		}
+	})
 }

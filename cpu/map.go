@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	"github.com/topolearn/topolearn/engine/backend"
-	"github.com/topolearn/topolearn/internal/buffer"
 	"github.com/topolearn/topolearn/internal/parallel"
 	"github.com/topolearn/topolearn/internal/simd"
 )
@@ -16,7 +15,7 @@ const (
 	// mostChunkRows caps the rows whose moves wait to be applied.
 	mostChunkRows = 1 << 17
 	// leastSharedValues is the work that is worth waking another goroutine for.
-	leastSharedValues = 1 << 16
+	leastSharedValues = 1 << 15
 )
 
 type mapSession struct {
@@ -31,11 +30,11 @@ type mapSession struct {
 	groupUnits [][]int32
 	searches   searches
 	// blocks and blurrers are each worker's scratch space, made on first use.
-	blocks     []*block
-	blurrers   []*blurrer
-	gathered   backend.Chunk
-	allWinners []int32
-	sums       *cellSums
+	blocks   []*block
+	blurrers []*blurrer
+	gathered backend.Chunk
+	known    knownWinners
+	sums     *cellSums
 }
 
 // OpenMap implements backend.Backend. The session reads the rows from their
@@ -92,35 +91,6 @@ func (s *mapSession) Assign(ctx context.Context, search backend.Search) error {
 	}, func(backend.Chunk) error { return nil })
 }
 
-// repaysWholePass returns all the rows, if a batch is a large part of them and the last
-// Accumulate carried bounds. The next one then skips the rows that such a pass has searched.
-func (s *mapSession) repaysWholePass(p pass) (all backend.Chunk, ok bool) {
-	const mostRowsPerBatched = 4
-	if !s.searches.carrying || !p.plain() || s.Rows > mostRowsPerBatched*len(p.batch) {
-		return all, false
-	}
-	// The usual way reports any error.
-	all, err := s.Source.Chunk(0)
-	return all, err == nil && all.Rows == s.Rows
-}
-
-func (s *mapSession) assignByWholePass(ctx context.Context, search backend.Search, all backend.Chunk) error {
-	s.allWinners = buffer.Resized(s.allWinners, s.Rows)
-	if err := s.Assign(ctx, backend.Search{Winners: s.allWinners}); err != nil {
-		return err
-	}
-	return parallel.Blocks(ctx, s.threads, len(search.Rows), 1+4*leastSharedValues/s.Columns, func(worker, first, end int) {
-		b := s.workerBlock(worker)
-		for at := first; at < end; at++ {
-			i := search.Rows[at]
-			search.Winners[at] = s.allWinners[i]
-			if search.Distances != nil {
-				search.Distances[at] = b.distance(s.readRow(b.widened, all, i), s.allWinners[i])
-			}
-		}
-	})
-}
-
 // pass is one search through a batch of rows, or through all of them.
 type pass struct {
 	batch     []int
@@ -149,14 +119,10 @@ func (s *mapSession) scan(ctx context.Context, p pass, visit func(*block), finis
 		most := min(gatherRows, wholeTiles(1+gatherValues/s.Columns))
 		next = func(first int) (backend.Chunk, error) { return s.gather(p.batch[first:min(total, first+most)]) }
 	}
-	chosen, err := s.choose(ctx, p, total)
+	chosen, err := s.searchFor(ctx, p, total)
 	if err != nil {
 		return err
 	}
-	if p.keeps {
-		s.searches.carrying = carries(chosen)
-	}
-	chosen = s.withGaps(chosen)
 	if p.batch != nil && s.HostMemory == 0 {
 		all, err := s.Source.Chunk(0)
 		if err != nil {

@@ -15,14 +15,6 @@ type search interface {
 	find(b *block)
 }
 
-func carries(chosen search) bool {
-	switch chosen.(type) {
-	case *lineupSearch, *groupSearch:
-		return true
-	}
-	return false
-}
-
 // searchKind lets tests force a search, whatever the data.
 type searchKind int
 
@@ -64,8 +56,8 @@ type searches struct {
 	whole, projected *sketchSearch
 	// probe is a few rows on which a sketch's cost is tried.
 	probe backend.Chunk
-	// carrying says that the last Accumulate carried bounds.
-	carrying bool
+	// trainsPlainly says that the last Accumulate was a plain pass, and kept its winners.
+	trainsPlainly bool
 	// favourite, which may be nil, won the last trial among sketches. It does the plain
 	// passes of training until the prototypes reach the version nextTrial.
 	favourite *sketchSearch
@@ -83,6 +75,18 @@ const (
 	leastBoxedRows                       = 8192
 	leastGroupedWidth, leastGroupedUnits = 64, 40
 )
+
+// searchFor returns the search that does a pass of so many rows.
+func (s *mapSession) searchFor(ctx context.Context, p pass, rows int) (search, error) {
+	if p.plain() && p.batch == nil && s.known.version == s.version {
+		return &s.known, nil
+	}
+	chosen, err := s.choose(ctx, p, rows)
+	if err != nil {
+		return nil, err
+	}
+	return s.withGaps(chosen), nil
+}
 
 // choose prepares the search that should be the quickest for a pass of so many rows.
 func (s *mapSession) choose(ctx context.Context, p pass, rows int) (search, error) {
@@ -106,18 +110,18 @@ func (s *mapSession) choose(ctx context.Context, p pass, rows int) (search, erro
 	case err != nil:
 		return nil, err
 	case sketched != nil:
-		return s.withKept(sketched, p), nil
-	case linesUp && s.prepareLineup(p):
-		return s.searches.lineup, nil
+		return s.withKept(ctx, sketched, p)
+	case linesUp && s.lineupSearch().pack():
+		return s.searches.lineup, s.searches.lineup.prepare(ctx, p)
 	}
 	return s.productSearch(), nil
 }
 
-func (s *mapSession) prepareLineup(p pass) bool {
+func (s *mapSession) lineupSearch() *lineupSearch {
 	if s.searches.lineup == nil {
 		s.searches.lineup = newLineupSearch(s)
 	}
-	return s.searches.lineup.prepare(p)
+	return s.searches.lineup
 }
 
 // canCache reports whether CacheMemory has room for so many more bytes a row.
@@ -135,21 +139,19 @@ func (s *mapSession) cache(rowBytes int) bool {
 }
 
 // withKept has a sketch search keep what it can for later passes, and returns the form of it that suits this one.
-func (s *mapSession) withKept(k *sketchSearch, p pass) search {
+func (s *mapSession) withKept(ctx context.Context, k *sketchSearch, p pass) (search, error) {
 	if p.keeps && k.kept.norms == nil && s.cache(sketchBytes(k.width)) {
 		k.keep()
 	}
-	if p.batch != nil || !p.plain() || k.kept.norms == nil {
-		return k
-	}
-	if k.grouped == nil && s.suitsGroups(k) && s.cache(groupBytes(s.Units)) {
+	canCarry := p.batch == nil && p.plain() && k.kept.norms != nil
+	if canCarry && k.grouped == nil && s.suitsGroups(k) && s.cache(groupBytes(s.Units)) {
 		k.grouped = newGroupSearch(k)
 	}
-	if k.grouped == nil {
-		return k
+	if canCarry && k.grouped != nil {
+		return k.grouped, k.grouped.prepare(ctx)
 	}
-	k.grouped.prepare()
-	return k.grouped
+	k.pack()
+	return k, nil
 }
 
 // suitsGroups needs scores that cost enough to be worth skipping, and bounds that take no more room than the rows.
@@ -222,6 +224,7 @@ func (s *mapSession) trySketches(ctx context.Context, p pass, rows, least int) (
 			return nil, err
 		}
 		probe := s.block(0, pass{batch: []int{}, scope: p.scope, runnersUp: p.runnersUp}, s.searches.probe, 0, s.searches.probe.Rows, 0)
+		k.pack()
 		k.find(probe)
 		cost += probe.measured * s.distanceCost() / len(probe.winners)
 		if cost < least || forced {

@@ -1,12 +1,14 @@
 package cpu
 
 import (
+	"context"
 	"math"
 	"math/bits"
 	"slices"
 
 	"github.com/topolearn/topolearn/cpu/internal/sketch"
 	"github.com/topolearn/topolearn/internal/buffer"
+	"github.com/topolearn/topolearn/internal/parallel"
 	"github.com/topolearn/topolearn/internal/simd"
 )
 
@@ -46,14 +48,23 @@ func newGroupSearch(k *sketchSearch) *groupSearch {
 func groupBytes(units int) int { return 4 * (units/simd.GroupUnits + 16) }
 
 // prepare follows that of the sketchSearch, and comes before each pass.
-func (g *groupSearch) prepare() {
-	g.measure(g.session)
-	clear(g.groupDrifts)
-	for unit, moved := range g.moved {
-		g.groups.Pack(unit, g.units.values[unit*g.width:], g.units.norms[unit])
-		g.unitDrifts[unit] = g.maker.AtLeast(moved)
-		g.groupDrifts[unit/simd.GroupUnits] = max(g.groupDrifts[unit/simd.GroupUnits], g.unitDrifts[unit])
+func (g *groupSearch) prepare(ctx context.Context) error {
+	s := g.session
+	isFirst := g.seen == nil
+	if err := g.measure(ctx, s); err != nil {
+		return err
 	}
+	clear(g.groupDrifts)
+	groupsPerTask := 1 + leastSharedValues/(simd.GroupUnits*g.width)
+	return parallel.Blocks(ctx, s.threads, s.Units, groupsPerTask*simd.GroupUnits, func(_, first, end int) {
+		for unit := first; unit < end; unit++ {
+			if isFirst || g.moved[unit] != 0 {
+				g.groups.Pack(unit, g.units.values[unit*g.width:], g.units.norms[unit])
+			}
+			g.unitDrifts[unit] = g.maker.AtLeast(g.moved[unit])
+			g.groupDrifts[unit/simd.GroupUnits] = max(g.groupDrifts[unit/simd.GroupUnits], g.unitDrifts[unit])
+		}
+	})
 }
 
 // blockRows is enough for each group's list to fill its tiles.

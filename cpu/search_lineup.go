@@ -1,6 +1,7 @@
 package cpu
 
 import (
+	"context"
 	"slices"
 
 	"github.com/topolearn/topolearn/internal/buffer"
@@ -48,28 +49,34 @@ func newLineupSearch(s *mapSession) *lineupSearch {
 	return &lineupSearch{session: s, lineup: s.kernels.NewLineup(s.Units, s.Columns), workers: make([]*lineupWorker, s.threads)}
 }
 
-// prepare reports whether the search can do the pass.
-func (l *lineupSearch) prepare(p pass) bool {
+// pack reports whether the lineup can hold the prototypes.
+func (l *lineupSearch) pack() bool {
 	s := l.session
 	if l.packed != s.version {
 		l.usable = l.lineup.Pack(s.prototypes)
 		l.packed = s.version
 	}
-	if !l.usable {
-		return false
-	}
+	return l.usable
+}
+
+// prepare follows pack, and comes before each pass.
+func (l *lineupSearch) prepare(ctx context.Context, p pass) error {
+	s := l.session
 	if l.carried == nil && p.keeps {
 		l.carried = &margins{winners: buffer.Large[int32](s.Rows), left: buffer.Large[float32](s.Rows), losses: make([]float32, s.Units)}
 	}
-	if l.carried != nil && p.batch == nil {
-		l.carried.findLosses(s)
+	if l.carried == nil || p.batch != nil {
+		return nil
 	}
-	return true
+	if err := l.carried.measure(ctx, s); err != nil {
+		return err
+	}
+	l.carried.findLosses()
+	return nil
 }
 
 // findLosses assumes the worst: that the winner moved away, and the fastest other unit came closer.
-func (m *margins) findLosses(s *mapSession) {
-	m.measure(s)
+func (m *margins) findLosses() {
 	var fastest, second float64
 	for _, moved := range m.moved {
 		second = max(second, min(fastest, moved))
@@ -89,6 +96,9 @@ func (l *lineupSearch) blockRows() int {
 	const mostRows, mostValues, mostProducts = 2048, 1 << 17, 1 << 23
 	s := l.session
 	rows := min(mostRows, mostValues/s.Columns, mostProducts/(s.Units*s.Columns))
+	// A small table is still shared among the threads, if each then has enough to do.
+	const blocksPerThread, leastCost = 2, 1 << 18
+	rows = min(rows, max(s.Rows/(blocksPerThread*s.threads)+simd.LineupRows, leastCost/s.lineupCost(pass{})))
 	return max(1, rows/simd.LineupRows) * simd.LineupRows
 }
 

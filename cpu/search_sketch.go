@@ -20,8 +20,8 @@ type sketchSearch struct {
 	// units holds the prototypes' sketches, with half of each one's squared length.
 	units  sketches
 	panels *simd.SketchPanels
-	// packed is the version of the prototypes in panels.
-	packed int
+	// sketched and packed are the versions of the prototypes in units and in panels.
+	sketched, packed int
 	// faithful says that every unit's sketch bounds distances from above too.
 	faithful bool
 	// pixels serves rows of bytes, while every prototype is within their range.
@@ -74,7 +74,7 @@ func (k *sketchSearch) worker(index int) *sketchWorker {
 func (k *sketchSearch) prepare(ctx context.Context) error {
 	const unitsPerTask = 64
 	s := k.session
-	if k.packed == s.version {
+	if k.sketched == s.version {
 		return nil
 	}
 	units := &k.units
@@ -96,9 +96,16 @@ func (k *sketchSearch) prepare(ctx context.Context) error {
 	for unit := range units.norms {
 		units.norms[unit] /= 2
 	}
-	k.panels.Pack(units.values, units.norms)
-	k.packed = s.version
+	k.sketched = s.version
 	return nil
+}
+
+// pack follows prepare, unless a groupSearch will do the pass with panels of its own.
+func (k *sketchSearch) pack() {
+	if k.packed != k.sketched {
+		k.panels.Pack(k.units.values, k.units.norms)
+		k.packed = k.sketched
+	}
 }
 
 // sketchBytes is what a sketchSearch keeps for each row.

@@ -53,7 +53,9 @@ func (s *mapSession) Accumulate(ctx context.Context, scope backend.Scope) (moved
 		}
 	}
 	s.sums.moved.Store(0)
-	err = s.scan(ctx, pass{scope: scope, keeps: s.sums.winners != nil}, s.noteMoves, func(chunk backend.Chunk) error {
+	p := pass{scope: scope, keeps: s.sums.winners != nil}
+	s.searches.trainsPlainly = p.plain() && p.keeps
+	err = s.scan(ctx, p, s.noteMoves, func(chunk backend.Chunk) error {
 		if s.sums.tables != nil {
 			return nil
 		}
@@ -143,6 +145,7 @@ func (s *mapSession) forgetWinners() {
 		}
 	}
 	s.sums.winners = nil
+	s.searches.trainsPlainly = false
 	s.sums.moves.found = make([][]simd.Move, s.threads)
 }
 

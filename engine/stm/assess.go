@@ -128,7 +128,8 @@ func (f *fitting) chooseUnits(ctx context.Context, data *dataset.Large) error {
 // segment finishes a model that was just trained on some data, with the segments that were asked for.
 func (f *fitting) segment(ctx context.Context, m *Model, data *dataset.Large) (_ *Model, err error) {
 	if f.Segments == 0 {
-		return m, m.seal()
+		m.seal()
+		return m, nil
 	}
 	m.start()
 	var assessment Assessment

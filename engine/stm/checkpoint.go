@@ -59,7 +59,7 @@ func (f *fitting) openKeeper(ctx context.Context, state any) (*checkpoint.Keeper
 		settings.Given = crc32.ChecksumIEEE(buffer.Bytes(given))
 	}
 	if f.earlier != nil {
-		settings.Updated = f.earlier.checksum
+		settings.Updated = f.earlier.Checksum()
 		settings.Forget = f.earlier.forget
 	}
 	if f.Pipeline != nil {

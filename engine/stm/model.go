@@ -36,7 +36,7 @@ type Model struct {
 	// record is nil unless the map was updated, or laid out by a target.
 	record *record
 
-	checksum string
+	checksum func() string
 	// kernels are those of the default CPU, whichever backend trained the model.
 	kernels *simd.Kernels
 	// lengths returns each prototype's squared length, for a sparse map.
@@ -129,7 +129,7 @@ func (m *Model) History() History {
 }
 
 // Checksum identifies the model: it is the one in its saved file.
-func (m *Model) Checksum() string { return m.checksum }
+func (m *Model) Checksum() string { return m.checksum() }
 
 // Prototypes returns each unit's prototype in the original columns and units.
 func (m *Model) Prototypes() [][]float64 { return m.eachPrototype(m.space.Original) }

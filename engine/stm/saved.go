@@ -85,10 +85,13 @@ func (m *Model) contents() modelfile.Contents {
 }
 
 // seal finishes a model that was just made or changed.
-func (m *Model) seal() (err error) {
+func (m *Model) seal() {
 	m.start()
-	m.checksum, err = m.contents().Checksum()
-	return err
+	m.checksum = sync.OnceValue(func() string {
+		// Only a model that cannot be saved has none, and Save says why.
+		checksum, _ := m.contents().Checksum()
+		return checksum
+	})
 }
 
 // start gives a model what it needs to answer, and does not save.
@@ -117,7 +120,8 @@ func Read(r io.Reader) (*Model, error) {
 	if !slices.Contains([]Kind{KMeans, SOM, STM, LVQ}, Kind(file.Kind)) {
 		return nil, fmt.Errorf("the model is of kind %q, and this needs a map (stm, som, kmeans or lvq)", file.Kind)
 	}
-	m := &Model{checksum: file.Checksum}
+	checksum := file.Checksum
+	m := &Model{checksum: func() string { return checksum }}
 	if err := file.Describe(&m.description); err != nil {
 		return nil, err
 	}

@@ -92,7 +92,7 @@ func (m *Model) SegmentBy(ctx context.Context, count int, options SegmentOptions
 	if err != nil {
 		return nil, err
 	}
-	return m.withSegments(m.numbered(groups, count), options)
+	return m.withSegments(m.numbered(groups, count), options), nil
 }
 
 func (m *Model) occupiedUnits() int {
@@ -128,17 +128,18 @@ func (m *Model) WithSegments(names []string) (*Model, error) {
 	if slices.Equal(m.ranksOf(names), m.ranksOf(m.description.Segments)) {
 		made = m.description.Settings.segmentOptions()
 	}
-	return m.withSegments(slices.Clone(names), made)
+	return m.withSegments(slices.Clone(names), made), nil
 }
 
-func (m *Model) withSegments(names []string, made SegmentOptions) (*Model, error) {
+func (m *Model) withSegments(names []string, made SegmentOptions) *Model {
 	segmented := *m
 	segmented.description.Segments = names
 	settings := &segmented.description.Settings
 	settings.Segments = len(segmented.Segments())
 	settings.Linkage = made.Linkage
 	settings.Connected = made.Connected
-	return &segmented, segmented.seal()
+	segmented.seal()
+	return &segmented
 }
 
 // Segments returns the segments' names, most training rows first; nil if the

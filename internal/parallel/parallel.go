@@ -16,32 +16,59 @@ import (
 // other running call uses. It stops early when the context ends. A panic in any
 // call reaches the caller, so that a library's host can survive it.
 func Blocks(ctx context.Context, threads, n, size int, do func(worker, first, end int)) error {
-	var next atomic.Int64
-	var failure atomic.Pointer[string]
-	work := func(worker int) {
-		defer func() {
-			if cause := recover(); cause != nil {
-				failure.CompareAndSwap(nil, new(fmt.Sprintf("%v\n\n%s", cause, debug.Stack())))
-			}
-		}()
-		for ctx.Err() == nil {
-			first := int(next.Add(int64(size))) - size
-			if first >= n {
-				return
-			}
-			do(worker, first, min(n, first+size))
-		}
-	}
-	var others sync.WaitGroup
+	j := &job{ctx: ctx, n: n, size: size, do: do}
 	for worker := 1; worker < threads && worker*size < n; worker++ {
-		others.Go(func() { work(worker) })
+		(&task{j, worker}).start()
 	}
-	work(0)
-	others.Wait()
-	if cause := failure.Load(); cause != nil {
+	j.work(0)
+	j.finish()
+	if cause := j.failure.Load(); cause != nil {
 		panic(*cause)
 	}
 	return ctx.Err()
+}
+
+// job is one call of Blocks.
+type job struct {
+	ctx     context.Context
+	n, size int
+	do      func(worker, first, end int)
+	// next is where the next block starts.
+	next    atomic.Int64
+	failure atomic.Pointer[string]
+	// open is held for reading by each helper at work. The caller ends the job by locking it for good.
+	open sync.RWMutex
+}
+
+func (j *job) work(worker int) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			j.failure.CompareAndSwap(nil, new(fmt.Sprintf("%v\n\n%s", cause, debug.Stack())))
+		}
+	}()
+	for j.ctx.Err() == nil {
+		first := int(j.next.Add(int64(j.size))) - j.size
+		if first >= j.n {
+			return
+		}
+		j.do(worker, first, min(j.n, first+j.size))
+	}
+}
+
+// join works on the job unless it has ended, and in either case calls leaving before the caller need go on.
+func (j *job) join(worker int, leaving func()) {
+	if j.open.TryRLock() {
+		defer j.open.RUnlock()
+		j.work(worker)
+	}
+	leaving()
+}
+
+// finish waits for the helpers that have joined. Those that are yet to start are not waited for.
+func (j *job) finish() {
+	if !j.open.TryLock() && !poll(j.open.TryLock) {
+		j.open.Lock()
+	}
 }
 
 // BlocksWithProgress is Blocks that tells progress how many of the n are done, and

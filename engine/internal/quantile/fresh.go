@@ -27,7 +27,7 @@ func SampleRoom(rows int) int { return min(rows, plenty+plenty/16) }
 func Sampler(seed uint64, rows int) func(number int) bool {
 	random := exact.NewRandom(seed, "quantiles")
 	share := plenty / float64(rows)
-	return func(number int) bool { return random.Uniform(number) < share }
+	return func(number int) bool { return share >= 1 || random.Uniform(number) < share }
 }
 
 // ForFresh sorts some distances, of which there is at least one, and returns the

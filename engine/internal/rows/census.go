@@ -74,12 +74,15 @@ func (s *Session) Census(ctx context.Context, keepWinners bool) (*Census, error)
 	if err != nil {
 		return nil, err
 	}
+	if s.set.ranks == nil {
+		c.Winners = winners
+		return c, nil
+	}
 	sample := c.Sample
 	c.Sample = nil
 	if err := collective.Merge(ctx, s.set.ranks, c, c.merge); err != nil {
 		return nil, err
 	}
-	c.Winners = winners
 	c.Sample, err = collective.Concat(ctx, s.set.ranks, sample)
 	return c, err
 }

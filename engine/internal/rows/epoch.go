@@ -14,23 +14,23 @@ func (s *Session) Epoch(ctx context.Context, scope backend.Scope, operator backe
 	if !inOneStep || s.set.Metric.constrains() || s.set.watched == nil {
 		return epoch.RunInSteps(ctx, s)
 	}
-	s.watched = nil
-	epoch.Search = s.newWatchedSearch()
+	epoch.Search = s.watchedSearch()
 	step, err := runner.RunEpoch(ctx, epoch)
-	if err == nil {
-		s.watched = epoch.Search
-	}
+	s.watchedIsCurrent = err == nil
 	return step, err
 }
 
 // SetPrototypes is the backend's.
 func (s *Session) SetPrototypes(prototypes []float32) error {
-	s.watched = nil
+	s.watchedIsCurrent = false
 	return s.MapSession.SetPrototypes(prototypes)
 }
 
-func (s *Session) newWatchedSearch() *backend.Search {
-	search := NewSearch(len(s.set.watched))
-	search.Rows = s.set.watched
-	return &search
+// watchedSearch returns the session's one search of the watched rows, to be made anew.
+func (s *Session) watchedSearch() *backend.Search {
+	if s.watched == nil {
+		s.watched = new(NewSearch(len(s.set.watched)))
+		s.watched.Rows = s.set.watched
+	}
+	return s.watched
 }

@@ -14,8 +14,9 @@ type Session struct {
 	backend.MapSession
 	set   *Set
 	units int
-	// watched, unless nil, is a search of the watched rows by the present prototypes.
-	watched *backend.Search
+	// watched is a search of the watched rows. watchedIsCurrent says that it was by the present prototypes.
+	watched          *backend.Search
+	watchedIsCurrent bool
 }
 
 // Open takes a spec's Units, UnitGroups, Passes, HostSteps and Spreads, and fills in
@@ -76,7 +77,7 @@ func (s *Session) Current() ([]float32, error) {
 // Update is the backend's batch step, with the prototypes kept where the metric
 // needs them. One that cannot be kept there does not move.
 func (s *Session) Update(ctx context.Context, operator backend.Operator) (step backend.Step, err error) {
-	s.watched = nil
+	s.watchedIsCurrent = false
 	if !s.set.Metric.constrains() {
 		return s.update(ctx, operator)
 	}
@@ -122,13 +123,10 @@ func (s *Session) Shifts(before, after []float32) []float64 {
 
 // SampleError returns the quantization error on a fixed sample of the rows.
 func (s *Session) SampleError(ctx context.Context) (float64, error) {
-	search := s.watched
-	if search == nil {
-		search = s.newWatchedSearch()
-		if search.Rows != nil {
-			if err := s.Assign(ctx, *search); err != nil {
-				return 0, err
-			}
+	search := s.watchedSearch()
+	if !s.watchedIsCurrent && search.Rows != nil {
+		if err := s.Assign(ctx, *search); err != nil {
+			return 0, err
 		}
 	}
 	total := make([]exact.Sum, 1)

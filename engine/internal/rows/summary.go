@@ -95,9 +95,12 @@ func (s *Set) Distinct(ctx context.Context, limit int) (int, error) {
 
 // Hash is the same for rows of equal values.
 func Hash(row []float32) (hash exact.Random) {
-	for _, value := range row {
-		// Adding 0 turns -0 into 0.
-		hash = hash.Fork(int(math.Float32bits(value + 0)))
+	// Adding 0 turns -0 into 0.
+	bitsOf := func(j int) exact.Random { return exact.Random(math.Float32bits(row[j] + 0)) }
+	// The terms do not wait for each other, and each takes two values.
+	for j := 0; j < len(row); j += 2 {
+		pair := bitsOf(j)<<32 | bitsOf(min(j+1, len(row)-1))
+		hash += pair.Fork(j)
 	}
 	return hash
 }

@@ -46,7 +46,12 @@ func (c Counting) CountOf(part *dataset.Dataset, i int) int32 {
 }
 
 // Weight turns a count, or a sum that was taken by counts, back into one by weights.
-func (c Counting) Weight(count float64) float64 { return math.Ldexp(count, -c.exponent) }
+func (c Counting) Weight(count float64) float64 {
+	if !c.Weighted {
+		return count
+	}
+	return math.Ldexp(count, -c.exponent)
+}
 
 // addCounts appends those of a part's rows, if they have weights.
 func (s *Set) addCounts(part *dataset.Dataset) {
