@@ -193,3 +193,11 @@ func TestWrongEncodersAreRefused(t *testing.T) {
 		wantError(t, err, message)
 	}
 }
+
+func TestAnEncodersKMeansMayLeaveUnitsEmpty(t *testing.T) {
+	data := must(dataset.New(slices.Repeat([]float64{1, 2, 8, 5}, 5), 2, dataset.Description{}))
+	model := must(stm.Fit(t.Context(), data, deep(stm.Config{Kind: stm.KMeans, Units: 4, Epochs: 2, AllowEmptyUnits: true})))
+	if units := must(model.Place(t.Context(), data, nil)).Units; units[0] == units[1] || units[0] != units[2] {
+		t.Errorf("two rows that alternate are placed at %v", units)
+	}
+}

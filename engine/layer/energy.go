@@ -42,9 +42,11 @@ func energy(codes, prototypes, weights *gorgonia.Node) (*gorgonia.Node, error) {
 // eachPair visits x - w for each row and unit whose weight is not 0.
 func eachPair(inputs [][]float64, width int, visit func(row, unit int, h float64, gap []float64)) {
 	codes, prototypes, weights := inputs[0], inputs[1], inputs[2]
-	units, gap := len(prototypes)/width, make([]float64, width)
+	units := len(prototypes) / width
+	gap := make([]float64, width)
 	for pair, h := range weights {
-		if row, unit := pair/units, pair%units; h != 0 {
+		if h != 0 {
+			row, unit := pair/units, pair%units
 			visit(row, unit, h, floats.SubTo(gap, codes[row*width:][:width], prototypes[unit*width:][:width]))
 		}
 	}

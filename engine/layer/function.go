@@ -4,13 +4,12 @@ import (
 	"fmt"
 	"hash"
 	"hash/fnv"
+	"runtime/debug"
 	"slices"
 
 	"github.com/chewxy/hm"
 	"gorgonia.org/gorgonia"
 	"gorgonia.org/tensor"
-
-	"github.com/topolearn/topolearn/engine/internal/rows"
 )
 
 // function makes a gorgonia operation of a Go function. It has either do or fill.
@@ -39,6 +38,13 @@ func apply(f *function, inputs ...*gorgonia.Node) (*gorgonia.Node, error) {
 }
 
 func (f *function) Do(values ...gorgonia.Value) (_ gorgonia.Value, err error) {
+	// A tape machine calls Do on a goroutine of its own, where no caller could recover
+	// from a panic. It would end the whole process, which may be Python's.
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("%s failed: %v\n\n%s", f.name, cause, debug.Stack())
+		}
+	}()
 	if f.fill != nil {
 		return f.filled(values), nil
 	}
@@ -68,14 +74,6 @@ func (f *function) filled(values []gorgonia.Value) gorgonia.Value {
 		return gorgonia.NewF32(f.result[0])
 	}
 	return tensor.New(tensor.WithShape(f.shape...), tensor.WithBacking(f.result))
-}
-
-// floatsOf returns the numbers of a float32 scalar or matrix.
-func floatsOf(value gorgonia.Value) []float32 {
-	if matrix, ok := value.(*tensor.Dense); ok {
-		return matrix.Float32s()
-	}
-	return []float32{value.Data().(float32)}
 }
 
 func (f *function) DiffWRT(inputs int) []bool {
@@ -134,34 +132,4 @@ func (f *function) Hashcode() uint32 {
 	h := fnv.New32a()
 	f.WriteHash(h)
 	return h.Sum32()
-}
-
-// valuesOf copies a value's numbers, row after row.
-func valuesOf(value gorgonia.Value) ([]float64, error) {
-	if view, ok := value.(tensor.View); ok && view.IsMaterializable() {
-		value = view.Materialize()
-	}
-	switch data := value.Data().(type) {
-	case []float64:
-		return slices.Clone(data), nil
-	case []float32:
-		return rows.Converted[float64](data), nil
-	case float64:
-		return []float64{data}, nil
-	case float32:
-		return []float64{float64(data)}, nil
-	}
-	return nil, fmt.Errorf("a layer takes float32 or float64, not %v", value.Dtype())
-}
-
-func newValue(of tensor.Dtype, shape tensor.Shape, values []float64) gorgonia.Value {
-	switch {
-	case len(shape) == 0 && of == tensor.Float32:
-		return gorgonia.NewF32(float32(values[0]))
-	case len(shape) == 0:
-		return gorgonia.NewF64(values[0])
-	case of == tensor.Float32:
-		return tensor.New(tensor.WithShape(shape...), tensor.WithBacking(rows.Converted[float32](values)))
-	}
-	return tensor.New(tensor.WithShape(shape...), tensor.WithBacking(values))
 }

@@ -70,9 +70,8 @@ func New(start *stm.Model, codes, anchors *gorgonia.Node) (*Layer, error) {
 }
 
 func (l *Layer) check(codes, anchors *gorgonia.Node) error {
-	p := l.settings.Preparation
 	switch {
-	case p.Scale != dataset.ScaleNone || p.Transforms != nil || p.Weights != nil || p.Components > 0 || !slices.Equal(l.start.Features(), l.start.Schema().Names()):
+	case preparesRows(l.start):
 		return errors.New("a layer takes codes as they are: fit its map with dataset.ScaleNone and no other preparation")
 	case codes == nil || codes.Dims() != 2 || codes.Dtype() != tensor.Float32 && codes.Dtype() != tensor.Float64:
 		return errors.New("the codes must be a matrix of float32 or float64")
@@ -90,8 +89,16 @@ func (l *Layer) check(codes, anchors *gorgonia.Node) error {
 	return nil
 }
 
+// preparesRows reports whether a map's features differ from the values that it is given.
+func preparesRows(m *stm.Model) bool {
+	p := m.Settings().Preparation
+	rescales := p.Scale != dataset.ScaleNone || p.Transforms != nil || p.Weights != nil || p.Layers != nil
+	return rescales || p.Components > 0 || !slices.Equal(m.Features(), m.Schema().Names())
+}
+
 func (l *Layer) build(codes, anchors *gorgonia.Node) (err error) {
-	rows, inputs := codes.Shape()[0], gorgonia.Nodes{codes, l.Prototypes}
+	rows := codes.Shape()[0]
+	inputs := gorgonia.Nodes{codes, l.Prototypes}
 	if anchors != nil {
 		inputs = append(inputs, anchors)
 	}

@@ -88,6 +88,7 @@ func TestWhatCannotBeALayerIsRefused(t *testing.T) {
 	for message, config := range map[string]stm.Config{
 		"dataset.ScaleNone":    {},
 		"no other preparation": {Preparation: dataset.Preparation{Scale: dataset.ScaleNone, Components: 2}},
+		"codes as they are":    {Preparation: dataset.Preparation{Scale: dataset.ScaleNone, Layers: []dataset.Layer{{Name: "first", Columns: []string{"x1"}, Weight: 1}}}},
 		"Euclidean distance":   {Metric: stm.Cosine},
 		"no custom operator":   {Preparation: unscaled, Operator: func(stm.Match, []float64) {}},
 		"som has no anchors":   {Preparation: unscaled, Kind: stm.SOM},

@@ -30,7 +30,8 @@ func summed(name string, lossAndSlope func(slope []float32, inputs [][]float32) 
 // extreme for free where the target is that extreme, so the background of an image stays clean.
 func decoderLoss(task *neural.Task, outputs, targets *gorgonia.Node) (*gorgonia.Node, error) {
 	return summed("decoder loss", func(slope []float32, inputs [][]float32) float32 {
-		width, total := len(task.Lowest), 0.0
+		width := len(task.Lowest)
+		total := 0.0
 		for first := 0; first < len(slope); first += width {
 			gaps := slope[first:][:width]
 			task.Machine.Misses(gaps, inputs[0][first:], inputs[1][first:], task.Lowest, task.Highest)
@@ -58,7 +59,8 @@ func mapLoss(task *neural.Task, squared, operator *gorgonia.Node) (*gorgonia.Nod
 			push := float64(task.Repulsion) * mass
 			total += push * task.Machine.Softmax(shares)
 			for unit, share := range shares {
-				// The rounding drops the shares of far units, which would be slow subnormal numbers.
+				// Adding 1 and taking it off again rounds the tiny slopes of far units to 0.
+				// They would otherwise be subnormal numbers, which are slow.
 				slope[first+unit] = float32((float64(h[unit])-push*share)/2+1) - 1
 			}
 		}
@@ -68,7 +70,8 @@ func mapLoss(task *neural.Task, squared, operator *gorgonia.Node) (*gorgonia.Nod
 
 // squaredDistances returns the squared distance from each row of x to each row of w.
 func squaredDistances(m neural.Machine, x, w *gorgonia.Node) (*gorgonia.Node, error) {
-	rows, units, width := x.Shape()[0], w.Shape()[0], x.Shape()[1]
+	rows, width := x.Shape()[0], x.Shape()[1]
+	units := w.Shape()[0]
 	// A slope's third input is the gradient that reaches the distances.
 	byRows := func(slope []float32, inputs [][]float32) {
 		distanceSlopes(m, slope, inputs[0], inputs[1], simd.NewMatrix(inputs[2], units))

@@ -53,7 +53,8 @@ func (g *taskGraph) through(layers []neural.Layer, x *gorgonia.Node) (_ *gorgoni
 }
 
 func (g *taskGraph) loss() (*gorgonia.Node, error) {
-	task, features := g.task, len(g.task.Lowest)
+	task := g.task
+	features := len(task.Lowest)
 	codes, err := g.through(task.Network.Encoder(), g.matrix("inputs", task.Inputs, features))
 	if err != nil {
 		return nil, err

@@ -128,3 +128,12 @@ func wantFiniteDifferences(t *testing.T, task *neural.Task, session neural.Sessi
 		wantNear(t, "gradient", converted[float64](gradients[k]), within, want...)
 	}
 }
+
+func TestAPanicInsideTheGraphIsAnError(t *testing.T) {
+	task, _ := smallTask(simd.Best(), 2, 3)
+	task.Weigh = func(_, _ []float32) { panic("a fault in the operator") }
+	session := must(layer.Trainer{}.Open(task))
+	defer func() { check(t, session.Close()) }()
+	_, _, err := session.Gradients()
+	wantError(t, err, "a fault in the operator")
+}

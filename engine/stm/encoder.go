@@ -13,10 +13,10 @@ import (
 	"github.com/topolearn/topolearn/internal/option"
 )
 
-// Trainer finds the gradients that train a [Config.Encoder]. Package layer has the one that there is.
+// Trainer finds the gradients that train a [Config.Encoder]. Give layer.Trainer{}.
 type Trainer = neural.Trainer
 
-var errNoTrainer = errors.New("an encoder needs a trainer, which only the programs that train one have to link: set Config.Trainer to layer.Trainer{}")
+var errNoTrainer = errors.New("an encoder needs a trainer: set Config.Trainer to layer.Trainer{}")
 
 const (
 	encoderBatchSize = 128
@@ -71,8 +71,8 @@ func (c *Config) resolveEncoder(rows int) {
 // wholeParts returns how many parts of a size it takes to hold n.
 func wholeParts(n, size int) int { return (n + size - 1) / size }
 
-// learnEncoder trains a network and the map together. It leaves the fitting
-// with the rows' codes for its rows, and with its one run over.
+// learnEncoder trains a network and the map together. It then replaces the fitting's
+// rows with their codes, and marks every run as done, so that the usual loop trains no further.
 func (f *fitting) learnEncoder(ctx context.Context) error {
 	if f.Trainer == nil {
 		return errNoTrainer

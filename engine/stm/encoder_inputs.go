@@ -17,13 +17,14 @@ import (
 // These are at a Config.Jitter of 1. See [neural.Jitter].
 const (
 	// A table's noise is noiseShare of the spacing of its rows, and so fills the gaps between them. It is at most mostNoise.
-	noiseShare, mostNoise = 0.7, 0.5
-	imageShift            = 0.06
-	imageTilt             = 0.12
+	noiseShare = 0.7
+	mostNoise  = 0.5
+	imageShift = 0.06
+	imageTilt  = 0.12
 )
 
-// networkInputs gives a network the training rows, at a size that suits it. It prepares
-// them as a saved model will, and so with their gaps filled in, which the map's own rows are not.
+// networkInputs gives a network the training rows, centred and scaled to suit it. The map's own
+// prepared rows may keep their gaps, so these are prepared afresh, with gaps filled in as a saved model fills them.
 type networkInputs struct {
 	data  *dataset.Dataset
 	frame prepare.Frame
@@ -68,7 +69,10 @@ func centredFrame(set *rows.Set, random exact.Random) prepare.Frame {
 		features, _ := mapper.Row(set.Data, i)
 		sample = append(sample, slices.Clone(features))
 	}
-	centre, column, squares := make([]float64, set.Width()), make([]float64, len(sample)), make([]float64, len(sample))
+	centre := make([]float64, set.Width())
+	column := make([]float64, len(sample))
+	// squares holds each sampled row's squared distance from the centre.
+	squares := make([]float64, len(sample))
 	for j := range centre {
 		for at, features := range sample {
 			column[at] = features[j]
@@ -85,7 +89,7 @@ func centredFrame(set *rows.Set, random exact.Random) prepare.Frame {
 	for _, square := range squares[:kept] {
 		mean += square / float64(kept)
 	}
-	// Nearly all the rows may be the same.
+	// The mean is 0 if nearly all the rows are the same. The farthest row then gives the scale.
 	usual := cmp.Or(mean, squares[len(squares)-1], 1)
 	return prepare.Frame{Centre: centre, Gain: math.Sqrt(float64(len(centre))) / math.Sqrt(usual)}
 }
@@ -105,19 +109,21 @@ func imageJitter(p *prepare.Pipeline, frame prepare.Frame, strength float64) neu
 	return neural.Jitter{Image: image, Shift: strength * imageShift, Tilt: strength * imageTilt}
 }
 
-// spacing is the median distance from some rows to their nearest unlike others, over √features.
+// spacing is the median distance from a sampled row to the nearest row that differs from it, divided by √features.
 func (in *networkInputs) spacing(ctx context.Context, m neural.Machine, random exact.Random) (float64, error) {
 	const sampled, valuesAtOnce = 64, 1 << 18
-	width, indices := len(in.frame.Centre), random.Choose(in.data.Len(), sampled)
+	width := len(in.frame.Centre)
+	indices := random.Choose(in.data.Len(), sampled)
 	sample := make([]float32, len(indices)*width)
 	if err := in.fetch(ctx, sample, nil, indices, 0); err != nil {
 		return 0, err
 	}
-	// A smaller squared distance may be only the rounding of one of 0.
+	// Rounding can give two equal rows a squared distance of up to this.
 	least := 1e-5 * float32(width)
 	nearest := slices.Repeat([]float32{float32(width)}, len(indices))
 	partRows := min(1024, 1+valuesAtOnce/width)
-	values, squared := make([]float32, partRows*width), make([]float32, partRows*len(indices))
+	values := make([]float32, partRows*width)
+	squared := make([]float32, partRows*len(indices))
 	for part := range slices.Chunk(countTo(in.data.Len()), partRows) {
 		if err := in.fetch(ctx, values, nil, part, 0); err != nil {
 			return 0, err
@@ -134,6 +140,7 @@ func (in *networkInputs) spacing(ctx context.Context, m neural.Machine, random e
 	return math.Sqrt(float64(nearest[len(nearest)/2]) / float64(width)), nil
 }
 
+// findExtremes sets the frame's lowest and highest value of each feature.
 func (in *networkInputs) findExtremes(ctx context.Context) error {
 	// The centre is a value of some row, and so lies between the extremes.
 	lowest, highest := slices.Clone(in.frame.Centre), slices.Clone(in.frame.Centre)
@@ -153,7 +160,8 @@ func (in *networkInputs) findExtremes(ctx context.Context) error {
 
 // scale turns a row's features into the network's inputs.
 func (in *networkInputs) scale(dst []float32, features []float64) {
-	gain, largest := in.frame.Gain, in.largest
+	gain := in.frame.Gain
+	largest := in.largest
 	for j, centre := range in.frame.Centre {
 		value := (features[j] - centre) * gain
 		if math.Abs(value) > largest {

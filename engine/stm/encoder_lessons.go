@@ -3,9 +3,6 @@ package stm
 import (
 	"math"
 	"slices"
-
-	"github.com/topolearn/topolearn/engine/internal/weights"
-	"github.com/topolearn/topolearn/internal/exact"
 )
 
 const (
@@ -32,15 +29,16 @@ type lessons struct {
 	anchoredInBatch int
 	// regions holds each class's units. It is nil unless classes have anchors.
 	regions [][]int
-	// wins counts each unit's recent ones, from which come its handicaps.
+	// wins counts the rows that each unit has won lately. Its handicap, which grows with those, is added to its squared distances.
 	wins, handicaps []float32
 	// everywhere lists all the units.
 	everywhere []int
 	batch      []lesson
-	h          []float64
+	// h is scratch space, with a value for each unit.
+	h []float64
 }
 
-// lesson is one row's part in a step. Its Winner is -1 if it has an anchor.
+// lesson is one row's target and weight in a step. A row with an anchor has the Winner -1, and weigh finds it.
 type lesson struct {
 	Match
 	weight float64
@@ -71,43 +69,8 @@ func (f *fitting) newLessons() *lessons {
 	return l
 }
 
-// batches returns the rows of each step of an epoch.
-func (l *lessons) batches(steps int, random exact.Random) [][]int {
-	inBatch := [2]int{l.anchoredInBatch, l.BatchSize - l.anchoredInBatch}
-	batches := make([][]int, steps)
-	for kind, members := range [2][]int{l.anchored, l.free} {
-		for at, i := range l.draw(members, steps*inBatch[kind], random.Fork(kind)) {
-			step := at / inBatch[kind]
-			batches[step] = append(batches[step], i)
-		}
-	}
-	return batches
-}
-
-// draw returns so many of some rows, in random order. Each comes as nearly in proportion to its weight as can be.
-func (l *lessons) draw(members []int, count int, random exact.Random) []int {
-	total := 0.0
-	for _, i := range members {
-		total += weights.Of(l.rows.Data, i)
-	}
-	drawn := make([]int, 0, count)
-	due := random.Uniform(0)
-	for at, member := range random.Fork(1).Sample(len(members), len(members)) {
-		due += float64(count) * weights.Of(l.rows.Data, members[member]) / total
-		// The last row makes up for any rounding.
-		for len(drawn) < count && (len(drawn) < int(due) || at == len(members)-1) {
-			drawn = append(drawn, members[member])
-		}
-	}
-	shuffled := random.Fork(2).Sample(count, count)
-	for at, from := range shuffled {
-		shuffled[at] = drawn[from]
-	}
-	return shuffled
-}
-
-// plan takes a batch, the squared distances of its free rows as they are without
-// jitter, and the share of the map's steps that are over.
+// plan makes a lesson for each row of a batch. squared has the distances from its free rows'
+// codes, without jitter, to the units. done is the share of the map's steps that are over.
 func (l *lessons) plan(batch []int, squared []float32, sigma, done float64) {
 	l.batch = l.batch[:0]
 	l.updateHandicaps()
@@ -126,7 +89,7 @@ func (l *lessons) plan(batch []int, squared []float32, sigma, done float64) {
 		guess := lesson{Match{index: i, Class: -1, Sigma: sigma}, weight}
 		units := l.everywhere
 		if l.unitClasses != nil {
-			// A NaN is found nowhere. The loss then ends the training.
+			// Index gives -1 if the distances are NaN. Any unit will then do, since the loss ends the training.
 			guess.Class = int(l.unitClasses[max(0, slices.Index(own, slices.Min(own)))])
 			units = l.regions[guess.Class]
 			if l.certainty(own, guess.Class) < leastCertainty {
@@ -172,7 +135,7 @@ func (l *lessons) certainty(squared []float32, class int) (share float64) {
 	return share
 }
 
-// weigh is the [neural.Task]'s. It scales the map's operator, so that each row's sums to its lesson's weight.
+// weigh is the Weigh of a [neural.Task]. It writes the map's operator, scaled so that each row sums to its lesson's weight.
 func (l *lessons) weigh(h, squared []float32) {
 	for at, row := range l.batch {
 		if row.weight == 0 {

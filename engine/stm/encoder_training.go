@@ -8,10 +8,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/internal/checkpoint"
 	"github.com/topolearn/topolearn/engine/internal/neural"
-	"github.com/topolearn/topolearn/engine/internal/rows"
 	"github.com/topolearn/topolearn/internal/exact"
 	"github.com/topolearn/topolearn/internal/modelfile"
 	"github.com/topolearn/topolearn/internal/option"
@@ -23,14 +21,24 @@ const (
 	decoderWeight = 1.5
 	repulsion     = 0.9
 	weightDecay   = 0.1
-	// The rate is that of a layer with usualInputs. One with fewer has larger weights, and so learns up to
-	// mostHaste times as fast. So do the prototypes, which have much further to go than a weight.
-	usualInputs = 512.0
-	mostHaste   = 5.0
+	// Config.Rate is the rate of a layer that has usualInputs. A layer with fewer has larger weights, so its
+	// rate is multiplied by up to mostRateFactor. The prototypes, which have far to move, get that whole factor.
+	usualInputs    = 512.0
+	mostRateFactor = 5.0
 	// The rate rises over the first warmingShare of the steps.
 	warmingShare = 0.05
 	// A map without anchors waits for this share of the steps, until the codes are worth mapping.
 	waitingShare = 0.5
+)
+
+// Each use of chance has its own stream of random numbers.
+const (
+	forkWeights = iota
+	forkInputs
+	forkBatches
+	forkJitter
+	forkStart
+	forkSample
 )
 
 var errNetworkDiverged = errors.New("the encoder's training diverged: lower the rate")
@@ -64,8 +72,8 @@ func (f *fitting) newJointTraining(ctx context.Context) (*jointTraining, error) 
 	if f.Kind != STM {
 		j.firstMapStep = int(waitingShare * float64(j.steps))
 	}
-	network.Randomise(j.random.Fork(0))
-	if j.inputs, err = newNetworkInputs(ctx, f.rows, *f.Jitter, j.random.Fork(1)); err != nil {
+	network.Randomise(j.random.Fork(forkWeights))
+	if j.inputs, err = newNetworkInputs(ctx, f.rows, *f.Jitter, j.random.Fork(forkInputs)); err != nil {
 		return nil, err
 	}
 	j.lessons = f.newLessons()
@@ -112,14 +120,14 @@ func (j *jointTraining) run(ctx context.Context) (err error) {
 }
 
 func (j *jointTraining) epoch(ctx context.Context, session neural.Session, epoch int) error {
-	for at, batch := range j.lessons.batches(j.perEpoch, j.random.Fork(2).Fork(epoch)) {
+	for at, batch := range j.lessons.batches(j.perEpoch, j.random.Fork(forkBatches).Fork(epoch)) {
 		step := epoch*j.perEpoch + at
 		if step == j.firstMapStep {
 			if err := j.placeMap(ctx); err != nil {
 				return err
 			}
 		}
-		if err := j.inputs.fetch(ctx, j.task.Targets, j.task.Inputs, batch, j.random.Fork(3).Fork(step)); err != nil {
+		if err := j.inputs.fetch(ctx, j.task.Targets, j.task.Inputs, batch, j.random.Fork(forkJitter).Fork(step)); err != nil {
 			return err
 		}
 		j.plan(batch, step)
@@ -135,14 +143,14 @@ func (j *jointTraining) epoch(ctx context.Context, session neural.Session, epoch
 	return nil
 }
 
-// plan says what the map is to teach at a step.
+// plan chooses the target unit and the weight of each row of a step's batch.
 func (j *jointTraining) plan(batch []int, step int) {
 	if step < j.firstMapStep {
 		return
 	}
 	sigma := j.lastSigma()
 	if j.Kind == STM {
-		// The other kinds ran through their schedule when they were placed.
+		// A SOM has already run through its schedule, in fitMapToCodes.
 		sigma = j.Sigma.At(step, j.steps)
 	}
 	var squared []float32
@@ -163,60 +171,19 @@ func (j *jointTraining) descend(gradients [][]float32, step int) {
 	rate := j.Rate.At(step, j.steps) * min(1, float64(step+1)/(warmingShare*float64(j.steps)))
 	last := len(j.solvers) - 1
 	for k, layer := range j.task.Network {
-		haste := min(mostHaste, math.Sqrt(usualInputs/float64(layer.Inputs)))
-		j.solvers[k].Step(j.task.Machine, gradients[k], step, haste*rate, weightDecay)
+		factor := min(mostRateFactor, math.Sqrt(usualInputs/float64(layer.Inputs)))
+		j.solvers[k].Step(j.task.Machine, gradients[k], step, factor*rate, weightDecay)
 	}
 	if step >= j.firstMapStep {
-		j.solvers[last].Step(j.task.Machine, gradients[last], step-j.firstMapStep, mostHaste*rate, 0)
+		j.solvers[last].Step(j.task.Machine, gradients[last], step-j.firstMapStep, mostRateFactor*rate, 0)
 	}
-}
-
-// placeMap gives the map its first prototypes, among the codes as they are now.
-func (j *jointTraining) placeMap(ctx context.Context) error {
-	if j.Kind != STM && j.Start != StartGiven {
-		return j.fitMapToCodes(ctx)
-	}
-	start, err := j.start(ctx, j.random.Fork(4))
-	if err != nil {
-		return err
-	}
-	for point := range slices.Chunk(start, j.rows.Width()) {
-		j.inputs.scale(point, j.rows.Features(rows.Converted[float64](point)))
-	}
-	copy(j.task.Prototypes, j.encoder.Run(start))
-	return nil
-}
-
-func (j *jointTraining) fitMapToCodes(ctx context.Context) error {
-	const leastRows, rowsForUnit, kMeansRestarts = 20000, 20, 10
-	codes, err := j.sampleCodes(ctx, max(leastRows, rowsForUnit*j.Units))
-	if err != nil {
-		return err
-	}
-	data, err := dataset.New(codes, j.task.Network.CodeWidth(), dataset.Description{})
-	if err != nil {
-		return err
-	}
-	config := Config{
-		Kind: j.Kind, Grid: j.Grid, Units: j.Units, Kernel: j.Kernel, Sigma: j.Sigma, Start: j.Start, Seed: j.Seed,
-		Preparation: dataset.Preparation{Scale: dataset.ScaleNone}, Backend: j.Backend,
-	}
-	if j.Kind == KMeans {
-		config.Restarts = kMeansRestarts
-	}
-	m, err := Fit(ctx, data, config)
-	if err != nil {
-		return fmt.Errorf("mapping the encoder's codes: %w", err)
-	}
-	copy(j.task.Prototypes, rows.Converted[float32](slices.Concat(m.Prototypes()...)))
-	return nil
 }
 
 // sampleCodes encodes up to so many rows, which are the same at every call.
 func (j *jointTraining) sampleCodes(ctx context.Context, most int) (codes []float32, err error) {
 	width := j.rows.Width()
 	plain := make([]float32, j.BatchSize*width)
-	for indices := range slices.Chunk(j.random.Fork(5).Choose(j.rows.Len(), most), j.BatchSize) {
+	for indices := range slices.Chunk(j.random.Fork(forkSample).Choose(j.rows.Len(), most), j.BatchSize) {
 		if err := j.inputs.fetch(ctx, plain, nil, indices, 0); err != nil {
 			return nil, err
 		}

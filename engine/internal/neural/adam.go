@@ -4,13 +4,14 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/topolearn/topolearn/internal/modelfile"
 	"github.com/topolearn/topolearn/internal/parallel"
 	"github.com/topolearn/topolearn/internal/simd"
 )
 
-// These are 1-β₁ and 1-β₂.
+// These are the newest slope's shares in the two running averages: the paper's 1-β₁ and 1-β₂.
 const meanShare, squareShare = 0.1, 0.01
 
 // Adam is the solver of Kingma and Ba (2015), with the weight decay of Loshchilov and
@@ -58,7 +59,7 @@ func (s Solvers) arrays() map[string][]float32 {
 func (s Solvers) Tensors() map[string]modelfile.Tensor {
 	tensors := map[string]modelfile.Tensor{}
 	for name, values := range s.arrays() {
-		tensors[name] = modelfile.Vector(append([]float32(nil), values...))
+		tensors[name] = modelfile.Vector(slices.Clone(values))
 	}
 	return tensors
 }

@@ -43,7 +43,8 @@ func (j Jitter) Apply(dst, row, scratch []float32, random exact.Random) {
 	}
 	if j.Noise > 0 {
 		// An even draw from ±√3 has a deviation of 1.
-		noise, reach := random.Fork(1), math.Sqrt(3)*j.Noise
+		reach := math.Sqrt(3) * j.Noise
+		noise := random.Fork(1)
 		for at := range dst {
 			dst[at] += float32(reach * (2*noise.Uniform(at) - 1))
 		}

@@ -43,12 +43,14 @@ func NewNetwork(features int, widths []int) (Network, error) {
 	if len(widths) == 0 || slices.Min(sizes) < 1 {
 		return nil, fmt.Errorf("the widths are %v: give one or more, each at least 1", widths)
 	}
+	// The decoder's sizes are the encoder's in reverse.
 	for _, width := range slices.Backward(sizes[:len(widths)]) {
 		sizes = append(sizes, width)
 	}
 	var n Network
 	weights := 0.0
 	for k, inputs := range sizes[:len(sizes)-1] {
+		// The code and the decoder's output may be negative, so neither is rectified.
 		isLast := k == len(widths)-1 || k == 2*len(widths)-1
 		n = append(n, Layer{Inputs: inputs, Outputs: sizes[k+1], Rectified: !isLast})
 		weights += (float64(inputs) + 1) * float64(sizes[k+1])
@@ -71,7 +73,8 @@ func (n Network) CodeWidth() int { return n.Decoder()[0].Inputs }
 // Randomise draws each weight evenly from ±1/√inputs, and sets the biases to 0.
 func (n Network) Randomise(random exact.Random) {
 	for k, layer := range n {
-		own, bound := random.Fork(k), 1/math.Sqrt(float64(layer.Inputs))
+		own := random.Fork(k)
+		bound := 1 / math.Sqrt(float64(layer.Inputs))
 		n[k].Weights = make([]float32, layer.Size())
 		for at := range layer.Inputs * layer.Outputs {
 			n[k].Weights[at] = float32(bound * (2*own.Uniform(at) - 1))
