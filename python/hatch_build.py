@@ -20,10 +20,9 @@ class GoBuild(BuildHookInterface[Any]):
             raise RuntimeError("Building topolearn needs Go 1.26 (https://go.dev/dl) and a C compiler on the path.")
         package = Path(self.root, "python", "topolearn")
         self.folder = Path(tempfile.mkdtemp())
+        file_name = runpy.run_path(str(package / "_library.py"))["FILE_NAME"]
         # An editable install imports the package from the clone, so its library goes there.
-        library = (package if version == "editable" else self.folder) / runpy.run_path(str(package / "_library.py"))[
-            "FILE_NAME"
-        ]
+        library = (package if version == "editable" else self.folder) / file_name
         command = self.folder / ("topolearn.exe" if sys.platform == "win32" else "topolearn")
         self.compile("./cmd/libtopolearn", library, "-buildmode=c-shared")
         # On Linux a position-independent program shares the library's compiled packages, which halves the wait.

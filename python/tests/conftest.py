@@ -14,7 +14,8 @@ ROOT = Path(__file__).parents[2]
 def command(tmp_path_factory: pytest.TempPathFactory) -> Callable[..., str]:
     """Runs the command line, and returns what it prints."""
     program = tmp_path_factory.mktemp("bin") / "topolearn.exe"
-    subprocess.run(["go", "build", "-o", program, "./cmd/topolearn"], cwd=ROOT, check=True)
+    # Go's stamp of the commit fails in a clone that git does not trust, such as one that is mounted in a container.
+    subprocess.run(["go", "build", "-buildvcs=false", "-o", program, "./cmd/topolearn"], cwd=ROOT, check=True)
 
     def run(*arguments: object) -> str:
         ran = subprocess.run([program, *map(str, arguments)], capture_output=True, text=True)

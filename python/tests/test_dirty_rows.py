@@ -46,6 +46,20 @@ def test_years_are_names_too(blobs: Any) -> None:
     assert model.predict(X[[2022, 2020, 2021]]).tolist() == model.labels_.tolist()
 
 
+@pytest.mark.parametrize(("trained", "later"), [([0, 1, 2], [2, 0, 1]), ([2, 0, 1], [0, 1, 2]), ([1, 2], [0, 1, 2])])
+def test_default_labels_match_in_any_order(trained: list[int], later: list[int], blobs: Any) -> None:
+    X = pd.DataFrame(blobs[0])
+    model = KMeans(3).fit(X[trained])
+    assert model.predict(X[later]).tolist() == model.labels_.tolist()
+    assert model.predict(X[trained].to_numpy()).tolist() == model.labels_.tolist()
+
+
+def test_a_frame_as_an_array_may_hold_dates(customers: Any) -> None:
+    X = customers[["spend", "visits", "joined"]].dropna()
+    for rows in (X.to_numpy(), X.to_records(index=False)):
+        assert KMeans(1).fit(rows).cluster_centers_[0] == pytest.approx([*X.iloc[:, :2].mean(), np.nan], nan_ok=True)
+
+
 @pytest.mark.parametrize("estimator", [KMeans(), SOM(metric="manhattan"), STM(missing="drop"), SMNNClassifier()])
 @pytest.mark.parametrize("columns", [["spend", "visits"], ["spend", "visits", "town"]])
 def test_a_row_gets_the_same_answer_alone(estimator: Any, columns: list[str], customers: Any) -> None:
@@ -60,17 +74,25 @@ def test_a_row_gets_the_same_answer_alone(estimator: Any, columns: list[str], cu
     assert alone == pytest.approx(model.predict_frame(new)["percentile"].tolist(), nan_ok=True)
 
 
-def test_a_score_takes_the_name_of_a_column(customers: Any) -> None:
-    for model, y in ((STM(), "outcome"), (SMNNRegressor(), "member")):
-        assert model.fit(customers, y).score(customers, y) == model.score(customers, customers[y])
-
-
 def test_y_is_never_its_own_feature(customers: Any) -> None:
     with pytest.warns(TopolearnWarning, match="is y itself"):
         model = SMNNRegressor().fit(customers, customers["spend"])
     assert "spend" not in model.explain(customers[:1]).columns
     # Next month's spend has the same name as this month's.
     assert "spend" in SMNNRegressor().fit(customers, customers["spend"].shift(-1)).explain(customers[:1]).columns
+
+
+def test_y_is_not_its_own_feature_under_a_default_label(blobs: Any) -> None:
+    X = pd.DataFrame(np.column_stack(blobs))
+    with pytest.warns(TopolearnWarning, match="is y itself"):
+        model = SMNNClassifier().fit(X, X[3])
+    assert list(model.explain(X[:1]).columns) == ["x1", "x2", "x3", "base"]
+    assert model.score(X, X[3]) == 1
+
+
+def test_a_named_column_of_categories_gives_its_own_labels(blobs: Any) -> None:
+    X = pd.DataFrame(blobs[0], columns=list("abc")).assign(grade=pd.Categorical(blobs[1] * 1.0))
+    assert LVQ().fit(X, "grade").predict(X).tolist() == blobs[1].tolist()
 
 
 def test_rows_that_are_left_out_keep_their_places() -> None:
@@ -152,11 +174,18 @@ def test_an_error_names_the_cell(customers: Any) -> None:
         KMeans().fit(customers)
 
 
+def test_an_error_leaves_the_users_words_alone() -> None:
+    with pytest.raises(ValueError, match='"over 5 units"'):
+        KMeans(1).fit(pd.DataFrame({"over 5 units": [1, np.inf]}))
+
+
 def test_files_fail_as_files_do(blobs: Any, tmp_path: Path) -> None:
     with pytest.raises(FileNotFoundError):
         topolearn.load(tmp_path / "absent.topo")
     with pytest.raises(OSError, match="absent"):
         KMeans().fit(blobs[0]).save(tmp_path / "absent" / "model.topo")
+    with pytest.raises(ValueError, match="a name in UTF-8"):
+        KMeans().fit(blobs[0]).save(tmp_path / "caf\udce9.topo")
     (tmp_path / "notes.txt").write_text("not a model")
     with pytest.raises(ValueError, match=r"notes\.txt"):
         topolearn.load(tmp_path / "notes.txt")

@@ -50,6 +50,12 @@ def test_a_profile_has_each_segments_means(customers: Any) -> None:
     assert profile["outcome"].tolist() == groups["outcome"].agg(lambda cells: cells.mode()[0]).tolist()
 
 
+def test_a_profile_counts_weights_and_keeps_a_group_called_unit() -> None:
+    X = pd.DataFrame({"dose": [1.0, 5.0, 2.0, 4.0], "unit": ["icu", "icu", "ward", "ward"], "times": [3, 1, 1, 1]})
+    profile = KMeans(1).fit(X, sample_weight="times").profile(X, group="unit")
+    assert profile[["unit", "map_unit", "dose"]].to_numpy().tolist() == [["icu", 0, 2], ["ward", 0, 3]]
+
+
 def test_a_point_of_the_grid_generates_its_prototype(blobs: Any) -> None:
     model = STM((4, 5)).fit(*blobs)
     assert model.generate([(1, 2)], smoothing=0).to_numpy()[0] == pytest.approx(model.cluster_centers_[7])

@@ -82,6 +82,8 @@ def test_weights_are_those_of_a_column(customers: Any, file: Path, command: Any)
     assert SOM().fit(customers, sample_weight="times").checksum_ == json.loads(trained)["model"]
     apart = SOM().fit(customers.drop(columns="times"), sample_weight=customers["times"])
     assert apart.checksum_ == json.loads(trained)["model"]
+    printed = command("eval", file.with_name("model.topo"), file, "--json")
+    assert topolearn.load(file.with_name("model.topo")).evaluate(customers) == json.loads(printed)
 
 
 def test_a_series_stands_for_the_last_column(customers: Any) -> None:

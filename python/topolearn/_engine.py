@@ -44,6 +44,11 @@ class Model:
         self._source = first.handle()
         return self._source
 
+    def describe(self) -> Json:
+        """Returns the model's kind, checksum, schema, classes and settings."""
+        description: Json = call({"do": "describe"}, self, brief=True).result
+        return description
+
     def __reduce__(self) -> tuple[type[Model], tuple[bytes]]:
         source = self._source
         if isinstance(source, int):

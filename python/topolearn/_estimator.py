@@ -13,11 +13,13 @@ from numpy.typing import NDArray
 from sklearn.base import BaseEstimator
 from sklearn.exceptions import NotFittedError
 
-from topolearn import _engine, _frames, _labels, _roles
+from topolearn import _engine, _frames, _labels, _messages, _roles
 from topolearn import _settings as settings
+from topolearn._columns import TrainingColumns
 from topolearn._docstrings import inherit_sections
 from topolearn._engine import Json
 from topolearn._frames import Frame
+from topolearn._labels import labels_in
 from topolearn._pictures import Picture, Report
 from topolearn._roles import Role, Values
 from topolearn._rows import Data, Rows, is_polars, made_up_names, rows_of
@@ -36,7 +38,8 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
     pca : int
         Keep only so many principal components of the scaled columns.
     transforms : list of dict
-        Draw in long tails, as in [{"function": "log1p", "columns": ["spend"]}]. "asinh" also takes a "cofactor".
+        Draw in long tails, as in [{"function": "log1p", "columns": ["spend"]}]. "asinh" also takes a "cofactor",
+        and "logicle" is for cytometry.
     column_weights : dict
         Make scaled columns count more or less.
     columns, ignore : columns
@@ -134,7 +137,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes the file that `topolearn.load` and the command line read."""
-        self._ask("save", None, {"path": os.fspath(path)})
+        self._ask("save", None, {"path": settings.path(path)})
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "_model")
@@ -214,23 +217,25 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         request = {"do": "fit", "rows": rows.request(), "read": self._reading()}
         taken = _roles.attach(roles, rows, request)
         # Only a column that was given by name is no longer expected in X.
-        taken = [name for name in taken if name in [one for one in (y, sample_weight) if isinstance(one, str)]]
-        names = [name for name in rows.names or made_up_names(rows.width) if name not in taken]
+        given_by_name = [one for one in (y, sample_weight) if isinstance(one, str)]
+        for name in taken:
+            if name not in given_by_name:
+                _messages.warn(f"column {name!r} of X is y itself, so it is left out of the features")
+        names = [name for name in rows.names or made_up_names(rows.width) if name not in given_by_name]
         request["options"] = self._fit_options(names)
         reply = self._call(request, None, verbose=bool(self.verbose))
-        description = _engine.call({"do": "describe"}, reply.made(), brief=True).result
-        self._remember_columns(description, names, named=rows.names is not None, from_matrix=rows.matrix is not None)
+        description = reply.made().describe()
+        takes_matrix = rows.matrix is not None or names == column_names(description)
+        self._remember(TrainingColumns(names, rows.names is not None, rows.labels is not None, takes_matrix))
         self._polars = is_polars(X, "DataFrame")
         self._adopt(reply.made(), description, _labels.labels_for(description["classes"] or [], labels_in(roles)))
         return reply.result, rows.length
 
-    def _remember_columns(self, description: Json, names: list[str], *, named: bool, from_matrix: bool) -> None:
-        self._column_names = names
-        # The engine matches a matrix by position, which needs it to know of every column.
-        self._takes_matrix = from_matrix or names == [column["name"] for column in description["schema"]["columns"]]
-        self.n_features_in_ = len(names)
-        if named:
-            self.feature_names_in_ = np.array(names, object)
+    def _remember(self, columns: TrainingColumns) -> None:
+        self._training_columns = columns
+        self.n_features_in_ = len(columns.names)
+        if columns.named:
+            self.feature_names_in_ = np.array(columns.names, object)
         else:
             self.__dict__.pop("feature_names_in_", None)
 
@@ -252,17 +257,13 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         if not self.__sklearn_is_fitted__():
             raise NotFittedError(f"This {type(self).__name__} instance is not fitted yet: call fit first")
 
-    def _later_rows(self, X: Data) -> Rows:
-        """Lays out rows for the fitted model. Columns match by name if both sides have names, and else by position."""
-        rows = rows_of(X)
-        if rows.names is not None and hasattr(self, "feature_names_in_"):
-            return rows
-        if rows.width != self.n_features_in_:
-            raise ValueError(
-                f"X has {rows.width} features, but {type(self).__name__} is expecting "
-                f"{self.n_features_in_} features as input"
-            )
-        return rows if rows.matrix is not None and self._takes_matrix else rows.named(self._column_names)
+    def _add_rows(self, request: Json, X: Data, y: Values, sample_weight: Values) -> tuple[int, list[Role]]:
+        """Adds rows for the fitted model to a request. It returns their number and their roles."""
+        rows = self._training_columns.match(rows_of(X), type(self).__name__)
+        roles = self._roles(X, rows, y, sample_weight)
+        request |= {"rows": rows.request(), "read": {"totals": self.totals}}
+        _roles.attach(roles, rows, request)
+        return rows.length, roles
 
     def _ask(
         self, operation: str, X: Data, options: Json | None = None, *, y: Values = None, sample_weight: Values = None
@@ -272,10 +273,8 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         request: Json = {"do": operation, "options": options or {}}
         brief = False
         if X is not None:
-            rows = self._later_rows(X)
-            request |= {"rows": rows.request(), "read": {"totals": self.totals}}
-            _roles.attach(self._roles(X, rows, y, sample_weight), rows, request)
-            brief = rows.length <= _BRIEF_ROWS and operation in ("predict", "place", "distances")
+            length, _ = self._add_rows(request, X, y, sample_weight)
+            brief = length <= _BRIEF_ROWS and operation in ("predict", "place", "distances")
         return self._call(request, self._model, brief=brief).result
 
     def _field(self, name: str, X: Data) -> NDArray[Any]:
@@ -290,5 +289,5 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         return _frames.frame_of(table, self._labels, polars, X.index if is_pandas and by_row else None)
 
 
-def labels_in(roles: list[Role]) -> list[Any]:
-    return [label for role in roles if role.option == "label" for label in role.series.dropna().unique()]
+def column_names(description: Json) -> list[str]:
+    return [column["name"] for column in description["schema"]["columns"]]

@@ -40,6 +40,7 @@ class KMeans(TransformerMixin, Clusterer):  # type: ignore[misc]
         "some units stay": "some clusters stay",
         r"(\d+) units\b": r"\1 clusters",
         r"change the map's size": "change n_clusters",
+        "`Config.Epochs`": "max_iter",
     }
 
     def transform(self, X: Data) -> NDArray[np.float64]:

@@ -33,6 +33,11 @@ def label_role(X: Data, y: Values) -> Role:
     return Role("label", "y", series, column, isinstance(y, str))
 
 
+def labels_in(roles: list[Role]) -> list[Any]:
+    """Returns each label that the user has given, once."""
+    return [label for role in roles if role.option == "label" for label in role.series.dropna().unique()]
+
+
 def labels_for(classes: list[str], known: list[Any]) -> NDArray[Any]:
     """Returns the label that each class stands for, among those that the user has given."""
     # The reader takes the spaces off a label.
@@ -51,7 +56,8 @@ def guessed_labels(classes: list[str]) -> NDArray[Any]:
 
 def _array(labels: list[Any]) -> NDArray[Any]:
     is_plain = all(isinstance(label, int | float | np.number | np.bool_) for label in labels)
-    return np.array(labels, dtype=None if is_plain else object)
+    # np.array would take a tuple for a row.
+    return np.array(labels) if is_plain else np.fromiter(labels, object)
 
 
 def sorting_order(labels: NDArray[Any]) -> NDArray[np.intp]:

@@ -1,7 +1,10 @@
 import os
 
 from topolearn import _engine, _labels
+from topolearn import _settings as settings
+from topolearn._columns import TrainingColumns
 from topolearn._engine import Json
+from topolearn._estimator import column_names
 from topolearn._kmeans import KMeans
 from topolearn._lvq import LVQ
 from topolearn._smnn import SMNNClassifier, SMNNRegressor
@@ -17,13 +20,13 @@ def load(path: str | os.PathLike[str]) -> AnyEstimator:
     The file holds classes as text. They come back as integers or booleans if they all look like those.
     Its columns are those that the model uses, and it has no `labels_` or `inertia_`.
     """
-    model = _engine.call({"do": "load", "options": {"path": os.fspath(path)}}).made()
-    description = _engine.call({"do": "describe"}, model).result
+    model = _engine.call({"do": "load", "options": {"path": settings.path(path)}}).made()
+    description = model.describe()
     schema = description["schema"]
     estimator = _estimator_for(description)
     estimator.set_params(**estimator._parameters_of(description["settings"]), **_reading_parameters(schema))
-    names = [column["name"] for column in schema["columns"]]
-    estimator._remember_columns(description, names, named=not schema.get("unnamed"), from_matrix=False)
+    named = not schema.get("unnamed")
+    estimator._remember(TrainingColumns(column_names(description), named, from_frame=False, takes_matrix=True))
     estimator._polars = False
     estimator._adopt(model, description, _labels.guessed_labels(description["classes"] or []))
     return estimator

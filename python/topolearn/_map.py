@@ -7,10 +7,10 @@ from typing import Any, ClassVar, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from topolearn import _engine, _labels, _messages, _roles
+from topolearn import _engine, _labels, _messages
 from topolearn import _settings as settings
 from topolearn._engine import Json
-from topolearn._estimator import Estimator, labels_in
+from topolearn._estimator import Estimator
 from topolearn._frames import Frame
 from topolearn._roles import Values
 from topolearn._rows import Data, made_up_names, rows_of
@@ -152,7 +152,8 @@ class Map(Estimator):
         super()._adopt(model, description, labels)
         columns = description["schema"]["columns"]
         numeric = {column["name"]: k for k, column in enumerate(columns) if "categories" not in column}
-        names = zip(self._column_names, made_up_names(self.n_features_in_), strict=True)
+        # The engine makes up a name for a column whose own is empty.
+        names = zip(self._training_columns.names, made_up_names(self.n_features_in_), strict=True)
         self._center_sources = np.array([numeric.get(name or made_up, -1) for name, made_up in names])
         self._centers = None
         table = _engine.call({"do": "units", "options": {"fields": ["segment"]}}, model, brief=True).result
@@ -160,14 +161,11 @@ class Map(Estimator):
         self._segments: NDArray[np.int32] | None = table[0]["values"] if table else None
 
     def _update(self, X: Data, y: Values, sample_weight: Values, forget: float) -> tuple[Any, int]:
-        """Is `_fit` for further rows."""
-        rows = self._later_rows(X)
-        roles = self._roles(X, rows, y, sample_weight)
-        options = {"forget": settings.number("forget", forget)}
-        request = {"do": "update", "options": options, "rows": rows.request(), "read": {"totals": self.totals}}
-        _roles.attach(roles, rows, request)
+        """Learns from further rows, and returns what `_fit` does."""
+        request = {"do": "update", "options": {"forget": settings.number("forget", forget)}}
+        length, roles = self._add_rows(request, X, y, sample_weight)
         reply = self._call(request, self._model, verbose=bool(self.verbose))
-        description = _engine.call({"do": "describe"}, reply.made(), brief=True).result
-        known = [*labels_in(roles), *self._labels]
+        description = reply.made().describe()
+        known = [*_labels.labels_in(roles), *self._labels]
         self._adopt(reply.made(), description, _labels.labels_for(description["classes"] or [], known))
-        return reply.result, rows.length
+        return reply.result, length

@@ -32,6 +32,7 @@ _PARAMETERS = {
     "ReasonOptions.Samples": "n_samples",
 }
 _OPTION = re.compile(r"`([A-Z]\w*\.(\w+))`(?: (auto|none|keep|drop|mean|refuse|yes|no|NA)\b)?")
+_QUOTED = r'"(?:[^"\\]|\\.)*"'
 _COMMON_WORDS = {
     "train an SMNN with `Options.Target`": "use SMNNRegressor",
     "the file has": "X has",
@@ -41,8 +42,17 @@ _COMMON_WORDS = {
 
 def worded(message: str, words: Mapping[str, str]) -> str:
     for pattern, replacement in (*_COMMON_WORDS.items(), *words.items()):
-        message = re.sub(pattern, replacement, message)
+        message = _replaced(pattern, replacement, message)
     return _OPTION.sub(_parameter, message)
+
+
+def _replaced(pattern: str, replacement: str, message: str) -> str:
+    """Leaves alone what stands in quotes, which is the user's own text."""
+    return re.sub(
+        f"(?P<ours>{pattern})|{_QUOTED}",
+        lambda found: re.sub(pattern, replacement, found[0]) if found["ours"] else found[0],
+        message,
+    )
 
 
 def _parameter(found: re.Match[str]) -> str:

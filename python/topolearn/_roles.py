@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from numbers import Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from sklearn.utils import column_or_1d
 
-from topolearn import _messages
 from topolearn._engine import Json
 from topolearn._rows import Data, Rows, column_of, is_polars
 
@@ -29,12 +29,18 @@ class Role:
     # Whether the user named a column of X.
     is_in_rows: bool
 
+    def check_length(self, rows: int) -> None:
+        if len(self.series) != rows:
+            raise ValueError(f"X has {rows} rows but {self.parameter} has {len(self.series)}: give one for each")
+
 
 def series_of(X: Data, values: Values, parameter: str) -> Any:
     """Returns the values as a pandas series."""
     if isinstance(values, str):
         if values not in list(getattr(X, "columns", [])):
             raise ValueError(f"{parameter} is {values!r}, which is not a column of X: give a column's name or values")
+        if list(X.columns).count(values) > 1:
+            raise ValueError(f"{parameter} is {values!r}, which names several columns of X: rename all but one")
         values = X[values]
     if is_polars(values, "Series"):
         numbers = values.dtype.is_numeric() and values.null_count() == 0
@@ -68,11 +74,14 @@ def check_some(series: Any) -> None:
 def target_role(X: Data, y: Values) -> Role:
     series = series_of(X, y, "y")
     check_some(series)
-    return Role("target", "y", series, {"numbers": _numbers(series, "y")}, isinstance(y, str))
+    # The engine's reader takes amounts such as "$1,200", and the marks for a gap.
+    has_text = series.dtype.kind == "O" and any(isinstance(cell, str) for cell in series)
+    column = column_of(series) if has_text else {"numbers": _numbers(series, "y")}
+    return Role("target", "y", series, column, isinstance(y, str))
 
 
 def weights_role(X: Data, length: int, weights: Values) -> Role:
-    if isinstance(weights, int | float):
+    if isinstance(weights, Real):
         weights = np.full(length, weights)
     series = series_of(X, weights, "sample_weight")
     numbers = _numbers(series, "sample_weight")
@@ -87,22 +96,30 @@ def attach(roles: list[Role], rows: Rows, request: Json) -> list[str]:
     """Adds the roles to a request that has the rows. It returns the names of the columns of X that they took."""
     taken = []
     for role in roles:
-        if len(role.series) != rows.length:
-            raise ValueError(f"X has {rows.length} rows but {role.parameter} has {len(role.series)}: give one for each")
+        role.check_length(rows.length)
         if rows.matrix is not None:
             _attach_to_matrix(role, request)
             continue
         columns = request["rows"]["columns"]
-        name = role.series.name if isinstance(role.series.name, str) and role.series.name else role.option
-        if role.is_in_rows or _is_in_rows_too(role, name, columns):
-            taken.append(name)
-        else:
-            # The reader finds a column whatever its letter case.
-            while name.casefold() in (column["name"].casefold() for column in columns):
-                name += "_"
+        at = _position_in(rows, role)
+        if at is None:
+            name = _free_name(role, columns)
             columns.append({**role.column, "name": name})
+        else:
+            name = columns[at]["name"]
+            columns[at] = {**role.column, "name": name}
+            taken.append(name)
         request["read"][role.option] = "name:" + name
     return taken
+
+
+def _free_name(role: Role, columns: list[Json]) -> str:
+    name: str = role.series.name if isinstance(role.series.name, str) and role.series.name else role.option
+    # The reader finds a column whatever its letter case.
+    used = {column["name"].casefold() for column in columns}
+    while name.casefold() in used:
+        name += "_"
+    return name
 
 
 def _attach_to_matrix(role: Role, request: Json) -> None:
@@ -114,16 +131,19 @@ def _attach_to_matrix(role: Role, request: Json) -> None:
         request["read"]["target"] = "target"
 
 
-def _is_in_rows_too(role: Role, name: str, columns: list[Json]) -> bool:
-    """Tells a y that is also a column of X, from which a model would only learn to copy it."""
-    namesake = next((column for column in columns if column["name"] == name), None)
-    if role.parameter != "y" or namesake is None:
+def _position_in(rows: Rows, role: Role) -> int | None:
+    """Finds the column that the user named, or one that is y itself, from which a model would only learn to copy."""
+    label = str(role.series.name)
+    if rows.labels is None or label not in rows.labels:
+        return None
+    at = rows.labels.index(label)
+    if role.is_in_rows or (role.parameter == "y" and _are_equal(column_of(role.series), rows.columns[at])):
+        return at
+    return None
+
+
+def _are_equal(column: Json, other: Json) -> bool:
+    if column.get("texts") != other.get("texts"):
         return False
-    own = column_of(role.series)
-    if own.keys() != namesake.keys() - {"name"} or own.get("texts") != namesake.get("texts"):
-        return False
-    values = "numbers" if "numbers" in own else "codes"
-    if not np.array_equal(own[values], namesake[values], equal_nan=True):
-        return False
-    _messages.warn(f"column {name!r} of X is y itself, so it is left out of the features")
-    return True
+    values = "numbers" if "numbers" in column else "codes"
+    return np.array_equal(column[values], other[values], equal_nan=True)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -30,7 +30,9 @@ class Rows:
     width: int
     matrix: Any = None
     columns: list[Json] = field(default_factory=list)
-    # The user's names for the columns, if there are any.
+    # A frame's column labels, as text.
+    labels: list[str] | None = None
+    # The same, unless they are only pandas's default of 0, 1, 2 and so on.
     names: list[str] | None = None
 
     def named(self, names: list[str]) -> Rows:
@@ -40,7 +42,7 @@ class Rows:
             dense = self.matrix.toarray() if scipy.sparse.issparse(self.matrix) else self.matrix
             columns = [{"numbers": values} for values in np.ascontiguousarray(dense.T, np.float64)]
         columns = [{**column, "name": name} for column, name in zip(columns, names, strict=True)]
-        return Rows(self.length, self.width, columns=columns, names=self.names)
+        return replace(self, matrix=None, columns=columns)
 
     def request(self, name: str = "X") -> Json:
         if self.matrix is None:
@@ -79,18 +81,18 @@ def rows_of(X: Data, name: str = "X") -> Rows:
         return _frame_rows(X, X.get_columns(), name)
     if is_polars(X, "LazyFrame"):
         raise ValueError(f"{name} is a LazyFrame: give {name}.collect()")
+    if isinstance(X, np.ndarray) and X.dtype.names is not None and X.ndim == 1:
+        return rows_of(pd.DataFrame(X), name)
     if not scipy.sparse.issparse(X):
-        X = _as_array(X)
-        if X.dtype == object and X.ndim != 2:
-            raise ValueError(f"{name} has the shape {X.shape}: give a table, such as frame.iloc[[0]] for one row")
+        X = _as_array(X, name)
         if X.dtype == object:
-            return rows_of(pd.DataFrame(X), name)
+            return replace(rows_of(pd.DataFrame(X), name), labels=None)
     matrix = check_array(X, accept_sparse="csr", dtype=_MATRIX_TYPES, ensure_all_finite=False, input_name=name)
     return Rows(matrix.shape[0], matrix.shape[1], matrix=matrix)
 
 
-def _as_array(X: Data) -> NDArray[Any]:
-    """Returns an array of numbers if it can, and one of objects if there is text."""
+def _as_array(X: Data, name: str) -> NDArray[Any]:
+    """Returns an array of numbers if it can, and one of objects if there is text or a date."""
     if isinstance(X, np.ma.MaskedArray):
         X = np.where(np.ma.getmaskarray(X), np.nan, X.data)
     array = np.asarray(X)
@@ -98,9 +100,16 @@ def _as_array(X: Data) -> NDArray[Any]:
         return array
     # NumPy turns the numbers and gaps of a list into text, if there is any text beside them.
     cells = array.astype(str).astype(object) if array.dtype.kind == "S" else np.asarray(X, object)
+    if cells.ndim != 2:
+        raise ValueError(f"{name} has the shape {cells.shape}: give a table, such as frame.iloc[[0]] for one row")
     try:
         return np.where(pd.isna(cells), np.nan, cells).astype(np.float64)
     except ValueError:
+        return cells
+    except TypeError:
+        # scikit-learn's conventions ask for this error if a cell is a dict.
+        if any(isinstance(cell, dict) for cell in cells.flat):
+            raise
         return cells
 
 
@@ -108,10 +117,10 @@ def _frame_rows(frame: Any, series: list[Any], name: str) -> Rows:
     length, width = frame.shape
     if length == 0 or width == 0:
         raise ValueError(f"{name} has {length} rows and {width} columns: give at least one of each")
-    labels = list(frame.columns)
+    labels = [str(label) for label in frame.columns]
     # Labels such as years are names too, so that a later frame may have them in another order.
-    names = [str(label) for label in labels] if labels != list(range(width)) else None
-    rows = Rows(length, width, columns=[column_of(one) for one in series], names=names)
+    names = labels if list(frame.columns) != list(range(width)) else None
+    rows = Rows(length, width, columns=[column_of(one) for one in series], labels=labels, names=names)
     return rows.named(names or made_up_names(width))
 
 

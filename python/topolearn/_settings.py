@@ -104,6 +104,14 @@ def point(name: str, value: object) -> list[float]:
     return [float(one) for one in coordinates]
 
 
+def path(value: str | os.PathLike[str]) -> str:
+    """JSON holds only Unicode, so any other name would reach the engine as that of a different file."""
+    text = os.fspath(value)
+    if text.encode(errors="replace").decode() != text:
+        raise refused("path", value, "a name in UTF-8")
+    return text
+
+
 def seed(value: Seed) -> int:
     """None is the seed 0, as on the command line, so that a fit can be repeated."""
     if isinstance(value, np.random.RandomState):

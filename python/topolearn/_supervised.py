@@ -8,8 +8,10 @@ from dataclasses import dataclass
 from typing import Any, Literal, Self
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 from sklearn.base import ClassifierMixin, RegressorMixin
+from sklearn.metrics import accuracy_score, r2_score
 
 from topolearn import _engine, _frames, _labels, _messages, _roles
 from topolearn import _settings as settings
@@ -27,13 +29,22 @@ class Supervised(Estimator):
         self._fit(X, y, sample_weight)
         return self
 
-    def _with_values(self, X: Data, y: Values, sample_weight: Values) -> tuple[Data, Values, Values]:
-        """Puts its column in the place of each name, since scikit-learn's scores take only values."""
-        if isinstance(y, str):
-            y = _roles.series_of(X, y, "y")
-        if isinstance(sample_weight, str):
-            sample_weight = _roles.series_of(X, sample_weight, "sample_weight")
-        return X, y, sample_weight
+    def _truths(self, X: Data, y: Values) -> Json:
+        """Returns y as the engine reads it: its marks for a gap, and its other spellings of a class, are known."""
+        if y is None:
+            raise ValueError("y is None: give the true values, or the name of their column in X")
+        column: Json = self._ask("truths", X, y=y)[0]
+        return column
+
+    def _weights_of(self, X: Data, sample_weight: Values, scored: NDArray[np.bool_]) -> Any:
+        """Returns the weights of the rows that are scored, or None."""
+        if not scored.any():
+            raise ValueError("no row has both a value of y and an answer, so there is nothing to score")
+        if sample_weight is None:
+            return None
+        role = _roles.weights_role(X, len(scored), sample_weight)
+        role.check_length(len(scored))
+        return role.column["numbers"][scored]
 
     def _warn_of_unanswered(self, unanswered: NDArray[np.bool_], answer: str) -> None:
         if unanswered.any():
@@ -61,8 +72,15 @@ class Classifier(ClassifierMixin, Supervised):  # type: ignore[misc]
         return _frames.decoded(codes, self._labels)
 
     def score(self, X: Data, y: Values, sample_weight: Values = None) -> float:
-        """Returns the accuracy."""
-        return float(super().score(*self._with_values(X, y, sample_weight)))
+        """Returns the accuracy. As in `evaluate`, a row that lacks a label or an answer is left out."""
+        column = self._truths(X, y)
+        codes = self._field("label", X)
+        self._warn_of_unanswered(codes < 0, "not scored")
+        scored = (column["values"] >= 0) & (codes >= 0)
+        weights = self._weights_of(X, sample_weight, scored)
+        # No answer has the code -1, so a class that the model lacks counts as wrong.
+        true_codes = pd.Index(self._classes).get_indexer(column["texts"])[column["values"][scored]]
+        return float(accuracy_score(true_codes, codes[scored], sample_weight=weights))
 
     def _config(self) -> Json:
         if isinstance(self.class_weight, str):
@@ -89,8 +107,13 @@ class Regressor(RegressorMixin, Supervised):  # type: ignore[misc]
         return numbers
 
     def score(self, X: Data, y: Values, sample_weight: Values = None) -> float:
-        """Returns R²."""
-        return float(super().score(*self._with_values(X, y, sample_weight)))
+        """Returns R². As in `evaluate`, a row that lacks a target or an answer is left out."""
+        targets = self._truths(X, y)["values"]
+        numbers = self._field("prediction", X)
+        self._warn_of_unanswered(np.isnan(numbers), "not scored")
+        scored = ~np.isnan(targets) & ~np.isnan(numbers)
+        weights = self._weights_of(X, sample_weight, scored)
+        return float(r2_score(targets[scored], numbers[scored], sample_weight=weights))
 
     def _y_role(self, X: Data, y: Values) -> Role:
         return _roles.target_role(X, y)

@@ -20,12 +20,16 @@ func (c *call) evaluate(decision smnn.Decision) (any, error) {
 	if err != nil {
 		return nil, err
 	}
+	asMap, isMap := m.(model.Map)
+	if isMap {
+		c.weighAsInTraining()
+	}
 	data, err := c.modelRows()
 	if err != nil {
 		return nil, err
 	}
 	var result evaluation
-	if asMap, isMap := m.(model.Map); isMap {
+	if isMap {
 		result.Drift = &stm.Drift{}
 		result.Scores, *result.Drift, err = asMap.Monitor(c.ctx, data.Large().Parts(), nil, c.device)
 	} else {
@@ -35,4 +39,24 @@ func (c *call) evaluate(decision smnn.Decision) (any, error) {
 		c.news.notice(fmt.Sprintf("warning: %d of these %d rows trained the model, so the scores flatter it", result.SeenRows, result.Rows))
 	}
 	return result, err
+}
+
+// truths gives a table of the rows' own labels or targets, as the reader takes them, for a
+// caller that scores the answers itself. A label is spelt as the model spells its class.
+func (c *call) truths(noOptions) (any, error) {
+	data, err := c.answeredRows()
+	if err != nil {
+		return nil, err
+	}
+	data, err = data.Match(c.model.Schema())
+	if err != nil {
+		return nil, err
+	}
+	t := &table{call: c, rows: data.Len()}
+	if targets := data.TargetValues(); targets != nil {
+		t.floats("target", func(i int) float64 { return targets[i] })
+	} else {
+		t.texts("label", data.Label)
+	}
+	return t.columns, nil
 }

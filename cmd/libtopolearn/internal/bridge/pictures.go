@@ -42,13 +42,15 @@ func (c *call) report(o reportOptions) (any, error) {
 	return send(c, page.Bytes()), err
 }
 
-// shownRows is nil if the request has none. others asks for the columns that a map was not trained on.
+// shownRows is nil if the request has none. others asks for the columns that a map was not
+// trained on, and its weights. A redacted page has neither, since it must not take one heavy row for several.
 func (c *call) shownRows(others bool) (*dataset.Dataset, error) {
 	if c.Rows == nil {
 		return nil, nil
 	}
 	if _, isMap := c.model.(model.Map); isMap && others {
 		c.keepOtherColumns()
+		c.weighAsInTraining()
 	}
 	return c.modelRows()
 }

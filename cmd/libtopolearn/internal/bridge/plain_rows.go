@@ -18,6 +18,7 @@ func (c *call) plainRows(schema dataset.Schema) *dataset.Dataset {
 	case r == nil || r.Columns != nil || r.Labels != nil || r.Weights != nil:
 		return nil
 	case !reflect.DeepEqual(c.Read, read.Options{Totals: c.Read.Totals}):
+		// An array has no row of totals, but any other option needs the reader.
 		return nil
 	case schema.MissingValues != nil || slices.ContainsFunc(schema.Columns, needsReading):
 		return nil

@@ -8,7 +8,13 @@ func (c *call) profile(options stm.ProfileOptions) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	c.keepOtherColumns()
+	c.weighAsInTraining()
+	if options.Within != "" && c.hasFrame() {
+		// The column to group by may be one of the model's own.
+		c.Read.Keep = []string{"all"}
+	} else {
+		c.keepOtherColumns()
+	}
 	data, err := c.modelRows()
 	if err != nil {
 		return nil, err
@@ -21,9 +27,6 @@ func (c *call) profile(options stm.ProfileOptions) (any, error) {
 	}
 	groups := profile.Groups
 	t := &table{call: c, rows: len(groups)}
-	if options.Within != "" {
-		t.texts(profile.Within, func(i int) string { return groups[i].Within })
-	}
 	if options.BySegment {
 		t.segments(m, func(i int) string { return groups[i].Segment })
 	} else {
@@ -33,6 +36,13 @@ func (c *call) profile(options stm.ProfileOptions) (any, error) {
 	t.floats("share", func(i int) float64 { return groups[i].Share })
 	if options.Detailed {
 		t.texts("summary", func(i int) string { return groups[i].Details.Summary })
+	}
+	if options.Within != "" {
+		t.freeNames(profile.Within)
+		own := t.columns
+		t.columns = nil
+		t.texts(profile.Within, func(i int) string { return groups[i].Within })
+		t.columns = append(t.columns, own...)
 	}
 	t.data(profile.Columns, func(i int) []float64 { return groups[i].Values })
 	return t.columns, nil

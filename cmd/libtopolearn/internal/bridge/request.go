@@ -48,6 +48,7 @@ var operations = map[string]operation{
 	"features":   onModel((*call).features),
 	"place":      onModel((*call).place),
 	"evaluate":   onModel((*call).evaluate),
+	"truths":     onModel((*call).truths),
 	"explain":    onModel((*call).explain),
 	"voters":     onModel((*call).voters),
 	"profile":    onModel((*call).profile),

@@ -7,6 +7,7 @@ import (
 
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/dataset/read"
+	"github.com/topolearn/topolearn/engine/stm"
 	"github.com/topolearn/topolearn/internal/fileout"
 )
 
@@ -46,12 +47,25 @@ func (c *call) answeredRows() (*dataset.Dataset, error) {
 	return c.modelRows()
 }
 
-// keepOtherColumns has a frame's columns kept, so that those the map was not trained on can be described.
-func (c *call) keepOtherColumns() {
-	if c.Rows != nil && c.Rows.Columns != nil && c.model.Schema().ImageShape == nil {
-		c.Read.Keep = []string{"all"}
+// mapAndRows is for an operation that gives every row a line, and that only a map has.
+func (c *call) mapAndRows() (*stm.Model, *dataset.Dataset, error) {
+	m, err := c.asMap()
+	if err != nil {
+		return nil, nil, err
 	}
+	data, err := c.answeredRows()
+	return m, data, err
 }
+
+// keepOtherColumns keeps a frame's columns that the map was not trained on, so that they can be described.
+func (c *call) keepOtherColumns() {
+	c.Read.KeepOthers = c.hasFrame() && c.model.Schema().ImageShape == nil
+}
+
+// weighAsInTraining has a map count a frame's rows by the column of weights that trained it, if the frame has that.
+func (c *call) weighAsInTraining() { c.Read.LikeWeights = c.hasFrame() }
+
+func (c *call) hasFrame() bool { return c.Rows != nil && c.Rows.Columns != nil }
 
 func (c *call) read(r *rows, options read.Options) (*dataset.Dataset, error) {
 	options.Notice = c.news.notice

@@ -91,14 +91,18 @@ func (t *table) texts(name string, text func(i int) string) {
 	t.among(resultColumn{Name: name, Texts: slices.Compact(all)}, text)
 }
 
-// data adds the columns of a dataset. One of the table's own that has the name of any gives way.
-func (t *table) data(columns []dataset.Column, row func(i int) []float64) {
-	names := dataset.Schema{Columns: columns}.Names()
+// freeNames renames the columns so far that have any of these names, which the user's columns need.
+func (t *table) freeNames(names ...string) {
 	for at := range t.columns {
 		for slices.Contains(names, t.columns[at].Name) {
 			t.columns[at].Name = "map_" + t.columns[at].Name
 		}
 	}
+}
+
+// data adds the columns of a dataset.
+func (t *table) data(columns []dataset.Column, row func(i int) []float64) {
+	t.freeNames(dataset.Schema{Columns: columns}.Names()...)
 	for j, column := range columns {
 		if column.Categories == nil {
 			t.floats(column.Name, func(i int) float64 { return row(i)[j] })
