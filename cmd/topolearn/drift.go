@@ -1,23 +1,8 @@
 package main
 
 import (
-	"context"
-	"iter"
-
-	"github.com/topolearn/topolearn/engine/backend"
-	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/stm"
 )
-
-// evaluate scores any model, and gives a map's drift too.
-func evaluate(ctx context.Context, m view, parts iter.Seq2[*dataset.Dataset, error], device backend.Backend) (evaluation, error) {
-	if asMap, isMap := m.(mapView); isMap {
-		scores, drift, err := asMap.Monitor(ctx, parts, nil, device)
-		return evaluation{scores, &drift}, err
-	}
-	scores, err := m.EvaluateParts(ctx, parts, nil, device)
-	return evaluation{Scores: scores}, err
-}
 
 func describeDrift(p *page, d stm.Drift) {
 	const shown = 5

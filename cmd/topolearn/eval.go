@@ -2,12 +2,16 @@ package main
 
 import (
 	"context"
+	"iter"
 	"slices"
 	"strconv"
 
 	"github.com/spf13/cobra"
 
+	"github.com/topolearn/topolearn/engine/backend"
+	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/model"
+	"github.com/topolearn/topolearn/engine/stm"
 )
 
 type evaluating struct {
@@ -45,7 +49,7 @@ func (e *evaluating) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	result, err := evaluate(ctx, m, e.data.maxMemory.partsFor(source, m, e.namesCard()), device)
+	result, err := m.evaluate(ctx, e.data.maxMemory.partsFor(source, m, e.namesCard()), device)
 	if err != nil {
 		return err
 	}
@@ -57,6 +61,23 @@ func (e *evaluating) run(ctx context.Context, args []string) error {
 	e.noticeSeenRows(scores)
 	e.noticeNeverPredicted(m, scores)
 	return e.print(result, func(p *page) { describeEvaluation(p, result) })
+}
+
+// evaluation is what eval prints.
+type evaluation struct {
+	model.Scores
+	// Drift is nil unless the model is a map.
+	*stm.Drift
+}
+
+func (m mapView) evaluate(ctx context.Context, parts iter.Seq2[*dataset.Dataset, error], device backend.Backend) (evaluation, error) {
+	scores, drift, err := m.Monitor(ctx, parts, nil, device)
+	return evaluation{scores, &drift}, err
+}
+
+func (m smnnView) evaluate(ctx context.Context, parts iter.Seq2[*dataset.Dataset, error], device backend.Backend) (evaluation, error) {
+	scores, err := m.EvaluateParts(ctx, parts, nil, device)
+	return evaluation{Scores: scores}, err
 }
 
 func (e *evaluating) noticeTargets(m view, s model.Scores) {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"encoding/csv"
 	"errors"
 	"math"
 	"strconv"
@@ -65,6 +66,21 @@ func countFlag(flags *pflag.FlagSet, count *int, name, usage string) {
 	})
 }
 
+// autoCountFlag is a countFlag that also takes auto.
+func autoCountFlag(flags *pflag.FlagSet, count *int, name, usage string) {
+	flags.Func(name, usage, func(text string) (err error) {
+		if text == "auto" {
+			*count = stm.Auto
+			return nil
+		}
+		*count, err = strconv.Atoi(text)
+		if err != nil || *count < 1 {
+			return errors.New("give a whole number, 1 or more, or auto")
+		}
+		return nil
+	})
+}
+
 // epochsFlag reads a number of epochs; none is what a Config takes for 0.
 func epochsFlag(flags *pflag.FlagSet, epochs *int, none int, usage string) {
 	flags.Func("epochs", usage, func(text string) (err error) {
@@ -89,3 +105,6 @@ func switchFlag(flags *pflag.FlagSet, set *bool, name, off, on, usage string) {
 		return nil
 	})
 }
+
+// parseList splits at commas as the other lists of columns do: a name in quotes may hold one.
+func parseList(text string) ([]string, error) { return csv.NewReader(strings.NewReader(text)).Read() }

@@ -120,7 +120,8 @@ func (g *generating) run(modelPath string) error {
 }
 
 func (g *generating) points(m *stm.Model) ([]stm.Point, error) {
-	grid, most := m.Settings().Grid, mostGenerated/max(8, len(m.Schema().Columns))
+	grid := m.Settings().Grid
+	most := mostGenerated / max(8, len(m.Schema().Columns))
 	switch {
 	case grid.Units() == 0:
 		return nil, errors.New("only a map with a grid generates: train a SOM or an STM")

@@ -50,6 +50,11 @@ func (info modelInfo) describe(p *page) {
 	describeSettings(p, reflect.ValueOf(info.Settings))
 }
 
+var spilloverWords = map[dataset.Spillover]string{
+	dataset.SpilloverRemoved: "each FCS file is compensated by its own spillover matrix",
+	dataset.SpilloverLeft:    "none, though the training files had a spillover matrix",
+}
+
 func describeSchema(p *page, schema dataset.Schema, classes []string) {
 	var categorical []string
 	for _, column := range schema.Columns {
@@ -63,6 +68,7 @@ func describeSchema(p *page, schema dataset.Schema, classes []string) {
 		{"label column", schema.LabelColumn}, {"target column", schema.TargetColumn},
 		{"weight column", schema.WeightColumn}, {"group column", schema.GroupColumn},
 		{"id column", schema.IDColumn}, {"missing values", string(schema.Missing)},
+		{"compensation", spilloverWords[schema.Spillover]},
 	} {
 		if field[1] != "" {
 			p.line(field[0], field[1])

@@ -7,7 +7,6 @@ import (
 	"io"
 
 	"github.com/topolearn/topolearn/engine/model"
-	"github.com/topolearn/topolearn/engine/stm"
 )
 
 // largeJSON is a result with a list that may take tens of megabytes as JSON. It writes what
@@ -16,14 +15,14 @@ type largeJSON interface {
 	writeJSON(out io.Writer) error
 }
 
-// writeWithLists writes a result whose lists of some name have been set to nil, with
-// what each of lists writes in their places.
+// writeWithLists writes a result in which the fields called name have been set to nil.
+// Each of lists, in order, writes the value of one such field in place of its null.
 func writeWithLists(out io.Writer, result any, name string, lists ...func(*bufio.Writer) error) error {
 	rest, err := json.Marshal(result)
 	if err != nil {
 		return err
 	}
-	// Users' text cannot be taken for this, as its quotes are escaped.
+	// A user's text cannot match this key, since JSON escapes the quotes in it.
 	key := `"` + name + `":`
 	// The writer keeps its error for Flush.
 	w := bufio.NewWriter(out)
@@ -68,13 +67,6 @@ func takeConfusion(scores *model.Scores) []func(*bufio.Writer) error {
 	scores.Classification = new(*scores.Classification)
 	scores.Confusion = nil
 	return []func(*bufio.Writer) error{listOf(table)}
-}
-
-// evaluation is what eval prints.
-type evaluation struct {
-	model.Scores
-	// Drift is nil unless the model is a map.
-	*stm.Drift
 }
 
 func (e evaluation) writeJSON(out io.Writer) error {

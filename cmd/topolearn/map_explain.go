@@ -36,7 +36,8 @@ type columnShare struct {
 
 func (m mapView) explain(ctx context.Context, data *dataset.Dataset, device backend.Backend) (iter.Seq[explanation], error) {
 	all, err := m.ExplainAll(ctx, data, device)
-	units, parts := m.Units(), newImageParts(m.Schema())
+	units := m.Units()
+	parts := newImageParts(m.Schema())
 	return func(yield func(explanation) bool) {
 		for i, e := range all {
 			if !yield(m.newExplanation(newExplainedRow(m, data, i), e, units, parts)) {
@@ -97,7 +98,8 @@ func (e mapExplanation) describe(p *page) {
 }
 
 func (e mapExplanation) unitName(index int, label string) string {
-	unit, name := e.units[index], fmt.Sprintf("unit %d", index)
+	unit := e.units[index]
+	name := fmt.Sprintf("unit %d", index)
 	if unit.Point != nil {
 		name += " at " + unit.Point.String()
 	}

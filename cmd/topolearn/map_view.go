@@ -11,7 +11,8 @@ type mapView struct{ model.Map }
 func newMapView(m *stm.Model) mapView { return mapView{model.Map{Model: m}} }
 
 func (m mapView) summary() summary {
-	settings, history := m.Settings(), m.History()
+	settings := m.Settings()
+	history := m.History()
 	// On the command line, no epochs and no tolerance are 0. A Config has negative constants for them.
 	settings.Epochs, settings.Tolerance = max(0, settings.Epochs), max(0, settings.Tolerance)
 	return summary{Kind: m.Kind(), Epochs: len(history.Errors), Converged: history.Converged, HoldsRows: m.HoldsTrainingRows(), Settings: settings, Updates: m.Updates()}

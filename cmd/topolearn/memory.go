@@ -6,7 +6,6 @@ import (
 	"iter"
 	"math"
 	"os"
-	"runtime/debug"
 
 	"github.com/KimMachineGun/automemlimit/memlimit"
 	"github.com/dustin/go-humanize"
@@ -27,9 +26,6 @@ const (
 	// mostGrowth is far more than rows grow by from a file to memory and training.
 	mostGrowth  = 200
 	leastMemory = 64 << 10
-	// programBytes is the memory of the code, which the garbage collector does not count.
-	programBytes = 24 << 20
-	leastHeap    = 64 << 20
 )
 
 // tighterPacking is how much further than gzip some methods can shrink rows that repeat.
@@ -126,28 +122,4 @@ func storedBytes(path string, file os.FileInfo) (size int64) {
 		return nil
 	})
 	return size
-}
-
-// collectWithin has the garbage collector keep to a limit, if there is one. Under
-// a small one it would do little else.
-func collectWithin(limit int64) {
-	if limit > 0 {
-		debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), max(limit-programBytes, leastHeap)))
-	}
-}
-
-// collectSoonerIfLarge keeps garbage from growing to the size of a large model, as
-// Go would let it. A model has few pointers, so collecting costs little.
-func collectSoonerIfLarge(path string) {
-	const largeFile = 32 << 20
-	if file, err := os.Stat(path); err == nil && file.Size() > largeFile {
-		collectSooner()
-	}
-}
-
-func collectSooner() {
-	const percent = 25
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(percent)
-	}
 }

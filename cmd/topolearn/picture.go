@@ -36,9 +36,9 @@ func (f *dataFlags) readToShow(a *app, args []string, others func(dataset.Schema
 		return m, nil, f.checkUnused()
 	}
 	f.KeepOthers = others(m.Schema())
-	// A redacted page keeps no other column, and must not take one heavy row for five.
-	_, isMap := m.(mapView)
-	f.LikeWeights = isMap && f.KeepOthers
+	if err := f.weighFor(m); err != nil {
+		return nil, nil, err
+	}
 	data, err := f.readFor(a, args[1:], m.Schema())
 	return m, data, err
 }

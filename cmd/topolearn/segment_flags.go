@@ -25,18 +25,3 @@ func segmentFlags(flags *pflag.FlagSet, count *int, linkage *stm.Linkage, connec
 		return nil
 	})
 }
-
-// autoCountFlag is a countFlag that also takes auto.
-func autoCountFlag(flags *pflag.FlagSet, count *int, name, usage string) {
-	flags.Func(name, usage, func(text string) (err error) {
-		if text == "auto" {
-			*count = stm.Auto
-			return nil
-		}
-		*count, err = strconv.Atoi(text)
-		if err != nil || *count < 1 {
-			return errors.New("give a whole number, 1 or more, or auto")
-		}
-		return nil
-	})
-}

@@ -65,12 +65,11 @@ type training struct {
 	output  string
 	holdout float64
 	folds   int
-	onRanks bool
+	long    longRunFlags
 	// assessment is set during the fit, if there is one.
 	assessment *stm.Assessment
-	// These point into the kind's settings.
-	seed               *uint64
-	checkpoint, resume *string
+	// seed points into the kind's settings.
+	seed *uint64
 }
 
 // newTrainCommand makes a kind's command, to which it adds its own flags.
@@ -90,9 +89,7 @@ func (t *training) newTrainCommand(kind string, preparation *dataset.Preparation
 	flags.Float64Var(&t.holdout, "holdout", 0, "the `fraction` of each class to keep out of training and score on, such as 0.25")
 	flags.Func("folds", "also score by cross-validation in this `many` folds, such as 5; the saved model is the same", t.setFolds)
 	flags.Uint64Var(t.seed, "seed", 0, "another `number` gives another start, order, holdout and folds")
-	flags.StringVar(t.checkpoint, "checkpoint", "", "a `file` to save training in as it goes, and when it is interrupted")
-	flags.StringVar(t.resume, "resume", "", "a checkpoint `file` to go on from, and to keep saving in; give the same data and settings")
-	flags.BoolVar(&t.onRanks, "mpi", false, "share the rows among the ranks that mpirun started")
+	t.long.register(flags)
 	return command
 }
 
@@ -133,11 +130,11 @@ func (t *training) checkCall(ctx context.Context, paths []string) error {
 	if err := t.checkRanks(t.wholeRowsFor(), paths); err != nil || t.quiet {
 		return err
 	}
-	return checkTrainingOutputs(ctx, t.output, *t.checkpoint, *t.resume, append(t.data.inputs(paths), t.inputFiles()...))
+	return t.long.checkOutputs(ctx, t.output, append(t.data.inputs(paths), t.inputFiles()...))
 }
 
 func (t *training) run(ctx context.Context, paths []string) error {
-	if t.onRanks {
+	if t.long.onRanks {
 		if err := t.joinJob(); err != nil {
 			return err
 		}
@@ -149,7 +146,7 @@ func (t *training) run(ctx context.Context, paths []string) error {
 	defer stop()
 	t.deviceOptions.StartEarly = totalBytes(paths) >= largeFileBytes
 	awaitDevice := t.startDevice(stop)
-	if err := t.describeJob(ctx, awaitDevice, t.keptCheckpoint()); err != nil {
+	if err := t.describeJob(ctx, awaitDevice, t.long.keptCheckpoint()); err != nil {
 		return err
 	}
 	began := time.Now()
@@ -175,7 +172,7 @@ func (t *training) run(ctx context.Context, paths []string) error {
 		}
 	}
 	loaded := time.Now()
-	t.owesCheckpoint.Store(t.keptCheckpoint() != "")
+	t.owesCheckpoint.Store(t.long.keptCheckpoint() != "")
 	var fitted time.Time
 	m, trainScores, err := t.fit(ctx, data, device, func() {
 		fitted = time.Now()

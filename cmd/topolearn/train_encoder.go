@@ -8,7 +8,18 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/topolearn/topolearn/engine/layer"
+	"github.com/topolearn/topolearn/engine/stm"
 )
+
+func (m *mapTrainer) takesEncoder() bool { return m.config.Kind != stm.LVQ }
+
+// withEncoder adds to a flag's help the default that an encoder gives it.
+func (m *mapTrainer) withEncoder(value string) string {
+	if !m.takesEncoder() {
+		return ""
+	}
+	return "; with --encoder, " + value
+}
 
 func (m *mapTrainer) registerEncoder(flags *pflag.FlagSet) {
 	c := &m.config

@@ -1,25 +1,20 @@
 package main
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/topolearn/topolearn/cmd/topolearn/internal/somoclu"
 	"github.com/topolearn/topolearn/engine/backend"
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/dataset/read"
 	"github.com/topolearn/topolearn/engine/model"
 	"github.com/topolearn/topolearn/engine/stm"
-	"github.com/topolearn/topolearn/internal/modelfile"
 )
 
 var mapHelp = map[stm.Kind]struct{ short, long, example string }{
@@ -48,6 +43,9 @@ var mapHelp = map[stm.Kind]struct{ short, long, example string }{
 	},
 }
 
+// defaultRates is for --help. The engine chooses them.
+var defaultRates = map[stm.Kind]string{stm.STM: "0.5:0.01", stm.SOM: "0.5:0.01", stm.KMeans: "0.1:0.001", stm.LVQ: "0.1:0; 0.01:0 for lvq1"}
+
 // mapTrainer holds the flags of train stm, som, kmeans and lvq.
 type mapTrainer struct {
 	*app
@@ -59,9 +57,11 @@ type mapTrainer struct {
 
 func (a *app) trainMapCommand(kind stm.Kind) *cobra.Command {
 	m := &mapTrainer{app: a, config: stm.Config{Kind: kind, Notice: a.notice}}
-	t := &training{app: a, trainer: m, seed: &m.config.Seed, checkpoint: &m.config.Checkpoint, resume: &m.config.Resume}
-	command, help := t.newTrainCommand(string(kind), &m.config.Preparation), mapHelp[kind]
-	command.Short, command.Long = help.short, help.short+".\n\n"+help.long
+	t := &training{app: a, trainer: m, seed: &m.config.Seed, long: longRunFlags{checkpoint: &m.config.Checkpoint, resume: &m.config.Resume}}
+	command := t.newTrainCommand(string(kind), &m.config.Preparation)
+	help := mapHelp[kind]
+	command.Short = help.short
+	command.Long = help.short + ".\n\n" + help.long
 	command.Example = fmt.Sprintf("  topolearn train %s %s", kind, help.example)
 	command.PreRunE = func(*cobra.Command, []string) error { return checkOutput(t.output, m.startFile, m.anchorsFile) }
 	flags := command.Flags()
@@ -75,7 +75,7 @@ func (a *app) trainMapCommand(kind stm.Kind) *cobra.Command {
 		m.registerGrid(flags)
 	}
 	m.registerTraining(flags)
-	if kind != stm.LVQ {
+	if m.takesEncoder() {
 		m.registerEncoder(flags)
 	}
 	switch kind {
@@ -121,7 +121,7 @@ func (m *mapTrainer) registerGrid(flags *pflag.FlagSet) {
 
 func (m *mapTrainer) registerTraining(flags *pflag.FlagSet) {
 	c := &m.config
-	epochsFlag(flags, &c.Epochs, stm.NoEpochs, "whole `passes` over the rows; 0 saves the start (default 20; at most 300 for batch k-means)")
+	epochsFlag(flags, &c.Epochs, stm.NoEpochs, "whole `passes` over the rows; 0 saves the start (default 20; at most 300 for batch k-means"+m.withEncoder("30, or what makes 1,000 to 30,000 steps")+")")
 	flags.Func("layer", "a group of columns that counts by its weight (default 1), however many they are: `NAME=COLUMNS[:WEIGHT]`; may be repeated", func(text string) error {
 		layer, err := parseLayer(text)
 		c.Preparation.Layers = append(c.Preparation.Layers, layer)
@@ -129,8 +129,8 @@ func (m *mapTrainer) registerTraining(flags *pflag.FlagSet) {
 	})
 	flags.StringVar((*string)(&c.Metric), "metric", "", "`euclidean` (the default), manhattan, or cosine where only direction matters")
 	flags.StringVar((*string)(&c.Mode), "mode", "", "`batch` (the default, and far faster) or online")
-	countFlag(flags, &c.BatchSize, "batch-size", "`rows` in an online step (default 1; 100 for LVQ)")
-	scheduleFlag(flags, &c.Rate, "rate", "the online step's rate, `START:END`, or one number for a constant")
+	countFlag(flags, &c.BatchSize, "batch-size", "`rows` in an online step (default 1; 100 for LVQ"+m.withEncoder("128")+")")
+	scheduleFlag(flags, &c.Rate, "rate", "the online step's rate, `START:END`, or one number for a constant (default "+defaultRates[c.Kind]+m.withEncoder("0.003:0")+")")
 	flags.Func("init", "the `start`: auto, pca, random, kmeans++, a saved map, or a file with a prototype a row", func(text string) error {
 		switch start := stm.Start(text); start {
 		case "auto":
@@ -180,66 +180,6 @@ func (m *mapTrainer) needsMemory() wholeRowsNeed {
 	return wholeRowsNeed{setting, "train a batch map", setting != ""}
 }
 
-func (m *mapTrainer) readInputs(schema dataset.Schema) (err error) {
-	m.classes = schema.Classes
-	if m.startFile != "" {
-		if err := m.readStart(schema); err != nil {
-			return err
-		}
-	}
-	if m.anchorsFile != "" {
-		m.config.Anchors, err = readAnchors(m.anchorsFile)
-	}
-	return err
-}
-
-// readStart reads the prototypes that --init names.
-func (m *mapTrainer) readStart(schema dataset.Schema) (err error) {
-	if _, notModel := modelfile.KindOf(m.startFile); notModel == nil {
-		m.config.Init, err = stm.Load(m.startFile)
-		return err
-	}
-	options := read.Options{Like: &schema, Totals: "no", Notice: m.notice}
-	if schema.Missing == dataset.MissingKeep {
-		// A gap in a prototype is a fault, whatever the rows have.
-		options.Missing = dataset.MissingRefuse
-	}
-	if slices.ContainsFunc(schema.Columns, func(c dataset.Column) bool { return c.Categories != nil }) {
-		// The categories' shares are among the other columns.
-		options.Keep = []string{"all"}
-	}
-	if info, statErr := os.Stat(m.startFile); statErr == nil && info.IsDir() {
-		m.config.Prototypes, err = read.File(m.startFile, options)
-		return err
-	}
-	// The contents are looked at twice, and a pipe gives them only once.
-	contents, err := os.ReadFile(m.startFile)
-	if err != nil {
-		return err
-	}
-	if m.config.Prototypes, err = read.From(bytes.NewReader(contents), m.startFile, options); err != nil {
-		return err
-	}
-	if declared, ok := weightsGrid(contents); ok {
-		return m.heedGrid(declared)
-	}
-	return nil
-}
-
-// heedGrid takes the grid of the starting prototypes. On any other, they would have the wrong neighbours.
-func (m *mapTrainer) heedGrid(declared somoclu.Grid) error {
-	grid := &m.config.Grid
-	switch {
-	case m.config.Kind == stm.KMeans || m.config.Kind == stm.LVQ:
-	case grid.Rows == 0:
-		grid.Rows, grid.Columns = declared.Rows, declared.Columns
-		m.noticef("grid: %dx%d, as in %s", grid.Rows, grid.Columns, m.startFile)
-	case grid.Rows != declared.Rows || grid.Columns != declared.Columns || grid.Layers > 1:
-		return fmt.Errorf("%s is a map of %dx%d, but --grid asks for %v: leave --grid out, or give the file's", m.startFile, declared.Rows, declared.Columns, *grid)
-	}
-	return nil
-}
-
 func (m *mapTrainer) fit(ctx context.Context, data *dataset.Large, device backend.Backend, finished func()) (view, model.Scores, error) {
 	m.config.Backend = device
 	m.config.StepProgress = m.showStep
@@ -261,25 +201,4 @@ func (m *mapTrainer) fitFold(ctx context.Context, data *dataset.Large, device ba
 	config.Assessed = nil
 	config.ClassWeights = weightsForFold(config.ClassWeights, m.classes, data)
 	return stm.FitLarge(ctx, data, config)
-}
-
-func readAnchors(path string) (map[string]stm.Point, error) {
-	file, columns, err := readCells(path, "label", "row", "col", "layer?")
-	if err != nil {
-		return nil, err
-	}
-	anchors := map[string]stm.Point{}
-	for i, label := range columns[0] {
-		if slices.Index(columns[0], label) < i {
-			return nil, file.Errorf(i, "class %q has a second anchor: give each class one", label)
-		}
-		for _, column := range columns[1:] {
-			value, err := strconv.ParseFloat(strings.Replace(strings.TrimSpace(column[i]), ",", ".", 1), 64)
-			if err != nil {
-				return nil, file.Errorf(i, "%q is not a place on the grid: write each anchor as label,row,col", column[i])
-			}
-			anchors[label] = append(anchors[label], value)
-		}
-	}
-	return anchors, nil
 }

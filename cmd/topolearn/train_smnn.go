@@ -33,7 +33,8 @@ type smnnTrainer struct {
 func (a *app) trainSMNNCommand() *cobra.Command {
 	s := &smnnTrainer{app: a, config: smnn.Config{Notice: a.notice}}
 	c := &s.config
-	command := (&training{app: a, trainer: s, seed: &c.Seed, checkpoint: &c.Checkpoint, resume: &c.Resume}).newTrainCommand("smnn", &c.Preparation)
+	t := &training{app: a, trainer: s, seed: &c.Seed, long: longRunFlags{checkpoint: &c.Checkpoint, resume: &c.Resume}}
+	command := t.newTrainCommand("smnn", &c.Preparation)
 	command.Short = smnnShort
 	command.Long = smnnShort + ".\n\n" +
 		"The defaults suit most tables. Add --pca 50 for images, and --support medoids:10% for a smaller, faster model or noisy labels.\n" +
@@ -103,6 +104,8 @@ func (s *smnnTrainer) setClassWeights(text string) (err error) {
 }
 
 func (s *smnnTrainer) validate(read.Options) error { return s.config.Validate() }
+
+func (s *smnnTrainer) inputFiles() []string { return []string{s.supportFile} }
 
 // needsMemory leaves to the fit those refusals that depend on the number of rows.
 func (s *smnnTrainer) needsMemory() wholeRowsNeed {

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -19,11 +18,12 @@ type updating struct {
 	data    dataFlags
 	options stm.UpdateOptions
 	output  string
-	onRanks bool
+	long    longRunFlags
 }
 
 func (a *app) updateCommand() *cobra.Command {
 	u := &updating{app: a}
+	u.long = longRunFlags{checkpoint: &u.options.Checkpoint, resume: &u.options.Resume}
 	command := &cobra.Command{
 		Use: "update MODEL DATA... -o MODEL", Short: "Let a map learn from further rows", Args: arguments("MODEL", "DATA..."),
 		Long: "Let a map learn from further rows, without the earlier ones.\n\n" +
@@ -37,9 +37,7 @@ func (a *app) updateCommand() *cobra.Command {
 	flags.Float64Var(&u.options.Forget, "forget", 0, "the `share`, from 0 to 1, by which each earlier row counts less from now on")
 	u.data.register(flags)
 	u.data.registerWeights(flags)
-	flags.StringVar(&u.options.Checkpoint, "checkpoint", "", "a `file` to save the update in as it goes, and when it is interrupted")
-	flags.StringVar(&u.options.Resume, "resume", "", "a checkpoint `file` to go on from, and to keep saving in; give the same model, data and settings")
-	flags.BoolVar(&u.onRanks, "mpi", false, "share the rows among the ranks that mpirun started")
+	u.long.register(flags)
 	return command
 }
 
@@ -68,11 +66,11 @@ func (u *updating) checkCall(ctx context.Context, paths []string) error {
 	if err := u.checkRanks(wholeRowsNeed{}, paths); err != nil || u.quiet {
 		return err
 	}
-	return checkTrainingOutputs(ctx, u.output, u.options.Checkpoint, u.options.Resume, u.data.inputs(paths))
+	return u.long.checkOutputs(ctx, u.output, u.data.inputs(paths))
 }
 
 func (u *updating) run(ctx context.Context, modelPath string, paths []string) error {
-	if u.onRanks {
+	if u.long.onRanks {
 		if err := u.joinJob(); err != nil {
 			return err
 		}
@@ -91,7 +89,7 @@ func (u *updating) run(ctx context.Context, modelPath string, paths []string) er
 	if err != nil {
 		return err
 	}
-	if err := u.describeJob(ctx, u.device, u.keptCheckpoint()); err != nil {
+	if err := u.describeJob(ctx, u.device, u.long.keptCheckpoint()); err != nil {
 		return err
 	}
 	u.data.LikeWeights = true
@@ -114,8 +112,6 @@ func (u *updating) run(ctx context.Context, modelPath string, paths []string) er
 	return u.print(result, func(p *page) { u.describe(p, result) })
 }
 
-func (u *updating) keptCheckpoint() string { return cmp.Or(u.options.Checkpoint, u.options.Resume) }
-
 func (u *updating) update(ctx context.Context, earlier *stm.Model, data *dataset.Large, device backend.Backend) (*stm.Model, updateResult, error) {
 	ranks := data.Options().Ranks
 	before, drift, err := newMapView(earlier).Monitor(ctx, scorable(earlier, data).Parts(), ranks, device)
@@ -129,7 +125,7 @@ func (u *updating) update(ctx context.Context, earlier *stm.Model, data *dataset
 	u.options.Notice = u.notice
 	u.options.StepProgress = u.showStep
 	u.options.Progress = func(p stm.Progress) { u.showEpoch(p.Epoch, p.Epochs, data.Len(), p.Error) }
-	u.owesCheckpoint.Store(u.keptCheckpoint() != "")
+	u.owesCheckpoint.Store(u.long.keptCheckpoint() != "")
 	updated, err := earlier.UpdateLarge(ctx, data, u.options)
 	if err != nil {
 		return nil, updateResult{}, err

@@ -18,6 +18,7 @@ type view interface {
 	valuesPerRow() int
 	// answers returns the fields of predict, and what writes them for a row that was not skipped.
 	answers() (fields []string, write func(rowWriter, model.Prediction))
+	evaluate(ctx context.Context, parts iter.Seq2[*dataset.Dataset, error], device backend.Backend) (evaluation, error)
 	explain(ctx context.Context, data *dataset.Dataset, device backend.Backend) (iter.Seq[explanation], error)
 	export(ctx context.Context, part string, scaled bool) (table, error)
 }

@@ -6,8 +6,9 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/spf13/pflag"
+
+	"github.com/topolearn/topolearn/engine/dataset"
 )
 
 // registerWeights adds the flag of a command that counts a map's rows by their weights.
@@ -48,7 +49,7 @@ func parseClassWeights(text string) (named map[string]float64, balanced bool, er
 	return named, false, nil
 }
 
-// weightsForFold drops those of the classes that a fold lacks: all the rows of a rare one may have been left out.
+// weightsForFold drops the weights of classes that a fold has no rows of, as may happen to a rare class.
 func weightsForFold(named map[string]float64, classes []string, fold *dataset.Large) map[string]float64 {
 	named = maps.Clone(named)
 	for _, class := range classes {
