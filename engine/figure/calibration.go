@@ -13,8 +13,7 @@ func (r scoredRows) calibrationPicture() (*Picture, error) {
 	}
 	var entries []entry
 	for k, class := range classes {
-		name := plainText.fit(class.name, keyWidth-50)
-		entries = append(entries, swatch(fmt.Sprintf("%s (%.3f)", name, class.Scores(class.name).CalibrationError), categoryColour(k)))
+		entries = append(entries, class.entry(k, class.Scores(class.name).CalibrationError))
 	}
 	c := shareChart("Mean probability of the class", "Share of the rows that are of the class")
 	curves := c.block(func(p pen) {

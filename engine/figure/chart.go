@@ -51,3 +51,15 @@ func (c chart) block(draw func(pen)) block {
 		p.text(plainText.fit(c.y.title, c.y.length), point{7 - left, c.y.length / 2}, plainText.centred().turned())
 	}}
 }
+
+// shareChart has two axes from 0 to 1.
+func shareChart(across, up string) chart {
+	const side = 380
+	shares := span{0, 1}.widened(0.02)
+	return chart{axis{across, shares, side, 0}, axis{up, shares, side, 0}}
+}
+
+// diagonal is the line on which a chart's two values are equal, if its axes have one span.
+func (c chart) diagonal() polygon {
+	return polygon{c.toPage(c.x.low, c.x.low), c.toPage(c.x.high, c.x.high)}
+}

@@ -3,6 +3,7 @@ package figure
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"strconv"
 
@@ -111,6 +112,14 @@ func (p *clusterProfile) keepLargest() {
 	slices.SortStableFunc(p.clusters, func(a, b cluster) int { return cmp.Compare(b.share, a.share) })
 	p.clusters = p.clusters[:min(p.count, mostClusters)]
 	slices.SortFunc(p.clusters, func(a, b cluster) int { return a.index - b.index })
+}
+
+// cutWords is a further sentence if keepLargest left clusters out, and otherwise empty.
+func (p *clusterProfile) cutWords() string {
+	if len(p.clusters) == p.count {
+		return ""
+	}
+	return fmt.Sprintf(" These are the %d largest of %s.", len(p.clusters), counted(p.count, p.noun))
 }
 
 func (p *clusterProfile) compare(c cluster) describe.Comparison {

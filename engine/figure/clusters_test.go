@@ -75,3 +75,18 @@ func TestARedactedProfileLeavesASmallClusterOutOfTheOverallMean(t *testing.T) {
 		}
 	}
 }
+
+func TestAnExplanationSaysWhyARowIsNotInTheNextCluster(t *testing.T) {
+	rows := shoppers(30, 15)
+	model := must(shoppersModel(t).WithSegments([]string{"one", "other"}))
+	own := must(model.Predict(t.Context(), rows, nil))[0].Segment
+	next := map[string]string{"one": "other", "other": "one"}[own]
+	wantIn(t, words(t, must(figure.Explanation(t.Context(), model, rows, 0))), "In segment "+next, "Speaks for segment "+own, "spend\n", "\n101\n")
+	wantIn(t, words(t, must(figure.Explanation(t.Context(), shoppersModel(t), rows, 0))), "Speaks for unit ")
+}
+
+func TestAnExplanationShowsNoRoundingOfAPrototype(t *testing.T) {
+	rows := table("year,spend\n2016,1\n2016,2\n2016,4\n2017,100\n2018,101\n2018,103\n2018,104\n", read.Options{})
+	model := must(stm.Fit(t.Context(), rows, stm.Config{Kind: stm.KMeans, Units: 2}))
+	wantIn(t, words(t, must(figure.Explanation(t.Context(), model, rows, 0))), "\n2017.8\n", "\n2.333\n")
+}

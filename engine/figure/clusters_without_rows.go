@@ -12,7 +12,8 @@ import (
 	"github.com/topolearn/topolearn/engine/stm"
 )
 
-// standIn is some rows that are known only by their means, with NaN for a blank, and perhaps by their categories' shares.
+// standIn is a group of rows that are not at hand, such as those behind a prototype.
+// It has their means, with NaN for a blank, and perhaps their categories' shares.
 type standIn struct {
 	rows   float64
 	means  []float64
@@ -48,7 +49,7 @@ func (s *survey) newStandInProfile(columns []dataset.Column, members [][]standIn
 	return p
 }
 
-// widen adds to each column's deviation a part that the stand-ins do not show.
+// widen adds the spread of the rows within the stand-ins to the spread between them.
 func (p *clusterProfile) widen(within []float64) {
 	for j, spread := range within {
 		p.overall.Columns[j].Deviation = math.Hypot(p.overall.Columns[j].Deviation, spread)

@@ -1,6 +1,7 @@
 package figure
 
 import (
+	"fmt"
 	"image/color"
 	"math"
 )
@@ -55,4 +56,22 @@ func inkOn(ground color.RGBA) color.RGBA {
 		return white
 	}
 	return ink
+}
+
+// diverging runs from blue through white to red, which stay apart under colour blindness.
+func diverging(share float64) color.RGBA {
+	if share < 0.5 {
+		return mix(rgb(0x1a5fa8), white, 2*share)
+	}
+	return mix(white, rgb(0xb52a12), 2*share-1)
+}
+
+func cssColour(c color.RGBA) string { return fmt.Sprintf("#%02x%02x%02x", c.R, c.G, c.B) }
+
+func cssColours(count int, colour func(int) color.RGBA) []string {
+	colours := make([]string, count)
+	for k := range colours {
+		colours[k] = cssColour(colour(k))
+	}
+	return colours
 }

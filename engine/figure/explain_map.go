@@ -26,11 +26,17 @@ func explainOnMap(ctx context.Context, model *stm.Model, row *dataset.Dataset) (
 		return nil, err
 	}
 	evidence := sharesChart(e.Columns)
-	if values := row.Row(nil, 0); model.Schema().ImageShape != nil {
-		evidence = s.comparedImages(values, e)
+	if model.Schema().ImageShape != nil {
+		evidence = s.comparedImages(row.Row(nil, 0), e)
+	} else if e.Rival != nil {
+		evidence = stack(20, rivalChart(e), evidence)
 	}
 	title := fmt.Sprintf("Why %s goes to %s", rowName(row), s.unitName(e.Unit))
 	caption := fmt.Sprintf("At a distance of %s, it lies farther out than %s of rows like the training rows.", number(e.Distance), percent(e.Percentile/100))
+	if e.Rival != nil {
+		own, next := groupNames(e)
+		caption += fmt.Sprintf(" It is in %s and not %s, whose nearest prototype is %s away.", own, next, number(e.Rival.Distance))
+	}
 	if e.Label != "" {
 		caption = "The map's answer is " + e.Label + "." + ownLabel(row) + " " + caption
 	}
@@ -81,27 +87,4 @@ func (s *survey) comparedImages(row []float64, e stm.Explanation) block {
 		tiles = append(tiles, images.tile(s.prototypes[e.RunnerUp], side, "the next nearest"))
 	}
 	return tiled(12, len(tiles), tiles)
-}
-
-// sharesChart is a table of the columns that make up most of the distance, with a bar for each.
-func sharesChart(shares []stm.ColumnShare) block {
-	const most, longest, gap = 12, 200, 3
-	columns := [][]block{}
-	for _, heading := range []string{"Column", "Value", "Prototype", "Share of the squared distance"} {
-		columns = append(columns, []block{line(heading, headingText, keyWidth)})
-	}
-	for _, c := range shares[:min(len(shares), most)] {
-		length := longest * c.Share / max(shares[0].Share, math.SmallestNonzeroFloat64)
-		bar := block{length, 15, func(p pen) { p.fill(categoryColour(0), rectangle(0, 2, length, 11)) }}
-		for k, text := range append([]string{cmp.Or(c.Column.Name, " ")}, valueTexts(c.Column, c.Value, c.Prototype)...) {
-			columns[k] = append(columns[k], line(text, plainText, keyWidth))
-		}
-		columns[3] = append(columns[3], beside(5, bar, line(percent(c.Share), noteText, keyWidth)))
-	}
-	more := ""
-	if len(shares) > most {
-		more = "and " + counted(len(shares)-most, "more column")
-	}
-	table := beside(20, stack(gap, columns[0]...), stack(gap, columns[1]...), stack(gap, columns[2]...), stack(gap, columns[3]...))
-	return stack(gap, table, line(more, noteText, keyWidth))
 }

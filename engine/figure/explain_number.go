@@ -18,8 +18,8 @@ func explainNumber(model *smnn.Model, row *dataset.Dataset, e smnn.Explanation) 
 	texts := apart(e.Value, e.Low, e.High)
 	caption := fmt.Sprintf("It is likely to lie from %s to %s. Each vertex of the support adds its share of the row, times its weight, and the total is the prediction.",
 		texts[1], texts[2])
-	if targets := row.TargetValues(); targets != nil {
-		caption += " The row's own is " + inFull(targets[0]) + "."
+	if own := trueAnswer(row, 0); own != "" {
+		caption += " The row's own is " + own + "."
 	}
 	groups := barGroups(e, model, row.Row(nil, 0))
 	body := contributions("Contribution to "+target, groups, []int{0}, []color.RGBA{categoryColour(0)}, groupImages(model, groups))

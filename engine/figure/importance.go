@@ -51,9 +51,8 @@ func importancePicture(ctx context.Context, model *smnn.Model, options Options) 
 		if column.Effect > 0 {
 			length = longest * column.Effect / shown.columns[0].Effect
 		}
-		bar := block{length, plainText.lineHeight(), func(p pen) { p.fill(categoryColour(0), rectangle(0, 2, length, 11)) }}
 		names = append(names, line(column.Name+" ", plainText, keyWidth))
-		bars = append(bars, beside(5, bar, line(number(column.Effect), noteText, keyWidth)))
+		bars = append(bars, labelledBar(length, number(column.Effect)))
 	}
 	return newPicture("Importance of the columns to the SMNN", shown.caption, beside(10, stack(gap, names...), stack(gap, bars...))), nil
 }

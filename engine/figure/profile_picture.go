@@ -4,11 +4,9 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"image/color"
 	"math"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/topolearn/topolearn/engine/internal/describe"
 	"github.com/topolearn/topolearn/engine/stm"
@@ -25,12 +23,13 @@ const (
 type profileLine struct {
 	name  string
 	cells []describe.Contrast
-	// telling is its largest effect, less where few rows stand behind that. peak is the cluster in which it is highest.
+	// telling is the size of its largest effect, discounted for a cluster of few rows.
 	telling float64
-	peak    int
+	// peak is the cluster in which it is highest.
+	peak int
 }
 
-// lines returns the most telling ones, those that peak in one cluster together, and says how many there were.
+// lines returns the most telling lines, grouped by the cluster in which they peak. all counts them before that choice.
 func (p *clusterProfile) lines() (lines []profileLine, all int) {
 	const enoughRows, fewestLines, slight = 30, 12, 0.2
 	for at, c := range p.clusters {
@@ -99,14 +98,6 @@ func (l profileLine) texts() (texts []string) {
 	return texts
 }
 
-// diverging runs from blue through white to red, which stay apart under colour blindness.
-func diverging(share float64) color.RGBA {
-	if share < 0.5 {
-		return mix(rgb(0x1a5fa8), white, 2*share)
-	}
-	return mix(white, rgb(0xb52a12), 2*share-1)
-}
-
 var effects = span{-fullEffect, fullEffect}
 
 // picture is nil if no column differs between the clusters.
@@ -128,7 +119,8 @@ func (p *clusterProfile) picture(mapName string) *Picture {
 		headings = append(headings, headingText.fit(c.name, widestHeading))
 	}
 	cellWidth = math.Ceil(max(cellWidth, headingText.width(headings...)+8))
-	left, last := plainText.width(append(names, "Share of the rows")...)+8, float64(len(p.clusters))*cellWidth
+	left := plainText.width(append(names, "Share of the rows")...) + 8
+	last := float64(len(p.clusters)) * cellWidth
 	table := block{left + last + cellWidth + 6, headingHeight + cellHeight*float64(len(lines)), func(pen pen) {
 		pen = pen.moved(left, 0)
 		pen.text(capitalised(p.noun), point{-8, 16}, headingText.ending())
@@ -158,10 +150,7 @@ func (p *clusterProfile) caption(shown, all int) string {
 	if shown < all {
 		caption += fmt.Sprintf(" These are the %d of %s columns and categories that differ most.", shown, count(all))
 	}
-	if len(p.clusters) < p.count {
-		caption += fmt.Sprintf(" These are the %d largest of %s.", len(p.clusters), counted(p.count, p.noun))
-	}
-	return caption
+	return caption + p.cutWords()
 }
 
 // profileCell is grey for an effect of NaN.
@@ -175,8 +164,6 @@ func (p pen) profileCell(size point, text string, effect float64) {
 	p.fill(colour, rectangle(0.5, 0.5, size.x-1, size.y-1))
 	p.text(text, point{size.x / 2, size.y / 2}, style)
 }
-
-func capitalised(word string) string { return strings.ToUpper(word[:1]) + word[1:] }
 
 func (s *survey) profilePicture(ctx context.Context) (*Picture, error) {
 	profile, err := s.clusterProfile(ctx)

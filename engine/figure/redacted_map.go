@@ -31,11 +31,9 @@ func newRedactedMap(s *survey) *redactedMap {
 	}
 	m := &redactedMap{survey: s}
 	columns := s.model.Schema().Columns
-	// One heavy row can give a unit any number of hits.
-	countsRows := s.data != nil || !s.model.WeighsRows()
 	var tallies []*tally
 	for unit := range s.units {
-		m.crowded = append(m.crowded, countsRows && min(trained[unit].Hits, s.units[unit].Hits) >= fewestUnredacted)
+		m.crowded = append(m.crowded, m.countsRows() && min(trained[unit].Hits, s.units[unit].Hits) >= fewestUnredacted)
 		tallies = append(tallies, newTally(columns))
 	}
 	if s.data != nil {
@@ -59,6 +57,9 @@ func newRedactedMap(s *survey) *redactedMap {
 	m.blankClasses(m.rowsOfTheirClasses(trained))
 	return m
 }
+
+// countsRows reports whether the units' hits are numbers of rows. In training, one heavy row can give a unit any number.
+func (m *redactedMap) countsRows() bool { return m.data != nil || !m.model.WeighsRows() }
 
 func (m *redactedMap) tallyRows(tallies []*tally) {
 	var row []float64
@@ -184,9 +185,9 @@ func (m *redactedMap) distances() *layer {
 		"Dark valleys are clusters, and light ridges the gaps between them.", heights)
 }
 
-// segmentProfile is nil for a map without segments.
+// segmentProfile is nil for a map without segments, and if their rows cannot be counted.
 func (m *redactedMap) segmentProfile(schema pageSchema) *pageProfile {
-	if m.profiles == nil {
+	if m.profiles == nil || !m.countsRows() {
 		return nil
 	}
 	page := &pageProfile{Noun: "Segment", Columns: schema.Columns, Meaning: "Each column's mean among the prototypes that are not blank, weighted by their training rows."}

@@ -3,12 +3,9 @@ package figure
 import (
 	"bytes"
 	"context"
-	"crypto/sha256"
-	"embed"
 	"encoding/base64"
 	"html/template"
 	"io"
-	"regexp"
 
 	"github.com/topolearn/topolearn/engine/backend"
 	"github.com/topolearn/topolearn/engine/dataset"
@@ -25,7 +22,7 @@ type ReportOptions struct {
 	// ModelFile, if set, is the model's file in the commands that the page shows.
 	ModelFile string
 	// Redact makes a page with no file's name, and no id, label or value of a single
-	// row: whatever fewer than five rows stand behind is blank.
+	// row: whatever fewer than five rows stand behind is blank. Each row of Data then counts once.
 	Redact bool
 	// Backend is the CPU if nil.
 	Backend backend.Backend
@@ -35,6 +32,13 @@ type ReportOptions struct {
 // It holds a few megabytes of rows at most, and says which.
 func Report(ctx context.Context, w io.Writer, model Model, options ReportOptions) (err error) {
 	r := &report{Checksum: model.Checksum()}
+	if options.Redact && options.Data != nil {
+		// With its weight, one heavy row would pass for five, and stand alone behind a count or a score.
+		options.Data, err = options.Data.WithRowWeights(nil)
+		if err != nil {
+			return err
+		}
+	}
 	switch model := unwrapped(model).(type) {
 	case *stm.Model:
 		err = r.describeMap(ctx, model, options)
@@ -103,54 +107,4 @@ func embedIn(pictures *[]embeddedPicture, picture *Picture, format Format) error
 	const zoom = 1.15
 	*pictures = append(*pictures, embeddedPicture{template.URL(source), picture.description, int(zoom * picture.whole.width), int(zoom * picture.whole.height)})
 	return nil
-}
-
-//go:embed page/*.html page/*.css page/*.js
-var pageFiles embed.FS
-
-// imports matches what one script takes from another. The page holds them as one module.
-var imports = regexp.MustCompile(`(?m)^import [^;]*;\n`)
-
-func joined(names ...string) (string, error) {
-	var whole []byte
-	for _, name := range names {
-		text, err := pageFiles.ReadFile("page/" + name)
-		if err != nil {
-			return "", err
-		}
-		// A browser turns CRLF into LF before it checks the hash, and git may have checked the file out with CRLF.
-		whole = append(whole, imports.ReplaceAll(bytes.ReplaceAll(text, []byte("\r"), nil), nil)...)
-	}
-	return string(whole), nil
-}
-
-func digest(text string) string {
-	sum := sha256.Sum256([]byte(text))
-	return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
-}
-
-func (r *report) write(w io.Writer) error {
-	var scripts []string
-	switch {
-	case r.Map != nil:
-		scripts = []string{"shared.js", "memory.js", "rows.js", "generate.js", "board.js", "panels.js", "map.js", "ready.js"}
-	case r.Network != nil:
-		scripts = []string{"shared.js", "memory.js", "rows.js", "threshold.js", "explanation.js", "network.js", "ready.js"}
-	}
-	script, err := joined(scripts...)
-	if err != nil {
-		return err
-	}
-	style, err := joined("page.css", "tables.css")
-	if err != nil {
-		return err
-	}
-	r.Script, r.Style = template.JS(script), template.CSS(style)
-	// The browser itself then refuses any request, and any script but ours.
-	r.Policy = "default-src 'none'; img-src data:; style-src " + digest(style) + "; script-src " + digest(script)
-	page, err := template.ParseFS(pageFiles, "page/page.html", "page/segments.html")
-	if err != nil {
-		return err
-	}
-	return page.Execute(w, r)
 }

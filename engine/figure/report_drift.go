@@ -26,6 +26,10 @@ func (s *survey) driftSection(ctx context.Context) (*driftSection, error) {
 	if s.data == nil || s.redaction.hides(rowsWon(s.units)) {
 		return nil, nil
 	}
+	if s.redaction != nil && s.model.WeighsRows() {
+		// A cluster's share in training could be the weight of one row.
+		return nil, nil
+	}
 	if s.model.Schema().WeightColumn != "" && s.data.RowWeights() == nil {
 		// Plain counts cannot be compared with the weighted ones of training.
 		return nil, nil

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/model"
 	"github.com/topolearn/topolearn/engine/smnn"
 )
@@ -26,7 +25,7 @@ func (r *report) describeNetwork(ctx context.Context, network *smnn.Model, optio
 		redaction = networkRedaction(network, options.Data)
 	}
 	r.Title = "Simplicial map neural network"
-	r.Data = dataWords(network.Schema(), options, network.Schema().Classes, network.TrainingRows(), redaction)
+	r.Data = dataWords(network.Schema(), options, network.Schema().Classes, counted(network.TrainingRows(), "row"), redaction)
 	r.Settings = networkWords(network)
 	if err := r.scoreNetwork(ctx, network, options, redaction); err != nil {
 		return err
@@ -37,7 +36,7 @@ func (r *report) describeNetwork(ctx context.Context, network *smnn.Model, optio
 	if !options.Redact {
 		err = r.exploreNetwork(ctx, network, options)
 	}
-	if err != nil || redaction.hides(network.TrainingScores().Rows) {
+	if err != nil || redaction.hides(fewestScored(network)) {
 		return err
 	}
 	// Without epochs there is no such picture.
@@ -45,28 +44,15 @@ func (r *report) describeNetwork(ctx context.Context, network *smnn.Model, optio
 	return r.embed(training, SVG)
 }
 
-// networkRedaction finds the classes that a redacted page may name.
-func networkRedaction(network *smnn.Model, data *dataset.Dataset) *redaction {
-	redaction := newRedaction(data)
-	if trained := network.TrainingScores().Classification; trained != nil {
-		rows := map[string]int{}
-		for name, class := range trained.PerClass {
-			rows[name] = class.Rows
-		}
-		redaction.admit(rows)
-	}
-	if network.Settings().Method == smnn.Fixed {
-		// This is the network's own word, and no row's label.
-		redaction.common[smnn.Unknown] = true
-	}
-	return redaction
-}
-
 // scoreNetwork sets the scores from training, which are cross-validated, beside those of any data.
 func (r *report) scoreNetwork(ctx context.Context, network *smnn.Model, options ReportOptions, redaction *redaction) error {
 	trained := model.NetworkScores(network.TrainingScores())
 	sets := r.scoreTraining(network, trained, redaction)
 	confused, rowsName := trained.Classification, trainingScoreRows(network)
+	if redaction != nil && mayCountCopies(network) {
+		// A cell could be the copies of one row.
+		confused = nil
+	}
 	if options.Data != nil {
 		scores, err := model.Of(network).Evaluate(ctx, options.Data, options.Backend)
 		if err != nil {
@@ -87,13 +73,16 @@ func (r *report) scoreNetwork(ctx context.Context, network *smnn.Model, options 
 func (r *report) scoreTraining(network *smnn.Model, trained model.Scores, redaction *redaction) []scoreSet {
 	rows := count(trained.Rows) + " " + trainingScoreRows(network)
 	switch {
-	case redaction.hides(trained.Rows):
+	case redaction.hides(fewestScored(network)):
 		r.Scores = append(r.Scores, tooFewToScore)
 		return nil
 	case trained.Classification != nil:
 		r.Scores = append(r.Scores, fmt.Sprintf("It is right for %s of %s.", percent(trained.Accuracy), rows))
 	case trained.RMSE != nil && trained.MAE != nil:
 		r.Scores = append(r.Scores, fmt.Sprintf("It %s on %s.", errorWords(trained), rows))
+	}
+	if trained.Rows > network.TrainingRows() {
+		r.Scores = append(r.Scores, "That count takes a row as many times as its weight.")
 	}
 	if !network.ScoredHeldOutRows() {
 		return []scoreSet{{"Training rows", trained}}

@@ -45,7 +45,8 @@ func (s pageSchema) newRoster(used int, data *dataset.Dataset, rows []int, answe
 	}
 	var packed bytes.Buffer
 	w := gzip.NewWriter(&packed)
-	listed, size, separator := 0, 0, "["
+	var listed, size int
+	separator := "["
 	for some := range slices.Chunk(rows, rosterPartRows) {
 		if base64.StdEncoding.EncodedLen(packed.Len()) > max(leastRosterRoom, mostPageData-used) || size > mostRosterText {
 			break

@@ -3,7 +3,6 @@ package figure
 import (
 	"encoding/json"
 	"fmt"
-	"image/color"
 	"math"
 	"path/filepath"
 	"slices"
@@ -114,16 +113,22 @@ func (s pageSchema) row(name, id, label string, values []float64) pageRow {
 }
 
 func (s pageSchema) dataRow(data *dataset.Dataset, i int) pageRow {
-	name, id := fmt.Sprintf("row %d", data.Position(i)), ""
-	if file := fileOfRow(data, i); file != "" {
-		name += " of " + file
-	}
+	id := ""
 	if data.IDs() != nil {
 		id = data.IDs()[i]
 	}
-	row := s.row(name, id, trueAnswer(data, i), data.Row(nil, i))
+	row := s.row(numberedRow(data, i), id, trueAnswer(data, i), data.Row(nil, i))
 	row.Texts = s.textsOfRow(i)
 	return row
+}
+
+// numberedRow is such as "row 7" or "row 7 of march.csv".
+func numberedRow(data *dataset.Dataset, i int) string {
+	name := fmt.Sprintf("row %d", data.Position(i))
+	if file := fileOfRow(data, i); file != "" {
+		name += " of " + file
+	}
+	return name
 }
 
 // fileOfRow is empty unless the data has several files.
@@ -147,14 +152,4 @@ func encodedSize(part any) int {
 	// A part that cannot be encoded fails when the page is written.
 	text, _ := json.Marshal(part)
 	return len(text)
-}
-
-func cssColour(c color.RGBA) string { return fmt.Sprintf("#%02x%02x%02x", c.R, c.G, c.B) }
-
-func cssColours(count int, colour func(int) color.RGBA) []string {
-	colours := make([]string, count)
-	for k := range colours {
-		colours[k] = cssColour(colour(k))
-	}
-	return colours
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/model"
@@ -62,8 +61,6 @@ func measures(s model.Scores) []measure {
 		{"Coverage", "The share of true values inside their intervals.", percent, s.Coverage, nil},
 	}
 }
-
-func threePlaces(value float64) string { return strconv.FormatFloat(value, 'f', 3, 64) }
 
 func (m measure) cell(value *float64) string {
 	if value == nil {

@@ -4,8 +4,6 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"path/filepath"
-	"strconv"
 	"strings"
 
 	"github.com/topolearn/topolearn/engine/dataset"
@@ -82,10 +80,7 @@ func (r *report) describeClusters(ctx context.Context, s *survey, redacted *reda
 
 // table shows the model's own columns, unless they are pixels, and any others that have few enough categories.
 func (p *clusterProfile) table(schema pageSchema, own int) *pageProfile {
-	page := &pageProfile{Noun: capitalised(p.noun), Meaning: "Each column's mean or commonest value among " + p.source + "."}
-	if len(p.clusters) < p.count {
-		page.Meaning += fmt.Sprintf(" These are the %d largest of %s.", len(p.clusters), counted(p.count, p.noun))
-	}
+	page := &pageProfile{Noun: capitalised(p.noun), Meaning: "Each column's mean or commonest value among " + p.source + "." + p.cutWords()}
 	var shown []int
 	for j, column := range p.columns {
 		if j < own && schema.images == nil || j >= own && len(column.Categories) <= mostInLegend {
@@ -111,11 +106,9 @@ func (p *clusterProfile) table(schema pageSchema, own int) *pageProfile {
 func (s *survey) rowNames(rows []int) string {
 	var names []string
 	for _, i := range rows {
-		name := "row " + strconv.Itoa(s.data.Position(i))
+		name := numberedRow(s.data, i)
 		if s.data.IDs() != nil {
 			name = s.data.IDs()[i]
-		} else if s.data.File(0) != s.data.File(s.data.Len()-1) {
-			name += " of " + filepath.Base(s.data.File(i))
 		}
 		names = append(names, name)
 	}

@@ -27,12 +27,12 @@ const (
 	tooFewToScore = "The rows are too few for a redacted report to score them."
 )
 
-func dataWords(schema dataset.Schema, options ReportOptions, classes []string, trainingRows int, redaction *redaction) []string {
+func dataWords(schema dataset.Schema, options ReportOptions, classes []string, trainingRows string, redaction *redaction) []string {
 	shape := "has " + counted(len(schema.Columns), "column") + ": " + listed(schema.Names())
 	if images := newImaging(schema); images != nil {
 		shape = fmt.Sprintf("is an image, %d pixels wide and %d high", images.width, images.height)
 	}
-	words := []string{fmt.Sprintf("The model learnt from %s. Each %s.", counted(trainingRows, "row"), shape)}
+	words := []string{fmt.Sprintf("The model learnt from %s. Each %s.", trainingRows, shape)}
 	if len(classes) > 1 {
 		words = append(words, classNames(classes, redaction.named(classes)))
 	}
@@ -47,6 +47,27 @@ func dataWords(schema dataset.Schema, options ReportOptions, classes []string, t
 		words = append(words, fmt.Sprintf("This page tries it on the %s of %s%s.", counted(data.Len(), "row"), redaction.source(data), held))
 	}
 	return words
+}
+
+// mapTrainingRows does not call weighted hits a number of rows.
+func mapTrainingRows(model *stm.Model) string {
+	hits := rowsWon(model.Units())
+	if model.WeighsRows() {
+		return "rows that count as " + count(hits) + " by their weights"
+	}
+	return counted(hits, "row")
+}
+
+// weightWords says which of a map's figures use the weights of the data's rows.
+func (s *survey) weightWords() []string {
+	switch {
+	case s.data == nil:
+	case s.data.RowWeights() != nil:
+		return []string{"In the scores and profiles each of those counts for its weight, and in the map's counts and purities once."}
+	case s.model.Schema().WeightColumn != "":
+		return []string{"Each of those counts once, whatever its weight."}
+	}
+	return nil
 }
 
 func classNames(all, named []string) string {

@@ -18,8 +18,7 @@ func (r scoredRows) rocPicture() (*Picture, error) {
 		if area == nil {
 			return nil, fmt.Errorf("every row has the label %q, so there can be no false alarms: give rows of another class too", class.name)
 		}
-		name := plainText.fit(class.name, keyWidth-50)
-		entries = append(entries, swatch(fmt.Sprintf("%s (%.3f)", name, *area), categoryColour(k)))
+		entries = append(entries, class.entry(k, *area))
 	}
 	c := shareChart("False positive rate: the share of other rows taken for the class", "Recall: the share of the class that is found")
 	curves := c.block(func(p pen) {

@@ -74,6 +74,12 @@ type detected struct {
 	*scoring.Detection
 }
 
+// entry is the legend's line for the kth curve.
+func (d detected) entry(k int, score float64) entry {
+	const roomForScore = 50
+	return swatch(plainText.fit(d.name, keyWidth-roomForScore)+" ("+threePlaces(score)+")", categoryColour(k))
+}
+
 // detections returns the positive class, or else every class that has rows.
 func (r scoredRows) detections() (all []detected, err error) {
 	if r.data.Classes() == nil {
@@ -111,15 +117,3 @@ func (r scoredRows) detection(class int, name string) *scoring.Detection {
 }
 
 func (r scoredRows) named(rows int) string { return counted(rows, "row") + " of " + sourceName(r.data) }
-
-// shareChart has two axes from 0 to 1.
-func shareChart(across, up string) chart {
-	const side = 380
-	shares := span{0, 1}.widened(0.02)
-	return chart{axis{across, shares, side, 0}, axis{up, shares, side, 0}}
-}
-
-// diagonal is the line on which a chart's two values are equal, if its axes have one span.
-func (c chart) diagonal() polygon {
-	return polygon{c.toPage(c.x.low, c.x.low), c.toPage(c.x.high, c.x.high)}
-}

@@ -53,7 +53,8 @@ func newSurvey(ctx context.Context, model *stm.Model, data *dataset.Dataset, dev
 func (s *survey) recount() {
 	votes := make([]map[string]int, len(s.units))
 	for unit := range s.units {
-		s.units[unit].Hits, votes[unit] = 0, map[string]int{}
+		s.units[unit].Hits = 0
+		votes[unit] = map[string]int{}
 	}
 	for i, p := range s.predictions {
 		if p.Skipped {
@@ -107,6 +108,9 @@ func rowsWon(units []stm.Unit) (rows int) {
 
 // rowsName says which rows the hits count.
 func (s *survey) rowsName() string {
+	if s.data == nil && s.model.WeighsRows() {
+		return counted(rowsWon(s.units), "weighted training row")
+	}
 	if s.data == nil {
 		return counted(rowsWon(s.units), "training row")
 	}

@@ -62,3 +62,14 @@ func TestAMapWithATargetIsScoredAndDrawn(t *testing.T) {
 		t.Error("the redacted page shows the errors of single rows, or the units' numbers")
 	}
 }
+
+func TestAnExplanationGivesNoTargetToARowThatHasNone(t *testing.T) {
+	m := must(smnn.Fit(t.Context(), houses("north.csv", 0), smnn.Config{}))
+	rows := table("area,age,price\n2000,3,\n3000,4,540\n", read.Options{Like: new(m.Schema())})
+	for i, hasTarget := range []bool{false, true} {
+		text := strings.Join(strings.Fields(words(t, must(figure.Explanation(t.Context(), m, rows, i)))), " ")
+		if strings.Contains(text, "The row's own is") != hasTarget {
+			t.Errorf("row %d has the caption %.300q", i, text)
+		}
+	}
+}

@@ -26,7 +26,7 @@ export function formatted(value, digits = 4) {
 const mostDigits = 15;
 
 // digitsApart is the fewest digits, from four on, that keep unequal values unequal.
-export function digitsApart(values) {
+function digitsApart(values) {
   const known = values.filter((value) => !isBlank(value));
   const distinct = (digits) => new Set(known.map((value) => formatted(value, digits))).size;
   const all = distinct(mostDigits);
