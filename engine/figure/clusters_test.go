@@ -86,7 +86,7 @@ func TestAnExplanationSaysWhyARowIsNotInTheNextCluster(t *testing.T) {
 }
 
 func TestAnExplanationShowsNoRoundingOfAPrototype(t *testing.T) {
-	rows := table("year,spend\n2016,1\n2016,2\n2016,4\n2017,100\n2018,101\n2018,103\n2018,104\n", read.Options{})
+	rows := table("year,spend\n2016,1\n2016,2\n2016,4\n2017,100\n2018,101\n2018,103\n", read.Options{})
 	model := must(stm.Fit(t.Context(), rows, stm.Config{Kind: stm.KMeans, Units: 2}))
-	wantIn(t, words(t, must(figure.Explanation(t.Context(), model, rows, 0))), "\n2017.8\n", "\n2.333\n")
+	wantIn(t, words(t, must(figure.Explanation(t.Context(), model, rows, 0))), "\n2017.7\n", "\n2.333\n")
 }
