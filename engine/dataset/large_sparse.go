@@ -56,19 +56,14 @@ func (d *Dataset) rowsWithin(bytes, width int) int {
 	}
 	// Each part costs time and room for every column, whatever its rows.
 	const leastBytesPerColumn = 64
+	// An entry is a float64 and its int32 index.
+	const entryBytes = 12
 	_, indices := d.Pattern()
-	return max(1, max(bytes, leastBytesPerColumn*width)/(12*len(indices)/d.rows+32))
+	rowBytes := entryBytes*len(indices)/d.rows + rowOverheadBytes
+	return max(1, max(bytes, leastBytesPerColumn*width)/rowBytes)
 }
 
-func denseRowsWithin(bytes, width int) int { return max(1, bytes/(8*width+32)) }
+// rowOverheadBytes allows for what a row has besides its values, such as its label and its position.
+const rowOverheadBytes = 32
 
-// noSparseValues are those of an outline.
-func noSparseValues(width int) values { return newSparseCells[float64](0, 0, width) }
-
-// blankSparse has room for the values of a pattern, of so many bytes each.
-func blankSparse(where pattern, valueSize, width int) values {
-	if valueSize == 4 {
-		return sparseCells[float32]{where, make([]float32, len(where.Indices)), width}
-	}
-	return sparseCells[float64]{where, make([]float64, len(where.Indices)), width}
-}
+func denseRowsWithin(bytes, width int) int { return max(1, bytes/(8*width+rowOverheadBytes)) }

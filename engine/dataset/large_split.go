@@ -84,3 +84,16 @@ func (l *Large) firstKeptHashes(ctx context.Context, random exact.Random, sizes,
 	}
 	return limits, err
 }
+
+// stratumSizes counts, on all ranks, the unlabelled rows and then those of each class.
+func (l *Large) stratumSizes(ctx context.Context) ([]int, error) {
+	sizes := make([]int, len(l.outline.schema.Classes)+1)
+	err := l.eachRow(ctx, func(row Row) bool {
+		sizes[row.stratum()]++
+		return true
+	})
+	if err != nil {
+		return nil, err
+	}
+	return sizes, collective.Add(ctx, l.options.Ranks, sizes)
+}

@@ -5,7 +5,6 @@ import (
 	"math"
 
 	"github.com/topolearn/topolearn/engine/internal/spelling"
-	"github.com/topolearn/topolearn/internal/collective"
 	"github.com/topolearn/topolearn/internal/option"
 )
 
@@ -75,17 +74,4 @@ func (n labelNumbers) areMeasured(sizes []int) bool {
 	}
 	areSerial := n.plain && n.high-n.low < float64(2*n.count)
 	return !areSerial && 2*singles > n.count
-}
-
-// stratumSizes counts, on all ranks, the unlabelled rows and then those of each class.
-func (l *Large) stratumSizes(ctx context.Context) ([]int, error) {
-	sizes := make([]int, len(l.outline.schema.Classes)+1)
-	err := l.eachRow(ctx, func(row Row) bool {
-		sizes[row.stratum()]++
-		return true
-	})
-	if err != nil {
-		return nil, err
-	}
-	return sizes, collective.Add(ctx, l.options.Ranks, sizes)
 }

@@ -28,10 +28,11 @@ func (n rowNumbers) followedBy(later rowNumbers) rowNumbers {
 }
 
 func (n rowNumbers) count() (columns int) {
-	n.each(func([]float64) []float64 {
-		columns++
-		return nil
-	})
+	for _, column := range [][]float64{n.Targets, n.Weights, n.Groups} {
+		if column != nil {
+			columns++
+		}
+	}
 	return columns
 }
 

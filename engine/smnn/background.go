@@ -103,7 +103,8 @@ func (m *Model) nearestOther(features []float64, class int) *Neighbour {
 			continue
 		}
 		if square := vector.SquaredDistance(v.points.At(t), features); square < least {
-			nearest, least = t, square
+			nearest = t
+			least = square
 		}
 	}
 	if nearest < 0 {

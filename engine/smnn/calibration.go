@@ -7,7 +7,7 @@ import (
 	"github.com/topolearn/topolearn/engine/smnn/internal/vector"
 )
 
-// leastCalibration keeps rows that tell nothing from turning the answers round.
+// leastCalibration is the smallest factor. Where the held rows are noise, the best one could be negative, and would reverse every answer.
 const leastCalibration = 0.02
 
 // calibration is a factor for all of a network's outputs and a bias for each. A row's
@@ -15,7 +15,7 @@ const leastCalibration = 0.02
 type calibration struct {
 	factor float64
 	biases []float64
-	// loss is what they leave on the rows that they were fitted to.
+	// loss is that of the calibrated outputs on the rows that they were fitted to. For classes it includes the prior's penalty.
 	loss float64
 }
 
@@ -67,7 +67,7 @@ func (c calibrating) byLine() calibration {
 		spread += float64(mass * output * output)
 		together += float64(mass * output * (c.answers.Values[i] - meanTarget))
 	}
-	// One more row, on the diagonal and a deviation out, holds the factor near 1 where the outputs hardly vary.
+	// Adding 1 to both sums is a prior of one row. It holds the factor near 1 where the outputs hardly vary.
 	line := calibration{factor: max(leastCalibration, (together+1)/(spread+1))}
 	line.biases = []float64{meanTarget - float64(line.factor*meanOutput)}
 	line.loss = c.lossUnder(line)
@@ -109,7 +109,9 @@ func (c calibrating) descent(at calibration) (loss float64, direction []float64)
 	// Each row of means holds the mean output under a held row's probabilities, and then those.
 	means := vector.NewRows(len(c.masses), size)
 	for i, mass := range c.masses {
-		outputs, answers, chances := c.outputs.At(i), c.answers.At(i), means.At(i)[1:]
+		outputs := c.outputs.At(i)
+		answers := c.answers.At(i)
+		chances := means.At(i)[1:]
 		for k, output := range outputs {
 			chances[k] = float64(at.factor*output) + at.biases[k]
 		}

@@ -11,15 +11,6 @@ import (
 	"github.com/topolearn/topolearn/internal/simd"
 )
 
-// leavesSpaceOpen reports whether the given settings leave the scaled space to the
-// network, with nothing else measured in it, and there are rows enough to learn it.
-func leavesSpaceOpen(given Config, rows *pointSet) bool {
-	p := given.Preparation
-	leftOpen := given.Pipeline == nil && (p.Scale == "" || p.Scale == dataset.ScaleAuto) && p.Weights == nil && p.Components == 0
-	isTable := rows.pipeline.Schema().ImageShape == nil && rows.points.Width <= relevance.Widest
-	return leftOpen && isTable && given.Method == Local && given.Support.Rule != SupportNet && rows.size() >= fewestToTune
-}
-
 // addColumnWeights learns a weight for each column, and adds it to c.Preparation. The
 // gaps among a column's numbers get their own, since they may tell much or nothing.
 // It passes over the rows that will give the training scores.

@@ -88,7 +88,8 @@ func (f folds) numberInTurn(rows *pointSet, byRow bool) (units int) {
 	return units
 }
 
-// numberAtRandom parts copies by chance. Dealt in turn, each fold would have just the labels of the rest.
+// numberAtRandom puts each copy of a row in a random fold. If copies were dealt in turn, each
+// fold would have the same mix of labels as the rest, and its score would be too good.
 func (f folds) numberAtRandom(rows *pointSet, random exact.Random) (units int) {
 	shuffled := random.Sample(len(f.of), len(f.of))
 	for _, members := range rows.members {

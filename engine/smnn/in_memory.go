@@ -8,7 +8,6 @@ import (
 	"github.com/topolearn/topolearn/engine/backend"
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/internal/quantile"
-	"github.com/topolearn/topolearn/internal/collective"
 )
 
 // trainInMemory trains and scores on t.rows, which are all the rows, in one session.
@@ -79,28 +78,4 @@ func locateShared(ctx context.Context, t *training, ranks dataset.Ranks) (*locat
 		return own, err
 	}
 	return concatLocated(ctx, ranks, own)
-}
-
-// concatLocated joins the ranks' rows in order of rank.
-func concatLocated(ctx context.Context, ranks dataset.Ranks, own *located) (all *located, err error) {
-	sizes := make([]int32, own.Rows())
-	for i := range sizes {
-		sizes[i] = int32(own.Starts[i+1] - own.Starts[i])
-	}
-	if sizes, err = collective.ConcatNumbers(ctx, ranks, sizes); err != nil {
-		return nil, err
-	}
-	all = new(located)
-	all.Starts = make([]int, len(sizes)+1)
-	for i, size := range sizes {
-		all.Starts[i+1] = all.Starts[i] + int(size)
-	}
-	if all.Vertices, err = collective.ConcatNumbers(ctx, ranks, own.Vertices); err != nil {
-		return nil, err
-	}
-	if all.Values, err = collective.ConcatNumbers(ctx, ranks, own.Values); err != nil {
-		return nil, err
-	}
-	all.Remoteness, err = collective.Concat(ctx, ranks, own.Remoteness)
-	return all, err
 }

@@ -23,7 +23,7 @@ type variant struct {
 type candidate struct {
 	variant
 	calibration calibration
-	// losses holds each fold's part of the calibration's loss.
+	// losses holds each fold's part of the calibration's loss, so that a fold can be scored by the others' choice.
 	losses []float64
 }
 

@@ -118,7 +118,7 @@ func (f *learntFit) stretches() []bool {
 	return []bool{false, true}
 }
 
-// weights returns a draft's, not yet calibrated. Those of a target are standardised.
+// weights blends a draft's smooth fit with its own answers. The result is not yet calibrated, and for a target it is standardised.
 func (f *learntFit) weights(d draft, ownShare float64) vector.Rows {
 	weights := vector.NewRows(len(d.points), len(f.centre))
 	for t := range weights.Len() {
@@ -132,7 +132,7 @@ func (f *learntFit) weights(d draft, ownShare float64) vector.Rows {
 	if f.rows.data.Classes() != nil {
 		f.restore(weights)
 		for at, probability := range weights.Values {
-			// This is a logarithm that bears values below 0.
+			// Asinh is like a logarithm, but also takes the values of 0 or less that a smooth fit can give.
 			weights.Values[at] = exact.Asinh(probability / linkWidth)
 		}
 	}

@@ -30,7 +30,7 @@ func newLesson(rows *pointSet) *lesson {
 	for p := range rows.size() {
 		l.classes = append(l.classes, rows.class(p))
 	}
-	// In the points' order, the sums owe nothing to that of the rows.
+	// Summing in the points' order keeps the result the same however the rows are ordered.
 	all := selection{upTo(rows.size()), rows.members}
 	answers, masses := l.answers(all)
 	l.evenOutClasses(all, masses)
@@ -90,7 +90,7 @@ func (l *lesson) selected(keep func(row int) bool) (s selection) {
 	return s
 }
 
-// oneByOne parts the copies.
+// oneByOne gives each copy of a row an entry of its own.
 func (s selection) oneByOne() (rows selection) {
 	for at, members := range s.members {
 		for k := range members {

@@ -21,6 +21,7 @@ const (
 	rowsPerTask    = 1024
 )
 
+// copyFeatures keeps each value within ±largestFeature. dst may be features itself.
 func copyFeatures(dst, features []float64) {
 	for j, value := range features {
 		// Adding 0 turns -0 into 0, so that equal rows have equal bits.

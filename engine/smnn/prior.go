@@ -1,7 +1,6 @@
 package smnn
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/topolearn/topolearn/engine/dataset"
@@ -22,7 +21,7 @@ type prior struct {
 // newPrior takes the rows as weighed returns them. Rows' own weights count, but class
 // weights would hide which class is rare, so under those each row counts once.
 func newPrior(data *dataset.Dataset, c *Config) *prior {
-	byClass := c.Balanced || c.ClassWeights != nil
+	byClass := c.classWeights().AreSet()
 	p := new(prior)
 	var total, targets exact.Sum
 	classes := make([]exact.Sum, len(data.Classes()))
@@ -72,4 +71,9 @@ func (m *Model) trainingShares() []float64 {
 	return shares[:len(classes)]
 }
 
-func (m *Model) trainingMean() float64 { return cmp.Or(m.description.Prior, &prior{}).Mean }
+func (m *Model) trainingMean() float64 {
+	if m.description.Prior == nil {
+		return 0
+	}
+	return m.description.Prior.Mean
+}

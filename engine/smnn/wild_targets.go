@@ -8,8 +8,8 @@ import (
 	"github.com/topolearn/topolearn/internal/option"
 )
 
-// withoutStrayTargets leaves out a slip of the pen, which would swamp every choice made
-// by squared error. It takes only rows that are too few to learn anything from.
+// withoutStrayTargets leaves out rows whose targets lie so far from the rest that they must be typing errors, and
+// would swamp every choice made by squared error. If there are more than a few, it only warns.
 func withoutStrayTargets(data *dataset.Dataset, c Config) (*dataset.Dataset, error) {
 	const fewestRows, mostStrays, rowsPerStray = 20, 3, 100
 	targets := data.TargetValues()

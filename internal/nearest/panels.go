@@ -12,7 +12,9 @@ import (
 const (
 	// The points of a sheet trade its box's tightness against the cost of a visit.
 	// Boxes rule out less in more dimensions, so there sheets are larger.
-	leastSheetPoints, mostSheetPoints, sheetPointsPerAxis = 192, 512, 12
+	leastSheetPoints   = 192
+	mostSheetPoints    = 512
+	sheetPointsPerAxis = 12
 	// spareRoundings widen the bound for the lifts, and for narrowing points
 	// and locations to float32.
 	spareRoundings = 6

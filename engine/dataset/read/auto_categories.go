@@ -56,14 +56,15 @@ func (column *surveyedColumn) namesCategories(markers spelling.Markers, declared
 	return !isMeasured && repeats(counts, cells) && !areDates(counts, cells)
 }
 
-// repeats holds for a few values that come twice on average. Many values, as names
-// may be, must come more often, or else have some common ones.
+// repeats reports whether a column's values come often enough to be categories. Up to 100 values
+// must each come about twice on average. More values, which may be people's names, must come five
+// times on average, unless a fifth of the cells have values that come ten times or more.
 func repeats(counts map[string]int, cells int) bool {
 	const manyRepeats, leastCommon, cellsPerCommon = 5, 10, 5
 	if len(counts) <= mostUnpooled {
 		return len(counts) < cells && 2*len(counts) <= cells+1
 	}
-	// Those pooled already may all differ.
+	// The cells that were pooled as (other) are counted as if they all differed.
 	distinct := len(counts) + counts[dataset.OtherCategory]
 	common := 0
 	for text, count := range counts {

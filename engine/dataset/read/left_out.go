@@ -17,11 +17,13 @@ import (
 type leftOut map[string]*leftOutColumn
 
 type leftOutColumn struct {
-	seen sniff.Tally
-	rows int
+	seen        sniff.Tally
+	rows        int
+	categorical bool
 	// nominal says that the format declares the column to hold categories.
-	categorical, nominal bool
-	mustStayEmpty        bool
+	nominal bool
+	// mustStayEmpty makes later text an error, since it comes too late to be taken as categories.
+	mustStayEmpty bool
 }
 
 func (column *leftOutColumn) isUnusable() bool {
@@ -36,16 +38,17 @@ func (l leftOut) takeOff(c *contents) {
 	var held, features []int
 	var tallies []sniff.Tally
 	for k, j := range c.numeric() {
-		switch column, feature := l[c.Names[j]], k < len(c.features); {
-		case feature && column != nil:
+		isFeature := k < len(c.features)
+		if column := l[c.Names[j]]; isFeature && column != nil {
 			column.seen.Merge(&c.Tallies[k], column.rows)
 			column.rows += c.Rows
-		case feature:
-			features = append(features, j)
-			fallthrough
-		default:
-			held, tallies = append(held, k), append(tallies, c.Tallies[k])
+			continue
 		}
+		if isFeature {
+			features = append(features, j)
+		}
+		held = append(held, k)
+		tallies = append(tallies, c.Tallies[k])
 	}
 	c.Values = c.Values.Pick(len(c.Tallies), held)
 	c.features = features

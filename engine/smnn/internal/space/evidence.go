@@ -17,7 +17,9 @@ const (
 	steps     = 40
 	rate      = 0.15
 	// These are the precisions of the priors on the logarithms.
-	kernelPrior, groupPrior, piecePrior = 0.3, 6.0, 12.0
+	kernelPrior = 0.3
+	groupPrior  = 6.0
+	piecePrior  = 12.0
 	// A batch's evidence counts for up to so many, if there are that many examples.
 	mostBatches = 4.0
 )

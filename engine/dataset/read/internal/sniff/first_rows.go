@@ -80,7 +80,7 @@ func (top *FirstRows) MayHoldText(j int) bool {
 
 // HasFractions reports whether a column has a number that is not whole.
 func (top *FirstRows) HasFractions(j int) bool {
-	return slices.ContainsFunc(top.values(j), func(value float64) bool { return value > math.Floor(value) })
+	return slices.ContainsFunc(top.values(j), isFraction)
 }
 
 // NeverRepeats reports whether a column has values, all different.
