@@ -44,11 +44,5 @@ func (b *boxSearch) prepare(ctx context.Context) error {
 func (*boxSearch) blockRows() int { return 2048 }
 
 func (b *boxSearch) find(rows *block) {
-	for i := range rows.winners {
-		if candidates := b.tree.Candidates(rows.at + i); len(candidates) == 1 {
-			rows.winners[i] = candidates[0]
-		} else {
-			rows.winners[i] = b.tree.Nearest(rows.row(i), candidates)
-		}
-	}
+	b.tree.Find(rows.winners, rows.at, rows.tiles())
 }

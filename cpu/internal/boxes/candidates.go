@@ -3,12 +3,19 @@ package boxes
 import (
 	"context"
 	"math"
+	"math/bits"
 
 	"github.com/topolearn/topolearn/internal/parallel"
 )
 
 // sharedLevels is the depth of the subtrees that workers take.
 const sharedLevels = 4
+
+// fewColumns are written out, since colours and places have no more. A point is 0 in those that the rows lack.
+const fewColumns = 3
+
+// Choices are noted in the bits of a mask: a branch on each could not be predicted.
+const maskBits = 64
 
 // mostListed bounds a leaf's memory, where prototypes are too alike to rule out.
 const mostListed = 1024
@@ -42,6 +49,10 @@ func (t *Tree) list(node int, inherited []int32, path [][]int32) {
 		t.list(2*node+1, path[0], path[1:])
 		return
 	}
+	t.sole[node] = -1
+	if len(path[0]) == 1 {
+		t.sole[node] = path[0][0]
+	}
 	t.candidates[node] = t.candidates[node][:0]
 	if len(path[0]) <= mostListed {
 		t.candidates[node] = append(t.candidates[node], path[0]...)
@@ -55,48 +66,72 @@ func (t *Tree) filter(kept []int32, b *box, candidates []int32) []int32 {
 		return append(kept, candidates[0])
 	}
 	var centre point
-	units := t.units
 	for j := range t.columns {
 		centre[j] = (b.low[j] + b.high[j]) / 2
 	}
-	central := &units[candidates[0]]
-	least := math.Inf(1)
-	diagonal := t.squared(&b.low, &b.high)
-	for _, unit := range candidates {
-		if squared := t.squared(&centre, &units[unit]); squared < least {
-			central, least = &units[unit], squared
-		}
+	central := &t.units[t.nearest(&centre, candidates)]
+	diagonal := 0.0
+	// reaches holds the central unit's squared distances to the box's low and high sides.
+	var sides, reaches [MostColumns][2]float64
+	for j := range t.columns {
+		diagonal += square(b.high[j] - b.low[j])
+		sides[j] = [2]float64{b.low[j], b.high[j]}
+		reaches[j] = [2]float64{square(b.low[j] - central[j]), square(b.high[j] - central[j])}
 	}
-	corners := [2]*point{&b.low, &b.high}
-	for _, unit := range candidates {
-		w := &units[unit]
-		own := 0.0
-		other := 0.0
-		for j := range t.columns {
-			side := 0
-			if w[j] > central[j] {
-				side = 1
+	for len(candidates) > 0 {
+		some := candidates[:min(maskBits, len(candidates))]
+		candidates = candidates[len(some):]
+		var rivals uint64
+		for at, unit := range some {
+			w := &t.units[unit]
+			x, y, z := oneIf(w[0] > central[0]), oneIf(w[1] > central[1]), oneIf(w[2] > central[2])
+			own := square(sides[0][x]-w[0]) + square(sides[1][y]-w[1]) + square(sides[2][z]-w[2])
+			other := reaches[0][x] + reaches[1][y] + reaches[2][z]
+			for j := fewColumns; j < t.columns; j++ {
+				side := oneIf(w[j] > central[j])
+				own += square(sides[j][side] - w[j])
+				other += reaches[j][side]
 			}
-			corner := corners[side][j]
-			own, other = own+(corner-w[j])*(corner-w[j]), other+(corner-central[j])*(corner-central[j])
+			// The margin covers the rounding here, and in any reference distance from within the box.
+			rivals |= uint64(oneIf(own <= other+1e-13*(own+diagonal))) << (at % maskBits)
 		}
-		// The margin covers the rounding here, and in any reference distance from within the box.
-		if own <= other+1e-13*(own+diagonal) {
-			kept = append(kept, unit)
+		for ; rivals != 0; rivals &= rivals - 1 {
+			kept = append(kept, some[bits.TrailingZeros64(rivals)])
 		}
 	}
 	return kept
 }
 
-func (t *Tree) squared(a, b *point) (total float64) {
-	for j, value := range a[:t.columns] {
-		total += (value - b[j]) * (value - b[j])
+// oneIf compiles to no branch.
+func oneIf(holds bool) int {
+	if holds {
+		return 1
 	}
-	return total
+	return 0
 }
 
-// Candidates returns, ascending, units among which is a row's winner.
-func (t *Tree) Candidates(row int) []int32 { return t.listed(int(t.leafOf[row])) }
+func square(value float64) float64 { return float64(value * value) }
+
+// Find writes the winner of each of some rows, the first of which has that index.
+func (t *Tree) Find(winners []int32, first int, rows []float32) {
+	leaves, sole := t.leafOf[first:][:len(winners)], t.sole
+	for start := 0; start < len(leaves); start += maskBits {
+		var contested uint64
+		for at, leaf := range leaves[start:min(start+maskBits, len(leaves))] {
+			winner := sole[leaf]
+			winners[start+at] = winner
+			contested |= uint64(oneIf(winner < 0)) << (at % maskBits)
+		}
+		for ; contested != 0; contested &= contested - 1 {
+			i := start + bits.TrailingZeros64(contested)
+			var x point
+			for j, value := range rows[i*t.columns:][:t.columns] {
+				x[j] = float64(value)
+			}
+			winners[i] = t.nearest(&x, t.listed(int(leaves[i])))
+		}
+	}
+}
 
 func (t *Tree) listed(leaf int) []int32 {
 	if len(t.candidates[leaf]) == 0 {
@@ -105,19 +140,21 @@ func (t *Tree) listed(leaf int) []int32 {
 	return t.candidates[leaf]
 }
 
-// Nearest returns the winner among ascending candidates. It is exact.Distance,
-// whose missing partial sums are zeros here.
-func (t *Tree) Nearest(row []float32, candidates []int32) (winner int32) {
-	var x point
-	for j, value := range row {
-		x[j] = float64(value)
-	}
+// nearest returns the first of the candidates that are nearest a point.
+func (t *Tree) nearest(x *point, candidates []int32) (winner int32) {
 	// Distances order as their bits do, and whole numbers are compared without a branch.
 	least := uint64(math.MaxUint64)
+	units, isWide := t.units, t.columns > fewColumns
 	for _, unit := range candidates {
-		w := &t.units[unit]
-		square := func(j int) float64 { return float64((x[j] - w[j]) * (x[j] - w[j])) }
-		if distance := math.Float64bits(((square(0) + square(4)) + square(2)) + ((square(1) + square(5)) + square(3))); distance < least {
+		w := &units[unit]
+		// This is exact.Distance, whose missing partial sums are zeros here.
+		even, odd := square(x[0]-w[0]), square(x[1]-w[1])
+		if isWide {
+			even += square(x[4] - w[4])
+			odd = (odd + square(x[5]-w[5])) + square(x[3]-w[3])
+		}
+		distance := math.Float64bits((even + square(x[2]-w[2])) + odd)
+		if distance < least {
 			winner, least = unit, distance
 		}
 	}

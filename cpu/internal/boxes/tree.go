@@ -43,6 +43,8 @@ type Tree struct {
 	// candidates holds the ascending units of each leaf; none stands for all.
 	candidates [][]int32
 	all        []int32
+	// sole holds each leaf's candidate if it has only one, and otherwise -1.
+	sole []int32
 	// paths holds each worker's lists on its way down to a leaf.
 	paths [][mostLevels + 1][]int32
 	units []point
@@ -60,6 +62,7 @@ func New(sample []float32, columns, rows int) *Tree {
 		columns: columns, levels: levels, splits: make([]split, 1<<levels), leafOf: make([]uint16, 0, rows),
 		boxes: slices.Repeat([]box{emptyBox()}, 2<<levels), rowsIn: make([]int, 2<<levels), candidates: make([][]int32, 2<<levels),
 	}
+	t.sole = make([]int32, len(t.candidates))
 	t.divide(1, slices.AppendSeq(make([][]float32, 0, len(sample)/columns), slices.Chunk(sample, columns)))
 	return t
 }
