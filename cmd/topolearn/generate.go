@@ -2,7 +2,7 @@ package main
 
 import (
 	"cmp"
-	"errors"
+	"context"
 	"fmt"
 	"io"
 	"os"
@@ -11,12 +11,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/topolearn/topolearn/cmd/internal/generation"
 	"github.com/topolearn/topolearn/engine/figure"
 	"github.com/topolearn/topolearn/engine/stm"
 )
-
-// mostGenerated limits the values of one call, which are all held in memory.
-const mostGenerated = 1 << 27
 
 type generating struct {
 	*app
@@ -52,7 +50,7 @@ func (a *app) generateCommand() *cobra.Command {
 				}
 				g.at = append(g.at, point)
 			}
-			return g.run(args[0])
+			return g.run(command.Context(), args[0])
 		},
 	}
 	flags := command.Flags()
@@ -72,7 +70,7 @@ func (a *app) generateCommand() *cobra.Command {
 	return command
 }
 
-func (g *generating) run(modelPath string) error {
+func (g *generating) run(ctx context.Context, modelPath string) error {
 	if !(g.smoothing >= 0) || g.steps < 2 {
 		return wrongCallf("give --smooth 0 or more, and --steps 2 or more")
 	}
@@ -91,7 +89,7 @@ func (g *generating) run(modelPath string) error {
 		return err
 	}
 	if toFolder {
-		return g.writePictures(m, points)
+		return g.writePictures(ctx, m, points)
 	}
 	if extension(g.path) == ".gif" {
 		return g.output(g.path, func(w io.Writer) error { return figure.Animate(w, m, points, g.smoothing) })
@@ -103,7 +101,7 @@ func (g *generating) run(modelPath string) error {
 		}
 		return sheet.Save(g.path)
 	}
-	rows, err := g.rows(m, points)
+	rows, err := generation.Rows(ctx, m, points, g.smoothing)
 	if err != nil {
 		return err
 	}
@@ -120,13 +118,14 @@ func (g *generating) run(modelPath string) error {
 }
 
 func (g *generating) points(m *stm.Model) ([]stm.Point, error) {
+	if err := generation.CheckGrid(m); err != nil {
+		return nil, err
+	}
+	if err := generation.CheckCount(m, max(g.samples, g.steps)); err != nil {
+		return nil, wrongCall{err}
+	}
 	grid := m.Settings().Grid
-	most := mostGenerated / max(8, len(m.Schema().Columns))
 	switch {
-	case grid.Units() == 0:
-		return nil, errors.New("only a map with a grid generates: train a SOM or an STM")
-	case max(g.samples, g.steps) > most:
-		return nil, wrongCallf("%d rows are past the limit of %d for this model: ask for fewer at a time", max(g.samples, g.steps), most)
 	case g.samples > 0:
 		return grid.RandomPoints(g.samples, g.seed), nil
 	case g.at != nil:
@@ -185,12 +184,12 @@ func isFolder(path string) bool {
 }
 
 // writePictures writes a PNG for each point, under names that sort in the points' order.
-func (g *generating) writePictures(m *stm.Model, points []stm.Point) error {
+func (g *generating) writePictures(ctx context.Context, m *stm.Model, points []stm.Point) error {
 	write, err := figure.ImageWriter(m)
 	if err != nil {
 		return err
 	}
-	rows, err := g.rows(m, points)
+	rows, err := generation.Rows(ctx, m, points, g.smoothing)
 	if err != nil {
 		return err
 	}
@@ -205,14 +204,4 @@ func (g *generating) writePictures(m *stm.Model, points []stm.Point) error {
 		}
 	}
 	return nil
-}
-
-func (g *generating) rows(m *stm.Model, points []stm.Point) (rows [][]float64, err error) {
-	rows = make([][]float64, len(points))
-	for i, point := range points {
-		if rows[i], err = m.GenerateSmoothed(point, g.smoothing); err != nil {
-			return nil, err
-		}
-	}
-	return rows, nil
 }

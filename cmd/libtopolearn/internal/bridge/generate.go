@@ -2,14 +2,10 @@ package bridge
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 
+	"github.com/topolearn/topolearn/cmd/internal/generation"
 	"github.com/topolearn/topolearn/engine/stm"
 )
-
-// mostGenerated limits the values of one call, which are all held in memory.
-const mostGenerated = 1 << 27
 
 // generateOptions gives the points At, or so many random Samples, or Steps along a path From one point To another.
 type generateOptions struct {
@@ -50,12 +46,9 @@ func (c *call) generate(o generateOptions) (any, error) {
 		return nil, err
 	}
 	smoothing := *cmp.Or(o.Smoothing, new(stm.DefaultSmoothing))
-	generated := make([][]float64, len(points))
-	for i, point := range points {
-		generated[i], err = m.GenerateSmoothed(point, smoothing)
-		if err := cmp.Or(err, c.ctx.Err()); err != nil {
-			return nil, err
-		}
+	generated, err := generation.Rows(c.ctx, m, points, smoothing)
+	if err != nil {
+		return nil, err
 	}
 	t := &table{call: c, rows: len(points)}
 	t.data(m.Schema().Columns, func(i int) []float64 { return generated[i] })
@@ -63,13 +56,11 @@ func (c *call) generate(o generateOptions) (any, error) {
 }
 
 func (o generateOptions) points(m *stm.Model) ([]stm.Point, error) {
+	if err := cmp.Or(generation.CheckGrid(m), generation.CheckCount(m, max(o.Samples, o.Steps))); err != nil {
+		return nil, err
+	}
 	grid := m.Settings().Grid
-	most := mostGenerated / max(8, len(m.Schema().Columns))
 	switch {
-	case grid.Units() == 0:
-		return nil, errors.New("only a map with a grid generates: train a SOM or an STM")
-	case max(o.Samples, o.Steps) > most:
-		return nil, fmt.Errorf("%d rows are past the limit of %d for this model: ask for fewer at a time", max(o.Samples, o.Steps), most)
 	case o.Samples > 0:
 		return grid.RandomPoints(o.Samples, o.Seed), nil
 	case o.From == nil || o.To == nil:
