@@ -151,6 +151,7 @@ def test_a_categorical_column_of_numbers_is_categories(blobs: Any) -> None:
         (KMeans(metric="taxi"), "unknown metric"),
         (KMeans(missing="guess"), 'missing is "guess"'),
         (KMeans(ignore="nothing"), "ignore: "),
+        (KMeans(ignore=3), "no such column among the 3: give a position from 0"),
         (KMeans(pca=9), "pca"),
         (SOM((2, 2, 2, 2)), "grid is"),
         (SOM(sigma=(3, -2)), "sigma is"),
@@ -172,6 +173,11 @@ def test_an_error_names_the_cell(customers: Any) -> None:
     customers.loc[9, "spend"] = np.inf
     with pytest.raises(ValueError, match=r'X, row 9, column 2 \("spend"\)'):
         KMeans().fit(customers)
+
+
+def test_a_regressor_refuses_classes(customers: Any) -> None:
+    with pytest.raises(ValueError, match="classes need a classifier"):
+        SMNNRegressor().fit(customers, "outcome")
 
 
 def test_an_error_leaves_the_users_words_alone() -> None:

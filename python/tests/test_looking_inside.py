@@ -87,6 +87,7 @@ def test_pictures_and_reports_show_in_a_notebook(blobs: Any, tmp_path: Path) -> 
     assert (tmp_path / "confusion.png").read_bytes() == picture._repr_png_()
     assert picture.data.startswith(b"\x89PNG")
     assert "<svg" in str(model.plot(color="b", format="svg")._repr_svg_())
+    assert "depth" in str(model.plot(X.assign(depth=blobs[1]), color="depth", format="svg")._repr_svg_())
     with pytest.raises(ValueError, match="the picture is png"):
         picture.save(tmp_path / "confusion.svg")
     report = model.report(X)

@@ -35,6 +35,9 @@ _OPTION = re.compile(r"`([A-Z]\w*\.(\w+))`(?: (auto|none|keep|drop|mean|refuse|y
 _QUOTED = r'"(?:[^"\\]|\\.)*"'
 _COMMON_WORDS = {
     "train an SMNN with `Options.Target`": "use SMNNRegressor",
+    "a column of classes goes to `Options.Label`": "classes need a classifier",
+    # The engine counts columns from 1, and Python from 0.
+    r'no column "pos:\d+": give a position from 1 to (\d+)': r"no such column among the \1: give a position from 0",
     "the file has": "X has",
     "make some with the segment command": "fit it with `Config.Segments`",
 }
