@@ -24,7 +24,8 @@ from numpy.typing import NDArray
 import topolearn
 
 CLUSTERS = 100
-ROUNDS = 5
+# One fit varies by about as much as its target allows, so the medians need many.
+ROUNDS = 15
 
 
 def blobs(rows: int, offset: float = 0) -> NDArray[np.float32]:

@@ -33,6 +33,9 @@
 // from a file keep nothing. The kernels for the lineup and the groups are AVX2. Processors
 // with AVX-512 run them too, except that those with VNNI score every group. arm64 carries no bounds.
 //
+// Between two epochs a model asks for the winners of a few hundred rows. On a small table the
+// session then finds every row's, and the next epoch only looks them up.
+//
 // After the first epoch, only rows whose winner changed touch the sums. A square grid's
 // neighbourhood is applied one axis at a time.
 package cpu

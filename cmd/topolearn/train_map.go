@@ -68,9 +68,9 @@ func (a *app) trainMapCommand(kind stm.Kind) *cobra.Command {
 	m.config.Assessed = func(found stm.Assessment) { t.assessment = &found }
 	switch kind {
 	case stm.KMeans:
-		autoCountFlag(flags, &m.config.Units, "units", "the `number` of prototypes, or auto to try a range (default: from the classes, or 8)")
+		autoCountFlag(flags, &m.config.Units, "units", "the `number` of prototypes, or auto to try a range (default: one for each class, or 8)")
 	case stm.LVQ:
-		countFlag(flags, &m.config.Units, "units", "the `number` of prototypes (default: from the classes, or 8)")
+		countFlag(flags, &m.config.Units, "units", "the `number` of prototypes (default: up to ten for each class)")
 	default:
 		m.registerGrid(flags)
 	}

@@ -6,8 +6,10 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"pgregory.net/rapid"
 
@@ -35,6 +37,45 @@ func TestEachIndexIsDoneOnceAndNoWorkerIsShared(t *testing.T) {
 			r.Fatalf("got visits %v and error %v", visits, err)
 		}
 	})
+}
+
+// The counts are plain integers, so the race detector also sees a helper that outlives its call.
+func TestCallsSideBySideAndWithinEachOtherShareHelpersSafely(t *testing.T) {
+	const callers, rounds, side = 4, 200, 5
+	var all sync.WaitGroup
+	for range callers {
+		all.Go(func() {
+			var visits [side * side]int
+			for round := 1; round <= rounds; round++ {
+				err := parallel.Blocks(t.Context(), 3, side, 1, func(_, outer, _ int) {
+					_ = parallel.Blocks(t.Context(), 2, side, 1, func(_, inner, _ int) { visits[outer*side+inner]++ })
+				})
+				if err != nil || slices.Min(visits[:]) != round || slices.Max(visits[:]) != round {
+					t.Errorf("round %d gave visits %v and error %v", round, visits, err)
+					return
+				}
+			}
+		})
+	}
+	all.Wait()
+}
+
+func TestEveryWorkerComesEvenAfterItsHelperHasEnded(t *testing.T) {
+	const threads = 4
+	for round := range 50 {
+		// Pauses of many lengths leave helpers polling, ending and ended.
+		time.Sleep(time.Duration(round) * 10 * time.Microsecond)
+		var arrived sync.WaitGroup
+		arrived.Add(threads)
+		// A worker that never came would leave the others waiting, until the test's own time limit.
+		err := parallel.Blocks(t.Context(), threads, threads, 1, func(_, _, _ int) {
+			arrived.Done()
+			arrived.Wait()
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
 }
 
 func TestProgressRisesToTheTotalWhicheverWorkersDoTheBlocks(t *testing.T) {

@@ -1,7 +1,6 @@
 package rows
 
 import (
-	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -118,17 +117,10 @@ func drawTargetsByWeight(ctx context.Context, data *dataset.Large, seed uint64) 
 }
 
 func eachKnownTarget(ctx context.Context, data *dataset.Large, visit func(number int, value float64)) error {
-	first := 0
-	for part, err := range data.Parts() {
-		if err := cmp.Or(err, ctx.Err()); err != nil {
-			return err
+	return weights.EachRow(ctx, data, func(part *dataset.Dataset, i, number int) {
+		value := part.TargetValues()[i]
+		if !math.IsNaN(value) {
+			visit(number, value)
 		}
-		for i, value := range part.TargetValues() {
-			if !math.IsNaN(value) {
-				visit(data.Number(first+i), value)
-			}
-		}
-		first += part.Len()
-	}
-	return nil
+	})
 }

@@ -83,7 +83,7 @@ func (c Classes) Factors(ctx context.Context, data *dataset.Large) ([]float64, e
 
 func balance(ctx context.Context, data *dataset.Large) ([]float64, error) {
 	totals := make([]exact.Sum, len(data.Outline().Classes()))
-	err := eachRow(ctx, data, func(part *dataset.Dataset, i, _ int) {
+	err := EachRow(ctx, data, func(part *dataset.Dataset, i, _ int) {
 		if class := part.Class(i); class >= 0 {
 			totals[class].Add(Of(part, i))
 		}

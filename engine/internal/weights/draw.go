@@ -22,7 +22,7 @@ func Draw(ctx context.Context, data *dataset.Large, about int, random exact.Rand
 	total := s.Positive.Total()
 	size := float64(min(about, drawsPerRow*data.Len()))
 	var numbers []int
-	err = eachRow(ctx, data, func(part *dataset.Dataset, i, number int) {
+	err = EachRow(ctx, data, func(part *dataset.Dataset, i, number int) {
 		// Each row rounds its own due up or down by chance, so parts and ranks change nothing.
 		due := float64(part.RowWeights()[i] / total * size)
 		for range int(due + random.Uniform(number)) {

@@ -92,7 +92,7 @@ type Summary struct {
 // Summarise takes rows that have weights.
 func Summarise(ctx context.Context, data *dataset.Large) (*Summary, error) {
 	s := &Summary{Least: math.Inf(1)}
-	err := eachRow(ctx, data, func(part *dataset.Dataset, i, _ int) {
+	err := EachRow(ctx, data, func(part *dataset.Dataset, i, _ int) {
 		weight := part.RowWeights()[i]
 		if weight > 0 {
 			s.Positive.Add(weight)
@@ -112,8 +112,8 @@ func Summarise(ctx context.Context, data *dataset.Large) (*Summary, error) {
 	})
 }
 
-// eachRow visits this rank's rows, each with its number among all.
-func eachRow(ctx context.Context, data *dataset.Large, visit func(part *dataset.Dataset, i, number int)) error {
+// EachRow visits this rank's rows, each with its number among all.
+func EachRow(ctx context.Context, data *dataset.Large, visit func(part *dataset.Dataset, i, number int)) error {
 	first := 0
 	for part, err := range data.Parts() {
 		if err := cmp.Or(err, ctx.Err()); err != nil {
