@@ -5,11 +5,14 @@ import (
 	"errors"
 	"io"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/deprecated"
 	"github.com/xuri/excelize/v2"
 
 	"github.com/topolearn/topolearn/engine/dataset/read"
@@ -55,6 +58,31 @@ func workbook(t *testing.T, cells map[string]any) string {
 func TestADecimalCommaLeavesASheetsStoredNumbersAlone(t *testing.T) {
 	file := workbook(t, map[string]any{"A1": "stored", "B1": "typed", "A2": 1.234, "B2": "5,5"})
 	fromText(t, file, read.Options{Decimal: "comma"}).hasRows([]float64{1.234, 5.5})
+}
+
+func TestADecimalCommaReadsTypedPointsAsThousands(t *testing.T) {
+	file := workbook(t, map[string]any{"A1": "stored", "B1": "typed", "A2": 1.234, "B2": "1.500", "A3": 2.5, "B3": "1.500,5"})
+	fromText(t, file, read.Options{Decimal: "comma"}).hasRows([]float64{1.234, 1500}, []float64{2.5, 1500.5})
+}
+
+func TestParquetsLongDecimalsKeepEveryDigit(t *testing.T) {
+	type row struct {
+		A    float64
+		Code int64 `parquet:"code,decimal(1:18)"`
+	}
+	file := parquetOf(t, []row{{1, 123456789012345671}, {2, 123456789012345672}, {3, -123456789012345670}, {4, 25}})
+	fromText(t, file, read.Options{Label: "code", ExactLabels: true}).hasLabels("12345678901234567.1", "12345678901234567.2", "-12345678901234567", "2.5")
+}
+
+func TestSparksTimestampsAreDates(t *testing.T) {
+	type row struct {
+		A    float64
+		When deprecated.Int96
+	}
+	// The Julian day 2451545 is 1 January 2000.
+	const nanoseconds = uint64(13*time.Hour + 500*time.Millisecond)
+	file := parquetOf(t, []row{{1, deprecated.Int96{0, 0, 2451545}}, {2, deprecated.Int96{uint32(nanoseconds & math.MaxUint32), uint32(nanoseconds >> 32), 2451546}}})
+	fromText(t, file, read.Options{Label: "When", ExactLabels: true}).hasLabels("2000-01-01 00:00:00", "2000-01-02 13:00:00.5")
 }
 
 func TestAStrayCellFarFromTheTableIsRefused(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"math"
 	"math/big"
 	"strconv"
+	"strings"
 	"time"
 	"unicode/utf8"
 
@@ -17,6 +18,8 @@ import (
 	"github.com/topolearn/topolearn/engine/internal/spelling"
 	"github.com/topolearn/topolearn/internal/fileout"
 )
+
+const timestampLayout = "2006-01-02 15:04:05.999999999"
 
 // parquetFloat takes the values that are numbers whatever their annotation. A boolean is 0 or 1.
 func parquetFloat(v parquet.Value) (value float64, ok bool) {
@@ -68,12 +71,11 @@ func parquetText(v parquet.Value, of parquet.Type) string {
 	case *format.DateType:
 		return time.Unix(0, 0).UTC().AddDate(0, 0, int(v.Int32())).Format(time.DateOnly)
 	case *format.TimestampType:
-		return instant(v, logical.Unit).Format("2006-01-02 15:04:05.999999999")
+		return instant(v, logical.Unit).Format(timestampLayout)
 	case *format.TimeType:
 		return instant(v, logical.Unit).Format("15:04:05.999999999")
 	case *format.DecimalType:
-		value, _ := strconv.ParseFloat(fmt.Sprintf("%ve%d", unscaled(v), -logical.Scale), 64)
-		return fileout.Number(value)
+		return decimalText(unscaled(v), int(logical.Scale))
 	case *format.Float16Type:
 		return numberCell(parquetHalf(v))
 	case *format.IntType:
@@ -83,7 +85,10 @@ func parquetText(v parquet.Value, of parquet.Type) string {
 			return strconv.FormatUint(v.Uint64(), 10)
 		}
 	}
-	if v.Kind() == parquet.Int96 || !utf8.ValidString(v.String()) {
+	if v.Kind() == parquet.Int96 {
+		return int96Instant(v).Format(timestampLayout)
+	}
+	if !utf8.ValidString(v.String()) {
 		return "0x" + hex.EncodeToString(v.Bytes())
 	}
 	return v.String()
@@ -129,6 +134,30 @@ func instant(v parquet.Value, unit format.TimeUnit) time.Time {
 		return time.UnixMicro(v.Int64()).UTC()
 	}
 	return time.Unix(0, v.Int64()).UTC()
+}
+
+// int96Instant reads the timestamp of Spark and Impala: the nanoseconds of a day, and then its Julian number.
+func int96Instant(v parquet.Value) time.Time {
+	const julianDayOf1970 = 2440588
+	words := v.Int96()
+	nanoseconds := int64(words[1])<<32 | int64(words[0])
+	return time.Unix(0, nanoseconds).UTC().AddDate(0, 0, int(words[2])-julianDayOf1970)
+}
+
+// decimalText keeps the digits that a float64 would lose, since they tell long ids apart.
+func decimalText(unscaled *big.Int, scale int) string {
+	const float64Digits = 15
+	digits := new(big.Int).Abs(unscaled).String()
+	point := len(digits) - scale
+	if len(strings.TrimRight(digits, "0")) <= float64Digits || scale < 0 || point < 1 {
+		value, _ := strconv.ParseFloat(fmt.Sprintf("%ve%d", unscaled, -scale), 64)
+		return fileout.Number(value)
+	}
+	text := strings.TrimSuffix(digits[:point]+"."+strings.TrimRight(digits[point:], "0"), ".")
+	if unscaled.Sign() < 0 {
+		return "-" + text
+	}
+	return text
 }
 
 // unscaled is a decimal's digits, stored as an integer or as big-endian two's complement.

@@ -135,19 +135,44 @@ func (w *workbook) sheetCells(sheet string) ([][]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	mark := "."
-	if w.in.Decimal == "comma" {
-		// That is the mark of numbers typed as text, and the stored ones must agree.
-		mark = ","
-	}
 	for i := range min(len(rows), len(stored)) {
 		for j := range min(len(rows[i]), len(stored[i])) {
-			if _, err := strconv.ParseFloat(rows[i][j], 64); err == nil {
-				rows[i][j] = strings.Replace(stored[i][j], ".", mark, 1)
+			if _, err := strconv.ParseFloat(rows[i][j], 64); err != nil {
+				continue
+			}
+			rows[i][j], err = w.withDecimalMark(stored[i][j], sheet, i, j)
+			if err != nil {
+				return nil, w.in.Unreadable(err)
 			}
 		}
 	}
 	return rows, nil
+}
+
+// mayGroupThousands matches what is a fraction if it is stored as a number, and thousands if it was typed with decimal commas.
+var mayGroupThousands = regexp.MustCompile(`^[-+]?[1-9]\d{0,2}\.\d{3}$`)
+
+// withDecimalMark makes a stored number agree with those that were typed as text.
+func (w *workbook) withDecimalMark(number, sheet string, i, j int) (string, error) {
+	if w.in.Decimal != "comma" {
+		return number, nil
+	}
+	if mayGroupThousands.MatchString(number) {
+		// The first such question makes excelize load all the sheet.
+		if typed, err := w.isText(sheet, i, j); typed || err != nil {
+			return number, err
+		}
+	}
+	return strings.Replace(number, ".", ",", 1), nil
+}
+
+func (w *workbook) isText(sheet string, i, j int) (bool, error) {
+	name, err := excelize.CoordinatesToCellName(j+1, i+1)
+	if err != nil {
+		return false, err
+	}
+	kind, err := w.book.GetCellType(sheet, name)
+	return kind != excelize.CellTypeUnset && kind != excelize.CellTypeNumber, err
 }
 
 // sheetRows is excelize's GetRows, but stops as soon as the sheet passes the limit.
