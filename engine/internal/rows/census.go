@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/internal/quantile"
 	"github.com/topolearn/topolearn/internal/collective"
 	"github.com/topolearn/topolearn/internal/exact"
@@ -74,17 +75,22 @@ func (s *Session) Census(ctx context.Context, keepWinners bool) (*Census, error)
 	if err != nil {
 		return nil, err
 	}
-	if s.set.ranks == nil {
-		c.Winners = winners
-		return c, nil
+	if s.set.ranks != nil {
+		err = c.pool(ctx, s.set.ranks)
 	}
+	c.Winners = winners
+	return c, err
+}
+
+// pool takes in the other ranks' censuses.
+func (c *Census) pool(ctx context.Context, ranks dataset.Ranks) (err error) {
 	sample := c.Sample
 	c.Sample = nil
-	if err := collective.Merge(ctx, s.set.ranks, c, c.merge); err != nil {
-		return nil, err
+	if err := collective.Merge(ctx, ranks, c, c.merge); err != nil {
+		return err
 	}
-	c.Sample, err = collective.Concat(ctx, s.set.ranks, sample)
-	return c, err
+	c.Sample, err = collective.Concat(ctx, ranks, sample)
+	return err
 }
 
 func (s *Session) newCensus() *Census {
