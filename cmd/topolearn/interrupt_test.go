@@ -46,7 +46,7 @@ func (r longRun) file(name string) []byte {
 
 // start runs some shell commands, and then becomes the training process.
 func (r longRun) start(prelude, flags string) (*exec.Cmd, *strings.Builder) {
-	call := prelude + "exec topolearn train stm digits.csv.gz --label class --grid 10x10 --epochs 80 -o map.topo " + flags
+	call := prelude + "exec topolearn train stm digits.csv.gz --label class --grid 10x10 --epochs 240 -o map.topo " + flags
 	process, log := exec.CommandContext(r.Context(), "sh", "-c", call), new(strings.Builder)
 	process.Dir, process.Stderr = r.folder, log
 	r.check(process.Start())
@@ -98,21 +98,21 @@ func TestAMapKilledAtAnyMomentResumesToTheSameBytes(t *testing.T) {
 
 func TestASignalSavesACheckpointAndSaysHowToGoOn(t *testing.T) {
 	hearHangUps(t)
+	const longer = "--epochs 2000 --threads 1 "
+	want, _ := newLongRun(t).finish(longer)
 	for _, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP} {
 		r := newLongRun(t)
-		const longer = "--epochs 300 --threads 1 "
-		want, _ := r.finish(longer)
 		process, log := r.start("", longer+"--checkpoint run.ckpt")
 		for deadline := time.Now().Add(time.Minute); r.file("run.ckpt") == nil && time.Now().Before(deadline); {
 			time.Sleep(time.Millisecond)
 		}
 		r.check(process.Process.Signal(signal))
 		_ = process.Wait()
-		saved := regexp.MustCompile(`saved (epoch \d+ of 300) in run.ckpt: to go on, repeat the command with --resume run.ckpt\ntopolearn: interrupted\n$`).FindStringSubmatch(log.String())
+		saved := regexp.MustCompile(`saved (epoch \d+ of 2000) in run.ckpt: to go on, repeat the command with --resume run.ckpt\ntopolearn: interrupted\n$`).FindStringSubmatch(log.String())
 		if saved == nil || process.ProcessState.ExitCode() != 1 || r.file("map.topo") != nil {
 			t.Fatalf("after %v: %v: %s", signal, process.ProcessState, log)
 		}
-		if got, said := r.finish("--epochs 300 --resume run.ckpt --threads 3"); !bytes.Equal(got, want) || !strings.Contains(said, "resuming after "+saved[1]) {
+		if got, said := r.finish("--epochs 2000 --resume run.ckpt --threads 3"); !bytes.Equal(got, want) || !strings.Contains(said, "resuming after "+saved[1]) {
 			t.Errorf("want the same model from %s: %s", saved[1], said)
 		}
 	}

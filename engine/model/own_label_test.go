@@ -1,7 +1,6 @@
 package model_test
 
 import (
-	"flag"
 	"math"
 	"math/rand/v2"
 	"strconv"
@@ -11,14 +10,6 @@ import (
 
 	"github.com/topolearn/topolearn/engine/stm"
 )
-
-// TestMain fixes rapid's seed, unless -rapid.seed gives another.
-func TestMain(m *testing.M) {
-	if err := flag.Set("rapid.seed", "1"); err != nil {
-		panic(err)
-	}
-	m.Run()
-}
 
 // drawGroups gives each class a tight group of rows, far from the others.
 func drawGroups(t *rapid.T) *rows {

@@ -78,7 +78,7 @@ func (j *job) signalRank(rank int, signal syscall.Signal) {
 
 func TestAJobThatIsEndedSaysWhyAndResumes(t *testing.T) {
 	writeRows(t)
-	const settings = " --labels labels.npy --grid 6x6 --epochs 2500"
+	const settings = " --labels labels.npy --grid 6x6 --epochs 12000"
 	const call = "stm rows.npy" + settings + " --checkpoint run.ckpt --resume run.ckpt"
 	want := alone(t, "stm rows.npy"+settings)
 

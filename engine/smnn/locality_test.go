@@ -10,7 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/topolearn/topolearn/engine/smnn"
-	"github.com/topolearn/topolearn/engine/smnn/internal/seeded"
+	"github.com/topolearn/topolearn/internal/seeded"
 )
 
 func TestMain(m *testing.M) { seeded.Run(m) }

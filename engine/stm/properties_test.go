@@ -2,9 +2,7 @@ package stm_test
 
 import (
 	"bytes"
-	"flag"
 	"math"
-	"os"
 	"slices"
 	"testing"
 
@@ -12,14 +10,6 @@ import (
 
 	"github.com/topolearn/topolearn/engine/stm"
 )
-
-// TestMain fixes rapid's seed, unless -rapid.seed gives another.
-func TestMain(m *testing.M) {
-	if err := flag.Set("rapid.seed", "1"); err != nil {
-		panic(err)
-	}
-	os.Exit(m.Run())
-}
 
 func pick[T any](r *rapid.T, name string, choices ...T) T {
 	return rapid.SampledFrom(choices).Draw(r, name)

@@ -11,8 +11,8 @@ import (
 
 	"github.com/topolearn/topolearn/engine/backend"
 	"github.com/topolearn/topolearn/engine/smnn/internal/cloud"
-	"github.com/topolearn/topolearn/engine/smnn/internal/seeded"
 	"github.com/topolearn/topolearn/engine/smnn/internal/vector"
+	"github.com/topolearn/topolearn/internal/seeded"
 	"github.com/topolearn/topolearn/internal/simd"
 )
 

@@ -7,8 +7,8 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/topolearn/topolearn/engine/smnn/internal/seeded"
 	"github.com/topolearn/topolearn/engine/smnn/internal/vector"
+	"github.com/topolearn/topolearn/internal/seeded"
 )
 
 func TestMain(m *testing.M) { seeded.Run(m) }

@@ -10,8 +10,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/topolearn/topolearn/engine/smnn/internal/cloud"
-	"github.com/topolearn/topolearn/engine/smnn/internal/seeded"
 	"github.com/topolearn/topolearn/engine/smnn/internal/vector"
+	"github.com/topolearn/topolearn/internal/seeded"
 	"github.com/topolearn/topolearn/internal/simd"
 )
 

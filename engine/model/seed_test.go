@@ -1,0 +1,9 @@
+package model_test
+
+import (
+	"testing"
+
+	"github.com/topolearn/topolearn/internal/seeded"
+)
+
+func TestMain(m *testing.M) { seeded.Run(m) }

@@ -1,0 +1,11 @@
+//go:build gpu && cgo
+
+package gpu_test
+
+import (
+	"testing"
+
+	"github.com/topolearn/topolearn/internal/seeded"
+)
+
+func TestMain(m *testing.M) { seeded.Run(m) }
