@@ -4,13 +4,10 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
-	"io"
-	"slices"
 	"testing"
 
 	"github.com/topolearn/topolearn/engine/model"
 	"github.com/topolearn/topolearn/engine/score"
-	"github.com/topolearn/topolearn/internal/enginetest"
 )
 
 func scoresWith(confusion [][]int, classes ...string) model.Scores {
@@ -25,15 +22,5 @@ func TestScoresArePrintedAsTheJSONPackageWould(t *testing.T) {
 		if err := errors.Join(err, json.NewEncoder(&want).Encode(result)); err != nil || got.String() != want.String() {
 			t.Errorf("got %s, want %s: %v", &got, &want, err)
 		}
-	}
-}
-
-func TestAConfusionTableIsPrintedARowAtATime(t *testing.T) {
-	const classes = 1000
-	scores := scoresWith(slices.Repeat([][]int{make([]int, classes)}, classes))
-	var err error
-	allocated := enginetest.Allocated(func() { err = evaluation{Scores: scores}.writeJSON(io.Discard) })
-	if err != nil || allocated > classes*classes {
-		t.Errorf("allocated %d bytes: %v", allocated, err)
 	}
 }

@@ -50,7 +50,7 @@ func (a *app) rootCommand() *cobra.Command {
 	flags.BoolVar(&a.json, "json", false, "print JSON: one object, or one a line for each row")
 	flags.StringVar(&a.deviceName, "device", "auto", "`where` to compute: auto, cpu, cuda, cuda:N or cuda:0,1")
 	flags.IntVar(&a.deviceOptions.CPU.Threads, "threads", 0, "CPU threads (default: one for each core)")
-	flags.StringVar(&a.deviceOptions.CPU.Kernels, "kernels", "auto", "CPU `kernels`, as 'devices' names them, or portable; they change only the time, and an encoder's last digits")
+	flags.StringVar(&a.deviceOptions.CPU.Kernels, "kernels", "auto", "CPU `kernels`, as 'devices' names them, or portable; they change only the time, and a deep map's last digits")
 	root.AddCommand(
 		a.demoCommand(),
 		a.trainCommand(),
