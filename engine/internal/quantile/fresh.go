@@ -26,8 +26,12 @@ func SampleRoom(rows int) int { return min(rows, plenty+plenty/16) }
 // table, whichever thread or rank has them.
 func Sampler(seed uint64, rows int) func(number int) bool {
 	random := exact.NewRandom(seed, "quantiles")
-	share := plenty / float64(rows)
-	return func(number int) bool { return share >= 1 || random.Uniform(number) < share }
+	if rows <= plenty {
+		return func(int) bool { return true }
+	}
+	// This is random.Uniform(number) < plenty/rows in whole numbers, which spares every row a conversion.
+	limit := uint64(math.Ceil(plenty/float64(rows)*0x1p53)) << 11
+	return func(number int) bool { return random.Hash(number) < limit }
 }
 
 // ForFresh sorts some distances, of which there is at least one, and returns the

@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/topolearn/topolearn/engine/internal/quantile"
+	"github.com/topolearn/topolearn/internal/exact"
 )
 
 func TestAboutOneFreshValueInAHundredPasses99(t *testing.T) {
@@ -48,6 +49,18 @@ func TestATableForFreshValuesRises(t *testing.T) {
 		table := quantile.ForFresh(rapid.SliceOfN(rapid.Float64Range(0, 1e100), 1, 50).Draw(t, "values"))
 		if !slices.IsSorted(table) || !(table[0] >= 0) || !(table[quantile.Points-1] < math.Inf(1)) {
 			t.Fatalf("got %v", table)
+		}
+	})
+}
+
+func TestASamplerPassesTheRowsOfSmallChance(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		seed, rows := rapid.Uint64().Draw(t, "seed"), rapid.IntRange(16_000, 100_000).Draw(t, "rows")
+		passes, random := quantile.Sampler(seed, rows), exact.NewRandom(seed, "quantiles")
+		for number := range 1000 {
+			if passes(number) != (random.Uniform(number) < 16384/float64(rows)) {
+				t.Fatalf("row %d: got %v", number, passes(number))
+			}
 		}
 	})
 }
