@@ -29,13 +29,13 @@ type block struct {
 	measured int
 
 	// gathered holds rows that did not lie side by side.
-	gathered          backend.Chunk
-	contest           simd.Contest
-	ruler             *simd.Ruler
-	terms             termBlock
-	widened, scores   []float32
-	candidates, moved []int32
-	totals            []float64
+	gathered                  backend.Chunk
+	contest                   simd.Contest
+	ruler                     *simd.Ruler
+	terms                     termBlock
+	widened, scores           []float32
+	candidates, moved, listed []int32
+	totals                    []float64
 	// copied holds the rows as tiles, where they cannot be read in place.
 	copied []float32
 	// norms, lowest and thresholds hold a value for each row.
@@ -77,14 +77,23 @@ func rowsThatFit(values int) int {
 // row returns the block's row i, which is valid until the next call.
 func (b *block) row(i int) []float32 { return b.session.readRow(b.widened, b.chunk, b.first+i) }
 
-// distance returns the squared one from a row to a unit.
-func (b *block) distance(row []float32, unit int32) float64 {
+// measure finds the squared distances from the listed rows of a chunk, counted from first, to a unit each.
+func (b *block) measure(squared []float64, chunk backend.Chunk, first int, units []int32) {
 	s := b.session
-	if !s.Measure.Manhattan && s.Measure.Gaps == nil {
-		return s.kernels.Distance(row, s.prototype(int(unit)))
+	isPlain := !s.Measure.Manhattan && s.Measure.Gaps == nil
+	if isPlain && s.ByteOffsets == nil {
+		s.kernels.Distances(squared, chunk.Floats[first*s.Columns:], b.listed, s.prototypes, units, s.Columns)
+		return
 	}
-	b.ruler.From(row)
-	return b.ruler.To(s.prototype(int(unit)))
+	for at, i := range b.listed {
+		row, prototype := s.readRow(b.widened, chunk, first+int(i)), s.prototype(int(units[at]))
+		if isPlain {
+			squared[at] = s.kernels.Distance(row, prototype)
+			continue
+		}
+		b.ruler.From(row)
+		squared[at] = b.ruler.To(prototype)
+	}
 }
 
 // tiles returns the block as whole tiles. Rows past its end are stale, and their scores unread.

@@ -31,11 +31,11 @@ func (s *mapSession) productCost() int {
 }
 
 // scoredUnits counts a few units as the whole vector that they take up.
-func (s *mapSession) scoredUnits() int { return max(s.Units, simd.GroupUnits*s.kernels.LineupWidths()) }
+func (s *mapSession) scoredUnits() int { return max(s.Units, simd.GroupUnits, s.kernels.Lanes()) }
 
 func (s *mapSession) lineupCost(p pass) int {
 	units := (s.Units + simd.HeatUnits - 1) / simd.HeatUnits * simd.HeatUnits
-	cost := units * (s.Columns + standingCost) * s.kernels.LineupWidths()
+	cost := units * (s.Columns + standingCost)
 	const wide, many = 64, 160
 	if s.keepsRows(p) && (s.Columns < wide || s.Units < many) {
 		// Margins spare half the rows where there are clumps, and few in noise or among many wide units.

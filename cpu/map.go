@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/topolearn/topolearn/engine/backend"
+	"github.com/topolearn/topolearn/internal/buffer"
 	"github.com/topolearn/topolearn/internal/parallel"
 	"github.com/topolearn/topolearn/internal/simd"
 )
@@ -85,8 +86,9 @@ func (s *mapSession) Assign(ctx context.Context, search backend.Search) error {
 		if p.runnersUp {
 			copy(search.RunnersUp[b.at:], b.runnersUp)
 		}
-		for i := 0; search.Distances != nil && i < len(b.winners); i++ {
-			search.Distances[b.at+i] = b.distance(b.row(i), b.winners[i])
+		if search.Distances != nil {
+			b.listed = countUp(buffer.Resized(b.listed, len(b.winners)))
+			b.measure(search.Distances[b.at:][:len(b.winners)], b.chunk, b.first, b.winners)
 		}
 	}, func(backend.Chunk) error { return nil })
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/topolearn/topolearn/internal/simd"
 )
 
-// moveBins is the number of groups that cells are dealt into.
+// moveBins is the most groups that cells are dealt into.
 const moveBins = 1 << 12
 
 // moves gathers the changes to the sums and applies them cell by cell. One
@@ -19,20 +19,26 @@ type moves struct {
 	// found holds each worker's moves.
 	found  [][]simd.Move
 	sorted []simd.Move
-	starts [moveBins + 1]int
+	starts []int
 }
 
-func (m *moves) sort() {
-	clear(m.starts[:])
+// bins returns how many the last sort dealt the moves into.
+func (m *moves) bins() int { return len(m.starts) - 1 }
+
+// sort deals the moves among so many cells into bins.
+func (m *moves) sort(cells int) {
+	bins := min(moveBins, cells)
+	m.starts = buffer.Resized(m.starts, bins+1)
+	clear(m.starts)
 	for _, found := range m.found {
 		for _, one := range found {
 			m.starts[one[simd.MoveCell]%moveBins]++
 		}
 	}
-	for bin := range moveBins {
+	for bin := range bins {
 		m.starts[bin+1] += m.starts[bin]
 	}
-	m.sorted = buffer.Resized(m.sorted, m.starts[moveBins])
+	m.sorted = buffer.Resized(m.sorted, m.starts[bins])
 	for worker, found := range m.found {
 		for _, one := range found {
 			m.starts[one[simd.MoveCell]%moveBins]--
@@ -48,9 +54,9 @@ func (s *mapSession) applyMoves(ctx context.Context, chunk backend.Chunk) error 
 	m := &s.sums.moves
 	width := s.Planes() * s.Columns
 	offsets := s.wholeOffsets()
-	m.sort()
+	m.sort(len(s.sums.cells))
+	bins := m.bins()
 	threads := min(s.threads, 1+len(m.sorted)*s.Columns/leastSharedValues)
-	bins := min(moveBins, len(s.sums.cells))
 	return parallel.Blocks(ctx, threads, bins, 1+bins/(16*threads), func(worker, first, end int) {
 		scratch := s.workerBlock(worker).widened
 		own := m.sorted[m.starts[first]:m.starts[end]]

@@ -36,14 +36,17 @@ func (s *mapSession) assignByWholePass(ctx context.Context, search backend.Searc
 	if err := s.learnWinners(ctx); err != nil {
 		return err
 	}
-	return parallel.Blocks(ctx, s.threads, len(search.Rows), 1+leastSharedValues/s.distanceValues(), func(worker, first, end int) {
+	// The work is cut evenly, so that no goroutine is woken for a few rows.
+	tasks := max(1, len(search.Rows)*s.distanceValues()/(2*leastSharedValues))
+	return parallel.Blocks(ctx, s.threads, len(search.Rows), 1+len(search.Rows)/tasks, func(worker, first, end int) {
 		b := s.workerBlock(worker)
-		for at := first; at < end; at++ {
-			i := search.Rows[at]
-			search.Winners[at] = s.known.winners[i]
-			if search.Distances != nil {
-				search.Distances[at] = b.distance(s.readRow(b.widened, all, i), s.known.winners[i])
-			}
+		b.listed = buffer.Resized(b.listed, end-first)
+		for at, i := range search.Rows[first:end] {
+			b.listed[at] = int32(i)
+			search.Winners[first+at] = s.known.winners[i]
+		}
+		if search.Distances != nil {
+			b.measure(search.Distances[first:end], all, 0, search.Winners[first:])
 		}
 	})
 }

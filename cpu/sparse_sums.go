@@ -99,14 +99,14 @@ func (s *sparseSums) noteMoves(chunk backend.Chunk, first int, winners []int32, 
 		}
 	}
 	s.moves.found[0] = found
-	s.moves.sort()
+	s.moves.sort(len(s.cells))
 	return moved
 }
 
 // applyMoves gives each worker whole cells, which then need no lock.
 func (s *sparseSession) applyMoves(ctx context.Context, chunk backend.Chunk) error {
 	sums, d := s.sums, s.dense
-	bins := min(moveBins, len(sums.cells))
+	bins := sums.moves.bins()
 	return parallel.Blocks(ctx, d.threads, bins, 1+bins/(16*d.threads), func(worker, first, end int) {
 		own := sums.moves.sorted[sums.moves.starts[first]:sums.moves.starts[end]]
 		if len(sums.cells) > moveBins {

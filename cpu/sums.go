@@ -77,11 +77,11 @@ func unsetForEach(rows int) []int32 {
 // noteMoves takes a block's rows from the cells of their old winners to those of the new.
 func (s *mapSession) noteMoves(b *block) {
 	found := s.sums.moves.found[b.worker]
-	if most := len(found) + 2*len(b.winners); most > cap(found) {
-		// Append's gentler growth would leave four times the list as garbage.
-		found = append(make([]simd.Move, 0, 2*most), found...)
-	}
 	moved := s.movedRows(b)
+	if most := len(found) + 2*len(moved); most > cap(found) {
+		// Append's gentler growth would leave four times the list as garbage.
+		found = append(make([]simd.Move, 0, len(found)+most), found...)
+	}
 	for _, i := range moved {
 		cells, row := groupOf(b.chunk, b.first+int(i))*int32(s.Units), int32(b.first)+i
 		found = append(found, simd.Move{cells + b.winners[i], row, 1})

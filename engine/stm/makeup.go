@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"iter"
-	"maps"
 	"math"
 	"slices"
 
@@ -79,9 +78,16 @@ func (f *fitting) alikeRows(c *rows.Census) []alikeRows {
 
 // votingRows groups a census's rows by winner and class.
 func votingRows(c *rows.Census) (all []alikeRows) {
+	all = make([]alikeRows, 0, len(c.Votes))
+	var classes []int32
 	for winner, counts := range c.Votes {
 		unlabelled := int(c.Hits[winner])
-		for _, class := range slices.Sorted(maps.Keys(counts)) {
+		classes = classes[:0]
+		for class := range counts {
+			classes = append(classes, class)
+		}
+		slices.Sort(classes)
+		for _, class := range classes {
 			all = append(all, alikeRows{Match{Class: int(class), Winner: winner}, counts[class]})
 			unlabelled -= counts[class]
 		}

@@ -113,3 +113,33 @@ func TestTheBoundNeverRulesOutTheWinner(t *testing.T) {
 		t.Error("the bound holds for a row whose scores overflow")
 	}
 }
+
+func TestAWeightedMeanIsRoundedOnce(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		var sum, weights exact.Sum
+		want := new(big.Rat)
+		for _, value := range rapid.SliceOfN(rapid.Float64Range(-1e100, 1e100), 1, 8).Draw(t, "values") {
+			sum.Add(value)
+			want.Add(want, new(big.Rat).SetFloat64(value))
+		}
+		weight := rapid.Float64Range(1e-100, 1e100).Draw(t, "weight")
+		weights.Add(weight)
+		mean, _ := want.Quo(want, new(big.Rat).SetFloat64(weight)).Float64()
+		if got := sum.Over(&weights); !(math.Abs(got-mean) <= math.SmallestNonzeroFloat64) {
+			t.Fatalf("got %v, want %v", got, mean)
+		}
+	})
+}
+
+func TestTheLeastBitOfASumBreaksATie(t *testing.T) {
+	// 2^53 + 1 lies halfway between two floats.
+	for nudge, want := range map[float64]float64{0: 1 << 53, 0x1p-20: 1<<53 + 2, 0x1p-80: 1<<53 + 2, 0x1p-1074: 1<<53 + 2, -0x1p-1074: 1 << 53} {
+		var sum exact.Sum
+		for _, value := range []float64{1 << 53, 1, nudge} {
+			sum.Add(value)
+		}
+		if got := sum.Total(); got != want {
+			t.Errorf("with %g more, got %.0f, want %.0f", nudge, got, want)
+		}
+	}
+}

@@ -78,39 +78,21 @@ func (s *Sum) carry() {
 func (s *Sum) Count() int { return s.count }
 
 // Total returns the float64 nearest the sum.
-func (s *Sum) Total() float64 { return s.over(1) }
+func (s *Sum) Total() float64 { return quotient(*s, 1) }
 
 // Mean returns the float64 nearest the mean, or 0 for an empty sum.
-func (s *Sum) Mean() float64 { return s.over(float64(max(1, s.count))) }
+func (s *Sum) Mean() float64 { return quotient(*s, float64(max(1, s.count))) }
 
 // Over returns the mean of values that were each multiplied by a weight, or 0 if those sum to 0.
-func (s *Sum) Over(weights *Sum) float64 { return s.over(cmp.Or(weights.Total(), 1)) }
+func (s *Sum) Over(weights *Sum) float64 { return quotient(*s, cmp.Or(weights.Total(), 1)) }
 
 // Rat returns the sum itself, unrounded.
 func (s *Sum) Rat() *big.Rat {
-	whole, shift := s.units()
-	return new(big.Rat).SetFrac(whole.Lsh(whole, uint(shift)), new(big.Int).Lsh(big.NewInt(1), 1074))
-}
-
-// units returns the sum as a count of 2^(shift - 1074). Most digits at either end are zeros.
-func (s *Sum) units() (whole *big.Int, shift int) {
-	low := max(0, slices.IndexFunc(s.digits[:], func(digit int64) bool { return digit != 0 }))
-	whole = new(big.Int)
-	var part big.Int
-	for _, digit := range slices.Backward(s.digits[low:]) {
-		if digit != 0 || whole.Sign() != 0 {
-			whole.Lsh(whole, digitBits).Add(whole, part.SetInt64(digit))
-		}
+	whole := new(big.Int)
+	for _, digit := range slices.Backward(s.digits[:]) {
+		whole.Lsh(whole, digitBits).Add(whole, big.NewInt(digit))
 	}
-	return whole, low * digitBits
-}
-
-func (s *Sum) over(divisor float64) float64 {
-	whole, shift := s.units()
-	total := new(big.Float).SetInt(whole)
-	total.SetMantExp(total, shift-1074)
-	result, _ := new(big.Float).SetPrec(53).Quo(total, big.NewFloat(divisor)).Float64()
-	return result
+	return new(big.Rat).SetFrac(whole, new(big.Int).Lsh(big.NewInt(1), 1074))
 }
 
 // MarshalBinary lets a sum travel to another rank.

@@ -11,6 +11,11 @@ import (
 func TestAMarginIsNoMoreThanTheWinnersLeadAndNearlyAllOfIt(t *testing.T) {
 	eachTrial(t, func(r *trial) {
 		units, columns, count := 2+r.size%23, 1+r.size%41, 1+r.IntN(50)
+		if r.IntN(3) == 0 {
+			// Few wide units are ranked row by row.
+			units = 2 + r.IntN(HeatUnits-1)
+			columns += 64 * units
+		}
 		prototypes, rows := r.floats(units*columns), r.floats(count*columns)
 		lineup := r.k.NewLineup(units, columns)
 		if !lineup.Pack(prototypes) {
@@ -45,6 +50,25 @@ func TestALineupGivesNoMarginWhereFloat32Overflows(t *testing.T) {
 		_, margins := lineup.NewRanker().Rank([]float32{2e18, -2e19, 3e38}, []int32{0, 1, 2})
 		if !slices.Equal(margins, []float32{0, 0, 0}) {
 			t.Errorf("%s gave the margins %v", k.Name, margins)
+		}
+	}
+}
+
+func TestWideRowsGetNoMarginFromDistancesThatOverflowOrTie(t *testing.T) {
+	const columns = 128
+	filled := func(values ...float32) (rows []float32) {
+		for _, value := range values {
+			rows = append(rows, slices.Repeat([]float32{value}, columns)...)
+		}
+		return rows
+	}
+	for _, k := range Available() {
+		lineup := k.NewLineup(2, columns)
+		lineup.Pack(filled(0, 2))
+		winners, margins := lineup.NewRanker().Rank(filled(3e38, -2e19, 1, 2), []int32{0, 1, 2, 3})
+		// The last row is on one unit, and √(128·2²) = 22.63 from the other.
+		if !slices.Equal(margins[:3], []float32{0, 0, 0}) || winners[3] != 1 || !(margins[3] > 22.6 && margins[3] < 22.63) {
+			t.Errorf("%s gave the winners %v and the margins %v", k.Name, winners, margins)
 		}
 	}
 }

@@ -1,13 +1,7 @@
 package simd
 
-import "math"
-
-const (
-	// roughColumns is the least width at which float32 is the quicker way to a distance.
-	roughColumns = 32
-	// largestRough makes all distances that overflow, or nearly, count as tied.
-	largestRough = math.MaxFloat32 / 2
-)
+// roughColumns is the least width at which float32 is the quicker way to a distance.
+const roughColumns = 32
 
 // Contest finds the nearest to a row of the prototypes that enter it, as the
 // reference distance would. It needs that distance only for near ties.
@@ -15,8 +9,7 @@ type Contest struct {
 	kernels    *Kernels
 	prototypes []float32
 	columns    int
-	// slack and floor bound the error of a rough distance, and of the reference.
-	slack, floor float64
+	roughError
 
 	// With pixels, the row is bytes, and row is nil until it is needed.
 	pixels        *Pixels
@@ -33,8 +26,7 @@ type Contest struct {
 
 // NewContest returns one among prototypes of so many columns.
 func (k *Kernels) NewContest(prototypes []float32, columns int) Contest {
-	roundings := float64(columns+8) * 0x1p-24
-	return Contest{kernels: k, prototypes: prototypes, columns: columns, slack: 2 * roundings, floor: roundings * 0x1p-100}
+	return Contest{kernels: k, prototypes: prototypes, columns: columns, roughError: newRoughError(columns)}
 }
 
 // Begin starts afresh with a row.
@@ -63,8 +55,7 @@ func (c *Contest) Enter(unit int) bool {
 		reference = c.referenceTo(unit)
 		rough = reference
 	default:
-		prototype, whole := c.prototypes[unit*c.columns:][:c.columns], c.columns&^(c.kernels.lanes-1)
-		rough = float64(c.kernels.roughDistance(c.row[:whole], prototype) + roughDistancePortable(c.row[whole:], prototype[whole:]))
+		rough = c.kernels.rough(c.row, c.prototypes[unit*c.columns:][:c.columns])
 	}
 	if rough > largestRough {
 		rough = largestRough
@@ -95,18 +86,11 @@ func (c *Contest) referenceTo(unit int) float64 {
 	return c.kernels.distance(c.row, c.prototypes[unit*c.columns:][:c.columns])
 }
 
-func (c *Contest) above(squared float64) float64 { return squared*(1+c.slack) + c.floor }
-
 // Reach is no less than the winner's squared distance, unless that is past 1e38.
 func (c *Contest) Reach() float64 { return c.above(c.rough) }
 
 // LastFloor is no more than the distance, not squared, of the unit that entered last.
-func (c *Contest) LastFloor() float64 {
-	if squared := (c.last - c.floor) * (1 - c.slack); squared > 0 && c.slack < 1 {
-		return math.Sqrt(squared)
-	}
-	return 0
-}
+func (c *Contest) LastFloor() float64 { return c.leastRoot(c.last) }
 
 // Distance returns the winner's reference distance.
 func (c *Contest) Distance() float64 {

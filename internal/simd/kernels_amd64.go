@@ -33,6 +33,9 @@ func lowestAVX512(scores []float32) float32
 func distanceAVX512(x []float32, w []float32) float64
 
 //go:noescape
+func distancesAVX512(squared []float64, rows []float32, listed []int32, prototypes []float32, units []int32, columns int)
+
+//go:noescape
 func normAVX512(row []float32) float32
 
 //go:noescape
@@ -55,6 +58,9 @@ func approachAVX512(w []float32, x []float32, share float32, flush float32)
 
 //go:noescape
 func combineAVX512(totals []float64, weights []float64, matrix []float64, stride int)
+
+//go:noescape
+func rankAVX512(winners []int32, margins []float32, tile []float32, norms []float32, heats []float32, limits *[6]float32, rows []float32, next []int32, pace int)
 
 //go:noescape
 func score1AVX2(scores []float32, stride int, rows []float32, columns int, panel []float32)
@@ -87,6 +93,9 @@ func lowestAVX2(scores []float32) float32
 func distanceAVX2(x []float32, w []float32) float64
 
 //go:noescape
+func distancesAVX2(squared []float64, rows []float32, listed []int32, prototypes []float32, units []int32, columns int)
+
+//go:noescape
 func normAVX2(row []float32) float32
 
 //go:noescape
@@ -109,6 +118,9 @@ func approachAVX2(w []float32, x []float32, share float32, flush float32)
 
 //go:noescape
 func combineAVX2(totals []float64, weights []float64, matrix []float64, stride int)
+
+//go:noescape
+func rankAVX2(winners []int32, margins []float32, tile []float32, norms []float32, heats []float32, limits *[6]float32, rows []float32, next []int32, pace int)
 
 //go:noescape
 func belowAVX512(units []int32, scores []float32, threshold float32) int
@@ -139,9 +151,6 @@ func boxGapsAVX2(gaps []float64, point []float64, boxes []float64)
 
 //go:noescape
 func interleaveAVX2(tile []float32, norms []float32, rows []float32, starts []int32, columns int)
-
-//go:noescape
-func rankAVX2(winners []int32, margins []float32, tile []float32, norms []float32, heats []float32, limits *[6]float32, rows []float32, next []int32, pace int)
 
 //go:noescape
 func spendAVX2(margins []float32, winners []int32, losses []float32, shrink float32)

@@ -3,7 +3,7 @@
 #include "textflag.h"
 
 // func score1AVX512(scores []float32, stride int, rows []float32, columns int, panel []float32)
-// Requires: AVX, AVX512F
+// Requires: AVX, AVX512F, MMX+
 TEXT ·score1AVX512(SB), NOSPLIT, $0-88
 	MOVQ scores_base+0(FP), AX
 	MOVQ rows_base+32(FP), CX
@@ -50,6 +50,8 @@ column:
 	VFMADD231PS  Z8, Z9, Z6
 	VBROADCASTSS (R10)(DI*1), Z9
 	VFMADD231PS  Z8, Z9, Z7
+	PREFETCHT0   (R12)
+	ADDQ         $0x00000020, R12
 	ADDQ         $0x00000040, R8
 	ADDQ         $0x04, R9
 	ADDQ         $0x04, R10
@@ -213,7 +215,7 @@ column:
 	RET
 
 // func score2AVX512(scores []float32, stride int, rows []float32, columns int, panel []float32)
-// Requires: AVX, AVX512F
+// Requires: AVX, AVX512F, MMX+
 TEXT ·score2AVX512(SB), NOSPLIT, $0-88
 	MOVQ scores_base+0(FP), AX
 	MOVQ rows_base+32(FP), CX
@@ -277,6 +279,8 @@ column:
 	VBROADCASTSS (R10)(DI*1), Z18
 	VFMADD231PS  Z16, Z18, Z14
 	VFMADD231PS  Z17, Z18, Z15
+	PREFETCHT0   (R12)
+	ADDQ         $0x00000020, R12
 	ADDQ         $0x00000080, R8
 	ADDQ         $0x04, R9
 	ADDQ         $0x04, R10
@@ -1096,6 +1100,72 @@ fold:
 	MOVSD         X0, ret+48(FP)
 	RET
 
+// func distancesAVX512(squared []float64, rows []float32, listed []int32, prototypes []float32, units []int32, columns int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·distancesAVX512(SB), NOSPLIT, $0-128
+	MOVQ squared_base+0(FP), AX
+	MOVQ squared_len+8(FP), CX
+	XORQ DX, DX
+	ANDQ $-1, CX
+	JMP  test14
+
+loop13:
+	MOVQ    columns+120(FP), BX
+	MOVQ    listed_base+48(FP), SI
+	MOVLQSX (SI)(DX*4), SI
+	IMULQ   BX, SI
+	MOVQ    rows_base+24(FP), DI
+	LEAQ    (DI)(SI*4), SI
+	MOVQ    units_base+96(FP), DI
+	MOVLQSX (DI)(DX*4), DI
+	IMULQ   BX, DI
+	MOVQ    prototypes_base+72(FP), R8
+	LEAQ    (R8)(DI*4), DI
+	VXORPS  Z0, Z0, Z0
+	XORQ    R8, R8
+	MOVQ    BX, R9
+	ANDQ    $-8, R9
+	JMP     test16
+
+loop15:
+	VCVTPS2PD (SI)(R8*4), Z1
+	VCVTPS2PD (DI)(R8*4), Z2
+	VSUBPD    Z2, Z1, Z1
+	VMULPD    Z1, Z1, Z1
+	VADDPD    Z1, Z0, Z0
+	ADDQ      $0x00000008, R8
+
+test16:
+	CMPQ       R8, R9
+	JLT        loop15
+	LEAQ       tailMasks<>+32(SB), R9
+	SUBQ       R8, BX
+	JZ         fold
+	NEGQ       BX
+	VMOVUPS    (R9)(BX*4), Y1
+	VMASKMOVPS (SI)(R8*4), Y1, Y2
+	VMASKMOVPS (DI)(R8*4), Y1, Y1
+	VCVTPS2PD  Y2, Z2
+	VCVTPS2PD  Y1, Z1
+	VSUBPD     Z1, Z2, Z2
+	VMULPD     Z2, Z2, Z2
+	VADDPD     Z2, Z0, Z0
+
+fold:
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPD        Y1, Y0, Y0
+	VEXTRACTF128  $0x01, Y0, X1
+	VADDPD        X1, X0, X0
+	VHADDPD       X0, X0, X0
+	VMOVSD        X0, (AX)(DX*8)
+	ADDQ          $0x00000001, DX
+
+test14:
+	CMPQ DX, CX
+	JLT  loop13
+	VZEROUPPER
+	RET
+
 // func normAVX512(row []float32) float32
 // Requires: AVX, AVX512DQ, AVX512F, SSE
 TEXT ·normAVX512(SB), NOSPLIT, $0-28
@@ -1108,9 +1178,9 @@ TEXT ·normAVX512(SB), NOSPLIT, $0-28
 	XORQ   DX, DX
 	MOVQ   CX, BX
 	ANDQ   $-64, BX
-	JMP    test14
+	JMP    test18
 
-loop13:
+loop17:
 	VMOVUPS     (AX)(DX*4), Z4
 	VFMADD231PS Z4, Z4, Z0
 	VMOVUPS     64(AX)(DX*4), Z4
@@ -1121,20 +1191,20 @@ loop13:
 	VFMADD231PS Z4, Z4, Z3
 	ADDQ        $0x00000040, DX
 
-test14:
+test18:
 	CMPQ DX, BX
-	JLT  loop13
+	JLT  loop17
 	ANDQ $-16, CX
-	JMP  test16
+	JMP  test20
 
-loop15:
+loop19:
 	VMOVUPS     (AX)(DX*4), Z4
 	VFMADD231PS Z4, Z4, Z0
 	ADDQ        $0x00000010, DX
 
-test16:
+test20:
 	CMPQ          DX, CX
-	JLT           loop15
+	JLT           loop19
 	VADDPS        Z1, Z0, Z0
 	VADDPS        Z3, Z2, Z2
 	VADDPS        Z2, Z0, Z0
@@ -1160,9 +1230,9 @@ TEXT ·widenAVX512(SB), NOSPLIT, $0-72
 	XORQ SI, SI
 	MOVQ BX, DI
 	ANDQ $-64, DI
-	JMP  test18
+	JMP  test22
 
-loop17:
+loop21:
 	VPMOVZXBD (CX)(SI*1), Z0
 	VCVTDQ2PS Z0, Z0
 	VSUBPS    (DX)(SI*4), Z0, Z0
@@ -1181,22 +1251,22 @@ loop17:
 	VMOVUPS   Z0, 192(AX)(SI*4)
 	ADDQ      $0x00000040, SI
 
-test18:
+test22:
 	CMPQ SI, DI
-	JLT  loop17
+	JLT  loop21
 	ANDQ $-16, BX
-	JMP  test20
+	JMP  test24
 
-loop19:
+loop23:
 	VPMOVZXBD (CX)(SI*1), Z0
 	VCVTDQ2PS Z0, Z0
 	VSUBPS    (DX)(SI*4), Z0, Z0
 	VMOVUPS   Z0, (AX)(SI*4)
 	ADDQ      $0x00000010, SI
 
-test20:
+test24:
 	CMPQ SI, BX
-	JLT  loop19
+	JLT  loop23
 	VZEROUPPER
 	RET
 
@@ -1214,9 +1284,9 @@ TEXT ·pixelDistanceAVX512(SB), NOSPLIT, $0-52
 	XORQ   BX, BX
 	MOVQ   DX, SI
 	ANDQ   $-64, SI
-	JMP    test22
+	JMP    test26
 
-loop21:
+loop25:
 	VPMOVZXBW (AX)(BX*2), Z4
 	VPSLLW    $0x07, Z4, Z4
 	VPSUBW    (CX)(BX*4), Z4, Z4
@@ -1243,13 +1313,13 @@ loop21:
 	VADDPS    Z4, Z3, Z3
 	ADDQ      $0x00000040, BX
 
-test22:
+test26:
 	CMPQ BX, SI
-	JLT  loop21
+	JLT  loop25
 	ANDQ $-16, DX
-	JMP  test24
+	JMP  test28
 
-loop23:
+loop27:
 	VPMOVZXBW (AX)(BX*2), Z4
 	VPSLLW    $0x07, Z4, Z4
 	VPSUBW    (CX)(BX*4), Z4, Z4
@@ -1258,9 +1328,9 @@ loop23:
 	VADDPS    Z4, Z0, Z0
 	ADDQ      $0x00000010, BX
 
-test24:
+test28:
 	CMPQ          BX, DX
-	JLT           loop23
+	JLT           loop27
 	VADDPS        Z1, Z0, Z0
 	VADDPS        Z3, Z2, Z2
 	VADDPS        Z2, Z0, Z0
@@ -1287,9 +1357,9 @@ TEXT ·addFixedAVX512(SB), NOSPLIT, $0-88
 	MOVQ         row_len+32(FP), BX
 	XORQ         SI, SI
 	ANDQ         $-8, BX
-	JMP          test26
+	JMP          test30
 
-loop25:
+loop29:
 	VCVTPS2PD (CX)(SI*4), Z2
 	VMULPD    (DX)(SI*8), Z2, Z2
 	VMULPD    Z0, Z2, Z2
@@ -1299,9 +1369,9 @@ loop25:
 	VMOVUPD   Z2, (AX)(SI*8)
 	ADDQ      $0x00000008, SI
 
-test26:
+test30:
 	CMPQ SI, BX
-	JLT  loop25
+	JLT  loop29
 	VZEROUPPER
 	RET
 
@@ -1315,9 +1385,9 @@ TEXT ·addBytesAVX512(SB), NOSPLIT, $0-80
 	MOVQ         bytes_len+32(FP), BX
 	XORQ         SI, SI
 	ANDQ         $-16, BX
-	JMP          test28
+	JMP          test32
 
-loop27:
+loop31:
 	VPMOVZXBQ (CX)(SI*1), Z1
 	VPSUBQ    (DX)(SI*8), Z1, Z1
 	VPMULDQ   Z0, Z1, Z1
@@ -1330,9 +1400,9 @@ loop27:
 	VMOVUPD   Z1, 64(AX)(SI*8)
 	ADDQ      $0x00000010, SI
 
-test28:
+test32:
 	CMPQ SI, BX
-	JLT  loop27
+	JLT  loop31
 	VZEROUPPER
 	RET
 
@@ -1345,17 +1415,17 @@ TEXT ·addScaledAVX512(SB), NOSPLIT, $0-56
 	MOVQ         totals_len+8(FP), DX
 	XORQ         BX, BX
 	ANDQ         $-8, DX
-	JMP          test30
+	JMP          test34
 
-loop29:
+loop33:
 	VMULPD  (CX)(BX*8), Z0, Z1
 	VADDPD  (AX)(BX*8), Z1, Z1
 	VMOVUPD Z1, (AX)(BX*8)
 	ADDQ    $0x00000008, BX
 
-test30:
+test34:
 	CMPQ BX, DX
-	JLT  loop29
+	JLT  loop33
 	VZEROUPPER
 	RET
 
@@ -1370,9 +1440,9 @@ TEXT ·approachAVX512(SB), NOSPLIT, $0-56
 	XORQ         BX, BX
 	MOVQ         DX, SI
 	ANDQ         $-64, SI
-	JMP          test32
+	JMP          test36
 
-loop31:
+loop35:
 	VMOVUPS (AX)(BX*4), Z2
 	VMOVUPS (CX)(BX*4), Z3
 	VSUBPS  Z2, Z3, Z3
@@ -1407,13 +1477,13 @@ loop31:
 	VMOVUPS Z2, 192(AX)(BX*4)
 	ADDQ    $0x00000040, BX
 
-test32:
+test36:
 	CMPQ BX, SI
-	JLT  loop31
+	JLT  loop35
 	ANDQ $-16, DX
-	JMP  test34
+	JMP  test38
 
-loop33:
+loop37:
 	VMOVUPS (AX)(BX*4), Z2
 	VMOVUPS (CX)(BX*4), Z3
 	VSUBPS  Z2, Z3, Z3
@@ -1424,9 +1494,9 @@ loop33:
 	VMOVUPS Z2, (AX)(BX*4)
 	ADDQ    $0x00000010, BX
 
-test34:
+test38:
 	CMPQ BX, DX
-	JLT  loop33
+	JLT  loop37
 	VZEROUPPER
 	RET
 
@@ -1441,9 +1511,9 @@ TEXT ·combineAVX512(SB), NOSPLIT, $0-80
 	MOVQ stride+72(FP), DI
 	SHLQ $0x03, DI
 
-strip35:
+strip39:
 	CMPQ    CX, $0x40
-	JLT     after36
+	JLT     after40
 	VMOVUPD (AX), Z0
 	VMOVUPD 64(AX), Z1
 	VMOVUPD 128(AX), Z2
@@ -1455,9 +1525,9 @@ strip35:
 	XORQ    R8, R8
 	MOVQ    BX, R9
 	ANDQ    $-1, R9
-	JMP     test38
+	JMP     test42
 
-loop37:
+loop41:
 	MOVQ         R8, R10
 	IMULQ        DI, R10
 	ADDQ         SI, R10
@@ -1480,9 +1550,9 @@ loop37:
 	VADDPD       Z8, Z7, Z7
 	ADDQ         $0x00000001, R8
 
-test38:
+test42:
 	CMPQ    R8, R9
-	JLT     loop37
+	JLT     loop41
 	VMOVUPD Z0, (AX)
 	VMOVUPD Z1, 64(AX)
 	VMOVUPD Z2, 128(AX)
@@ -1494,12 +1564,12 @@ test38:
 	ADDQ    $0x00000200, AX
 	ADDQ    $0x00000200, SI
 	SUBQ    $0x40, CX
-	JMP     strip35
+	JMP     strip39
 
-after36:
-strip39:
+after40:
+strip43:
 	CMPQ    CX, $0x20
-	JLT     after40
+	JLT     after44
 	VMOVUPD (AX), Z0
 	VMOVUPD 64(AX), Z1
 	VMOVUPD 128(AX), Z2
@@ -1507,9 +1577,9 @@ strip39:
 	XORQ    R8, R8
 	MOVQ    BX, R9
 	ANDQ    $-1, R9
-	JMP     test42
+	JMP     test46
 
-loop41:
+loop45:
 	MOVQ         R8, R10
 	IMULQ        DI, R10
 	ADDQ         SI, R10
@@ -1524,9 +1594,9 @@ loop41:
 	VADDPD       Z4, Z3, Z3
 	ADDQ         $0x00000001, R8
 
-test42:
+test46:
 	CMPQ    R8, R9
-	JLT     loop41
+	JLT     loop45
 	VMOVUPD Z0, (AX)
 	VMOVUPD Z1, 64(AX)
 	VMOVUPD Z2, 128(AX)
@@ -1534,20 +1604,20 @@ test42:
 	ADDQ    $0x00000100, AX
 	ADDQ    $0x00000100, SI
 	SUBQ    $0x20, CX
-	JMP     strip39
+	JMP     strip43
 
-after40:
-strip43:
+after44:
+strip47:
 	CMPQ    CX, $0x10
-	JLT     after44
+	JLT     after48
 	VMOVUPD (AX), Z0
 	VMOVUPD 64(AX), Z1
 	XORQ    R8, R8
 	MOVQ    BX, R9
 	ANDQ    $-1, R9
-	JMP     test46
+	JMP     test50
 
-loop45:
+loop49:
 	MOVQ         R8, R10
 	IMULQ        DI, R10
 	ADDQ         SI, R10
@@ -1558,27 +1628,27 @@ loop45:
 	VADDPD       Z2, Z1, Z1
 	ADDQ         $0x00000001, R8
 
-test46:
+test50:
 	CMPQ    R8, R9
-	JLT     loop45
+	JLT     loop49
 	VMOVUPD Z0, (AX)
 	VMOVUPD Z1, 64(AX)
 	ADDQ    $0x00000080, AX
 	ADDQ    $0x00000080, SI
 	SUBQ    $0x10, CX
-	JMP     strip43
+	JMP     strip47
 
-after44:
-strip47:
+after48:
+strip51:
 	CMPQ    CX, $0x08
-	JLT     after48
+	JLT     after52
 	VMOVUPD (AX), Z0
 	XORQ    R8, R8
 	MOVQ    BX, R9
 	ANDQ    $-1, R9
-	JMP     test50
+	JMP     test54
 
-loop49:
+loop53:
 	MOVQ         R8, R10
 	IMULQ        DI, R10
 	ADDQ         SI, R10
@@ -1587,21 +1657,159 @@ loop49:
 	VADDPD       Z1, Z0, Z0
 	ADDQ         $0x00000001, R8
 
-test50:
+test54:
 	CMPQ    R8, R9
-	JLT     loop49
+	JLT     loop53
 	VMOVUPD Z0, (AX)
 	ADDQ    $0x00000040, AX
 	ADDQ    $0x00000040, SI
 	SUBQ    $0x08, CX
-	JMP     strip47
+	JMP     strip51
 
-after48:
+after52:
+	VZEROUPPER
+	RET
+
+// func rankAVX512(winners []int32, margins []float32, tile []float32, norms []float32, heats []float32, limits *[6]float32, rows []float32, next []int32, pace int)
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·rankAVX512(SB), NOSPLIT, $0-184
+	MOVQ         limits+120(FP), AX
+	MOVQ         norms_base+72(FP), CX
+	VBROADCASTSS (AX), Z0
+	VBROADCASTSS 12(AX), Z2
+	VMULPS       (CX), Z0, Z0
+	VMOVUPS      Z0, Z0
+	VMOVUPS      Z2, Z1
+	VMOVUPS      Z2, Z2
+	VXORPS       Z3, Z3, Z3
+	VMOVUPS      Z3, Z3
+	MOVQ         heats_base+96(FP), DX
+	MOVQ         heats_len+104(FP), BX
+	LEAQ         (DX)(BX*4), BX
+	MOVQ         tile_len+56(FP), SI
+	MOVQ         tile_base+48(FP), DI
+	LEAQ         (DI)(SI*4), SI
+	MOVQ         rows_base+128(FP), DI
+	MOVQ         next_base+152(FP), R8
+	MOVQ         pace+176(FP), R9
+	MOVQ         tile_len+56(FP), R10
+	SHRQ         $0x04, R10
+	XORQ         R11, R11
+
+heat:
+	VBROADCASTSS (DX), Z4
+	VADDPS       Z0, Z4, Z4
+	VXORPS       Z5, Z5, Z5
+	VBROADCASTSS 4(DX), Z6
+	VADDPS       Z0, Z6, Z6
+	VXORPS       Z7, Z7, Z7
+	VBROADCASTSS 8(DX), Z8
+	VADDPS       Z0, Z8, Z8
+	VXORPS       Z9, Z9, Z9
+	VBROADCASTSS 12(DX), Z10
+	VADDPS       Z0, Z10, Z10
+	VXORPS       Z11, Z11, Z11
+	VBROADCASTSS 16(DX), Z12
+	VADDPS       Z0, Z12, Z12
+	VXORPS       Z13, Z13, Z13
+	ADDQ         $0x14, DX
+	MOVQ         tile_base+48(FP), R12
+
+columns:
+	VMOVUPS          (R12), Z14
+	VFMADD231PS.BCST (DX), Z14, Z4
+	VFMADD231PS.BCST 4(DX), Z14, Z6
+	VFMADD231PS.BCST 8(DX), Z14, Z8
+	VFMADD231PS.BCST 12(DX), Z14, Z10
+	VFMADD231PS.BCST 16(DX), Z14, Z12
+	VMOVUPS          64(R12), Z14
+	VFMADD231PS.BCST 20(DX), Z14, Z5
+	VFMADD231PS.BCST 24(DX), Z14, Z7
+	VFMADD231PS.BCST 28(DX), Z14, Z9
+	VFMADD231PS.BCST 32(DX), Z14, Z11
+	VFMADD231PS.BCST 36(DX), Z14, Z13
+	MOVQ             R11, R13
+	SHRQ             $0x10, R13
+	MOVLQSX          (R8)(R13*4), R13
+	MOVWQZX          R11, R14
+	IMULQ            R10, R14
+	SHRQ             $0x10, R14
+	ADDQ             R14, R13
+	PREFETCHT0       (DI)(R13*4)
+	PREFETCHT0       64(DI)(R13*4)
+	ADDQ             R9, R11
+	ADDQ             $0x28, DX
+	ADDQ             $0x00000080, R12
+	CMPQ             R12, SI
+	JCS              columns
+	VADDPS           Z5, Z4, Z4
+	VADDPS           Z7, Z6, Z6
+	VADDPS           Z9, Z8, Z8
+	VADDPS           Z11, Z10, Z10
+	VADDPS           Z13, Z12, Z12
+	VMOVUPS          Z1, Z1
+	VMOVUPS          Z2, Z2
+	VMOVUPS          Z3, Z3
+	VPCMPGTD         Z4, Z1, K1
+	VBROADCASTSS     (DX), K1, Z3
+	VPMAXSD          Z4, Z1, Z5
+	VPMINSD          Z5, Z2, Z2
+	VPMINSD          Z4, Z1, Z1
+	VPCMPGTD         Z6, Z1, K1
+	VBROADCASTSS     4(DX), K1, Z3
+	VPMAXSD          Z6, Z1, Z4
+	VPMINSD          Z4, Z2, Z2
+	VPMINSD          Z6, Z1, Z1
+	VPCMPGTD         Z8, Z1, K1
+	VBROADCASTSS     8(DX), K1, Z3
+	VPMAXSD          Z8, Z1, Z4
+	VPMINSD          Z4, Z2, Z2
+	VPMINSD          Z8, Z1, Z1
+	VPCMPGTD         Z10, Z1, K1
+	VBROADCASTSS     12(DX), K1, Z3
+	VPMAXSD          Z10, Z1, Z4
+	VPMINSD          Z4, Z2, Z2
+	VPMINSD          Z10, Z1, Z1
+	VPCMPGTD         Z12, Z1, K1
+	VBROADCASTSS     16(DX), K1, Z3
+	VPMAXSD          Z12, Z1, Z4
+	VPMINSD          Z4, Z2, Z2
+	VPMINSD          Z12, Z1, Z1
+	VMOVUPS          Z1, Z1
+	VMOVUPS          Z2, Z2
+	VMOVUPS          Z3, Z3
+	ADDQ             $0x14, DX
+	CMPQ             DX, BX
+	JCS              heat
+	VXORPS           Z0, Z0, Z0
+	VPMAXSD          Z1, Z0, Z0
+	VXORPS           Z1, Z1, Z1
+	VPMAXSD          Z2, Z1, Z1
+	VADDPS           (CX), Z0, Z2
+	VBROADCASTSS     20(AX), Z4
+	VMULPS           Z4, Z2, Z2
+	VBROADCASTSS     8(AX), Z4
+	VMINPS           Z4, Z2, Z2
+	VADDPS           (CX), Z2, Z2
+	VBROADCASTSS     4(AX), Z4
+	VFMADD231PS      Z4, Z2, Z0
+	VSQRTPS          Z0, Z0
+	VSQRTPS          Z1, Z1
+	VSUBPS           Z0, Z1, Z1
+	VBROADCASTSS     16(AX), Z0
+	VSUBPS           Z0, Z1, Z1
+	VXORPS           Z0, Z0, Z0
+	VMAXPS           Z0, Z1, Z1
+	MOVQ             margins_base+24(FP), AX
+	VMOVUPS          Z1, (AX)
+	VMOVUPS          Z3, Z0
+	MOVQ             winners_base+0(FP), AX
+	VMOVUPS          Z0, (AX)
 	VZEROUPPER
 	RET
 
 // func score1AVX2(scores []float32, stride int, rows []float32, columns int, panel []float32)
-// Requires: AVX, FMA3
+// Requires: AVX, FMA3, MMX+
 TEXT ·score1AVX2(SB), NOSPLIT, $0-88
 	MOVQ scores_base+0(FP), AX
 	MOVQ rows_base+32(FP), CX
@@ -1634,6 +1842,8 @@ column:
 	VFMADD231PS  Y4, Y5, Y2
 	VBROADCASTSS (R9)(DI*1), Y5
 	VFMADD231PS  Y4, Y5, Y3
+	PREFETCHT0   (R11)
+	ADDQ         $0x00000010, R11
 	ADDQ         $0x00000020, R8
 	ADDQ         $0x04, R9
 	SUBQ         $0x01, R10
@@ -1752,7 +1962,7 @@ column:
 	RET
 
 // func score2AVX2(scores []float32, stride int, rows []float32, columns int, panel []float32)
-// Requires: AVX, FMA3
+// Requires: AVX, FMA3, MMX+
 TEXT ·score2AVX2(SB), NOSPLIT, $0-88
 	MOVQ scores_base+0(FP), AX
 	MOVQ rows_base+32(FP), CX
@@ -1794,6 +2004,8 @@ column:
 	VBROADCASTSS (R9)(DI*1), Y10
 	VFMADD231PS  Y8, Y10, Y6
 	VFMADD231PS  Y9, Y10, Y7
+	PREFETCHT0   (R11)
+	ADDQ         $0x00000010, R11
 	ADDQ         $0x00000040, R8
 	ADDQ         $0x04, R9
 	SUBQ         $0x01, R10
@@ -2242,9 +2454,9 @@ TEXT ·quantiseAVX2(SB), NOSPLIT, $0-60
 	MOVQ         row_len+32(FP), DX
 	XORQ         BX, BX
 	ANDQ         $-8, DX
-	JMP          test52
+	JMP          test56
 
-loop51:
+loop55:
 	VMULPS       (CX)(BX*4), Y0, Y2
 	VCVTPS2DQ    Y2, Y2
 	VEXTRACTI128 $0x01, Y2, X3
@@ -2254,9 +2466,9 @@ loop51:
 	VPADDD       Y2, Y1, Y1
 	ADDQ         $0x00000008, BX
 
-test52:
+test56:
 	CMPQ         BX, DX
-	JLT          loop51
+	JLT          loop55
 	VEXTRACTF128 $0x01, Y1, X0
 	VPADDD       X0, X1, X1
 	VPERMILPS    $0x4e, X1, X0
@@ -2281,9 +2493,9 @@ TEXT ·roughDistanceAVX2(SB), NOSPLIT, $0-52
 	XORQ   BX, BX
 	MOVQ   DX, SI
 	ANDQ   $-32, SI
-	JMP    test54
+	JMP    test58
 
-loop53:
+loop57:
 	VMOVUPS     (AX)(BX*4), Y4
 	VSUBPS      (CX)(BX*4), Y4, Y4
 	VFMADD231PS Y4, Y4, Y0
@@ -2298,21 +2510,21 @@ loop53:
 	VFMADD231PS Y4, Y4, Y3
 	ADDQ        $0x00000020, BX
 
-test54:
+test58:
 	CMPQ BX, SI
-	JLT  loop53
+	JLT  loop57
 	ANDQ $-8, DX
-	JMP  test56
+	JMP  test60
 
-loop55:
+loop59:
 	VMOVUPS     (AX)(BX*4), Y4
 	VSUBPS      (CX)(BX*4), Y4, Y4
 	VFMADD231PS Y4, Y4, Y0
 	ADDQ        $0x00000008, BX
 
-test56:
+test60:
 	CMPQ         BX, DX
-	JLT          loop55
+	JLT          loop59
 	VADDPS       Y1, Y0, Y0
 	VADDPS       Y3, Y2, Y2
 	VADDPS       Y2, Y0, Y0
@@ -2338,28 +2550,28 @@ TEXT ·lowestAVX2(SB), NOSPLIT, $0-28
 	XORQ    DX, DX
 	MOVQ    CX, BX
 	ANDQ    $-32, BX
-	JMP     test58
+	JMP     test62
 
-loop57:
+loop61:
 	VMINPS (AX)(DX*4), Y0, Y0
 	VMINPS 32(AX)(DX*4), Y1, Y1
 	VMINPS 64(AX)(DX*4), Y2, Y2
 	VMINPS 96(AX)(DX*4), Y3, Y3
 	ADDQ   $0x00000020, DX
 
-test58:
+test62:
 	CMPQ DX, BX
-	JLT  loop57
+	JLT  loop61
 	ANDQ $-8, CX
-	JMP  test60
+	JMP  test64
 
-loop59:
+loop63:
 	VMINPS (AX)(DX*4), Y0, Y0
 	ADDQ   $0x00000008, DX
 
-test60:
+test64:
 	CMPQ         DX, CX
-	JLT          loop59
+	JLT          loop63
 	VMINPS       Y1, Y0, Y0
 	VMINPS       Y3, Y2, Y2
 	VMINPS       Y2, Y0, Y0
@@ -2384,9 +2596,9 @@ TEXT ·distanceAVX2(SB), NOSPLIT, $0-56
 	XORQ   BX, BX
 	MOVQ   DX, SI
 	ANDQ   $-8, SI
-	JMP    test62
+	JMP    test66
 
-loop61:
+loop65:
 	VCVTPS2PD (AX)(BX*4), Y2
 	VCVTPS2PD (CX)(BX*4), Y3
 	VSUBPD    Y3, Y2, Y2
@@ -2399,9 +2611,9 @@ loop61:
 	VADDPD    Y2, Y1, Y1
 	ADDQ      $0x00000008, BX
 
-test62:
+test66:
 	CMPQ         BX, SI
-	JLT          loop61
+	JLT          loop65
 	LEAQ         tailMasks<>+32(SB), SI
 	SUBQ         BX, DX
 	JZ           fold
@@ -2431,6 +2643,84 @@ fold:
 	MOVSD        X0, ret+48(FP)
 	RET
 
+// func distancesAVX2(squared []float64, rows []float32, listed []int32, prototypes []float32, units []int32, columns int)
+// Requires: AVX
+TEXT ·distancesAVX2(SB), NOSPLIT, $0-128
+	MOVQ squared_base+0(FP), AX
+	MOVQ squared_len+8(FP), CX
+	XORQ DX, DX
+	ANDQ $-1, CX
+	JMP  test68
+
+loop67:
+	MOVQ    columns+120(FP), BX
+	MOVQ    listed_base+48(FP), SI
+	MOVLQSX (SI)(DX*4), SI
+	IMULQ   BX, SI
+	MOVQ    rows_base+24(FP), DI
+	LEAQ    (DI)(SI*4), SI
+	MOVQ    units_base+96(FP), DI
+	MOVLQSX (DI)(DX*4), DI
+	IMULQ   BX, DI
+	MOVQ    prototypes_base+72(FP), R8
+	LEAQ    (R8)(DI*4), DI
+	VXORPS  Y0, Y0, Y0
+	VXORPS  Y1, Y1, Y1
+	XORQ    R8, R8
+	MOVQ    BX, R9
+	ANDQ    $-8, R9
+	JMP     test70
+
+loop69:
+	VCVTPS2PD (SI)(R8*4), Y2
+	VCVTPS2PD (DI)(R8*4), Y3
+	VSUBPD    Y3, Y2, Y2
+	VMULPD    Y2, Y2, Y2
+	VADDPD    Y2, Y0, Y0
+	VCVTPS2PD 16(SI)(R8*4), Y2
+	VCVTPS2PD 16(DI)(R8*4), Y3
+	VSUBPD    Y3, Y2, Y2
+	VMULPD    Y2, Y2, Y2
+	VADDPD    Y2, Y1, Y1
+	ADDQ      $0x00000008, R8
+
+test70:
+	CMPQ         R8, R9
+	JLT          loop69
+	LEAQ         tailMasks<>+32(SB), R9
+	SUBQ         R8, BX
+	JZ           fold
+	NEGQ         BX
+	VMOVUPS      (R9)(BX*4), Y2
+	VMASKMOVPS   (SI)(R8*4), Y2, Y3
+	VMASKMOVPS   (DI)(R8*4), Y2, Y2
+	VCVTPS2PD    X3, Y4
+	VCVTPS2PD    X2, Y5
+	VSUBPD       Y5, Y4, Y4
+	VMULPD       Y4, Y4, Y4
+	VADDPD       Y4, Y0, Y0
+	VEXTRACTF128 $0x01, Y3, X3
+	VEXTRACTF128 $0x01, Y2, X2
+	VCVTPS2PD    X3, Y3
+	VCVTPS2PD    X2, Y2
+	VSUBPD       Y2, Y3, Y3
+	VMULPD       Y3, Y3, Y3
+	VADDPD       Y3, Y1, Y1
+
+fold:
+	VADDPD       Y1, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPD       X1, X0, X0
+	VHADDPD      X0, X0, X0
+	VMOVSD       X0, (AX)(DX*8)
+	ADDQ         $0x00000001, DX
+
+test68:
+	CMPQ DX, CX
+	JLT  loop67
+	VZEROUPPER
+	RET
+
 // func normAVX2(row []float32) float32
 // Requires: AVX, FMA3, SSE
 TEXT ·normAVX2(SB), NOSPLIT, $0-28
@@ -2443,9 +2733,9 @@ TEXT ·normAVX2(SB), NOSPLIT, $0-28
 	XORQ   DX, DX
 	MOVQ   CX, BX
 	ANDQ   $-32, BX
-	JMP    test64
+	JMP    test72
 
-loop63:
+loop71:
 	VMOVUPS     (AX)(DX*4), Y4
 	VFMADD231PS Y4, Y4, Y0
 	VMOVUPS     32(AX)(DX*4), Y4
@@ -2456,20 +2746,20 @@ loop63:
 	VFMADD231PS Y4, Y4, Y3
 	ADDQ        $0x00000020, DX
 
-test64:
+test72:
 	CMPQ DX, BX
-	JLT  loop63
+	JLT  loop71
 	ANDQ $-8, CX
-	JMP  test66
+	JMP  test74
 
-loop65:
+loop73:
 	VMOVUPS     (AX)(DX*4), Y4
 	VFMADD231PS Y4, Y4, Y0
 	ADDQ        $0x00000008, DX
 
-test66:
+test74:
 	CMPQ         DX, CX
-	JLT          loop65
+	JLT          loop73
 	VADDPS       Y1, Y0, Y0
 	VADDPS       Y3, Y2, Y2
 	VADDPS       Y2, Y0, Y0
@@ -2493,9 +2783,9 @@ TEXT ·widenAVX2(SB), NOSPLIT, $0-72
 	XORQ SI, SI
 	MOVQ BX, DI
 	ANDQ $-32, DI
-	JMP  test68
+	JMP  test76
 
-loop67:
+loop75:
 	VPMOVZXBD (CX)(SI*1), Y0
 	VCVTDQ2PS Y0, Y0
 	VSUBPS    (DX)(SI*4), Y0, Y0
@@ -2514,22 +2804,22 @@ loop67:
 	VMOVUPS   Y0, 96(AX)(SI*4)
 	ADDQ      $0x00000020, SI
 
-test68:
+test76:
 	CMPQ SI, DI
-	JLT  loop67
+	JLT  loop75
 	ANDQ $-8, BX
-	JMP  test70
+	JMP  test78
 
-loop69:
+loop77:
 	VPMOVZXBD (CX)(SI*1), Y0
 	VCVTDQ2PS Y0, Y0
 	VSUBPS    (DX)(SI*4), Y0, Y0
 	VMOVUPS   Y0, (AX)(SI*4)
 	ADDQ      $0x00000008, SI
 
-test70:
+test78:
 	CMPQ SI, BX
-	JLT  loop69
+	JLT  loop77
 	VZEROUPPER
 	RET
 
@@ -2547,9 +2837,9 @@ TEXT ·pixelDistanceAVX2(SB), NOSPLIT, $0-52
 	XORQ   BX, BX
 	MOVQ   DX, SI
 	ANDQ   $-32, SI
-	JMP    test72
+	JMP    test80
 
-loop71:
+loop79:
 	VPMOVZXBW (AX)(BX*2), Y4
 	VPSLLW    $0x07, Y4, Y4
 	VPSUBW    (CX)(BX*4), Y4, Y4
@@ -2576,13 +2866,13 @@ loop71:
 	VADDPS    Y4, Y3, Y3
 	ADDQ      $0x00000020, BX
 
-test72:
+test80:
 	CMPQ BX, SI
-	JLT  loop71
+	JLT  loop79
 	ANDQ $-8, DX
-	JMP  test74
+	JMP  test82
 
-loop73:
+loop81:
 	VPMOVZXBW (AX)(BX*2), Y4
 	VPSLLW    $0x07, Y4, Y4
 	VPSUBW    (CX)(BX*4), Y4, Y4
@@ -2591,9 +2881,9 @@ loop73:
 	VADDPS    Y4, Y0, Y0
 	ADDQ      $0x00000008, BX
 
-test74:
+test82:
 	CMPQ         BX, DX
-	JLT          loop73
+	JLT          loop81
 	VADDPS       Y1, Y0, Y0
 	VADDPS       Y3, Y2, Y2
 	VADDPS       Y2, Y0, Y0
@@ -2618,9 +2908,9 @@ TEXT ·addFixedAVX2(SB), NOSPLIT, $0-88
 	MOVQ         row_len+32(FP), BX
 	XORQ         SI, SI
 	ANDQ         $-4, BX
-	JMP          test76
+	JMP          test84
 
-loop75:
+loop83:
 	VCVTPS2PD (CX)(SI*4), Y2
 	VMULPD    (DX)(SI*8), Y2, Y2
 	VMULPD    Y0, Y2, Y2
@@ -2630,9 +2920,9 @@ loop75:
 	VMOVUPD   Y2, (AX)(SI*8)
 	ADDQ      $0x00000004, SI
 
-test76:
+test84:
 	CMPQ SI, BX
-	JLT  loop75
+	JLT  loop83
 	VZEROUPPER
 	RET
 
@@ -2646,9 +2936,9 @@ TEXT ·addBytesAVX2(SB), NOSPLIT, $0-80
 	MOVQ         bytes_len+32(FP), BX
 	XORQ         SI, SI
 	ANDQ         $-8, BX
-	JMP          test78
+	JMP          test86
 
-loop77:
+loop85:
 	VPMOVZXBQ (CX)(SI*1), Y1
 	VPSUBQ    (DX)(SI*8), Y1, Y1
 	VPMULDQ   Y0, Y1, Y1
@@ -2661,9 +2951,9 @@ loop77:
 	VMOVUPD   Y1, 32(AX)(SI*8)
 	ADDQ      $0x00000008, SI
 
-test78:
+test86:
 	CMPQ SI, BX
-	JLT  loop77
+	JLT  loop85
 	VZEROUPPER
 	RET
 
@@ -2676,17 +2966,17 @@ TEXT ·addScaledAVX2(SB), NOSPLIT, $0-56
 	MOVQ         totals_len+8(FP), DX
 	XORQ         BX, BX
 	ANDQ         $-4, DX
-	JMP          test80
+	JMP          test88
 
-loop79:
+loop87:
 	VMULPD  (CX)(BX*8), Y0, Y1
 	VADDPD  (AX)(BX*8), Y1, Y1
 	VMOVUPD Y1, (AX)(BX*8)
 	ADDQ    $0x00000004, BX
 
-test80:
+test88:
 	CMPQ BX, DX
-	JLT  loop79
+	JLT  loop87
 	VZEROUPPER
 	RET
 
@@ -2701,9 +2991,9 @@ TEXT ·approachAVX2(SB), NOSPLIT, $0-56
 	XORQ         BX, BX
 	MOVQ         DX, SI
 	ANDQ         $-32, SI
-	JMP          test82
+	JMP          test90
 
-loop81:
+loop89:
 	VMOVUPS (AX)(BX*4), Y2
 	VMOVUPS (CX)(BX*4), Y3
 	VSUBPS  Y2, Y3, Y3
@@ -2738,13 +3028,13 @@ loop81:
 	VMOVUPS Y2, 96(AX)(BX*4)
 	ADDQ    $0x00000020, BX
 
-test82:
+test90:
 	CMPQ BX, SI
-	JLT  loop81
+	JLT  loop89
 	ANDQ $-8, DX
-	JMP  test84
+	JMP  test92
 
-loop83:
+loop91:
 	VMOVUPS (AX)(BX*4), Y2
 	VMOVUPS (CX)(BX*4), Y3
 	VSUBPS  Y2, Y3, Y3
@@ -2755,9 +3045,9 @@ loop83:
 	VMOVUPS Y2, (AX)(BX*4)
 	ADDQ    $0x00000008, BX
 
-test84:
+test92:
 	CMPQ BX, DX
-	JLT  loop83
+	JLT  loop91
 	VZEROUPPER
 	RET
 
@@ -2772,9 +3062,9 @@ TEXT ·combineAVX2(SB), NOSPLIT, $0-80
 	MOVQ stride+72(FP), DI
 	SHLQ $0x03, DI
 
-strip85:
+strip93:
 	CMPQ    CX, $0x20
-	JLT     after86
+	JLT     after94
 	VMOVUPD (AX), Y0
 	VMOVUPD 32(AX), Y1
 	VMOVUPD 64(AX), Y2
@@ -2786,9 +3076,9 @@ strip85:
 	XORQ    R8, R8
 	MOVQ    BX, R9
 	ANDQ    $-1, R9
-	JMP     test88
+	JMP     test96
 
-loop87:
+loop95:
 	MOVQ         R8, R10
 	IMULQ        DI, R10
 	ADDQ         SI, R10
@@ -2811,9 +3101,9 @@ loop87:
 	VADDPD       Y8, Y7, Y7
 	ADDQ         $0x00000001, R8
 
-test88:
+test96:
 	CMPQ    R8, R9
-	JLT     loop87
+	JLT     loop95
 	VMOVUPD Y0, (AX)
 	VMOVUPD Y1, 32(AX)
 	VMOVUPD Y2, 64(AX)
@@ -2825,12 +3115,12 @@ test88:
 	ADDQ    $0x00000100, AX
 	ADDQ    $0x00000100, SI
 	SUBQ    $0x20, CX
-	JMP     strip85
+	JMP     strip93
 
-after86:
-strip89:
+after94:
+strip97:
 	CMPQ    CX, $0x10
-	JLT     after90
+	JLT     after98
 	VMOVUPD (AX), Y0
 	VMOVUPD 32(AX), Y1
 	VMOVUPD 64(AX), Y2
@@ -2838,9 +3128,9 @@ strip89:
 	XORQ    R8, R8
 	MOVQ    BX, R9
 	ANDQ    $-1, R9
-	JMP     test92
+	JMP     test100
 
-loop91:
+loop99:
 	MOVQ         R8, R10
 	IMULQ        DI, R10
 	ADDQ         SI, R10
@@ -2855,9 +3145,9 @@ loop91:
 	VADDPD       Y4, Y3, Y3
 	ADDQ         $0x00000001, R8
 
-test92:
+test100:
 	CMPQ    R8, R9
-	JLT     loop91
+	JLT     loop99
 	VMOVUPD Y0, (AX)
 	VMOVUPD Y1, 32(AX)
 	VMOVUPD Y2, 64(AX)
@@ -2865,20 +3155,20 @@ test92:
 	ADDQ    $0x00000080, AX
 	ADDQ    $0x00000080, SI
 	SUBQ    $0x10, CX
-	JMP     strip89
+	JMP     strip97
 
-after90:
-strip93:
+after98:
+strip101:
 	CMPQ    CX, $0x08
-	JLT     after94
+	JLT     after102
 	VMOVUPD (AX), Y0
 	VMOVUPD 32(AX), Y1
 	XORQ    R8, R8
 	MOVQ    BX, R9
 	ANDQ    $-1, R9
-	JMP     test96
+	JMP     test104
 
-loop95:
+loop103:
 	MOVQ         R8, R10
 	IMULQ        DI, R10
 	ADDQ         SI, R10
@@ -2889,27 +3179,27 @@ loop95:
 	VADDPD       Y2, Y1, Y1
 	ADDQ         $0x00000001, R8
 
-test96:
+test104:
 	CMPQ    R8, R9
-	JLT     loop95
+	JLT     loop103
 	VMOVUPD Y0, (AX)
 	VMOVUPD Y1, 32(AX)
 	ADDQ    $0x00000040, AX
 	ADDQ    $0x00000040, SI
 	SUBQ    $0x08, CX
-	JMP     strip93
+	JMP     strip101
 
-after94:
-strip97:
+after102:
+strip105:
 	CMPQ    CX, $0x04
-	JLT     after98
+	JLT     after106
 	VMOVUPD (AX), Y0
 	XORQ    R8, R8
 	MOVQ    BX, R9
 	ANDQ    $-1, R9
-	JMP     test100
+	JMP     test108
 
-loop99:
+loop107:
 	MOVQ         R8, R10
 	IMULQ        DI, R10
 	ADDQ         SI, R10
@@ -2918,16 +3208,244 @@ loop99:
 	VADDPD       Y1, Y0, Y0
 	ADDQ         $0x00000001, R8
 
-test100:
+test108:
 	CMPQ    R8, R9
-	JLT     loop99
+	JLT     loop107
 	VMOVUPD Y0, (AX)
 	ADDQ    $0x00000020, AX
 	ADDQ    $0x00000020, SI
 	SUBQ    $0x04, CX
-	JMP     strip97
+	JMP     strip105
 
-after98:
+after106:
+	VZEROUPPER
+	RET
+
+// func rankAVX2(winners []int32, margins []float32, tile []float32, norms []float32, heats []float32, limits *[6]float32, rows []float32, next []int32, pace int)
+// Requires: AVX, AVX2, FMA3, MMX+
+TEXT ·rankAVX2(SB), NOSPLIT, $256-184
+	MOVQ         limits+120(FP), AX
+	MOVQ         norms_base+72(FP), CX
+	VBROADCASTSS (AX), Y0
+	VBROADCASTSS 12(AX), Y1
+	VMULPS       (CX), Y0, Y0
+	VMOVUPS      Y0, (SP)
+	VMOVUPS      Y1, 32(SP)
+	VMOVUPS      Y1, 64(SP)
+	VXORPS       Y0, Y0, Y0
+	VMOVUPS      Y0, 96(SP)
+	VBROADCASTSS (AX), Y0
+	VBROADCASTSS 12(AX), Y1
+	VMULPS       32(CX), Y0, Y0
+	VMOVUPS      Y0, 128(SP)
+	VMOVUPS      Y1, 160(SP)
+	VMOVUPS      Y1, 192(SP)
+	VXORPS       Y0, Y0, Y0
+	VMOVUPS      Y0, 224(SP)
+	MOVQ         heats_base+96(FP), DX
+	MOVQ         heats_len+104(FP), BX
+	LEAQ         (DX)(BX*4), BX
+	MOVQ         tile_len+56(FP), SI
+	MOVQ         tile_base+48(FP), DI
+	LEAQ         (DI)(SI*4), SI
+	MOVQ         rows_base+128(FP), DI
+	MOVQ         next_base+152(FP), R8
+	MOVQ         pace+176(FP), R9
+	MOVQ         tile_len+56(FP), R10
+	SHRQ         $0x04, R10
+	XORQ         R11, R11
+
+heat:
+	VBROADCASTSS (DX), Y0
+	VADDPS       (SP), Y0, Y1
+	VADDPS       128(SP), Y0, Y0
+	VBROADCASTSS 4(DX), Y2
+	VADDPS       (SP), Y2, Y3
+	VADDPS       128(SP), Y2, Y2
+	VBROADCASTSS 8(DX), Y4
+	VADDPS       (SP), Y4, Y5
+	VADDPS       128(SP), Y4, Y4
+	VBROADCASTSS 12(DX), Y6
+	VADDPS       (SP), Y6, Y7
+	VADDPS       128(SP), Y6, Y6
+	VBROADCASTSS 16(DX), Y8
+	VADDPS       (SP), Y8, Y9
+	VADDPS       128(SP), Y8, Y8
+	ADDQ         $0x14, DX
+	MOVQ         tile_base+48(FP), R12
+
+columns:
+	VMOVUPS      (R12), Y10
+	VMOVUPS      32(R12), Y11
+	VBROADCASTSS (DX), Y12
+	VFMADD231PS  Y12, Y10, Y1
+	VFMADD231PS  Y12, Y11, Y0
+	VBROADCASTSS 4(DX), Y12
+	VFMADD231PS  Y12, Y10, Y3
+	VFMADD231PS  Y12, Y11, Y2
+	VBROADCASTSS 8(DX), Y12
+	VFMADD231PS  Y12, Y10, Y5
+	VFMADD231PS  Y12, Y11, Y4
+	VBROADCASTSS 12(DX), Y12
+	VFMADD231PS  Y12, Y10, Y7
+	VFMADD231PS  Y12, Y11, Y6
+	VBROADCASTSS 16(DX), Y12
+	VFMADD231PS  Y12, Y10, Y9
+	VFMADD231PS  Y12, Y11, Y8
+	VMOVUPS      64(R12), Y10
+	VMOVUPS      96(R12), Y11
+	VBROADCASTSS 20(DX), Y12
+	VFMADD231PS  Y12, Y10, Y1
+	VFMADD231PS  Y12, Y11, Y0
+	VBROADCASTSS 24(DX), Y12
+	VFMADD231PS  Y12, Y10, Y3
+	VFMADD231PS  Y12, Y11, Y2
+	VBROADCASTSS 28(DX), Y12
+	VFMADD231PS  Y12, Y10, Y5
+	VFMADD231PS  Y12, Y11, Y4
+	VBROADCASTSS 32(DX), Y12
+	VFMADD231PS  Y12, Y10, Y7
+	VFMADD231PS  Y12, Y11, Y6
+	VBROADCASTSS 36(DX), Y12
+	VFMADD231PS  Y12, Y10, Y9
+	VFMADD231PS  Y12, Y11, Y8
+	MOVQ         R11, R13
+	SHRQ         $0x10, R13
+	MOVLQSX      (R8)(R13*4), R13
+	MOVWQZX      R11, R14
+	IMULQ        R10, R14
+	SHRQ         $0x10, R14
+	ADDQ         R14, R13
+	PREFETCHT0   (DI)(R13*4)
+	PREFETCHT0   64(DI)(R13*4)
+	ADDQ         R9, R11
+	ADDQ         $0x28, DX
+	ADDQ         $0x00000080, R12
+	CMPQ         R12, SI
+	JCS          columns
+	VMOVUPS      32(SP), Y10
+	VMOVUPS      64(SP), Y11
+	VMOVUPS      96(SP), Y12
+	VPCMPGTD     Y1, Y10, Y14
+	VBROADCASTSS (DX), Y13
+	VBLENDVPS    Y14, Y13, Y12, Y12
+	VPMAXSD      Y1, Y10, Y13
+	VPMINSD      Y13, Y11, Y11
+	VPMINSD      Y1, Y10, Y10
+	VPCMPGTD     Y3, Y10, Y13
+	VBROADCASTSS 4(DX), Y1
+	VBLENDVPS    Y13, Y1, Y12, Y12
+	VPMAXSD      Y3, Y10, Y1
+	VPMINSD      Y1, Y11, Y11
+	VPMINSD      Y3, Y10, Y10
+	VPCMPGTD     Y5, Y10, Y3
+	VBROADCASTSS 8(DX), Y1
+	VBLENDVPS    Y3, Y1, Y12, Y12
+	VPMAXSD      Y5, Y10, Y1
+	VPMINSD      Y1, Y11, Y11
+	VPMINSD      Y5, Y10, Y10
+	VPCMPGTD     Y7, Y10, Y3
+	VBROADCASTSS 12(DX), Y1
+	VBLENDVPS    Y3, Y1, Y12, Y12
+	VPMAXSD      Y7, Y10, Y1
+	VPMINSD      Y1, Y11, Y11
+	VPMINSD      Y7, Y10, Y10
+	VPCMPGTD     Y9, Y10, Y3
+	VBROADCASTSS 16(DX), Y1
+	VBLENDVPS    Y3, Y1, Y12, Y12
+	VPMAXSD      Y9, Y10, Y1
+	VPMINSD      Y1, Y11, Y11
+	VPMINSD      Y9, Y10, Y10
+	VMOVUPS      Y10, 32(SP)
+	VMOVUPS      Y11, 64(SP)
+	VMOVUPS      Y12, 96(SP)
+	VMOVUPS      160(SP), Y1
+	VMOVUPS      192(SP), Y3
+	VMOVUPS      224(SP), Y5
+	VPCMPGTD     Y0, Y1, Y9
+	VBROADCASTSS (DX), Y7
+	VBLENDVPS    Y9, Y7, Y5, Y5
+	VPMAXSD      Y0, Y1, Y7
+	VPMINSD      Y7, Y3, Y3
+	VPMINSD      Y0, Y1, Y1
+	VPCMPGTD     Y2, Y1, Y7
+	VBROADCASTSS 4(DX), Y0
+	VBLENDVPS    Y7, Y0, Y5, Y5
+	VPMAXSD      Y2, Y1, Y0
+	VPMINSD      Y0, Y3, Y3
+	VPMINSD      Y2, Y1, Y1
+	VPCMPGTD     Y4, Y1, Y2
+	VBROADCASTSS 8(DX), Y0
+	VBLENDVPS    Y2, Y0, Y5, Y5
+	VPMAXSD      Y4, Y1, Y0
+	VPMINSD      Y0, Y3, Y3
+	VPMINSD      Y4, Y1, Y1
+	VPCMPGTD     Y6, Y1, Y2
+	VBROADCASTSS 12(DX), Y0
+	VBLENDVPS    Y2, Y0, Y5, Y5
+	VPMAXSD      Y6, Y1, Y0
+	VPMINSD      Y0, Y3, Y3
+	VPMINSD      Y6, Y1, Y1
+	VPCMPGTD     Y8, Y1, Y2
+	VBROADCASTSS 16(DX), Y0
+	VBLENDVPS    Y2, Y0, Y5, Y5
+	VPMAXSD      Y8, Y1, Y0
+	VPMINSD      Y0, Y3, Y3
+	VPMINSD      Y8, Y1, Y1
+	VMOVUPS      Y1, 160(SP)
+	VMOVUPS      Y3, 192(SP)
+	VMOVUPS      Y5, 224(SP)
+	ADDQ         $0x14, DX
+	CMPQ         DX, BX
+	JCS          heat
+	VXORPS       Y0, Y0, Y0
+	VPMAXSD      32(SP), Y0, Y0
+	VXORPS       Y1, Y1, Y1
+	VPMAXSD      64(SP), Y1, Y1
+	VADDPS       (CX), Y0, Y2
+	VBROADCASTSS 20(AX), Y3
+	VMULPS       Y3, Y2, Y2
+	VBROADCASTSS 8(AX), Y3
+	VMINPS       Y3, Y2, Y2
+	VADDPS       (CX), Y2, Y2
+	VBROADCASTSS 4(AX), Y3
+	VFMADD231PS  Y3, Y2, Y0
+	VSQRTPS      Y0, Y0
+	VSQRTPS      Y1, Y1
+	VSUBPS       Y0, Y1, Y1
+	VBROADCASTSS 16(AX), Y0
+	VSUBPS       Y0, Y1, Y1
+	VXORPS       Y0, Y0, Y0
+	VMAXPS       Y0, Y1, Y1
+	MOVQ         margins_base+24(FP), DX
+	VMOVUPS      Y1, (DX)
+	VMOVUPS      96(SP), Y0
+	MOVQ         winners_base+0(FP), DX
+	VMOVUPS      Y0, (DX)
+	VXORPS       Y0, Y0, Y0
+	VPMAXSD      160(SP), Y0, Y0
+	VXORPS       Y1, Y1, Y1
+	VPMAXSD      192(SP), Y1, Y1
+	VADDPS       32(CX), Y0, Y2
+	VBROADCASTSS 20(AX), Y3
+	VMULPS       Y3, Y2, Y2
+	VBROADCASTSS 8(AX), Y3
+	VMINPS       Y3, Y2, Y2
+	VADDPS       32(CX), Y2, Y2
+	VBROADCASTSS 4(AX), Y3
+	VFMADD231PS  Y3, Y2, Y0
+	VSQRTPS      Y0, Y0
+	VSQRTPS      Y1, Y1
+	VSUBPS       Y0, Y1, Y1
+	VBROADCASTSS 16(AX), Y0
+	VSUBPS       Y0, Y1, Y1
+	VXORPS       Y0, Y0, Y0
+	VMAXPS       Y0, Y1, Y1
+	MOVQ         margins_base+24(FP), AX
+	VMOVUPS      Y1, 32(AX)
+	VMOVUPS      224(SP), Y0
+	MOVQ         winners_base+0(FP), AX
+	VMOVUPS      Y0, 32(AX)
 	VZEROUPPER
 	RET
 
@@ -2963,9 +3481,9 @@ TEXT ·belowAVX512(SB), NOSPLIT, $0-64
 	XORQ         SI, SI
 	MOVQ         BX, DI
 	ANDQ         $-64, DI
-	JMP          test102
+	JMP          test110
 
-loop101:
+loop109:
 	VCMPPS      $0x1d, (CX)(SI*4), Z0, K1
 	VMOVDQA32   Z1, Z3
 	VPCOMPRESSD Z1, K1, Z3
@@ -3000,13 +3518,13 @@ loop101:
 	ADDQ        R8, DX
 	ADDQ        $0x00000040, SI
 
-test102:
+test110:
 	CMPQ SI, DI
-	JLT  loop101
+	JLT  loop109
 	ANDQ $-16, BX
-	JMP  test104
+	JMP  test112
 
-loop103:
+loop111:
 	VCMPPS      $0x1d, (CX)(SI*4), Z0, K1
 	VMOVDQA32   Z1, Z3
 	VPCOMPRESSD Z1, K1, Z3
@@ -3017,9 +3535,9 @@ loop103:
 	ADDQ        DI, DX
 	ADDQ        $0x00000010, SI
 
-test104:
+test112:
 	CMPQ SI, BX
-	JLT  loop103
+	JLT  loop111
 	VZEROUPPER
 	MOVQ DX, ret+56(FP)
 	RET
@@ -3035,9 +3553,9 @@ TEXT ·belowAVX2(SB), NOSPLIT, $0-64
 	XORQ         SI, SI
 	MOVQ         BX, DI
 	ANDQ         $-32, DI
-	JMP          test106
+	JMP          test114
 
-loop105:
+loop113:
 	VCMPPS    $0x1d, (CX)(SI*4), Y0, Y1
 	VMOVMSKPS Y1, R8
 	VCMPPS    $0x1d, 32(CX)(SI*4), Y0, Y1
@@ -3053,37 +3571,37 @@ loop105:
 	SHLQ      $0x18, R9
 	ORQ       R9, R8
 
-lane107:
+lane115:
 	TZCNTQ R8, R9
 	LEAQ   (R9)(SI*1), R9
 	MOVL   R9, (AX)(DX*4)
 	SBBQ   $-1, DX
 	BLSRQ  R8, R8
-	JNZ    lane107
+	JNZ    lane115
 	ADDQ   $0x00000020, SI
 
-test106:
+test114:
 	CMPQ SI, DI
-	JLT  loop105
+	JLT  loop113
 	ANDQ $-8, BX
-	JMP  test109
+	JMP  test117
 
-loop108:
+loop116:
 	VCMPPS    $0x1d, (CX)(SI*4), Y0, Y1
 	VMOVMSKPS Y1, DI
 
-lane110:
+lane118:
 	TZCNTQ DI, R8
 	LEAQ   (R8)(SI*1), R8
 	MOVL   R8, (AX)(DX*4)
 	SBBQ   $-1, DX
 	BLSRQ  DI, DI
-	JNZ    lane110
+	JNZ    lane118
 	ADDQ   $0x00000008, SI
 
-test109:
+test117:
 	CMPQ SI, BX
-	JLT  loop108
+	JLT  loop116
 	VZEROUPPER
 	MOVQ DX, ret+56(FP)
 	RET
@@ -3100,9 +3618,9 @@ TEXT ·blendAVX2(SB), NOSPLIT, $0-104
 	MOVQ stride+72(FP), R8
 	SHLQ $0x03, R8
 
-strip111:
+strip119:
 	CMPQ    DX, $0x20
-	JLT     after112
+	JLT     after120
 	VMOVUPD (CX), Y0
 	VMOVUPD 32(CX), Y1
 	VMOVUPD 64(CX), Y2
@@ -3114,9 +3632,9 @@ strip111:
 	XORQ    R9, R9
 	MOVQ    SI, R10
 	ANDQ    $-1, R10
-	JMP     test114
+	JMP     test122
 
-loop113:
+loop121:
 	MOVLQSX      (AX)(R9*4), R11
 	IMULQ        R8, R11
 	ADDQ         DI, R11
@@ -3139,9 +3657,9 @@ loop113:
 	VADDPD       Y8, Y7, Y7
 	ADDQ         $0x00000001, R9
 
-test114:
+test122:
 	CMPQ    R9, R10
-	JLT     loop113
+	JLT     loop121
 	VMOVUPD Y0, (CX)
 	VMOVUPD Y1, 32(CX)
 	VMOVUPD Y2, 64(CX)
@@ -3153,12 +3671,12 @@ test114:
 	ADDQ    $0x00000100, CX
 	ADDQ    $0x00000100, DI
 	SUBQ    $0x20, DX
-	JMP     strip111
+	JMP     strip119
 
-after112:
-strip115:
+after120:
+strip123:
 	CMPQ    DX, $0x10
-	JLT     after116
+	JLT     after124
 	VMOVUPD (CX), Y0
 	VMOVUPD 32(CX), Y1
 	VMOVUPD 64(CX), Y2
@@ -3166,9 +3684,9 @@ strip115:
 	XORQ    R9, R9
 	MOVQ    SI, R10
 	ANDQ    $-1, R10
-	JMP     test118
+	JMP     test126
 
-loop117:
+loop125:
 	MOVLQSX      (AX)(R9*4), R11
 	IMULQ        R8, R11
 	ADDQ         DI, R11
@@ -3183,9 +3701,9 @@ loop117:
 	VADDPD       Y4, Y3, Y3
 	ADDQ         $0x00000001, R9
 
-test118:
+test126:
 	CMPQ    R9, R10
-	JLT     loop117
+	JLT     loop125
 	VMOVUPD Y0, (CX)
 	VMOVUPD Y1, 32(CX)
 	VMOVUPD Y2, 64(CX)
@@ -3193,20 +3711,20 @@ test118:
 	ADDQ    $0x00000080, CX
 	ADDQ    $0x00000080, DI
 	SUBQ    $0x10, DX
-	JMP     strip115
+	JMP     strip123
 
-after116:
-strip119:
+after124:
+strip127:
 	CMPQ    DX, $0x08
-	JLT     after120
+	JLT     after128
 	VMOVUPD (CX), Y0
 	VMOVUPD 32(CX), Y1
 	XORQ    R9, R9
 	MOVQ    SI, R10
 	ANDQ    $-1, R10
-	JMP     test122
+	JMP     test130
 
-loop121:
+loop129:
 	MOVLQSX      (AX)(R9*4), R11
 	IMULQ        R8, R11
 	ADDQ         DI, R11
@@ -3217,27 +3735,27 @@ loop121:
 	VADDPD       Y2, Y1, Y1
 	ADDQ         $0x00000001, R9
 
-test122:
+test130:
 	CMPQ    R9, R10
-	JLT     loop121
+	JLT     loop129
 	VMOVUPD Y0, (CX)
 	VMOVUPD Y1, 32(CX)
 	ADDQ    $0x00000040, CX
 	ADDQ    $0x00000040, DI
 	SUBQ    $0x08, DX
-	JMP     strip119
+	JMP     strip127
 
-after120:
-strip123:
+after128:
+strip131:
 	CMPQ    DX, $0x04
-	JLT     after124
+	JLT     after132
 	VMOVUPD (CX), Y0
 	XORQ    R9, R9
 	MOVQ    SI, R10
 	ANDQ    $-1, R10
-	JMP     test126
+	JMP     test134
 
-loop125:
+loop133:
 	MOVLQSX      (AX)(R9*4), R11
 	IMULQ        R8, R11
 	ADDQ         DI, R11
@@ -3246,16 +3764,16 @@ loop125:
 	VADDPD       Y1, Y0, Y0
 	ADDQ         $0x00000001, R9
 
-test126:
+test134:
 	CMPQ    R9, R10
-	JLT     loop125
+	JLT     loop133
 	VMOVUPD Y0, (CX)
 	ADDQ    $0x00000020, CX
 	ADDQ    $0x00000020, DI
 	SUBQ    $0x04, DX
-	JMP     strip123
+	JMP     strip131
 
-after124:
+after132:
 	VZEROUPPER
 	RET
 
@@ -3286,9 +3804,9 @@ TEXT ·expsAVX2(SB), NOSPLIT, $0-24
 	MOVQ values_len+8(FP), CX
 	XORQ DX, DX
 	ANDQ $-4, CX
-	JMP  test128
+	JMP  test136
 
-loop127:
+loop135:
 	VMOVUPD      (AX)(DX*8), Y0
 	VBROADCASTSD expConstants<>+0(SB), Y1
 	VMULPD       Y1, Y0, Y1
@@ -3347,9 +3865,9 @@ loop127:
 	VMOVUPD      Y2, (AX)(DX*8)
 	ADDQ         $0x00000004, DX
 
-test128:
+test136:
 	CMPQ DX, CX
-	JLT  loop127
+	JLT  loop135
 	VZEROUPPER
 	RET
 
@@ -3368,7 +3886,7 @@ TEXT ·addTilesAVX2(SB), NOSPLIT, $0-112
 	SHLQ $0x03, R8
 	MOVQ tiles+104(FP), R9
 
-tile129:
+tile137:
 	VMOVUPD (AX), Y0
 	VMOVUPD 32(AX), Y1
 	VMOVUPD (AX)(DX*1), Y2
@@ -3382,9 +3900,9 @@ tile129:
 	MOVQ    stripRows+96(FP), R12
 	XORQ    R13, R13
 	ANDQ    $-1, R12
-	JMP     test131
+	JMP     test139
 
-loop130:
+loop138:
 	VMOVUPD      (R10), Y8
 	VMOVUPD      32(R10), Y9
 	VBROADCASTSD (R11), Y10
@@ -3411,9 +3929,9 @@ loop130:
 	ADDQ         R8, R10
 	ADDQ         $0x00000001, R13
 
-test131:
+test139:
 	CMPQ    R13, R12
-	JLT     loop130
+	JLT     loop138
 	VMOVUPD Y0, (AX)
 	VMOVUPD Y1, 32(AX)
 	VMOVUPD Y2, (AX)(DX*1)
@@ -3425,7 +3943,7 @@ test131:
 	LEAQ    (AX)(DX*4), AX
 	LEAQ    (CX)(SI*4), CX
 	DECQ    R9
-	JNZ     tile129
+	JNZ     tile137
 	VZEROUPPER
 	RET
 
@@ -3444,9 +3962,9 @@ TEXT ·rangesAVX2(SB), NOSPLIT, $0-120
 	MOVQ     values_len+8(FP), DI
 	XORQ     R8, R8
 	ANDQ     $-8, DI
-	JMP      test133
+	JMP      test141
 
-loop132:
+loop140:
 	PREFETCHT0 4096(AX)(R8*4)
 	VMOVUPS    (AX)(R8*4), Y2
 	VMINPS     (DX)(R8*4), Y2, Y3
@@ -3466,9 +3984,9 @@ loop132:
 	VMOVUPD    Y2, 32(CX)(R8*8)
 	ADDQ       $0x00000008, R8
 
-test133:
+test141:
 	CMPQ R8, DI
-	JLT  loop132
+	JLT  loop140
 	VZEROUPPER
 	RET
 
@@ -3485,9 +4003,9 @@ TEXT ·squaresAVX2(SB), NOSPLIT, $0-144
 	MOVQ   values_len+8(FP), R8
 	XORQ   R9, R9
 	ANDQ   $-4, R8
-	JMP    test135
+	JMP    test143
 
-loop134:
+loop142:
 	PREFETCHT0 4096(AX)(R9*4)
 	VCVTPS2PD  (AX)(R9*4), Y1
 	VSUBPD     (CX)(R9*8), Y1, Y1
@@ -3506,9 +4024,9 @@ loop134:
 	VMOVUPS    Y1, (DI)(R9*8)
 	ADDQ       $0x00000004, R9
 
-test135:
+test143:
 	CMPQ R9, R8
-	JLT  loop134
+	JLT  loop142
 	VZEROUPPER
 	RET
 
@@ -3524,9 +4042,9 @@ TEXT ·scaleAVX2(SB), NOSPLIT, $0-128
 	MOVQ         points_len+8(FP), DI
 	XORQ         R8, R8
 	ANDQ         $-4, DI
-	JMP          test137
+	JMP          test145
 
-loop136:
+loop144:
 	PREFETCHT0 4096(CX)(R8*4)
 	VCVTPS2PD  (CX)(R8*4), Y1
 	VSUBPD     (DX)(R8*8), Y1, Y1
@@ -3537,9 +4055,9 @@ loop136:
 	VMOVUPS    X1, (AX)(R8*4)
 	ADDQ       $0x00000004, R8
 
-test137:
+test145:
 	CMPQ R8, DI
-	JLT  loop136
+	JLT  loop144
 	VZEROUPPER
 	RET
 
@@ -3554,16 +4072,16 @@ TEXT ·boxGapsAVX2(SB), NOSPLIT, $0-72
 	MOVQ   gaps_len+8(FP), SI
 	XORQ   DI, DI
 	ANDQ   $-4, SI
-	JMP    test139
+	JMP    test147
 
-loop138:
+loop146:
 	VMOVAPD Y0, Y1
 	XORQ    R8, R8
 	MOVQ    DX, R9
 	ANDQ    $-1, R9
-	JMP     test141
+	JMP     test149
 
-loop140:
+loop148:
 	VBROADCASTSD (CX)(R8*8), Y2
 	VMOVUPD      (BX), Y3
 	VSUBPD       Y2, Y3, Y3
@@ -3575,15 +4093,15 @@ loop140:
 	ADDQ         $0x40, BX
 	ADDQ         $0x00000001, R8
 
-test141:
+test149:
 	CMPQ    R8, R9
-	JLT     loop140
+	JLT     loop148
 	VMOVUPD Y1, (AX)(DI*8)
 	ADDQ    $0x00000004, DI
 
-test139:
+test147:
 	CMPQ DI, SI
-	JLT  loop138
+	JLT  loop146
 	VZEROUPPER
 	RET
 
@@ -3622,9 +4140,9 @@ TEXT ·interleaveAVX2(SB), NOSPLIT, $0-104
 	XORQ    R12, R12
 	MOVQ    AX, R13
 	ANDQ    $-4, R13
-	JMP     test143
+	JMP     test151
 
-loop142:
+loop150:
 	VBROADCASTF128 (BX)(R12*4), Y5
 	VINSERTF128    $0x01, (R9)(R12*4), Y5, Y5
 	VBROADCASTF128 (SI)(R12*4), Y6
@@ -3652,9 +4170,9 @@ loop142:
 	ADDQ           $0x00000100, CX
 	ADDQ           $0x00000004, R12
 
-test143:
+test151:
 	CMPQ        R12, R13
-	JLT         loop142
+	JLT         loop150
 	CMPQ        R12, AX
 	JEQ         fold
 	VXORPS      Y5, Y5, Y5
@@ -3700,231 +4218,6 @@ fold:
 	VZEROUPPER
 	RET
 
-// func rankAVX2(winners []int32, margins []float32, tile []float32, norms []float32, heats []float32, limits *[6]float32, rows []float32, next []int32, pace int)
-// Requires: AVX, AVX2, FMA3, MMX+
-TEXT ·rankAVX2(SB), NOSPLIT, $256-184
-	MOVQ         limits+120(FP), AX
-	MOVQ         norms_base+72(FP), CX
-	VBROADCASTSS (AX), Y0
-	VBROADCASTSS 12(AX), Y1
-	VMULPS       (CX), Y0, Y0
-	VMOVUPS      Y0, (SP)
-	VMOVUPS      Y1, 32(SP)
-	VMOVUPS      Y1, 64(SP)
-	VXORPS       Y0, Y0, Y0
-	VMOVUPS      Y0, 96(SP)
-	VBROADCASTSS (AX), Y0
-	VBROADCASTSS 12(AX), Y1
-	VMULPS       32(CX), Y0, Y0
-	VMOVUPS      Y0, 128(SP)
-	VMOVUPS      Y1, 160(SP)
-	VMOVUPS      Y1, 192(SP)
-	VXORPS       Y0, Y0, Y0
-	VMOVUPS      Y0, 224(SP)
-	MOVQ         heats_base+96(FP), DX
-	MOVQ         heats_len+104(FP), BX
-	LEAQ         (DX)(BX*4), BX
-	MOVQ         tile_len+56(FP), SI
-	MOVQ         tile_base+48(FP), DI
-	LEAQ         (DI)(SI*4), SI
-	MOVQ         rows_base+128(FP), DI
-	MOVQ         next_base+152(FP), R8
-	MOVQ         pace+176(FP), R9
-	XORQ         R10, R10
-
-heat:
-	VBROADCASTSS (DX), Y0
-	VADDPS       (SP), Y0, Y1
-	VADDPS       128(SP), Y0, Y0
-	VBROADCASTSS 4(DX), Y2
-	VADDPS       (SP), Y2, Y3
-	VADDPS       128(SP), Y2, Y2
-	VBROADCASTSS 8(DX), Y4
-	VADDPS       (SP), Y4, Y5
-	VADDPS       128(SP), Y4, Y4
-	VBROADCASTSS 12(DX), Y6
-	VADDPS       (SP), Y6, Y7
-	VADDPS       128(SP), Y6, Y6
-	VBROADCASTSS 16(DX), Y8
-	VADDPS       (SP), Y8, Y9
-	VADDPS       128(SP), Y8, Y8
-	ADDQ         $0x14, DX
-	MOVQ         tile_base+48(FP), R11
-
-columns:
-	VMOVUPS      (R11), Y10
-	VMOVUPS      32(R11), Y11
-	VBROADCASTSS (DX), Y12
-	VFMADD231PS  Y12, Y10, Y1
-	VFMADD231PS  Y12, Y11, Y0
-	VBROADCASTSS 4(DX), Y12
-	VFMADD231PS  Y12, Y10, Y3
-	VFMADD231PS  Y12, Y11, Y2
-	VBROADCASTSS 8(DX), Y12
-	VFMADD231PS  Y12, Y10, Y5
-	VFMADD231PS  Y12, Y11, Y4
-	VBROADCASTSS 12(DX), Y12
-	VFMADD231PS  Y12, Y10, Y7
-	VFMADD231PS  Y12, Y11, Y6
-	VBROADCASTSS 16(DX), Y12
-	VFMADD231PS  Y12, Y10, Y9
-	VFMADD231PS  Y12, Y11, Y8
-	VMOVUPS      64(R11), Y10
-	VMOVUPS      96(R11), Y11
-	VBROADCASTSS 20(DX), Y12
-	VFMADD231PS  Y12, Y10, Y1
-	VFMADD231PS  Y12, Y11, Y0
-	VBROADCASTSS 24(DX), Y12
-	VFMADD231PS  Y12, Y10, Y3
-	VFMADD231PS  Y12, Y11, Y2
-	VBROADCASTSS 28(DX), Y12
-	VFMADD231PS  Y12, Y10, Y5
-	VFMADD231PS  Y12, Y11, Y4
-	VBROADCASTSS 32(DX), Y12
-	VFMADD231PS  Y12, Y10, Y7
-	VFMADD231PS  Y12, Y11, Y6
-	VBROADCASTSS 36(DX), Y12
-	VFMADD231PS  Y12, Y10, Y9
-	VFMADD231PS  Y12, Y11, Y8
-	MOVQ         R10, R12
-	SHRQ         $0x10, R12
-	MOVQ         R12, R13
-	ANDQ         $0x0f, R13
-	SUBQ         R13, R12
-	MOVLQSX      (R8)(R13*4), R13
-	ADDQ         R12, R13
-	PREFETCHT0   (DI)(R13*4)
-	ADDQ         R9, R10
-	ADDQ         $0x28, DX
-	ADDQ         $0x00000080, R11
-	CMPQ         R11, SI
-	JCS          columns
-	VMOVUPS      32(SP), Y10
-	VMOVUPS      64(SP), Y11
-	VMOVUPS      96(SP), Y12
-	VPCMPGTD     Y1, Y10, Y13
-	VPMAXSD      Y1, Y10, Y14
-	VPMINSD      Y14, Y11, Y11
-	VPMINSD      Y1, Y10, Y10
-	VBROADCASTSS (DX), Y14
-	VBLENDVPS    Y13, Y14, Y12, Y12
-	VPCMPGTD     Y3, Y10, Y1
-	VPMAXSD      Y3, Y10, Y13
-	VPMINSD      Y13, Y11, Y11
-	VPMINSD      Y3, Y10, Y10
-	VBROADCASTSS 4(DX), Y13
-	VBLENDVPS    Y1, Y13, Y12, Y12
-	VPCMPGTD     Y5, Y10, Y1
-	VPMAXSD      Y5, Y10, Y3
-	VPMINSD      Y3, Y11, Y11
-	VPMINSD      Y5, Y10, Y10
-	VBROADCASTSS 8(DX), Y3
-	VBLENDVPS    Y1, Y3, Y12, Y12
-	VPCMPGTD     Y7, Y10, Y1
-	VPMAXSD      Y7, Y10, Y3
-	VPMINSD      Y3, Y11, Y11
-	VPMINSD      Y7, Y10, Y10
-	VBROADCASTSS 12(DX), Y3
-	VBLENDVPS    Y1, Y3, Y12, Y12
-	VPCMPGTD     Y9, Y10, Y1
-	VPMAXSD      Y9, Y10, Y3
-	VPMINSD      Y3, Y11, Y11
-	VPMINSD      Y9, Y10, Y10
-	VBROADCASTSS 16(DX), Y3
-	VBLENDVPS    Y1, Y3, Y12, Y12
-	VMOVUPS      Y10, 32(SP)
-	VMOVUPS      Y11, 64(SP)
-	VMOVUPS      Y12, 96(SP)
-	VMOVUPS      160(SP), Y1
-	VMOVUPS      192(SP), Y3
-	VMOVUPS      224(SP), Y5
-	VPCMPGTD     Y0, Y1, Y7
-	VPMAXSD      Y0, Y1, Y9
-	VPMINSD      Y9, Y3, Y3
-	VPMINSD      Y0, Y1, Y1
-	VBROADCASTSS (DX), Y9
-	VBLENDVPS    Y7, Y9, Y5, Y5
-	VPCMPGTD     Y2, Y1, Y0
-	VPMAXSD      Y2, Y1, Y7
-	VPMINSD      Y7, Y3, Y3
-	VPMINSD      Y2, Y1, Y1
-	VBROADCASTSS 4(DX), Y7
-	VBLENDVPS    Y0, Y7, Y5, Y5
-	VPCMPGTD     Y4, Y1, Y0
-	VPMAXSD      Y4, Y1, Y2
-	VPMINSD      Y2, Y3, Y3
-	VPMINSD      Y4, Y1, Y1
-	VBROADCASTSS 8(DX), Y2
-	VBLENDVPS    Y0, Y2, Y5, Y5
-	VPCMPGTD     Y6, Y1, Y0
-	VPMAXSD      Y6, Y1, Y2
-	VPMINSD      Y2, Y3, Y3
-	VPMINSD      Y6, Y1, Y1
-	VBROADCASTSS 12(DX), Y2
-	VBLENDVPS    Y0, Y2, Y5, Y5
-	VPCMPGTD     Y8, Y1, Y0
-	VPMAXSD      Y8, Y1, Y2
-	VPMINSD      Y2, Y3, Y3
-	VPMINSD      Y8, Y1, Y1
-	VBROADCASTSS 16(DX), Y2
-	VBLENDVPS    Y0, Y2, Y5, Y5
-	VMOVUPS      Y1, 160(SP)
-	VMOVUPS      Y3, 192(SP)
-	VMOVUPS      Y5, 224(SP)
-	ADDQ         $0x14, DX
-	CMPQ         DX, BX
-	JCS          heat
-	VXORPS       Y0, Y0, Y0
-	VPMAXSD      32(SP), Y0, Y0
-	VXORPS       Y1, Y1, Y1
-	VPMAXSD      64(SP), Y1, Y1
-	VADDPS       (CX), Y0, Y2
-	VBROADCASTSS 20(AX), Y3
-	VMULPS       Y3, Y2, Y2
-	VBROADCASTSS 8(AX), Y3
-	VMINPS       Y3, Y2, Y2
-	VADDPS       (CX), Y2, Y2
-	VBROADCASTSS 4(AX), Y3
-	VFMADD231PS  Y3, Y2, Y0
-	VSQRTPS      Y0, Y0
-	VSQRTPS      Y1, Y1
-	VSUBPS       Y0, Y1, Y1
-	VBROADCASTSS 16(AX), Y0
-	VSUBPS       Y0, Y1, Y1
-	VXORPS       Y0, Y0, Y0
-	VMAXPS       Y0, Y1, Y1
-	MOVQ         margins_base+24(FP), DX
-	VMOVUPS      Y1, (DX)
-	VMOVUPS      96(SP), Y0
-	MOVQ         winners_base+0(FP), DX
-	VMOVUPS      Y0, (DX)
-	VXORPS       Y0, Y0, Y0
-	VPMAXSD      160(SP), Y0, Y0
-	VXORPS       Y1, Y1, Y1
-	VPMAXSD      192(SP), Y1, Y1
-	VADDPS       32(CX), Y0, Y2
-	VBROADCASTSS 20(AX), Y3
-	VMULPS       Y3, Y2, Y2
-	VBROADCASTSS 8(AX), Y3
-	VMINPS       Y3, Y2, Y2
-	VADDPS       32(CX), Y2, Y2
-	VBROADCASTSS 4(AX), Y3
-	VFMADD231PS  Y3, Y2, Y0
-	VSQRTPS      Y0, Y0
-	VSQRTPS      Y1, Y1
-	VSUBPS       Y0, Y1, Y1
-	VBROADCASTSS 16(AX), Y0
-	VSUBPS       Y0, Y1, Y1
-	VXORPS       Y0, Y0, Y0
-	VMAXPS       Y0, Y1, Y1
-	MOVQ         margins_base+24(FP), AX
-	VMOVUPS      Y1, 32(AX)
-	VMOVUPS      224(SP), Y0
-	MOVQ         winners_base+0(FP), AX
-	VMOVUPS      Y0, 32(AX)
-	VZEROUPPER
-	RET
-
 // func spendAVX2(margins []float32, winners []int32, losses []float32, shrink float32)
 // Requires: AVX
 TEXT ·spendAVX2(SB), NOSPLIT, $0-76
@@ -3935,9 +4228,9 @@ TEXT ·spendAVX2(SB), NOSPLIT, $0-76
 	MOVQ         margins_len+8(FP), BX
 	XORQ         SI, SI
 	ANDQ         $-8, BX
-	JMP          test145
+	JMP          test153
 
-loop144:
+loop152:
 	MOVLQSX      (CX)(SI*4), DI
 	VBROADCASTSS (DX)(DI*4), Y1
 	MOVLQSX      4(CX)(SI*4), DI
@@ -3966,9 +4259,9 @@ loop144:
 	VMOVUPS      Y2, (AX)(SI*4)
 	ADDQ         $0x00000008, SI
 
-test145:
+test153:
 	CMPQ SI, BX
-	JLT  loop144
+	JLT  loop152
 	VZEROUPPER
 	RET
 
@@ -4043,9 +4336,9 @@ tile:
 	VMOVDQU (DX), Y7
 	XORQ    R13, R13
 	ANDQ    $-16, CX
-	JMP     test147
+	JMP     test155
 
-loop146:
+loop154:
 	VMOVDQU      32(DX)(R13*8), Y8
 	VBROADCASTSS (BX)(R13*1), Y9
 	VPMADDWD     Y8, Y9, Y9
@@ -4148,9 +4441,9 @@ loop146:
 	VPADDD       Y9, Y7, Y7
 	ADDQ         $0x00000010, R13
 
-test147:
+test155:
 	CMPQ         R13, CX
-	JLT          loop146
+	JLT          loop154
 	MOVQ         scores_base+0(FP), CX
 	MOVLQSX      (AX), DX
 	SHLQ         $0x05, DX
@@ -4258,18 +4551,18 @@ TEXT ·loosenAVX2(SB), NOSPLIT, $0-52
 	MOVQ    bounds_len+8(FP), DX
 	XORQ    BX, BX
 	ANDQ    $-8, DX
-	JMP     test149
+	JMP     test157
 
-loop148:
+loop156:
 	VMOVUPS (AX)(BX*4), Y1
 	VSUBPS  (CX)(BX*4), Y1, Y1
 	VMOVUPS Y1, (AX)(BX*4)
 	VMINPS  Y1, Y0, Y0
 	ADDQ    $0x00000008, BX
 
-test149:
+test157:
 	CMPQ         BX, DX
-	JLT          loop148
+	JLT          loop156
 	VEXTRACTF128 $0x01, Y0, X1
 	VMINPS       X1, X0, X0
 	VPERMILPS    $0x4e, X0, X1
@@ -4312,9 +4605,9 @@ move:
 	XORQ         R9, R9
 	MOVQ         AX, R10
 	ANDQ         $-4, R10
-	JMP          test151
+	JMP          test159
 
-loop150:
+loop158:
 	VCVTPS2PD   (R8)(R9*4), Y3
 	VMULPD      (CX)(R9*8), Y3, Y3
 	VFMADD213PD Y1, Y2, Y3
@@ -4323,9 +4616,9 @@ loop150:
 	VMOVUPD     Y3, (DI)(R9*8)
 	ADDQ        $0x00000004, R9
 
-test151:
+test159:
 	CMPQ        R9, R10
-	JLT         loop150
+	JLT         loop158
 	CMPQ        R9, AX
 	JEQ         next
 	VMASKMOVPS  (R8)(R9*4), X0, X3
@@ -4351,17 +4644,17 @@ TEXT ·toFloat64AVX2(SB), NOSPLIT, $0-48
 	MOVQ wide_len+8(FP), DX
 	XORQ BX, BX
 	ANDQ $-4, DX
-	JMP  test153
+	JMP  test161
 
-loop152:
+loop160:
 	PREFETCHT0 4096(CX)(BX*4)
 	VCVTPS2PD  (CX)(BX*4), Y0
 	VMOVUPD    Y0, (AX)(BX*8)
 	ADDQ       $0x00000004, BX
 
-test153:
+test161:
 	CMPQ BX, DX
-	JLT  loop152
+	JLT  loop160
 	VZEROUPPER
 	RET
 
@@ -4374,18 +4667,18 @@ TEXT ·rescaleAVX2(SB), NOSPLIT, $0-72
 	MOVQ values_len+8(FP), BX
 	XORQ SI, SI
 	ANDQ $-4, BX
-	JMP  test155
+	JMP  test163
 
-loop154:
+loop162:
 	VMOVUPD (AX)(SI*8), Y0
 	VSUBPD  (CX)(SI*8), Y0, Y0
 	VDIVPD  (DX)(SI*8), Y0, Y0
 	VMOVUPD Y0, (AX)(SI*8)
 	ADDQ    $0x00000004, SI
 
-test155:
+test163:
 	CMPQ SI, BX
-	JLT  loop154
+	JLT  loop162
 	VZEROUPPER
 	RET
 
@@ -4405,9 +4698,9 @@ TEXT ·placeAVX2(SB), NOSPLIT, $0-128
 	MOVQ         values_len+32(FP), DI
 	XORQ         R8, R8
 	ANDQ         $-4, DI
-	JMP          test157
+	JMP          test165
 
-loop156:
+loop164:
 	VMOVUPD    (CX)(R8*8), Y3
 	VSUBPD     (DX)(R8*8), Y3, Y3
 	VMULPD     Y0, Y3, Y4
@@ -4422,9 +4715,9 @@ loop156:
 	VMOVUPS    Y3, (SI)(R8*8)
 	ADDQ       $0x00000004, R8
 
-test157:
+test165:
 	CMPQ R8, DI
-	JLT  loop156
+	JLT  loop164
 	VZEROUPPER
 	RET
 
@@ -4439,9 +4732,9 @@ TEXT ·addTwiceAVX2(SB), NOSPLIT, $0-80
 	MOVQ   values_len+56(FP), BX
 	XORQ   SI, SI
 	ANDQ   $-4, BX
-	JMP    test159
+	JMP    test167
 
-loop158:
+loop166:
 	VMOVUPD (DX)(SI*8), Y2
 	VMOVUPD (AX)(SI*8), Y3
 	VADDPD  Y2, Y3, Y4
@@ -4464,9 +4757,9 @@ loop158:
 	VORPD   Y2, Y0, Y0
 	ADDQ    $0x00000004, SI
 
-test159:
+test167:
 	CMPQ      SI, BX
-	JLT       loop158
+	JLT       loop166
 	VMOVMSKPD Y0, AX
 	VZEROUPPER
 	MOVQ      AX, ret+72(FP)
@@ -4485,9 +4778,9 @@ TEXT ·sizesAVX2(SB), NOSPLIT, $0-72
 	MOVQ     values_len+8(FP), BX
 	XORQ     SI, SI
 	ANDQ     $-8, BX
-	JMP      test161
+	JMP      test169
 
-loop160:
+loop168:
 	PREFETCHT0 4096(AX)(SI*4)
 	VANDPS     (AX)(SI*4), Y0, Y2
 	VMAXPS     (CX)(SI*4), Y2, Y3
@@ -4498,9 +4791,9 @@ loop160:
 	VMOVUPS    Y2, (DX)(SI*4)
 	ADDQ       $0x00000008, SI
 
-test161:
+test169:
 	CMPQ SI, BX
-	JLT  loop160
+	JLT  loop168
 	VZEROUPPER
 	RET
 
@@ -4519,9 +4812,9 @@ TEXT ·transposeAVX2(SB), NOSPLIT, $0-72
 	MOVQ columns+64(FP), R9
 	XORQ R10, R10
 	ANDQ $-4, R9
-	JMP  test163
+	JMP  test171
 
-loop162:
+loop170:
 	VMOVUPS     (CX), X0
 	VINSERTF128 $0x01, (R8), Y0, Y0
 	VMOVUPS     (CX)(SI*1), X2
@@ -4547,9 +4840,9 @@ loop162:
 	LEAQ        (AX)(DX*4), AX
 	ADDQ        $0x00000004, R10
 
-test163:
+test171:
 	CMPQ R10, R9
-	JLT  loop162
+	JLT  loop170
 	VZEROUPPER
 	RET
 
@@ -4563,17 +4856,17 @@ TEXT ·gateAVX2(SB), NOSPLIT, $0-72
 	MOVQ   dst_len+8(FP), BX
 	XORQ   SI, SI
 	ANDQ   $-8, BX
-	JMP    test165
+	JMP    test173
 
-loop164:
+loop172:
 	VCMPPS  $0x11, (DX)(SI*4), Y0, Y1
 	VANDPS  (CX)(SI*4), Y1, Y1
 	VMOVUPS Y1, (AX)(SI*4)
 	ADDQ    $0x00000008, SI
 
-test165:
+test173:
 	CMPQ SI, BX
-	JLT  loop164
+	JLT  loop172
 	VZEROUPPER
 	RET
 
@@ -4588,9 +4881,9 @@ TEXT ·missesAVX2(SB), NOSPLIT, $0-120
 	MOVQ dst_len+8(FP), DI
 	XORQ R8, R8
 	ANDQ $-8, DI
-	JMP  test167
+	JMP  test175
 
-loop166:
+loop174:
 	VMOVUPS (CX)(R8*4), Y0
 	VMOVUPS (DX)(R8*4), Y1
 	VMOVUPS (BX)(R8*4), Y2
@@ -4607,9 +4900,9 @@ loop166:
 	VMOVUPS Y0, (AX)(R8*4)
 	ADDQ    $0x00000008, R8
 
-test167:
+test175:
 	CMPQ R8, DI
-	JLT  loop166
+	JLT  loop174
 	VZEROUPPER
 	RET
 
@@ -4629,9 +4922,9 @@ TEXT ·adamAVX2(SB), NOSPLIT, $0-104
 	MOVQ         weights_len+8(FP), SI
 	XORQ         DI, DI
 	ANDQ         $-8, SI
-	JMP          test169
+	JMP          test177
 
-loop168:
+loop176:
 	VADDPS  (CX)(DI*4), Y4, Y5
 	VMULPS  Y5, Y5, Y6
 	VADDPS  Y4, Y6, Y6
@@ -4651,14 +4944,14 @@ loop168:
 	VMOVUPS Y6, (AX)(DI*4)
 	ADDQ    $0x00000008, DI
 
-test169:
+test177:
 	CMPQ DI, SI
-	JLT  loop168
+	JLT  loop176
 	VZEROUPPER
 	RET
 
 // func scoreMaxima1AVX2(scores []float32, stride int, rows []float32, columns int, panel []float32)
-// Requires: AVX, AVX2, FMA3
+// Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·scoreMaxima1AVX2(SB), NOSPLIT, $0-88
 	MOVL         $0x3f800000, AX
 	VMOVD        AX, X0
@@ -4698,6 +4991,8 @@ column:
 	VBROADCASTSS (R9)(DI*1), Y6
 	VMAXPS       Y5, Y6, Y5
 	VFMADD231PS  Y5, Y0, Y4
+	PREFETCHT0   (R11)
+	ADDQ         $0x00000010, R11
 	ADDQ         $0x00000020, R8
 	ADDQ         $0x04, R9
 	SUBQ         $0x01, R10
@@ -4716,7 +5011,7 @@ column:
 	RET
 
 // func scoreMaxima2AVX2(scores []float32, stride int, rows []float32, columns int, panel []float32)
-// Requires: AVX, AVX2, FMA3
+// Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·scoreMaxima2AVX2(SB), NOSPLIT, $0-88
 	MOVL         $0x3f800000, AX
 	VMOVD        AX, X0
@@ -4768,6 +5063,8 @@ column:
 	VFMADD231PS  Y9, Y0, Y7
 	VMAXPS       96(R8), Y10, Y9
 	VFMADD231PS  Y9, Y0, Y8
+	PREFETCHT0   (R11)
+	ADDQ         $0x00000010, R11
 	ADDQ         $0x00000040, R8
 	ADDQ         $0x04, R9
 	SUBQ         $0x01, R10
@@ -4895,9 +5192,9 @@ TEXT ·addWeightedSquaresAVX2(SB), NOSPLIT, $0-80
 	MOVQ         x_len+16(FP), SI
 	XORQ         DI, DI
 	ANDQ         $-8, SI
-	JMP          test171
+	JMP          test179
 
-loop170:
+loop178:
 	VCVTPS2PD (CX)(DI*4), Y2
 	VCVTPS2PD (DX)(DI*4), Y3
 	VSUBPD    Y3, Y2, Y2
@@ -4914,9 +5211,9 @@ loop170:
 	VADDPD    Y2, Y1, Y1
 	ADDQ      $0x00000008, DI
 
-test171:
+test179:
 	CMPQ    DI, SI
-	JLT     loop170
+	JLT     loop178
 	VMOVUPD Y0, (AX)
 	VMOVUPD Y1, 32(AX)
 	VZEROUPPER
@@ -4941,9 +5238,9 @@ TEXT ·scoreSquaresAVX2(SB), NOSPLIT, $0-112
 	VXORPS Y7, Y7, Y7
 	XORQ   R8, R8
 	ANDQ   $-1, AX
-	JMP    test173
+	JMP    test181
 
-loop172:
+loop180:
 	VMOVUPS      (DI), Y8
 	VMOVUPS      32(DI), Y9
 	VMOVUPS      64(DI), Y10
@@ -4979,9 +5276,9 @@ loop172:
 	ADDQ         $0x00000080, DI
 	ADDQ         $0x00000001, R8
 
-test173:
+test181:
 	CMPQ    R8, AX
-	JLT     loop172
+	JLT     loop180
 	MOVQ    scores_base+0(FP), AX
 	MOVQ    stride+24(FP), CX
 	VMOVUPS Y0, (AX)
@@ -5010,9 +5307,9 @@ TEXT ·addWeightedSizesAVX2(SB), NOSPLIT, $0-80
 	MOVQ         x_len+16(FP), SI
 	XORQ         DI, DI
 	ANDQ         $-8, SI
-	JMP          test175
+	JMP          test183
 
-loop174:
+loop182:
 	VCVTPS2PD (CX)(DI*4), Y3
 	VCVTPS2PD (DX)(DI*4), Y4
 	VSUBPD    Y4, Y3, Y3
@@ -5029,9 +5326,9 @@ loop174:
 	VADDPD    Y3, Y1, Y1
 	ADDQ      $0x00000008, DI
 
-test175:
+test183:
 	CMPQ    DI, SI
-	JLT     loop174
+	JLT     loop182
 	VMOVUPD Y0, (AX)
 	VMOVUPD Y1, 32(AX)
 	VZEROUPPER
@@ -5057,9 +5354,9 @@ TEXT ·scoreSizesAVX2(SB), NOSPLIT, $0-112
 	VBROADCASTSS signless<>+4(SB), Y8
 	XORQ         R8, R8
 	ANDQ         $-1, AX
-	JMP          test177
+	JMP          test185
 
-loop176:
+loop184:
 	VMOVUPS      (DI), Y9
 	VMOVUPS      32(DI), Y10
 	VMOVUPS      64(DI), Y11
@@ -5095,9 +5392,9 @@ loop176:
 	ADDQ         $0x00000080, DI
 	ADDQ         $0x00000001, R8
 
-test177:
+test185:
 	CMPQ    R8, AX
-	JLT     loop176
+	JLT     loop184
 	MOVQ    scores_base+0(FP), AX
 	MOVQ    stride+24(FP), CX
 	VMOVUPS Y0, (AX)
@@ -5126,9 +5423,9 @@ TEXT ·sparseProducts8AVX2(SB), NOSPLIT, $0-120
 	MOVQ   indices_len+32(FP), DI
 	XORQ   R8, R8
 	ANDQ   $-1, DI
-	JMP    test179
+	JMP    test187
 
-loop178:
+loop186:
 	MOVLQSX      (DX)(R8*4), R9
 	IMUL3Q       $0x00000020, R9, R9
 	PREFETCHT0   (SI)(R9*1)
@@ -5143,9 +5440,9 @@ loop178:
 	VFMADD231PD  Y3, Y2, Y1
 	ADDQ         $0x00000001, R8
 
-test179:
+test187:
 	CMPQ    R8, DI
-	JLT     loop178
+	JLT     loop186
 	VMOVUPD Y0, (AX)
 	VMOVUPD Y1, 32(AX)
 	VZEROUPPER
@@ -5170,9 +5467,9 @@ TEXT ·sparseProducts32AVX2(SB), NOSPLIT, $0-120
 	MOVQ   indices_len+32(FP), DI
 	XORQ   R8, R8
 	ANDQ   $-1, DI
-	JMP    test181
+	JMP    test189
 
-loop180:
+loop188:
 	MOVLQSX      (DX)(R8*4), R9
 	IMUL3Q       $0x00000080, R9, R9
 	PREFETCHT0   (SI)(R9*1)
@@ -5200,9 +5497,9 @@ loop180:
 	VFMADD231PD  Y9, Y8, Y7
 	ADDQ         $0x00000001, R8
 
-test181:
+test189:
 	CMPQ    R8, DI
-	JLT     loop180
+	JLT     loop188
 	VMOVUPD Y0, (AX)
 	VMOVUPD Y1, 32(AX)
 	VMOVUPD Y2, 64(AX)
@@ -5222,14 +5519,14 @@ TEXT ·prefetchLines(SB), NOSPLIT, $0-24
 	XORQ DX, DX
 	MOVQ CX, BX
 	ANDQ $-64, BX
-	JMP  test183
+	JMP  test191
 
-loop182:
+loop190:
 	PREFETCHT0 (AX)(DX*1)
 	ADDQ       $0x00000040, DX
 
-test183:
+test191:
 	CMPQ       DX, BX
-	JLT        loop182
+	JLT        loop190
 	PREFETCHT0 -1(AX)(CX*1)
 	RET

@@ -6,12 +6,13 @@ import (
 )
 
 const (
-	// LineupRows are ranked at a time, one in each lane of two vectors.
+	// LineupRows are ranked at a time, one in each lane of one or two vectors.
 	LineupRows = 16
 	// HeatUnits are scored at a time: their sums fill the registers.
 	HeatUnits = 5
 	// Under these limits no sum overflows unless the row is too long to get a margin anyway.
 	largestLinedUp, scoreCeiling = 0x1p100, 0x1p120
+	largestRounding              = 1.0 / 64
 	// marginFloor covers products that underflow.
 	marginFloor = 0x1p-55
 	// marginShrink keeps a subtraction from rounding a margin up.
@@ -27,14 +28,16 @@ const (
 type Lineup struct {
 	kernels *Kernels
 	// paired is columns, rounded up to an even number.
-	columns, paired int
+	units, columns, paired int
+	// prototypes takes the place of heats if the Lineup ranks by row.
+	prototypes []float32
 	// heats holds, for each HeatUnits units, their biases, their values times -2
 	// column by column, and the bits of their numbers.
 	heats []float32
 	// rounding is g.
 	rounding float64
 	limits   [6]float32
-	// pace is how many cache lines of the next rows to ask for at each pair of columns, in 65536ths.
+	// pace is how many of the next rows to ask for at each pair of columns, in 65536ths.
 	pace int
 }
 
@@ -51,22 +54,28 @@ const (
 
 // NewLineup returns room for a number of prototypes.
 func (k *Kernels) NewLineup(units, columns int) *Lineup {
-	l := &Lineup{kernels: k, columns: columns, paired: columns + columns%2, rounding: float64(columns+16) * 0x1.1p-24}
+	l := &Lineup{kernels: k, units: units, columns: columns, paired: columns + columns%2, rounding: float64(columns+16) * 0x1.1p-24}
+	if ranksByRow(units, columns) {
+		l.prototypes = make([]float32, units*columns)
+		return l
+	}
 	heats := (units + HeatUnits - 1) / HeatUnits
 	l.heats = make([]float32, heats*HeatUnits*(l.paired+2))
 	l.limits = [...]float32{
 		limitShrink: float32(1 - 3*l.rounding), limitSlack: float32(7 * l.rounding),
 		limitCeiling: scoreCeiling, limitFloor: marginFloor, limitReach: 3,
 	}
-	// A row seldom starts where a line does.
-	lines := LineupRows * ((columns+14)/16 + 1)
-	l.pace = min(2<<16, lines<<16/(heats*l.paired/2))
+	l.pace = LineupRows << 16 / (heats * l.paired / 2)
 	return l
 }
 
 // Pack lays out the prototypes, units x columns. It returns false if they are too
 // long or too wide for the bound, and the Lineup then cannot be used.
 func (l *Lineup) Pack(prototypes []float32) bool {
+	if l.prototypes != nil {
+		copy(l.prototypes, prototypes)
+		return l.rounding <= largestRounding
+	}
 	origin := make([]float32, l.columns)
 	largest := 0.0
 	unit := 0
@@ -88,7 +97,7 @@ func (l *Lineup) Pack(prototypes []float32) bool {
 		}
 	}
 	l.limits[limitLargestNorm] = float32(largest)
-	return largest <= largestLinedUp && l.rounding <= 1.0/64
+	return largest <= largestLinedUp && l.rounding <= largestRounding
 }
 
 // Ranker is one goroutine's scratch space for a Lineup.
@@ -102,6 +111,9 @@ type Ranker struct {
 
 // NewRanker returns a Ranker.
 func (l *Lineup) NewRanker() *Ranker {
+	if l.prototypes != nil {
+		return &Ranker{lineup: l}
+	}
 	return &Ranker{lineup: l, tile: make([]float32, (l.columns+3)&^3*LineupRows), norms: make([]float32, LineupRows)}
 }
 
@@ -112,6 +124,16 @@ func (r *Ranker) Rank(rows []float32, listed []int32) (winners []int32, margins 
 	l := r.lineup
 	padded := (len(listed) + LineupRows - 1) &^ (LineupRows - 1)
 	r.winners, r.margins = slices.Grow(r.winners[:0], padded)[:padded], slices.Grow(r.margins[:0], padded)[:padded]
+	if l.prototypes != nil {
+		r.rankByRow(rows, listed)
+	} else {
+		r.rankByTile(rows, listed)
+	}
+	return r.winners[:len(listed)], r.margins[:len(listed)]
+}
+
+func (r *Ranker) rankByTile(rows []float32, listed []int32) {
+	l, padded := r.lineup, len(r.winners)
 	// The last row fills its tile, and one more that is only prefetched.
 	starts := slices.Grow(r.starts[:0], padded+LineupRows)[:padded+LineupRows]
 	r.starts = starts
@@ -129,7 +151,6 @@ func (r *Ranker) Rank(rows []float32, listed []int32) (winners []int32, margins 
 		l.kernels.interleave(r.tile[half:], r.norms[half:], rows, starts[at+half:], l.columns)
 		l.kernels.rank(r.winners[at:], r.margins[at:], r.tile[:l.paired*LineupRows], r.norms, l.heats, &l.limits, rows, starts[at+LineupRows:], l.pace)
 	}
-	return r.winners[:len(listed)], r.margins[:len(listed)]
 }
 
 // Spend takes from each row's margin the loss of its winner. It returns, ascending
@@ -197,6 +218,3 @@ func rankPortable(winners []int32, margins, tile, norms, heats []float32, limits
 }
 
 func root(squared float32) float32 { return float32(math.Sqrt(float64(squared))) }
-
-// LineupWidths returns how many of a Lineup's vectors one of the product's spans.
-func (k *Kernels) LineupWidths() int { return max(1, 2*k.lanes/LineupRows) }

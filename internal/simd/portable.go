@@ -23,11 +23,12 @@ func portable() *Kernels {
 		lowest: slices.Min[[]float32], below: belowPortable, distance: exact.Distance, norm: normPortable,
 		widen: widenPortable, addFixed: addFixedPortable, addBytes: addBytesPortable, addScaled: addScaledPortable, approach: approachPortable,
 		sketchScorers: []sketchScorer{scoreSketchPortable}, sketchLanes: 4, quantise: quantisePortable, roughDistance: roughDistancePortable,
-		pixelDistance: pixelDistancePortable,
+		pixelDistance: pixelDistancePortable, rank: rankPortable,
 	}
 	k.combine = k.combineByRows
+	k.distances = k.distancesOneByOne
 	k.narrowKernels = narrowKernels{
-		interleave: interleavePortable, rank: rankPortable, spend: spendPortable, scoreGroup: scoreGroupPortable, loosen: loosenPortable,
+		interleave: interleavePortable, spend: spendPortable, scoreGroup: scoreGroupPortable, loosen: loosenPortable,
 		moveRows: k.moveRowByRow, toFloat64: toFloat64Portable, rescale: rescalePortable, place: placePortable, sizes: sizesPortable,
 		addTwice: addTwicePortable,
 	}
@@ -35,6 +36,12 @@ func portable() *Kernels {
 		k.scorers = append(k.scorers, scorePortable)
 	}
 	return k
+}
+
+func (k *Kernels) distancesOneByOne(squared []float64, rows []float32, listed []int32, prototypes []float32, units []int32, columns int) {
+	for at := range squared {
+		squared[at] = k.Distance(rows[int(listed[at])*columns:][:columns], prototypes[int(units[at])*columns:])
+	}
 }
 
 func scorePortable(scores []float32, stride int, rows []float32, columns int, panel []float32) {

@@ -9,13 +9,13 @@ func processorKernels() []*Kernels {
 	}
 	avx2 := &Kernels{
 		Name: "avx2", lanes: 8, scorers: []scorer{score1AVX2, score2AVX2, score3AVX2},
-		lowest: lowestAVX2, below: belowAVX2, distance: distanceAVX2, norm: normAVX2,
+		lowest: lowestAVX2, below: belowAVX2, distance: distanceAVX2, distances: distancesAVX2, norm: normAVX2,
 		widen: widenAVX2, addFixed: addFixedAVX2, addBytes: addBytesAVX2, addScaled: addScaledAVX2, approach: approachAVX2, combine: combineAVX2,
 		sketchScorers: []sketchScorer{scoreSketch1AVX2, scoreSketch2AVX2, scoreSketch3AVX2}, sketchLanes: 8,
-		quantise: quantiseAVX2, roughDistance: roughDistanceAVX2, pixelDistance: pixelDistanceAVX2, prefetch: prefetchLines,
+		quantise: quantiseAVX2, roughDistance: roughDistanceAVX2, pixelDistance: pixelDistanceAVX2, prefetch: prefetchLines, rank: rankAVX2,
 	}
 	avx2.narrowKernels = narrowKernels{
-		Carries: true, interleave: interleaveAVX2, rank: rankAVX2, spend: spendAVX2, scoreGroup: scoreGroupAVX2, loosen: loosenAVX2,
+		Carries: true, interleave: interleaveAVX2, spend: spendAVX2, scoreGroup: scoreGroupAVX2, loosen: loosenAVX2,
 		moveRows: moveRowsAVX2, toFloat64: toFloat64AVX2, rescale: rescaleAVX2, place: placeAVX2, sizes: sizesAVX2,
 		addTwice: addTwiceAVX2,
 	}
@@ -24,10 +24,10 @@ func processorKernels() []*Kernels {
 	}
 	avx512 := &Kernels{
 		Name: "avx512", lanes: 16, scorers: []scorer{score1AVX512, score2AVX512, score3AVX512},
-		lowest: lowestAVX512, below: belowAVX512, distance: distanceAVX512, norm: normAVX512,
+		lowest: lowestAVX512, below: belowAVX512, distance: distanceAVX512, distances: distancesAVX512, norm: normAVX512,
 		widen: widenAVX512, addFixed: addFixedAVX512, addBytes: addBytesAVX512, addScaled: addScaledAVX512, approach: approachAVX512, combine: combineAVX512,
 		sketchScorers: avx2.sketchScorers, sketchLanes: avx2.sketchLanes,
-		quantise: quantiseAVX512, roughDistance: roughDistanceAVX512, pixelDistance: pixelDistanceAVX512, prefetch: prefetchLines,
+		quantise: quantiseAVX512, roughDistance: roughDistanceAVX512, pixelDistance: pixelDistanceAVX512, prefetch: prefetchLines, rank: rankAVX512,
 		narrowKernels: avx2.narrowKernels,
 	}
 	if x86.HasAVX512VNNI {

@@ -32,6 +32,7 @@ type Kernels struct {
 	lowest    func(scores []float32) float32
 	below     func(units []int32, scores []float32, threshold float32) int
 	distance  func(x, w []float32) float64
+	distances func(squared []float64, rows []float32, listed []int32, prototypes []float32, units []int32, columns int)
 	norm      func(row []float32) float32
 	widen     func(row []float32, bytes []uint8, offsets []float32)
 	addFixed  func(sums []int64, row []float32, scales []float64, sign, rounder float64)
@@ -39,6 +40,7 @@ type Kernels struct {
 	addScaled func(totals []float64, weight float64, values []float64)
 	combine   func(totals, weights, matrix []float64, stride int)
 	approach  func(w, x []float32, share, flush float32)
+	rank      func(winners []int32, margins, tile, norms, heats []float32, limits *[6]float32, rows []float32, next []int32, pace int)
 	narrowKernels
 }
 
@@ -48,7 +50,6 @@ type narrowKernels struct {
 	// portable twins are slower than the other searches.
 	Carries    bool
 	interleave func(tile, norms, rows []float32, starts []int32, columns int)
-	rank       func(winners []int32, margins, tile, norms, heats []float32, limits *[6]float32, rows []float32, next []int32, pace int)
 	spend      func(margins []float32, winners []int32, losses []float32, shrink float32)
 	scoreGroup func(scores []int32, bounds []float32, stride int, rows []int16, norms, listed, panel []int32, pairs int, rounding, allowance float32)
 	loosen     func(bounds, drifts []float32) float32
@@ -91,6 +92,14 @@ func Named(name string) (*Kernels, error) {
 
 // Distance is exact.Distance.
 func (k *Kernels) Distance(x, w []float32) float64 { return k.distance(x, w[:len(x)]) }
+
+// Distances sets squared[at] to the Distance from the row listed[at] to the prototype units[at].
+func (k *Kernels) Distances(squared []float64, rows []float32, listed []int32, prototypes []float32, units []int32, columns int) {
+	k.distances(squared, rows, listed[:len(squared)], prototypes, units[:len(squared)], columns)
+}
+
+// Lanes returns the float32 values in a vector.
+func (k *Kernels) Lanes() int { return k.lanes }
 
 // Norm is a row's squared norm, summed in float32.
 func (k *Kernels) Norm(row []float32) float32 {

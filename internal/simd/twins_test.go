@@ -102,6 +102,22 @@ func TestQuantiseRoundsHalvesToEvenAsItsTwinDoes(t *testing.T) {
 	})
 }
 
+func TestDistancesHaveTheReferenceBits(t *testing.T) {
+	eachTrial(t, func(r *trial) {
+		const rowCount, unitCount = 7, 3
+		columns, count := 1+r.size, r.IntN(20)
+		rows, prototypes := r.floats(rowCount*columns), r.floats(unitCount*columns)
+		listed := guarded(r, count, func() int32 { return r.Int32N(rowCount) })
+		units := guarded(r, count, func() int32 { return r.Int32N(unitCount) })
+		got, want := guarded(r, count, r.Float64), make([]float64, count)
+		for at := range want {
+			want[at] = exact.Distance(rows[int(listed[at])*columns:][:columns], prototypes[int(units[at])*columns:])
+		}
+		r.k.Distances(got, rows, listed, prototypes, units, columns)
+		same(r, got, want)
+	})
+}
+
 func TestNormAndRoughDistanceAreWithinTheirRounding(t *testing.T) {
 	eachTrial(t, func(r *trial) {
 		x := r.floats(r.size)

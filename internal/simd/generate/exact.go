@@ -21,11 +21,31 @@ var tailMasks = sync.OnceValue(func() operand.Mem {
 })
 
 func (s instructionSet) distance() {
-	masks := tailMasks()
+	tailMasks()
 	s.function("distance", "func(x, w []float32) float64")
-	x := base("x")
-	w := base("w")
-	n := length("x")
+	finish(s.referenceDistance(base("x"), base("w"), length("x")))
+}
+
+func (s instructionSet) distances() {
+	tailMasks()
+	s.function("distances", "func(squared []float64, rows []float32, listed []int32, prototypes []float32, units []int32, columns int)")
+	squared := base("squared")
+	loop(length("squared"), 1, func(at reg.Register) {
+		columns := build.Load(build.Param("columns"), build.GP64())
+		start := func(matrix, numbers string) reg.Register {
+			pointer := build.GP64()
+			build.MOVLQSX(element(base(numbers), at, 4), pointer)
+			build.IMULQ(columns, pointer)
+			build.LEAQ(element(base(matrix), pointer, 4), pointer)
+			return pointer
+		}
+		build.VMOVSD(s.referenceDistance(start("rows", "listed"), start("prototypes", "units"), columns), element(squared, at, 8))
+	})
+	finish()
+}
+
+// referenceDistance overwrites n.
+func (s instructionSet) referenceDistance(x, w, n reg.Register) reg.Register {
 	partials := []reg.VecVirtual{s.zero()}
 	if !s.wide() {
 		partials = append(partials, s.zero())
@@ -49,7 +69,7 @@ func (s instructionSet) distance() {
 	mask := build.YMM()
 	xTail := build.YMM()
 	wTail := build.YMM()
-	build.LEAQ(masks.Offset(32), window)
+	build.LEAQ(tailMasks().Offset(32), window)
 	build.SUBQ(done, n)
 	build.JZ(operand.LabelRef("fold"))
 	build.NEGQ(n)
@@ -75,7 +95,7 @@ func (s instructionSet) distance() {
 	build.VEXTRACTF128(operand.U8(1), total.AsY(), upper.AsX())
 	build.VADDPD(upper.AsX(), total.AsX(), total.AsX())
 	build.VHADDPD(total.AsX(), total.AsX(), total.AsX())
-	finish(total.AsX())
+	return total.AsX()
 }
 
 // addFixed rounds by adding the rounder and taking its bits away again, as

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"math/bits"
+
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
@@ -85,9 +87,16 @@ func (s instructionSet) interleave() {
 	finish()
 }
 
-// standings is where the kernel keeps, for half of a tile's rows, what the
-// registers have no room for.
-type standings struct{ start, least, second, winner operand.Mem }
+// standings is what the kernel keeps from heat to heat for one vector of a tile's rows.
+type standings struct{ start, least, second, winner operand.Op }
+
+// newStandings puts them on the stack where the registers have no room.
+func (s instructionSet) newStandings() standings {
+	if s.wide() {
+		return standings{s.vector(), s.vector(), s.vector(), s.vector()}
+	}
+	return standings{build.AllocLocal(s.width), build.AllocLocal(s.width), build.AllocLocal(s.width), build.AllocLocal(s.width)}
+}
 
 // rank scores a tile against every heat, and keeps each row's two least scores.
 // It compares them as integers, which leaves the multipliers to the next heat.
@@ -101,15 +110,15 @@ func (s instructionSet) rank() {
 	}
 	const shrink, slack, largestNorm, ceiling, floor, three = 0, 1, 2, 3, 4, 5
 	norms := base("norms")
-	var halves [2]standings
-	for h := range halves {
-		halves[h] = standings{build.AllocLocal(s.width), build.AllocLocal(s.width), build.AllocLocal(s.width), build.AllocLocal(s.width)}
+	parts := make([]standings, 4*lineupRows/s.width)
+	for p := range parts {
+		parts[p] = s.newStandings()
 		start, highest := limit(shrink), limit(ceiling)
-		build.VMULPS(s.vectorAt(norms, h), start, start)
-		build.VMOVUPS(start, halves[h].start)
-		build.VMOVUPS(highest, halves[h].least)
-		build.VMOVUPS(highest, halves[h].second)
-		build.VMOVUPS(s.zero(), halves[h].winner)
+		build.VMULPS(s.vectorAt(norms, p), start, start)
+		build.VMOVUPS(start, parts[p].start)
+		build.VMOVUPS(highest, parts[p].least)
+		build.VMOVUPS(highest, parts[p].second)
+		build.VMOVUPS(s.zero(), parts[p].winner)
 	}
 	heats, heatsEnd := base("heats"), length("heats")
 	build.LEAQ(element(heats, heatsEnd, 4), heatsEnd)
@@ -122,47 +131,41 @@ func (s instructionSet) rank() {
 	for unit := range heatUnits {
 		bias := s.vector()
 		build.VBROADCASTSS(operand.Mem{Base: heats, Disp: 4 * unit}, bias)
-		for h := range sums {
-			sums[h][unit] = s.vector()
-			build.VADDPS(halves[h].start, bias, sums[h][unit])
+		for p, part := range parts {
+			sums[p][unit] = s.vector()
+			build.VADDPS(part.start, bias, sums[p][unit])
+		}
+		if s.wide() {
+			sums[1][unit] = s.zero()
 		}
 	}
 	build.ADDQ(operand.U8(4*heatUnits), heats)
 	tile := base("tile")
 	build.Label("columns")
-	for column := range 2 {
-		values := [2]reg.VecVirtual{s.vector(), s.vector()}
-		for h, value := range values {
-			build.VMOVUPS(s.vectorAt(tile, 2*column+h), value)
-		}
-		for unit := range heatUnits {
-			weight := s.vector()
-			build.VBROADCASTSS(operand.Mem{Base: heats, Disp: 4 * (column*heatUnits + unit)}, weight)
-			for h, value := range values {
-				build.VFMADD231PS(weight, value, sums[h][unit])
-			}
-		}
-	}
+	s.addTwoColumns(sums, tile, heats)
 	fetchNext()
 	build.ADDQ(operand.U8(2*4*heatUnits), heats)
 	build.ADDQ(operand.U32(2*4*lineupRows), tile)
 	build.CMPQ(tile, tileEnd)
 	build.JCS(operand.LabelRef("columns"))
-	for h, half := range halves {
-		s.takeInHeat(half, sums[h], heats)
+	for unit := 0; s.wide() && unit < heatUnits; unit++ {
+		build.VADDPS(sums[1][unit], sums[0][unit], sums[0][unit])
+	}
+	for p, part := range parts {
+		s.takeInHeat(part, sums[p], heats)
 	}
 	build.ADDQ(operand.U8(4*heatUnits), heats)
 	build.CMPQ(heats, heatsEnd)
 	build.JCS(operand.LabelRef("heat"))
 
-	for h, half := range halves {
+	for p, part := range parts {
 		near, far, lengths, winner := s.vector(), s.vector(), s.vector(), s.vector()
-		build.VPMAXSD(half.least, s.zero(), near)
-		build.VPMAXSD(half.second, s.zero(), far)
-		build.VADDPS(s.vectorAt(norms, h), near, lengths)
+		build.VPMAXSD(part.least, s.zero(), near)
+		build.VPMAXSD(part.second, s.zero(), far)
+		build.VADDPS(s.vectorAt(norms, p), near, lengths)
 		build.VMULPS(limit(three), lengths, lengths)
 		build.VMINPS(limit(largestNorm), lengths, lengths)
-		build.VADDPS(s.vectorAt(norms, h), lengths, lengths)
+		build.VADDPS(s.vectorAt(norms, p), lengths, lengths)
 		build.VFMADD231PS(limit(slack), lengths, near)
 		build.VSQRTPS(near, near)
 		build.VSQRTPS(far, far)
@@ -170,51 +173,85 @@ func (s instructionSet) rank() {
 		build.VSUBPS(limit(floor), far, far)
 		// This also turns NaN into 0.
 		build.VMAXPS(s.zero(), far, far)
-		build.VMOVUPS(far, s.vectorAt(base("margins"), h))
-		build.VMOVUPS(half.winner, winner)
-		build.VMOVUPS(winner, s.vectorAt(base("winners"), h))
+		build.VMOVUPS(far, s.vectorAt(base("margins"), p))
+		build.VMOVUPS(part.winner, winner)
+		build.VMOVUPS(winner, s.vectorAt(base("winners"), p))
 	}
 	finish()
 }
 
+// addTwoColumns keeps ten sums going, so that none waits for its last product. Those of
+// AVX2 are for the two halves of the rows, and those of AVX-512 for the even and the odd columns.
+func (s instructionSet) addTwoColumns(sums [2][heatUnits]reg.VecVirtual, tile, heats reg.Register) {
+	for column := range 2 {
+		values := make([]reg.VecVirtual, 4*lineupRows/s.width)
+		for p := range values {
+			values[p] = s.vector()
+			build.VMOVUPS(s.vectorAt(tile, len(values)*column+p), values[p])
+		}
+		for unit := range heatUnits {
+			stored := operand.Mem{Base: heats, Disp: 4 * (column*heatUnits + unit)}
+			if s.wide() {
+				build.VFMADD231PS_BCST(stored, values[0], sums[column][unit])
+				continue
+			}
+			weight := s.vector()
+			build.VBROADCASTSS(stored, weight)
+			for p, value := range values {
+				build.VFMADD231PS(weight, value, sums[p][unit])
+			}
+		}
+	}
+}
+
 // takeInHeat updates the standings by a heat's scores. numbers points at its units' numbers.
-func (s instructionSet) takeInHeat(half standings, scores [heatUnits]reg.VecVirtual, numbers reg.Register) {
+func (s instructionSet) takeInHeat(part standings, scores [heatUnits]reg.VecVirtual, numbers reg.Register) {
 	least, second, winner := s.vector(), s.vector(), s.vector()
-	build.VMOVUPS(half.least, least)
-	build.VMOVUPS(half.second, second)
-	build.VMOVUPS(half.winner, winner)
+	build.VMOVUPS(part.least, least)
+	build.VMOVUPS(part.second, second)
+	build.VMOVUPS(part.winner, winner)
 	for unit, score := range scores {
-		leads, other := s.vector(), s.vector()
-		build.VPCMPGTD(score, least, leads)
+		number := operand.Mem{Base: numbers, Disp: 4 * unit}
+		other := s.vector()
+		if s.wide() {
+			leads := build.K()
+			build.VPCMPGTD(score, least, leads)
+			build.VBROADCASTSS(number, leads, winner)
+		} else {
+			leads := s.vector()
+			build.VPCMPGTD(score, least, leads)
+			build.VBROADCASTSS(number, other)
+			build.VBLENDVPS(leads, other, winner, winner)
+		}
 		build.VPMAXSD(score, least, other)
 		build.VPMINSD(other, second, second)
 		build.VPMINSD(score, least, least)
-		build.VBROADCASTSS(operand.Mem{Base: numbers, Disp: 4 * unit}, other)
-		build.VBLENDVPS(leads, other, winner, winner)
 	}
-	build.VMOVUPS(least, half.least)
-	build.VMOVUPS(second, half.second)
-	build.VMOVUPS(winner, half.winner)
+	build.VMOVUPS(least, part.least)
+	build.VMOVUPS(second, part.second)
+	build.VMOVUPS(winner, part.winner)
 }
 
-// newTilePrefetcher returns a step that asks for a line of the next tile's rows.
-// It goes round the rows, and on by pace/65536 lines a step.
+// newTilePrefetcher returns a step that asks for two lines of the next tile's rows, and moves on
+// by pace/65536 of a row. It takes one row after another, since memory serves neighbouring lines fastest.
 func newTilePrefetcher() func() {
 	rows, next := base("rows"), base("next")
 	pace := build.Load(build.Param("pace"), build.GP64())
+	columns := length("tile")
+	build.SHRQ(operand.U8(bits.TrailingZeros(lineupRows)), columns)
 	progress := build.GP64()
 	build.XORQ(progress, progress)
 	return func() {
-		line, start := build.GP64(), build.GP64()
-		build.MOVQ(progress, line)
-		build.SHRQ(operand.U8(16), line)
-		build.MOVQ(line, start)
-		build.ANDQ(operand.U8(lineupRows-1), start)
-		// A line holds as many values as there are rows, so the rest is an offset in values.
-		build.SUBQ(start, line)
+		start, column := build.GP64(), build.GP64()
+		build.MOVQ(progress, start)
+		build.SHRQ(operand.U8(16), start)
 		build.MOVLQSX(element(next, start, 4), start)
-		build.ADDQ(line, start)
+		build.MOVWQZX(progress.As16(), column)
+		build.IMULQ(columns, column)
+		build.SHRQ(operand.U8(16), column)
+		build.ADDQ(column, start)
 		build.PREFETCHT0(element(rows, start, 4))
+		build.PREFETCHT0(element(rows, start, 4).Offset(cacheLine))
 		build.ADDQ(pace, progress)
 	}
 }

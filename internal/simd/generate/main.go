@@ -31,6 +31,7 @@ func main() {
 		set.roughDistance()
 		set.lowest()
 		set.distance()
+		set.distances()
 		set.norm()
 		set.widen()
 		set.pixelDistance()
@@ -39,6 +40,7 @@ func main() {
 		set.addScaled()
 		set.approach()
 		set.combine()
+		set.rank()
 	}
 	avx512.belowByCompressing()
 	avx2.belowByBits()
@@ -52,7 +54,6 @@ func main() {
 	avx2.boxGaps()
 	// These have no wider form, so processors with AVX-512 run them as well.
 	avx2.interleave()
-	avx2.rank()
 	avx2.spend()
 	avx2.scoreGroup()
 	avx2.loosen()

@@ -100,7 +100,8 @@ func (s instructionSet) product(vectors int, a arithmetic) {
 		}
 	}
 	// Short rows end before the processor learns to fetch them. A prefetch past the last cannot fault.
-	if stepBytes := 4 * a.cellsPerStep * s.tileRows; stepBytes >= cacheLine {
+	// A panel of three vectors takes long enough to hide the wait.
+	if stepBytes := 4 * a.cellsPerStep * s.tileRows; stepBytes >= cacheLine || vectors < 3 {
 		for offset := 0; offset < stepBytes; offset += cacheLine {
 			build.PREFETCHT0(operand.Mem{Base: ahead, Disp: offset})
 		}

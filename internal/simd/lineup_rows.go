@@ -1,0 +1,37 @@
+package simd
+
+import "math"
+
+// ranksByRow reports whether the units are so few, and so wide, that laying the rows
+// across the lanes would take longer than measuring each row where it is.
+func ranksByRow(units, columns int) bool { return units <= HeatUnits && columns >= 64*units }
+
+// rankByRow is Rank from rough distances. Its time goes in waiting for memory.
+func (r *Ranker) rankByRow(rows []float32, listed []int32) {
+	const valuesAhead = 2048
+	l := r.lineup
+	row := func(at int) []float32 { return rows[int(listed[at])*l.columns:][:l.columns] }
+	ahead := 1 + valuesAhead/l.columns
+	for at := range min(ahead, len(listed)) {
+		Prefetch(l.kernels, row(at))
+	}
+	bound := newRoughError(l.columns)
+	for at := range listed {
+		if at+ahead < len(listed) {
+			Prefetch(l.kernels, row(at+ahead))
+		}
+		least, second := float64(largestRough), float64(largestRough)
+		winner := 0
+		for unit := range l.units {
+			rough := l.kernels.rough(row(at), l.prototypes[unit*l.columns:][:l.columns])
+			if rough < least {
+				winner = unit
+			}
+			second = min(second, max(least, rough))
+			least = min(least, rough)
+		}
+		lead := bound.leastRoot(second) - math.Sqrt(bound.above(least))
+		r.winners[at] = int32(winner)
+		r.margins[at] = float32(max(0, lead*marginShrink-marginFloor))
+	}
+}
