@@ -31,11 +31,11 @@ func (s *mapSession) productCost() int {
 }
 
 // scoredUnits counts a few units as the whole vector that they take up.
-func (s *mapSession) scoredUnits() int { return max(s.Units, simd.GroupUnits, s.kernels.Lanes()) }
+func (s *mapSession) scoredUnits() int { return max(s.Units, s.kernels.FewestScored()) }
 
 func (s *mapSession) lineupCost(p pass) int {
 	units := (s.Units + simd.HeatUnits - 1) / simd.HeatUnits * simd.HeatUnits
-	cost := units * (s.Columns + standingCost)
+	cost := s.kernels.LineupCost(units * (s.Columns + standingCost))
 	const wide, many = 64, 160
 	if s.keepsRows(p) && (s.Columns < wide || s.Units < many) {
 		// Margins spare half the rows where there are clumps, and few in noise or among many wide units.
@@ -58,7 +58,7 @@ func (s *mapSession) sketchCost(kind searchKind, p pass, rows int) int {
 	}
 	// Sketches are a second copy of the rows, which is only worth having for a clear gain.
 	copying := 4 * s.Columns
-	return making + copying + fixedSelectionCost + s.scoredUnits()*(width*2/3+selectionCost)
+	return making + copying + fixedSelectionCost + s.scoredUnits()*(s.kernels.SketchCost(width)+selectionCost)
 }
 
 // keepsRows reports whether the session keeps something for each row, for this pass or an earlier one.

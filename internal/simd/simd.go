@@ -98,9 +98,6 @@ func (k *Kernels) Distances(squared []float64, rows []float32, listed []int32, p
 	k.distances(squared, rows, listed[:len(squared)], prototypes, units[:len(squared)], columns)
 }
 
-// Lanes returns the float32 values in a vector.
-func (k *Kernels) Lanes() int { return k.lanes }
-
 // Norm is a row's squared norm, summed in float32.
 func (k *Kernels) Norm(row []float32) float32 {
 	whole := len(row) &^ (k.lanes - 1)
