@@ -84,9 +84,9 @@ func (s *mapSession) noteMoves(b *block) {
 	}
 	for _, i := range moved {
 		cells, row := groupOf(b.chunk, b.first+int(i))*int32(s.Units), int32(b.first)+i
-		found = append(found, simd.Move{cells + b.winners[i], row, 1})
+		found = appendMove(found, cells+b.winners[i], row, 1)
 		if previous := b.previous(int(i)); previous >= 0 {
-			found = append(found, simd.Move{cells + previous, row, -1})
+			found = appendMove(found, cells+previous, row, -1)
 		}
 	}
 	s.sums.moved.Add(int64(len(moved)))
@@ -101,6 +101,16 @@ func (s *mapSession) noteMoves(b *block) {
 		found = found[:0]
 	}
 	s.sums.moves.found[b.worker] = found
+}
+
+// appendMove needs room in the list. Go's append would build the move apart and copy it, which stalls the processor.
+func appendMove(list []simd.Move, cell, row, sign int32) []simd.Move {
+	list = list[:len(list)+1]
+	move := &list[len(list)-1]
+	move[simd.MoveCell] = cell
+	move[simd.MoveRow] = row
+	move[simd.MoveSign] = sign
+	return list
 }
 
 // movedRows lists those of a block that have a new winner.
