@@ -13,7 +13,8 @@
 // rows. All find the same winners, since near ties are settled in float64.
 //
 //   - The lineup is for few units or few columns. Sixteen rows lie across the lanes, and
-//     one kernel finds each row's two nearest units without storing a score.
+//     one kernel finds each row's two nearest units without storing a score. Two or three
+//     very wide units are measured row by row instead.
 //   - The projected sketch is for wide rows that lie near a few directions, such as images.
 //     Rows and prototypes shrink to 64 int16 values: 63 main axes and the length that those
 //     miss. Distances between sketches are lower bounds, so few units need theirs in full.
@@ -30,8 +31,8 @@
 // the sketch and half a byte for each unit.
 //
 // Sketches and bounds are kept only where the memory limit has room, and rows that stream
-// from a file keep nothing. The kernels for the lineup and the groups are AVX2. Processors
-// with AVX-512 run them too, except that those with VNNI score every group. arm64 carries no bounds.
+// from a file keep nothing. The kernels for the groups are AVX2. Processors with AVX-512 run
+// them too, except that those with VNNI score every group. arm64 carries no bounds.
 //
 // Between two epochs a model asks for the winners of a few hundred rows. On a small table the
 // session then finds every row's, and the next epoch only looks them up.

@@ -138,16 +138,22 @@ func (p problem) spoil(t *rapid.T, r *rand.Rand) {
 }
 
 func TestEverySearchFindsTheFloat64Winner(t *testing.T) {
-	for kind, widths := range map[searchKind][2]int{
-		byProduct: {1, 90}, byWholeSketch: {1, 90}, byProjectedSketch: {65, 150}, byBoxes: {1, 6},
-		byLineup: {1, 90}, byWholeGroups: {1, 90}, byProjectedGroups: {65, 150},
+	for name, shape := range map[string]struct {
+		kind                                 searchKind
+		leastColumns, mostColumns, mostUnits int
+	}{
+		"product": {byProduct, 1, 90, 70}, "boxes": {byBoxes, 1, 6, 70},
+		"lineup": {byLineup, 1, 90, 70}, "lineup of a few wide units": {byLineup, 768, 800, 3},
+		"whole sketch": {byWholeSketch, 1, 90, 70}, "projected sketch": {byProjectedSketch, 65, 150, 70},
+		"whole groups": {byWholeGroups, 1, 90, 70}, "projected groups": {byProjectedGroups, 65, 150, 70},
 	} {
-		t.Run(searchNames[kind], rapid.MakeCheck(func(t *rapid.T) {
+		kind := shape.kind
+		t.Run(name, rapid.MakeCheck(func(t *rapid.T) {
 			r, rows := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0)), rapid.IntRange(1, 90).Draw(t, "rows")
 			if kind == byBoxes {
 				rows *= 12
 			}
-			p := newProblem(r, rows, rapid.IntRange(widths[0], widths[1]).Draw(t, "columns"), rapid.IntRange(2, 70).Draw(t, "units"),
+			p := newProblem(r, rows, rapid.IntRange(shape.leastColumns, shape.mostColumns).Draw(t, "columns"), rapid.IntRange(2, shape.mostUnits).Draw(t, "units"),
 				rapid.SampledFrom([]int{1, 5, 80}).Draw(t, "rank"), rapid.SampledFrom([]float64{1, 1, 1e-11, 1e9, 1e-25}).Draw(t, "spread"),
 				rapid.SampledFrom([]float64{0, 0, 30, 1e5}).Draw(t, "offset"), rapid.Bool().Draw(t, "bytes"))
 			p.spoil(t, r)

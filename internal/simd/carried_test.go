@@ -13,8 +13,8 @@ func TestAMarginIsNoMoreThanTheWinnersLeadAndNearlyAllOfIt(t *testing.T) {
 		units, columns, count := 2+r.size%23, 1+r.size%41, 1+r.IntN(50)
 		if r.IntN(3) == 0 {
 			// Few wide units are ranked row by row.
-			units = 2 + r.IntN(HeatUnits-1)
-			columns += 64 * units
+			units = 2 + r.IntN(mostByRow-1)
+			columns += leastColumnsByRow * units
 		}
 		prototypes, rows := r.floats(units*columns), r.floats(count*columns)
 		lineup := r.k.NewLineup(units, columns)
@@ -55,7 +55,7 @@ func TestALineupGivesNoMarginWhereFloat32Overflows(t *testing.T) {
 }
 
 func TestWideRowsGetNoMarginFromDistancesThatOverflowOrTie(t *testing.T) {
-	const columns = 128
+	const columns = 2 * leastColumnsByRow
 	filled := func(values ...float32) (rows []float32) {
 		for _, value := range values {
 			rows = append(rows, slices.Repeat([]float32{value}, columns)...)
@@ -66,8 +66,8 @@ func TestWideRowsGetNoMarginFromDistancesThatOverflowOrTie(t *testing.T) {
 		lineup := k.NewLineup(2, columns)
 		lineup.Pack(filled(0, 2))
 		winners, margins := lineup.NewRanker().Rank(filled(3e38, -2e19, 1, 2), []int32{0, 1, 2, 3})
-		// The last row is on one unit, and √(128·2²) = 22.63 from the other.
-		if !slices.Equal(margins[:3], []float32{0, 0, 0}) || winners[3] != 1 || !(margins[3] > 22.6 && margins[3] < 22.63) {
+		// The last row is on one unit, and √(512·2²) = 45.255 from the other.
+		if !slices.Equal(margins[:3], []float32{0, 0, 0}) || winners[3] != 1 || !(margins[3] > 45.25 && margins[3] < 45.255) {
 			t.Errorf("%s gave the winners %v and the margins %v", k.Name, winners, margins)
 		}
 	}

@@ -2,9 +2,12 @@ package simd
 
 import "math"
 
+// leastColumnsByRow is for each unit.
+const mostByRow, leastColumnsByRow = 3, 256
+
 // ranksByRow reports whether the units are so few, and so wide, that laying the rows
 // across the lanes would take longer than measuring each row where it is.
-func ranksByRow(units, columns int) bool { return units <= HeatUnits && columns >= 64*units }
+func ranksByRow(units, columns int) bool { return units <= mostByRow && columns >= leastColumnsByRow*units }
 
 // rankByRow is Rank from rough distances. Its time goes in waiting for memory.
 func (r *Ranker) rankByRow(rows []float32, listed []int32) {
