@@ -11,13 +11,14 @@ ALL_ENV = export $(CUDA_ENV) && CGO_CFLAGS="$$CGO_CFLAGS $(MPI_CFLAGS)" CGO_LDFL
 STUBBED := ./engine ./engine/mpi
 PLATFORMS := $(foreach system,linux darwin windows,$(system)/amd64 $(system)/arm64)
 QEMU_TEST = CGO_ENABLED=0 GOARCH=arm64 go test -exec qemu-aarch64
-# The record holds no path of the machine that wrote it.
-API_ENV = $(ALL_ENV) GOFLAGS='-trimpath -tags=gpu,mpi'
+API_TAGS := -tags=gpu,mpi
 
 .PHONY: checks lint lint-python check-generated check-api api test-arm64 \
 	release-check check-platforms test-race test-arm64-release test-large
 
-checks: lint lint-python lint-report check-generated check-api check-kernels test-gpu test-mpi test-arm64 ## Run what CI does after the tests
+# Each emulator keeps only one core busy, so the two run side by side.
+checks: lint lint-python lint-report check-generated check-api check-kernels test-mpi ## Run what CI does after the tests
+	$(MAKE) --jobs 2 --output-sync test-gpu test-arm64
 
 lint: $(LINTERS)/golangci-lint cuda-toolchain mpi-toolchain ## Run go vet and golangci-lint
 	go vet ./...
@@ -38,17 +39,18 @@ check-generated: ## Check that the assembly is what its generator writes
 
 check-api: $(APIDIFF) cuda-toolchain mpi-toolchain ## Check the exported API against its record
 	@mkdir -p $(BUILD)
-	$(API_ENV) $(APIDIFF) -m .ci/api.export $$(go list -m) > $(BUILD)/api.changes 2> $(BUILD)/api.log || { cat $(BUILD)/api.log; exit 1; }
+	$(ALL_ENV) GOFLAGS=$(API_TAGS) $(APIDIFF) -m .ci/api.export $$(go list -m) > $(BUILD)/api.changes 2> $(BUILD)/api.log || { cat $(BUILD)/api.log; exit 1; }
 	@cat $(BUILD)/api.changes
 	@! grep -q '^Incompatible' $(BUILD)/api.changes || { echo 'This breaks programs written against the released API.'; exit 1; }
 	@test ! -s $(BUILD)/api.changes || { echo 'The API has grown: record it with make api.'; exit 1; }
 
+# With -trimpath, the record holds no path of the machine that wrote it.
 api: $(APIDIFF) cuda-toolchain mpi-toolchain ## Record the exported API
-	$(API_ENV) $(APIDIFF) -m -w .ci/api.export $$(go list -m)
+	$(ALL_ENV) GOFLAGS='-trimpath $(API_TAGS)' $(APIDIFF) -m -w .ci/api.export $$(go list -m)
 
 test-arm64: ## Test the NEON and portable kernels, and models' bytes, under qemu
 	$(QEMU_TEST) ./internal/simd/... ./internal/exact
-	$(QEMU_TEST) ./cpu ./engine/model ./engine/stm ./engine/smnn -run 'Conform|TypeThatHolds|Saved|Checksums' -skip 'TestConformance/.*/1_threads' -rapid.checks 10
+	$(QEMU_TEST) ./cpu ./engine/model ./engine/stm ./engine/smnn -run 'TestConformance|Float64Winner|TypeThatHolds|Saved|Checksums' -skip 'TestConformance/.*/1_threads' -rapid.checks 10
 
 release-check: check-platforms test-race test-arm64-release test-gpu-release test-large paper-figures check-dist check-wheel check-python-speed bench-sparse bench-manhattan bench-cytometry bench-encoder check-speed ## Run the slow checks; set TOPOLEARN_DATA
 
