@@ -78,14 +78,14 @@ func rowsThatFit(values int) int {
 func (b *block) row(i int) []float32 { return b.session.readRow(b.widened, b.chunk, b.first+i) }
 
 // measure finds the squared distances from the listed rows of a chunk, counted from first, to a unit each.
-func (b *block) measure(squared []float64, chunk backend.Chunk, first int, units []int32) {
+func (b *block) measure(squared []float64, chunk backend.Chunk, first int, listed, units []int32) {
 	s := b.session
 	isPlain := !s.Measure.Manhattan && s.Measure.Gaps == nil
 	if isPlain && s.ByteOffsets == nil {
-		s.kernels.Distances(squared, chunk.Floats[first*s.Columns:], b.listed, s.prototypes, units, s.Columns)
+		s.kernels.Distances(squared, chunk.Floats[first*s.Columns:], listed, s.prototypes, units, s.Columns)
 		return
 	}
-	for at, i := range b.listed {
+	for at, i := range listed {
 		row, prototype := s.readRow(b.widened, chunk, first+int(i)), s.prototype(int(units[at]))
 		if isPlain {
 			squared[at] = s.kernels.Distance(row, prototype)

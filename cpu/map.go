@@ -88,7 +88,7 @@ func (s *mapSession) Assign(ctx context.Context, search backend.Search) error {
 		}
 		if search.Distances != nil {
 			b.listed = countUp(buffer.Resized(b.listed, len(b.winners)))
-			b.measure(search.Distances[b.at:][:len(b.winners)], b.chunk, b.first, b.winners)
+			b.measure(search.Distances[b.at:][:len(b.winners)], b.chunk, b.first, b.listed, b.winners)
 		}
 	}, func(backend.Chunk) error { return nil })
 }

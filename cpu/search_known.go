@@ -46,7 +46,7 @@ func (s *mapSession) assignByWholePass(ctx context.Context, search backend.Searc
 			search.Winners[first+at] = s.known.winners[i]
 		}
 		if search.Distances != nil {
-			b.measure(search.Distances[first:end], all, 0, search.Winners[first:])
+			b.measure(search.Distances[first:end], all, 0, b.listed, search.Winners[first:])
 		}
 	})
 }

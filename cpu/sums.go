@@ -103,7 +103,8 @@ func (s *mapSession) noteMoves(b *block) {
 	s.sums.moves.found[b.worker] = found
 }
 
-// appendMove needs room in the list. Go's append would build the move apart and copy it, which stalls the processor.
+// appendMove adds a move to a list that has the capacity for it. Go's append would
+// build the move elsewhere and copy it, which stalls the processor.
 func appendMove(list []simd.Move, cell, row, sign int32) []simd.Move {
 	list = list[:len(list)+1]
 	move := &list[len(list)-1]

@@ -5,8 +5,8 @@ import (
 	"math/bits"
 )
 
-// quotient returns the float64 nearest a sum over a divisor other than 0. A model takes
-// a mean for each unit, and with math/big those were a twentieth of a short fit.
+// quotient returns the float64 nearest a sum over a divisor other than 0; a subnormal result
+// may be one step off. math/big would be too slow, since a model takes a mean for each unit.
 func quotient(s Sum, divisor float64) float64 {
 	s.carry()
 	if s.digits[len(s.digits)-1] < 0 {

@@ -13,7 +13,7 @@ func TestAMarginIsNoMoreThanTheWinnersLeadAndNearlyAllOfIt(t *testing.T) {
 		units, columns, count := 2+r.size%23, 1+r.size%41, 1+r.IntN(50)
 		if r.IntN(3) == 0 {
 			// Few wide units are ranked row by row.
-			units = 2 + r.IntN(mostByRow-1)
+			units = 2 + r.IntN(mostUnitsByRow-1)
 			columns += leastColumnsByRow * units
 		}
 		prototypes, rows := r.floats(units*columns), r.floats(count*columns)

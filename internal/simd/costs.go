@@ -3,7 +3,7 @@ package simd
 // widestLanes is the values of four bytes in a vector of AVX-512.
 const widestLanes = 16
 
-// LineupCost returns the time of so many of a Lineup's multiply-adds, in those of Panels.
+// LineupCost returns how long so many multiply-adds take in a Lineup. One in Panels takes a time of 1.
 func (k *Kernels) LineupCost(products int) int {
 	if k.lanes == widestLanes {
 		// All the rows fit one vector, so every product needs a load of its own.
@@ -20,5 +20,5 @@ func (k *Kernels) SketchCost(products int) int {
 	return products * 2 / 3
 }
 
-// FewestScored is how many units' time Panels take, however few they hold.
+// FewestScored is the number of units below which Panels get no faster.
 func (k *Kernels) FewestScored() int { return max(GroupUnits, k.lanes) }

@@ -25,6 +25,8 @@ const (
 // A score is |x|² + |w|² - 2·x·w in float32, whose rounding is within
 // 3g·(|x|² + |w|²). That much is taken off beforehand, so a score is a lower bound
 // on the squared distance, and the winner's is at most twice that much too low.
+//
+// For a few very wide units it keeps a plain copy instead: see ranksByRow.
 type Lineup struct {
 	kernels *Kernels
 	// paired is columns, rounded up to an even number.
@@ -69,8 +71,8 @@ func (k *Kernels) NewLineup(units, columns int) *Lineup {
 	return l
 }
 
-// Pack lays out the prototypes, units x columns. It returns false if they are too
-// long or too wide for the bound, and the Lineup then cannot be used.
+// Pack lays out the prototypes, units x columns. It returns false if its bound
+// on rounding cannot hold for them, and the Lineup then cannot be used.
 func (l *Lineup) Pack(prototypes []float32) bool {
 	if l.prototypes != nil {
 		copy(l.prototypes, prototypes)

@@ -2,12 +2,14 @@ package simd
 
 import "math"
 
-// leastColumnsByRow is for each unit.
-const mostByRow, leastColumnsByRow = 3, 256
+// Rows are ranked one by one for up to mostUnitsByRow units, if there are leastColumnsByRow for each.
+const mostUnitsByRow, leastColumnsByRow = 3, 256
 
 // ranksByRow reports whether the units are so few, and so wide, that laying the rows
 // across the lanes would take longer than measuring each row where it is.
-func ranksByRow(units, columns int) bool { return units <= mostByRow && columns >= leastColumnsByRow*units }
+func ranksByRow(units, columns int) bool {
+	return units <= mostUnitsByRow && columns >= leastColumnsByRow*units
+}
 
 // rankByRow is Rank from rough distances. Its time goes in waiting for memory.
 func (r *Ranker) rankByRow(rows []float32, listed []int32) {
@@ -35,6 +37,9 @@ func (r *Ranker) rankByRow(rows []float32, listed []int32) {
 		}
 		lead := bound.leastRoot(second) - math.Sqrt(bound.above(least))
 		r.winners[at] = int32(winner)
-		r.margins[at] = float32(max(0, lead*marginShrink-marginFloor))
+		r.margins[at] = 0
+		if margin := lead*marginShrink - marginFloor; margin > 0 {
+			r.margins[at] = float32(margin)
+		}
 	}
 }
