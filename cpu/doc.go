@@ -31,8 +31,7 @@
 // the sketch and half a byte for each unit.
 //
 // Sketches and bounds are kept only where the memory limit has room, and rows that stream
-// from a file keep nothing. The kernels for the groups are AVX2. Processors with AVX-512 run
-// them too, except that those with VNNI score every group. arm64 carries no bounds.
+// from a file keep nothing. With AVX-512 VNNI, only large maps carry groups' bounds. arm64 carries no bounds.
 //
 // Between two epochs a model asks for the winners of a few hundred rows. On a small table the
 // session then finds every row's, and the next epoch only looks them up.

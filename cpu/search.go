@@ -160,7 +160,7 @@ func (s *mapSession) suitsGroups(k *sketchSearch) bool {
 		return forced == byWholeGroups || forced == byProjectedGroups
 	}
 	// On a grid, a winner's neighbours leave too little room for bounds to pay.
-	return !s.Spreads && s.kernels.GroupsKeepUp() && k.width >= leastGroupedWidth && s.Units >= leastGroupedUnits && groupBytes(s.Units) <= 4*s.Columns+256
+	return !s.Spreads && s.kernels.GroupsRepay(s.Units*k.width) && k.width >= leastGroupedWidth && s.Units >= leastGroupedUnits && groupBytes(s.Units) <= 4*s.Columns+256
 }
 
 // chooseBoxes returns nil if the box search cannot do the pass, or has proved slow.

@@ -22,3 +22,10 @@ func (k *Kernels) SketchCost(products int) int {
 
 // FewestScored is the number of units below which Panels get no faster.
 func (k *Kernels) FewestScored() int { return max(GroupUnits, k.lanes) }
+
+// GroupsRepay reports whether SketchGroups save more time than their bounds cost, where
+// scoring every unit takes so many multiply-adds a row. VNNI makes those cheap.
+func (k *Kernels) GroupsRepay(products int) bool {
+	const leastWithVNNI = 1 << 17
+	return k.Carries && (k.sketchLanes != widestLanes || products >= leastWithVNNI)
+}

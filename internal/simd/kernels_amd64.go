@@ -63,6 +63,9 @@ func combineAVX512(totals []float64, weights []float64, matrix []float64, stride
 func rankAVX512(winners []int32, margins []float32, tile []float32, norms []float32, heats []float32, limits *[6]float32, rows []float32, next []int32, pace int)
 
 //go:noescape
+func scoreGroupAVX512(scores []int32, bounds []float32, stride int, rows []int16, norms []int32, listed []int32, panel []int32, pairs int, rounding float32, allowance float32)
+
+//go:noescape
 func score1AVX2(scores []float32, stride int, rows []float32, columns int, panel []float32)
 
 //go:noescape
@@ -123,6 +126,9 @@ func combineAVX2(totals []float64, weights []float64, matrix []float64, stride i
 func rankAVX2(winners []int32, margins []float32, tile []float32, norms []float32, heats []float32, limits *[6]float32, rows []float32, next []int32, pace int)
 
 //go:noescape
+func scoreGroupAVX2(scores []int32, bounds []float32, stride int, rows []int16, norms []int32, listed []int32, panel []int32, pairs int, rounding float32, allowance float32)
+
+//go:noescape
 func belowAVX512(units []int32, scores []float32, threshold float32) int
 
 //go:noescape
@@ -154,9 +160,6 @@ func interleaveAVX2(tile []float32, norms []float32, rows []float32, starts []in
 
 //go:noescape
 func spendAVX2(margins []float32, winners []int32, losses []float32, shrink float32)
-
-//go:noescape
-func scoreGroupAVX2(scores []int32, bounds []float32, stride int, rows []int16, norms []int32, listed []int32, panel []int32, pairs int, rounding float32, allowance float32)
 
 //go:noescape
 func loosenAVX2(bounds []float32, drifts []float32) float32

@@ -1808,6 +1808,268 @@ columns:
 	VZEROUPPER
 	RET
 
+// func scoreGroupAVX512(scores []int32, bounds []float32, stride int, rows []int16, norms []int32, listed []int32, panel []int32, pairs int, rounding float32, allowance float32)
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VNNI
+TEXT ·scoreGroupAVX512(SB), NOSPLIT, $40-168
+	MOVQ listed_base+104(FP), AX
+	MOVQ listed_len+112(FP), CX
+	LEAQ (AX)(CX*4), CX
+	MOVQ CX, 32(SP)
+
+tile:
+	MOVQ      pairs+152(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      norms_base+80(FP), DX
+	MOVLQSX   (AX), BX
+	MOVL      (DX)(BX*4), SI
+	MOVL      SI, (SP)
+	IMULQ     CX, BX
+	MOVQ      rows_base+56(FP), SI
+	ADDQ      SI, BX
+	MOVLQSX   4(AX), SI
+	MOVL      (DX)(SI*4), DI
+	MOVL      DI, 4(SP)
+	IMULQ     CX, SI
+	MOVQ      rows_base+56(FP), DI
+	ADDQ      DI, SI
+	MOVLQSX   8(AX), DI
+	MOVL      (DX)(DI*4), R8
+	MOVL      R8, 8(SP)
+	IMULQ     CX, DI
+	MOVQ      rows_base+56(FP), R8
+	ADDQ      R8, DI
+	MOVLQSX   12(AX), R8
+	MOVL      (DX)(R8*4), R9
+	MOVL      R9, 12(SP)
+	IMULQ     CX, R8
+	MOVQ      rows_base+56(FP), R9
+	ADDQ      R9, R8
+	MOVLQSX   16(AX), R9
+	MOVL      (DX)(R9*4), R10
+	MOVL      R10, 16(SP)
+	IMULQ     CX, R9
+	MOVQ      rows_base+56(FP), R10
+	ADDQ      R10, R9
+	MOVLQSX   20(AX), R10
+	MOVL      (DX)(R10*4), R11
+	MOVL      R11, 20(SP)
+	IMULQ     CX, R10
+	MOVQ      rows_base+56(FP), R11
+	ADDQ      R11, R10
+	MOVLQSX   24(AX), R11
+	MOVL      (DX)(R11*4), R12
+	MOVL      R12, 24(SP)
+	IMULQ     CX, R11
+	MOVQ      rows_base+56(FP), R12
+	ADDQ      R12, R11
+	MOVLQSX   28(AX), R12
+	MOVL      (DX)(R12*4), DX
+	MOVL      DX, 28(SP)
+	IMULQ     CX, R12
+	MOVQ      rows_base+56(FP), DX
+	ADDQ      DX, R12
+	MOVQ      panel_base+128(FP), DX
+	VMOVDQU32 pairsByUnit<>+0(SB), Z0
+	VXORPS    Z1, Z1, Z1
+	VXORPS    Z2, Z2, Z2
+	VXORPS    Z3, Z3, Z3
+	VXORPS    Z4, Z4, Z4
+	VXORPS    Z5, Z5, Z5
+	VXORPS    Z6, Z6, Z6
+	VXORPS    Z7, Z7, Z7
+	VXORPS    Z8, Z8, Z8
+	XORQ      R13, R13
+	ANDQ      $-16, CX
+	JMP       test56
+
+loop55:
+	VPERMD       32(DX)(R13*8), Z0, Z9
+	VPBROADCASTQ (BX)(R13*1), Z10
+	VPDPWSSD     Z9, Z10, Z1
+	VPBROADCASTQ (SI)(R13*1), Z10
+	VPDPWSSD     Z9, Z10, Z2
+	VPBROADCASTQ (DI)(R13*1), Z10
+	VPDPWSSD     Z9, Z10, Z3
+	VPBROADCASTQ (R8)(R13*1), Z10
+	VPDPWSSD     Z9, Z10, Z4
+	VPBROADCASTQ (R9)(R13*1), Z10
+	VPDPWSSD     Z9, Z10, Z5
+	VPBROADCASTQ (R10)(R13*1), Z10
+	VPDPWSSD     Z9, Z10, Z6
+	VPBROADCASTQ (R11)(R13*1), Z10
+	VPDPWSSD     Z9, Z10, Z7
+	VPBROADCASTQ (R12)(R13*1), Z10
+	VPDPWSSD     Z9, Z10, Z8
+	VPERMD       96(DX)(R13*8), Z0, Z9
+	VPBROADCASTQ 8(BX)(R13*1), Z10
+	VPDPWSSD     Z9, Z10, Z1
+	VPBROADCASTQ 8(SI)(R13*1), Z10
+	VPDPWSSD     Z9, Z10, Z2
+	VPBROADCASTQ 8(DI)(R13*1), Z10
+	VPDPWSSD     Z9, Z10, Z3
+	VPBROADCASTQ 8(R8)(R13*1), Z10
+	VPDPWSSD     Z9, Z10, Z4
+	VPBROADCASTQ 8(R9)(R13*1), Z10
+	VPDPWSSD     Z9, Z10, Z5
+	VPBROADCASTQ 8(R10)(R13*1), Z10
+	VPDPWSSD     Z9, Z10, Z6
+	VPBROADCASTQ 8(R11)(R13*1), Z10
+	VPDPWSSD     Z9, Z10, Z7
+	VPBROADCASTQ 8(R12)(R13*1), Z10
+	VPDPWSSD     Z9, Z10, Z8
+	ADDQ         $0x00000010, R13
+
+test56:
+	CMPQ         R13, CX
+	JLT          loop55
+	VPSRLQ       $0x20, Z1, Z0
+	VPADDD       Z0, Z1, Z1
+	VPMOVQD      Z1, Y0
+	VPADDD       (DX), Y0, Y0
+	VPSRLQ       $0x20, Z2, Z1
+	VPADDD       Z1, Z2, Z2
+	VPMOVQD      Z2, Y1
+	VPADDD       (DX), Y1, Y1
+	VPSRLQ       $0x20, Z3, Z2
+	VPADDD       Z2, Z3, Z3
+	VPMOVQD      Z3, Y2
+	VPADDD       (DX), Y2, Y2
+	VPSRLQ       $0x20, Z4, Z3
+	VPADDD       Z3, Z4, Z4
+	VPMOVQD      Z4, Y3
+	VPADDD       (DX), Y3, Y3
+	VPSRLQ       $0x20, Z5, Z4
+	VPADDD       Z4, Z5, Z5
+	VPMOVQD      Z5, Y4
+	VPADDD       (DX), Y4, Y4
+	VPSRLQ       $0x20, Z6, Z5
+	VPADDD       Z5, Z6, Z6
+	VPMOVQD      Z6, Y5
+	VPADDD       (DX), Y5, Y5
+	VPSRLQ       $0x20, Z7, Z6
+	VPADDD       Z6, Z7, Z7
+	VPMOVQD      Z7, Y6
+	VPADDD       (DX), Y6, Y6
+	VPSRLQ       $0x20, Z8, Z7
+	VPADDD       Z7, Z8, Z8
+	VPMOVQD      Z8, Y7
+	VPADDD       (DX), Y7, Y7
+	MOVQ         scores_base+0(FP), CX
+	MOVLQSX      (AX), DX
+	SHLQ         $0x05, DX
+	VMOVDQU      Y0, (CX)(DX*1)
+	MOVLQSX      4(AX), DX
+	SHLQ         $0x05, DX
+	VMOVDQU      Y1, (CX)(DX*1)
+	MOVLQSX      8(AX), DX
+	SHLQ         $0x05, DX
+	VMOVDQU      Y2, (CX)(DX*1)
+	MOVLQSX      12(AX), DX
+	SHLQ         $0x05, DX
+	VMOVDQU      Y3, (CX)(DX*1)
+	MOVLQSX      16(AX), DX
+	SHLQ         $0x05, DX
+	VMOVDQU      Y4, (CX)(DX*1)
+	MOVLQSX      20(AX), DX
+	SHLQ         $0x05, DX
+	VMOVDQU      Y5, (CX)(DX*1)
+	MOVLQSX      24(AX), DX
+	SHLQ         $0x05, DX
+	VMOVDQU      Y6, (CX)(DX*1)
+	MOVLQSX      28(AX), DX
+	SHLQ         $0x05, DX
+	VMOVDQU      Y7, (CX)(DX*1)
+	VPUNPCKLDQ   Y1, Y0, Y8
+	VPUNPCKHDQ   Y1, Y0, Y0
+	VPMINSD      Y8, Y0, Y0
+	VPUNPCKLDQ   Y3, Y2, Y1
+	VPUNPCKHDQ   Y3, Y2, Y2
+	VPMINSD      Y1, Y2, Y2
+	VPUNPCKLQDQ  Y2, Y0, Y1
+	VPUNPCKHQDQ  Y2, Y0, Y0
+	VPMINSD      Y1, Y0, Y0
+	VPUNPCKLDQ   Y5, Y4, Y1
+	VPUNPCKHDQ   Y5, Y4, Y4
+	VPMINSD      Y1, Y4, Y4
+	VPUNPCKLDQ   Y7, Y6, Y1
+	VPUNPCKHDQ   Y7, Y6, Y6
+	VPMINSD      Y1, Y6, Y6
+	VPUNPCKLQDQ  Y6, Y4, Y1
+	VPUNPCKHQDQ  Y6, Y4, Y4
+	VPMINSD      Y1, Y4, Y4
+	VPERM2I128   $0x20, Y4, Y0, Y1
+	VPERM2I128   $0x31, Y4, Y0, Y0
+	VPMINSD      Y1, Y0, Y0
+	VCVTDQ2PS    Y0, Y0
+	VCVTDQ2PS    (SP), Y1
+	VADDPS       Y0, Y0, Y0
+	VADDPS       Y1, Y0, Y0
+	VBROADCASTSS rounding+160(FP), Y1
+	VSUBPS       Y1, Y0, Y0
+	VXORPS       Y1, Y1, Y1
+	VMAXPS       Y1, Y0, Y0
+	VSQRTPS      Y0, Y0
+	VBROADCASTSS allowance+164(FP), Y1
+	VSUBPS       Y1, Y0, Y0
+	VMOVUPS      Y0, (SP)
+	MOVQ         bounds_base+24(FP), CX
+	MOVQ         stride+48(FP), DX
+	MOVLQSX      (AX), BX
+	IMULQ        DX, BX
+	MOVL         (SP), SI
+	MOVL         SI, (CX)(BX*4)
+	MOVLQSX      4(AX), BX
+	IMULQ        DX, BX
+	MOVL         4(SP), SI
+	MOVL         SI, (CX)(BX*4)
+	MOVLQSX      8(AX), BX
+	IMULQ        DX, BX
+	MOVL         8(SP), SI
+	MOVL         SI, (CX)(BX*4)
+	MOVLQSX      12(AX), BX
+	IMULQ        DX, BX
+	MOVL         12(SP), SI
+	MOVL         SI, (CX)(BX*4)
+	MOVLQSX      16(AX), BX
+	IMULQ        DX, BX
+	MOVL         16(SP), SI
+	MOVL         SI, (CX)(BX*4)
+	MOVLQSX      20(AX), BX
+	IMULQ        DX, BX
+	MOVL         20(SP), SI
+	MOVL         SI, (CX)(BX*4)
+	MOVLQSX      24(AX), BX
+	IMULQ        DX, BX
+	MOVL         24(SP), SI
+	MOVL         SI, (CX)(BX*4)
+	MOVLQSX      28(AX), BX
+	IMULQ        DX, BX
+	MOVL         28(SP), DX
+	MOVL         DX, (CX)(BX*4)
+	ADDQ         $0x20, AX
+	CMPQ         AX, 32(SP)
+	JCS          tile
+	VZEROUPPER
+	RET
+
+DATA pairsByUnit<>+0(SB)/4, $0x00000000
+DATA pairsByUnit<>+4(SB)/4, $0x00000008
+DATA pairsByUnit<>+8(SB)/4, $0x00000001
+DATA pairsByUnit<>+12(SB)/4, $0x00000009
+DATA pairsByUnit<>+16(SB)/4, $0x00000002
+DATA pairsByUnit<>+20(SB)/4, $0x0000000a
+DATA pairsByUnit<>+24(SB)/4, $0x00000003
+DATA pairsByUnit<>+28(SB)/4, $0x0000000b
+DATA pairsByUnit<>+32(SB)/4, $0x00000004
+DATA pairsByUnit<>+36(SB)/4, $0x0000000c
+DATA pairsByUnit<>+40(SB)/4, $0x00000005
+DATA pairsByUnit<>+44(SB)/4, $0x0000000d
+DATA pairsByUnit<>+48(SB)/4, $0x00000006
+DATA pairsByUnit<>+52(SB)/4, $0x0000000e
+DATA pairsByUnit<>+56(SB)/4, $0x00000007
+DATA pairsByUnit<>+60(SB)/4, $0x0000000f
+GLOBL pairsByUnit<>(SB), RODATA|NOPTR, $64
+
 // func score1AVX2(scores []float32, stride int, rows []float32, columns int, panel []float32)
 // Requires: AVX, FMA3, MMX+
 TEXT ·score1AVX2(SB), NOSPLIT, $0-88
@@ -2454,9 +2716,9 @@ TEXT ·quantiseAVX2(SB), NOSPLIT, $0-60
 	MOVQ         row_len+32(FP), DX
 	XORQ         BX, BX
 	ANDQ         $-8, DX
-	JMP          test56
+	JMP          test58
 
-loop55:
+loop57:
 	VMULPS       (CX)(BX*4), Y0, Y2
 	VCVTPS2DQ    Y2, Y2
 	VEXTRACTI128 $0x01, Y2, X3
@@ -2466,9 +2728,9 @@ loop55:
 	VPADDD       Y2, Y1, Y1
 	ADDQ         $0x00000008, BX
 
-test56:
+test58:
 	CMPQ         BX, DX
-	JLT          loop55
+	JLT          loop57
 	VEXTRACTF128 $0x01, Y1, X0
 	VPADDD       X0, X1, X1
 	VPERMILPS    $0x4e, X1, X0
@@ -2493,9 +2755,9 @@ TEXT ·roughDistanceAVX2(SB), NOSPLIT, $0-52
 	XORQ   BX, BX
 	MOVQ   DX, SI
 	ANDQ   $-32, SI
-	JMP    test58
+	JMP    test60
 
-loop57:
+loop59:
 	VMOVUPS     (AX)(BX*4), Y4
 	VSUBPS      (CX)(BX*4), Y4, Y4
 	VFMADD231PS Y4, Y4, Y0
@@ -2510,21 +2772,21 @@ loop57:
 	VFMADD231PS Y4, Y4, Y3
 	ADDQ        $0x00000020, BX
 
-test58:
+test60:
 	CMPQ BX, SI
-	JLT  loop57
+	JLT  loop59
 	ANDQ $-8, DX
-	JMP  test60
+	JMP  test62
 
-loop59:
+loop61:
 	VMOVUPS     (AX)(BX*4), Y4
 	VSUBPS      (CX)(BX*4), Y4, Y4
 	VFMADD231PS Y4, Y4, Y0
 	ADDQ        $0x00000008, BX
 
-test60:
+test62:
 	CMPQ         BX, DX
-	JLT          loop59
+	JLT          loop61
 	VADDPS       Y1, Y0, Y0
 	VADDPS       Y3, Y2, Y2
 	VADDPS       Y2, Y0, Y0
@@ -2550,28 +2812,28 @@ TEXT ·lowestAVX2(SB), NOSPLIT, $0-28
 	XORQ    DX, DX
 	MOVQ    CX, BX
 	ANDQ    $-32, BX
-	JMP     test62
+	JMP     test64
 
-loop61:
+loop63:
 	VMINPS (AX)(DX*4), Y0, Y0
 	VMINPS 32(AX)(DX*4), Y1, Y1
 	VMINPS 64(AX)(DX*4), Y2, Y2
 	VMINPS 96(AX)(DX*4), Y3, Y3
 	ADDQ   $0x00000020, DX
 
-test62:
+test64:
 	CMPQ DX, BX
-	JLT  loop61
+	JLT  loop63
 	ANDQ $-8, CX
-	JMP  test64
+	JMP  test66
 
-loop63:
+loop65:
 	VMINPS (AX)(DX*4), Y0, Y0
 	ADDQ   $0x00000008, DX
 
-test64:
+test66:
 	CMPQ         DX, CX
-	JLT          loop63
+	JLT          loop65
 	VMINPS       Y1, Y0, Y0
 	VMINPS       Y3, Y2, Y2
 	VMINPS       Y2, Y0, Y0
@@ -2596,9 +2858,9 @@ TEXT ·distanceAVX2(SB), NOSPLIT, $0-56
 	XORQ   BX, BX
 	MOVQ   DX, SI
 	ANDQ   $-8, SI
-	JMP    test66
+	JMP    test68
 
-loop65:
+loop67:
 	VCVTPS2PD (AX)(BX*4), Y2
 	VCVTPS2PD (CX)(BX*4), Y3
 	VSUBPD    Y3, Y2, Y2
@@ -2611,9 +2873,9 @@ loop65:
 	VADDPD    Y2, Y1, Y1
 	ADDQ      $0x00000008, BX
 
-test66:
+test68:
 	CMPQ         BX, SI
-	JLT          loop65
+	JLT          loop67
 	LEAQ         tailMasks<>+32(SB), SI
 	SUBQ         BX, DX
 	JZ           fold
@@ -2650,9 +2912,9 @@ TEXT ·distancesAVX2(SB), NOSPLIT, $0-128
 	MOVQ squared_len+8(FP), CX
 	XORQ DX, DX
 	ANDQ $-1, CX
-	JMP  test68
+	JMP  test70
 
-loop67:
+loop69:
 	MOVQ    columns+120(FP), BX
 	MOVQ    listed_base+48(FP), SI
 	MOVLQSX (SI)(DX*4), SI
@@ -2669,9 +2931,9 @@ loop67:
 	XORQ    R8, R8
 	MOVQ    BX, R9
 	ANDQ    $-8, R9
-	JMP     test70
+	JMP     test72
 
-loop69:
+loop71:
 	VCVTPS2PD (SI)(R8*4), Y2
 	VCVTPS2PD (DI)(R8*4), Y3
 	VSUBPD    Y3, Y2, Y2
@@ -2684,9 +2946,9 @@ loop69:
 	VADDPD    Y2, Y1, Y1
 	ADDQ      $0x00000008, R8
 
-test70:
+test72:
 	CMPQ         R8, R9
-	JLT          loop69
+	JLT          loop71
 	LEAQ         tailMasks<>+32(SB), R9
 	SUBQ         R8, BX
 	JZ           fold
@@ -2715,9 +2977,9 @@ fold:
 	VMOVSD       X0, (AX)(DX*8)
 	ADDQ         $0x00000001, DX
 
-test68:
+test70:
 	CMPQ DX, CX
-	JLT  loop67
+	JLT  loop69
 	VZEROUPPER
 	RET
 
@@ -2733,9 +2995,9 @@ TEXT ·normAVX2(SB), NOSPLIT, $0-28
 	XORQ   DX, DX
 	MOVQ   CX, BX
 	ANDQ   $-32, BX
-	JMP    test72
+	JMP    test74
 
-loop71:
+loop73:
 	VMOVUPS     (AX)(DX*4), Y4
 	VFMADD231PS Y4, Y4, Y0
 	VMOVUPS     32(AX)(DX*4), Y4
@@ -2746,20 +3008,20 @@ loop71:
 	VFMADD231PS Y4, Y4, Y3
 	ADDQ        $0x00000020, DX
 
-test72:
+test74:
 	CMPQ DX, BX
-	JLT  loop71
+	JLT  loop73
 	ANDQ $-8, CX
-	JMP  test74
+	JMP  test76
 
-loop73:
+loop75:
 	VMOVUPS     (AX)(DX*4), Y4
 	VFMADD231PS Y4, Y4, Y0
 	ADDQ        $0x00000008, DX
 
-test74:
+test76:
 	CMPQ         DX, CX
-	JLT          loop73
+	JLT          loop75
 	VADDPS       Y1, Y0, Y0
 	VADDPS       Y3, Y2, Y2
 	VADDPS       Y2, Y0, Y0
@@ -2783,9 +3045,9 @@ TEXT ·widenAVX2(SB), NOSPLIT, $0-72
 	XORQ SI, SI
 	MOVQ BX, DI
 	ANDQ $-32, DI
-	JMP  test76
+	JMP  test78
 
-loop75:
+loop77:
 	VPMOVZXBD (CX)(SI*1), Y0
 	VCVTDQ2PS Y0, Y0
 	VSUBPS    (DX)(SI*4), Y0, Y0
@@ -2804,22 +3066,22 @@ loop75:
 	VMOVUPS   Y0, 96(AX)(SI*4)
 	ADDQ      $0x00000020, SI
 
-test76:
+test78:
 	CMPQ SI, DI
-	JLT  loop75
+	JLT  loop77
 	ANDQ $-8, BX
-	JMP  test78
+	JMP  test80
 
-loop77:
+loop79:
 	VPMOVZXBD (CX)(SI*1), Y0
 	VCVTDQ2PS Y0, Y0
 	VSUBPS    (DX)(SI*4), Y0, Y0
 	VMOVUPS   Y0, (AX)(SI*4)
 	ADDQ      $0x00000008, SI
 
-test78:
+test80:
 	CMPQ SI, BX
-	JLT  loop77
+	JLT  loop79
 	VZEROUPPER
 	RET
 
@@ -2837,9 +3099,9 @@ TEXT ·pixelDistanceAVX2(SB), NOSPLIT, $0-52
 	XORQ   BX, BX
 	MOVQ   DX, SI
 	ANDQ   $-32, SI
-	JMP    test80
+	JMP    test82
 
-loop79:
+loop81:
 	VPMOVZXBW (AX)(BX*2), Y4
 	VPSLLW    $0x07, Y4, Y4
 	VPSUBW    (CX)(BX*4), Y4, Y4
@@ -2866,13 +3128,13 @@ loop79:
 	VADDPS    Y4, Y3, Y3
 	ADDQ      $0x00000020, BX
 
-test80:
+test82:
 	CMPQ BX, SI
-	JLT  loop79
+	JLT  loop81
 	ANDQ $-8, DX
-	JMP  test82
+	JMP  test84
 
-loop81:
+loop83:
 	VPMOVZXBW (AX)(BX*2), Y4
 	VPSLLW    $0x07, Y4, Y4
 	VPSUBW    (CX)(BX*4), Y4, Y4
@@ -2881,9 +3143,9 @@ loop81:
 	VADDPS    Y4, Y0, Y0
 	ADDQ      $0x00000008, BX
 
-test82:
+test84:
 	CMPQ         BX, DX
-	JLT          loop81
+	JLT          loop83
 	VADDPS       Y1, Y0, Y0
 	VADDPS       Y3, Y2, Y2
 	VADDPS       Y2, Y0, Y0
@@ -2908,9 +3170,9 @@ TEXT ·addFixedAVX2(SB), NOSPLIT, $0-88
 	MOVQ         row_len+32(FP), BX
 	XORQ         SI, SI
 	ANDQ         $-4, BX
-	JMP          test84
+	JMP          test86
 
-loop83:
+loop85:
 	VCVTPS2PD (CX)(SI*4), Y2
 	VMULPD    (DX)(SI*8), Y2, Y2
 	VMULPD    Y0, Y2, Y2
@@ -2920,9 +3182,9 @@ loop83:
 	VMOVUPD   Y2, (AX)(SI*8)
 	ADDQ      $0x00000004, SI
 
-test84:
+test86:
 	CMPQ SI, BX
-	JLT  loop83
+	JLT  loop85
 	VZEROUPPER
 	RET
 
@@ -2936,9 +3198,9 @@ TEXT ·addBytesAVX2(SB), NOSPLIT, $0-80
 	MOVQ         bytes_len+32(FP), BX
 	XORQ         SI, SI
 	ANDQ         $-8, BX
-	JMP          test86
+	JMP          test88
 
-loop85:
+loop87:
 	VPMOVZXBQ (CX)(SI*1), Y1
 	VPSUBQ    (DX)(SI*8), Y1, Y1
 	VPMULDQ   Y0, Y1, Y1
@@ -2951,9 +3213,9 @@ loop85:
 	VMOVUPD   Y1, 32(AX)(SI*8)
 	ADDQ      $0x00000008, SI
 
-test86:
+test88:
 	CMPQ SI, BX
-	JLT  loop85
+	JLT  loop87
 	VZEROUPPER
 	RET
 
@@ -2966,17 +3228,17 @@ TEXT ·addScaledAVX2(SB), NOSPLIT, $0-56
 	MOVQ         totals_len+8(FP), DX
 	XORQ         BX, BX
 	ANDQ         $-4, DX
-	JMP          test88
+	JMP          test90
 
-loop87:
+loop89:
 	VMULPD  (CX)(BX*8), Y0, Y1
 	VADDPD  (AX)(BX*8), Y1, Y1
 	VMOVUPD Y1, (AX)(BX*8)
 	ADDQ    $0x00000004, BX
 
-test88:
+test90:
 	CMPQ BX, DX
-	JLT  loop87
+	JLT  loop89
 	VZEROUPPER
 	RET
 
@@ -2991,9 +3253,9 @@ TEXT ·approachAVX2(SB), NOSPLIT, $0-56
 	XORQ         BX, BX
 	MOVQ         DX, SI
 	ANDQ         $-32, SI
-	JMP          test90
+	JMP          test92
 
-loop89:
+loop91:
 	VMOVUPS (AX)(BX*4), Y2
 	VMOVUPS (CX)(BX*4), Y3
 	VSUBPS  Y2, Y3, Y3
@@ -3028,13 +3290,13 @@ loop89:
 	VMOVUPS Y2, 96(AX)(BX*4)
 	ADDQ    $0x00000020, BX
 
-test90:
+test92:
 	CMPQ BX, SI
-	JLT  loop89
+	JLT  loop91
 	ANDQ $-8, DX
-	JMP  test92
+	JMP  test94
 
-loop91:
+loop93:
 	VMOVUPS (AX)(BX*4), Y2
 	VMOVUPS (CX)(BX*4), Y3
 	VSUBPS  Y2, Y3, Y3
@@ -3045,9 +3307,9 @@ loop91:
 	VMOVUPS Y2, (AX)(BX*4)
 	ADDQ    $0x00000008, BX
 
-test92:
+test94:
 	CMPQ BX, DX
-	JLT  loop91
+	JLT  loop93
 	VZEROUPPER
 	RET
 
@@ -3062,9 +3324,9 @@ TEXT ·combineAVX2(SB), NOSPLIT, $0-80
 	MOVQ stride+72(FP), DI
 	SHLQ $0x03, DI
 
-strip93:
+strip95:
 	CMPQ    CX, $0x20
-	JLT     after94
+	JLT     after96
 	VMOVUPD (AX), Y0
 	VMOVUPD 32(AX), Y1
 	VMOVUPD 64(AX), Y2
@@ -3076,9 +3338,9 @@ strip93:
 	XORQ    R8, R8
 	MOVQ    BX, R9
 	ANDQ    $-1, R9
-	JMP     test96
+	JMP     test98
 
-loop95:
+loop97:
 	MOVQ         R8, R10
 	IMULQ        DI, R10
 	ADDQ         SI, R10
@@ -3101,9 +3363,9 @@ loop95:
 	VADDPD       Y8, Y7, Y7
 	ADDQ         $0x00000001, R8
 
-test96:
+test98:
 	CMPQ    R8, R9
-	JLT     loop95
+	JLT     loop97
 	VMOVUPD Y0, (AX)
 	VMOVUPD Y1, 32(AX)
 	VMOVUPD Y2, 64(AX)
@@ -3115,12 +3377,12 @@ test96:
 	ADDQ    $0x00000100, AX
 	ADDQ    $0x00000100, SI
 	SUBQ    $0x20, CX
-	JMP     strip93
+	JMP     strip95
 
-after94:
-strip97:
+after96:
+strip99:
 	CMPQ    CX, $0x10
-	JLT     after98
+	JLT     after100
 	VMOVUPD (AX), Y0
 	VMOVUPD 32(AX), Y1
 	VMOVUPD 64(AX), Y2
@@ -3128,9 +3390,9 @@ strip97:
 	XORQ    R8, R8
 	MOVQ    BX, R9
 	ANDQ    $-1, R9
-	JMP     test100
+	JMP     test102
 
-loop99:
+loop101:
 	MOVQ         R8, R10
 	IMULQ        DI, R10
 	ADDQ         SI, R10
@@ -3145,9 +3407,9 @@ loop99:
 	VADDPD       Y4, Y3, Y3
 	ADDQ         $0x00000001, R8
 
-test100:
+test102:
 	CMPQ    R8, R9
-	JLT     loop99
+	JLT     loop101
 	VMOVUPD Y0, (AX)
 	VMOVUPD Y1, 32(AX)
 	VMOVUPD Y2, 64(AX)
@@ -3155,20 +3417,20 @@ test100:
 	ADDQ    $0x00000080, AX
 	ADDQ    $0x00000080, SI
 	SUBQ    $0x10, CX
-	JMP     strip97
+	JMP     strip99
 
-after98:
-strip101:
+after100:
+strip103:
 	CMPQ    CX, $0x08
-	JLT     after102
+	JLT     after104
 	VMOVUPD (AX), Y0
 	VMOVUPD 32(AX), Y1
 	XORQ    R8, R8
 	MOVQ    BX, R9
 	ANDQ    $-1, R9
-	JMP     test104
+	JMP     test106
 
-loop103:
+loop105:
 	MOVQ         R8, R10
 	IMULQ        DI, R10
 	ADDQ         SI, R10
@@ -3179,27 +3441,27 @@ loop103:
 	VADDPD       Y2, Y1, Y1
 	ADDQ         $0x00000001, R8
 
-test104:
+test106:
 	CMPQ    R8, R9
-	JLT     loop103
+	JLT     loop105
 	VMOVUPD Y0, (AX)
 	VMOVUPD Y1, 32(AX)
 	ADDQ    $0x00000040, AX
 	ADDQ    $0x00000040, SI
 	SUBQ    $0x08, CX
-	JMP     strip101
+	JMP     strip103
 
-after102:
-strip105:
+after104:
+strip107:
 	CMPQ    CX, $0x04
-	JLT     after106
+	JLT     after108
 	VMOVUPD (AX), Y0
 	XORQ    R8, R8
 	MOVQ    BX, R9
 	ANDQ    $-1, R9
-	JMP     test108
+	JMP     test110
 
-loop107:
+loop109:
 	MOVQ         R8, R10
 	IMULQ        DI, R10
 	ADDQ         SI, R10
@@ -3208,16 +3470,16 @@ loop107:
 	VADDPD       Y1, Y0, Y0
 	ADDQ         $0x00000001, R8
 
-test108:
+test110:
 	CMPQ    R8, R9
-	JLT     loop107
+	JLT     loop109
 	VMOVUPD Y0, (AX)
 	ADDQ    $0x00000020, AX
 	ADDQ    $0x00000020, SI
 	SUBQ    $0x04, CX
-	JMP     strip105
+	JMP     strip107
 
-after106:
+after108:
 	VZEROUPPER
 	RET
 
@@ -3449,822 +3711,6 @@ columns:
 	VZEROUPPER
 	RET
 
-DATA laneNumbers<>+0(SB)/4, $0x00000000
-DATA laneNumbers<>+4(SB)/4, $0x00000001
-DATA laneNumbers<>+8(SB)/4, $0x00000002
-DATA laneNumbers<>+12(SB)/4, $0x00000003
-DATA laneNumbers<>+16(SB)/4, $0x00000004
-DATA laneNumbers<>+20(SB)/4, $0x00000005
-DATA laneNumbers<>+24(SB)/4, $0x00000006
-DATA laneNumbers<>+28(SB)/4, $0x00000007
-DATA laneNumbers<>+32(SB)/4, $0x00000008
-DATA laneNumbers<>+36(SB)/4, $0x00000009
-DATA laneNumbers<>+40(SB)/4, $0x0000000a
-DATA laneNumbers<>+44(SB)/4, $0x0000000b
-DATA laneNumbers<>+48(SB)/4, $0x0000000c
-DATA laneNumbers<>+52(SB)/4, $0x0000000d
-DATA laneNumbers<>+56(SB)/4, $0x0000000e
-DATA laneNumbers<>+60(SB)/4, $0x0000000f
-DATA laneNumbers<>+64(SB)/4, $0x00000010
-GLOBL laneNumbers<>(SB), RODATA|NOPTR, $68
-
-// func belowAVX512(units []int32, scores []float32, threshold float32) int
-// Requires: AVX, AVX512F, POPCNT
-TEXT ·belowAVX512(SB), NOSPLIT, $0-64
-	MOVQ         units_base+0(FP), AX
-	MOVQ         scores_base+24(FP), CX
-	VBROADCASTSS threshold+48(FP), Z0
-	VMOVDQU32    laneNumbers<>+0(SB), Z1
-	VPBROADCASTD laneNumbers<>+64(SB), Z2
-	XORQ         DX, DX
-	MOVQ         scores_len+32(FP), BX
-	XORQ         SI, SI
-	MOVQ         BX, DI
-	ANDQ         $-64, DI
-	JMP          test110
-
-loop109:
-	VCMPPS      $0x1d, (CX)(SI*4), Z0, K1
-	VMOVDQA32   Z1, Z3
-	VPCOMPRESSD Z1, K1, Z3
-	VMOVDQU32   Z3, (AX)(DX*4)
-	VPADDD      Z2, Z1, Z1
-	KMOVW       K1, R8
-	POPCNTL     R8, R8
-	ADDQ        R8, DX
-	VCMPPS      $0x1d, 64(CX)(SI*4), Z0, K1
-	VMOVDQA32   Z1, Z3
-	VPCOMPRESSD Z1, K1, Z3
-	VMOVDQU32   Z3, (AX)(DX*4)
-	VPADDD      Z2, Z1, Z1
-	KMOVW       K1, R8
-	POPCNTL     R8, R8
-	ADDQ        R8, DX
-	VCMPPS      $0x1d, 128(CX)(SI*4), Z0, K1
-	VMOVDQA32   Z1, Z3
-	VPCOMPRESSD Z1, K1, Z3
-	VMOVDQU32   Z3, (AX)(DX*4)
-	VPADDD      Z2, Z1, Z1
-	KMOVW       K1, R8
-	POPCNTL     R8, R8
-	ADDQ        R8, DX
-	VCMPPS      $0x1d, 192(CX)(SI*4), Z0, K1
-	VMOVDQA32   Z1, Z3
-	VPCOMPRESSD Z1, K1, Z3
-	VMOVDQU32   Z3, (AX)(DX*4)
-	VPADDD      Z2, Z1, Z1
-	KMOVW       K1, R8
-	POPCNTL     R8, R8
-	ADDQ        R8, DX
-	ADDQ        $0x00000040, SI
-
-test110:
-	CMPQ SI, DI
-	JLT  loop109
-	ANDQ $-16, BX
-	JMP  test112
-
-loop111:
-	VCMPPS      $0x1d, (CX)(SI*4), Z0, K1
-	VMOVDQA32   Z1, Z3
-	VPCOMPRESSD Z1, K1, Z3
-	VMOVDQU32   Z3, (AX)(DX*4)
-	VPADDD      Z2, Z1, Z1
-	KMOVW       K1, DI
-	POPCNTL     DI, DI
-	ADDQ        DI, DX
-	ADDQ        $0x00000010, SI
-
-test112:
-	CMPQ SI, BX
-	JLT  loop111
-	VZEROUPPER
-	MOVQ DX, ret+56(FP)
-	RET
-
-// func belowAVX2(units []int32, scores []float32, threshold float32) int
-// Requires: AVX, BMI
-TEXT ·belowAVX2(SB), NOSPLIT, $0-64
-	MOVQ         units_base+0(FP), AX
-	MOVQ         scores_base+24(FP), CX
-	VBROADCASTSS threshold+48(FP), Y0
-	XORQ         DX, DX
-	MOVQ         scores_len+32(FP), BX
-	XORQ         SI, SI
-	MOVQ         BX, DI
-	ANDQ         $-32, DI
-	JMP          test114
-
-loop113:
-	VCMPPS    $0x1d, (CX)(SI*4), Y0, Y1
-	VMOVMSKPS Y1, R8
-	VCMPPS    $0x1d, 32(CX)(SI*4), Y0, Y1
-	VMOVMSKPS Y1, R9
-	SHLQ      $0x08, R9
-	ORQ       R9, R8
-	VCMPPS    $0x1d, 64(CX)(SI*4), Y0, Y1
-	VMOVMSKPS Y1, R9
-	SHLQ      $0x10, R9
-	ORQ       R9, R8
-	VCMPPS    $0x1d, 96(CX)(SI*4), Y0, Y1
-	VMOVMSKPS Y1, R9
-	SHLQ      $0x18, R9
-	ORQ       R9, R8
-
-lane115:
-	TZCNTQ R8, R9
-	LEAQ   (R9)(SI*1), R9
-	MOVL   R9, (AX)(DX*4)
-	SBBQ   $-1, DX
-	BLSRQ  R8, R8
-	JNZ    lane115
-	ADDQ   $0x00000020, SI
-
-test114:
-	CMPQ SI, DI
-	JLT  loop113
-	ANDQ $-8, BX
-	JMP  test117
-
-loop116:
-	VCMPPS    $0x1d, (CX)(SI*4), Y0, Y1
-	VMOVMSKPS Y1, DI
-
-lane118:
-	TZCNTQ DI, R8
-	LEAQ   (R8)(SI*1), R8
-	MOVL   R8, (AX)(DX*4)
-	SBBQ   $-1, DX
-	BLSRQ  DI, DI
-	JNZ    lane118
-	ADDQ   $0x00000008, SI
-
-test117:
-	CMPQ SI, BX
-	JLT  loop116
-	VZEROUPPER
-	MOVQ DX, ret+56(FP)
-	RET
-
-// func blendAVX2(totals []float64, weights []float64, matrix []float64, stride int, rows []int32)
-// Requires: AVX
-TEXT ·blendAVX2(SB), NOSPLIT, $0-104
-	MOVQ rows_base+80(FP), AX
-	MOVQ totals_base+0(FP), CX
-	MOVQ totals_len+8(FP), DX
-	MOVQ weights_base+24(FP), BX
-	MOVQ weights_len+32(FP), SI
-	MOVQ matrix_base+48(FP), DI
-	MOVQ stride+72(FP), R8
-	SHLQ $0x03, R8
-
-strip119:
-	CMPQ    DX, $0x20
-	JLT     after120
-	VMOVUPD (CX), Y0
-	VMOVUPD 32(CX), Y1
-	VMOVUPD 64(CX), Y2
-	VMOVUPD 96(CX), Y3
-	VMOVUPD 128(CX), Y4
-	VMOVUPD 160(CX), Y5
-	VMOVUPD 192(CX), Y6
-	VMOVUPD 224(CX), Y7
-	XORQ    R9, R9
-	MOVQ    SI, R10
-	ANDQ    $-1, R10
-	JMP     test122
-
-loop121:
-	MOVLQSX      (AX)(R9*4), R11
-	IMULQ        R8, R11
-	ADDQ         DI, R11
-	VBROADCASTSD (BX)(R9*8), Y8
-	VMULPD       (R11), Y8, Y9
-	VADDPD       Y9, Y0, Y0
-	VMULPD       32(R11), Y8, Y9
-	VADDPD       Y9, Y1, Y1
-	VMULPD       64(R11), Y8, Y9
-	VADDPD       Y9, Y2, Y2
-	VMULPD       96(R11), Y8, Y9
-	VADDPD       Y9, Y3, Y3
-	VMULPD       128(R11), Y8, Y9
-	VADDPD       Y9, Y4, Y4
-	VMULPD       160(R11), Y8, Y9
-	VADDPD       Y9, Y5, Y5
-	VMULPD       192(R11), Y8, Y9
-	VADDPD       Y9, Y6, Y6
-	VMULPD       224(R11), Y8, Y8
-	VADDPD       Y8, Y7, Y7
-	ADDQ         $0x00000001, R9
-
-test122:
-	CMPQ    R9, R10
-	JLT     loop121
-	VMOVUPD Y0, (CX)
-	VMOVUPD Y1, 32(CX)
-	VMOVUPD Y2, 64(CX)
-	VMOVUPD Y3, 96(CX)
-	VMOVUPD Y4, 128(CX)
-	VMOVUPD Y5, 160(CX)
-	VMOVUPD Y6, 192(CX)
-	VMOVUPD Y7, 224(CX)
-	ADDQ    $0x00000100, CX
-	ADDQ    $0x00000100, DI
-	SUBQ    $0x20, DX
-	JMP     strip119
-
-after120:
-strip123:
-	CMPQ    DX, $0x10
-	JLT     after124
-	VMOVUPD (CX), Y0
-	VMOVUPD 32(CX), Y1
-	VMOVUPD 64(CX), Y2
-	VMOVUPD 96(CX), Y3
-	XORQ    R9, R9
-	MOVQ    SI, R10
-	ANDQ    $-1, R10
-	JMP     test126
-
-loop125:
-	MOVLQSX      (AX)(R9*4), R11
-	IMULQ        R8, R11
-	ADDQ         DI, R11
-	VBROADCASTSD (BX)(R9*8), Y4
-	VMULPD       (R11), Y4, Y5
-	VADDPD       Y5, Y0, Y0
-	VMULPD       32(R11), Y4, Y5
-	VADDPD       Y5, Y1, Y1
-	VMULPD       64(R11), Y4, Y5
-	VADDPD       Y5, Y2, Y2
-	VMULPD       96(R11), Y4, Y4
-	VADDPD       Y4, Y3, Y3
-	ADDQ         $0x00000001, R9
-
-test126:
-	CMPQ    R9, R10
-	JLT     loop125
-	VMOVUPD Y0, (CX)
-	VMOVUPD Y1, 32(CX)
-	VMOVUPD Y2, 64(CX)
-	VMOVUPD Y3, 96(CX)
-	ADDQ    $0x00000080, CX
-	ADDQ    $0x00000080, DI
-	SUBQ    $0x10, DX
-	JMP     strip123
-
-after124:
-strip127:
-	CMPQ    DX, $0x08
-	JLT     after128
-	VMOVUPD (CX), Y0
-	VMOVUPD 32(CX), Y1
-	XORQ    R9, R9
-	MOVQ    SI, R10
-	ANDQ    $-1, R10
-	JMP     test130
-
-loop129:
-	MOVLQSX      (AX)(R9*4), R11
-	IMULQ        R8, R11
-	ADDQ         DI, R11
-	VBROADCASTSD (BX)(R9*8), Y2
-	VMULPD       (R11), Y2, Y3
-	VADDPD       Y3, Y0, Y0
-	VMULPD       32(R11), Y2, Y2
-	VADDPD       Y2, Y1, Y1
-	ADDQ         $0x00000001, R9
-
-test130:
-	CMPQ    R9, R10
-	JLT     loop129
-	VMOVUPD Y0, (CX)
-	VMOVUPD Y1, 32(CX)
-	ADDQ    $0x00000040, CX
-	ADDQ    $0x00000040, DI
-	SUBQ    $0x08, DX
-	JMP     strip127
-
-after128:
-strip131:
-	CMPQ    DX, $0x04
-	JLT     after132
-	VMOVUPD (CX), Y0
-	XORQ    R9, R9
-	MOVQ    SI, R10
-	ANDQ    $-1, R10
-	JMP     test134
-
-loop133:
-	MOVLQSX      (AX)(R9*4), R11
-	IMULQ        R8, R11
-	ADDQ         DI, R11
-	VBROADCASTSD (BX)(R9*8), Y1
-	VMULPD       (R11), Y1, Y1
-	VADDPD       Y1, Y0, Y0
-	ADDQ         $0x00000001, R9
-
-test134:
-	CMPQ    R9, R10
-	JLT     loop133
-	VMOVUPD Y0, (CX)
-	ADDQ    $0x00000020, CX
-	ADDQ    $0x00000020, DI
-	SUBQ    $0x04, DX
-	JMP     strip131
-
-after132:
-	VZEROUPPER
-	RET
-
-DATA expConstants<>+0(SB)/8, $0x3ff71547652b82fe
-DATA expConstants<>+8(SB)/8, $0x4338000000000000
-DATA expConstants<>+16(SB)/8, $0x3fe62e42fee00000
-DATA expConstants<>+24(SB)/8, $0x3dea39ef35793c76
-DATA expConstants<>+32(SB)/8, $0x3de6124613a86d09
-DATA expConstants<>+40(SB)/8, $0x3e21eed8eff8d898
-DATA expConstants<>+48(SB)/8, $0x3e5ae64567f544e4
-DATA expConstants<>+56(SB)/8, $0x3e927e4fb7789f5c
-DATA expConstants<>+64(SB)/8, $0x3ec71de3a556c734
-DATA expConstants<>+72(SB)/8, $0x3efa01a01a01a01a
-DATA expConstants<>+80(SB)/8, $0x3f2a01a01a01a01a
-DATA expConstants<>+88(SB)/8, $0x3f56c16c16c16c17
-DATA expConstants<>+96(SB)/8, $0x3f81111111111111
-DATA expConstants<>+104(SB)/8, $0x3fa5555555555555
-DATA expConstants<>+112(SB)/8, $0x3fc5555555555555
-DATA expConstants<>+120(SB)/8, $0x3fe0000000000000
-DATA expConstants<>+128(SB)/8, $0x3ff0000000000000
-DATA expConstants<>+136(SB)/8, $0x3ff0000000000000
-GLOBL expConstants<>(SB), RODATA|NOPTR, $144
-
-// func expsAVX2(values []float64)
-// Requires: AVX, AVX2
-TEXT ·expsAVX2(SB), NOSPLIT, $0-24
-	MOVQ values_base+0(FP), AX
-	MOVQ values_len+8(FP), CX
-	XORQ DX, DX
-	ANDQ $-4, CX
-	JMP  test136
-
-loop135:
-	VMOVUPD      (AX)(DX*8), Y0
-	VBROADCASTSD expConstants<>+0(SB), Y1
-	VMULPD       Y1, Y0, Y1
-	VBROADCASTSD expConstants<>+8(SB), Y2
-	VADDPD       Y2, Y1, Y1
-	VBROADCASTSD expConstants<>+8(SB), Y2
-	VSUBPD       Y2, Y1, Y2
-	VBROADCASTSD expConstants<>+16(SB), Y3
-	VMULPD       Y3, Y2, Y3
-	VSUBPD       Y3, Y0, Y0
-	VBROADCASTSD expConstants<>+24(SB), Y3
-	VMULPD       Y3, Y2, Y3
-	VSUBPD       Y3, Y0, Y0
-	VBROADCASTSD expConstants<>+32(SB), Y2
-	VMULPD       Y0, Y2, Y2
-	VBROADCASTSD expConstants<>+40(SB), Y3
-	VADDPD       Y3, Y2, Y2
-	VMULPD       Y0, Y2, Y2
-	VBROADCASTSD expConstants<>+48(SB), Y3
-	VADDPD       Y3, Y2, Y2
-	VMULPD       Y0, Y2, Y2
-	VBROADCASTSD expConstants<>+56(SB), Y3
-	VADDPD       Y3, Y2, Y2
-	VMULPD       Y0, Y2, Y2
-	VBROADCASTSD expConstants<>+64(SB), Y3
-	VADDPD       Y3, Y2, Y2
-	VMULPD       Y0, Y2, Y2
-	VBROADCASTSD expConstants<>+72(SB), Y3
-	VADDPD       Y3, Y2, Y2
-	VMULPD       Y0, Y2, Y2
-	VBROADCASTSD expConstants<>+80(SB), Y3
-	VADDPD       Y3, Y2, Y2
-	VMULPD       Y0, Y2, Y2
-	VBROADCASTSD expConstants<>+88(SB), Y3
-	VADDPD       Y3, Y2, Y2
-	VMULPD       Y0, Y2, Y2
-	VBROADCASTSD expConstants<>+96(SB), Y3
-	VADDPD       Y3, Y2, Y2
-	VMULPD       Y0, Y2, Y2
-	VBROADCASTSD expConstants<>+104(SB), Y3
-	VADDPD       Y3, Y2, Y2
-	VMULPD       Y0, Y2, Y2
-	VBROADCASTSD expConstants<>+112(SB), Y3
-	VADDPD       Y3, Y2, Y2
-	VMULPD       Y0, Y2, Y2
-	VBROADCASTSD expConstants<>+120(SB), Y3
-	VADDPD       Y3, Y2, Y2
-	VMULPD       Y0, Y2, Y2
-	VBROADCASTSD expConstants<>+128(SB), Y3
-	VADDPD       Y3, Y2, Y2
-	VMULPD       Y0, Y2, Y2
-	VBROADCASTSD expConstants<>+136(SB), Y0
-	VADDPD       Y0, Y2, Y2
-	VPSLLQ       $0x34, Y1, Y1
-	VPADDQ       Y1, Y2, Y2
-	VMOVUPD      Y2, (AX)(DX*8)
-	ADDQ         $0x00000004, DX
-
-test136:
-	CMPQ DX, CX
-	JLT  loop135
-	VZEROUPPER
-	RET
-
-// func addTilesAVX2(totals []float64, totalsStride int, weights []float64, weightsStride int, strip []float64, stripStride int, stripRows int, tiles int)
-// Requires: AVX
-TEXT ·addTilesAVX2(SB), NOSPLIT, $0-112
-	MOVQ totals_base+0(FP), AX
-	MOVQ weights_base+32(FP), CX
-	MOVQ totalsStride+24(FP), DX
-	SHLQ $0x03, DX
-	LEAQ (DX)(DX*2), BX
-	MOVQ weightsStride+56(FP), SI
-	SHLQ $0x03, SI
-	LEAQ (SI)(SI*2), DI
-	MOVQ stripStride+88(FP), R8
-	SHLQ $0x03, R8
-	MOVQ tiles+104(FP), R9
-
-tile137:
-	VMOVUPD (AX), Y0
-	VMOVUPD 32(AX), Y1
-	VMOVUPD (AX)(DX*1), Y2
-	VMOVUPD 32(AX)(DX*1), Y3
-	VMOVUPD (AX)(DX*2), Y4
-	VMOVUPD 32(AX)(DX*2), Y5
-	VMOVUPD (AX)(BX*1), Y6
-	VMOVUPD 32(AX)(BX*1), Y7
-	MOVQ    strip_base+64(FP), R10
-	MOVQ    CX, R11
-	MOVQ    stripRows+96(FP), R12
-	XORQ    R13, R13
-	ANDQ    $-1, R12
-	JMP     test139
-
-loop138:
-	VMOVUPD      (R10), Y8
-	VMOVUPD      32(R10), Y9
-	VBROADCASTSD (R11), Y10
-	VMULPD       Y8, Y10, Y11
-	VADDPD       Y11, Y0, Y0
-	VMULPD       Y9, Y10, Y10
-	VADDPD       Y10, Y1, Y1
-	VBROADCASTSD (R11)(SI*1), Y10
-	VMULPD       Y8, Y10, Y11
-	VADDPD       Y11, Y2, Y2
-	VMULPD       Y9, Y10, Y10
-	VADDPD       Y10, Y3, Y3
-	VBROADCASTSD (R11)(SI*2), Y10
-	VMULPD       Y8, Y10, Y11
-	VADDPD       Y11, Y4, Y4
-	VMULPD       Y9, Y10, Y10
-	VADDPD       Y10, Y5, Y5
-	VBROADCASTSD (R11)(DI*1), Y10
-	VMULPD       Y8, Y10, Y8
-	VADDPD       Y8, Y6, Y6
-	VMULPD       Y9, Y10, Y8
-	VADDPD       Y8, Y7, Y7
-	ADDQ         $0x08, R11
-	ADDQ         R8, R10
-	ADDQ         $0x00000001, R13
-
-test139:
-	CMPQ    R13, R12
-	JLT     loop138
-	VMOVUPD Y0, (AX)
-	VMOVUPD Y1, 32(AX)
-	VMOVUPD Y2, (AX)(DX*1)
-	VMOVUPD Y3, 32(AX)(DX*1)
-	VMOVUPD Y4, (AX)(DX*2)
-	VMOVUPD Y5, 32(AX)(DX*2)
-	VMOVUPD Y6, (AX)(BX*1)
-	VMOVUPD Y7, 32(AX)(BX*1)
-	LEAQ    (AX)(DX*4), AX
-	LEAQ    (CX)(SI*4), CX
-	DECQ    R9
-	JNZ     tile137
-	VZEROUPPER
-	RET
-
-// func rangesAVX2(values []float32, lowest []float32, highest []float32, smallest []float32, totals []float64)
-// Requires: AVX, AVX2, MMX+
-TEXT ·rangesAVX2(SB), NOSPLIT, $0-120
-	MOVQ     values_base+0(FP), AX
-	MOVQ     totals_base+96(FP), CX
-	MOVQ     lowest_base+24(FP), DX
-	MOVQ     highest_base+48(FP), BX
-	MOVQ     smallest_base+72(FP), SI
-	VXORPS   Y0, Y0, Y0
-	VPCMPEQD Y0, Y0, Y0
-	VPSRLD   $0x01, Y0, Y0
-	VXORPS   Y1, Y1, Y1
-	MOVQ     values_len+8(FP), DI
-	XORQ     R8, R8
-	ANDQ     $-8, DI
-	JMP      test141
-
-loop140:
-	PREFETCHT0 4096(AX)(R8*4)
-	VMOVUPS    (AX)(R8*4), Y2
-	VMINPS     (DX)(R8*4), Y2, Y3
-	VMOVUPS    Y3, (DX)(R8*4)
-	VMAXPS     (BX)(R8*4), Y2, Y3
-	VMOVUPS    Y3, (BX)(R8*4)
-	VANDPS     Y0, Y2, Y2
-	VPCMPEQD   Y1, Y2, Y3
-	VORPS      Y2, Y3, Y3
-	VMINPS     (SI)(R8*4), Y3, Y2
-	VMOVUPS    Y2, (SI)(R8*4)
-	VCVTPS2PD  (AX)(R8*4), Y2
-	VADDPD     (CX)(R8*8), Y2, Y2
-	VMOVUPD    Y2, (CX)(R8*8)
-	VCVTPS2PD  16(AX)(R8*4), Y2
-	VADDPD     32(CX)(R8*8), Y2, Y2
-	VMOVUPD    Y2, 32(CX)(R8*8)
-	ADDQ       $0x00000008, R8
-
-test141:
-	CMPQ R8, DI
-	JLT  loop140
-	VZEROUPPER
-	RET
-
-// func squaresAVX2(values []float32, means []float64, factors []float64, coarse []float64, fine []float64, least []float64)
-// Requires: AVX, AVX2, MMX+
-TEXT ·squaresAVX2(SB), NOSPLIT, $0-144
-	MOVQ   values_base+0(FP), AX
-	MOVQ   means_base+24(FP), CX
-	MOVQ   factors_base+48(FP), DX
-	MOVQ   coarse_base+72(FP), BX
-	MOVQ   fine_base+96(FP), SI
-	MOVQ   least_base+120(FP), DI
-	VXORPS Y0, Y0, Y0
-	MOVQ   values_len+8(FP), R8
-	XORQ   R9, R9
-	ANDQ   $-4, R8
-	JMP    test143
-
-loop142:
-	PREFETCHT0 4096(AX)(R9*4)
-	VCVTPS2PD  (AX)(R9*4), Y1
-	VSUBPD     (CX)(R9*8), Y1, Y1
-	VMULPD     (DX)(R9*8), Y1, Y1
-	VMULPD     Y1, Y1, Y1
-	VMOVUPD    (BX)(R9*8), Y2
-	VADDPD     Y1, Y2, Y3
-	VMOVUPD    Y3, (BX)(R9*8)
-	VSUBPD     Y2, Y3, Y3
-	VSUBPD     Y3, Y1, Y3
-	VADDPD     (SI)(R9*8), Y3, Y3
-	VMOVUPD    Y3, (SI)(R9*8)
-	VPCMPEQQ   Y0, Y1, Y2
-	VORPS      Y1, Y2, Y2
-	VMINPD     (DI)(R9*8), Y2, Y1
-	VMOVUPS    Y1, (DI)(R9*8)
-	ADDQ       $0x00000004, R9
-
-test143:
-	CMPQ R9, R8
-	JLT  loop142
-	VZEROUPPER
-	RET
-
-// func scaleAVX2(points []float32, values []float32, shifts []float64, spreads []float64, centres []float64, gain float64)
-// Requires: AVX, MMX+
-TEXT ·scaleAVX2(SB), NOSPLIT, $0-128
-	MOVQ         points_base+0(FP), AX
-	MOVQ         values_base+24(FP), CX
-	MOVQ         shifts_base+48(FP), DX
-	MOVQ         spreads_base+72(FP), BX
-	MOVQ         centres_base+96(FP), SI
-	VBROADCASTSD gain+120(FP), Y0
-	MOVQ         points_len+8(FP), DI
-	XORQ         R8, R8
-	ANDQ         $-4, DI
-	JMP          test145
-
-loop144:
-	PREFETCHT0 4096(CX)(R8*4)
-	VCVTPS2PD  (CX)(R8*4), Y1
-	VSUBPD     (DX)(R8*8), Y1, Y1
-	VDIVPD     (BX)(R8*8), Y1, Y1
-	VSUBPD     (SI)(R8*8), Y1, Y1
-	VMULPD     Y0, Y1, Y1
-	VCVTPD2PSY Y1, X1
-	VMOVUPS    X1, (AX)(R8*4)
-	ADDQ       $0x00000004, R8
-
-test145:
-	CMPQ R8, DI
-	JLT  loop144
-	VZEROUPPER
-	RET
-
-// func boxGapsAVX2(gaps []float64, point []float64, boxes []float64)
-// Requires: AVX
-TEXT ·boxGapsAVX2(SB), NOSPLIT, $0-72
-	MOVQ   gaps_base+0(FP), AX
-	MOVQ   point_base+24(FP), CX
-	MOVQ   point_len+32(FP), DX
-	MOVQ   boxes_base+48(FP), BX
-	VXORPD Y0, Y0, Y0
-	MOVQ   gaps_len+8(FP), SI
-	XORQ   DI, DI
-	ANDQ   $-4, SI
-	JMP    test147
-
-loop146:
-	VMOVAPD Y0, Y1
-	XORQ    R8, R8
-	MOVQ    DX, R9
-	ANDQ    $-1, R9
-	JMP     test149
-
-loop148:
-	VBROADCASTSD (CX)(R8*8), Y2
-	VMOVUPD      (BX), Y3
-	VSUBPD       Y2, Y3, Y3
-	VSUBPD       32(BX), Y2, Y2
-	VMAXPD       Y3, Y2, Y2
-	VMAXPD       Y0, Y2, Y2
-	VMULPD       Y2, Y2, Y2
-	VADDPD       Y2, Y1, Y1
-	ADDQ         $0x40, BX
-	ADDQ         $0x00000001, R8
-
-test149:
-	CMPQ    R8, R9
-	JLT     loop148
-	VMOVUPD Y1, (AX)(DI*8)
-	ADDQ    $0x00000004, DI
-
-test147:
-	CMPQ DI, SI
-	JLT  loop146
-	VZEROUPPER
-	RET
-
-// func interleaveAVX2(tile []float32, norms []float32, rows []float32, starts []int32, columns int)
-// Requires: AVX, FMA3
-TEXT ·interleaveAVX2(SB), NOSPLIT, $0-104
-	MOVQ    columns+96(FP), AX
-	LEAQ    tailMasks<>+32(SB), CX
-	MOVQ    AX, DX
-	ANDQ    $0x03, DX
-	NEGQ    DX
-	VMOVUPS (CX)(DX*4), X0
-	MOVQ    rows_base+48(FP), CX
-	MOVQ    starts_base+72(FP), DX
-	MOVLQSX (DX), BX
-	LEAQ    (CX)(BX*4), BX
-	MOVLQSX 4(DX), SI
-	LEAQ    (CX)(SI*4), SI
-	MOVLQSX 8(DX), DI
-	LEAQ    (CX)(DI*4), DI
-	MOVLQSX 12(DX), R8
-	LEAQ    (CX)(R8*4), R8
-	MOVLQSX 16(DX), R9
-	LEAQ    (CX)(R9*4), R9
-	MOVLQSX 20(DX), R10
-	LEAQ    (CX)(R10*4), R10
-	MOVLQSX 24(DX), R11
-	LEAQ    (CX)(R11*4), R11
-	MOVLQSX 28(DX), DX
-	LEAQ    (CX)(DX*4), DX
-	MOVQ    tile_base+0(FP), CX
-	VXORPS  Y1, Y1, Y1
-	VXORPS  Y2, Y2, Y2
-	VXORPS  Y3, Y3, Y3
-	VXORPS  Y4, Y4, Y4
-	XORQ    R12, R12
-	MOVQ    AX, R13
-	ANDQ    $-4, R13
-	JMP     test151
-
-loop150:
-	VBROADCASTF128 (BX)(R12*4), Y5
-	VINSERTF128    $0x01, (R9)(R12*4), Y5, Y5
-	VBROADCASTF128 (SI)(R12*4), Y6
-	VINSERTF128    $0x01, (R10)(R12*4), Y6, Y6
-	VBROADCASTF128 (DI)(R12*4), Y7
-	VINSERTF128    $0x01, (R11)(R12*4), Y7, Y7
-	VBROADCASTF128 (R8)(R12*4), Y8
-	VINSERTF128    $0x01, (DX)(R12*4), Y8, Y8
-	VUNPCKLPS      Y6, Y5, Y9
-	VUNPCKHPS      Y6, Y5, Y5
-	VUNPCKLPS      Y8, Y7, Y6
-	VUNPCKHPS      Y8, Y7, Y7
-	VSHUFPS        $0x44, Y6, Y9, Y8
-	VMOVUPS        Y8, (CX)
-	VFMADD231PS    Y8, Y8, Y1
-	VSHUFPS        $0xee, Y6, Y9, Y6
-	VMOVUPS        Y6, 64(CX)
-	VFMADD231PS    Y6, Y6, Y2
-	VSHUFPS        $0x44, Y7, Y5, Y6
-	VMOVUPS        Y6, 128(CX)
-	VFMADD231PS    Y6, Y6, Y3
-	VSHUFPS        $0xee, Y7, Y5, Y5
-	VMOVUPS        Y5, 192(CX)
-	VFMADD231PS    Y5, Y5, Y4
-	ADDQ           $0x00000100, CX
-	ADDQ           $0x00000004, R12
-
-test151:
-	CMPQ        R12, R13
-	JLT         loop150
-	CMPQ        R12, AX
-	JEQ         fold
-	VXORPS      Y5, Y5, Y5
-	VMASKMOVPS  (BX)(R12*4), X0, X5
-	VMASKMOVPS  (R9)(R12*4), X0, X6
-	VINSERTF128 $0x01, X6, Y5, Y5
-	VXORPS      Y6, Y6, Y6
-	VMASKMOVPS  (SI)(R12*4), X0, X6
-	VMASKMOVPS  (R10)(R12*4), X0, X7
-	VINSERTF128 $0x01, X7, Y6, Y6
-	VXORPS      Y7, Y7, Y7
-	VMASKMOVPS  (DI)(R12*4), X0, X7
-	VMASKMOVPS  (R11)(R12*4), X0, X8
-	VINSERTF128 $0x01, X8, Y7, Y7
-	VXORPS      Y8, Y8, Y8
-	VMASKMOVPS  (R8)(R12*4), X0, X8
-	VMASKMOVPS  (DX)(R12*4), X0, X0
-	VINSERTF128 $0x01, X0, Y8, Y8
-	VUNPCKLPS   Y6, Y5, Y0
-	VUNPCKHPS   Y6, Y5, Y5
-	VUNPCKLPS   Y8, Y7, Y6
-	VUNPCKHPS   Y8, Y7, Y7
-	VSHUFPS     $0x44, Y6, Y0, Y8
-	VMOVUPS     Y8, (CX)
-	VFMADD231PS Y8, Y8, Y1
-	VSHUFPS     $0xee, Y6, Y0, Y0
-	VMOVUPS     Y0, 64(CX)
-	VFMADD231PS Y0, Y0, Y2
-	VSHUFPS     $0x44, Y7, Y5, Y0
-	VMOVUPS     Y0, 128(CX)
-	VFMADD231PS Y0, Y0, Y3
-	VSHUFPS     $0xee, Y7, Y5, Y0
-	VMOVUPS     Y0, 192(CX)
-	VFMADD231PS Y0, Y0, Y4
-	ADDQ        $0x00000100, CX
-
-fold:
-	VADDPS  Y2, Y1, Y1
-	VADDPS  Y4, Y3, Y3
-	VADDPS  Y3, Y1, Y1
-	MOVQ    norms_base+24(FP), AX
-	VMOVUPS Y1, (AX)
-	VZEROUPPER
-	RET
-
-// func spendAVX2(margins []float32, winners []int32, losses []float32, shrink float32)
-// Requires: AVX
-TEXT ·spendAVX2(SB), NOSPLIT, $0-76
-	MOVQ         margins_base+0(FP), AX
-	MOVQ         winners_base+24(FP), CX
-	MOVQ         losses_base+48(FP), DX
-	VBROADCASTSS shrink+72(FP), Y0
-	MOVQ         margins_len+8(FP), BX
-	XORQ         SI, SI
-	ANDQ         $-8, BX
-	JMP          test153
-
-loop152:
-	MOVLQSX      (CX)(SI*4), DI
-	VBROADCASTSS (DX)(DI*4), Y1
-	MOVLQSX      4(CX)(SI*4), DI
-	VBROADCASTSS (DX)(DI*4), Y2
-	VBLENDPS     $0x22, Y2, Y1, Y1
-	MOVLQSX      8(CX)(SI*4), DI
-	VBROADCASTSS (DX)(DI*4), Y2
-	VBLENDPS     $0x44, Y2, Y1, Y1
-	MOVLQSX      12(CX)(SI*4), DI
-	VBROADCASTSS (DX)(DI*4), Y2
-	VBLENDPS     $0x88, Y2, Y1, Y1
-	MOVLQSX      16(CX)(SI*4), DI
-	VBROADCASTSS (DX)(DI*4), Y2
-	MOVLQSX      20(CX)(SI*4), DI
-	VBROADCASTSS (DX)(DI*4), Y3
-	VBLENDPS     $0x22, Y3, Y2, Y2
-	MOVLQSX      24(CX)(SI*4), DI
-	VBROADCASTSS (DX)(DI*4), Y3
-	VBLENDPS     $0x44, Y3, Y2, Y2
-	MOVLQSX      28(CX)(SI*4), DI
-	VBROADCASTSS (DX)(DI*4), Y3
-	VBLENDPS     $0x88, Y3, Y2, Y2
-	VBLENDPS     $0xf0, Y2, Y1, Y1
-	VMULPS       (AX)(SI*4), Y0, Y2
-	VSUBPS       Y1, Y2, Y2
-	VMOVUPS      Y2, (AX)(SI*4)
-	ADDQ         $0x00000008, SI
-
-test153:
-	CMPQ SI, BX
-	JLT  loop152
-	VZEROUPPER
-	RET
-
 // func scoreGroupAVX2(scores []int32, bounds []float32, stride int, rows []int16, norms []int32, listed []int32, panel []int32, pairs int, rounding float32, allowance float32)
 // Requires: AVX, AVX2
 TEXT ·scoreGroupAVX2(SB), NOSPLIT, $40-168
@@ -4336,9 +3782,9 @@ tile:
 	VMOVDQU (DX), Y7
 	XORQ    R13, R13
 	ANDQ    $-16, CX
-	JMP     test155
+	JMP     test112
 
-loop154:
+loop111:
 	VMOVDQU      32(DX)(R13*8), Y8
 	VBROADCASTSS (BX)(R13*1), Y9
 	VPMADDWD     Y8, Y9, Y9
@@ -4441,9 +3887,9 @@ loop154:
 	VPADDD       Y9, Y7, Y7
 	ADDQ         $0x00000010, R13
 
-test155:
+test112:
 	CMPQ         R13, CX
-	JLT          loop154
+	JLT          loop111
 	MOVQ         scores_base+0(FP), CX
 	MOVLQSX      (AX), DX
 	SHLQ         $0x05, DX
@@ -4542,6 +3988,822 @@ test155:
 	VZEROUPPER
 	RET
 
+DATA laneNumbers<>+0(SB)/4, $0x00000000
+DATA laneNumbers<>+4(SB)/4, $0x00000001
+DATA laneNumbers<>+8(SB)/4, $0x00000002
+DATA laneNumbers<>+12(SB)/4, $0x00000003
+DATA laneNumbers<>+16(SB)/4, $0x00000004
+DATA laneNumbers<>+20(SB)/4, $0x00000005
+DATA laneNumbers<>+24(SB)/4, $0x00000006
+DATA laneNumbers<>+28(SB)/4, $0x00000007
+DATA laneNumbers<>+32(SB)/4, $0x00000008
+DATA laneNumbers<>+36(SB)/4, $0x00000009
+DATA laneNumbers<>+40(SB)/4, $0x0000000a
+DATA laneNumbers<>+44(SB)/4, $0x0000000b
+DATA laneNumbers<>+48(SB)/4, $0x0000000c
+DATA laneNumbers<>+52(SB)/4, $0x0000000d
+DATA laneNumbers<>+56(SB)/4, $0x0000000e
+DATA laneNumbers<>+60(SB)/4, $0x0000000f
+DATA laneNumbers<>+64(SB)/4, $0x00000010
+GLOBL laneNumbers<>(SB), RODATA|NOPTR, $68
+
+// func belowAVX512(units []int32, scores []float32, threshold float32) int
+// Requires: AVX, AVX512F, POPCNT
+TEXT ·belowAVX512(SB), NOSPLIT, $0-64
+	MOVQ         units_base+0(FP), AX
+	MOVQ         scores_base+24(FP), CX
+	VBROADCASTSS threshold+48(FP), Z0
+	VMOVDQU32    laneNumbers<>+0(SB), Z1
+	VPBROADCASTD laneNumbers<>+64(SB), Z2
+	XORQ         DX, DX
+	MOVQ         scores_len+32(FP), BX
+	XORQ         SI, SI
+	MOVQ         BX, DI
+	ANDQ         $-64, DI
+	JMP          test114
+
+loop113:
+	VCMPPS      $0x1d, (CX)(SI*4), Z0, K1
+	VMOVDQA32   Z1, Z3
+	VPCOMPRESSD Z1, K1, Z3
+	VMOVDQU32   Z3, (AX)(DX*4)
+	VPADDD      Z2, Z1, Z1
+	KMOVW       K1, R8
+	POPCNTL     R8, R8
+	ADDQ        R8, DX
+	VCMPPS      $0x1d, 64(CX)(SI*4), Z0, K1
+	VMOVDQA32   Z1, Z3
+	VPCOMPRESSD Z1, K1, Z3
+	VMOVDQU32   Z3, (AX)(DX*4)
+	VPADDD      Z2, Z1, Z1
+	KMOVW       K1, R8
+	POPCNTL     R8, R8
+	ADDQ        R8, DX
+	VCMPPS      $0x1d, 128(CX)(SI*4), Z0, K1
+	VMOVDQA32   Z1, Z3
+	VPCOMPRESSD Z1, K1, Z3
+	VMOVDQU32   Z3, (AX)(DX*4)
+	VPADDD      Z2, Z1, Z1
+	KMOVW       K1, R8
+	POPCNTL     R8, R8
+	ADDQ        R8, DX
+	VCMPPS      $0x1d, 192(CX)(SI*4), Z0, K1
+	VMOVDQA32   Z1, Z3
+	VPCOMPRESSD Z1, K1, Z3
+	VMOVDQU32   Z3, (AX)(DX*4)
+	VPADDD      Z2, Z1, Z1
+	KMOVW       K1, R8
+	POPCNTL     R8, R8
+	ADDQ        R8, DX
+	ADDQ        $0x00000040, SI
+
+test114:
+	CMPQ SI, DI
+	JLT  loop113
+	ANDQ $-16, BX
+	JMP  test116
+
+loop115:
+	VCMPPS      $0x1d, (CX)(SI*4), Z0, K1
+	VMOVDQA32   Z1, Z3
+	VPCOMPRESSD Z1, K1, Z3
+	VMOVDQU32   Z3, (AX)(DX*4)
+	VPADDD      Z2, Z1, Z1
+	KMOVW       K1, DI
+	POPCNTL     DI, DI
+	ADDQ        DI, DX
+	ADDQ        $0x00000010, SI
+
+test116:
+	CMPQ SI, BX
+	JLT  loop115
+	VZEROUPPER
+	MOVQ DX, ret+56(FP)
+	RET
+
+// func belowAVX2(units []int32, scores []float32, threshold float32) int
+// Requires: AVX, BMI
+TEXT ·belowAVX2(SB), NOSPLIT, $0-64
+	MOVQ         units_base+0(FP), AX
+	MOVQ         scores_base+24(FP), CX
+	VBROADCASTSS threshold+48(FP), Y0
+	XORQ         DX, DX
+	MOVQ         scores_len+32(FP), BX
+	XORQ         SI, SI
+	MOVQ         BX, DI
+	ANDQ         $-32, DI
+	JMP          test118
+
+loop117:
+	VCMPPS    $0x1d, (CX)(SI*4), Y0, Y1
+	VMOVMSKPS Y1, R8
+	VCMPPS    $0x1d, 32(CX)(SI*4), Y0, Y1
+	VMOVMSKPS Y1, R9
+	SHLQ      $0x08, R9
+	ORQ       R9, R8
+	VCMPPS    $0x1d, 64(CX)(SI*4), Y0, Y1
+	VMOVMSKPS Y1, R9
+	SHLQ      $0x10, R9
+	ORQ       R9, R8
+	VCMPPS    $0x1d, 96(CX)(SI*4), Y0, Y1
+	VMOVMSKPS Y1, R9
+	SHLQ      $0x18, R9
+	ORQ       R9, R8
+
+lane119:
+	TZCNTQ R8, R9
+	LEAQ   (R9)(SI*1), R9
+	MOVL   R9, (AX)(DX*4)
+	SBBQ   $-1, DX
+	BLSRQ  R8, R8
+	JNZ    lane119
+	ADDQ   $0x00000020, SI
+
+test118:
+	CMPQ SI, DI
+	JLT  loop117
+	ANDQ $-8, BX
+	JMP  test121
+
+loop120:
+	VCMPPS    $0x1d, (CX)(SI*4), Y0, Y1
+	VMOVMSKPS Y1, DI
+
+lane122:
+	TZCNTQ DI, R8
+	LEAQ   (R8)(SI*1), R8
+	MOVL   R8, (AX)(DX*4)
+	SBBQ   $-1, DX
+	BLSRQ  DI, DI
+	JNZ    lane122
+	ADDQ   $0x00000008, SI
+
+test121:
+	CMPQ SI, BX
+	JLT  loop120
+	VZEROUPPER
+	MOVQ DX, ret+56(FP)
+	RET
+
+// func blendAVX2(totals []float64, weights []float64, matrix []float64, stride int, rows []int32)
+// Requires: AVX
+TEXT ·blendAVX2(SB), NOSPLIT, $0-104
+	MOVQ rows_base+80(FP), AX
+	MOVQ totals_base+0(FP), CX
+	MOVQ totals_len+8(FP), DX
+	MOVQ weights_base+24(FP), BX
+	MOVQ weights_len+32(FP), SI
+	MOVQ matrix_base+48(FP), DI
+	MOVQ stride+72(FP), R8
+	SHLQ $0x03, R8
+
+strip123:
+	CMPQ    DX, $0x20
+	JLT     after124
+	VMOVUPD (CX), Y0
+	VMOVUPD 32(CX), Y1
+	VMOVUPD 64(CX), Y2
+	VMOVUPD 96(CX), Y3
+	VMOVUPD 128(CX), Y4
+	VMOVUPD 160(CX), Y5
+	VMOVUPD 192(CX), Y6
+	VMOVUPD 224(CX), Y7
+	XORQ    R9, R9
+	MOVQ    SI, R10
+	ANDQ    $-1, R10
+	JMP     test126
+
+loop125:
+	MOVLQSX      (AX)(R9*4), R11
+	IMULQ        R8, R11
+	ADDQ         DI, R11
+	VBROADCASTSD (BX)(R9*8), Y8
+	VMULPD       (R11), Y8, Y9
+	VADDPD       Y9, Y0, Y0
+	VMULPD       32(R11), Y8, Y9
+	VADDPD       Y9, Y1, Y1
+	VMULPD       64(R11), Y8, Y9
+	VADDPD       Y9, Y2, Y2
+	VMULPD       96(R11), Y8, Y9
+	VADDPD       Y9, Y3, Y3
+	VMULPD       128(R11), Y8, Y9
+	VADDPD       Y9, Y4, Y4
+	VMULPD       160(R11), Y8, Y9
+	VADDPD       Y9, Y5, Y5
+	VMULPD       192(R11), Y8, Y9
+	VADDPD       Y9, Y6, Y6
+	VMULPD       224(R11), Y8, Y8
+	VADDPD       Y8, Y7, Y7
+	ADDQ         $0x00000001, R9
+
+test126:
+	CMPQ    R9, R10
+	JLT     loop125
+	VMOVUPD Y0, (CX)
+	VMOVUPD Y1, 32(CX)
+	VMOVUPD Y2, 64(CX)
+	VMOVUPD Y3, 96(CX)
+	VMOVUPD Y4, 128(CX)
+	VMOVUPD Y5, 160(CX)
+	VMOVUPD Y6, 192(CX)
+	VMOVUPD Y7, 224(CX)
+	ADDQ    $0x00000100, CX
+	ADDQ    $0x00000100, DI
+	SUBQ    $0x20, DX
+	JMP     strip123
+
+after124:
+strip127:
+	CMPQ    DX, $0x10
+	JLT     after128
+	VMOVUPD (CX), Y0
+	VMOVUPD 32(CX), Y1
+	VMOVUPD 64(CX), Y2
+	VMOVUPD 96(CX), Y3
+	XORQ    R9, R9
+	MOVQ    SI, R10
+	ANDQ    $-1, R10
+	JMP     test130
+
+loop129:
+	MOVLQSX      (AX)(R9*4), R11
+	IMULQ        R8, R11
+	ADDQ         DI, R11
+	VBROADCASTSD (BX)(R9*8), Y4
+	VMULPD       (R11), Y4, Y5
+	VADDPD       Y5, Y0, Y0
+	VMULPD       32(R11), Y4, Y5
+	VADDPD       Y5, Y1, Y1
+	VMULPD       64(R11), Y4, Y5
+	VADDPD       Y5, Y2, Y2
+	VMULPD       96(R11), Y4, Y4
+	VADDPD       Y4, Y3, Y3
+	ADDQ         $0x00000001, R9
+
+test130:
+	CMPQ    R9, R10
+	JLT     loop129
+	VMOVUPD Y0, (CX)
+	VMOVUPD Y1, 32(CX)
+	VMOVUPD Y2, 64(CX)
+	VMOVUPD Y3, 96(CX)
+	ADDQ    $0x00000080, CX
+	ADDQ    $0x00000080, DI
+	SUBQ    $0x10, DX
+	JMP     strip127
+
+after128:
+strip131:
+	CMPQ    DX, $0x08
+	JLT     after132
+	VMOVUPD (CX), Y0
+	VMOVUPD 32(CX), Y1
+	XORQ    R9, R9
+	MOVQ    SI, R10
+	ANDQ    $-1, R10
+	JMP     test134
+
+loop133:
+	MOVLQSX      (AX)(R9*4), R11
+	IMULQ        R8, R11
+	ADDQ         DI, R11
+	VBROADCASTSD (BX)(R9*8), Y2
+	VMULPD       (R11), Y2, Y3
+	VADDPD       Y3, Y0, Y0
+	VMULPD       32(R11), Y2, Y2
+	VADDPD       Y2, Y1, Y1
+	ADDQ         $0x00000001, R9
+
+test134:
+	CMPQ    R9, R10
+	JLT     loop133
+	VMOVUPD Y0, (CX)
+	VMOVUPD Y1, 32(CX)
+	ADDQ    $0x00000040, CX
+	ADDQ    $0x00000040, DI
+	SUBQ    $0x08, DX
+	JMP     strip131
+
+after132:
+strip135:
+	CMPQ    DX, $0x04
+	JLT     after136
+	VMOVUPD (CX), Y0
+	XORQ    R9, R9
+	MOVQ    SI, R10
+	ANDQ    $-1, R10
+	JMP     test138
+
+loop137:
+	MOVLQSX      (AX)(R9*4), R11
+	IMULQ        R8, R11
+	ADDQ         DI, R11
+	VBROADCASTSD (BX)(R9*8), Y1
+	VMULPD       (R11), Y1, Y1
+	VADDPD       Y1, Y0, Y0
+	ADDQ         $0x00000001, R9
+
+test138:
+	CMPQ    R9, R10
+	JLT     loop137
+	VMOVUPD Y0, (CX)
+	ADDQ    $0x00000020, CX
+	ADDQ    $0x00000020, DI
+	SUBQ    $0x04, DX
+	JMP     strip135
+
+after136:
+	VZEROUPPER
+	RET
+
+DATA expConstants<>+0(SB)/8, $0x3ff71547652b82fe
+DATA expConstants<>+8(SB)/8, $0x4338000000000000
+DATA expConstants<>+16(SB)/8, $0x3fe62e42fee00000
+DATA expConstants<>+24(SB)/8, $0x3dea39ef35793c76
+DATA expConstants<>+32(SB)/8, $0x3de6124613a86d09
+DATA expConstants<>+40(SB)/8, $0x3e21eed8eff8d898
+DATA expConstants<>+48(SB)/8, $0x3e5ae64567f544e4
+DATA expConstants<>+56(SB)/8, $0x3e927e4fb7789f5c
+DATA expConstants<>+64(SB)/8, $0x3ec71de3a556c734
+DATA expConstants<>+72(SB)/8, $0x3efa01a01a01a01a
+DATA expConstants<>+80(SB)/8, $0x3f2a01a01a01a01a
+DATA expConstants<>+88(SB)/8, $0x3f56c16c16c16c17
+DATA expConstants<>+96(SB)/8, $0x3f81111111111111
+DATA expConstants<>+104(SB)/8, $0x3fa5555555555555
+DATA expConstants<>+112(SB)/8, $0x3fc5555555555555
+DATA expConstants<>+120(SB)/8, $0x3fe0000000000000
+DATA expConstants<>+128(SB)/8, $0x3ff0000000000000
+DATA expConstants<>+136(SB)/8, $0x3ff0000000000000
+GLOBL expConstants<>(SB), RODATA|NOPTR, $144
+
+// func expsAVX2(values []float64)
+// Requires: AVX, AVX2
+TEXT ·expsAVX2(SB), NOSPLIT, $0-24
+	MOVQ values_base+0(FP), AX
+	MOVQ values_len+8(FP), CX
+	XORQ DX, DX
+	ANDQ $-4, CX
+	JMP  test140
+
+loop139:
+	VMOVUPD      (AX)(DX*8), Y0
+	VBROADCASTSD expConstants<>+0(SB), Y1
+	VMULPD       Y1, Y0, Y1
+	VBROADCASTSD expConstants<>+8(SB), Y2
+	VADDPD       Y2, Y1, Y1
+	VBROADCASTSD expConstants<>+8(SB), Y2
+	VSUBPD       Y2, Y1, Y2
+	VBROADCASTSD expConstants<>+16(SB), Y3
+	VMULPD       Y3, Y2, Y3
+	VSUBPD       Y3, Y0, Y0
+	VBROADCASTSD expConstants<>+24(SB), Y3
+	VMULPD       Y3, Y2, Y3
+	VSUBPD       Y3, Y0, Y0
+	VBROADCASTSD expConstants<>+32(SB), Y2
+	VMULPD       Y0, Y2, Y2
+	VBROADCASTSD expConstants<>+40(SB), Y3
+	VADDPD       Y3, Y2, Y2
+	VMULPD       Y0, Y2, Y2
+	VBROADCASTSD expConstants<>+48(SB), Y3
+	VADDPD       Y3, Y2, Y2
+	VMULPD       Y0, Y2, Y2
+	VBROADCASTSD expConstants<>+56(SB), Y3
+	VADDPD       Y3, Y2, Y2
+	VMULPD       Y0, Y2, Y2
+	VBROADCASTSD expConstants<>+64(SB), Y3
+	VADDPD       Y3, Y2, Y2
+	VMULPD       Y0, Y2, Y2
+	VBROADCASTSD expConstants<>+72(SB), Y3
+	VADDPD       Y3, Y2, Y2
+	VMULPD       Y0, Y2, Y2
+	VBROADCASTSD expConstants<>+80(SB), Y3
+	VADDPD       Y3, Y2, Y2
+	VMULPD       Y0, Y2, Y2
+	VBROADCASTSD expConstants<>+88(SB), Y3
+	VADDPD       Y3, Y2, Y2
+	VMULPD       Y0, Y2, Y2
+	VBROADCASTSD expConstants<>+96(SB), Y3
+	VADDPD       Y3, Y2, Y2
+	VMULPD       Y0, Y2, Y2
+	VBROADCASTSD expConstants<>+104(SB), Y3
+	VADDPD       Y3, Y2, Y2
+	VMULPD       Y0, Y2, Y2
+	VBROADCASTSD expConstants<>+112(SB), Y3
+	VADDPD       Y3, Y2, Y2
+	VMULPD       Y0, Y2, Y2
+	VBROADCASTSD expConstants<>+120(SB), Y3
+	VADDPD       Y3, Y2, Y2
+	VMULPD       Y0, Y2, Y2
+	VBROADCASTSD expConstants<>+128(SB), Y3
+	VADDPD       Y3, Y2, Y2
+	VMULPD       Y0, Y2, Y2
+	VBROADCASTSD expConstants<>+136(SB), Y0
+	VADDPD       Y0, Y2, Y2
+	VPSLLQ       $0x34, Y1, Y1
+	VPADDQ       Y1, Y2, Y2
+	VMOVUPD      Y2, (AX)(DX*8)
+	ADDQ         $0x00000004, DX
+
+test140:
+	CMPQ DX, CX
+	JLT  loop139
+	VZEROUPPER
+	RET
+
+// func addTilesAVX2(totals []float64, totalsStride int, weights []float64, weightsStride int, strip []float64, stripStride int, stripRows int, tiles int)
+// Requires: AVX
+TEXT ·addTilesAVX2(SB), NOSPLIT, $0-112
+	MOVQ totals_base+0(FP), AX
+	MOVQ weights_base+32(FP), CX
+	MOVQ totalsStride+24(FP), DX
+	SHLQ $0x03, DX
+	LEAQ (DX)(DX*2), BX
+	MOVQ weightsStride+56(FP), SI
+	SHLQ $0x03, SI
+	LEAQ (SI)(SI*2), DI
+	MOVQ stripStride+88(FP), R8
+	SHLQ $0x03, R8
+	MOVQ tiles+104(FP), R9
+
+tile141:
+	VMOVUPD (AX), Y0
+	VMOVUPD 32(AX), Y1
+	VMOVUPD (AX)(DX*1), Y2
+	VMOVUPD 32(AX)(DX*1), Y3
+	VMOVUPD (AX)(DX*2), Y4
+	VMOVUPD 32(AX)(DX*2), Y5
+	VMOVUPD (AX)(BX*1), Y6
+	VMOVUPD 32(AX)(BX*1), Y7
+	MOVQ    strip_base+64(FP), R10
+	MOVQ    CX, R11
+	MOVQ    stripRows+96(FP), R12
+	XORQ    R13, R13
+	ANDQ    $-1, R12
+	JMP     test143
+
+loop142:
+	VMOVUPD      (R10), Y8
+	VMOVUPD      32(R10), Y9
+	VBROADCASTSD (R11), Y10
+	VMULPD       Y8, Y10, Y11
+	VADDPD       Y11, Y0, Y0
+	VMULPD       Y9, Y10, Y10
+	VADDPD       Y10, Y1, Y1
+	VBROADCASTSD (R11)(SI*1), Y10
+	VMULPD       Y8, Y10, Y11
+	VADDPD       Y11, Y2, Y2
+	VMULPD       Y9, Y10, Y10
+	VADDPD       Y10, Y3, Y3
+	VBROADCASTSD (R11)(SI*2), Y10
+	VMULPD       Y8, Y10, Y11
+	VADDPD       Y11, Y4, Y4
+	VMULPD       Y9, Y10, Y10
+	VADDPD       Y10, Y5, Y5
+	VBROADCASTSD (R11)(DI*1), Y10
+	VMULPD       Y8, Y10, Y8
+	VADDPD       Y8, Y6, Y6
+	VMULPD       Y9, Y10, Y8
+	VADDPD       Y8, Y7, Y7
+	ADDQ         $0x08, R11
+	ADDQ         R8, R10
+	ADDQ         $0x00000001, R13
+
+test143:
+	CMPQ    R13, R12
+	JLT     loop142
+	VMOVUPD Y0, (AX)
+	VMOVUPD Y1, 32(AX)
+	VMOVUPD Y2, (AX)(DX*1)
+	VMOVUPD Y3, 32(AX)(DX*1)
+	VMOVUPD Y4, (AX)(DX*2)
+	VMOVUPD Y5, 32(AX)(DX*2)
+	VMOVUPD Y6, (AX)(BX*1)
+	VMOVUPD Y7, 32(AX)(BX*1)
+	LEAQ    (AX)(DX*4), AX
+	LEAQ    (CX)(SI*4), CX
+	DECQ    R9
+	JNZ     tile141
+	VZEROUPPER
+	RET
+
+// func rangesAVX2(values []float32, lowest []float32, highest []float32, smallest []float32, totals []float64)
+// Requires: AVX, AVX2, MMX+
+TEXT ·rangesAVX2(SB), NOSPLIT, $0-120
+	MOVQ     values_base+0(FP), AX
+	MOVQ     totals_base+96(FP), CX
+	MOVQ     lowest_base+24(FP), DX
+	MOVQ     highest_base+48(FP), BX
+	MOVQ     smallest_base+72(FP), SI
+	VXORPS   Y0, Y0, Y0
+	VPCMPEQD Y0, Y0, Y0
+	VPSRLD   $0x01, Y0, Y0
+	VXORPS   Y1, Y1, Y1
+	MOVQ     values_len+8(FP), DI
+	XORQ     R8, R8
+	ANDQ     $-8, DI
+	JMP      test145
+
+loop144:
+	PREFETCHT0 4096(AX)(R8*4)
+	VMOVUPS    (AX)(R8*4), Y2
+	VMINPS     (DX)(R8*4), Y2, Y3
+	VMOVUPS    Y3, (DX)(R8*4)
+	VMAXPS     (BX)(R8*4), Y2, Y3
+	VMOVUPS    Y3, (BX)(R8*4)
+	VANDPS     Y0, Y2, Y2
+	VPCMPEQD   Y1, Y2, Y3
+	VORPS      Y2, Y3, Y3
+	VMINPS     (SI)(R8*4), Y3, Y2
+	VMOVUPS    Y2, (SI)(R8*4)
+	VCVTPS2PD  (AX)(R8*4), Y2
+	VADDPD     (CX)(R8*8), Y2, Y2
+	VMOVUPD    Y2, (CX)(R8*8)
+	VCVTPS2PD  16(AX)(R8*4), Y2
+	VADDPD     32(CX)(R8*8), Y2, Y2
+	VMOVUPD    Y2, 32(CX)(R8*8)
+	ADDQ       $0x00000008, R8
+
+test145:
+	CMPQ R8, DI
+	JLT  loop144
+	VZEROUPPER
+	RET
+
+// func squaresAVX2(values []float32, means []float64, factors []float64, coarse []float64, fine []float64, least []float64)
+// Requires: AVX, AVX2, MMX+
+TEXT ·squaresAVX2(SB), NOSPLIT, $0-144
+	MOVQ   values_base+0(FP), AX
+	MOVQ   means_base+24(FP), CX
+	MOVQ   factors_base+48(FP), DX
+	MOVQ   coarse_base+72(FP), BX
+	MOVQ   fine_base+96(FP), SI
+	MOVQ   least_base+120(FP), DI
+	VXORPS Y0, Y0, Y0
+	MOVQ   values_len+8(FP), R8
+	XORQ   R9, R9
+	ANDQ   $-4, R8
+	JMP    test147
+
+loop146:
+	PREFETCHT0 4096(AX)(R9*4)
+	VCVTPS2PD  (AX)(R9*4), Y1
+	VSUBPD     (CX)(R9*8), Y1, Y1
+	VMULPD     (DX)(R9*8), Y1, Y1
+	VMULPD     Y1, Y1, Y1
+	VMOVUPD    (BX)(R9*8), Y2
+	VADDPD     Y1, Y2, Y3
+	VMOVUPD    Y3, (BX)(R9*8)
+	VSUBPD     Y2, Y3, Y3
+	VSUBPD     Y3, Y1, Y3
+	VADDPD     (SI)(R9*8), Y3, Y3
+	VMOVUPD    Y3, (SI)(R9*8)
+	VPCMPEQQ   Y0, Y1, Y2
+	VORPS      Y1, Y2, Y2
+	VMINPD     (DI)(R9*8), Y2, Y1
+	VMOVUPS    Y1, (DI)(R9*8)
+	ADDQ       $0x00000004, R9
+
+test147:
+	CMPQ R9, R8
+	JLT  loop146
+	VZEROUPPER
+	RET
+
+// func scaleAVX2(points []float32, values []float32, shifts []float64, spreads []float64, centres []float64, gain float64)
+// Requires: AVX, MMX+
+TEXT ·scaleAVX2(SB), NOSPLIT, $0-128
+	MOVQ         points_base+0(FP), AX
+	MOVQ         values_base+24(FP), CX
+	MOVQ         shifts_base+48(FP), DX
+	MOVQ         spreads_base+72(FP), BX
+	MOVQ         centres_base+96(FP), SI
+	VBROADCASTSD gain+120(FP), Y0
+	MOVQ         points_len+8(FP), DI
+	XORQ         R8, R8
+	ANDQ         $-4, DI
+	JMP          test149
+
+loop148:
+	PREFETCHT0 4096(CX)(R8*4)
+	VCVTPS2PD  (CX)(R8*4), Y1
+	VSUBPD     (DX)(R8*8), Y1, Y1
+	VDIVPD     (BX)(R8*8), Y1, Y1
+	VSUBPD     (SI)(R8*8), Y1, Y1
+	VMULPD     Y0, Y1, Y1
+	VCVTPD2PSY Y1, X1
+	VMOVUPS    X1, (AX)(R8*4)
+	ADDQ       $0x00000004, R8
+
+test149:
+	CMPQ R8, DI
+	JLT  loop148
+	VZEROUPPER
+	RET
+
+// func boxGapsAVX2(gaps []float64, point []float64, boxes []float64)
+// Requires: AVX
+TEXT ·boxGapsAVX2(SB), NOSPLIT, $0-72
+	MOVQ   gaps_base+0(FP), AX
+	MOVQ   point_base+24(FP), CX
+	MOVQ   point_len+32(FP), DX
+	MOVQ   boxes_base+48(FP), BX
+	VXORPD Y0, Y0, Y0
+	MOVQ   gaps_len+8(FP), SI
+	XORQ   DI, DI
+	ANDQ   $-4, SI
+	JMP    test151
+
+loop150:
+	VMOVAPD Y0, Y1
+	XORQ    R8, R8
+	MOVQ    DX, R9
+	ANDQ    $-1, R9
+	JMP     test153
+
+loop152:
+	VBROADCASTSD (CX)(R8*8), Y2
+	VMOVUPD      (BX), Y3
+	VSUBPD       Y2, Y3, Y3
+	VSUBPD       32(BX), Y2, Y2
+	VMAXPD       Y3, Y2, Y2
+	VMAXPD       Y0, Y2, Y2
+	VMULPD       Y2, Y2, Y2
+	VADDPD       Y2, Y1, Y1
+	ADDQ         $0x40, BX
+	ADDQ         $0x00000001, R8
+
+test153:
+	CMPQ    R8, R9
+	JLT     loop152
+	VMOVUPD Y1, (AX)(DI*8)
+	ADDQ    $0x00000004, DI
+
+test151:
+	CMPQ DI, SI
+	JLT  loop150
+	VZEROUPPER
+	RET
+
+// func interleaveAVX2(tile []float32, norms []float32, rows []float32, starts []int32, columns int)
+// Requires: AVX, FMA3
+TEXT ·interleaveAVX2(SB), NOSPLIT, $0-104
+	MOVQ    columns+96(FP), AX
+	LEAQ    tailMasks<>+32(SB), CX
+	MOVQ    AX, DX
+	ANDQ    $0x03, DX
+	NEGQ    DX
+	VMOVUPS (CX)(DX*4), X0
+	MOVQ    rows_base+48(FP), CX
+	MOVQ    starts_base+72(FP), DX
+	MOVLQSX (DX), BX
+	LEAQ    (CX)(BX*4), BX
+	MOVLQSX 4(DX), SI
+	LEAQ    (CX)(SI*4), SI
+	MOVLQSX 8(DX), DI
+	LEAQ    (CX)(DI*4), DI
+	MOVLQSX 12(DX), R8
+	LEAQ    (CX)(R8*4), R8
+	MOVLQSX 16(DX), R9
+	LEAQ    (CX)(R9*4), R9
+	MOVLQSX 20(DX), R10
+	LEAQ    (CX)(R10*4), R10
+	MOVLQSX 24(DX), R11
+	LEAQ    (CX)(R11*4), R11
+	MOVLQSX 28(DX), DX
+	LEAQ    (CX)(DX*4), DX
+	MOVQ    tile_base+0(FP), CX
+	VXORPS  Y1, Y1, Y1
+	VXORPS  Y2, Y2, Y2
+	VXORPS  Y3, Y3, Y3
+	VXORPS  Y4, Y4, Y4
+	XORQ    R12, R12
+	MOVQ    AX, R13
+	ANDQ    $-4, R13
+	JMP     test155
+
+loop154:
+	VBROADCASTF128 (BX)(R12*4), Y5
+	VINSERTF128    $0x01, (R9)(R12*4), Y5, Y5
+	VBROADCASTF128 (SI)(R12*4), Y6
+	VINSERTF128    $0x01, (R10)(R12*4), Y6, Y6
+	VBROADCASTF128 (DI)(R12*4), Y7
+	VINSERTF128    $0x01, (R11)(R12*4), Y7, Y7
+	VBROADCASTF128 (R8)(R12*4), Y8
+	VINSERTF128    $0x01, (DX)(R12*4), Y8, Y8
+	VUNPCKLPS      Y6, Y5, Y9
+	VUNPCKHPS      Y6, Y5, Y5
+	VUNPCKLPS      Y8, Y7, Y6
+	VUNPCKHPS      Y8, Y7, Y7
+	VSHUFPS        $0x44, Y6, Y9, Y8
+	VMOVUPS        Y8, (CX)
+	VFMADD231PS    Y8, Y8, Y1
+	VSHUFPS        $0xee, Y6, Y9, Y6
+	VMOVUPS        Y6, 64(CX)
+	VFMADD231PS    Y6, Y6, Y2
+	VSHUFPS        $0x44, Y7, Y5, Y6
+	VMOVUPS        Y6, 128(CX)
+	VFMADD231PS    Y6, Y6, Y3
+	VSHUFPS        $0xee, Y7, Y5, Y5
+	VMOVUPS        Y5, 192(CX)
+	VFMADD231PS    Y5, Y5, Y4
+	ADDQ           $0x00000100, CX
+	ADDQ           $0x00000004, R12
+
+test155:
+	CMPQ        R12, R13
+	JLT         loop154
+	CMPQ        R12, AX
+	JEQ         fold
+	VXORPS      Y5, Y5, Y5
+	VMASKMOVPS  (BX)(R12*4), X0, X5
+	VMASKMOVPS  (R9)(R12*4), X0, X6
+	VINSERTF128 $0x01, X6, Y5, Y5
+	VXORPS      Y6, Y6, Y6
+	VMASKMOVPS  (SI)(R12*4), X0, X6
+	VMASKMOVPS  (R10)(R12*4), X0, X7
+	VINSERTF128 $0x01, X7, Y6, Y6
+	VXORPS      Y7, Y7, Y7
+	VMASKMOVPS  (DI)(R12*4), X0, X7
+	VMASKMOVPS  (R11)(R12*4), X0, X8
+	VINSERTF128 $0x01, X8, Y7, Y7
+	VXORPS      Y8, Y8, Y8
+	VMASKMOVPS  (R8)(R12*4), X0, X8
+	VMASKMOVPS  (DX)(R12*4), X0, X0
+	VINSERTF128 $0x01, X0, Y8, Y8
+	VUNPCKLPS   Y6, Y5, Y0
+	VUNPCKHPS   Y6, Y5, Y5
+	VUNPCKLPS   Y8, Y7, Y6
+	VUNPCKHPS   Y8, Y7, Y7
+	VSHUFPS     $0x44, Y6, Y0, Y8
+	VMOVUPS     Y8, (CX)
+	VFMADD231PS Y8, Y8, Y1
+	VSHUFPS     $0xee, Y6, Y0, Y0
+	VMOVUPS     Y0, 64(CX)
+	VFMADD231PS Y0, Y0, Y2
+	VSHUFPS     $0x44, Y7, Y5, Y0
+	VMOVUPS     Y0, 128(CX)
+	VFMADD231PS Y0, Y0, Y3
+	VSHUFPS     $0xee, Y7, Y5, Y0
+	VMOVUPS     Y0, 192(CX)
+	VFMADD231PS Y0, Y0, Y4
+	ADDQ        $0x00000100, CX
+
+fold:
+	VADDPS  Y2, Y1, Y1
+	VADDPS  Y4, Y3, Y3
+	VADDPS  Y3, Y1, Y1
+	MOVQ    norms_base+24(FP), AX
+	VMOVUPS Y1, (AX)
+	VZEROUPPER
+	RET
+
+// func spendAVX2(margins []float32, winners []int32, losses []float32, shrink float32)
+// Requires: AVX
+TEXT ·spendAVX2(SB), NOSPLIT, $0-76
+	MOVQ         margins_base+0(FP), AX
+	MOVQ         winners_base+24(FP), CX
+	MOVQ         losses_base+48(FP), DX
+	VBROADCASTSS shrink+72(FP), Y0
+	MOVQ         margins_len+8(FP), BX
+	XORQ         SI, SI
+	ANDQ         $-8, BX
+	JMP          test157
+
+loop156:
+	MOVLQSX      (CX)(SI*4), DI
+	VBROADCASTSS (DX)(DI*4), Y1
+	MOVLQSX      4(CX)(SI*4), DI
+	VBROADCASTSS (DX)(DI*4), Y2
+	VBLENDPS     $0x22, Y2, Y1, Y1
+	MOVLQSX      8(CX)(SI*4), DI
+	VBROADCASTSS (DX)(DI*4), Y2
+	VBLENDPS     $0x44, Y2, Y1, Y1
+	MOVLQSX      12(CX)(SI*4), DI
+	VBROADCASTSS (DX)(DI*4), Y2
+	VBLENDPS     $0x88, Y2, Y1, Y1
+	MOVLQSX      16(CX)(SI*4), DI
+	VBROADCASTSS (DX)(DI*4), Y2
+	MOVLQSX      20(CX)(SI*4), DI
+	VBROADCASTSS (DX)(DI*4), Y3
+	VBLENDPS     $0x22, Y3, Y2, Y2
+	MOVLQSX      24(CX)(SI*4), DI
+	VBROADCASTSS (DX)(DI*4), Y3
+	VBLENDPS     $0x44, Y3, Y2, Y2
+	MOVLQSX      28(CX)(SI*4), DI
+	VBROADCASTSS (DX)(DI*4), Y3
+	VBLENDPS     $0x88, Y3, Y2, Y2
+	VBLENDPS     $0xf0, Y2, Y1, Y1
+	VMULPS       (AX)(SI*4), Y0, Y2
+	VSUBPS       Y1, Y2, Y2
+	VMOVUPS      Y2, (AX)(SI*4)
+	ADDQ         $0x00000008, SI
+
+test157:
+	CMPQ SI, BX
+	JLT  loop156
+	VZEROUPPER
+	RET
+
 // func loosenAVX2(bounds []float32, drifts []float32) float32
 // Requires: AVX, SSE
 TEXT ·loosenAVX2(SB), NOSPLIT, $0-52
@@ -4551,18 +4813,18 @@ TEXT ·loosenAVX2(SB), NOSPLIT, $0-52
 	MOVQ    bounds_len+8(FP), DX
 	XORQ    BX, BX
 	ANDQ    $-8, DX
-	JMP     test157
+	JMP     test159
 
-loop156:
+loop158:
 	VMOVUPS (AX)(BX*4), Y1
 	VSUBPS  (CX)(BX*4), Y1, Y1
 	VMOVUPS Y1, (AX)(BX*4)
 	VMINPS  Y1, Y0, Y0
 	ADDQ    $0x00000008, BX
 
-test157:
+test159:
 	CMPQ         BX, DX
-	JLT          loop156
+	JLT          loop158
 	VEXTRACTF128 $0x01, Y0, X1
 	VMINPS       X1, X0, X0
 	VPERMILPS    $0x4e, X0, X1
@@ -4605,9 +4867,9 @@ move:
 	XORQ         R9, R9
 	MOVQ         AX, R10
 	ANDQ         $-4, R10
-	JMP          test159
+	JMP          test161
 
-loop158:
+loop160:
 	VCVTPS2PD   (R8)(R9*4), Y3
 	VMULPD      (CX)(R9*8), Y3, Y3
 	VFMADD213PD Y1, Y2, Y3
@@ -4616,9 +4878,9 @@ loop158:
 	VMOVUPD     Y3, (DI)(R9*8)
 	ADDQ        $0x00000004, R9
 
-test159:
+test161:
 	CMPQ        R9, R10
-	JLT         loop158
+	JLT         loop160
 	CMPQ        R9, AX
 	JEQ         next
 	VMASKMOVPS  (R8)(R9*4), X0, X3
@@ -4644,17 +4906,17 @@ TEXT ·toFloat64AVX2(SB), NOSPLIT, $0-48
 	MOVQ wide_len+8(FP), DX
 	XORQ BX, BX
 	ANDQ $-4, DX
-	JMP  test161
+	JMP  test163
 
-loop160:
+loop162:
 	PREFETCHT0 4096(CX)(BX*4)
 	VCVTPS2PD  (CX)(BX*4), Y0
 	VMOVUPD    Y0, (AX)(BX*8)
 	ADDQ       $0x00000004, BX
 
-test161:
+test163:
 	CMPQ BX, DX
-	JLT  loop160
+	JLT  loop162
 	VZEROUPPER
 	RET
 
@@ -4667,18 +4929,18 @@ TEXT ·rescaleAVX2(SB), NOSPLIT, $0-72
 	MOVQ values_len+8(FP), BX
 	XORQ SI, SI
 	ANDQ $-4, BX
-	JMP  test163
+	JMP  test165
 
-loop162:
+loop164:
 	VMOVUPD (AX)(SI*8), Y0
 	VSUBPD  (CX)(SI*8), Y0, Y0
 	VDIVPD  (DX)(SI*8), Y0, Y0
 	VMOVUPD Y0, (AX)(SI*8)
 	ADDQ    $0x00000004, SI
 
-test163:
+test165:
 	CMPQ SI, BX
-	JLT  loop162
+	JLT  loop164
 	VZEROUPPER
 	RET
 
@@ -4698,9 +4960,9 @@ TEXT ·placeAVX2(SB), NOSPLIT, $0-128
 	MOVQ         values_len+32(FP), DI
 	XORQ         R8, R8
 	ANDQ         $-4, DI
-	JMP          test165
+	JMP          test167
 
-loop164:
+loop166:
 	VMOVUPD    (CX)(R8*8), Y3
 	VSUBPD     (DX)(R8*8), Y3, Y3
 	VMULPD     Y0, Y3, Y4
@@ -4715,9 +4977,9 @@ loop164:
 	VMOVUPS    Y3, (SI)(R8*8)
 	ADDQ       $0x00000004, R8
 
-test165:
+test167:
 	CMPQ R8, DI
-	JLT  loop164
+	JLT  loop166
 	VZEROUPPER
 	RET
 
@@ -4732,9 +4994,9 @@ TEXT ·addTwiceAVX2(SB), NOSPLIT, $0-80
 	MOVQ   values_len+56(FP), BX
 	XORQ   SI, SI
 	ANDQ   $-4, BX
-	JMP    test167
+	JMP    test169
 
-loop166:
+loop168:
 	VMOVUPD (DX)(SI*8), Y2
 	VMOVUPD (AX)(SI*8), Y3
 	VADDPD  Y2, Y3, Y4
@@ -4757,9 +5019,9 @@ loop166:
 	VORPD   Y2, Y0, Y0
 	ADDQ    $0x00000004, SI
 
-test167:
+test169:
 	CMPQ      SI, BX
-	JLT       loop166
+	JLT       loop168
 	VMOVMSKPD Y0, AX
 	VZEROUPPER
 	MOVQ      AX, ret+72(FP)
@@ -4778,9 +5040,9 @@ TEXT ·sizesAVX2(SB), NOSPLIT, $0-72
 	MOVQ     values_len+8(FP), BX
 	XORQ     SI, SI
 	ANDQ     $-8, BX
-	JMP      test169
+	JMP      test171
 
-loop168:
+loop170:
 	PREFETCHT0 4096(AX)(SI*4)
 	VANDPS     (AX)(SI*4), Y0, Y2
 	VMAXPS     (CX)(SI*4), Y2, Y3
@@ -4791,9 +5053,9 @@ loop168:
 	VMOVUPS    Y2, (DX)(SI*4)
 	ADDQ       $0x00000008, SI
 
-test169:
+test171:
 	CMPQ SI, BX
-	JLT  loop168
+	JLT  loop170
 	VZEROUPPER
 	RET
 
@@ -4812,9 +5074,9 @@ TEXT ·transposeAVX2(SB), NOSPLIT, $0-72
 	MOVQ columns+64(FP), R9
 	XORQ R10, R10
 	ANDQ $-4, R9
-	JMP  test171
+	JMP  test173
 
-loop170:
+loop172:
 	VMOVUPS     (CX), X0
 	VINSERTF128 $0x01, (R8), Y0, Y0
 	VMOVUPS     (CX)(SI*1), X2
@@ -4840,9 +5102,9 @@ loop170:
 	LEAQ        (AX)(DX*4), AX
 	ADDQ        $0x00000004, R10
 
-test171:
+test173:
 	CMPQ R10, R9
-	JLT  loop170
+	JLT  loop172
 	VZEROUPPER
 	RET
 
@@ -4856,17 +5118,17 @@ TEXT ·gateAVX2(SB), NOSPLIT, $0-72
 	MOVQ   dst_len+8(FP), BX
 	XORQ   SI, SI
 	ANDQ   $-8, BX
-	JMP    test173
+	JMP    test175
 
-loop172:
+loop174:
 	VCMPPS  $0x11, (DX)(SI*4), Y0, Y1
 	VANDPS  (CX)(SI*4), Y1, Y1
 	VMOVUPS Y1, (AX)(SI*4)
 	ADDQ    $0x00000008, SI
 
-test173:
+test175:
 	CMPQ SI, BX
-	JLT  loop172
+	JLT  loop174
 	VZEROUPPER
 	RET
 
@@ -4881,9 +5143,9 @@ TEXT ·missesAVX2(SB), NOSPLIT, $0-120
 	MOVQ dst_len+8(FP), DI
 	XORQ R8, R8
 	ANDQ $-8, DI
-	JMP  test175
+	JMP  test177
 
-loop174:
+loop176:
 	VMOVUPS (CX)(R8*4), Y0
 	VMOVUPS (DX)(R8*4), Y1
 	VMOVUPS (BX)(R8*4), Y2
@@ -4900,9 +5162,9 @@ loop174:
 	VMOVUPS Y0, (AX)(R8*4)
 	ADDQ    $0x00000008, R8
 
-test175:
+test177:
 	CMPQ R8, DI
-	JLT  loop174
+	JLT  loop176
 	VZEROUPPER
 	RET
 
@@ -4922,9 +5184,9 @@ TEXT ·adamAVX2(SB), NOSPLIT, $0-104
 	MOVQ         weights_len+8(FP), SI
 	XORQ         DI, DI
 	ANDQ         $-8, SI
-	JMP          test177
+	JMP          test179
 
-loop176:
+loop178:
 	VADDPS  (CX)(DI*4), Y4, Y5
 	VMULPS  Y5, Y5, Y6
 	VADDPS  Y4, Y6, Y6
@@ -4944,9 +5206,9 @@ loop176:
 	VMOVUPS Y6, (AX)(DI*4)
 	ADDQ    $0x00000008, DI
 
-test177:
+test179:
 	CMPQ DI, SI
-	JLT  loop176
+	JLT  loop178
 	VZEROUPPER
 	RET
 
@@ -5192,9 +5454,9 @@ TEXT ·addWeightedSquaresAVX2(SB), NOSPLIT, $0-80
 	MOVQ         x_len+16(FP), SI
 	XORQ         DI, DI
 	ANDQ         $-8, SI
-	JMP          test179
+	JMP          test181
 
-loop178:
+loop180:
 	VCVTPS2PD (CX)(DI*4), Y2
 	VCVTPS2PD (DX)(DI*4), Y3
 	VSUBPD    Y3, Y2, Y2
@@ -5211,9 +5473,9 @@ loop178:
 	VADDPD    Y2, Y1, Y1
 	ADDQ      $0x00000008, DI
 
-test179:
+test181:
 	CMPQ    DI, SI
-	JLT     loop178
+	JLT     loop180
 	VMOVUPD Y0, (AX)
 	VMOVUPD Y1, 32(AX)
 	VZEROUPPER
@@ -5238,9 +5500,9 @@ TEXT ·scoreSquaresAVX2(SB), NOSPLIT, $0-112
 	VXORPS Y7, Y7, Y7
 	XORQ   R8, R8
 	ANDQ   $-1, AX
-	JMP    test181
+	JMP    test183
 
-loop180:
+loop182:
 	VMOVUPS      (DI), Y8
 	VMOVUPS      32(DI), Y9
 	VMOVUPS      64(DI), Y10
@@ -5276,9 +5538,9 @@ loop180:
 	ADDQ         $0x00000080, DI
 	ADDQ         $0x00000001, R8
 
-test181:
+test183:
 	CMPQ    R8, AX
-	JLT     loop180
+	JLT     loop182
 	MOVQ    scores_base+0(FP), AX
 	MOVQ    stride+24(FP), CX
 	VMOVUPS Y0, (AX)
@@ -5307,9 +5569,9 @@ TEXT ·addWeightedSizesAVX2(SB), NOSPLIT, $0-80
 	MOVQ         x_len+16(FP), SI
 	XORQ         DI, DI
 	ANDQ         $-8, SI
-	JMP          test183
+	JMP          test185
 
-loop182:
+loop184:
 	VCVTPS2PD (CX)(DI*4), Y3
 	VCVTPS2PD (DX)(DI*4), Y4
 	VSUBPD    Y4, Y3, Y3
@@ -5326,9 +5588,9 @@ loop182:
 	VADDPD    Y3, Y1, Y1
 	ADDQ      $0x00000008, DI
 
-test183:
+test185:
 	CMPQ    DI, SI
-	JLT     loop182
+	JLT     loop184
 	VMOVUPD Y0, (AX)
 	VMOVUPD Y1, 32(AX)
 	VZEROUPPER
@@ -5354,9 +5616,9 @@ TEXT ·scoreSizesAVX2(SB), NOSPLIT, $0-112
 	VBROADCASTSS signless<>+4(SB), Y8
 	XORQ         R8, R8
 	ANDQ         $-1, AX
-	JMP          test185
+	JMP          test187
 
-loop184:
+loop186:
 	VMOVUPS      (DI), Y9
 	VMOVUPS      32(DI), Y10
 	VMOVUPS      64(DI), Y11
@@ -5392,9 +5654,9 @@ loop184:
 	ADDQ         $0x00000080, DI
 	ADDQ         $0x00000001, R8
 
-test185:
+test187:
 	CMPQ    R8, AX
-	JLT     loop184
+	JLT     loop186
 	MOVQ    scores_base+0(FP), AX
 	MOVQ    stride+24(FP), CX
 	VMOVUPS Y0, (AX)
@@ -5423,9 +5685,9 @@ TEXT ·sparseProducts8AVX2(SB), NOSPLIT, $0-120
 	MOVQ   indices_len+32(FP), DI
 	XORQ   R8, R8
 	ANDQ   $-1, DI
-	JMP    test187
+	JMP    test189
 
-loop186:
+loop188:
 	MOVLQSX      (DX)(R8*4), R9
 	IMUL3Q       $0x00000020, R9, R9
 	PREFETCHT0   (SI)(R9*1)
@@ -5440,9 +5702,9 @@ loop186:
 	VFMADD231PD  Y3, Y2, Y1
 	ADDQ         $0x00000001, R8
 
-test187:
+test189:
 	CMPQ    R8, DI
-	JLT     loop186
+	JLT     loop188
 	VMOVUPD Y0, (AX)
 	VMOVUPD Y1, 32(AX)
 	VZEROUPPER
@@ -5467,9 +5729,9 @@ TEXT ·sparseProducts32AVX2(SB), NOSPLIT, $0-120
 	MOVQ   indices_len+32(FP), DI
 	XORQ   R8, R8
 	ANDQ   $-1, DI
-	JMP    test189
+	JMP    test191
 
-loop188:
+loop190:
 	MOVLQSX      (DX)(R8*4), R9
 	IMUL3Q       $0x00000080, R9, R9
 	PREFETCHT0   (SI)(R9*1)
@@ -5497,9 +5759,9 @@ loop188:
 	VFMADD231PD  Y9, Y8, Y7
 	ADDQ         $0x00000001, R8
 
-test189:
+test191:
 	CMPQ    R8, DI
-	JLT     loop188
+	JLT     loop190
 	VMOVUPD Y0, (AX)
 	VMOVUPD Y1, 32(AX)
 	VMOVUPD Y2, 64(AX)
@@ -5519,14 +5781,14 @@ TEXT ·prefetchLines(SB), NOSPLIT, $0-24
 	XORQ DX, DX
 	MOVQ CX, BX
 	ANDQ $-64, BX
-	JMP  test191
+	JMP  test193
 
-loop190:
+loop192:
 	PREFETCHT0 (AX)(DX*1)
 	ADDQ       $0x00000040, DX
 
-test191:
+test193:
 	CMPQ       DX, BX
-	JLT        loop190
+	JLT        loop192
 	PREFETCHT0 -1(AX)(CX*1)
 	RET

@@ -32,6 +32,7 @@ func processorKernels() []*Kernels {
 	}
 	if x86.HasAVX512VNNI {
 		avx512.sketchScorers, avx512.sketchLanes = []sketchScorer{scoreSketch1AVX512, scoreSketch2AVX512, scoreSketch3AVX512}, 16
+		avx512.scoreGroup = scoreGroupAVX512
 	}
 	return []*Kernels{avx512, avx2}
 }

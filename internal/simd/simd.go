@@ -44,7 +44,7 @@ type Kernels struct {
 	narrowKernels
 }
 
-// narrowKernels have assembly for AVX2 alone, which the AVX-512 set shares.
+// narrowKernels have assembly for AVX2, which the AVX-512 set shares. With VNNI it has its own scoreGroup.
 type narrowKernels struct {
 	// Carries says that the searches which carry bounds run in assembly. Their
 	// portable twins are slower than the other searches.

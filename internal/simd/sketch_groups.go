@@ -103,6 +103,3 @@ func loosenPortable(bounds, drifts []float32) float32 {
 	}
 	return slices.Min(bounds)
 }
-
-// GroupsKeepUp reports whether a group is scored about as fast as a panel of sketches is.
-func (k *Kernels) GroupsKeepUp() bool { return k.Carries && k.sketchLanes == GroupUnits }

@@ -7,8 +7,9 @@ import (
 )
 
 // scoreGroup takes eight listed rows at a time, each with the group's units across the lanes.
-func (s instructionSet) scoreGroup() {
-	s.function("scoreGroup", "func(scores []int32, bounds []float32, stride int, rows []int16, norms, listed, panel []int32, pairs int, rounding, allowance float32)")
+// Those fill a vector of AVX2, so only the products use a wider one. That form needs VNNI.
+func (s instructionSet) scoreGroup(multiplier instructionSet) {
+	multiplier.function("scoreGroup", "func(scores []int32, bounds []float32, stride int, rows []int16, norms, listed, panel []int32, pairs int, rounding, allowance float32)")
 	gathered := build.AllocLocal(s.width)
 	listed := base("listed")
 	listedEnd := build.AllocLocal(8)
@@ -34,25 +35,12 @@ func (s instructionSet) scoreGroup() {
 		build.ADDQ(base("rows"), row)
 		rows[r] = row
 	}
-	panel := base("panel")
 	var sums [8]reg.VecVirtual
-	for r := range sums {
-		sums[r] = s.vector()
-		build.VMOVDQU(operand.Mem{Base: panel}, sums[r])
+	if multiplier.wide() {
+		sums = multiplier.sumPairsByTwos(rows, rowBytes)
+	} else {
+		sums = multiplier.sumPairs(rows, rowBytes)
 	}
-	const pairsPerStep = 4
-	loop(rowBytes, 4*pairsPerStep, func(at reg.Register) {
-		for pair := range pairsPerStep {
-			weights := s.vector()
-			build.VMOVDQU(element(panel, at, 8).Offset((pair+1)*s.width), weights)
-			for r, sum := range sums {
-				products := s.vector()
-				build.VBROADCASTSS(element(rows[r], at, 1).Offset(4*pair), products)
-				build.VPMADDWD(weights, products, products)
-				build.VPADDD(products, sum, sum)
-			}
-		}
-	})
 
 	scores := base("scores")
 	for r, sum := range sums {
@@ -83,6 +71,65 @@ func (s instructionSet) scoreGroup() {
 	build.CMPQ(listed, listedEnd)
 	build.JCS(operand.LabelRef("tile"))
 	finish()
+}
+
+// A sketch's width in pairs is a multiple of pairsPerStep, and a group's cells for one pair take groupBytes.
+const pairsPerStep, groupBytes = 4, 32
+
+// sumPairs returns each row's scores for the group.
+func (s instructionSet) sumPairs(rows [8]reg.Register, rowBytes reg.Register) (sums [8]reg.VecVirtual) {
+	panel := base("panel")
+	for r := range sums {
+		sums[r] = s.vector()
+		build.VMOVDQU(operand.Mem{Base: panel}, sums[r])
+	}
+	loop(rowBytes, 4*pairsPerStep, func(at reg.Register) {
+		for pair := range pairsPerStep {
+			weights := s.vector()
+			build.VMOVDQU(element(panel, at, 8).Offset((pair+1)*groupBytes), weights)
+			for r, sum := range sums {
+				products := s.vector()
+				build.VBROADCASTSS(element(rows[r], at, 1).Offset(4*pair), products)
+				build.VPMADDWD(weights, products, products)
+				build.VPADDD(products, sum, sum)
+			}
+		}
+	})
+	return sums
+}
+
+// sumPairsByTwos is sumPairs with two neighbouring lanes for each unit: one for the even pairs, and one for the odd.
+func (s instructionSet) sumPairsByTwos(rows [8]reg.Register, rowBytes reg.Register) (sums [8]reg.VecVirtual) {
+	sources := build.GLOBL("pairsByUnit", build.RODATA|build.NOPTR)
+	for lane := range 16 {
+		build.DATA(4*lane, operand.U32(uint32(lane/2+lane%2*8)))
+	}
+	panel, byUnit := base("panel"), s.vector()
+	build.VMOVDQU32(sources, byUnit)
+	var wideSums [8]reg.VecVirtual
+	for r := range wideSums {
+		wideSums[r] = s.zero()
+	}
+	loop(rowBytes, 4*pairsPerStep, func(at reg.Register) {
+		for pair := 0; pair < pairsPerStep; pair += 2 {
+			weights := s.vector()
+			build.VPERMD(element(panel, at, 8).Offset((pair+1)*groupBytes), byUnit, weights)
+			for r, sum := range wideSums {
+				values := s.vector()
+				build.VPBROADCASTQ(element(rows[r], at, 1).Offset(4*pair), values)
+				build.VPDPWSSD(weights, values, sum)
+			}
+		}
+	})
+	for r, sum := range wideSums {
+		odd := s.vector()
+		build.VPSRLQ(operand.U8(32), sum, odd)
+		build.VPADDD(odd, sum, sum)
+		sums[r] = build.YMM()
+		build.VPMOVQD(sum, sums[r])
+		build.VPADDD(operand.Mem{Base: panel}, sums[r], sums[r])
+	}
+	return sums
 }
 
 // leastOfEach returns a vector whose lane r is the least int32 of v[r].

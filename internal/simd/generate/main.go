@@ -41,6 +41,7 @@ func main() {
 		set.approach()
 		set.combine()
 		set.rank()
+		avx2.scoreGroup(set)
 	}
 	avx512.belowByCompressing()
 	avx2.belowByBits()
@@ -55,7 +56,6 @@ func main() {
 	// These have no wider form, so processors with AVX-512 run them as well.
 	avx2.interleave()
 	avx2.spend()
-	avx2.scoreGroup()
 	avx2.loosen()
 	avx2.moveRows()
 	avx2.toFloat64()
