@@ -15,7 +15,7 @@ func (k *Kernels) LineupCost(products int) int {
 // SketchCost is LineupCost for SketchPanels.
 func (k *Kernels) SketchCost(products int) int {
 	if k.sketchLanes == widestLanes {
-		return products / 2
+		return products * 3 / 5
 	}
 	return products * 2 / 3
 }
