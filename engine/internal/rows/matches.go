@@ -32,9 +32,9 @@ func Fold[Total any](ctx context.Context, s *Session, runnersUp bool, start func
 	unlabelled := int32(len(s.set.Data.Classes()))
 	totals := make([]*Total, s.set.Threads)
 	totals[0] = start()
-	var found backend.Search
 	err := s.eachSearch(func(r rowRange) error {
-		if err := s.searchRange(ctx, &found, r.first, r.rows, runnersUp); err != nil {
+		found, err := s.searchRange(ctx, r.first, r.rows, runnersUp)
+		if err != nil {
 			return err
 		}
 		return parallel.Blocks(ctx, len(totals), r.rows, matchesPerTask, func(worker, from, to int) {
@@ -80,21 +80,23 @@ func (s *Session) eachSearch(visit func(rowRange) error) error {
 	})
 }
 
-// searchRange uses again the memory that found has from an earlier range.
-func (s *Session) searchRange(ctx context.Context, found *backend.Search, first, rows int, runnersUp bool) error {
-	if cap(found.Winners) < rows {
-		*found = NewSearch(rows)
+// searchRange returns results that last until its next call, which uses their memory again.
+func (s *Session) searchRange(ctx context.Context, first, rows int, runnersUp bool) (backend.Search, error) {
+	room := &s.rangeRoom
+	if len(room.Winners) < rows {
+		*room = NewSearch(rows)
 	}
-	found.Winners = found.Winners[:rows]
-	found.Distances = found.Distances[:rows]
+	found := backend.Search{Winners: room.Winners[:rows], Distances: room.Distances[:rows]}
 	if runnersUp {
-		found.RunnersUp = buffer.Resized(found.RunnersUp, rows)
+		room.RunnersUp = buffer.Resized(room.RunnersUp, rows)
+		found.RunnersUp = room.RunnersUp
 	}
 	if rows < s.set.share.Len() {
-		found.Rows = buffer.Resized(found.Rows, rows)
+		room.Rows = buffer.Resized(room.Rows, rows)
+		found.Rows = room.Rows
 		for at := range found.Rows {
 			found.Rows[at] = first + at
 		}
 	}
-	return s.Assign(ctx, *found)
+	return found, s.Assign(ctx, found)
 }

@@ -17,6 +17,8 @@ type Session struct {
 	// watched is a search of the watched rows. watchedIsCurrent says that it was by the present prototypes.
 	watched          *backend.Search
 	watchedIsCurrent bool
+	// rangeRoom is the memory that searchRange puts its results in.
+	rangeRoom backend.Search
 }
 
 // Open takes a spec's Units, UnitGroups, Passes, HostSteps and Spreads, and fills in

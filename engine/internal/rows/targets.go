@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/topolearn/topolearn/engine/backend"
 	"github.com/topolearn/topolearn/engine/dataset"
 	"github.com/topolearn/topolearn/engine/internal/quantile"
 	"github.com/topolearn/topolearn/engine/internal/weights"
@@ -16,12 +15,12 @@ import (
 // EachTarget visits each of this rank's rows that has a target, in order, with its winner and its Count.
 func (s *Session) EachTarget(ctx context.Context, visit func(winner int, target float64, count int)) error {
 	first := 0
-	var found backend.Search
 	for part, err := range s.set.All.Parts() {
 		if err != nil {
 			return err
 		}
-		if err := s.searchRange(ctx, &found, first, part.Len(), false); err != nil {
+		found, err := s.searchRange(ctx, first, part.Len(), false)
+		if err != nil {
 			return err
 		}
 		for i, target := range part.TargetValues() {
